@@ -1,0 +1,53 @@
+"""What a tool is, and what the runner needs from whoever holds the tools."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Tool:
+    """A function, with the description from which a model learns to call it."""
+
+    name: str
+    description: str
+    parameters: Json = field(repr=False)  # a JSON schema
+    function: Callable[..., Any] = field(repr=False)
+    needs_approval: bool = False  # a person decides on each call
+    repeatable: bool = False  # running it twice does no harm
+    uses_state: bool = False  # it takes the run's state as its `state` argument
+    timeout: float = 30.0
+    # Turns a model's arguments into the function's own, or raises ToolError.
+    convert: Callable[[Json], Json] | None = field(default=None, repr=False)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self.function(*args, **kwargs)
+
+    @property
+    def spec(self) -> Json:
+        """All that a model is told about this tool."""
+        return {"name": self.name, "description": self.description, "parameters": self.parameters}
+
+
+@dataclass(frozen=True)
+class Result:
+    """What came of a call. A pattern gets one back for each `Call` that it yields."""
+
+    text: str
+    error: bool = False
+    seconds: float = 0.0
+    timed_out: bool = False  # so nobody knows whether the tool did its work
+    changes: list[Json] = field(default_factory=list)  # to the run's state
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Toolbox(Protocol):
+    def check(self, name: str, args: Any) -> Tool:
+        """Return the tool if it exists and the arguments suit it; else raise ToolError."""
+
+    def execute(self, tool: Tool, args: Json, changes: list[Json]) -> Result:
+        """Run the tool on the state that `changes` lead to. A failure is a Result too."""

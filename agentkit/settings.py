@@ -1,0 +1,114 @@
+"""Settings, from the environment or the nearest `.env` file. The environment wins."""
+
+import io
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from agentkit.keys import remember_key
+from agentkit.textfiles import read_text
+
+OPENAI_URL, OPENAI_MODEL = "https://api.openai.com/v1", "gpt-4.1-mini"
+DEEPSEEK_URL, DEEPSEEK_MODEL = "https://api.deepseek.com/v1", "deepseek-chat"
+
+
+class SettingsError(ValueError):
+    """A setting cannot be used. The message names it."""
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """An OpenAI-compatible server, and the key that is meant for it."""
+
+    base_url: str
+    model: str  # empty: ask the server which one it has
+    api_key: str = field(default="", repr=False)
+    key_setting: str = "OPENAI_API_KEY"
+
+
+class Settings:
+    """The settings at one moment. Each is checked when it is first needed."""
+
+    def __init__(self) -> None:
+        self.env_file = _nearest_env_file()
+        self._file = _filled(_read_env_file(self.env_file)) if self.env_file else {}
+        self._environment = _filled(os.environ)
+        for source in (self._file, self._environment):
+            for name in ("OPENAI_API_KEY", "DEEPSEEK_API_KEY", "SERPAPI_API_KEY", "AGENTKIT_TOKEN"):
+                remember_key(source.get(name, ""))
+
+    def get(self, name: str, default: str = "") -> str:
+        return self._environment.get(name) or self._file.get(name) or default
+
+    def number(self, name: str, low: float, high: float) -> float | None:
+        if not (text := self.get(name)):
+            return None
+        try:
+            value = float(text)
+        except ValueError:
+            value = math.nan
+        if not low <= value <= high:
+            raise SettingsError(f"{name} must be a number from {low:g} to {high:g}, not {text!r}.")
+        return value
+
+    @property
+    def home(self) -> Path:
+        """The user's data folder."""
+        from platformdirs import user_data_path
+
+        chosen = self.get("AGENTKIT_HOME")
+        return Path(chosen).expanduser().resolve() if chosen else user_data_path("agentkit", False)
+
+    @property
+    def endpoint(self) -> Endpoint | None:
+        url, model = self.get("OPENAI_BASE_URL"), self.get("OPENAI_MODEL")
+        if url and "://" not in url:
+            raise SettingsError("OPENAI_BASE_URL must begin with http:// or https://.")
+        key, deepseek_key = self._openai_key_for(url), self.get("DEEPSEEK_API_KEY")
+        if deepseek_key and not key and (not url or _same_host(url, DEEPSEEK_URL)):
+            url, model = url or DEEPSEEK_URL, model or DEEPSEEK_MODEL
+            return Endpoint(url, model, deepseek_key, "DEEPSEEK_API_KEY")
+        if not (key or url):
+            return None
+        url = url or OPENAI_URL
+        for known_url, usual_model in [(OPENAI_URL, OPENAI_MODEL), (DEEPSEEK_URL, DEEPSEEK_MODEL)]:
+            if _same_host(url, known_url):
+                model = model or usual_model
+        return Endpoint(url, model, key)
+
+    def _openai_key_for(self, url: str) -> str:
+        """A key belongs with the address beside it, and must not follow another one."""
+        sources = [self._environment, self._file]
+        beside = [s for s in sources if _same_host(s.get("OPENAI_BASE_URL", ""), url)]
+        with_no_address = [s for s in sources if "OPENAI_BASE_URL" not in s]
+        keys = (source.get("OPENAI_API_KEY") for source in beside + with_no_address)
+        return next(filter(None, keys), "")
+
+
+def _same_host(url: str, other: str) -> bool:
+    try:
+        return urlsplit(url).netloc.lower() == urlsplit(other).netloc.lower()
+    except ValueError:
+        raise SettingsError("OPENAI_BASE_URL is not a web address.") from None
+
+
+def _nearest_env_file() -> Path | None:
+    # Notebooks run in a subfolder, and Notepad likes to add ".txt".
+    folders = [Path.cwd(), *Path.cwd().parents]
+    paths = (folder / name for folder in folders for name in (".env", ".env.txt"))
+    return next((path for path in paths if os.path.isfile(path)), None)  # noqa: PTH113
+
+
+def _read_env_file(path: Path) -> dict[str, str | None]:
+    from dotenv import dotenv_values
+
+    return dotenv_values(stream=io.StringIO(read_text(path, 1_000_000)), interpolate=False)
+
+
+def _filled(values: Mapping[str, str | None]) -> dict[str, str]:
+    # cmd.exe keeps the quotes of `set KEY="value"`, and pasting brings curly ones.
+    cleaned = {name: (value or "").strip().strip("\"'“”‘’") for name, value in values.items()}
+    return {name: value for name, value in cleaned.items() if value}
