@@ -1,0 +1,79 @@
+"""The process that holds the model: llama.cpp's server, ended when nobody uses it."""
+
+import json
+import os
+import secrets
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.request import ProxyHandler, Request, build_opener
+
+from agentkit.models.local.server_files import ServerFiles
+
+CONTEXT_TOKENS = 4096
+PROMPT_CACHE_MIB = 1024
+POLL_SECONDS = 0.5
+
+
+def main(files: ServerFiles, model: Path, idle_seconds: float) -> None:
+    with files.life_lock().acquire(timeout=2):
+        key = secrets.token_urlsafe(32)
+        server = _load(model, key)
+        files.write_address(server.listening_address, key)
+        with suppress(FileNotFoundError):  # the address is gone: time to end
+            _watch(files, idle_seconds)
+        # Leave at once, so that the lock and the model's memory are released together.
+        os._exit(0)
+
+
+def _load(model: Path, key: str) -> Any:
+    try:
+        import xllamacpp
+    except (ImportError, OSError) as error:
+        sys.exit(f"error: xllamacpp, which runs it, does not work on this computer ({error})")
+
+    params = xllamacpp.CommonParams()
+    params.model.path = str(model)
+    params.model_alias = {"local"}  # or replies would carry the file's path
+    params.hostnames = ["127.0.0.1"]
+    params.port = 0  # any free one
+    params.api_keys = [key]
+    params.ui = False
+    params.verbosity = 1  # errors only
+    params.n_ctx = CONTEXT_TOKENS
+    params.n_parallel = 1  # requests queue, and each has the whole context
+    # Patterns alternate between prompts. Put each aside when another arrives, however alike
+    # they are, so that it need not be read again.
+    params.cache_ram_mib = PROMPT_CACHE_MIB
+    params.slot_prompt_similarity = 0
+    return xllamacpp.Server(params)
+
+
+def _watch(files: ServerFiles, idle_seconds: float) -> None:
+    url, key = files.read_address()
+    while True:
+        time.sleep(POLL_SECONDS)
+        if _is_busy(url, key):
+            files.mark_used()
+            continue
+        with files.decision_lock():
+            if time.time() - files.address.stat().st_mtime > idle_seconds:
+                files.address.unlink()
+                return
+
+
+def _is_busy(url: str, key: str) -> bool:
+    request = Request(f"{url}/slots", headers={"Authorization": f"Bearer {key}"})
+    without_proxy = build_opener(ProxyHandler({}))
+    try:
+        with without_proxy.open(request, timeout=2) as response:
+            return any(slot["is_processing"] for slot in json.load(response))
+    except TimeoutError:
+        return True  # it does not answer while it reads a long prompt
+
+
+if __name__ == "__main__":
+    folder, model_path, idle = sys.argv[1:]
+    main(ServerFiles(Path(folder)), Path(model_path), float(idle))

@@ -1,0 +1,129 @@
+"""Download from Hugging Face or a mirror, in a way that survives bad wifi.
+
+`hf_hub_download` throws a partial file away, so this module keeps its own and resumes it.
+"""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import httpx2
+from huggingface_hub import HfApi, get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
+from huggingface_hub.errors import HfHubHTTPError
+from huggingface_hub.file_download import http_get
+from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
+from tqdm import tqdm
+
+from agentkit.core.errors import ModelError
+from agentkit.models.local.disk import require_space
+from agentkit.models.local.progress import Progress
+from agentkit.settings import Settings
+
+USUAL_ENDPOINT = "https://huggingface.co"
+TIMEOUT_SECONDS = 30
+
+
+class NotServed(ModelError):
+    """The hub answered, and the answer was no. Trying again will not help."""
+
+
+class Repository:
+    def __init__(self, name: str) -> None:
+        settings = Settings()
+        self.name = name
+        self._endpoint = settings.get("HF_ENDPOINT", USUAL_ENDPOINT).rstrip("/")
+        self._token = settings.get("HF_TOKEN") or None
+        if not self._endpoint.startswith(("http://", "https://")):
+            raise ModelError("HF_ENDPOINT must begin with http:// or https://.")
+
+    def file_names(self) -> list[str]:
+        with self._explaining_failures(self.name):
+            info = HfApi(self._endpoint, self._token).model_info(self.name, timeout=TIMEOUT_SECONDS)
+        return [file.rfilename for file in info.siblings or []]
+
+    def cached_folder(self, file_names: list[str]) -> Path | None:
+        """Where another program has already downloaded all of these files, if one has."""
+        paths = [try_to_load_from_cache(self.name, name) for name in file_names]
+        found = [Path(path) for path in paths if isinstance(path, str)]
+        return found[0].parent if len(found) == len(file_names) else None
+
+    def download(self, file_name: str, target: Path, progress: Progress) -> None:
+        """`target` appears only when it is whole."""
+        url = hf_hub_url(self.name, file_name, endpoint=self._endpoint)
+        with self._explaining_failures(f"{self.name}/{file_name}"):
+            remote = get_hf_file_metadata(
+                url, self._token, TIMEOUT_SECONDS, endpoint=self._endpoint
+            )
+            if not (remote.commit_hash and remote.etag and remote.size):
+                raise ValueError("no file metadata")
+            # The version is in the name, so that two versions of a file are never joined.
+            version = hashlib.sha256(remote.etag.encode()).hexdigest()[:8]
+            partial = target.with_name(f"{target.name}.{version}.part")
+            self._resume(url, partial, remote.size, f"Downloading {target.name}", progress)
+        if partial.stat().st_size != remote.size or not _matches_checksum(partial, remote.etag):
+            partial.unlink()
+            raise ModelError(
+                f"{target.name} arrived damaged; try again, or set HF_ENDPOINT to another mirror."
+            )
+        partial.replace(target)
+
+    def _resume(self, url: str, partial: Path, size: int, stage: str, progress: Progress) -> None:
+        with partial.open("ab") as file:
+
+            class Reporter(tqdm):  # type: ignore[type-arg]
+                """The library reports to a progress bar. This one passes the news on."""
+
+                def __init__(self, **options: Any) -> None:
+                    super().__init__(disable=True)
+
+                def update(self, n: float | None = 1) -> None:
+                    progress(stage, file.tell() + max(int(n or 0), 0), size)
+
+            require_space(partial.parent, size - file.tell())
+            progress(stage, file.tell(), size)
+            if file.tell() < size:
+                http_get(
+                    url,
+                    file,
+                    resume_size=file.tell(),
+                    expected_size=size,
+                    headers=build_hf_headers(token=self._token),
+                    tqdm_class=Reporter,
+                )
+
+    @contextmanager
+    def _explaining_failures(self, wanted: str) -> Iterator[None]:
+        try:
+            yield
+        except HfHubHTTPError as error:
+            status = error.response.status_code
+            if status in (401, 403, 404):
+                raise NotServed(
+                    f"The model hub does not serve {wanted} (HTTP {status}); check "
+                    "AGENTKIT_LOCAL_MODEL and HF_ENDPOINT, or set HF_TOKEN for a gated model."
+                ) from error
+            raise _interrupted(wanted, f"HTTP {status}") from error
+        except (httpx2.HTTPError, httpx2.InvalidURL, ConnectionError) as error:
+            raise _interrupted(wanted, str(error) or type(error).__name__) from error
+        except (ValueError, TypeError) as error:
+            raise ModelError(
+                f"The answer about {wanted} did not come from a model hub; sign in to the "
+                "network if it asks you to, or check HF_ENDPOINT."
+            ) from error
+
+
+def _interrupted(wanted: str, cause: str) -> ModelError:
+    return ModelError(
+        f"Could not download {wanted} ({cause}); try again to continue where it stopped, "
+        "or set HF_ENDPOINT to a mirror."
+    )
+
+
+def _matches_checksum(path: Path, etag: str) -> bool:
+    if not re.fullmatch(r"[0-9a-f]{64}", etag):
+        return True  # only a large file's ETag is its SHA-256
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() == etag

@@ -1,0 +1,79 @@
+"""Choose the way to a GGUF file: download a ready one, or convert the original weights."""
+
+from functools import partial
+from pathlib import Path, PureWindowsPath
+
+from safetensors import SafetensorError
+
+from agentkit.core.errors import ModelError
+from agentkit.models.local.convert import convert
+from agentkit.models.local.disk import require_space
+from agentkit.models.local.hub import NotServed, Repository
+from agentkit.models.local.names import CONVERTIBLE, HubName, choose_file, quantisation_of
+from agentkit.models.local.progress import Progress
+
+PUBLISHED_REPOSITORY = "HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF"
+PUBLISHED_FILE = "smollm2-1.7b-instruct-q4_k_m.gguf"
+SOURCE_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
+# A converted file's size as a share of its source's, rounded up.
+CONVERTED_SHARE = {"Q4_0": 0.4, "Q8_0": 0.6}
+
+
+def obtain(name: HubName, folder: Path, progress: Progress) -> Path:
+    """Make the file in `folder`, carrying on from what an earlier try left there."""
+    repository = Repository(name.repository)
+    if name.is_published_default:
+        try:
+            return _download(Repository(PUBLISHED_REPOSITORY), PUBLISHED_FILE, folder, progress)
+        except ModelError as error:
+            # A bad connection is no reason to start a download three times the size.
+            can_convert = isinstance(error, NotServed) or repository.cached_folder(SOURCE_FILES)
+            if name.quantisation or not can_convert:
+                raise
+    if name.repository in CONVERTIBLE and not name.file:
+        return _convert(repository, name.quantisation or "Q4_0", folder, progress)
+    file_name = name.file or _choose(repository, name.quantisation)
+    return _download(repository, file_name, folder, progress)
+
+
+def _choose(repository: Repository, quantisation: str) -> str:
+    file_names = repository.file_names()
+    if chosen := choose_file(file_names, quantisation):
+        return chosen
+    offered = {quantisation_of(name) for name in file_names if choose_file([name])} - {""}
+    advice = (
+        f"end AGENTKIT_LOCAL_MODEL with one of :{', :'.join(sorted(offered))}"
+        if offered
+        else "set AGENTKIT_LOCAL_MODEL to owner/repo/file.gguf or to a repository of GGUF files"
+    )
+    raise ModelError(f"{repository.name} has no {quantisation or 'suitable'} GGUF file; {advice}.")
+
+
+def _download(repository: Repository, file_name: str, folder: Path, progress: Progress) -> Path:
+    target = folder / PureWindowsPath(file_name).name  # it splits at either kind of slash
+    if not target.exists():
+        repository.download(file_name, target, progress)
+    return target
+
+
+def _convert(repository: Repository, quantisation: str, folder: Path, progress: Progress) -> Path:
+    if quantisation not in CONVERTED_SHARE:
+        raise ModelError(
+            f"{repository.name} cannot be converted to {quantisation}; "
+            "end AGENTKIT_LOCAL_MODEL with :Q4_0 or :Q8_0."
+        )
+    source = repository.cached_folder(SOURCE_FILES) or folder
+    if source == folder:
+        for file_name in SOURCE_FILES:
+            _download(repository, file_name, folder, progress)
+    source_size = (source / "model.safetensors").stat().st_size
+    require_space(folder, int(source_size * CONVERTED_SHARE[quantisation]))
+    draft = folder / "converted.part"
+    try:
+        convert(source, draft, quantisation, partial(progress, f"Converting to {quantisation}"))
+    except (SafetensorError, ValueError, KeyError) as error:
+        raise ModelError(
+            f"The files of {repository.name} could not be converted ({error}); delete {source} "
+            "and try again, or set AGENTKIT_LOCAL_MODEL to a GGUF file."
+        ) from error
+    return draft.replace(folder / f"{repository.name.split('/')[1]}-{quantisation}.gguf")

@@ -1,0 +1,24 @@
+"""How slow work says how far it is."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+Progress = Callable[[str, int, int], None]  # stage, done, total
+
+
+@contextmanager
+def console_progress() -> Iterator[Progress]:
+    """Draw one bar a stage on stderr."""
+    from tqdm import tqdm
+
+    bars = {}
+    with ExitStack() as open_bar:
+
+        def draw(stage: str, done: int, total: int) -> None:
+            if stage not in bars:
+                open_bar.close()
+                bar = tqdm(desc=stage, initial=done, total=total, unit="B", unit_scale=True)
+                bars[stage] = open_bar.enter_context(bar)
+            bars[stage].update(done - bars[stage].n)
+
+        yield draw

@@ -1,0 +1,116 @@
+"""Find or start the server that notebooks and the page share for one GGUF file."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from agentkit.core.errors import ModelError
+from agentkit.keys import remember_key
+from agentkit.models.local.disk import require_gguf
+from agentkit.models.local.server_files import ServerFiles
+from agentkit.settings import Endpoint, Settings
+
+IDLE_SECONDS = 600
+PATIENCE_SECONDS = 300
+POLL_SECONDS = 0.05
+
+# What Python and llama.cpp need of the environment. The rest may hold keys, and stays behind.
+NEEDED_VARIABLES = re.compile(
+    r"PATH|HOME|USERPROFILE|(LOCAL)?APPDATA|SYSTEM(ROOT|DRIVE)|WINDIR|TE?MP|TMPDIR|LANG"
+    r"|PYTHON(PATH|HOME|USERBASE|NOUSERSITE|UTF8)|(LC|LD|DYLD|CUDA|GGML)_\w+"
+)
+
+
+def serve(path: Path, home: Path) -> Endpoint:
+    """Return the running server for this file. Call before each request: it counts as use."""
+    try:
+        model = path.resolve()
+        require_gguf(model)
+        files = ServerFiles.for_model(model, home.resolve())
+        with files.decision_lock():
+            if not _is_serving(files):
+                _launch(files, model)
+                if not _is_serving(files):
+                    raise _load_failure(files, model)
+            files.mark_used()
+            url, key = files.read_address()
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise ModelError(
+            f"The local model's server could not start ({error}); "
+            "check AGENTKIT_LOCAL_MODEL and AGENTKIT_HOME."
+        ) from error
+    remember_key(key)
+    return Endpoint(f"{url}/v1", "local", key, "AGENTKIT_LOCAL_MODEL")
+
+
+def stop(home: Path) -> None:
+    """End every server of this home, even a busy one, and wait until they are gone."""
+    for files in ServerFiles.all_in(home):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            with files.decision_lock():
+                files.address.unlink(missing_ok=True)
+                if not files.is_alive():
+                    break
+            _pause(deadline)
+
+
+def _is_serving(files: ServerFiles) -> bool:
+    """A server that is alive without an address is loading or ending: wait and see which."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while files.is_alive():
+        if files.address.exists():
+            return True
+        _pause(deadline)
+    return False
+
+
+def _pause(deadline: float) -> None:
+    if time.monotonic() > deadline:
+        raise ModelError(
+            "The local model's server is stuck; end its Python process, "
+            "or set AGENTKIT_LOCAL_MODEL to a smaller model."
+        )
+    time.sleep(POLL_SECONDS)
+
+
+def _launch(files: ServerFiles, model: Path) -> None:
+    idle = Settings().number("AGENTKIT_LOCAL_IDLE_SECONDS", 5, 604_800) or IDLE_SECONDS
+    files.address.unlink(missing_ok=True)  # left by a server that crashed
+    # A group or session of its own keeps Ctrl-C away from the server.
+    windows_flags = 0
+    if sys.platform == "win32":
+        windows_flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+    with files.log.open("wb") as log:
+        subprocess.run(
+            [
+                sys.executable,
+                "-m",
+                "agentkit.models.local.launcher",
+                files.folder,
+                model,
+                f"{idle}",
+            ],
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            cwd=files.folder.parent,  # Windows cannot delete a folder that a process works in
+            env={name: os.environ[name] for name in os.environ if NEEDED_VARIABLES.fullmatch(name)},
+            start_new_session=True,
+            creationflags=windows_flags,
+            timeout=PATIENCE_SECONDS,
+        )
+
+
+def _load_failure(files: ServerFiles, model: Path) -> ModelError:
+    log = files.log.read_text(encoding="utf-8", errors="replace")
+    # The first error is the cause, and the later ones follow from it.
+    first_error = re.search(r"error(?: loading model)?: (.+)", log, re.IGNORECASE)
+    cause = first_error[1].strip().replace(str(model), model.name) if first_error else "no message"
+    return ModelError(
+        f"The local model {model.name} did not load: {cause}; set AGENTKIT_LOCAL_MODEL to "
+        "another model, or OPENAI_BASE_URL to another server."
+    )

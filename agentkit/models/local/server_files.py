@@ -1,0 +1,68 @@
+"""The files through which a model's server and its users find each other.
+
+No process id is kept, since a dead server's id may be given to another program.
+"""
+
+import hashlib
+import json
+import os
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+
+@dataclass(frozen=True)
+class ServerFiles:
+    folder: Path
+
+    @classmethod
+    def for_model(cls, model: Path, home: Path) -> "ServerFiles":
+        # A file that was replaced is another model, and gets another server.
+        identity = os.fsencode(model) + str(model.stat().st_mtime_ns).encode()
+        folder = home / "servers" / hashlib.sha256(identity).hexdigest()[:12]
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return cls(folder)
+
+    @classmethod
+    def all_in(cls, home: Path) -> list["ServerFiles"]:
+        return [cls(folder) for folder in home.glob("servers/*/")]
+
+    @property
+    def address(self) -> Path:
+        """The URL and key. Its date is the last use, and deleting it ends the server."""
+        return self.folder / "address.json"
+
+    @property
+    def log(self) -> Path:
+        return self.folder / "server.log"
+
+    def decision_lock(self) -> BaseFileLock:
+        """Held while deciding to start, use or end the server, so that no two decisions cross."""
+        return FileLock(self.folder / "decision.lock")
+
+    def life_lock(self) -> BaseFileLock:
+        """Held by the server. The system releases it when the process ends, even in a crash."""
+        return FileLock(self.folder / "life.lock")
+
+    def is_alive(self) -> bool:
+        try:
+            with self.life_lock().acquire(blocking=False):
+                return False
+        except Timeout:
+            return True
+
+    def write_address(self, url: str, key: str) -> None:
+        # mkstemp makes a file that only its owner can read, and renaming shows it whole.
+        descriptor, draft = tempfile.mkstemp(dir=self.folder)
+        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+            json.dump({"url": url, "key": key}, file)
+        Path(draft).replace(self.address)
+
+    def read_address(self) -> tuple[str, str]:
+        address = json.loads(self.address.read_bytes())
+        return address["url"], address["key"]
+
+    def mark_used(self) -> None:
+        os.utime(self.address)

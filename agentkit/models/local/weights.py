@@ -1,0 +1,106 @@
+"""Find a model's GGUF file on this computer, or fetch it."""
+
+import os
+import re
+import shutil
+from pathlib import Path, PureWindowsPath
+
+from agentkit.core.errors import ModelError
+from agentkit.models.local.disk import require_gguf
+from agentkit.models.local.names import (
+    CONVERTIBLE,
+    DEFAULT_MODEL,
+    HubName,
+    choose_file,
+    quantisation_of,
+)
+from agentkit.models.local.progress import Progress, console_progress
+
+__all__ = ["DEFAULT_MODEL", "Weights"]
+
+
+class Weights:
+    """The model that a path or a hub name stands for. Only `fetch` uses the network."""
+
+    def __init__(self, name: str, home: Path) -> None:
+        self._home = home
+        self._own_file = Path(os.path.expanduser(name))  # noqa: PTH111  (this one never raises)
+        self._hub_name = None if os.path.isfile(name) else HubName.parse(name)  # noqa: PTH113
+
+    @property
+    def label(self) -> str:
+        hub_name, path = self._hub_name, self.path
+        if hub_name is None or hub_name.file:
+            file_name = hub_name.file if hub_name else str(self._own_file)
+            return PureWindowsPath(file_name).stem  # it splits at either kind of slash
+        model = re.sub(r"(?i)[-_.]gguf$", "", hub_name.repository.split("/")[1])
+        return f"{model} {quantisation_of(path.name) if path else hub_name.quantisation}".strip()
+
+    @property
+    def english_only(self) -> bool:
+        return "smollm2" in self.label.lower()
+
+    @property
+    def download_size(self) -> str:
+        if self._hub_name is None or self.path:
+            return "nothing"
+        if self._hub_name.is_published_default:
+            return f"about 1 GB, or {CONVERTIBLE[DEFAULT_MODEL]} if it has to be converted"
+        return CONVERTIBLE.get(self._hub_name.repository, "size unknown, often several GB")
+
+    @property
+    def path(self) -> Path | None:
+        """The file, if it is ready to be served."""
+        if self._hub_name is None:
+            file = self._own_file.absolute()
+        else:
+            folder = self._folder(self._hub_name)
+            present = (path.name for path in folder.glob("*.gguf"))
+            name = self._hub_name.file or choose_file(present, self._hub_name.quantisation) or ""
+            file = folder / PureWindowsPath(name).name
+        return file if os.path.isfile(file) else None  # noqa: PTH113
+
+    def fetch(self, progress: Progress | None = None) -> Path:
+        """Download what is missing. Call this only after the person has agreed."""
+        if progress is None:
+            with console_progress() as bars:
+                return self.fetch(bars)
+        try:
+            if self._hub_name is None:
+                require_gguf(self._own_file)
+                return self._own_file.absolute()
+            return self.path or self._fetch_in_turn(self._hub_name, progress)
+        except OSError as error:
+            raise ModelError(
+                f"Could not store or read {self.label} ({error.strerror or error}); "
+                "check AGENTKIT_HOME and the space on its disk."
+            ) from error
+
+    def _folder(self, name: HubName) -> Path:
+        return self._home / "models" / name.repository.replace("/", "--")
+
+    def _fetch_in_turn(self, name: HubName, progress: Progress) -> Path:
+        """Work in a subfolder, one process at a time, and move the finished file out."""
+        from filelock import FileLock, Timeout
+
+        from agentkit.models.local.obtain import obtain
+
+        folder = self._folder(name)
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(folder / "fetch.lock")
+        try:
+            turn = lock.acquire(blocking=False)
+        except Timeout:
+            progress("Waiting for another download of this model", 0, 1)
+            turn = lock.acquire()
+        with turn:
+            if ready := self.path:
+                return ready
+            unfinished = folder / "unfinished"
+            unfinished.mkdir(exist_ok=True)
+            file = obtain(name, unfinished, progress)
+            try:
+                require_gguf(file)
+                return file.replace(folder / file.name)
+            finally:
+                shutil.rmtree(unfinished, ignore_errors=True)
