@@ -12,6 +12,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 from agentkit.models.local.server_files import ServerFiles
 
+# For the default model, 4,096 tokens take 0.8 GB. These two sizes suit an 8 GB laptop.
 CONTEXT_TOKENS = 4096
 PROMPT_CACHE_MIB = 1024
 POLL_SECONDS = 0.5
@@ -42,6 +43,7 @@ def _load(model: Path, key: str) -> Any:
     params.api_keys = [key]
     params.ui = False
     params.verbosity = 1  # errors only
+    # The threads are left to llama.cpp, which counts the computer's cores.
     params.n_ctx = CONTEXT_TOKENS
     params.n_parallel = 1  # requests queue, and each has the whole context
     # Patterns alternate between prompts. Put each aside when another arrives, however alike
@@ -55,11 +57,11 @@ def _watch(files: ServerFiles, idle_seconds: float) -> None:
     url, key = files.read_address()
     while True:
         time.sleep(POLL_SECONDS)
-        if _is_busy(url, key):
-            files.mark_used()
-            continue
+        busy = _is_busy(url, key)
         with files.decision_lock():
-            if time.time() - files.address.stat().st_mtime > idle_seconds:
+            if busy:
+                files.mark_used()
+            elif time.time() - files.address.stat().st_mtime > idle_seconds:
                 files.address.unlink()
                 return
 

@@ -110,6 +110,8 @@ def _load_failure(files: ServerFiles, model: Path) -> ModelError:
     # The first error is the cause, and the later ones follow from it.
     first_error = re.search(r"error(?: loading model)?: (.+)", log, re.IGNORECASE)
     cause = first_error[1].strip().replace(str(model), model.name) if first_error else "no message"
+    if "failed to load model from" in cause:  # all that llama.cpp says about a bad header
+        cause = "the file is damaged or incomplete"
     return ModelError(
         f"The local model {model.name} did not load: {cause}; set AGENTKIT_LOCAL_MODEL to "
         "another model, or OPENAI_BASE_URL to another server."
