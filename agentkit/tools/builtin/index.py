@@ -1,0 +1,87 @@
+"""Ranked full-text search, on SQLite's FTS5."""
+
+import re
+import threading
+import unicodedata
+import weakref
+from collections.abc import Iterable
+from itertools import pairwise
+
+from agentkit.tools.builtin.documents import Document, split_into_passages
+
+TITLE_WEIGHT = 5.0
+# A hit must score this share of the best one: a small model pays for every word it reads.
+WEAKEST_SHARE = 0.5
+
+# Chinese and Japanese are written without spaces, so FTS5 cannot find their words.
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff\U00020000-\U000323af"
+UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+SPACED_WORD = re.compile(rf"[^\W_{UNSPACED}]+")
+
+STOP_WORDS = re.compile(
+    r"\b(a|about|an|and|are|as|at|be|been|by|can|could|did|do|does|for|from|had|has|have|he|her"
+    r"|his|how|i|in|is|it|its|many|me|much|my|of|on|or|please|s|she|tell|than|that|the|their"
+    r"|there|they|this|to|was|were|what|when|where|which|who|whom|whose|why|with|would|you)\b"
+    r"|请问|为什么|什么|怎么样?|如何|多少|哪一?[里个年些位座]?|[的是了吗呢谁有在和]"
+)
+
+
+class Index:
+    """The passages of some documents, ready to be searched from any thread."""
+
+    def __init__(self, documents: Iterable[Document]) -> None:
+        import sqlite3
+
+        self._passages = [part for whole in documents for part in split_into_passages(whole)]
+        self._lock = threading.Lock()
+        self._database = sqlite3.connect(":memory:", check_same_thread=False)
+        weakref.finalize(self, self._database.close)
+        # "porter" reduces words to their stems, so that "founding" finds "founded".
+        self._database.execute(
+            "CREATE VIRTUAL TABLE passages USING fts5(title, text, content='', tokenize='porter')"
+        )
+        self._database.executemany(
+            "INSERT INTO passages(rowid, title, text) VALUES (?, ?, ?)",
+            (
+                (number, _searchable(passage.title), _searchable(passage.text))
+                for number, passage in enumerate(self._passages)
+            ),
+        )
+
+    def find(self, query: str, count: int) -> list[Document]:
+        """Return the passages that best match the query, best first."""
+        query = _folded(query)
+        # A query of stop words alone ("The Who") means those words.
+        terms = _terms(STOP_WORDS.sub(" ", query)) or _terms(query)
+        if not terms:
+            return []
+        # In quotes, a term is only text: never an operator such as NOT or NEAR.
+        any_term = " OR ".join(f'"{term}"' for term in dict.fromkeys(terms))
+        with self._lock:
+            rows = self._database.execute(
+                "SELECT rowid, -bm25(passages, ?) AS score FROM passages WHERE passages MATCH ?"
+                " ORDER BY round(score, 12) DESC, rowid LIMIT ?",  # ties fall alike everywhere
+                (TITLE_WEIGHT, any_term, count),
+            ).fetchall()
+        return [self._passages[row] for row, score in rows if score >= WEAKEST_SHARE * rows[0][1]]
+
+
+def _folded(text: str) -> str:
+    """Make capitals and full-width letters match their ordinary forms."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def _searchable(text: str) -> str:
+    """Spell out Chinese as single characters and pairs: any word is made of those."""
+    return UNSPACED_RUN.sub(lambda run: " ".join(["", *run[0], *_pairs(run[0]), ""]), _folded(text))
+
+
+def _terms(query: str) -> list[str]:
+    terms: list[str] = SPACED_WORD.findall(query)
+    for run in UNSPACED_RUN.findall(query):
+        terms += _pairs(run) or [run]
+    return terms
+
+
+def _pairs(characters: str) -> list[str]:
+    return [first + second for first, second in pairwise(characters)]

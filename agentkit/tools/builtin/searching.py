@@ -1,0 +1,75 @@
+"""The `search` tool, over the web or over local documents. A model sees no difference in it."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+
+from agentkit.core.errors import ToolError
+from agentkit.core.tool import Tool
+from agentkit.keys import remember_key
+from agentkit.settings import Settings
+from agentkit.tools.builtin.documents import load_documents
+from agentkit.tools.builtin.index import Index
+from agentkit.tools.builtin.web import search_the_web
+from agentkit.tools.define import tool
+
+WORLD = Path(__file__).with_name("world.jsonl")
+MAX_RESULTS = 10
+MAX_QUERY_CHARACTERS = 1000
+
+Engine = Callable[[str, int, str], str]  # (query, number of results, location) -> result
+
+
+def web_search(api_key: str) -> Tool:
+    """A `search` that asks Google, through SerpApi."""
+    remember_key(api_key)
+    return _search_tool(partial(search_the_web, api_key))
+
+
+def local_search(docs: str | Path | None = None) -> Tool:
+    """A `search` over a folder or file of documents; by default, the built-in world.
+
+    The documents are read now, so that a FileError reaches the person and not the model.
+    """
+    index = _world() if docs is None else Index(load_documents(docs))
+    return _search_tool(partial(_search_locally, index))
+
+
+def _search_tool(engine: Engine) -> Tool:
+    @tool(repeatable=True)
+    def search(query: str, num_results: int = 5, location: str = "") -> str:
+        """Look up facts.
+
+        Args:
+            query: A few keywords
+        """
+        if not query.strip():
+            raise ToolError("The query is empty. Send a few keywords.")
+        if len(query) > MAX_QUERY_CHARACTERS:
+            raise ToolError(f"The query is over {MAX_QUERY_CHARACTERS} characters. Shorten it.")
+        if num_results < 1:
+            raise ToolError(f"num_results must be from 1 to {MAX_RESULTS}.")
+        return engine(query.strip(), min(num_results, MAX_RESULTS), location.strip())
+
+    return search
+
+
+def _search_locally(index: Index, query: str, count: int, location: str) -> str:
+    hits = index.find(query, count)  # a location means nothing here
+    lines = [f"[{number}] {hit.title}: {hit.text}" for number, hit in enumerate(hits, 1)]
+    found = "\n".join(lines) or "No results. Try other keywords."
+    return f"From local documents, not the web:\n{found}"
+
+
+def _search_as_configured(query: str, count: int, location: str) -> str:
+    if api_key := Settings().get("SERPAPI_API_KEY"):
+        return search_the_web(api_key, query, count, location)
+    return _search_locally(_world(), query, count, location)
+
+
+@cache
+def _world() -> Index:
+    return Index(load_documents(WORLD))
+
+
+search = _search_tool(_search_as_configured)
