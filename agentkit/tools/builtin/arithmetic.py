@@ -1,9 +1,26 @@
-"""The `calculator` tool."""
+"""The `calculator` tool: read the sum, work it out with simpleeval, and show the number."""
 
-import math
+import ast
+from collections.abc import Callable
+from decimal import Context
+from fractions import Fraction
 
 from agentkit.core.errors import ToolError
+from agentkit.tools.builtin.notation import to_python
+from agentkit.tools.builtin.operations import (
+    CONSTANTS,
+    FUNCTIONS,
+    MAX_DIGITS,
+    OPERATORS,
+    Number,
+    checked,
+    exactly,
+    to_decimal,
+)
 from agentkit.tools.define import tool
+
+ROUNDED_DIGITS = 12  # few enough to hide float noise, which differs between computers
+EXACT_DIGITS = 20  # an exact decimal that is no longer than this is shown whole
 
 
 @tool(repeatable=True)
@@ -13,11 +30,74 @@ def calculator(expression: str) -> str:
     Args:
         expression: Such as 2 * (3 + 4)
     """
-    from simpleeval import simple_eval
-
-    functions = {"sqrt": math.sqrt, "abs": abs, "round": round, "min": min, "max": max}
     try:
-        value = simple_eval(expression.replace("^", "**"), None, functions, {"pi": math.pi})
-        return str(value) if isinstance(value, int) else f"{value:.12g}"
-    except Exception as error:
-        raise ToolError("Send numbers and operators only, such as 2 * (3 + 4).") from error
+        return _show(_evaluate(to_python(str(expression))))
+    except SyntaxError:
+        problem = "A sign is out of place. Send a whole sum, such as 2 * (3 + 4)."
+    except ZeroDivisionError:
+        problem = "The result is undefined, because it divides by zero. Check the numbers."
+    except ArithmeticError:
+        problem = (
+            f"A number is too large (over {MAX_DIGITS} digits, or 1e308 if it is not exact). "
+            "Use smaller numbers."
+        )
+    except ValueError:
+        problem = "The result is not a real number, as with sqrt(-1) or log(0). Check the numbers."
+    except TypeError:
+        problem = "A function has too many or too few arguments. Check the commas."
+    raise ToolError(problem)
+
+
+def _evaluate(python: str) -> Number:
+    from simpleeval import SimpleEval
+
+    tree = ast.parse(python, mode="eval").body
+    if any(_adds_a_percentage(node) for node in ast.walk(tree)):
+        raise ToolError(
+            "Adding or subtracting a percentage is ambiguous: 200 + 15% may mean "
+            "200 * (1 + 0.15) or 200 + 0.15. Write it in one of those ways."
+        )
+    evaluator = SimpleEval(
+        operators={kind: _bounded(function) for kind, function in OPERATORS.items()},
+        functions={name: _bounded(function) for name, function in FUNCTIONS.items()},
+        names=CONSTANTS,
+    )
+    # Numbers are read from their digits, and everything but arithmetic is switched off.
+    allowed = (ast.BinOp, ast.UnaryOp, ast.Call, ast.Name)
+    evaluator.nodes = {kind: evaluator.nodes[kind] for kind in allowed}
+    evaluator.nodes[ast.Constant] = lambda n: exactly(python[n.col_offset : n.end_col_offset])
+    return checked(evaluator.eval(python, tree))
+
+
+def _bounded(function: Callable[..., Number | int]) -> Callable[..., Number]:
+    return lambda *numbers: checked(function(*numbers))
+
+
+def _adds_a_percentage(node: ast.AST) -> bool:
+    match node:
+        case ast.BinOp(left, ast.Add() | ast.Sub(), ast.Call(ast.Name("percent"))):
+            return not _is_a_share(left)
+    return False
+
+
+def _is_a_share(node: ast.AST) -> bool:
+    """1 + 5% and 10% + 5% leave no doubt."""
+    match node:
+        case ast.Constant(1) | ast.Call(ast.Name("percent")):
+            return True
+        case ast.BinOp(left, ast.Add() | ast.Sub(), right):
+            return _is_a_share(left) and _is_a_share(right)
+    return False
+
+
+def _show(value: Number) -> str:
+    if isinstance(value, float):
+        digits = ROUNDED_DIGITS
+    elif value.denominator == 1:
+        return str(value)
+    else:
+        is_short = Fraction(to_decimal(value, EXACT_DIGITS)) == value
+        down_to_cents = len(str(abs(int(value)))) + 2
+        digits = max(EXACT_DIGITS if is_short else ROUNDED_DIGITS, down_to_cents)
+    number = to_decimal(value, digits).normalize(Context(prec=digits))  # no trailing zeros
+    return f"{number:f}" if -10 < number.adjusted() < digits else f"{number:e}"

@@ -1,0 +1,190 @@
+"""The calculator's arithmetic: exact where it can be, and never long-running.
+
+A Fraction is exact. A float is an approximation, from a root, a logarithm or the like.
+Sizes are checked before the work, since no timeout can stop Python inside 9**9**9.
+"""
+
+import ast
+import math
+import operator
+from collections.abc import Callable
+from decimal import Context, Decimal
+from fractions import Fraction
+
+from agentkit.core.errors import ToolError
+
+Number = Fraction | float
+
+MAX_DIGITS = 1000
+TOO_LARGE = 10**MAX_DIGITS
+MAX_FACTORIAL = 5000  # also for comb and perm, whose results may be small
+FLOAT_DIGITS = 14  # beyond these, a float's digits are rounding noise
+
+
+def checked(value: Number | int) -> Number:
+    """Every step's result passes through here, so no step starts from a huge number."""
+    if isinstance(value, float):
+        if not math.isfinite(value):
+            raise OverflowError
+        return value
+    if abs(value) >= TOO_LARGE:
+        raise OverflowError
+    return float(value) if value.denominator >= TOO_LARGE else Fraction(value)
+
+
+def exactly(digits: str) -> Fraction:
+    """The number as it was typed: 0.1 is one tenth, which no float is."""
+    number = Decimal(digits)
+    if abs(number.adjusted()) > MAX_DIGITS:
+        raise OverflowError
+    return Fraction(number)
+
+
+def to_decimal(value: Number, digits: int) -> Decimal:
+    return Context(prec=digits).divide(*value.as_integer_ratio())
+
+
+def _without_noise(value: Number) -> Fraction:
+    """For the steps where 2.9999999999999996 would give another answer than 3."""
+    if isinstance(value, Fraction):
+        return value
+    if abs(value) >= 10**FLOAT_DIGITS:
+        raise ToolError("A large approximate number has no known last digit. Use smaller numbers.")
+    return Fraction(to_decimal(value, FLOAT_DIGITS))
+
+
+def _add(a: Number, b: Number) -> Number:
+    total = a + b
+    only_noise_is_left = isinstance(total, float) and math.isclose(a, -b, rel_tol=10**-FLOAT_DIGITS)
+    return 0.0 if only_noise_is_left else total
+
+
+def _remainder(a: Number, b: Number) -> Number:
+    return _add(a, -b * _floor(a / b))
+
+
+def _power(base: Number, exponent: Number) -> Number:
+    if base == 0:
+        return Fraction(0) ** exponent
+    ratio = _without_noise(exponent)
+    if isinstance(base, Fraction) and isinstance(exponent, Fraction) and ratio.denominator == 1:
+        digits_per_step = math.log10(max(abs(base.numerator), base.denominator))
+        if digits_per_step == 0 or abs(ratio) <= MAX_DIGITS / digits_per_step:
+            return base**ratio.numerator
+    if base < 0 and ratio.denominator % 2 == 0:
+        raise ValueError  # an even root of a negative number
+    sign = -1 if base < 0 and ratio.numerator % 2 else 1
+    # Decimal has digits to spare for daily interest over 30 years; a float has not.
+    precise_base = to_decimal(base, 30 + len(str(int(ratio))))  # the exponent magnifies its error
+    size = Context(prec=30).power(precise_base.copy_abs(), to_decimal(exponent, 30))
+    return sign * float(size)
+
+
+def _sqrt(x: Number) -> Number:
+    if isinstance(x, Fraction):
+        root = Fraction(math.isqrt(x.numerator), math.isqrt(x.denominator))
+        if root * root == x:
+            return root
+    return _power(x, Fraction(1, 2))
+
+
+def _floor(x: Number) -> Fraction:
+    return Fraction(math.floor(_without_noise(x)))
+
+
+def _round(x: Number, places: Number = Fraction(0)) -> Fraction:
+    """Halves go away from zero, as at school. Python's round(2.5) is 2."""
+    scale = exactly(f"1e{_whole(places)}")
+    size = _floor(abs(_without_noise(x)) * scale + Fraction(1, 2)) / scale
+    return -size if x < 0 else size
+
+
+def _sum(*numbers: Number) -> Number:
+    total: Number = Fraction(0)
+    for number in numbers:
+        total = checked(_add(total, number))
+    return total
+
+
+def _lcm(*numbers: Number) -> int:
+    multiple = 1
+    for number in numbers:
+        checked(multiple := math.lcm(multiple, _whole(number)))
+    return multiple
+
+
+def _wave(function: Callable[[float], float], angle: Number) -> float:
+    """No float is quite pi, so sin(pi) comes out as 1e-16 unless it is set to 0."""
+    size = abs(float(angle))
+    if size > 1e9:
+        raise ToolError("The angle is too large for an accurate result. Send a smaller one.")
+    value = function(float(angle))
+    return 0.0 if abs(value) < size * 1e-15 else value
+
+
+def _whole(x: Number) -> int:
+    if (number := _without_noise(x)).denominator != 1:
+        raise ToolError(f"A whole number is needed in place of {to_decimal(x, 6)}.")
+    return number.numerator
+
+
+def _count(x: Number) -> int:
+    if x > MAX_FACTORIAL:
+        raise OverflowError
+    return _whole(x)
+
+
+OPERATORS: dict[type[ast.AST], Callable[..., Number]] = {
+    ast.Add: _add,
+    ast.Sub: lambda a, b: _add(a, -b),
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: lambda a, b: _floor(a / b),
+    ast.Mod: _remainder,
+    ast.Pow: _power,
+    ast.UAdd: operator.pos,
+    ast.USub: operator.neg,
+}
+
+CONSTANTS = {"pi": math.pi, "tau": math.tau, "e": math.e}
+
+FUNCTIONS: dict[str, Callable[..., Number | int]] = {
+    "abs": abs,
+    "round": _round,
+    "floor": _floor,
+    "ceil": lambda x: -_floor(-x),
+    "int": lambda x: int(_without_noise(x)),
+    "float": lambda x: x,
+    "percent": lambda x: x / 100,
+    "min": lambda *numbers: min(numbers),
+    "max": lambda *numbers: max(numbers),
+    "sum": _sum,
+    "mean": lambda *numbers: _sum(*numbers) / len(numbers),
+    "pow": _power,
+    "sqrt": _sqrt,
+    "cbrt": lambda x: _power(x, Fraction(1, 3)),
+    "hypot": math.hypot,
+    "exp": math.exp,
+    "log": math.log,
+    "ln": lambda x: math.log(x),
+    "log2": math.log2,
+    "log10": math.log10,
+    "lg": math.log10,
+    "sin": lambda x: _wave(math.sin, x),
+    "cos": lambda x: _wave(math.cos, x),
+    "tan": lambda x: _wave(math.sin, x) / _wave(math.cos, x),
+    "asin": math.asin,
+    "acos": math.acos,
+    "atan": math.atan,
+    "atan2": math.atan2,
+    "sinh": math.sinh,
+    "cosh": math.cosh,
+    "tanh": math.tanh,
+    "degrees": math.degrees,
+    "radians": math.radians,
+    "factorial": lambda n: math.factorial(_count(n)),
+    "comb": lambda n, k: math.comb(_count(n), _count(k)),
+    "perm": lambda n, k: math.perm(_count(n), _count(k)),
+    "gcd": lambda *numbers: math.gcd(*map(_whole, numbers)),
+    "lcm": _lcm,
+}
