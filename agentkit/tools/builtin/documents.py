@@ -4,6 +4,7 @@ import json
 import os
 import re
 import textwrap
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -67,11 +68,20 @@ def _sentences(text: str) -> Iterator[str]:
 
 def _text_files(folder: Path) -> list[Path]:
     files: list[Path] = []
-    for parent, subfolders, names in os.walk(folder):
+    for parent, subfolders, names in os.walk(folder, onerror=_refuse_folder):
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
         paths = (Path(parent, name) for name in names if not name.startswith("."))
-        files += [path for path in paths if path.suffix.lower() in TEXT_SUFFIXES]
+        # A link is skipped, since it may lead to a file that was not meant to be shared.
+        files += [p for p in paths if p.suffix.lower() in TEXT_SUFFIXES and not p.is_symlink()]
+        if len(files) > MAX_FILES:
+            raise FileError(f"{folder} has over {MAX_FILES:,} documents. Choose a smaller folder.")
+    if sum(file.stat().st_size for file in files) > MAX_TOTAL_BYTES:
+        raise FileError(f"{folder} has over {MAX_TOTAL_BYTES:,} bytes of text. Choose less.")
     return sorted(files, key=Path.as_posix)  # the same order on every system
+
+
+def _refuse_folder(error: OSError) -> None:
+    raise FileError(f"{error.filename} cannot be read: {error.strerror}.")
 
 
 def _text_document(path: Path) -> Document:
@@ -80,11 +90,30 @@ def _text_document(path: Path) -> Document:
     first_line, _, rest = text.partition("\n")
     if HEADING.match(first_line) and rest:
         return Document(HEADING.sub("", first_line), rest)
-    return Document(path.stem, text)
+    return Document(unicodedata.normalize("NFC", path.stem), text)  # macOS may split é in two
 
 
 def _json_lines_documents(path: Path) -> Iterator[Document]:
-    for line in read_text(path, MAX_TOTAL_BYTES).split("\n"):
-        if line.strip():
-            record = json.loads(line)
-            yield Document(record["title"], record["text"])
+    # Not splitlines(): it also splits at characters that may stand inside a JSON string.
+    for number, line in enumerate(read_text(path, MAX_TOTAL_BYTES).split("\n"), 1):
+        if line := line.lstrip("\ufeff").strip():  # joined files have a mark at each seam
+            yield _json_document(line, where=f"{path}, line {number}")
+
+
+def _json_document(line: str, where: str) -> Document:
+    form = 'Each line must be like {"title": "...", "text": "..."}.'
+    try:
+        record = json.loads(line, parse_int=str, strict=False)  # a title may be 1984
+    except json.JSONDecodeError as error:
+        raise FileError(f"{where}: not JSON ({error.msg}: column {error.colno}). {form}") from None
+    except RecursionError:
+        raise FileError(f"{where}: nested too deeply. {form}") from None
+    if not isinstance(record, dict):
+        raise FileError(f"{where}: not a JSON object. {form}")
+    fields = {name.strip().lower(): value for name, value in record.items()}
+    for name in ("title", "text"):
+        if not isinstance(fields.get(name), str):
+            raise FileError(f'{where}: "{name}" is missing or is not a string. {form}')
+        # Half an emoji is valid in JSON, but cannot be stored or printed.
+        fields[name] = fields[name].encode(errors="replace").decode()
+    return Document(fields["title"], fields["text"])

@@ -6,6 +6,7 @@ from typing import Any
 
 from agentkit.core.errors import ToolError
 from agentkit.core.tool import Json
+from agentkit.keys import hide_keys
 
 TIMEOUT_SECONDS = 20.0  # the library's default is 60,000 seconds
 MAX_LINE_CHARACTERS = 600
@@ -29,7 +30,7 @@ def search_the_web(api_key: str, query: str, count: int, location: str) -> str:
         link = _text(page.get("link"))
         lines.append(f"[{number}] {text} ({link})" if link else f"[{number}] {text}")
     found = "\n".join(lines) or "No results. Try other keywords."
-    return f"From the web:\n{found}"
+    return hide_keys(f"From the web:\n{found}")
 
 
 def _ask_serpapi(api_key: str, query: str, location: str) -> Json:
@@ -43,7 +44,7 @@ def _ask_serpapi(api_key: str, query: str, location: str) -> Json:
     client.timeout = TIMEOUT_SECONDS
     try:
         response = client.get_response()
-    except OSError as error:
+    except (OSError, ValueError) as error:
         # Its message holds the address, key and all, so only its kind is passed on.
         raise ToolError(
             f"SerpApi gave no answer ({type(error).__name__}). Try again, or check the network."
@@ -53,7 +54,7 @@ def _ask_serpapi(api_key: str, query: str, location: str) -> Json:
     except ValueError:
         reply = None
     if problem := _problem(response.status_code, reply):
-        raise ToolError(problem.replace(api_key, "[key hidden]") if api_key else problem)
+        raise ToolError(hide_keys(problem))
     return dict(reply)
 
 

@@ -1,0 +1,83 @@
+from pathlib import Path
+
+import pytest
+
+from agentkit.textfiles import FileError
+from agentkit.tools.builtin import documents, local_search
+from agentkit.tools.builtin.documents import Document, load_documents, split_into_passages
+
+GOOD_LINE = '{"title": "Tea", "text": "绿茶 is green."}'
+
+
+def write(path: Path, text: str, encoding: str = "utf-8") -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode(encoding))
+    return path
+
+
+def test_a_folder_gives_its_visible_text_files(tmp_path: Path) -> None:
+    write(tmp_path / "b c" / "库存.TXT", "苹果十二箱", "gbk")
+    write(tmp_path / "a.md", "# Opening hours\r\n\r\nNine to five.\r\n", "utf-16")
+    for skipped in [".secret.txt", ".git/notes.md", "code.py"]:
+        write(tmp_path / skipped, "skipped")
+    write(tmp_path / "empty.txt", "")
+    found = [part for whole in load_documents(tmp_path) for part in split_into_passages(whole)]
+    assert found == [Document("Opening hours", "Nine to five."), Document("库存", "苹果十二箱")]
+
+
+def test_a_single_text_file(tmp_path: Path) -> None:
+    assert load_documents(write(tmp_path / "a.txt", "Hello.")) == [Document("a", "Hello.")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+def test_json_lines(tmp_path: Path, encoding: str) -> None:
+    lines = f'{GOOD_LINE}\r\n\r\n{{"id": 2, "Title": 1984, "Text": "Cut \\ud83d"}}'
+    found = load_documents(write(tmp_path / "a.jsonl", lines, encoding))
+    assert found == [Document("Tea", "绿茶 is green."), Document("1984", "Cut ?")]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('{"title": "A", ', "not JSON"),
+        ("[1]", "not a JSON object"),
+        ('{"title": "A"}', '"text" is missing'),
+        ('{"title": null, "text": "B"}', '"title" is missing or is not a string'),
+        pytest.param("[" * 200_000, "nested too deeply", id="deep"),
+    ],
+)
+def test_a_bad_line_is_named_at_once(tmp_path: Path, line: str, cause: str) -> None:
+    with pytest.raises(FileError, match=rf"a\.jsonl, line 3: {cause}"):
+        local_search(write(tmp_path / "a.jsonl", f"{GOOD_LINE}\n\n{line}"))
+
+
+def test_a_source_that_cannot_be_used(tmp_path: Path) -> None:
+    with pytest.raises(FileError, match="does not exist"):
+        local_search(tmp_path / "missing")
+    with pytest.raises(FileError, match="no text to search"):
+        local_search(tmp_path)
+    write(tmp_path / "a.txt", "\0\1\2")
+    with pytest.raises(FileError, match=r"a\.txt is binary"):
+        local_search(tmp_path)
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MAX_FILES", 1), ("MAX_TOTAL_BYTES", 7)])
+def test_limits(tmp_path: Path, monkeypatch: pytest.MonkeyPatch, limit: str, value: int) -> None:
+    monkeypatch.setattr(documents, limit, value)
+    write(tmp_path / "a.txt", "1234")
+    write(tmp_path / "b.txt", "1234")
+    with pytest.raises(FileError, match=f"has over {value} "):
+        local_search(tmp_path)
+
+
+@pytest.mark.parametrize("piece", ["A short sentence. ", "一句话。", "word ", "字"])
+def test_passages_are_short_and_lose_nothing(piece: str) -> None:
+    texts = [passage.text for passage in split_into_passages(Document("Long", piece * 1000))]
+    assert max(map(len, texts)) <= documents.MAX_PASSAGE_CHARACTERS
+    assert "".join(texts).replace(" ", "") == piece.replace(" ", "") * 1000
+
+
+def test_the_relevant_passage_is_what_is_shown(tmp_path: Path) -> None:
+    filler = "Nothing happened that day. " * 100
+    write(tmp_path / "diary.md", f"{filler}\n## June\nA walrus came.\n## July\n{filler}")
+    assert local_search(tmp_path)("walrus").splitlines()[1:] == ["[1] diary: June A walrus came."]
