@@ -43,6 +43,12 @@ class Settings:
     def get(self, name: str, default: str = "") -> str:
         return self._environment.get(name) or self._file.get(name) or default
 
+    def choice(self, name: str, choices: tuple[str, ...]) -> str:
+        """The first choice is the default."""
+        if (value := self.get(name, choices[0]).lower()) not in choices:
+            raise SettingsError(f"{name} must be {' or '.join(choices)}, not {value!r}.")
+        return value
+
     def number(self, name: str, low: float, high: float) -> float | None:
         if not (text := self.get(name)):
             return None

@@ -1,16 +1,23 @@
-"""Three things can go wrong, and each is handled differently."""
+"""What can go wrong. Each kind is handled differently."""
 
 
 class ToolError(Exception):
     """A call could not be carried out. The model reads the message and may try again."""
 
 
-class ModelError(Exception):
-    """The model gave no reply. The run stops as failed, and can be resumed."""
+class RunError(Exception):
+    """The run cannot go on for now. It stops as failed, with this message as its last event."""
 
-    def __init__(self, message: str, stop_reason: str = "model_error") -> None:
+    def __init__(self, message: str, stop_reason: str) -> None:
         super().__init__(message)
         self.stop_reason = stop_reason
+
+
+class ModelError(RunError):
+    """The model gave no reply. Resuming the run asks it again."""
+
+    def __init__(self, message: str, stop_reason: str = "model_error") -> None:
+        super().__init__(message, stop_reason)
 
 
 class PatternError(TypeError):

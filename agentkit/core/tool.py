@@ -38,7 +38,7 @@ class Result:
     text: str
     error: bool = False
     seconds: float = 0.0
-    timed_out: bool = False  # so nobody knows whether the tool did its work
+    outcome_unknown: bool = False  # after a time-out, the tool may still do its work
     changes: list[Json] = field(default_factory=list)  # to the run's state
 
     def __str__(self) -> str:

@@ -1,0 +1,14 @@
+"""Who can answer a pattern: an endpoint, a model on this computer, a recording, or a script."""
+
+from agentkit.core import Model, ModelError, Reply
+from agentkit.models.choose import MODEL_CHOICES, Auto, choose_model
+from agentkit.models.local.model import Local
+from agentkit.models.person import Person
+from agentkit.models.recorded import Recorded
+from agentkit.models.remote.client import Remote
+from agentkit.models.scripted import Scripted
+
+__all__ = [
+    "MODEL_CHOICES", "Auto", "Local", "Model", "ModelError", "Person", "Recorded", "Remote",
+    "Reply", "Scripted", "choose_model",
+]  # fmt: skip

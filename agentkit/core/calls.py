@@ -1,0 +1,81 @@
+"""The life of one tool call: action, then (approval, decision), then started, then observation."""
+
+import json
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import asdict
+from functools import partial
+
+from agentkit.core.errors import PatternError, ToolError
+from agentkit.core.events import Event, Place
+from agentkit.core.gate import reason_to_ask
+from agentkit.core.log import Log
+from agentkit.core.model import Reply
+from agentkit.core.requests import Call
+from agentkit.core.tool import Json, Result, Tool, Toolbox
+from agentkit.core.waiting import Wait, Work, in_background, result_of
+
+
+class Calls:
+    def __init__(self, log: Log, toolbox: Toolbox) -> None:
+        self.log, self.toolbox = log, toolbox
+        self._running: set[Place] = set()
+
+    def carry_out(self, call: Call, place: Place, reply: Reply | None) -> Work[Result]:
+        """Take the call on from whatever stage the log has it at."""
+        if not isinstance(call.tool, str):
+            raise PatternError('Call takes the name of a tool, as in Call("calculator", {...}).')
+
+        def record(kind: str, **fields: object) -> Event:
+            fields = {"id": place.id, "tool": call.tool, **deepcopy(fields)}
+            origin = reply if kind == "action" else None
+            return self.log.add(Event(kind, place, fields, call.fingerprint, origin))
+
+        while not (observation := self.log.last(place, "observation")):
+            last = self.log.last(place)
+            if last is None:
+                yield record("action", args=call.args)
+            elif last.kind == "approval":
+                yield Wait()
+            elif last.kind == "decision" and not last.approved:
+                yield record("observation", **asdict(self._rejection(last)), by="person")
+            else:
+                yield from self._ask_or_run(last, record)
+
+        text, decision = observation.text, self.log.last(place, "decision")
+        if decision and decision.approved and decision.args != call.args:
+            edited = json.dumps(decision.args, ensure_ascii=False)
+            text = f"A person changed the arguments to {edited}. Result: {text}"
+        return Result(text, observation.error, observation.seconds)
+
+    def _ask_or_run(self, last: Event, record: Callable[..., Event]) -> Work[None]:
+        place, args = last.place, last.args
+        try:
+            tool = self.toolbox.check(last.tool, args)  # first, so nobody is asked about nonsense
+        except ToolError as error:
+            yield record("observation", **asdict(Result(f"Error: {error}", True)), by="agentkit")
+            return
+        approved = last.kind == "decision"
+        if not approved and (reason := reason_to_ask(self.log, place, tool, args, self._running)):
+            yield record("approval", args=args, reason=reason)
+            return
+        record("started", args=args)  # first, so that a crash cannot hide that it may have run
+        result = yield from self._run(tool, args, place)
+        yield record("observation", **asdict(result), by="tool")
+
+    def _run(self, tool: Tool, args: Json, place: Place) -> Work[Result]:
+        if tool.uses_state:  # no other branch moves meanwhile, so changes cannot collide
+            return self.toolbox.execute(tool, args, self.log.changes)
+        self._running.add(place)
+        result = yield from result_of(in_background(partial(self.toolbox.execute, tool, args, [])))
+        self._running.remove(place)
+        return result
+
+    def _rejection(self, decision: Event) -> Result:
+        started = self.log.last(decision.place, "started") is not None
+        if started:
+            text = "The call was interrupted, its outcome is unknown, and a person chose not to repeat it."
+        else:
+            text = "A person rejected this call, so it did not run."
+        reason = f" Their reason: {decision.reason}" if decision.reason else ""
+        return Result(text + reason, error=True, outcome_unknown=started)

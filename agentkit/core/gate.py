@@ -1,0 +1,34 @@
+"""The gate: which calls must wait for a person, and why."""
+
+from collections.abc import Container
+
+from agentkit.core.events import Event, Place
+from agentkit.core.log import Log
+from agentkit.core.tool import Json, Tool
+
+
+def reason_to_ask(log: Log, place: Place, tool: Tool, args: Json, running: Container[Place]) -> str:
+    """Say why a person must decide on this call; say nothing if it may run."""
+    if not tool.repeatable:
+        earlier = [start for start in log.of_kind("started") if start.tool == tool.name]
+        for start in earlier:
+            if start.args == args and start.place not in running and _outcome_unknown(log, start):
+                return "This call was started before, and its outcome is unknown. Run it again?"
+        if earlier and _used_before_a_retry(log, place, earlier):
+            return f"An earlier try at this task already ran {tool.name}. Run it again?"
+    return f"{tool.name} needs a person's approval." if tool.needs_approval else ""
+
+
+def _outcome_unknown(log: Log, start: Event) -> bool:
+    result = log.last(start.place, "observation")
+    return result is None or result.fields.get("outcome_unknown", False)
+
+
+def _used_before_a_retry(log: Log, place: Place, starts: list[Event]) -> bool:
+    here = Event("call", place)
+    return any(
+        start.is_within(retry.scope) and log.entries.index(start) < log.entries.index(retry)
+        for retry in log.of_kind("retry")
+        if here.is_within(retry.scope)
+        for start in starts
+    )

@@ -1,0 +1,63 @@
+"""The log: all that happened in a run, in order. Entries are added and never changed."""
+
+from collections.abc import Iterable
+from copy import deepcopy
+from dataclasses import replace
+
+from agentkit.core.events import BOOKKEEPING, Event, Place
+from agentkit.core.messages import Message
+from agentkit.core.model import Reply
+from agentkit.core.requests import Ask
+from agentkit.core.tool import Json
+
+
+class Log:
+    def __init__(self, entries: Iterable[Event] = ()) -> None:
+        self.entries: list[Event] = []
+        self.events: list[Event] = []  # the entries that are shown
+        self.questions: dict[Place, Event] = {}  # those that wait for a person
+        self._by_place: dict[Place, list[Event]] = {}
+        self._last_messages: dict[str, list[Message]] = {}
+        for entry in entries:
+            self.add(entry)
+
+    def add(self, entry: Event) -> Event:
+        if entry.kind not in BOOKKEEPING:
+            entry = replace(entry, seq=len(self.events) + 1)
+            self.events.append(entry)
+        self.entries.append(entry)
+        if entry.kind != "error":  # an error settles nothing: resuming tries that place again
+            self._by_place.setdefault(entry.place, []).append(entry)
+            self.questions.pop(entry.place, None)
+        if entry.kind in ("approval", "prompt"):
+            self.questions[entry.place] = entry
+        return entry
+
+    def last(self, place: Place, kind: str = "") -> Event | None:
+        """The latest entry at a place; with `kind`, the latest of that kind."""
+        entries = reversed(self._by_place.get(place, []))
+        return next((entry for entry in entries if kind in ("", entry.kind)), None)
+
+    def of_kind(self, kind: str) -> list[Event]:
+        return [entry for entry in self.entries if entry.kind == kind]
+
+    @property
+    def replies(self) -> list[Reply]:
+        return [entry.reply for entry in self.of_kind("reply") if entry.reply]
+
+    @property
+    def changes(self) -> list[Json]:
+        """Every change that tools have made to the run's state."""
+        observations = self.of_kind("observation")
+        return [change for entry in observations for change in entry.fields.get("changes", [])]
+
+    def snapshot(self, request: Ask, scope: str) -> Ask:
+        """Copy a request, since its pattern goes on to change the messages.
+
+        A request mostly begins with the one before it, and then they share that part.
+        """
+        shared = self._last_messages.get(scope, [])
+        if request.messages[: len(shared)] != shared:
+            shared = []
+        self._last_messages[scope] = shared + deepcopy(request.messages[len(shared) :])
+        return replace(request, messages=self._last_messages[scope])

@@ -1,0 +1,34 @@
+"""Say how a request differs from the one that the log holds for its place."""
+
+from itertools import zip_longest
+from os.path import commonprefix
+
+from agentkit.core.events import Event
+from agentkit.core.requests import Ask, Call
+
+
+def describe_mismatch(logged: Event, request: object) -> str:
+    if isinstance(request, Ask) and logged.kind in ("reply", "prompt") and logged.request:
+        difference = _between_asks(logged.request, request)
+    elif isinstance(request, Call) and logged.kind == "action":
+        difference = (
+            f"the call was {logged.tool}({logged.args}), now {request.tool}({request.args})"
+        )
+    else:
+        difference = f"the log has a {logged.kind} where it now yields {type(request).__name__}"
+    return (
+        f"The pattern no longer does what the log says: {difference}. "
+        "`run.go_live()` keeps what still matches and goes on live from there."
+    )
+
+
+def _between_asks(old: Ask, new: Ask) -> str:
+    for number, (before, now) in enumerate(zip_longest(old.messages, new.messages), 1):
+        if before != now:
+            start = max(0, len(commonprefix([str(before), str(now)])) - 30)  # noqa: RUF071
+            excerpt = slice(start, start + 90)
+            return (
+                f"message {number} had «{str(before)[excerpt]}» and now has «{str(now)[excerpt]}»"
+            )
+    changed = [name for name, value in old.content().items() if new.content()[name] != value]
+    return f"the request differs in its {' and '.join(changed)}"

@@ -1,0 +1,179 @@
+"""The runner: carries out a pattern's requests, one event at a time, and logs everything.
+
+Where the log already holds a request's result, that is used and nothing is done again.
+Resuming and forking need no more than this.
+"""
+
+import json
+from collections.abc import Callable, Generator
+from concurrent.futures import ALL_COMPLETED, FIRST_COMPLETED, Future, wait
+from dataclasses import replace
+from functools import partial
+from inspect import GEN_CLOSED, getgeneratorstate
+from itertools import count
+from typing import Any
+
+from agentkit.core.calls import Calls
+from agentkit.core.errors import ModelError, PatternError, RunError
+from agentkit.core.events import Event, Place
+from agentkit.core.log import Log
+from agentkit.core.mismatch import describe_mismatch
+from agentkit.core.model import Model, Reply
+from agentkit.core.notes import Answer, Note
+from agentkit.core.requests import Ask, Call, Parallel, Request, Steps
+from agentkit.core.tool import Toolbox
+from agentkit.core.waiting import Wait, Work, in_background, result_of, side_by_side
+
+
+class Runner:
+    def __init__(
+        self,
+        pattern: Steps[Any],
+        log: Log,
+        model: Model,
+        toolbox: Toolbox,
+        on_token: Callable[[str, str], None],
+        max_requests: int,
+    ) -> None:
+        self.log, self.model, self.on_token = log, model, on_token
+        self._calls = Calls(log, toolbox)
+        self._requests_left = max_requests
+        self._latest_reply: dict[str, Reply | None] = {}  # for each scope
+        self._failures = 0
+        self._io: list[Future[Any]] = []
+        self._work = self._drive(_with_answer(pattern), "main")
+
+    def advance(self) -> Event | None:
+        """Work until the next event. None: the run is over, or only a person can move it on."""
+        stuck = False
+        while True:
+            self._wait_for_io()
+            signal = next(self._work, None)
+            if not isinstance(signal, Wait):
+                return signal
+            if stuck and not signal.io:  # twice, so every branch has seen the latest decisions
+                return None
+            stuck, self._io = not signal.io, signal.io
+
+    @property
+    def has_crashed(self) -> bool:
+        """An exception ends a generator for good. A new runner can go on from the log."""
+        return getgeneratorstate(self._work) == GEN_CLOSED
+
+    def _wait_for_io(self) -> None:
+        # Waiting for all keeps the branches in step, which makes a replayed run repeat exactly.
+        until = FIRST_COMPLETED if self.model.live else ALL_COMPLETED
+        while self._io:
+            done, not_done = wait(self._io, 0.2, until)  # briefly: Windows must notice Ctrl-C
+            if not not_done or (done and self.model.live):
+                self._io = []
+
+    def _drive(self, pattern: Steps[Any], scope: str) -> Work[Any]:
+        """The heart of it: take a request, get its result, send that back in."""
+        if not isinstance(pattern, Generator):
+            raise PatternError(
+                f"A branch must be a generator, as in worker(task), not {pattern!r}."
+            )
+        result = None
+        for position in count(1):
+            try:
+                request = pattern.send(result)
+            except StopIteration as end:
+                return end.value
+            result = yield from self._carry_out(request, Place(scope, position))
+
+    def _carry_out(self, request: object, place: Place) -> Work[Any]:
+        if not isinstance(request, Request | Note):
+            raise PatternError(_advice_on(request))
+        while problem := self._reason_to_stop(request, place):
+            yield self._fail(problem, place)
+        match request:
+            case Ask():
+                return (yield from self._ask(self.log.snapshot(request, place.scope), place))
+            case Call():
+                reply = self._latest_reply.get(place.scope)
+                return (yield from self._calls.carry_out(request, place, reply))
+            case Parallel():
+                return (yield from self._parallel(request, place))
+            case Note():
+                return (yield from self._note(request, place))
+
+    def _ask(self, request: Ask, place: Place) -> Work[Reply]:
+        while not (logged := self.log.last(place, "reply")):
+            failures = self._failures
+            ask = partial(self.model, request, partial(self.on_token, place.scope))
+            try:
+                reply = (yield from result_of(in_background(ask))) if self.model.live else ask()
+            except ModelError as error:
+                if failures == self._failures:  # else another branch has reported it since
+                    yield self._fail(error, place)
+                continue
+            if reply:
+                reply = reply.to(request, place.id)
+                self.log.add(Event("reply", place, {}, request.fingerprint, reply))
+            elif self.log.last(place, "prompt"):
+                yield Wait()
+            else:
+                blank = Reply(source="person").to(request, place.id)
+                yield self.log.add(
+                    Event("prompt", place, {"id": place.id}, request.fingerprint, blank)
+                )
+        assert logged.reply
+        self._latest_reply[place.scope] = logged.reply
+        remarks = {"warning": logged.reply.warning, "repair": " ".join(logged.reply.repairs)}
+        for kind, text in remarks.items():
+            if text and not self.log.last(place, kind):
+                yield self.log.add(replace(logged, kind=kind, fields={"text": text}))
+        return logged.reply
+
+    def _parallel(self, request: Parallel, place: Place) -> Work[list[Any]]:
+        branches = []
+        for number, branch in enumerate(request.branches, 1):
+            self._latest_reply[place.branch(number)] = self._latest_reply.get(place.scope)
+            branches.append(self._drive(branch, place.branch(number)))
+        return (yield from side_by_side(branches, request.limit))
+
+    def _note(self, note: Note, place: Place) -> Work[Event | None]:
+        if not note.is_empty and not self.log.last(place):
+            reply = note.reply or (self._latest_reply.get(place.scope) if note.from_model else None)
+            # Through JSON, so that what is shown now is what a saved run will show.
+            fields = json.loads(json.dumps(note.fields(), default=str))
+            yield self.log.add(Event(note.kind, place, fields, note.kind, reply))
+        return self.log.last(place)
+
+    def _reason_to_stop(self, request: Request | Note, place: Place) -> RunError | None:
+        self._requests_left -= 1
+        if self._requests_left < 0:
+            return RunError(
+                "The pattern went past max_requests. Does a loop never end?", "max_requests"
+            )
+        # The place alone is not enough: an approval for one recipient would pass for another.
+        logged = (
+            self.log.last(place, "action") or self.log.last(place, "reply") or self.log.last(place)
+        )
+        fingerprint = request.kind if isinstance(request, Note) else request.fingerprint
+        if logged and logged.fingerprint != fingerprint:
+            return RunError(describe_mismatch(logged, request), "mismatch")
+        return None
+
+    def _fail(self, error: RunError, place: Place) -> Event:
+        self._failures += 1
+        return self.log.add(
+            Event("error", place, {"text": str(error), "stop_reason": error.stop_reason})
+        )
+
+
+def _with_answer(pattern: Steps[Any]) -> Steps[None]:
+    answer = yield from pattern
+    if isinstance(answer, Request | Generator) or answer is None:
+        raise PatternError(
+            f"The pattern returned {type(answer).__name__} where its answer should be. "
+            "End it with `return text`, or with `return (yield from other_pattern(...))`."
+        )
+    yield answer if isinstance(answer, Answer) else Answer(str(answer))
+
+
+def _advice_on(yielded: object) -> str:
+    if isinstance(yielded, Generator):
+        return "The pattern yielded another generator. Write `yield from` to run it."
+    return f"A pattern yields Ask, Call, Parallel or a note such as Thought(...), not {yielded!r}."

@@ -1,0 +1,62 @@
+"""From a model's name in a setting, a flag or a notebook to the model."""
+
+from agentkit.core import Ask, Model, ModelError, Reply
+from agentkit.core.model import OnToken
+from agentkit.models.local.model import Local
+from agentkit.models.person import Person
+from agentkit.models.recorded import Recorded
+from agentkit.models.remote.client import Remote
+from agentkit.settings import Settings, SettingsError
+
+MODEL_CHOICES = ("auto", "recorded", "local", "remote", "you")
+
+
+class Auto:
+    """With no endpoint: a recording where there is one, and else the local model."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.live = False
+        self._local = Local(settings=settings)
+
+    def __call__(self, request: Ask, on_token: OnToken) -> Reply:
+        try:
+            return Recorded()(request, on_token)
+        except ModelError as miss:
+            if miss.stop_reason != "no_recording":
+                raise
+        try:
+            reply = self._local(request, on_token)
+        except ModelError as error:
+            if error.stop_reason != "needs_download":
+                raise
+            raise ModelError(
+                f"There is no recording for this request. {error}", "needs_download"
+            ) from None
+        self.live = True
+        return reply
+
+
+def choose_model(choice: Model | str | None, settings: Settings) -> Model:
+    name = settings.get("AGENTKIT_MODEL", "auto") if choice is None else choice
+    if not isinstance(name, str):
+        if not (callable(name) and hasattr(name, "live")):
+            raise TypeError(
+                f"{name!r} is not a model. Wrap replies or a function in Scripted(...)."
+            )
+        return name
+    match name.lower():
+        case "auto":
+            return Remote(settings=settings) if settings.endpoint else Auto(settings)
+        case "recorded":
+            return Recorded()
+        case "local":
+            return Local(download=True, settings=settings)  # asking for it by name is consent
+        case "remote":
+            return Remote(settings=settings)
+        case "you":
+            return Person()
+    setting = "AGENTKIT_MODEL" if choice is None else "The model"
+    raise SettingsError(
+        f"{setting} must be one of {', '.join(MODEL_CHOICES)}, not {name!r}. "
+        "The name of a provider's model goes in OPENAI_MODEL."
+    )

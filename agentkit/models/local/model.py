@@ -1,0 +1,97 @@
+"""The local model: a GGUF file on a shared loopback server, kept in line by a grammar."""
+
+import re
+from dataclasses import replace
+from functools import partial
+
+from agentkit.core import Ask, Json, ModelError, Reply
+from agentkit.core.model import OnToken
+from agentkit.models.local.coaching import coached, is_observation
+from agentkit.models.local.grammar import json_grammar, step_grammar
+from agentkit.models.local.server import serve
+from agentkit.models.local.weights import DEFAULT_MODEL, Weights
+from agentkit.models.prompted_tools import with_prompted_tools
+from agentkit.models.remote.connection import Connection, Unreachable
+from agentkit.models.remote.failures import Refusal
+from agentkit.models.remote.request import request_body
+from agentkit.settings import Settings
+
+MAX_TOKENS = 400
+DEADLINE_SECONDS = 600.0  # a slow laptop, with other notebooks ahead in the queue
+ENGLISH_ONLY = (
+    "{label} knows English only, so expect poor answers in Chinese. Better choices are DeepSeek "
+    "(set DEEPSEEK_API_KEY) or a Qwen model (set AGENTKIT_LOCAL_MODEL=Qwen/Qwen2.5-1.5B-Instruct-GGUF). "
+    "这个本地模型只懂英文。中文任务请改用 DeepSeek 或 Qwen。"
+)
+
+
+class Local:
+    """`name` is a GGUF's path or hub name. It is downloaded only if `download` is true."""
+
+    live = True
+
+    def __init__(self, name: str = "", download: bool = False, settings: Settings | None = None):
+        settings = settings or Settings()
+        self._home, self._may_download = settings.home, download
+        self.weights = Weights(
+            name or settings.get("AGENTKIT_LOCAL_MODEL", DEFAULT_MODEL), self._home
+        )
+        self._temperature = settings.number("AGENT_TEMPERATURE", 0, 2) or 0
+        self._timeout = settings.number("AGENTKIT_TIMEOUT", 0.1, 3600) or DEADLINE_SECONDS
+        self._connection: Connection | None = None
+        self._has_warned = False
+
+    def __call__(self, request: Ask, on_token: OnToken) -> Reply:
+        warning = self._language_warning(request)
+        if not (self.weights.path or self._may_download or self.weights.download_size == "nothing"):
+            raise ModelError(
+                f"The local model, {self.weights.label}, is not on this computer yet "
+                f'({self.weights.download_size}). Choose the model "local" to download it, '
+                f'set an API key in .env, or choose "you" to write the reply yourself. {warning}'.strip(),
+                "needs_download",
+            )
+        reply = with_prompted_tools(partial(self._generate, on_token=on_token), request)
+        self._has_warned |= bool(warning)
+        return replace(reply, warning=warning)
+
+    def _generate(self, request: Ask, on_token: OnToken) -> Reply:
+        options: Json = {"temperature": self._temperature, "max_tokens": MAX_TOKENS}
+        # A model that thinks first would spend its few tokens on that.
+        options["chat_template_kwargs"] = {"enable_thinking": False}
+        messages = request.messages
+        if request.actions is not None:
+            messages = coached(messages, request.actions)
+            options["grammar"] = step_grammar(request.actions, is_observation(messages[-1]))
+        elif request.schema:
+            options["grammar"] = json_grammar(request.schema)
+        body = request_body(Ask(messages, stop=request.stop), "local", options, set())
+        return replace(self._complete(body, on_token), model=self.weights.label, sent=body)
+
+    def _complete(self, body: Json, on_token: OnToken) -> Reply:
+        endpoint = serve(self.weights.path or self.weights.fetch(), self._home)
+        if not self._connection or self._connection.endpoint != endpoint:
+            self._connection = Connection(endpoint)
+        try:
+            return self._connection.complete(body, on_token, self._timeout)
+        except TimeoutError:
+            problem = f"took more than {self._timeout:g} s: resume to try again, or raise AGENTKIT_TIMEOUT"
+        except Unreachable:
+            problem = "has stopped, perhaps for lack of memory: resume to start it again"
+        except Refusal as refusal:
+            problem = f"refused the request ({refusal.complaint[:200]}): check AGENTKIT_LOCAL_MODEL"
+            if refusal.says("context"):
+                problem = (
+                    "has too small a context window for this conversation: shorten the task, "
+                    "lower max_steps, or set OPENAI_BASE_URL to a larger model"
+                )
+        raise ModelError(f"The local model {problem}.")
+
+    def _language_warning(self, request: Ask) -> str:
+        said = "".join(str(m.get("content")) for m in request.messages if m["role"] == "user")
+        if (
+            self._has_warned
+            or not re.search("[\u4e00-\u9fff]", said)
+            or not self.weights.english_only
+        ):
+            return ""
+        return ENGLISH_ONLY.format(label=self.weights.label)

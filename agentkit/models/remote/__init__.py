@@ -1,0 +1,1 @@
+"""Any OpenAI-compatible endpoint, with the ways in which real ones differ."""

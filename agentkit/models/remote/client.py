@@ -1,0 +1,127 @@
+"""The remote model: tries three times, and adapts its requests to what the server refuses."""
+
+import time
+from collections import defaultdict
+from dataclasses import replace
+from functools import cached_property, partial
+
+from agentkit.core import Ask, Json, ModelError, Reply
+from agentkit.core.model import OnToken
+from agentkit.keys import remember_key
+from agentkit.models.prompted_tools import with_prompted_tools
+from agentkit.models.remote.connection import Connection, Unreachable
+from agentkit.models.remote.failures import Refusal, explain_refusal
+from agentkit.models.remote.quirks import quirk_behind
+from agentkit.models.remote.request import request_body, wire_name
+from agentkit.settings import OPENAI_MODEL, Endpoint, Settings, SettingsError
+
+TRIES = 3
+FIRST_PAUSE_SECONDS = 0.5
+DEADLINE_SECONDS = 120.0
+
+# What each server and model has refused, remembered for as long as the program runs.
+_quirks: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+
+
+class Remote:
+    """An OpenAI-compatible endpoint: the one in the settings, or the one given here.
+
+    A `base_url` given here gets only the `api_key` given here, never one from the settings.
+    `options` are further fields for each request, such as `max_tokens`.
+    """
+
+    live = True
+
+    def __init__(
+        self,
+        model: str = "",
+        base_url: str = "",
+        api_key: str = "",
+        *,
+        timeout: float | None = None,
+        settings: Settings | None = None,
+        **options: object,
+    ) -> None:
+        settings = settings or Settings()
+        endpoint = Endpoint(base_url, "") if base_url else settings.endpoint
+        if endpoint is None:
+            raise SettingsError(
+                "No endpoint is set: put OPENAI_API_KEY, DEEPSEEK_API_KEY or OPENAI_BASE_URL in .env."
+            )
+        remember_key(api_key)
+        self.endpoint = replace(
+            endpoint,
+            base_url=endpoint.base_url.rstrip("/").removesuffix("/chat/completions"),
+            model=model or endpoint.model,
+            api_key=api_key or endpoint.api_key,
+        )
+        self.timeout = timeout or settings.number("AGENTKIT_TIMEOUT", 0.1, 3600) or DEADLINE_SECONDS
+        temperature = settings.number("AGENT_TEMPERATURE", 0, 2)
+        self.options: Json = ({} if temperature is None else {"temperature": temperature}) | options
+        self._prompt_tools = (
+            settings.choice("AGENTKIT_TOOL_CALLS", ("native", "prompt")) == "prompt"
+        )
+        self._connection = Connection(self.endpoint)
+
+    @cached_property
+    def model(self) -> str:
+        """Its name. A server with only one model need not be told which."""
+        if self.endpoint.model:
+            return self.endpoint.model
+        names = self._connection.model_names()
+        if len(names) > 1:
+            host, some = self._connection.host, ", ".join(names[:5])
+            raise ModelError(f"{host} has several models: set OPENAI_MODEL to one, such as {some}.")
+        return names[0] if names else OPENAI_MODEL
+
+    def __call__(self, request: Ask, on_token: OnToken) -> Reply:
+        began = time.monotonic()
+        quirks = _quirks[self.endpoint.base_url, self.model]
+        repairs: list[str] = []
+        failures = 0
+        while True:
+            seconds_left = self.timeout - (time.monotonic() - began)
+            known = set(quirks)  # other branches may learn more meanwhile
+            try:
+                ask = partial(self._ask_once, on_token=on_token, quirks=known, seconds=seconds_left)
+                is_prompted = self._prompt_tools or "tools" in known
+                reply = with_prompted_tools(ask, request) if is_prompted else ask(request)
+                return replace(reply, repairs=repairs + reply.repairs)
+            except TimeoutError:
+                raise ModelError(
+                    f"{self._connection.host} did not answer within {self.timeout:g} s (timed out): "
+                    "resume to try again, raise AGENTKIT_TIMEOUT, or check OPENAI_BASE_URL."
+                ) from None
+            except Unreachable as error:
+                failure: ModelError = error
+                pause = FIRST_PAUSE_SECONDS * 2**failures
+            except Refusal as refusal:
+                body = request_body(request, self.model, self.options, known)
+                if refusal.is_about_a_field and (
+                    quirk := quirk_behind(refusal.complaint, body, known)
+                ):
+                    quirks.add(quirk.name)
+                    repairs.append(f"The server refused the request, so agentkit {quirk.remedy}.")
+                    continue
+                failure = explain_refusal(refusal, self.endpoint, self.model)
+                pause = max(refusal.retry_after, FIRST_PAUSE_SECONDS * 2**failures)
+                if not refusal.may_pass:
+                    raise failure from None
+            failures += 1
+            if failures == TRIES or time.monotonic() - began + pause >= self.timeout:
+                raise ModelError(str(failure)) from None
+            time.sleep(pause)
+
+    def _ask_once(self, request: Ask, on_token: OnToken, quirks: set[str], seconds: float) -> Reply:
+        body = request_body(request, self.model, self.options, quirks)
+        try:
+            reply = self._connection.complete(body, on_token, seconds)
+        except Refusal as refusal:
+            # Groq checks a call itself, and returns a wrong one as an error. The model can mend it.
+            if not (isinstance(refusal.error, dict) and refusal.error.get("failed_generation")):
+                raise
+            repair = "The server refused the model's reply, which was taken from its error message."
+            reply = Reply(str(refusal.error["failed_generation"]), source="live", repairs=[repair])
+        names = {wire_name(tool["name"]): tool["name"] for tool in request.tools}
+        calls = [replace(call, tool=names.get(call.tool, call.tool)) for call in reply.calls]
+        return replace(reply, calls=calls, model=reply.model or self.model, sent=body)

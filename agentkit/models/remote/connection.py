@@ -1,0 +1,131 @@
+"""One request to one endpoint, through the `openai` package, within a deadline."""
+
+import ipaddress
+import time
+from concurrent.futures import wait
+from dataclasses import replace
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from agentkit.core import Json, ModelError, Reply
+from agentkit.core.model import OnToken
+from agentkit.core.waiting import in_background
+from agentkit.models.remote.failures import Refusal, address_advice, host_of
+from agentkit.models.remote.response import BadResponse, read_response
+from agentkit.settings import Endpoint
+
+if TYPE_CHECKING:
+    import openai
+
+CONNECT_SECONDS = 10
+
+
+class Unreachable(ModelError):
+    """No answer came. Another try may get one."""
+
+
+class Connection:
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.endpoint = endpoint
+        self.host = host_of(endpoint)
+
+    def complete(self, body: Json, on_token: OnToken, seconds: float) -> Reply:
+        """Raises Refusal, ModelError, or TimeoutError when the seconds are up."""
+        client, began = self._client, time.monotonic()
+        deadline = began + seconds
+
+        def on_token_in_time(text: str) -> None:
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            on_token(text)
+
+        # The library's own timeout is for each read, so a slow trickle would never trip it.
+        attempt = in_background(lambda: self._post(client, body, on_token_in_time, seconds))
+        while not wait([attempt], min(0.2, seconds)).done:
+            if time.monotonic() > deadline:
+                raise TimeoutError
+        return replace(attempt.result(), seconds=round(time.monotonic() - began, 3))
+
+    def model_names(self) -> list[str]:
+        """The models that the server lists, if it lists any."""
+        import openai
+
+        try:
+            return [model.id for model in self._client.models.list(timeout=CONNECT_SECONDS).data]
+        except (openai.OpenAIError, AttributeError, TypeError, ValueError):
+            return []
+
+    def _post(
+        self, client: "openai.OpenAI", body: Json, on_token: OnToken, seconds: float
+    ) -> Reply:
+        import httpx2
+        import openai
+
+        create = client.chat.completions.with_streaming_response.create
+        timeout = httpx2.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS))
+        try:
+            # As extra_body it goes as it is, with fields that only some providers know.
+            with create(model="", messages=[], extra_body=body, timeout=timeout) as response:
+                return read_response(response.http_response, on_token)
+        except openai.APIStatusError as error:
+            pause = error.response.headers.get("retry-after", "")
+            retry_after = float(pause) if pause.replace(".", "", 1).isdecimal() else 0.0
+            raise Refusal(error.status_code, error.body or "", retry_after) from None
+        except BadResponse as bad:
+            if bad.error:
+                raise Refusal(200, bad.error) from None
+            mend = "resume to try again" if "a reply" in str(bad) else address_advice(self.endpoint)
+            raise ModelError(f"{self.host} sent {bad}: {mend}.") from None
+        except (openai.APIConnectionError, httpx2.HTTPError) as error:
+            if isinstance(error, httpx2.ReadTimeout) or isinstance(
+                error.__cause__, httpx2.ReadTimeout
+            ):
+                raise TimeoutError from None
+            if isinstance(error, httpx2.HTTPError):
+                raise ModelError(
+                    f"The reply from {self.host} broke off: resume to try again."
+                ) from None
+            cause = "check OPENAI_BASE_URL, your network, and that the server is running"
+            raise Unreachable(f"Could not connect to {self.host}: {cause}.") from None
+
+    @cached_property
+    def _client(self) -> "openai.OpenAI":
+        import httpx2
+        import openai
+
+        key, url = self.endpoint.api_key, self.endpoint.base_url
+        if not (key.isascii() and key.isprintable()) or " " in key:
+            setting = self.endpoint.key_setting
+            raise ModelError(
+                f"{setting} holds a space or a character that no key has: paste it again."
+            )
+        try:
+            # A proxy from the environment would capture even loopback.
+            http = httpx2.Client(trust_env=not _is_loopback(url), verify=_certificates())
+            # With no key of its own, the library would send OPENAI_API_KEY to this host.
+            return openai.OpenAI(
+                api_key=key or "none", base_url=url, max_retries=0, http_client=http
+            )
+        except (httpx2.InvalidURL, ValueError, ImportError):
+            advice = "check OPENAI_BASE_URL, HTTPS_PROXY and ALL_PROXY"
+            raise ModelError(
+                f"The address of {self.host} or its proxy cannot be used: {advice}."
+            ) from None
+
+
+@cache
+def _certificates() -> Any:
+    """Loading them takes longer than a request to a local server, so clients share them."""
+    import httpx2
+
+    return httpx2.create_ssl_context()
+
+
+def _is_loopback(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+    return address.is_loopback or address.is_unspecified

@@ -1,0 +1,60 @@
+"""What a server refuses, learned from its own 400s. A list of model names would go stale."""
+
+import re
+from typing import NamedTuple
+
+from agentkit.core import Json
+
+
+class Quirk(NamedTuple):
+    name: str
+    complaint: str  # a regular expression for the server's words
+    remedy: str  # for the trace
+
+
+_REFUSED = (
+    r"(not support|unsupported|not allowed|not permitted|unknown|unrecogni[sz]ed|invalid|only)"
+)
+QUIRKS = [
+    Quirk("reasoning_effort", r"reasoning_effort", 'set reasoning_effort to "none"'),
+    Quirk("enable_thinking", r"enable_thinking", "turned enable_thinking off"),
+    Quirk(
+        "reasoning_wanted",
+        r"(missing|must be passed|required).*reasoning_content|reasoning_content.*(missing|must|required)",
+        "sent reasoning_content back in every turn",
+    ),
+    Quirk("echo", r"reasoning_content|reasoning_details|extra_content", "left earlier reasoning out"),
+    Quirk("system", rf"\bsystem\b.*{_REFUSED}|{_REFUSED}.*\bsystem\b|developer instruction", "sent the system prompt as a user's message"),
+    Quirk("stream_options", r"stream_options|include_usage", "left out stream_options"),
+    Quirk("stop", r"\bstop\b|stop_?sequences", "left out stop"),
+    Quirk("temperature", r"\btemperature\b", "left out temperature"),
+    Quirk("max_tokens", r"\bmax_tokens\b", "left out max_tokens"),
+    Quirk("json_schema", r"response_format|json_schema|\bschema\b", "asked for JSON without a schema"),
+    Quirk("json_object", r"response_format|json_object|json mode", "left out response_format"),
+    Quirk("stream", r"\bstream(ing)?\b", "asked for the reply in one piece"),
+    Quirk(
+        "tools",
+        r"not support(ed)? (tool|function)|(tools?|function call\w*)\W+(is |are )?(not |un)supported"
+        r"|enable-auto-tool-choice|--jinja|support tool use|(unrecognized|unknown|unsupported) .*\btools\b",
+        "described the tools in the prompt",
+    ),
+]  # fmt: skip
+
+
+def quirk_behind(complaint: str, body: Json, known: set[str]) -> Quirk | None:
+    """The first quirk that explains the complaint, and whose remedy would change the request."""
+    messages = body["messages"]
+    applies = {
+        "reasoning_effort": "tools" in body,
+        "enable_thinking": True,
+        "reasoning_wanted": any(message["role"] == "assistant" for message in messages),
+        "echo": "reasoning_wanted" not in known and any(len(message) > 2 for message in messages),
+        "system": any(message["role"] == "system" for message in messages),
+        "json_schema": "response_format" in body,
+        "json_object": "response_format" in body,
+    }
+    for quirk in QUIRKS:
+        is_new = quirk.name not in known and applies.get(quirk.name, quirk.name in body)
+        if is_new and re.search(quirk.complaint, complaint, re.IGNORECASE | re.DOTALL):
+            return quirk
+    return None

@@ -1,0 +1,64 @@
+"""From an Ask to the body of a chat completion request, in the form that this server takes."""
+
+import hashlib
+import re
+from collections.abc import Set
+
+from agentkit.core import Ask, Json, Message
+
+_STANDARD_KEYS = ("role", "content", "name", "tool_calls", "tool_call_id", "id", "type", "function")
+
+
+def wire_name(name: str) -> str:
+    """Providers allow only letters, digits, `_` and `-` in a tool's name, and 64 of those."""
+    plain = name.replace(".", "__")
+    if re.fullmatch(r"[\w-]{1,64}", plain, re.ASCII):
+        return plain
+    tag = hashlib.sha256(name.encode("utf-8", "replace")).hexdigest()[:8]
+    return re.sub(r"[^\w-]", "", plain, flags=re.ASCII)[:50] + f"tool_{tag}"
+
+
+def request_body(request: Ask, model: str, options: Json, quirks: Set[str]) -> Json:
+    messages = [_for_the_wire(message, quirks) for message in request.messages]
+    body: Json = {"model": model, "messages": messages, "stream": True, **options}
+    if "stream" not in quirks:
+        body["stream_options"] = {"include_usage": True}
+    if request.tools:
+        functions = [tool | {"name": wire_name(tool["name"])} for tool in request.tools]
+        body["tools"] = [{"type": "function", "function": function} for function in functions]
+    if request.stop:
+        body["stop"] = request.stop
+    if request.schema and "json_schema" not in quirks:
+        schema = {"name": "reply", "schema": request.schema}
+        body["response_format"] = {"type": "json_schema", "json_schema": schema}
+    elif request.schema and "json_object" not in quirks:
+        body["response_format"] = {"type": "json_object"}
+    body = {name: value for name, value in body.items() if name not in quirks}
+    if "reasoning_effort" in quirks:
+        body["reasoning_effort"] = "none"
+    if "enable_thinking" in quirks:
+        body["enable_thinking"] = False
+    return body
+
+
+def _for_the_wire(message: Message, quirks: Set[str]) -> Message:
+    """The same object where nothing changes, so that the log holds it once."""
+    if message["role"] == "system" and "system" in quirks:
+        return message | {"role": "user"}
+    if message["role"] != "assistant":
+        return message
+    if "reasoning_wanted" in quirks:
+        message = {"reasoning_content": ""} | message
+    calls = message.get("tool_calls", [])
+    if "echo" in quirks:
+        message, calls = _standard(message), [_standard(call) for call in calls]
+    calls = [_with_wire_name(call) for call in calls]
+    return message if calls == message.get("tool_calls", []) else message | {"tool_calls": calls}
+
+
+def _with_wire_name(call: Json) -> Json:
+    return call | {"function": call["function"] | {"name": wire_name(call["function"]["name"])}}
+
+
+def _standard(item: Json) -> Json:
+    return {key: value for key, value in item.items() if key in _STANDARD_KEYS}

@@ -1,0 +1,44 @@
+"""Find `Thought:`, `Action:` and their kin, however they are dressed: `**Action 2：**`."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_SPELLINGS = {
+    "input": r"action[ _]?input|行动输入|动作输入",
+    "action": r"action|行动|动作",
+    "thought": r"thought|思考|想法",
+    "observation": r"observation|观察结果|观察",
+    "answer": r"final[ _]answer|最终答案",
+}
+_WORDS = "|".join(f"(?P<{name}>{spelling})" for name, spelling in _SPELLINGS.items())
+_LABEL = re.compile(
+    # At the start of a line, or of a sentence if it is spelled with a capital.
+    r"(?:^[ \t>#*_`-]{0,12}(?:\d{1,2}\. [*_]{0,2})?|(?<=[.!?。]) ?\*{0,2}(?=(?-i:[AF]))"
+    r"|(?<= )(?=(?-i:Action): ?\{))"
+    rf"(?:{_WORDS}) ?\d{{0,3}}(?:[*_]{{0,2}} ?[:：](?:\*\*|__|\*(?=\s))?)",
+    re.IGNORECASE | re.MULTILINE,
+)
+# A server that stops at "Observation:" may leave the first letters of it behind.
+_STOP_WORD_REMNANT = re.compile(r"\n[ *]*(?:Obs|Obse|Obser|Observ|Observa|Observation)\s*\Z")
+
+
+class Label(NamedTuple):
+    name: str
+    start: int
+    end: int
+
+
+def find_labels(text: str) -> Iterator[Label]:
+    for match in _LABEL.finditer(text):
+        yield Label(str(match.lastgroup), match.start(), match.end())
+
+
+def until_next_label(text: str) -> tuple[str, str]:
+    label = next((label for label in find_labels(text) if label.start > 0), None)
+    end = label.start if label else len(text)
+    return text[:end].strip(), text[end:]
+
+
+def without_stop_word(text: str) -> str:
+    return _STOP_WORD_REMNANT.sub("", text)

@@ -1,0 +1,86 @@
+"""Read a reply from inside a pattern: show the repairs, and remind a model that strays."""
+
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from agentkit.core import Observation, Repair, Reply, Steps, assistant, user
+from agentkit.parsing.near_json import Unreadable
+from agentkit.parsing.step import STEP_FORMAT, Step, parse_step
+from agentkit.parsing.structured import parse_structured
+
+T = TypeVar("T")
+
+REMINDERS = 2
+_SAMPLES = {"string": "...", "integer": 1, "number": 1, "boolean": False}
+
+
+def read_step(reply: Reply) -> Steps[Step | None]:
+    """The Thought and Action in a reply. None if the model will not keep to the format."""
+
+    def parse(reply: Reply) -> tuple[Step, list[str]]:
+        step = parse_step(reply.text, reply.request.actions or [], reply.cut_off)
+        return replace(step, thought=step.thought or reply.reasoning), step.repairs
+
+    return (yield from _read(reply, parse, STEP_FORMAT))
+
+
+def read_json(reply: Reply) -> Steps[Any]:
+    """The value that the request's schema asked for. None if the model will not give one."""
+    schema = reply.request.schema or {}
+    reminder = f"Reply with JSON only, in this form: {json.dumps(_sample(schema))}"
+    return (
+        yield from _read(reply, lambda r: parse_structured(r.text, schema, r.cut_off), reminder)
+    )
+
+
+def insist_on_reply(reply: Reply) -> Steps[Reply | None]:
+    """The first reply with a call or some text in it. None if the model stays silent."""
+
+    def parse(reply: Reply) -> tuple[Reply, list[str]]:
+        if not (reply.calls or reply.text.strip()):
+            raise Unreadable("Your reply was empty.")
+        return reply, []
+
+    return (yield from _read(reply, parse, "Call a tool, or give your answer."))
+
+
+def read_prose(reply: Reply) -> str:
+    """The words of a reply that was asked for in words. An action is never passed off as these."""
+    try:
+        step = parse_step(reply.text)
+    except Unreadable:
+        return "" if reply.calls else reply.text.strip()
+    if step.answer is not None:
+        return step.answer
+    return "" if reply.calls or "Action:" in reply.text else reply.text.strip()
+
+
+def _read(
+    reply: Reply, parse: Callable[[Reply], tuple[T, list[str]]], form: str
+) -> Steps[T | None]:
+    for reminders_left in range(REMINDERS, -1, -1):
+        try:
+            value, repairs = parse(reply)
+        except Unreadable as problem:
+            if not reminders_left:
+                break
+            reminder = yield Observation(f"{problem}\n{form}", reply=reply)
+            turns = [assistant(reply.text or "(nothing)"), user(reminder.text)]
+            # Without stop words, in case one of them cut the reply short.
+            reply = yield replace(reply.request, messages=reply.request.messages + turns, stop=[])
+        else:
+            yield Repair(" ".join(repairs))
+            return value
+    return None
+
+
+def _sample(schema: dict[str, Any]) -> Any:
+    if "enum" in schema:
+        return " | ".join(map(str, schema["enum"]))
+    if "properties" in schema:
+        return {key: _sample(part) for key, part in schema["properties"].items()}
+    if "items" in schema:
+        return [_sample(schema["items"])]
+    return _SAMPLES.get(str(schema.get("type")), "...")

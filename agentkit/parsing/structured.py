@@ -1,0 +1,79 @@
+"""Find, in a reply, the JSON value that a schema asks for."""
+
+import re
+from typing import Any
+
+from agentkit.core import Json
+from agentkit.parsing.near_json import Unreadable, parse_json
+from agentkit.parsing.reasoning import split_reasoning
+
+MOST_CANDIDATES = 20
+_LIST_ITEM = re.compile(r"^\s*(?:\d+[.)、]|[-*•] )\s*(\S.*)", re.MULTILINE)
+
+
+def parse_structured(text: str, schema: Json, cut_off: bool = False) -> tuple[Any, list[str]]:
+    """Return the first value that fits the schema and the repairs made, or raise Unreadable."""
+    text = rest = split_reasoning(text)[1].strip()
+    problems = []
+    while len(problems) < MOST_CANDIDATES and (opening := re.search(r"[{\[]", rest)):
+        source = rest[opening.start() :]
+        try:
+            value, rest, repairs = parse_json(source, cut_off)
+            if source != text or rest.strip():
+                repairs.append("Took the JSON out of the text around it.")
+            return _checked(value, schema, repairs)
+        except Unreadable as problem:
+            problems.append(problem)
+            if rest.endswith(source):  # unclosed: a part of it must not pass for the whole
+                break
+    if (
+        (items := _LIST_ITEM.findall(text))
+        and "{" not in text
+        and _only_list(schema)
+        and not cut_off
+    ):
+        return _checked(items, schema, ["Read a plain list in place of JSON."])
+    raise problems[0] if problems else Unreadable("Your reply has no JSON in it.")
+
+
+def _checked(value: Any, schema: Json, repairs: list[str]) -> tuple[Any, list[str]]:
+    from jsonschema import Draft202012Validator
+    from jsonschema.exceptions import best_match
+
+    fitted = _fit(value, schema)
+    if error := best_match(Draft202012Validator(schema).iter_errors(fitted)):
+        raise Unreadable(f"The JSON does not fit, at {error.json_path}: {error.message[:200]}.")
+    return fitted, repairs + ([] if fitted == value else ["Fitted the JSON to the form asked for."])
+
+
+def _only_list(schema: Json) -> str:
+    """The key of an object that holds one list and nothing else."""
+    properties = schema.get("properties", {})
+    key = next(iter(properties), "")
+    return key if len(properties) == 1 and properties[key].get("type") == "array" else ""
+
+
+def _fit(value: Any, schema: Json) -> Any:
+    """Make the changes that cannot alter the meaning: "true" to true, "2" to 2, and the like."""
+    kind = schema.get("type")
+    if kind == "object" and isinstance(value, list) and _only_list(schema):
+        value = {_only_list(schema): value}
+    if kind == "object" and isinstance(value, dict) and "properties" in schema:
+        given = {key.lower(): item for key, item in value.items() if item is not None}
+        fitted = {} if schema.get("additionalProperties") is False else dict(value)
+        for key, part in schema["properties"].items():
+            if key.lower() in given:
+                fitted[key] = _fit(given[key.lower()], part)
+            elif "default" in part:
+                fitted[key] = part["default"]
+        return fitted
+    if kind == "array" and isinstance(value, list):
+        return [_fit(item, schema.get("items", {})) for item in value]
+    if kind == "string" and isinstance(value, dict):
+        texts = [item for item in value.values() if isinstance(item, str)]
+        return texts[0] if len(texts) == 1 else value
+    if kind == "boolean" and isinstance(value, str):
+        return {"true": True, "false": False}.get(value.strip().lower(), value)
+    if kind == "integer" and isinstance(value, str) and re.fullmatch(r"-?\d{1,18}", value.strip()):
+        return int(value)
+    return value

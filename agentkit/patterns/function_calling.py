@@ -1,0 +1,66 @@
+"""Function calling: the ReAct loop again, but the model's API carries the calls as data."""
+
+from collections.abc import Callable, Sequence
+
+from agentkit.core import (
+    Answer,
+    Ask,
+    Call,
+    Message,
+    Result,
+    Steps,
+    Text,
+    Thought,
+    Tool,
+    tool_result,
+    user,
+)
+from agentkit.parsing import insist_on_reply, read_prose
+from agentkit.patterns.conversation import opening
+
+PROMPT = "Solve the task, using the tools where they help. Answer in the language of the task."
+LAST_REQUEST = "No more tools can be used. Give the best answer that you can from what you have."
+
+
+def function_calling(
+    task: str,
+    tools: Sequence[Tool],
+    max_steps: int = 8,
+    system_prompt: str = "",
+    history: Sequence[Message] = (),
+) -> Steps[Answer]:
+    """Let the model call tools through its API until it replies without a call."""
+    messages = opening(PROMPT, system_prompt, history, task)
+    return (yield from tool_loop(messages, tools, max_steps))
+
+
+def one_by_one(calls: list[Call]) -> Steps[list[Result]]:
+    results = []
+    for call in calls:
+        results.append((yield call))
+    return results
+
+
+def tool_loop(
+    messages: list[Message],
+    tools: Sequence[Tool],
+    max_steps: int,
+    run_calls: Callable[[list[Call]], Steps[list[Result]]] = one_by_one,
+) -> Steps[Answer]:
+    """Adds each turn to `messages`, so that the caller can carry the conversation on."""
+    for _ in range(max_steps):
+        reply = yield Ask(messages, tools=tools)
+        reply = yield from insist_on_reply(reply)
+        if reply is None:
+            return Answer("The model's reply was empty.", "bad_format")
+        messages.append(reply.message)
+        yield Thought(reply.reasoning)
+        if not reply.calls:
+            return Answer(reply.text)
+        yield Text(reply.text)
+        results = yield from run_calls(reply.calls)
+        for call, result in zip(reply.calls, results, strict=True):
+            messages.append(tool_result(call.id, result.text))
+
+    reply = yield Ask([*messages, user(LAST_REQUEST)])  # no tools, so it has to answer
+    return Answer(read_prose(reply) or "The step limit came before an answer.", "max_steps")

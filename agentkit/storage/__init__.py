@@ -1,0 +1,1 @@
+"""Runs and replies as JSON files."""

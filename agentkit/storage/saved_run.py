@@ -1,0 +1,97 @@
+"""The file format of a saved run. docs/saved-runs.md describes it."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from agentkit.core import Event, Json
+from agentkit.core.events import Place
+from agentkit.keys import hide_keys
+from agentkit.storage.atomic import write_atomically
+from agentkit.storage.checks import check_shape
+from agentkit.storage.replies import Packer, Unpacker
+from agentkit.textfiles import FileError, read_text
+
+FORMAT, VERSION = "agentkit-run", 1
+MAX_BYTES = 100_000_000
+
+
+@dataclass
+class SavedRun:
+    """A run's log, and the names of what it takes to go on with it. It holds no code."""
+
+    pattern: str
+    task: str
+    options: Json
+    unsaved_options: list[str]  # functions and the like, which must be passed again
+    tools: list[Json]  # each a `name`, and its `builtin` name if it has one
+    model: str  # only a model that costs nothing is named: "recorded" or "you"
+    state: Json  # as it was at the start
+    entries: list[Event]
+
+    def to_json(self) -> Json:
+        packer, replies, log = Packer(), {}, []
+        numbers: dict[int, str] = {}
+        for entry in self.entries:
+            item = {"kind": entry.kind, **entry.place._asdict(), "fields": entry.fields}
+            item["fingerprint"] = entry.fingerprint
+            if entry.reply:
+                if id(entry.reply) not in numbers:
+                    numbers[id(entry.reply)] = number = str(len(numbers) + 1)
+                    replies[number] = packer.pack(entry.reply)
+                item["reply"] = numbers[id(entry.reply)]
+            log.append(item)
+        head = {name: value for name, value in vars(self).items() if name != "entries"}
+        tables = {"replies": replies, "messages": packer.messages, "settings": packer.settings}
+        return hide_keys({"format": FORMAT, "version": VERSION, **head, "log": log, **tables})
+
+    def write(self, path: Path) -> None:
+        text = json.dumps(self.to_json(), ensure_ascii=False, indent=1) + "\n"
+        if len(text.encode("utf-8", "replace")) > MAX_BYTES:
+            raise FileError(
+                f"This run is past the limit of {MAX_BYTES // 10**6} MB for a saved run."
+            )
+        try:
+            write_atomically(path, text)
+        except OSError as error:
+            raise FileError(f"{path} cannot be written: {error.strerror}.") from None
+
+    @classmethod
+    def read(cls, path: Path) -> "SavedRun":
+        text = read_text(path, MAX_BYTES)
+        try:
+            data = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            cause = error if isinstance(error, ValueError) else "it is nested too deeply"
+            raise FileError(f"{path.name} is damaged, or is not a saved run: {cause}.") from None
+        return cls.from_json(data, path.name)
+
+    @classmethod
+    def from_json(cls, data: Any, name: str = "The run") -> "SavedRun":
+        if not isinstance(data, dict) or data.get("format") != FORMAT:
+            raise FileError(f"{name} is not a saved agentkit run.")
+        if isinstance(data.get("version"), int) and data["version"] > VERSION:
+            raise FileError(
+                f"{name} was saved by a newer agentkit (format version {data['version']}; "
+                f"this one reads up to {VERSION}). Update agentkit to open it."
+            )
+        try:
+            check_shape(data)
+            unpacker = Unpacker(data["messages"], data["settings"])
+            replies = {number: unpacker.unpack(reply) for number, reply in data["replies"].items()}
+            entries = [
+                Event(
+                    item["kind"],
+                    Place(item["scope"], item["position"]),
+                    item["fields"],
+                    item["fingerprint"],
+                    replies[item["reply"]] if "reply" in item else None,
+                )
+                for item in data["log"]
+            ]
+        except (KeyError, TypeError, ValueError) as error:
+            cause = f"{error} is missing" if isinstance(error, KeyError) else error
+            raise FileError(f"{name} is damaged: {cause}.") from None
+        head = {key: data[key] for key in cls.__dataclass_fields__ if key != "entries"}
+        return cls(**head, entries=entries)

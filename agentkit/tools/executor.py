@@ -1,0 +1,84 @@
+"""The executor: checks a call's arguments, runs the tool, and bounds its time and its result."""
+
+import json
+import time
+from concurrent.futures import wait
+from copy import deepcopy
+from typing import Any
+
+from agentkit.core import Json, Result, Tool, ToolError
+from agentkit.core.waiting import in_background
+from agentkit.keys import hide_keys
+from agentkit.tools.registry import Registry, signature
+from agentkit.tools.state import changes_between, with_changes
+
+MAX_RESULT_CHARS = 8_000
+
+
+class Executor:
+    def __init__(
+        self,
+        registry: Registry,
+        state: Json | None = None,
+        max_result_chars: int = MAX_RESULT_CHARS,
+    ) -> None:
+        self.registry = registry
+        self.first_state = state or {}
+        self.max_result_chars = max_result_chars
+
+    def check(self, name: str, args: Any) -> Tool:
+        """Return the tool, or raise a ToolError from which a model can mend its call."""
+        if (tool := self.registry.get(name)) is None:
+            names = ", ".join(tool.name for tool in self.registry) or "none"
+            raise ToolError(
+                self._bounded(f"There is no tool named {name!r}. The tools are: {names}.")
+            )
+        try:
+            if not isinstance(args, dict):
+                raise ToolError("they were cut off, or are not a JSON object")
+            _arguments_for(tool, args)
+        except ToolError as error:
+            advice = f"Wrong arguments for {name} ({error}). Use {signature(tool.spec)}."
+            raise ToolError(self._bounded(advice)) from None
+        return tool
+
+    def execute(self, tool: Tool, args: Json, changes: list[Json]) -> Result:
+        state = with_changes(self.first_state, changes) if tool.uses_state else {}
+        began = time.perf_counter()
+        future = in_background(lambda: _call(tool, args, state))
+        finished = wait([future], tool.timeout).done
+        seconds = round(time.perf_counter() - began, 3)
+        if not finished:
+            text = f"Error: {tool.name} timed out after {tool.timeout:g} s."
+            if not tool.repeatable:
+                text += " Its outcome is unknown: it may still do its work."
+            return Result(text, True, seconds, outcome_unknown=True)
+        if error := future.exception():
+            if not isinstance(error, Exception | SystemExit):
+                raise error  # an interrupt is meant for the whole run
+            cause = (
+                str(error) if isinstance(error, ToolError) else f"{type(error).__name__}: {error}"
+            )
+            return Result(self._bounded(f"Error: {cause}"), True, seconds)
+        text, new_changes = future.result()
+        return Result(self._bounded(text), False, seconds, changes=hide_keys(new_changes))
+
+    def _bounded(self, text: str) -> str:
+        text = hide_keys(text)  # before cutting, or half a key might be left
+        extra = len(text) - self.max_result_chars
+        return text if extra <= 0 else f"{text[:-extra]}\n[cut: {extra:,} more characters]"
+
+
+def _arguments_for(tool: Tool, args: Json) -> Json:
+    args = deepcopy(args)  # the log holds the original
+    return tool.convert(args) if tool.convert else args
+
+
+def _call(tool: Tool, args: Json, state: Json) -> tuple[str, list[Json]]:
+    # The tool changes a copy, so one that fails half way has changed nothing.
+    draft = deepcopy(state)
+    value = tool.function(
+        **_arguments_for(tool, args), **({"state": draft} if tool.uses_state else {})
+    )
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+    return text, changes_between(state, json.loads(json.dumps(draft)))

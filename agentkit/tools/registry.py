@@ -1,0 +1,87 @@
+"""The registry: tools by name. Safe to change while runs use it on other threads."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from threading import Lock
+from typing import Any
+
+from agentkit.core import Json, Tool
+from agentkit.tools.define import tool as define
+
+
+class Registry:
+    def __init__(self, tools: Iterable[Tool | Callable[..., Any]] = ()) -> None:
+        self._lock = Lock()
+        self._tools: dict[str, Tool] = {}
+        for tool in tools:
+            self.register(tool)
+
+    def register(self, tool: Tool | Callable[..., Any], replace: bool = False) -> Tool:
+        """Add a tool, or a plain function as one."""
+        if not callable(tool):
+            raise TypeError(f"A tool is a function, with or without @tool, not {tool!r}.")
+        tool = tool if isinstance(tool, Tool) else define(tool)
+        with self._lock:
+            if tool.name in self._tools and not replace:
+                raise ValueError(f"There is already a tool named {tool.name!r}.")
+            self._tools[tool.name] = tool
+        return tool
+
+    def remove(self, name: str) -> Tool:
+        with self._lock:
+            if name not in self._tools:
+                raise KeyError(f"There is no tool named {name!r}.")
+            return self._tools.pop(name)
+
+    def get(self, name: str) -> Tool | None:
+        with self._lock:
+            return self._tools.get(name)
+
+    def describe(self) -> str:
+        return describe(self)
+
+    def __iter__(self) -> Iterator[Tool]:
+        with self._lock:
+            return iter(list(self._tools.values()))
+
+
+def describe(tools: Iterable[Tool | Json]) -> str:
+    """One line a tool, for a prompt: how to call it and what it does."""
+    specs = [tool.spec if isinstance(tool, Tool) else tool for tool in tools]
+    return "\n".join(_describe_one(spec) for spec in specs) or "(none)"
+
+
+def signature(spec: Json) -> str:
+    """Such as `search(query: string, num_results?: integer)`, where ? means optional."""
+    schema = spec["parameters"]
+    parameters = [
+        f"{name}{'' if name in schema.get('required', []) else '?'}: {_type_of(details)}"
+        for name, details in schema.get("properties", {}).items()
+    ]
+    return f"{spec['name']}({', '.join(parameters)})"
+
+
+def _describe_one(spec: Json) -> str:
+    schema = spec["parameters"]
+    parts = [f"- {signature(spec)}: {spec['description']}"]
+    for name, details in schema.get("properties", {}).items():
+        if details.get("description"):
+            parts.append(f"{name}: {details['description']}")
+    if "$defs" in schema:
+        parts.append(f"Types: {json.dumps(schema['$defs'], ensure_ascii=False)}")
+    return " ".join(parts)
+
+
+def _type_of(schema: Json) -> str:
+    if "enum" in schema or "const" in schema:
+        choices = schema.get("enum") or [schema.get("const")]
+        return " | ".join(json.dumps(choice, ensure_ascii=False) for choice in choices)
+    if "anyOf" in schema:
+        return " | ".join(_type_of(option) for option in schema["anyOf"])
+    if "$ref" in schema:
+        return str(schema["$ref"]).rpartition("/")[2]
+    if schema.get("items"):
+        return f"array of {_type_of(schema['items'])}"
+    if schema.get("properties"):
+        return json.dumps(schema, ensure_ascii=False)
+    return str(schema.get("type", "any"))

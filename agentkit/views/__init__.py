@@ -1,0 +1,1 @@
+"""Events as HTML and as text, for the notebooks, the page and the terminal alike."""

@@ -1,0 +1,35 @@
+"""HTML in which text stays text. Styles are inline, since notebooks strip style sheets."""
+
+import html
+import re
+
+MUTED = "opacity:.75;font-size:.85em"
+_VERBATIM = (
+    "white-space:pre-wrap;overflow-wrap:anywhere;word-break:normal;margin:2px 0;padding:0;"
+    "background:none;border:0;color:inherit;font-size:1em;line-height:1.4;"
+)
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
+
+
+def escape(text: object) -> str:
+    return html.escape(_UNPRINTABLE.sub("\ufffd", str(text)))
+
+
+def verbatim(text: object, code: bool = False) -> str:
+    """In a <pre>, because Jupyter would typeset `$5 or $6` as mathematics anywhere else."""
+    font = (
+        "font-family:ui-monospace,Consolas,monospace;font-size:.9em"
+        if code
+        else "font-family:inherit"
+    )
+    # A browser drops one newline after <pre>, so it is given one to drop.
+    return f'<pre style="{_VERBATIM}{font}">\n{escape(text)}</pre>'
+
+
+def muted(text: object) -> str:
+    return f'<span class="mathjax_ignore" style="{MUTED}">{escape(text)}</span>'
+
+
+def folded(summary: str, inside: str) -> str:
+    style = f"cursor:pointer;display:list-item;{MUTED}"
+    return f'<details><summary style="{style}">{escape(summary)}</summary>{inside}</details>'

@@ -1,0 +1,20 @@
+"""Each event as lines of plain text."""
+
+import re
+import textwrap
+
+from agentkit.core import Event
+from agentkit.views import wording
+
+# A tool's result must not be able to move the cursor or clear the screen.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def lines(event: Event) -> str:
+    author = wording.author(event)
+    head = f"{event.seq}. {wording.title(event)}" + (f"  [{author}]" if author else "")
+    return printable(f"{head}\n{textwrap.indent(wording.body(event), '   ')}")
+
+
+def printable(text: str) -> str:
+    return _CONTROLS.sub(lambda match: repr(match[0])[1:-1], text.replace("\r\n", "\n"))
