@@ -9,6 +9,7 @@ from agentkit.core import Tool
 from agentkit.settings import Settings
 
 DEFAULT_TOOLS = ("calculator", "search", "current_time")
+LESSON_TOOLS = ("calculator", "local_search", "fixed_clock")
 
 
 @cache
@@ -37,7 +38,7 @@ def tools_named(names: Iterable[str] = DEFAULT_TOOLS, docs: str | Path | None = 
 
 def lesson_tools() -> list[Tool]:
     """The default tools, pinned: the same results for everyone, whatever keys are set."""
-    return tools_named(["calculator", "local_search", "fixed_clock"])
+    return tools_named(LESSON_TOOLS)
 
 
 def builtin_name(tool: Tool) -> str:

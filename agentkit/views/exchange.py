@@ -4,7 +4,7 @@ import json
 
 from agentkit.core import Json, Message, Reply
 from agentkit.views.markup import escape, folded, muted, verbatim
-from agentkit.views.wording import reply_author
+from agentkit.views.wording import message_text, reply_author
 
 
 def exchange(reply: Reply) -> str:
@@ -33,9 +33,7 @@ def _settings(request: Json) -> str:
 
 
 def _message(message: Message) -> str:
-    others = {key: value for key, value in message.items() if key not in ("role", "content")}
-    lines = [message.get("content"), others and json.dumps(others, ensure_ascii=False)]
-    text = "\n".join(str(line) for line in lines if line)
+    text = message_text(message)
     style = "border-left:2px solid #8886;padding-left:8px;margin:4px 0"
     return f'<div style="{style}"><i>{escape(message["role"])}</i>{verbatim(text, code=True)}</div>'
 

@@ -3,7 +3,8 @@
 import re
 import textwrap
 
-from agentkit.core import Event
+from agentkit.core import Ask, Event
+from agentkit.tools import describe
 from agentkit.views import wording
 
 # A tool's result must not be able to move the cursor or clear the screen.
@@ -14,6 +15,13 @@ def lines(event: Event) -> str:
     author = wording.author(event)
     head = f"{event.seq}. {wording.title(event)}" + (f"  [{author}]" if author else "")
     return printable(f"{head}\n{textwrap.indent(wording.body(event), '   ')}")
+
+
+def request(event: Event) -> str:
+    """All that the model is given."""
+    asked = event.request or Ask([])
+    turns = [f"--- {message['role']}\n{wording.message_text(message)}" for message in asked.messages]
+    return printable("\n".join(turns + [f"--- tools\n{describe(asked.tools)}"] * bool(asked.tools)))
 
 
 def printable(text: str) -> str:

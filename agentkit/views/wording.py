@@ -2,7 +2,7 @@
 
 import json
 
-from agentkit.core import Event, Json, Reply
+from agentkit.core import Event, Json, Message, Reply
 
 TITLES = {"approval": "Needs approval", "prompt": "Your turn", "text": "Says"}
 
@@ -39,6 +39,12 @@ def call_text(tool: str, args: Json | str) -> str:
         for name, value in args.items()
     )
     return f"{tool}({', '.join(values)})"
+
+
+def message_text(message: Message) -> str:
+    others = {key: value for key, value in message.items() if key not in ("role", "content")}
+    lines = [message.get("content"), others and json.dumps(others, ensure_ascii=False)]
+    return "\n".join(str(line) for line in lines if line)
 
 
 def author(event: Event) -> str:

@@ -1,0 +1,39 @@
+"""`agentkit app` and `agentkit lab`."""
+
+import sys
+from argparse import Namespace
+
+from agentkit.cli.running import UsageError
+from agentkit.course import copy_course
+
+
+def app(arguments: Namespace) -> int:
+    """Open the page."""
+    from agentkit.page import launch
+
+    try:
+        launch(arguments.port, arguments.docs, open_browser=not arguments.no_browser)
+    except OSError as error:
+        if "port" not in str(error):
+            raise
+        raise UsageError("That port is in use. Choose another with --port.") from None
+    return 0
+
+
+def lab(arguments: Namespace) -> int:
+    """Copy the notebooks to a folder, and open them in JupyterLab."""
+    folder = arguments.folder.resolve()
+    try:
+        copied = copy_course(folder)
+    except OSError as error:
+        raise UsageError(f"The notebooks cannot be copied to {folder}: {error.strerror}.") from None
+    print(f"Copied {len(copied)} notebooks to {folder}. Any that were there are untouched.", flush=True)
+    if not arguments.copy_only:
+        from jupyterlab.labapp import LabApp
+
+        options = [f"--ServerApp.root_dir={folder}", "--LabApp.news_url=None"]
+        options += [f"--port={arguments.port}"] * bool(arguments.port)
+        options += ["--no-browser"] * arguments.no_browser
+        sys.argv[1:] = options  # Jupyter reads them from there as well
+        LabApp.launch_instance(options)
+    return 0

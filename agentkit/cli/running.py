@@ -1,0 +1,125 @@
+"""`agentkit run` and `agentkit resume`: a run in the terminal."""
+
+import json
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import Any, TextIO
+
+from agentkit.cli.asking import ask_the_person, wait_for_enter
+from agentkit.core import Event, PatternError
+from agentkit.examples import find_example
+from agentkit.own_code import load_function, names_a_file
+from agentkit.run import Run
+from agentkit.settings import Settings
+from agentkit.toolsets import DEFAULT_TOOLS, tools_named
+from agentkit.views import terminal
+
+ANSWERED, FAILED, WRONG_USAGE, WAITING = 0, 1, 2, 3
+
+
+class UsageError(Exception):
+    """The command line is wrong. The message says how."""
+
+
+def run(arguments: Namespace) -> int:
+    """Run a pattern on a task, and print each event."""
+    with _events_only() as output:
+        example = None if arguments.docs else find_example(arguments.pattern, arguments.task)
+        given = {name: getattr(arguments, name) for name in ("max_steps", "system_prompt")}
+        options = dict(example.options) if example else {}
+        options |= {name: value for name, value in given.items() if value is not None}
+        pattern, usual_tools = _own_or_named(arguments.pattern), example.tools if example else DEFAULT_TOOLS
+        with _wrong_usage():
+            started = Run(pattern, arguments.task, _tools(arguments, usual_tools), arguments.model, **options)
+        return _play(started, arguments, output, arguments.save)
+
+
+def resume(arguments: Namespace) -> int:
+    """Show a saved run, and go on with it if it is not over."""
+    with _events_only() as output:
+        pattern = _own_or_named(arguments.pattern) if arguments.pattern else None
+        with _wrong_usage():
+            tools = _tools(arguments, ["search"] if arguments.docs else [])
+            loaded = Run.load(arguments.file, tools, arguments.model, pattern)
+        for event in loaded.events:
+            _show(event, arguments, output)
+        if loaded.status == "done" and not arguments.save:
+            return ANSWERED
+        if loaded.status != "done" and (missing := loaded.recipe.missing):
+            needed = ", ".join(missing)
+            raise UsageError(f"To go on, this run needs {needed}. See --pattern, --tools and --docs.")
+        return _play(loaded, arguments, output, arguments.save or arguments.file)
+
+
+def _play(run: Run, arguments: Namespace, output: TextIO, file: Path | None) -> int:
+    if file:
+        run.save(file)  # a path that cannot be written shows now, before anything can be lost
+    try:
+        while True:
+            for event in run:
+                _show(event, arguments, output)
+                if arguments.step and run.status == "running":
+                    wait_for_enter()
+            if run.status == "done" or not (went_on := ask_the_person(run)):
+                break
+            run = went_on
+    except KeyboardInterrupt:
+        print("\nInterrupted by Ctrl-C.", file=sys.stderr)
+    except PatternError as error:
+        raise UsageError(str(error)) from None
+    finally:
+        _keep(run, file)
+    return {"done": ANSWERED, "waiting": WAITING}.get(run.status, FAILED)
+
+
+def _keep(run: Run, file: Path | None) -> None:
+    """An unfinished run is saved even unasked, so that no reply or decision is lost."""
+    if not file and run.status != "done":
+        folder = Settings().home / "runs"
+        file = folder / f"{time.strftime('%Y%m%d-%H%M%S')}-{time.time_ns() % 10**6:06}.json"
+    if file:
+        run.save(file)
+    if run.status != "done":
+        print(f'To go on: agentkit resume "{file}"', file=sys.stderr)
+
+
+def _show(event: Event, arguments: Namespace, output: TextIO) -> None:
+    if arguments.json:  # in ASCII, so that it reads back the same from any console
+        print(json.dumps(event.to_dict()), file=output, flush=True)
+    if event.kind == "error":
+        print(terminal.lines(event), file=sys.stderr)
+    elif not arguments.json:
+        print(terminal.lines(event), file=output, flush=True)
+
+
+def _own_or_named(spec: str) -> Any:
+    return load_function(spec) if names_a_file(spec) else spec
+
+
+def _tools(arguments: Namespace, usual: Any) -> list[Any]:
+    given = usual if arguments.tools is None else arguments.tools.replace("，", ",").split(",")
+    names = [name.strip() for name in given if name.strip()]
+    if arguments.docs and "search" not in names:
+        raise UsageError("--docs is for the search tool: add search to --tools.")
+    own = [load_function(name) for name in names if names_a_file(name)]
+    return tools_named([name for name in names if not names_a_file(name)], arguments.docs) + own
+
+
+@contextmanager
+def _events_only() -> Iterator[TextIO]:
+    """What a student's tool or pattern prints goes to standard error, clear of the events."""
+    output = sys.stdout
+    with redirect_stdout(sys.stderr):
+        yield output
+
+
+@contextmanager
+def _wrong_usage() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, PatternError) as error:
+        raise UsageError(str(error)) from None

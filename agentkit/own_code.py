@@ -1,0 +1,35 @@
+"""Load a student's pattern or tool from `FILE.py:NAME`, as given on the command line."""
+
+import importlib.util
+import sys
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from agentkit.textfiles import FileError
+
+
+def names_a_file(spec: str) -> bool:
+    return ".py:" in spec or spec.endswith(".py")
+
+
+def load_function(spec: str) -> Any:
+    file, _, name = spec.rpartition(":")  # the last colon, since Windows paths have one too
+    if not file.endswith(".py"):
+        raise FileError(f"Name the function too, as in {spec}:my_function.")
+    function = getattr(_module(Path(file).resolve()), name, None)
+    if not callable(function):
+        raise FileError(f"{file} has no function named {name!r}.")
+    return function
+
+
+@cache
+def _module(path: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(f"agentkit_user_{path.stem}", path)
+    if not (path.is_file() and spec and spec.loader):
+        raise FileError(f"There is no file {path}.")
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    sys.path.append(str(path.parent))  # it may import the files beside it
+    spec.loader.exec_module(module)
+    return module

@@ -1,0 +1,81 @@
+"""`python -m agentkit.record`: record what is missing, and drop what nothing uses.
+
+It plays every example and runs every notebook. A request with no recording goes to the local
+model. The notebooks are saved with their new outputs.
+"""
+
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from nbclient import NotebookClient
+
+from agentkit.core import Ask, Reply
+from agentkit.course import notebooks
+from agentkit.examples import EXAMPLES
+from agentkit.models import Local, recorded
+from agentkit.models.recorded import SHIPPED, Recordings
+
+
+class Recorder(Recordings):
+    """Recordings that fill their own gaps, and note in a folder which of them were used."""
+
+    def __init__(self, used: Path, file: Path = SHIPPED) -> None:
+        super().__init__(Recordings.read(file).replies.values() if file.exists() else [])
+        self._used, self._file, self._model = used, file, Local(download=True)
+
+    def find(self, request: Ask) -> Reply | None:
+        if not super().find(request):
+            reply = self._model(request, lambda _: None)
+            self.replies[request.fingerprint] = replace(reply, request=request)
+            self.write(self._file)  # at once, so that an interruption loses nothing
+        (self._used / request.fingerprint).touch()
+        return super().find(request)
+
+
+def start_recording(used: str, file: str = str(SHIPPED)) -> None:
+    recorder = Recorder(Path(used), Path(file))
+    recorded.shipped = lambda: recorder  # type: ignore[assignment]
+
+
+def drop_unused(used: Path, file: Path = SHIPPED) -> tuple[int, int]:
+    """Return how many replies were kept, and how many dropped."""
+    replies = Recordings.read(file).replies
+    kept = [reply for fingerprint, reply in replies.items() if (used / fingerprint).exists()]
+    Recordings(kept).write(file)
+    return len(kept), len(replies) - len(kept)
+
+
+def run_notebook(path: Path, used: str) -> None:
+    notebook = nbformat.read(path, as_version=4)  # type: ignore[no-untyped-call]
+    start = f"__import__('agentkit.record').record.start_recording({json.dumps(used)})"
+    with TemporaryDirectory() as folder:
+        NotebookClient(
+            notebook,
+            timeout=None,
+            record_timing=False,
+            store_widget_state=False,
+            extra_arguments=[f"--IPKernelApp.code_to_run={start}"],
+        ).execute(cwd=folder)
+    nbformat.write(notebook, path)  # type: ignore[no-untyped-call]
+
+
+def main() -> None:
+    with TemporaryDirectory() as used:
+        start_recording(used)
+        for example in EXAMPLES:
+            run = example.start().finish()
+            if run.status == "failed":
+                sys.exit(f"{example.task}: {run.events[-1].text}")
+            print(f"{example.pattern}: {example.task} -> {run.answer}", flush=True)
+        for path in notebooks():
+            print(path.name, flush=True)
+            run_notebook(path, used)
+        print("Kept {} replies, dropped {}.".format(*drop_unused(Path(used))))
+
+
+if __name__ == "__main__":
+    main()
