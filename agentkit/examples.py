@@ -1,31 +1,66 @@
 """The examples on the page. Each is recorded, so it plays at once and the same for everyone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from agentkit.core import Json, Model
+from agentkit.core import Event, Json, Model
 from agentkit.run import Run
 from agentkit.toolsets import LESSON_TOOLS, tools_named
+
+SHOP = ("look_up_order", "refund", "send_email")
 
 
 @dataclass(frozen=True)
 class Example:
+    """Besides the plain run, what it suggests is recorded too, so those buttons need no model."""
+
     pattern: str
     task: str
+    what_if: str  # in place of the first observation, or of the first plan if it is JSON
     tools: Sequence[str] = LESSON_TOOLS
     options: Json = field(default_factory=dict)
+    rejection: str = ""  # a reason to reject a waiting call
+    edit: Json = field(default_factory=dict)  # arguments to change in one
 
     def start(self, model: Model | str | None = "recorded") -> Run:
         return Run(self.pattern, self.task, tools_named(self.tools), model, **self.options)
 
+    def edited(self, call: Event) -> Json:
+        return {name: self.edit.get(name, value) for name, value in call.args.items()}
+
+    def fork_point(self, run: Run) -> Event | None:
+        kind = "plan" if self.what_if.startswith("{") else "observation"
+        return next((event for event in run.events if event.kind == kind), None)
+
+    def branches(self) -> Iterator[Run]:
+        """Every run that its suggestions lead to, each taken to its end."""
+        plain = self.start().finish()
+        yield from self._decided(plain)
+        if point := self.fork_point(plain):
+            yield from self._decided(plain.fork(point.seq, self.what_if).finish())
+
+    def _decided(self, run: Run) -> Iterator[Run]:
+        if not run.pending:
+            yield run
+            return
+        call = run.pending[0]
+        approved, edited, rejected = (run.rewind(len(run.events)) for _ in range(3))
+        approved.approve(call.id)
+        edited.approve(call.id, self.edited(call))
+        rejected.reject(call.id, self.rejection)
+        for branch in (approved, edited, rejected):
+            yield from self._decided(branch.finish())
+
+
+def names_its_unit(draft: str) -> Json:
+    """A critic that is a plain rule."""
+    if "metres" in draft and "feet" in draft:
+        return {"passed": True, "feedback": "It gives both units."}
+    return {"passed": False, "feedback": "Give the height in both metres and feet."}
+
 
 EXAMPLES = [
-    Example("react", "Where was the founder of Brimlow born?"),
-    Example("react", "What is 1234 * 5678?"),
-    Example("react", "How much taller is the Copper Tower than the Gull Lighthouse?"),
-    Example("react", "What time is it in Tokyo?"),
-    Example("function_calling", "How many people live in Kestow and Fenwold together?"),
-    Example("function_calling", "What is 1234 * 5678?"),
+    Example("react", "What is 1234 * 5678?", what_if="42"),
 ]
 
 

@@ -1,7 +1,7 @@
 """`python -m agentkit.record`: record what is missing, and drop what nothing uses.
 
-It plays every example and runs every notebook. A request with no recording goes to the local
-model. The notebooks are saved with their new outputs.
+It plays every branch of every example, and runs every notebook. A request with no recording
+goes to the local model. The notebooks are saved with their new outputs.
 """
 
 import json
@@ -67,10 +67,11 @@ def main() -> None:
     with TemporaryDirectory() as used:
         start_recording(used)
         for example in EXAMPLES:
-            run = example.start().finish()
-            if run.status == "failed":
-                sys.exit(f"{example.task}: {run.events[-1].text}")
-            print(f"{example.pattern}: {example.task} -> {run.answer}", flush=True)
+            print(f"{example.pattern}: {example.task}", flush=True)
+            for run in example.branches():
+                if run.status == "failed":
+                    sys.exit(run.events[-1].text)
+                print(f"  {run.stop_reason}: {run.answer}", flush=True)
         for path in notebooks():
             print(path.name, flush=True)
             run_notebook(path, used)

@@ -21,6 +21,9 @@ from agentkit.tools import Executor, Registry
 from agentkit.tools.state import with_changes
 from agentkit.toolsets import variant_for_run
 from agentkit.views import cards
+from agentkit.views.flowcharts import flowchart
+from agentkit.views.graphs import Picture
+from agentkit.views.plan_graph import plan_graph
 
 MAX_REQUESTS = 10_000
 _FREE_MODELS: dict[type, str] = {Recorded: "recorded", Person: "you"}
@@ -245,6 +248,15 @@ class Run:
         recipe = Recipe.from_saved(saved, pattern, tools, options)
         return object.__new__(cls)._set_up(recipe, Log(saved.entries), model)
 
+    # Showing it
+
+    def flowchart(self) -> Picture:
+        """The pattern's flowchart, lit where this run stands."""
+        return flowchart(self.recipe.pattern_name, self.log.events)
+
+    def plan_graph(self) -> Picture | None:
+        return plan_graph(self.log.events)
+
     def __repr__(self) -> str:
         name = self.recipe.pattern_name
         return f"<Run of {name}: {self.status}, {len(self.log.events)} events>"
@@ -261,4 +273,4 @@ class Interrupted(KeyboardInterrupt):
 
 
 # core/ knows nothing of drawing, so events learn here how to show themselves in a notebook.
-Event._repr_html_ = cards.card  # type: ignore[attr-defined]
+Event._repr_html_ = cards.card_by_itself  # type: ignore[attr-defined]

@@ -7,6 +7,7 @@ from pathlib import Path
 from agentkit import tools
 from agentkit.core import Tool
 from agentkit.settings import Settings
+from agentkit.tools.builtin import shop
 
 DEFAULT_TOOLS = ("calculator", "search", "current_time")
 LESSON_TOOLS = ("calculator", "local_search", "fixed_clock")
@@ -22,6 +23,7 @@ def builtin_tools() -> dict[str, Tool]:
         "read_file": tools.read_file,
         "local_search": tools.local_search(),
         "fixed_clock": tools.fixed_clock(),
+        **{tool.name: tool for tool in shop.TOOLS},
     }
 
 

@@ -10,7 +10,9 @@ from agentkit.patterns import PATTERNS
 
 
 def parser() -> ArgumentParser:
-    main = ArgumentParser("agentkit", description="Learn how LLM agents work by stepping through them.")
+    main = ArgumentParser(
+        "agentkit", description="Learn how LLM agents work by stepping through them."
+    )
     commands = main.add_subparsers(required=True, metavar="COMMAND")
 
     def command(name: str, function: Callable[..., int]) -> ArgumentParser:
@@ -19,7 +21,9 @@ def parser() -> ArgumentParser:
         return added
 
     app = command("app", launching.app)
-    app.add_argument("--port", type=_whole_number(1, 65535), help="by default 7860, or the next free one")
+    app.add_argument(
+        "--port", type=_whole_number(1, 65535), help="by default 7860, or the next free one"
+    )
     app.add_argument("--no-browser", action="store_true", help="do not open a browser")
     _add_docs(app)
 

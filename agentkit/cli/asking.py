@@ -5,9 +5,9 @@ import sys
 from contextlib import suppress
 
 from agentkit.core import Event
+from agentkit.player import live_offer
 from agentkit.run import Run
 from agentkit.views import terminal, wording
-from agentkit.ways_on import live_offer
 
 
 def wait_for_enter() -> None:
@@ -48,7 +48,9 @@ def _decide(run: Run, call: Event) -> bool:
                 run.reject(call.id, _ask("Reason, for the model: "))
             case "e":
                 try:
-                    run.approve(call.id, json.loads(_ask(f"New arguments, as in {json.dumps(call.args)}: ")))
+                    run.approve(
+                        call.id, json.loads(_ask(f"New arguments, as in {json.dumps(call.args)}: "))
+                    )
                 except ValueError as error:
                     print(f"Those cannot be used: {error}", file=sys.stderr)
                     continue

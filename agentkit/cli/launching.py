@@ -27,7 +27,10 @@ def lab(arguments: Namespace) -> int:
         copied = copy_course(folder)
     except OSError as error:
         raise UsageError(f"The notebooks cannot be copied to {folder}: {error.strerror}.") from None
-    print(f"Copied {len(copied)} notebooks to {folder}. Any that were there are untouched.", flush=True)
+    print(
+        f"Copied {len(copied)} notebooks to {folder}. Any that were there are untouched.",
+        flush=True,
+    )
     if not arguments.copy_only:
         from jupyterlab.labapp import LabApp
 
@@ -35,5 +38,5 @@ def lab(arguments: Namespace) -> int:
         options += [f"--port={arguments.port}"] * bool(arguments.port)
         options += ["--no-browser"] * arguments.no_browser
         sys.argv[1:] = options  # Jupyter reads them from there as well
-        LabApp.launch_instance(options)
+        LabApp.launch_instance(options)  # type: ignore[no-untyped-call]
     return 0

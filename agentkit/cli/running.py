@@ -32,9 +32,14 @@ def run(arguments: Namespace) -> int:
         given = {name: getattr(arguments, name) for name in ("max_steps", "system_prompt")}
         options = dict(example.options) if example else {}
         options |= {name: value for name, value in given.items() if value is not None}
-        pattern, usual_tools = _own_or_named(arguments.pattern), example.tools if example else DEFAULT_TOOLS
+        pattern, usual_tools = (
+            _own_or_named(arguments.pattern),
+            example.tools if example else DEFAULT_TOOLS,
+        )
         with _wrong_usage():
-            started = Run(pattern, arguments.task, _tools(arguments, usual_tools), arguments.model, **options)
+            started = Run(
+                pattern, arguments.task, _tools(arguments, usual_tools), arguments.model, **options
+            )
         return _play(started, arguments, output, arguments.save)
 
 
@@ -51,7 +56,9 @@ def resume(arguments: Namespace) -> int:
             return ANSWERED
         if loaded.status != "done" and (missing := loaded.recipe.missing):
             needed = ", ".join(missing)
-            raise UsageError(f"To go on, this run needs {needed}. See --pattern, --tools and --docs.")
+            raise UsageError(
+                f"To go on, this run needs {needed}. See --pattern, --tools and --docs."
+            )
         return _play(loaded, arguments, output, arguments.save or arguments.file)
 
 

@@ -7,12 +7,23 @@ from agentkit.core.errors import ModelError, PatternError, ToolError
 from agentkit.core.events import Event
 from agentkit.core.messages import Message, assistant, system, tool_result, user
 from agentkit.core.model import Model, Reply
-from agentkit.core.notes import Answer, Note, Observation, Repair, Retry, Text, Thought
+from agentkit.core.notes import (
+    Answer,
+    Critique,
+    Note,
+    Observation,
+    Plan,
+    Repair,
+    Retry,
+    Text,
+    Thought,
+)
 from agentkit.core.requests import Ask, Call, Parallel, Steps
 from agentkit.core.tool import Json, Result, Tool
 
 __all__ = [
-    "Answer", "Ask", "Call", "Event", "Json", "Message", "Model", "ModelError", "Note",
-    "Observation", "Parallel", "PatternError", "Repair", "Reply", "Result", "Retry", "Steps",
-    "Text", "Thought", "Tool", "ToolError", "assistant", "system", "tool_result", "user",
+    "Answer", "Ask", "Call", "Critique", "Event", "Json", "Message", "Model", "ModelError",
+    "Note", "Observation", "Parallel", "PatternError", "Plan", "Repair", "Reply", "Result",
+    "Retry", "Steps", "Text", "Thought", "Tool", "ToolError", "assistant", "system",
+    "tool_result", "user",
 ]  # fmt: skip

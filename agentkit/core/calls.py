@@ -73,9 +73,8 @@ class Calls:
 
     def _rejection(self, decision: Event) -> Result:
         started = self.log.last(decision.place, "started") is not None
+        text = "A person rejected this call, so it did not run."
         if started:
-            text = "The call was interrupted, its outcome is unknown, and a person chose not to repeat it."
-        else:
-            text = "A person rejected this call, so it did not run."
+            text = "Its outcome is unknown: it was interrupted, and a person chose not to rerun it."
         reason = f" Their reason: {decision.reason}" if decision.reason else ""
         return Result(text + reason, error=True, outcome_unknown=started)

@@ -1,7 +1,6 @@
 """What a pattern can tell its viewer. Each note that it yields becomes an event of that kind."""
 
 from dataclasses import dataclass, field
-from typing import ClassVar
 
 from agentkit.core.model import Reply
 from agentkit.core.tool import Json
@@ -11,9 +10,13 @@ from agentkit.core.tool import Json
 class Note:
     """Subclass this, with fields that JSON can hold, to show something new."""
 
-    from_model: ClassVar[bool] = True
-    # The reply that it came from. By default, the latest one in its branch.
+    # The reply that it came from. By default, the latest one in its branch...
     reply: Reply | None = field(default=None, kw_only=True, repr=False)
+
+    @property
+    def from_model(self) -> bool:
+        """...unless a `by` field says that somebody else wrote it."""
+        return bool(getattr(self, "by", "model") == "model")
 
     @property
     def kind(self) -> str:
@@ -53,7 +56,6 @@ class Repair(Note):
 class Observation(Note):
     """Feedback for the model that comes from the pattern, where no tool was run."""
 
-    from_model = False
     text: str
     tool: str = ""
     error: bool = True
@@ -62,11 +64,30 @@ class Observation(Note):
 
 
 @dataclass
+class Plan(Note):
+    """The plan as it stands. Each step has `text`, `order` and `status`."""
+
+    steps: list[Json]
+    text: str = ""  # what has just changed
+    replans: int = 0
+    is_progress: bool = False  # the steps are the same, and only a status is new
+
+
+@dataclass
+class Critique(Note):
+    """A critic's verdict, and its feedback."""
+
+    passed: bool
+    text: str
+    by: str = "model"
+
+
+@dataclass
 class Retry(Note):
     """This branch starts its work again, so a tool that it has used may be used twice."""
 
-    from_model = False
     text: str
+    by: str = "agentkit"
 
 
 @dataclass

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from agentkit.core import Observation, Repair, Reply, Steps, assistant, user
 from agentkit.parsing.near_json import Unreadable
@@ -26,13 +26,21 @@ def read_step(reply: Reply) -> Steps[Step | None]:
     return (yield from _read(reply, parse, STEP_FORMAT))
 
 
-def read_json(reply: Reply) -> Steps[Any]:
+class Structured(NamedTuple):
+    value: Any
+    reply: Reply  # the one that held it: after a reminder, not the first
+
+
+def read_json(reply: Reply) -> Steps[Structured | None]:
     """The value that the request's schema asked for. None if the model will not give one."""
     schema = reply.request.schema or {}
-    reminder = f"Reply with JSON only, in this form: {json.dumps(_sample(schema))}"
-    return (
-        yield from _read(reply, lambda r: parse_structured(r.text, schema, r.cut_off), reminder)
-    )
+
+    def parse(reply: Reply) -> tuple[Structured, list[str]]:
+        value, repairs = parse_structured(reply.text, schema, reply.cut_off)
+        return Structured(value, reply), repairs
+
+    form = f"Reply with JSON only, in this form: {json.dumps(_sample(schema))}"
+    return (yield from _read(reply, parse, form))
 
 
 def insist_on_reply(reply: Reply) -> Steps[Reply | None]:

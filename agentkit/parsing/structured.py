@@ -14,7 +14,7 @@ _LIST_ITEM = re.compile(r"^\s*(?:\d+[.)、]|[-*•] )\s*(\S.*)", re.MULTILINE)
 def parse_structured(text: str, schema: Json, cut_off: bool = False) -> tuple[Any, list[str]]:
     """Return the first value that fits the schema and the repairs made, or raise Unreadable."""
     text = rest = split_reasoning(text)[1].strip()
-    problems = []
+    problems: list[Unreadable] = []
     while len(problems) < MOST_CANDIDATES and (opening := re.search(r"[{\[]", rest)):
         source = rest[opening.start() :]
         try:

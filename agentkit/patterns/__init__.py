@@ -5,11 +5,25 @@ from typing import Any
 
 from agentkit.core import Steps
 from agentkit.patterns.function_calling import function_calling
+from agentkit.patterns.hitl import hitl
+from agentkit.patterns.plan_execute import plan_execute
+from agentkit.patterns.plan_execute_replan import plan_execute_replan
 from agentkit.patterns.react import react
+from agentkit.patterns.reflection import reflection
 from agentkit.patterns.summarize import summarize
 
 Pattern = Callable[..., Steps[Any]]
 
-PATTERNS: dict[str, Pattern] = {pattern.__name__: pattern for pattern in (react, function_calling)}
+PATTERNS: dict[str, Pattern] = {
+    "react": react,
+    "function_calling": function_calling,
+    "reflection": reflection,
+    "plan_execute_replan": plan_execute_replan,
+    "plan_execute": plan_execute,
+    "hitl": hitl,
+}
 
-__all__ = ["PATTERNS", "Pattern", "function_calling", "react", "summarize"]
+__all__ = [
+    "PATTERNS", "Pattern", "function_calling", "hitl", "plan_execute", "plan_execute_replan",
+    "react", "reflection", "summarize",
+]  # fmt: skip

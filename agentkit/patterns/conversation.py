@@ -12,5 +12,5 @@ def opening(
     return [system(f"{prompt}\n\n{system_prompt or ''}".strip()), *(history or []), user(task)]
 
 
-def bullets(lines: Sequence[str]) -> str:
+def bullets(lines: Sequence[object]) -> str:
     return "\n".join(f"- {line}" for line in lines) or "(nothing)"

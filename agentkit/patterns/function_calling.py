@@ -56,11 +56,11 @@ def tool_loop(
         messages.append(reply.message)
         yield Thought(reply.reasoning)
         if not reply.calls:
-            return Answer(reply.text)
+            return Answer(reply.text, reply=reply)
         yield Text(reply.text)
         results = yield from run_calls(reply.calls)
         for call, result in zip(reply.calls, results, strict=True):
             messages.append(tool_result(call.id, result.text))
 
-    reply = yield Ask([*messages, user(LAST_REQUEST)])  # no tools, so it has to answer
+    reply = yield Ask([*messages, user(LAST_REQUEST)], purpose="wrap-up")  # no tools this time
     return Answer(read_prose(reply) or "The step limit came before an answer.", "max_steps")

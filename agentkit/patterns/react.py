@@ -15,6 +15,7 @@ Solve the task step by step with these tools:
 {step_format}
 
 Give one Action, then stop and wait for its Observation. Answer in the language of the task."""
+STOP = ["\nObservation:"]  # or the model would go on to make the tool's result up
 
 
 def react(
@@ -25,12 +26,24 @@ def react(
     history: Sequence[Message] = (),
 ) -> Steps[Answer]:
     """Think, act, observe, and repeat until the model can answer."""
-    prompt = PROMPT.format(tools=describe(tools), step_format=STEP_FORMAT)
-    messages = opening(prompt, system_prompt, history, task)
-    work_done = []
+    messages = opening(react_prompt(tools), system_prompt, history, task)
+    start = len(messages)
+    if answer := (yield from react_loop(messages, tools, max_steps)):
+        return answer
 
+    done = [message["content"] for message in messages[start:]]
+    reason = f"The limit of {max_steps} steps was reached."
+    left = ["Whatever the answer still needs."]
+    summary = yield from summarize(task, "unfinished", done, left, reason, system_prompt, history)
+    return Answer(summary, "max_steps")
+
+
+def react_loop(
+    messages: list[Message], tools: Sequence[Tool], max_steps: int
+) -> Steps[Answer | None]:
+    """The loop itself. It adds each turn to `messages`, and gives None if the steps run out."""
     for _ in range(max_steps):
-        reply = yield Ask(messages, actions=tools, stop=["\nObservation:"])
+        reply = yield Ask(messages, actions=tools, stop=STOP)
         step = yield from read_step(reply)
         if step is None:
             return Answer(reply.text or "The model's reply was empty.", "bad_format", reply=reply)
@@ -39,10 +52,8 @@ def react(
             return Answer(step.answer)
         result = yield Call(step.tool, step.args)
         messages += [assistant(step.text), user(f"Observation: {result.text}")]
-        work_done.append(f"{step.tool}({step.args}) gave: {result.text}")
+    return None
 
-    reason = f"The limit of {max_steps} steps was reached."
-    summary = yield from summarize(
-        task, "unfinished", work_done, ["Give the answer."], reason, system_prompt, history
-    )
-    return Answer(summary, "max_steps")
+
+def react_prompt(tools: Sequence[Tool]) -> str:
+    return PROMPT.format(tools=describe(tools), step_format=STEP_FORMAT)

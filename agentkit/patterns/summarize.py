@@ -7,8 +7,8 @@ from agentkit.parsing import read_prose
 from agentkit.patterns.conversation import bullets, opening
 
 PROMPT = """\
-You write the answer to a task from a report of the work done on it. Use only what the report \
-shows. If the task is unfinished, say what is known and what is still missing. Be brief, and \
+You write the answer to a task from a report of the work done on it. Invent no results. \
+If the task is unfinished, say what is known and what is still missing. Be brief, and \
 write in the language of the task."""
 
 REPORT = """\
@@ -25,8 +25,8 @@ Task: {task}"""
 def summarize(
     task: str,
     status: str,
-    work_done: Sequence[str],
-    work_left: Sequence[str],
+    work_done: Sequence[object],
+    work_left: Sequence[object],
     reason: str,
     system_prompt: str = "",
     history: Sequence[Message] = (),

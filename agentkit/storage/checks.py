@@ -24,6 +24,8 @@ _FIELDS: dict[str, Json] = {
     "answer": {"text": str, "stop_reason": str},
     "error": {"text": str, "stop_reason": str},
     "prompt": {"id": str},
+    "plan": {"steps": [{"text": str, "order": int, "status": str}]},
+    "critique": {"passed": bool, "text": str},
     **{kind: {"text": str} for kind in ("thought", "text", "repair", "warning", "retry")},
 }
 _REQUEST = {"last_message": str, "settings": str}

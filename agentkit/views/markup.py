@@ -8,26 +8,35 @@ _VERBATIM = (
     "white-space:pre-wrap;overflow-wrap:anywhere;word-break:normal;margin:2px 0;padding:0;"
     "background:none;border:0;color:inherit;font-size:1em;line-height:1.4;"
 )
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: object) -> str:
+    return _UNPRINTABLE.sub("\ufffd", str(text))
 
 
 def escape(text: object) -> str:
-    return html.escape(_UNPRINTABLE.sub("\ufffd", str(text)))
+    return html.escape(printable(text))
 
 
 def verbatim(text: object, code: bool = False) -> str:
+    return preformatted(escape(text), code)
+
+
+def preformatted(markup: str, code: bool = False) -> str:
     """In a <pre>, because Jupyter would typeset `$5 or $6` as mathematics anywhere else."""
-    font = (
-        "font-family:ui-monospace,Consolas,monospace;font-size:.9em"
-        if code
-        else "font-family:inherit"
-    )
+    font = "ui-monospace,Consolas,monospace;font-size:.9em" if code else "inherit"
     # A browser drops one newline after <pre>, so it is given one to drop.
-    return f'<pre style="{_VERBATIM}{font}">\n{escape(text)}</pre>'
+    return f'<pre style="{_VERBATIM}font-family:{font}">\n{markup}</pre>'
 
 
 def muted(text: object) -> str:
     return f'<span class="mathjax_ignore" style="{MUTED}">{escape(text)}</span>'
+
+
+def alert(text: str) -> str:
+    style = "border:1px solid #dc2626;border-radius:4px;padding:6px 10px"
+    return f'<div role="alert" style="{style}">{verbatim(f"⚠ {text}")}</div>' if text else ""
 
 
 def folded(summary: str, inside: str) -> str:

@@ -4,6 +4,14 @@ import json
 
 from agentkit.core import Event, Json, Message, Reply
 
+STATUS_MARKS = {
+    "waiting": "○",
+    "running": "►",
+    "done": "✓",
+    "partial": "◐",
+    "failed": "✗",
+    "replaced": "–",
+}
 TITLES = {"approval": "Needs approval", "prompt": "Your turn", "text": "Says"}
 
 
@@ -11,7 +19,14 @@ def title(event: Event) -> str:
     if event.kind == "observation" and event.error:
         return "Observation (error)"
     if event.kind == "answer" and event.stop_reason != "finished":
-        return f"Answer (stopped: {event.stop_reason})"
+        failed_critic = event.stop_reason in ("max_reflections", "max_rounds")
+        return f"Answer ({'not passed' if failed_critic else 'stopped'}: {event.stop_reason})"
+    if event.kind == "critique":
+        return "Critique: ✓ passed" if event.passed else "Critique: ✗ not passed"
+    if "need_replan" in event.fields:
+        return "Review: replan" if event.need_replan else "Review: keep the plan"
+    if {"before", "after"} <= event.fields.keys():
+        return f"{event.kind.capitalize()}: {event.before} → {event.after} characters"
     return TITLES.get(event.kind, event.kind.capitalize())
 
 
@@ -21,11 +36,27 @@ def body(event: Event) -> str:
             return call_text(event.tool, event.args)
         case "approval":
             return f"{call_text(event.tool, event.args)}\n{event.reason}"
+        case "plan":
+            return "\n".join([event.fields.get("text", ""), *map(step_text, event.steps)]).strip()
         case "prompt" if event.request and event.request.messages:
             return f"You are the model. Reply to:\n{event.request.messages[-1].get('content')}"
     if "text" in event.fields:
         return str(event.text)
     return json.dumps(event.fields, ensure_ascii=False)
+
+
+def step_text(step: Json) -> str:
+    return f"{step['order']}. [{status_text(step['status'])}] {step['text']}"
+
+
+def status_text(status: str) -> str:
+    return f"{STATUS_MARKS.get(status, '')} {status}".strip()
+
+
+def branch(event: Event) -> str:
+    """Such as "branch 2", for an event inside a Parallel."""
+    numbers = [part.rpartition(".")[2] for part in event.scope.split("/")[1:]]
+    return f"branch {'.'.join(numbers)}" if numbers else ""
 
 
 def call_text(tool: str, args: Json | str) -> str:
@@ -49,10 +80,17 @@ def message_text(message: Message) -> str:
 
 def author(event: Event) -> str:
     """Who wrote it. A replayed or scripted reply never passes for a live one."""
-    if event.kind == "observation":
-        by = event.fields.get("by", "tool")
-        return {"tool": f"tool: {event.tool}", "person": "written by a person"}.get(by, str(by))
+    by = str(event.fields.get("by", "model"))
+    if by != "model":
+        return {"tool": f"tool: {event.fields.get('tool')}", "person": "written by a person"}.get(
+            by, by
+        )
     return reply_author(event.reply) if event.reply and event.kind != "prompt" else ""
+
+
+def byline(event: Event) -> str:
+    purpose = event.request.purpose if event.request else ""
+    return ", ".join(filter(None, [branch(event), purpose, author(event)]))
 
 
 def reply_author(reply: Reply) -> str:

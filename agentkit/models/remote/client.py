@@ -46,7 +46,7 @@ class Remote:
         endpoint = Endpoint(base_url, "") if base_url else settings.endpoint
         if endpoint is None:
             raise SettingsError(
-                "No endpoint is set: put OPENAI_API_KEY, DEEPSEEK_API_KEY or OPENAI_BASE_URL in .env."
+                "No endpoint is set: set OPENAI_API_KEY, DEEPSEEK_API_KEY or OPENAI_BASE_URL."
             )
         remember_key(api_key)
         self.endpoint = replace(
@@ -89,7 +89,7 @@ class Remote:
                 return replace(reply, repairs=repairs + reply.repairs)
             except TimeoutError:
                 raise ModelError(
-                    f"{self._connection.host} did not answer within {self.timeout:g} s (timed out): "
+                    f"{self._connection.host} timed out, with no reply in {self.timeout:g} s: "
                     "resume to try again, raise AGENTKIT_TIMEOUT, or check OPENAI_BASE_URL."
                 ) from None
             except Unreachable as error:

@@ -13,9 +13,15 @@ from agentkit.settings import Endpoint
 _NO_CREDIT = (
     r"insufficient.(quota|balance|credit)|exceeded your current quota|arrearage|credit balance|余额"
 )
-_OVERFLOW = r"context.(length|size|window)|too many tokens|(prompt|input) is too long|input length|reduce the length|input token count"
+_OVERFLOW = (
+    r"context.(length|size|window)|too many tokens|(prompt|input) is too long|input length"
+    r"|reduce the length|input token count"
+)
 _WRONG_KEY = r"(invalid|incorrect).{0,8}api.key|api.key.{0,8}(invalid|not valid)"
-_NO_MODEL = r"model.not.found|model.{0,80}(not exist|not found|no longer|decommissioned)|(unknown|invalid|valid) model"
+_NO_MODEL = (
+    r"model.not.found|model.{0,80}(not exist|not found|no longer|decommissioned)"
+    r"|(unknown|invalid|valid) model"
+)
 
 
 @dataclass

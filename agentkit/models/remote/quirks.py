@@ -20,25 +20,34 @@ QUIRKS = [
     Quirk("enable_thinking", r"enable_thinking", "turned enable_thinking off"),
     Quirk(
         "reasoning_wanted",
-        r"(missing|must be passed|required).*reasoning_content|reasoning_content.*(missing|must|required)",
+        r"(missing|required).*reasoning_content|reasoning_content.*(missing|must|required)",
         "sent reasoning_content back in every turn",
     ),
-    Quirk("echo", r"reasoning_content|reasoning_details|extra_content", "left earlier reasoning out"),
-    Quirk("system", rf"\bsystem\b.*{_REFUSED}|{_REFUSED}.*\bsystem\b|developer instruction", "sent the system prompt as a user's message"),
+    Quirk(
+        "echo", r"reasoning_content|reasoning_details|extra_content", "left earlier reasoning out"
+    ),
+    Quirk(
+        "system",
+        rf"\bsystem\b.*{_REFUSED}|{_REFUSED}.*\bsystem\b|developer instruction",
+        "sent the system prompt as a user's message",
+    ),
     Quirk("stream_options", r"stream_options|include_usage", "left out stream_options"),
     Quirk("stop", r"\bstop\b|stop_?sequences", "left out stop"),
     Quirk("temperature", r"\btemperature\b", "left out temperature"),
     Quirk("max_tokens", r"\bmax_tokens\b", "left out max_tokens"),
-    Quirk("json_schema", r"response_format|json_schema|\bschema\b", "asked for JSON without a schema"),
+    Quirk(
+        "json_schema", r"response_format|json_schema|\bschema\b", "asked for JSON without a schema"
+    ),
     Quirk("json_object", r"response_format|json_object|json mode", "left out response_format"),
     Quirk("stream", r"\bstream(ing)?\b", "asked for the reply in one piece"),
     Quirk(
         "tools",
-        r"not support(ed)? (tool|function)|(tools?|function call\w*)\W+(is |are )?(not |un)supported"
-        r"|enable-auto-tool-choice|--jinja|support tool use|(unrecognized|unknown|unsupported) .*\btools\b",
+        r"not support (tool|function)|(tools?|function call\w*)\W+(is |are )?(not |un)supported"
+        r"|enable-auto-tool-choice|--jinja|support tool use"
+        r"|(unrecognized|unknown|unsupported) (\w+ ){0,2}\w+:? \W*tools\b",
         "described the tools in the prompt",
     ),
-]  # fmt: skip
+]
 
 
 def quirk_behind(complaint: str, body: Json, known: set[str]) -> Quirk | None:

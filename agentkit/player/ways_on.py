@@ -20,7 +20,9 @@ def live_offer(run: Run) -> Offer | None:
     if run.stop_reason not in ("no_recording", "needs_download"):
         return None
     if (endpoint := Settings().endpoint) and run.stop_reason == "no_recording":
-        return Offer(f"Go on live with {endpoint.model or 'the model'} at {host_of(endpoint)}", "remote")
+        return Offer(
+            f"Go on live with {endpoint.model or 'the model'} at {host_of(endpoint)}", "remote"
+        )
     weights = Local().weights
     if weights.download_size == "nothing":
         return Offer(f"Go on live with {weights.label}", "local")

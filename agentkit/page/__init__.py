@@ -1,0 +1,5 @@
+"""The Gradio page."""
+
+from agentkit.page.serving import launch
+
+__all__ = ["launch"]

@@ -1,0 +1,50 @@
+"""What parallel Plan-Execute says to the model, and the JSON that it asks for."""
+
+from collections.abc import Sequence
+
+from agentkit.core import Json
+from agentkit.patterns.conversation import bullets
+
+PLANNER = """\
+You are a planner. Split what is still to be done into a few short tasks for workers who have \
+these tools:
+{tools}
+
+Tasks with the same order run at the same time. A task that needs another's result gets a \
+higher order. If nothing needs doing, give an empty list. Reply with JSON only:
+{{"tasks": [{{"instruction": "what to do", "order": 1}}]}}"""
+
+PLAN: Json = {
+    "type": "object",
+    "properties": {
+        "tasks": {
+            "type": "array",
+            "items": {
+                "type": "object",
+                "properties": {
+                    "instruction": {"type": "string", "default": ""},
+                    "order": {"type": "integer", "default": 1},
+                },
+                "required": ["instruction", "order"],
+                "additionalProperties": False,
+            },
+        }
+    },
+    "required": ["tasks"],
+    "additionalProperties": False,
+}
+
+COMPRESSOR = """\
+Compress what is known into a snapshot of under {limit} characters. Keep the facts and numbers \
+that the task needs, and the latest feedback. Do not answer the task."""
+
+# For each stop reason, the status and the reason that the summarizer is given.
+ENDINGS = {
+    "finished": ("finished", "The critic accepted the results."),
+    "no_tasks": ("stopped", "The planner had no task to give."),
+    "max_rounds": ("unfinished", "The limit on rounds came before the critic was content."),
+}
+
+
+def with_context(task: str, context: Sequence[str]) -> str:
+    return f"Known so far:\n{bullets(context)}\n\n{task}" if context else task

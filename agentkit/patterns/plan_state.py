@@ -1,0 +1,71 @@
+"""A plan, and how far it has got. Both planning patterns keep one."""
+
+import re
+from dataclasses import asdict, dataclass, field
+
+from agentkit.core import Answer, Plan, Reply
+
+
+@dataclass
+class PlanStep:
+    text: str
+    order: int  # steps of one order may run at the same time
+    status: str = "waiting"  # then running, and done, partial or failed; or replaced
+    result: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.text} [{self.status}] {self.result}".strip()
+
+
+@dataclass
+class PlanState:
+    """Each change returns a `Plan` note, for the pattern to yield."""
+
+    steps: list[PlanStep]
+    reply: Reply = field(repr=False)  # that made the plan: a fork at any Plan replaces it
+    replans: int = 0
+
+    @property
+    def waiting(self) -> list[PlanStep]:
+        return [step for step in self.steps if step.status == "waiting"]
+
+    @property
+    def tried(self) -> list[PlanStep]:
+        return [step for step in self.steps if step.status in ("done", "partial", "failed")]
+
+    @property
+    def current(self) -> list[PlanStep]:
+        return [step for step in self.steps if step.status != "replaced"]
+
+    @property
+    def is_going_in_circles(self) -> bool:
+        """A replanner may have a step tried once more, but not again and again."""
+        if not (self.replans and self.waiting):
+            return False
+        words = [re.findall(r"\w+", step.text.lower()) for step in (self.waiting[0], *self.tried)]
+        return words[1:].count(words[0]) >= 2
+
+    def show(self, change: str, is_progress: bool = False) -> Plan:
+        steps = [asdict(step) for step in self.steps]
+        return Plan(steps, change, self.replans, is_progress, reply=self.reply)
+
+    def start(self, step: PlanStep) -> Plan:
+        step.status = "running"
+        return self.show(f"Started: {step.text}", is_progress=True)
+
+    def end(self, step: PlanStep, answer: Answer) -> Plan:
+        step.status = {"finished": "done", "max_steps": "partial"}.get(answer.stop_reason, "failed")
+        step.result = answer.text
+        return self.show(f"{step.status.capitalize()}: {step.text}", is_progress=True)
+
+    def replace_waiting(self, texts: list[str], reply: Reply) -> Plan:
+        """What has been tried stays as it is."""
+        for step in self.waiting:
+            step.status = "replaced"
+        self.steps += in_turn(texts, first=len(self.tried) + 1)
+        self.replans, self.reply = self.replans + 1, reply
+        return self.show(f"Replan {self.replans}")
+
+
+def in_turn(texts: list[str], first: int = 1) -> list[PlanStep]:
+    return [PlanStep(text, order) for order, text in enumerate(filter(str.strip, texts), first)]

@@ -1,0 +1,71 @@
+"""What to put in the forms. For an example, that is what has been recorded."""
+
+import json
+
+from agentkit.core import Event
+from agentkit.examples import Example, find_example
+from agentkit.parsing import Step
+from agentkit.run import Run
+from agentkit.views import wording
+
+
+def waiting_calls(run: Run) -> list[tuple[str, str]]:
+    """A label and an id for each."""
+    return [(wording.call_text(call.tool, call.args), call.id) for call in run.pending]
+
+
+def suggested_edit(run: Run, id: str | None) -> str:
+    if not (call := next((call for call in run.pending if call.id == id), None)):
+        return ""
+    example = _example(run)
+    return json.dumps(example.edited(call) if example else call.args, ensure_ascii=False)
+
+
+def suggested_rejection(run: Run) -> str:
+    return example.rejection if (example := _example(run)) else ""
+
+
+def reply_hint(run: Run) -> str:
+    """The shape of a reply to the waiting prompt."""
+    if not (request := run.prompts[0].request if run.prompts else None):
+        return ""
+    if tools := request.actions or request.tools:
+        args = dict.fromkeys(tools[0]["parameters"].get("required", []), "...")
+        answer = Step("...", answer="...").text if request.actions else "your answer, in words"
+        return f"{Step('...', tools[0]['name'], args).text}\nor\n{answer}"
+    return "JSON, in the form that the request asks for" if request.schema else ""
+
+
+def fork_points(run: Run) -> list[tuple[str, int]]:
+    """A label and a number for each event that could have been different."""
+    points = (event for event in run.events if _changeable_text(event) is not None)
+    return [(f"{event.seq}. {wording.title(event)}", event.seq) for event in points]
+
+
+def suggested_fork_point(run: Run) -> int | None:
+    if (example := _example(run)) and (point := example.fork_point(run)):
+        return point.seq
+    return next((seq for _, seq in reversed(fork_points(run))), None)
+
+
+def suggested_fork(run: Run, seq: int | None) -> str:
+    if not seq or seq > len(run.events):
+        return ""
+    event = run.events[seq - 1]
+    if (example := _example(run)) and event is example.fork_point(run):
+        return example.what_if
+    return _changeable_text(event) or ""
+
+
+def _example(run: Run) -> Example | None:
+    return find_example(run.recipe.pattern_name, run.task)
+
+
+def _changeable_text(event: Event) -> str | None:
+    """What a fork at this event would replace."""
+    if event.kind == "observation":
+        return str(event.text)
+    if not event.reply or event.kind == "prompt":
+        return None
+    calls = [Step("", c.tool, c.args).text for c in event.reply.calls if isinstance(c.args, dict)]
+    return "\n".join([event.reply.text, *calls]).strip()
