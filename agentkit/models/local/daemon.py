@@ -46,6 +46,8 @@ def _load(model: Path, key: str) -> Any:
     # The threads are left to llama.cpp, which counts the computer's cores.
     params.n_ctx = CONTEXT_TOKENS
     params.n_parallel = 1  # requests queue, and each has the whole context
+    # On a CPU, flash attention slows down a great deal as the conversation grows.
+    params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     # Patterns alternate between prompts. Put each aside when another arrives, however alike
     # they are, so that it need not be read again.
     params.cache_ram_mib = PROMPT_CACHE_MIB

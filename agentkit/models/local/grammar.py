@@ -8,9 +8,10 @@ import json
 from collections.abc import Sequence
 
 from agentkit.core import Json
+from agentkit.models.local.wording import Wording
 
 _BASIC_RULES = r"""
-sentence ::= ([^\n.{] | "." [^\n .{]){1,300} "."
+sentence ::= " " ([^\n.{] | "." [^\n .{]){1,300} "."
 char ::= [^"\\\x00-\x1F] | "\\" ["\\nt]
 string ::= "\"" char{0,700} "\""
 integer ::= "-"? ("0" | [1-9] [0-9]{0,15})
@@ -22,31 +23,25 @@ array ::= "[" (value ("," value){0,15})? "]"
 value ::= string | number | boolean | null | object | array
 """
 _BASIC_TYPES = ("string", "integer", "number", "boolean", "null", "object", "array")
-ASKED, FIRST = "The task asks for", "First I need"
-LEARNED, NEXT = "Now I know that", "Next I need"
-DONE = "That answers the task."
 MOST_ITEMS = 6
 DEEPEST = 6
 
 
-def step_grammar(tools: Sequence[Json], has_observed: bool) -> str:
-    """A Thought, then a call to one of these tools with fitting arguments, or a finish.
-
-    The Thought has set openings. Left free, a small model repeats its last one word for word;
-    made to say what it has just learned, it moves on.
-    """
+def step_grammar(tools: Sequence[Json], wording: Wording) -> str:
+    """A Thought, then a call to one of these tools with fitting arguments, or a finish."""
     calls = [
         _literal(f'{{"type":"tool","name":{_compact(tool["name"])},"args":')
         + f" {_rule(tool['parameters'], tool['parameters'])}"
         for tool in tools
     ]
-    opening, need = (LEARNED, NEXT) if has_observed else (ASKED, FIRST)
-    finish = _literal(f'{DONE}\nAction: {{"type":"finish","answer":"') + r' char{1,700} "\""'
-    endings = [finish]
+    finish = (
+        _literal(f'{wording.done}\nAction: {{"type":"finish","answer":"') + r' char{1,700} "\""'
+    )
+    endings = [finish] if wording.may_finish or not calls else []
     if calls:
-        endings.append(f'{_literal(need)} sentence "\\nAction: " {_either(calls)}')
-    root = f'root ::= {_literal(f"Thought: {opening}")} sentence " " {_either(endings)} "}}"'
-    return root + _BASIC_RULES
+        endings.append(f'{_literal(wording.need)} sentence "\\nAction: " {_either(calls)}')
+    sentences = " ".join(f'{_literal(opening)} sentence " "' for opening in wording.openings)
+    return f'root ::= "Thought: " {sentences} {_either(endings)} "}}"{_BASIC_RULES}'
 
 
 def json_grammar(schema: Json) -> str:

@@ -6,10 +6,12 @@ from functools import partial
 
 from agentkit.core import Ask, Json, ModelError, Reply
 from agentkit.core.model import OnToken
-from agentkit.models.local.coaching import coached, is_observation
+from agentkit.models.local.coaching import coached
 from agentkit.models.local.grammar import json_grammar, step_grammar
+from agentkit.models.local.loop_guard import without_loops
 from agentkit.models.local.server import serve
 from agentkit.models.local.weights import DEFAULT_MODEL, Weights
+from agentkit.models.local.wording import wording_after
 from agentkit.models.prompted_tools import with_prompted_tools
 from agentkit.models.remote.connection import Connection, Unreachable
 from agentkit.models.remote.failures import Refusal
@@ -20,7 +22,8 @@ MAX_TOKENS = 400
 DEADLINE_SECONDS = 600.0  # a slow laptop, with other notebooks ahead in the queue
 ENGLISH_ONLY = (
     "{label} knows English only, so expect poor answers in Chinese. Better choices are DeepSeek "
-    "(set DEEPSEEK_API_KEY) or a Qwen model (set AGENTKIT_LOCAL_MODEL=Qwen/Qwen2.5-1.5B-Instruct-GGUF). "
+    "(set DEEPSEEK_API_KEY) or a Qwen model "
+    "(set AGENTKIT_LOCAL_MODEL=Qwen/Qwen2.5-1.5B-Instruct-GGUF). "
     "这个本地模型只懂英文。中文任务请改用 DeepSeek 或 Qwen。"
 )
 
@@ -44,27 +47,35 @@ class Local:
     def __call__(self, request: Ask, on_token: OnToken) -> Reply:
         warning = self._language_warning(request)
         if not (self.weights.path or self._may_download or self.weights.download_size == "nothing"):
-            raise ModelError(
+            advice = (
                 f"The local model, {self.weights.label}, is not on this computer yet "
                 f'({self.weights.download_size}). Choose the model "local" to download it, '
-                f'set an API key in .env, or choose "you" to write the reply yourself. {warning}'.strip(),
-                "needs_download",
+                'set an API key in .env, or choose "you" to write the reply yourself.'
             )
+            raise ModelError(f"{advice} {warning}".strip(), "needs_download")
         reply = with_prompted_tools(partial(self._generate, on_token=on_token), request)
         self._has_warned |= bool(warning)
         return replace(reply, warning=warning)
 
     def _generate(self, request: Ask, on_token: OnToken) -> Reply:
+        if request.actions is None:
+            grammar = json_grammar(request.schema) if request.schema else ""
+            return self._write(Ask(request.messages, stop=request.stop), grammar, on_token)
+        prompt = Ask(coached(request.messages, request.actions), stop=request.stop)
+        wording = wording_after(request.messages)
+
+        def write_step(tools: list[Json]) -> Reply:
+            return self._write(prompt, step_grammar(tools, wording), on_token)
+
+        return without_loops(write_step, request.actions, request.messages)
+
+    def _write(self, prompt: Ask, grammar: str, on_token: OnToken) -> Reply:
         options: Json = {"temperature": self._temperature, "max_tokens": MAX_TOKENS}
         # A model that thinks first would spend its few tokens on that.
         options["chat_template_kwargs"] = {"enable_thinking": False}
-        messages = request.messages
-        if request.actions is not None:
-            messages = coached(messages, request.actions)
-            options["grammar"] = step_grammar(request.actions, is_observation(messages[-1]))
-        elif request.schema:
-            options["grammar"] = json_grammar(request.schema)
-        body = request_body(Ask(messages, stop=request.stop), "local", options, set())
+        if grammar:
+            options["grammar"] = grammar
+        body = request_body(prompt, "local", options, set())
         return replace(self._complete(body, on_token), model=self.weights.label, sent=body)
 
     def _complete(self, body: Json, on_token: OnToken) -> Reply:
@@ -74,7 +85,10 @@ class Local:
         try:
             return self._connection.complete(body, on_token, self._timeout)
         except TimeoutError:
-            problem = f"took more than {self._timeout:g} s: resume to try again, or raise AGENTKIT_TIMEOUT"
+            problem = (
+                f"took more than {self._timeout:g} s: "
+                "resume to try again, or raise AGENTKIT_TIMEOUT"
+            )
         except Unreachable:
             problem = "has stopped, perhaps for lack of memory: resume to start it again"
         except Refusal as refusal:

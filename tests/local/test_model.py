@@ -1,0 +1,52 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from agentkit.core import Ask, ModelError, Reply
+from agentkit.models.local.model import Local
+from agentkit.tools import calculator
+
+YES_OR_NO = {"enum": ["yes", "no"]}
+
+
+@pytest.fixture(autouse=True)
+def own_home(model_home: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("AGENTKIT_HOME", str(model_home))
+    monkeypatch.delenv("AGENTKIT_LOCAL_MODEL", raising=False)
+
+
+def ask(model: Local, request: Ask) -> Reply:
+    return model(request, lambda _: None)
+
+
+def test_nothing_is_downloaded_without_consent(model_home: Path) -> None:
+    with pytest.raises(ModelError, match=r"not on this computer yet \(about 1 GB"):
+        ask(Local(), Ask("Hello"))
+    assert not (model_home / "models").exists()
+
+
+def test_the_language_warning_comes_before_the_download() -> None:
+    with pytest.raises(ModelError, match="English only"):
+        ask(Local(), Ask("你好"))
+
+
+def test_an_english_model_warns_once_about_chinese(tiny_gguf: Path, tmp_path: Path) -> None:
+    model = Local(str(shutil.copy(tiny_gguf, tmp_path / "SmolLM2-tiny.gguf")))
+    replies = [ask(model, Ask(text, schema=YES_OR_NO)) for text in ("Hello", "你好", "你好")]
+    assert ["English only" in reply.warning for reply in replies] == [False, True, False]
+
+
+def test_another_model_answers_to_a_schema_without_a_warning(tiny_gguf: Path) -> None:
+    reply = ask(Local(str(tiny_gguf)), Ask("你好", schema=YES_OR_NO))
+    assert reply.text in ('"yes"', '"no"')
+    assert (reply.warning, reply.model) == ("", tiny_gguf.stem)
+
+
+def test_function_calling_goes_by_prompt_and_grammar(tiny_gguf: Path) -> None:
+    reply = ask(Local(str(tiny_gguf)), Ask("Add 1 and 2.", tools=[calculator]))
+    assert reply.sent is not None
+    assert "tools" not in reply.sent
+    assert "calculator" in reply.sent["messages"][0]["content"]
+    assert "calculator" in reply.sent["grammar"]
+    assert (reply.raw or reply.text).startswith("Thought: The task asks for")
