@@ -61,6 +61,11 @@ def names_its_unit(draft: str) -> Json:
 
 EXAMPLES = [
     Example("react", "What is 1234 * 5678?", what_if="42"),
+    Example("function_calling", "What is 1234 * 5678?", what_if="42"),
+    Example("reflection", "What is 1234 * 5678?", what_if="42"),
+    Example("plan_execute_replan", "What is 1234 * 5678?", what_if="42"),
+    Example("plan_execute", "What is 1234 * 5678?", what_if="42"),
+    Example("hitl", "Refund 40 crowns for order 7.", "No.", SHOP),
 ]
 
 

@@ -2,6 +2,7 @@
 
 import importlib.util
 import sys
+import traceback
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -31,5 +32,16 @@ def _module(path: Path) -> ModuleType:
         raise FileError(f"There is no file {path}.")
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     sys.path.append(str(path.parent))  # it may import the files beside it
-    spec.loader.exec_module(module)
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:
+        raise FileError(_where_it_failed(error, path)) from None
     return module
+
+
+def _where_it_failed(error: Exception, file: Path) -> str:
+    lines = [
+        at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == str(file)
+    ]
+    line = lines[-1] if lines else getattr(error, "lineno", None)  # a SyntaxError has its own
+    return f"{file.name}{f', line {line}' if line else ''}: {type(error).__name__}: {error}"

@@ -15,6 +15,9 @@ from agentkit.tools import Registry
 from agentkit.toolsets import builtin_name, builtin_tools, tools_named
 
 MAX_TASK_CHARS = 100_000
+# The lowest value that each of the patterns' limits may have.
+_LIMITS = dict.fromkeys(["max_steps", "max_reflections", "max_rounds", "max_retries"], 0)
+_LIMITS |= dict.fromkeys(["max_tool_rounds", "max_parallel", "context_char_limit"], 1)
 
 Tools = Iterable[Tool | Callable[..., Any]]
 
@@ -45,13 +48,7 @@ class Recipe:
             raise ValueError("The task is empty.")
         if len(task) > MAX_TASK_CHARS:
             raise ValueError(f"The task is too long: the limit is {MAX_TASK_CHARS:,} characters.")
-        for name, value in options.items():
-            if (
-                name.startswith("max_")
-                and isinstance(value, int | str)
-                and not str(value).isdigit()
-            ):
-                raise ValueError(f"{name} must be a whole number, 0 or more, not {value!r}.")
+        _check_options(options)
         registry = tools if isinstance(tools, Registry) else None
         listed = tools_named() if tools is None else _listed(tools)
         state = json.loads(json.dumps(state or {}))
@@ -123,6 +120,14 @@ def find_pattern(pattern: Pattern | str) -> Pattern:
         return found
     names = ", ".join(name.replace("_", "-") for name in PATTERNS)
     raise ValueError(f"There is no pattern named {pattern!r}. The patterns are: {names}.")
+
+
+def _check_options(options: Json) -> None:
+    for name, value in options.items():
+        if name in _LIMITS and not (isinstance(value, int) and value >= _LIMITS[name]):
+            raise ValueError(f"{name} must be a whole number from {_LIMITS[name]}, not {value!r}.")
+    if not all(isinstance(turn, dict) and "role" in turn for turn in options.get("history") or []):
+        raise TypeError('history is a list of messages, such as [user("Hi"), assistant("Hello")].')
 
 
 def _listed(tools: Tools) -> list[Tool]:

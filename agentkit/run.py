@@ -252,7 +252,7 @@ class Run:
 
     def flowchart(self) -> Picture:
         """The pattern's flowchart, lit where this run stands."""
-        return flowchart(self.recipe.pattern_name, self.log.events)
+        return flowchart(self.recipe.pattern_name, self.events + self.pending)
 
     def plan_graph(self) -> Picture | None:
         return plan_graph(self.log.events)

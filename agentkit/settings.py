@@ -3,6 +3,7 @@
 import io
 import math
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +14,12 @@ from agentkit.textfiles import read_text
 
 OPENAI_URL, OPENAI_MODEL = "https://api.openai.com/v1", "gpt-4.1-mini"
 DEEPSEEK_URL, DEEPSEEK_MODEL = "https://api.deepseek.com/v1", "deepseek-chat"
+
+# NAME=value, also as it is copied from instructions for bash, cmd.exe or PowerShell.
+_OUR_LINE = re.compile(
+    r"\s*(?:export |set |\$env:)?\s*((?:OPENAI|DEEPSEEK|SERPAPI|AGENT|AGENTKIT|HF)_\w+)"
+    r"\s*[=＝:：]\s*(.*)"
+)
 
 
 class SettingsError(ValueError):
@@ -109,9 +116,21 @@ def _nearest_env_file() -> Path | None:
 
 
 def _read_env_file(path: Path) -> dict[str, str | None]:
-    from dotenv import dotenv_values
+    from dotenv.parser import parse_stream
 
-    return dotenv_values(stream=io.StringIO(read_text(path, 1_000_000)), interpolate=False)
+    values = {}
+    # Line by line, so that one unclosed quote cannot swallow the settings after it.
+    for number, line in enumerate(read_text(path, 1_000_000).split("\n"), 1):
+        if not (setting := _OUR_LINE.match(line)):
+            continue  # a comment, or some other program's setting
+        name, value = setting[1], "" if setting[2].startswith("#") else setting[2]
+        if value.startswith(("'", '"')):  # a Windows path's backslashes are not escapes
+            value = value.replace("\\", "\\\\")
+        (binding,) = parse_stream(io.StringIO(f"{name}={value}"))
+        if binding.error:
+            raise SettingsError(f"Line {number} of {path} cannot be read: check its quotes.")
+        values[name] = binding.value
+    return values
 
 
 def _filled(values: Mapping[str, str | None]) -> dict[str, str]:

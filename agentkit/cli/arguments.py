@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
 
-from agentkit.cli import launching, running
+from agentkit.cli import doctor, launching, running
 from agentkit.models import MODEL_CHOICES
 from agentkit.patterns import PATTERNS
 
@@ -45,6 +45,8 @@ def parser() -> ArgumentParser:
     resume.add_argument("file", type=Path)
     resume.add_argument("--pattern", metavar="FILE.py:NAME", help="if the run used your own")
     _add_run_options(resume)
+
+    command("doctor", doctor.doctor)
     return main
 
 

@@ -15,6 +15,7 @@ from agentkit.examples import find_example
 from agentkit.own_code import load_function, names_a_file
 from agentkit.run import Run
 from agentkit.settings import Settings
+from agentkit.storage.saved_run import SavedRun
 from agentkit.toolsets import DEFAULT_TOOLS, tools_named
 from agentkit.views import terminal
 
@@ -49,7 +50,11 @@ def resume(arguments: Namespace) -> int:
         pattern = _own_or_named(arguments.pattern) if arguments.pattern else None
         with _wrong_usage():
             tools = _tools(arguments, ["search"] if arguments.docs else [])
-            loaded = Run.load(arguments.file, tools, arguments.model, pattern)
+            saved = SavedRun.read(arguments.file)
+            example = find_example(saved.pattern, saved.task)  # its critic, say, is not in the file
+            known = example.options if example else {}
+            options = {name: known[name] for name in saved.unsaved_options if name in known}
+            loaded = Run.load(saved, tools, arguments.model, pattern, **options)
         for event in loaded.events:
             _show(event, arguments, output)
         if loaded.status == "done" and not arguments.save:

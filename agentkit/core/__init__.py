@@ -1,6 +1,6 @@
 """One idea: a pattern is a generator that yields requests, and a runner carries them out.
 
-Read in this order: requests, notes, events, log, runner, gate.
+Read in this order: requests, notes, events, log, runner, calls, gate.
 """
 
 from agentkit.core.errors import ModelError, PatternError, ToolError

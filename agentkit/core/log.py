@@ -33,6 +33,9 @@ class Log:
             self.questions[entry.place] = entry
         return entry
 
+    def first(self, place: Place) -> Event | None:
+        return next(iter(self._by_place.get(place, [])), None)
+
     def last(self, place: Place, kind: str = "") -> Event | None:
         """The latest entry at a place; with `kind`, the latest of that kind."""
         entries = reversed(self._by_place.get(place, []))

@@ -71,9 +71,7 @@ class Runner:
     def _drive(self, pattern: Steps[Any], scope: str) -> Work[Any]:
         """The heart of it: take a request, get its result, send that back in."""
         if not isinstance(pattern, Generator):
-            raise PatternError(
-                f"A branch must be a generator, as in worker(task), not {pattern!r}."
-            )
+            raise PatternError(f"A branch is a generator, as in worker(task), not {pattern!r}.")
         result = None
         for position in count(1):
             try:
@@ -115,9 +113,8 @@ class Runner:
                 yield Wait()
             else:
                 blank = Reply(source="person").to(request, place.id)
-                yield self.log.add(
-                    Event("prompt", place, {"id": place.id}, request.fingerprint, blank)
-                )
+                prompt = Event("prompt", place, {"id": place.id}, request.fingerprint, blank)
+                yield self.log.add(prompt)
         assert logged.reply
         self._latest_reply[place.scope] = logged.reply
         remarks = {"warning": logged.reply.warning, "repair": " ".join(logged.reply.repairs)}
@@ -144,13 +141,9 @@ class Runner:
     def _reason_to_stop(self, request: Request | Note, place: Place) -> RunError | None:
         self._requests_left -= 1
         if self._requests_left < 0:
-            return RunError(
-                "The pattern went past max_requests. Does a loop never end?", "max_requests"
-            )
+            return RunError("Too many requests. Does a loop never end?", "max_requests")
         # The place alone is not enough: an approval for one recipient would pass for another.
-        logged = (
-            self.log.last(place, "action") or self.log.last(place, "reply") or self.log.last(place)
-        )
+        logged = self.log.first(place)
         fingerprint = request.kind if isinstance(request, Note) else request.fingerprint
         if logged and logged.fingerprint != fingerprint:
             return RunError(describe_mismatch(logged, request), "mismatch")
@@ -158,9 +151,8 @@ class Runner:
 
     def _fail(self, error: RunError, place: Place) -> Event:
         self._failures += 1
-        return self.log.add(
-            Event("error", place, {"text": str(error), "stop_reason": error.stop_reason})
-        )
+        fields = {"text": str(error), "stop_reason": error.stop_reason}
+        return self.log.add(Event("error", place, fields))
 
 
 def _with_answer(pattern: Steps[Any]) -> Steps[None]:

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
 
 from agentkit.core import Call, Json
-from agentkit.parsing.actions import ARGUMENT_KEYS, action_from_json, as_arguments, find_tool
+from agentkit.parsing.actions import action_from_json, find_tool, parse_action
+from agentkit.parsing.arguments import as_arguments
 from agentkit.parsing.near_json import Unreadable, parse_json
 
 _OBJECT = re.compile(r"(?:<function=([\w.\-]+)>\s*|\[TOOL_CALLS\]([\w.\-]+)(?:\[ARGS\])?)?\{")
@@ -12,11 +15,42 @@ _TOOL_NAME = re.compile(r"""["'](?:name|tool)["']\s*:\s*["']([^"']+)""")
 _WRAPPING = re.compile(
     r"</?tool_calls?>|</function>|\[TOOL_CALLS\]|<\|\w+\|>|```\w*|^Action:", re.M
 )
+_FUNCTION_TAG = re.compile(r"<function=([\w.\-]+)>(?=\s*<)(.*?)(</function>|\Z)", re.DOTALL)
+_PARAMETER_TAG = re.compile(r"<parameter=(\w+)>(.*?)</parameter>", re.DOTALL)
 MOST_OBJECTS = 100
 
 
 def calls_in_text(text: str, tools: Sequence[Json]) -> tuple[list[Call], str]:
     """Return the calls, and what the model said before them."""
+    calls, said = _tagged_calls(text)
+    if not calls:
+        calls, said = _json_calls(text, tools)
+    if not calls:
+        calls, said = _python_calls(text, tools), ""
+    return (calls, _WRAPPING.sub("", said).strip(" \n[")) if calls else ([], text)
+
+
+def _tagged_calls(text: str) -> tuple[list[Call], str]:
+    """As in <function=search><parameter=query>pens</parameter></function>."""
+    calls = []
+    for name, inside, closing in _FUNCTION_TAG.findall(text):
+        args = {key: value.strip() for key, value in _PARAMETER_TAG.findall(inside)}
+        calls.append(Call(name, args if closing else inside))
+    return calls, text.partition("<function=")[0]
+
+
+def _python_calls(text: str, tools: Sequence[Json]) -> list[Call]:
+    """As in [search(query="pens")]. Only a reply that is nothing else counts."""
+    calls, rest = [], _WRAPPING.sub("", text).strip(" \n[]")
+    with suppress(Unreadable):
+        while (name := re.match(r"[\w.]+(?=\()", rest)) and (tool := find_tool(name[0], tools)):
+            action = parse_action(rest, cut_off=False)
+            calls.append(Call(tool["name"], as_arguments(action.argument, tool)))
+            rest = action.rest.lstrip(" \n,")
+    return [] if rest else calls
+
+
+def _json_calls(text: str, tools: Sequence[Json]) -> tuple[list[Call], str]:
     calls: list[Call] = []
     said, rest = "", text
     for _ in range(MOST_OBJECTS):
@@ -36,17 +70,16 @@ def calls_in_text(text: str, tools: Sequence[Json]) -> tuple[list[Call], str]:
                 calls.append(Call(tool["name"], source))  # as text, so it is refused and not run
                 break
             rest = source[1:]
-    return (calls, _WRAPPING.sub("", said).strip(" \n[")) if calls else ([], text)
+    return calls, said
 
 
-def _calls_in(value: Json, tools: Sequence[Json]) -> list[Call]:
-    if isinstance(value.get("tool_calls"), list):
-        items = [item for item in value["tool_calls"] if isinstance(item, dict)]
-        return [call for item in items for call in _calls_in(item, tools)]
+def _calls_in(value: Any, tools: Sequence[Json]) -> list[Call]:
+    if isinstance(value, dict) and isinstance(value.get("tool_calls"), list):
+        return [call for item in value["tool_calls"] for call in _calls_in(item, tools)]
     action = action_from_json(value)
     tool = find_tool(action.name, tools)
     # {"name": "Ada", "age": 36} is an answer, not a call.
-    has_arguments = bool(value.keys() & {*ARGUMENT_KEYS[:2], "function"})
+    has_arguments = bool(value.keys() & {"args", "arguments", "function"})
     if action.is_finish(tools) or not (tool or has_arguments):
         return []
     return [Call(tool["name"] if tool else action.name, as_arguments(action.argument, tool))]

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from agentkit.core import Json, Tool
-from agentkit.parsing.actions import Action, as_answer, as_arguments, find_tool, parse_action
+from agentkit.parsing.actions import Action, find_tool, parse_action
+from agentkit.parsing.arguments import as_answer, as_arguments
 from agentkit.parsing.labels import find_labels, until_next_label, without_stop_word
 from agentkit.parsing.near_json import Unreadable
 from agentkit.parsing.reasoning import split_reasoning
@@ -56,7 +57,7 @@ def parse_step(text: str, tools: Sequence[Tool | Json] = (), cut_off: bool = Fal
         repairs = ["Read a reply that was not in the standard layout."]
     if tail := action.rest.strip("`*\n\t ."):
         repairs = [*repairs, f"Discarded what the model wrote after its first action:\n{tail}"]
-    step = Step(_thought(before), repairs=repairs)
+    step = Step(_thought(before) or action.thought, repairs=repairs)
     if action.is_finish(specs):
         return replace(step, answer=as_answer(action.argument))
     tool = find_tool(action.name, specs)

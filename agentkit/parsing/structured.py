@@ -8,6 +8,7 @@ from agentkit.parsing.near_json import Unreadable, parse_json
 from agentkit.parsing.reasoning import split_reasoning
 
 MOST_CANDIDATES = 20
+_OPENING = re.compile(r"""\{|\[\s*[{"'“]|\A\[\s*\]""")  # not the brackets of [draft 1]
 _LIST_ITEM = re.compile(r"^\s*(?:\d+[.)、]|[-*•] )\s*(\S.*)", re.MULTILINE)
 
 
@@ -15,7 +16,7 @@ def parse_structured(text: str, schema: Json, cut_off: bool = False) -> tuple[An
     """Return the first value that fits the schema and the repairs made, or raise Unreadable."""
     text = rest = split_reasoning(text)[1].strip()
     problems: list[Unreadable] = []
-    while len(problems) < MOST_CANDIDATES and (opening := re.search(r"[{\[]", rest)):
+    while len(problems) < MOST_CANDIDATES and (opening := _OPENING.search(rest)):
         source = rest[opening.start() :]
         try:
             value, rest, repairs = parse_json(source, cut_off)

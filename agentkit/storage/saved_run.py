@@ -52,6 +52,8 @@ class SavedRun:
             raise FileError(
                 f"This run is past the limit of {MAX_BYTES // 10**6} MB for a saved run."
             )
+        if path.is_dir():
+            raise FileError(f"{path} cannot be written: it is a folder.")
         try:
             write_atomically(path, text)
         except OSError as error:

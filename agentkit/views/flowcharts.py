@@ -89,15 +89,15 @@ CHARTS = {
         {
             "Task": "",
             "Planner": "planner",
-            "Workers, side by side": f"{_MODEL} {_CALLS} progress retry",
+            "Workers side by side": f"{_MODEL} {_CALLS} progress retry",
             "Critic": "critic critique",
             "Compress": "compressor",
             "Summarize": "summarizer",
             "Answer": "answer",
         },
         """Task > Planner
-        Planner > Workers, side by side
-        Workers, side by side > Critic
+        Planner > Workers side by side
+        Workers side by side > Critic
         Critic > Planner: feedback
         Critic > Compress: too long
         Compress > Planner

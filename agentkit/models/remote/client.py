@@ -122,6 +122,8 @@ class Remote:
                 raise
             repair = "The server refused the model's reply, which was taken from its error message."
             reply = Reply(str(refusal.error["failed_generation"]), source="live", repairs=[repair])
+        if request.tools and not reply.calls and self._connection.ignores_tools():
+            raise Refusal(400, "This model does not support tools.")
         names = {wire_name(tool["name"]): tool["name"] for tool in request.tools}
         calls = [replace(call, tool=names.get(call.tool, call.tool)) for call in reply.calls]
         return replace(reply, calls=calls, model=reply.model or self.model, sent=body)

@@ -29,6 +29,7 @@ class Connection:
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
         self.host = host_of(endpoint)
+        self._is_llama_cpp = False
 
     def complete(self, body: Json, on_token: OnToken, seconds: float) -> Reply:
         """Raises Refusal, ModelError, or TimeoutError when the seconds are up."""
@@ -56,6 +57,19 @@ class Connection:
         except (openai.OpenAIError, AttributeError, TypeError, ValueError):
             return []
 
+    def ignores_tools(self) -> bool:
+        """llama.cpp drops `tools` in silence if the model's template has no place for them."""
+        import openai
+
+        if not self._is_llama_cpp:
+            return False
+        url = f"{self.endpoint.base_url.removesuffix('/v1')}/props"
+        try:
+            about: Any = self._client.get(url, cast_to=object, options={"timeout": CONNECT_SECONDS})
+            return about["chat_template_caps"]["supports_tools"] is False
+        except (openai.OpenAIError, KeyError, TypeError):
+            return False
+
     def _post(
         self, client: "openai.OpenAI", body: Json, on_token: OnToken, seconds: float
     ) -> Reply:
@@ -67,6 +81,7 @@ class Connection:
         try:
             # As extra_body it goes as it is, with fields that only some providers know.
             with create(model="", messages=[], extra_body=body, timeout=timeout) as response:
+                self._is_llama_cpp = response.headers.get("server") == "llama.cpp"
                 return read_response(response.http_response, on_token)
         except openai.APIStatusError as error:
             pause = error.response.headers.get("retry-after", "")

@@ -1,0 +1,185 @@
+"""The page, in real Chromium."""
+
+import threading
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from agentkit.examples import EXAMPLES, examples_of
+from agentkit.models.local.server import stop
+from agentkit.page.layout import NAMES
+from tests.endpoint import Endpoint, Raw, call, calls, delta, refusal, sse
+from tests.helpers import act, finish
+from tests.local.mirror import Mirror
+
+AWKWARD = '<order id="7"> costs $5 or $6; 2*3*4 & C:\\new ${1+1} {{x}} <img src=http://a.invalid/>'
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def choose(page, label, option):
+    page.get_by_label(label, exact=True).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def pick(page, example):
+    choose(page, "Pattern", NAMES[example.pattern])
+    expect(page.get_by_label("Task", exact=True)).to_have_value(
+        examples_of(example.pattern)[0].task
+    )
+    expect(page.locator(".ak-welcome")).to_be_visible()
+
+
+def ask(page, task, button="Run"):
+    page.get_by_label("Task", exact=True).fill(task)
+    press(page, button)
+
+
+def cards(page, kind=""):
+    return page.locator(f'.ak-card[data-kind="{kind}"]' if kind else ".ak-card")
+
+
+def test_an_example_is_stepped_with_keys_set_and_a_broken_proxy(
+    serve, visit, endpoint, monkeypatch
+):
+    with Endpoint() as proxy:
+        proxy.always = refusal(502, "no way out")
+        monkeypatch.setenv("HTTP_PROXY", proxy.url.removesuffix("/v1"))
+        monkeypatch.delenv("NO_PROXY", raising=False)
+        page = visit(serve("app"))
+    for number, kind in enumerate(["Thought", "Action", "Observation"], 1):
+        press(page, "Step")
+        expect(cards(page)).to_have_count(number)
+        expect(cards(page).last).to_contain_text(f"{number}. {kind}")
+        expect(page.locator("#pictures svg")).to_contain_text(f"► {kind}")
+    expect(cards(page).first).to_contain_text("recorded from SmolLM2")
+    cards(page).first.get_by_text("Request and raw reply").click()
+    expect(cards(page).first.get_by_text("Solve the task step by step").first).to_be_visible()
+    press(page, "Back")
+    expect(cards(page)).to_have_count(2)
+    press(page, "Run")
+    expect(cards(page, "answer")).to_be_visible()
+
+    page.get_by_text("What if…").click()
+    expect(page.get_by_label("Had it been")).to_have_value(EXAMPLES[0].what_if)
+    press(page, "Fork")
+    expect(cards(page).last).to_contain_text("written by a person")
+    press(page, "Run")
+    expect(cards(page, "answer")).to_contain_text(list(EXAMPLES[0].branches())[-1].answer)
+    page.get_by_label("First run").click()
+    expect(cards(page, "observation").first).to_contain_text("tool:")
+    assert endpoint.bodies == []
+    assert endpoint.key not in page.content() + page.request.get(f"{page.url}config").text()
+
+
+def test_every_pattern_plays_and_each_approval_button_works_with_no_model(serve, visit):
+    page = visit(serve("app"))
+    for pattern in ("function_calling", "reflection", "plan_execute_replan", "plan_execute"):
+        pick(page, examples_of(pattern)[0])
+        press(page, "Run")
+        expect(cards(page, "answer")).to_be_visible()
+    expect(page.locator("#pictures svg").first).to_contain_text("✓ done")
+
+    example = examples_of("hitl")[0]
+    pick(page, example)
+    for button, run in zip(["Approve", "Edit and run", "Reject"], example.branches(), strict=False):
+        press(page, "Run")
+        press(page, button)
+        expect(cards(page, "observation").last).to_contain_text(
+            run.log.of_kind("observation")[-1].text
+        )
+        expect(cards(page, "answer")).to_contain_text(run.answer)
+        expect(page.locator("#approval")).to_be_hidden()
+        press(page, "Reset")
+        expect(cards(page)).to_have_count(0)
+
+
+def test_on_a_miss_you_can_be_the_model_and_text_stays_text(serve, visit):
+    page = visit(serve("app"))
+    ask(page, " ")
+    expect(page.get_by_role("alert")).to_contain_text("The task is empty.")
+    ask(page, AWKWARD)
+    expect(cards(page, "error")).to_contain_text("no recording")
+    expect(page.get_by_role("button", name="Download SmolLM2")).to_be_visible()
+    press(page, "Be the model")
+    for reply, kind, shown in [
+        ("Action: calculator[6*7]", "observation", "42"),
+        (finish(AWKWARD), "answer", AWKWARD),
+    ]:
+        page.get_by_label("Your reply, as the model").fill(reply)
+        press(page, "Send reply")
+        expect(cards(page, kind).locator("pre").first).to_have_text(shown)
+        expect(
+            page.get_by_label("Your reply, as the model").and_(page.locator(":visible"))
+        ).to_have_count(kind != "answer")
+    assert not Path("home").exists()
+
+
+def test_a_live_reply_streams_while_another_visitor_goes_on(serve, visit, endpoint):
+    go_on = threading.Event()
+
+    def slowly():
+        yield sse(delta(content="Thought: half way"))
+        go_on.wait(60)
+        yield sse(delta("stop", content="\nFinal Answer: apples"))
+
+    endpoint.replies = [
+        Raw(slowly(), content_type="text/event-stream"),
+        act("calculator", expression="1"),
+        finish("pears"),
+    ]
+    url = serve("app")
+    first, second = visit(url), visit(url)
+    ask(first, "About apples")
+    expect(first.locator("#trace")).to_contain_text("Thought: half way▍")
+    ask(second, "About pears")
+    expect(cards(second, "answer")).to_contain_text("live: mock-1")
+    go_on.set()
+    expect(cards(first, "answer")).to_contain_text("apples")
+    assert "pears" not in first.content()
+    assert "apples" not in second.content()
+
+
+def test_several_waiting_calls_are_decided_in_any_order(serve, visit, endpoint):
+    refunds = [
+        call("refund", f'{{"order": {order}, "amount": 9}}', str(order)) for order in (7, 12)
+    ]
+    endpoint.replies = [calls(*refunds), "Done."]
+    page = visit(serve("app"))
+    pick(page, examples_of("hitl")[0])
+    ask(page, "Refund two orders")
+    page.get_by_label("refund(order=12, amount=9)").click()
+    expect(page.get_by_label("Arguments")).to_have_value('{"order": 12, "amount": 9}')
+    page.get_by_label("Arguments").fill('{"order": 12, "amount": "lots"}')
+    press(page, "Edit and run")
+    expect(page.get_by_role("alert")).to_contain_text("amount")
+    press(page, "Approve")
+    expect(cards(page, "observation")).to_contain_text("9 crowns for order 12")
+    expect(page.get_by_label("refund(order=12, amount=9)")).to_have_count(0)
+    page.get_by_label("Reason").fill("Too late.")
+    press(page, "Reject")
+    expect(cards(page, "answer")).to_be_visible()
+    assert "Too late." in endpoint.bodies[-1]["messages"][-2]["content"]
+
+
+def test_a_model_is_downloaded_only_at_the_press_of_its_button(
+    serve, visit, tiny_gguf, monkeypatch
+):
+    with Mirror() as mirror:
+        threading.Thread(target=mirror.serve_forever, daemon=True).start()
+        mirror.files["school/tiny/tiny-Q8_0.gguf"] = tiny_gguf.read_bytes()
+        monkeypatch.setenv("HF_ENDPOINT", mirror.url)
+        monkeypatch.setenv("AGENTKIT_LOCAL_MODEL", "school/tiny/tiny-Q8_0.gguf")
+        page = visit(serve("app"))
+        try:
+            choose(page, "Model", "Local model")
+            ask(page, "My own question", "Step")
+            expect(cards(page, "error")).to_contain_text("not on this computer yet")
+            assert mirror.downloads == []
+            page.get_by_role("button", name="Download tiny-Q8_0").click()
+            expect(cards(page).last).to_contain_text("live: tiny-Q8_0", timeout=120_000)
+        finally:
+            stop(Path("home").resolve())
+            mirror.shutdown()

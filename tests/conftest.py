@@ -1,0 +1,32 @@
+import os
+
+import pytest
+
+from agentkit.models.remote import client
+from agentkit.settings import Settings
+from tests.endpoint import Endpoint
+
+USERS_OWN_HOME = Settings().home
+
+
+@pytest.fixture(autouse=True)
+def clean_settings(monkeypatch, tmp_path_factory):
+    """No test sees the developer's keys, .env file or data folder."""
+    for name in list(os.environ):
+        if name.startswith(("OPENAI_", "DEEPSEEK_", "SERPAPI_", "AGENT_", "AGENTKIT_")):
+            monkeypatch.delenv(name)
+    folder = tmp_path_factory.mktemp("work")
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv("AGENTKIT_HOME", str(folder / "home"))
+
+
+@pytest.fixture
+def endpoint(monkeypatch):
+    """A strict OpenAI-compatible server on loopback, named in the settings."""
+    monkeypatch.setattr(client, "FIRST_PAUSE_SECONDS", 0.01)
+    client._quirks.clear()
+    with Endpoint() as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        monkeypatch.setenv("OPENAI_API_KEY", server.key)
+        monkeypatch.setenv("OPENAI_MODEL", "mock-1")
+        yield server

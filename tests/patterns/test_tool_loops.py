@@ -1,0 +1,109 @@
+"""ReAct and function calling."""
+
+import pytest
+
+from agentkit import Call, Run
+from agentkit.models import Reply, Scripted
+from agentkit.patterns import function_calling, hitl, react
+from agentkit.tools import calculator
+from tests.helpers import Desk, act, finish, kinds, of_kind, said
+
+
+@pytest.mark.parametrize(
+    ("mistake", "advice"),
+    [
+        (act("abacus", expression="1"), "The tools are: calculator"),
+        (act("calculator", sum="1"), "Use calculator(expression: string)"),
+        (act("calculator", expression="1/0"), "zero"),
+        ("I think it is 4.", "Your reply has no Action"),
+    ],
+)
+def test_a_models_mistake_comes_back_as_an_observation(mistake, advice):
+    model = Scripted([mistake, finish("4")])
+    run = Run(react, "task", [calculator], model).finish()
+    assert of_kind(run, "observation")[0].error
+    assert advice in model.requests[-1].messages[-1]["content"]
+    assert run.answer == "4"
+
+
+def test_at_the_step_limit_the_summarizer_gets_the_task_and_the_work():
+    model = Scripted([act("calculator", expression="6*7")] * 2 + ["目前只算出 42。"])
+    run = Run(react, "算一算", [calculator], model, max_steps=2).finish()
+    assert (run.answer, run.stop_reason) == ("目前只算出 42。", "max_steps")
+    for part in (
+        "算一算",
+        "unfinished",
+        "Observation: 42",
+        "Work left",
+        "2 steps",
+        "language of the task",
+    ):
+        assert part in said(model.requests[-1])
+
+
+def test_an_action_is_never_passed_off_as_the_summary():
+    model = Scripted(lambda messages: act("calculator", expression="6*7"))
+    answer = Run(react, "task", [calculator], model, max_steps=1).finish().answer
+    assert answer.startswith("The limit of 1 steps was reached.")
+    assert "42" in answer
+
+
+def test_an_invented_observation_is_shown_as_discarded_and_kept_out_of_the_history():
+    invented = f"{act('calculator', expression='2+2')}\nObservation: 90\n{finish('90')}"
+    model = Scripted([invented, finish("4")])
+    run = Run(react, "task", [calculator], model).finish()
+    assert "Discarded" in of_kind(run, "repair")[0].text
+    assert "Observation: 90" in of_kind(run, "repair")[0].text
+    assert "90" not in said(model.requests[-1])
+    assert run.answer == "4"
+
+
+@pytest.mark.parametrize("reply", ["There are 4 pens.", ""])
+def test_a_model_that_ignores_the_format_is_reminded_twice_and_no_more(reply):
+    model = Scripted(lambda messages: reply)
+    run = Run(react, "task", [calculator], model).finish()
+    assert (run.stop_reason, len(model.requests)) == ("bad_format", 3)
+    assert run.answer == (reply or "The model's reply was empty.")
+
+
+@pytest.mark.parametrize("opening", ["<think>", ""])
+def test_an_action_inside_reasoning_does_not_run(opening):
+    desk, thinking = Desk(), f"{opening}Action: stamp[7]? No.</think>"
+    script = Scripted([thinking, f"{thinking}\nAction: order[7]", finish("40")])
+    run = Run(react, "task", desk.tools, script).finish()
+    assert desk.ran == [("order", 7)]
+    assert of_kind(run, "thought")[0].text == "Action: stamp[7]? No."
+
+
+def test_function_calling_shows_reasoning_text_and_each_of_several_calls():
+    calls = [Call("calculator", {"expression": "6*7"}), Call("calculator", {"expression": "1/0"})]
+    model = Scripted([Reply("One moment.", calls, reasoning="Two sums."), "42, and no answer."])
+    run = Run(function_calling, "task", [calculator], model).finish()
+    assert kinds(run) == ["thought", "text", *["action", "observation"] * 2, "answer"]
+    assert [event.text for event in run.events[:2]] == ["Two sums.", "One moment."]
+    good, bad = model.requests[-1].messages[-2:]
+    assert (good["content"], bad["content"][:6]) == ("42", "Error:")
+    assert good["tool_call_id"] != bad["tool_call_id"]
+
+
+@pytest.mark.parametrize("pattern", [function_calling, hitl])
+@pytest.mark.parametrize(
+    ("last_reply", "answer"),
+    [
+        ("So far, 40.", "So far, 40."),
+        (Call("order", {"id": 2}), "The step limit came before an answer."),
+        ('{"name": "order", "arguments": {"id": 2}}', "The step limit came before an answer."),
+    ],
+)
+def test_at_the_limit_one_last_request_has_no_tools(pattern, last_reply, answer):
+    desk, model = Desk(), Scripted([Call("order", {"id": 1}), last_reply])
+    run = Run(pattern, "task", desk.tools, model, max_steps=1).finish()
+    assert [len(request.tools) for request in model.requests] == [4, 0]
+    assert (run.answer, run.stop_reason, desk.ran) == (answer, "max_steps", [("order", 1)])
+
+
+def test_an_empty_reply_is_not_an_answer():
+    assert Run(function_calling, "task", [], Scripted(["", "Hi."])).finish().answer == "Hi."
+    assert (
+        Run(function_calling, "task", [], Scripted([""] * 3)).finish().stop_reason == "bad_format"
+    )

@@ -1,0 +1,61 @@
+"""Questions with no recording, put to the real local model. It is never downloaded here."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+from agentkit import Run
+from agentkit.models import Local, Recorded, recorded
+from agentkit.models.local.server import stop
+from agentkit.models.recorded import Recordings
+from agentkit.record import drop_unused, start_recording
+from tests.conftest import USERS_OWN_HOME
+from tests.helpers import need, of_kind
+
+
+@pytest.fixture(scope="module")
+def home():
+    was_serving = any(USERS_OWN_HOME.glob("servers/*/address*"))
+    yield USERS_OWN_HOME
+    if not was_serving:
+        stop(USERS_OWN_HOME)
+
+
+@pytest.fixture(autouse=True)
+def model(home, monkeypatch):
+    monkeypatch.setenv("AGENTKIT_HOME", str(home))
+    fetch = 'agentkit run react "What is 6 * 7?" --model local'
+    need(Local().weights.path, f"the local model is not downloaded; to fetch it: {fetch}")
+
+
+def answered_live(pattern, task):
+    run = Run(pattern, task).finish()
+    assert {reply.source for reply in run.log.replies} == {"live"}
+    assert run.stop_reason == "finished", run.events
+    return run
+
+
+@pytest.mark.parametrize("pattern", ["react", "function_calling"])
+def test_a_sum_that_it_has_never_seen(pattern):
+    a, b = random.sample(range(1001, 9999), 2)
+    run = answered_live(pattern, f"What is {a} * {b}?")
+    assert of_kind(run, "observation")[0].text == str(a * b)
+    assert str(a * b) in run.answer.replace(",", "")
+
+
+def test_a_fact_that_only_the_search_tool_knows():
+    assert "62" in answered_live("react", "How deep is Lake Senna?").answer
+
+
+def test_recording_adds_what_is_missing_and_drops_what_is_unused(monkeypatch):
+    monkeypatch.setattr(recorded, "shipped", recorded.shipped)  # to be put back afterwards
+    file, used = Path("recordings.json"), Path("used")
+    stale = list(recorded.shipped().replies.values())[:2]
+    Recordings(stale).write(file)
+    used.mkdir()
+    start_recording(str(used), str(file))
+    first = Run("react", "What is 111 * 3?", model="recorded").finish()
+    assert drop_unused(used, file) == (len(first.log.replies), 2)
+    again = Run("react", "What is 111 * 3?", model=Recorded(Recordings.read(file))).finish()
+    assert (again.status, repr(again.events)) == ("done", repr(first.events))

@@ -1,0 +1,127 @@
+import sys
+from html.parser import HTMLParser
+
+import pytest
+
+from agentkit import Run
+from agentkit.core import Plan
+from agentkit.models import Reply, Scripted
+from agentkit.patterns import PATTERNS
+from agentkit.views import graphs, terminal, wording
+from agentkit.views.diff import diff_text
+from agentkit.views.flowcharts import CHARTS, current_node
+from tests.core.test_time_travel import approve_all_that_is_certain, does_everything
+from tests.helpers import Desk, act, finish
+
+AWKWARD = '<order id="7"> costs $5 or $6; 2*3*4 & C:\\new'
+
+
+class Rendered(HTMLParser):
+    def __init__(self, markup):
+        super().__init__()
+        self.pieces, self.tags, self.placed, self._attributes = [], set(), {}, {}
+        self.feed(markup)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self._attributes = dict(attributes)
+
+    def handle_data(self, data):
+        self.pieces.append(data.strip())
+        if "y" in self._attributes:
+            self.placed[data] = float(self._attributes["y"])
+
+    @property
+    def text(self):
+        return " ".join(filter(None, self.pieces))
+
+
+def run_with_plan(*steps):
+    def planner(task, tools):
+        yield Plan([dict(zip(("text", "order", "status"), step, strict=True)) for step in steps])
+        return "ok"
+
+    return Run(planner, "task", [], Scripted([])).finish()
+
+
+def test_text_is_shown_letter_for_letter_in_the_trace_and_the_prompt():
+    run = Run(
+        "react",
+        AWKWARD,
+        Desk().tools,
+        Scripted([act("stamp", AWKWARD, text=AWKWARD), finish(AWKWARD)]),
+    )
+    for event in run.finish().events[:3]:
+        assert AWKWARD in Rendered(event._repr_html_()).text
+        assert AWKWARD in terminal.lines(event)
+    assert f"Observation: stamped {AWKWARD}" in Rendered(run.events[-1]._repr_html_()).text
+    assert "order" not in Rendered(run._repr_html_()).tags
+
+
+@pytest.mark.parametrize(
+    "label",
+    [AWKWARD, "<b>x</b>", "a:b \\N \\l &lt; \\", 'say \\"hi\\"', "查一下库存 ✅", "{a|b} -->"],
+)
+def test_graph_labels_are_text(label):
+    drawn = Rendered(run_with_plan((label, 1, "done")).plan_graph()._repr_html_())
+    assert ("svg" in drawn.tags, "b" in drawn.tags, drawn.text) == (
+        True,
+        False,
+        f"Task ✓ done {label}",
+    )
+
+
+def test_control_characters_and_long_labels_still_draw():
+    drawn = Rendered(
+        run_with_plan(("a\x00b\ud800 " + "word " * 9999, 1, "done")).plan_graph()._repr_html_()
+    )
+    assert ("svg" in drawn.tags, drawn.text.endswith("…")) == (True, True)
+
+
+def test_one_order_stands_side_by_side_and_every_status_is_in_words():
+    statuses = ["waiting", "running", "done", "partial", "failed", "replaced"]
+    run = run_with_plan(*((f"step{n}", 1 + n // 3, status) for n, status in enumerate(statuses)))
+    drawn = Rendered(run.plan_graph()._repr_html_())
+    rows = [drawn.placed[f"step{n}"] for n in range(6)]
+    assert rows[0] == rows[1] == rows[2] < rows[3] == rows[4]
+    assert all(status in drawn.text for status in statuses)
+
+
+def test_where_nothing_can_draw_a_graph_is_text(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pygraphviz", None)
+    monkeypatch.setenv("PATH", "")
+    graphs._draw.cache_clear()
+    run = run_with_plan(("Look <it> up", 1, "running"))
+    assert Rendered(run.plan_graph()._repr_html_()).text == "1. [► running] Look <it> up"
+    assert Rendered(run.flowchart()._repr_html_()).text.startswith("Now at: Answer")
+    graphs._draw.cache_clear()
+
+
+@pytest.mark.parametrize(
+    ("pattern", "visited"),
+    [
+        ("react", "Task, Thought, Action, Observation, Answer"),
+        ("function_calling", "Task, Call tools, Results, Answer"),
+        ("reflection", "Task, Call tools, Draft, Critic, Answer"),
+        ("plan_execute_replan", "Task, Planner, Execute a step, Replanner, Answer"),
+        ("plan_execute", "Task, Planner, Workers side by side, Critic, Answer"),
+        ("hitl", "Task, Gate, Results, A person decides, Answer"),
+    ],
+)
+def test_the_flowchart_lights_the_nodes_that_a_run_passes(pattern, visited):
+    run = approve_all_that_is_certain(Run(pattern, "task", Desk().tools, Scripted(does_everything)))
+    lit = [current_node(CHARTS[pattern], run.events[:end]) for end in range(len(run.events) + 1)]
+    assert ", ".join(dict.fromkeys(lit)) == visited
+    assert Rendered(run.flowchart()._repr_html_()).text.count("►") == 1
+    assert set(CHARTS) == set(PATTERNS)
+
+
+def test_every_source_is_named():
+    sources = ["live", "recorded", "scripted", "person"]
+    assert [wording.reply_author(Reply(source=source, model="m")) for source in sources] == [
+        "live: m", "recorded from m", "scripted", "written by a person",
+    ]  # fmt: skip
+
+
+def test_a_diff_of_chinese_goes_character_by_character():
+    assert diff_text("塔高八十米", "塔高八十三米") == "塔高八十{+三+}米"
