@@ -75,6 +75,7 @@ def test_every_call_fits_its_tool(write: Write, offered: Tool) -> None:
     assert calls
     for call in calls:
         assert (call.tool, call.repairs) == (offered.name, [])
+        assert offered.convert
         offered.convert(call.args)  # raises if they do not fit
 
 

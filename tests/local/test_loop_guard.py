@@ -3,7 +3,7 @@ from agentkit.models.local.loop_guard import REPEATED, without_loops
 from agentkit.parsing import Step
 
 TOOLS: list[Json] = [{"name": "a"}, {"name": "b"}]
-CALL_A, CALL_B = Step("Hm.", "a", {"n": 1}).text, Step("Hm.", "b", {"n": 1}).text
+CALL_A = Step("Hm.", "a", {"n": 1}).text
 FINISH = Step("Hm.", answer="Done.").text
 
 
@@ -23,14 +23,9 @@ def did(call: str, result: str = "fine") -> list[Message]:
 
 def test_a_repeat_is_asked_again_and_reported_with_its_cost() -> None:
     reply = after(*did(CALL_A))
-    assert (reply.text, reply.repairs) == (CALL_B, [REPEATED.format(tool="a")])
-    assert reply.sent == {"allowed": TOOLS[1:]}
+    assert (reply.text, reply.repairs) == (FINISH, [REPEATED.format(tool="a")])
+    assert reply.sent == {"allowed": []}
     assert (reply.completion_tokens, reply.seconds) == (20, 2)
-
-
-def test_when_every_call_is_a_repeat_only_the_answer_is_left() -> None:
-    reply = after(*did(CALL_A), *did(CALL_B))
-    assert (reply.text, len(reply.repairs)) == (FINISH, 2)
 
 
 def test_other_arguments_or_a_new_task_make_a_new_call() -> None:
@@ -41,5 +36,5 @@ def test_other_arguments_or_a_new_task_make_a_new_call() -> None:
 def test_an_error_earns_one_more_try_and_a_rejection_none() -> None:
     failed = did(CALL_A, "Error: busy")
     assert after(*failed).text == CALL_A
-    assert after(*failed, *failed).text == CALL_B
-    assert after(*did(CALL_A, "A person rejected this call, so it did not run.")).text == CALL_B
+    assert after(*failed, *failed).text == FINISH
+    assert after(*did(CALL_A, "A person rejected this call, so it did not run.")).text == FINISH

@@ -1,4 +1,4 @@
-"""A small model goes round in circles. When it repeats a call, it is asked again without it."""
+"""A small model goes round in circles. When it repeats a call, it is made to answer instead."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,7 +7,7 @@ from agentkit.core import Json, Message, Reply
 from agentkit.models.local.transcript import step_in, work_done
 from agentkit.parsing import Step
 
-REPEATED = "The model repeated a call to {tool}, so it was asked again with that tool ruled out."
+REPEATED = "The model repeated a call to {tool}, so it was asked again with calls ruled out."
 
 
 def without_loops(
@@ -16,10 +16,9 @@ def without_loops(
     """`write_step` asks the model for its next step, allowing only the tools that it is given."""
     reply = write_step(tools)
     call = step_in(reply.text)
-    others = [tool for tool in tools if call and tool["name"] != call.tool]
-    if call is None or others == tools or not _is_repeat(call, messages):
+    if call is None or call.is_finish or not _is_repeat(call, messages):
         return reply
-    again = without_loops(write_step, others, messages)
+    again = write_step([])  # offered the other tools, it would call one for no reason
     return replace(
         again,
         repairs=[REPEATED.format(tool=call.tool), *again.repairs],
