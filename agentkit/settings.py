@@ -12,8 +12,9 @@ from urllib.parse import urlsplit
 from agentkit.keys import remember_key
 from agentkit.textfiles import read_text
 
+# Providers rename their models. The setting OPENAI_MODEL overrides both of these.
 OPENAI_URL, OPENAI_MODEL = "https://api.openai.com/v1", "gpt-4.1-mini"
-DEEPSEEK_URL, DEEPSEEK_MODEL = "https://api.deepseek.com/v1", "deepseek-chat"
+DEEPSEEK_URL, DEEPSEEK_MODEL = "https://api.deepseek.com/v1", "deepseek-flash"
 
 # NAME=value, also as it is copied from instructions for bash, cmd.exe or PowerShell.
 _OUR_LINE = re.compile(

@@ -69,8 +69,10 @@ class Page:
     def _connect(self) -> None:
         visit, drawn = self.visit, list(self._draw(Visit(), FIRST.pattern))
         choices = [visit, self.pattern, self.task, self.model]
-        listen(self.step.click, partial(self._start, Player.step), choices, drawn)
-        listen(self.finish.click, partial(self._start, Player.finish), choices, drawn)
+        for button, method in [(self.step, Player.step), (self.finish, Player.finish)]:
+            # By default Gradio ignores a click until it has drawn the one before.
+            start = partial(self._start, method)
+            listen(button.click, start, choices, drawn, trigger_mode="multiple")
         listen(self.reset.click, self._reset, [visit, self.pattern], drawn)
         picked = [*drawn, self.task, self.example, self.pattern]
         listen(self.pattern.change, self._pick, [visit, self.pattern], picked)
@@ -79,8 +81,8 @@ class Page:
         presses = [press for panel in self.panels for press in panel.presses]
         presses += [Press(self.back.click, Player.back)]
         presses += [Press(self.runs.input, Player.switch_to, (self.runs,))]
-        for event, method, inputs in presses:
-            listen(event, partial(self._press, method), [visit, *inputs], drawn)
+        for press in presses:
+            listen(press.event, partial(self._press, press.method), [visit, *press.inputs], drawn)
 
     def _start(
         self, method: Callable[..., Frames], visit: Visit, pattern: str, task: str, model: str

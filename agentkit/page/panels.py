@@ -27,8 +27,10 @@ class Panel(Protocol):
     def draw(self, run: Run | None) -> Updates: ...
 
 
-def listen(event: Any, handler: Callable[..., Any], inputs: list[Any], outputs: list[Any]) -> None:
-    event(handler, inputs, outputs, show_progress="hidden", api_visibility="private")
+def listen(
+    event: Any, handler: Callable[..., Any], inputs: list[Any], outputs: list[Any], **options: Any
+) -> None:
+    event(handler, inputs, outputs, show_progress="hidden", api_visibility="private", **options)
 
 
 class Approval:

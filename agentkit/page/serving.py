@@ -26,7 +26,7 @@ def launch(
         run_history=False,
         enable_monitoring=False,
         footer_links=[],
-        theme=gr.themes.Default(primary_hue="indigo"),
+        theme=gr.themes.Default(primary_hue="indigo").set(block_info_text_color="*neutral_600"),
         css_paths=Path(__file__).with_name("style.css"),
     )
     return blocks

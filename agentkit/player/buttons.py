@@ -83,7 +83,8 @@ class Player:
         return self._go_on(lambda: setattr(self, "run", self.runs[number]), advance=False)
 
     def _go_on(self, first: Callable[[], object] = lambda: None, advance: bool = True) -> Frames:
-        if not self._busy.acquire(blocking=False):  # a press while it is still at work
+        # Quick presses queue up. Those made while a slow model writes are dropped.
+        if not self._busy.acquire(timeout=2):
             return
         try:
             self.notice = ""
@@ -128,8 +129,8 @@ class Player:
         return cards.trace(self.run.task, self.run.events, self.run.status, tail)
 
     def pictures(self) -> str:
-        pictures = (self.run.plan_graph(), self.run.flowchart())
-        return "".join(picture._repr_html_() for picture in pictures if picture)
+        pictures = {"The plan": self.run.plan_graph(), "The pattern": self.run.flowchart()}
+        return "".join(muted(name) + shown._repr_html_() for name, shown in pictures.items() if shown)
 
     def run_names(self) -> list[tuple[str, int]]:
         return [

@@ -41,7 +41,7 @@ def card(event: Event, openable: bool = True, picture: str = "") -> str:
         parts += [muted("Changes since the last draft"), diff_html(str(previous), body)]
     if event.kind == "thought" and event.reply and event.reply.reasoning not in ("", body):
         parts.append(folded("Reasoning", verbatim(event.reply.reasoning)))
-    if event.reply and openable:
+    if event.reply and openable and not event.fields.get("is_progress"):
         summary = "The whole request" if event.kind == "prompt" else "Request and raw reply"
         parts.append(folded(summary, exchange(event.reply)))
     kind = escape(event.kind)

@@ -36,7 +36,7 @@ def body(event: Event) -> str:
             return call_text(event.tool, event.args)
         case "approval":
             return f"{call_text(event.tool, event.args)}\n{event.reason}"
-        case "plan":
+        case "plan" if not event.fields.get("is_progress"):
             return "\n".join([event.fields.get("text", ""), *map(step_text, event.steps)]).strip()
         case "prompt" if event.request and event.request.messages:
             return f"You are the model. Reply to:\n{event.request.messages[-1].get('content')}"
@@ -89,6 +89,8 @@ def author(event: Event) -> str:
 
 
 def byline(event: Event) -> str:
+    if event.fields.get("is_progress"):  # the pattern's own bookkeeping
+        return branch(event)
     purpose = event.request.purpose if event.request else ""
     return ", ".join(filter(None, [branch(event), purpose, author(event)]))
 

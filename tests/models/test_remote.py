@@ -322,3 +322,9 @@ def test_a_key_reaches_no_trace_file_or_log(endpoint, caplog, tmp_path):
     ]
     for place in [*places, (tmp_path / "run.json").read_text("utf-8"), caplog.text]:
         assert endpoint.key not in place
+
+
+@pytest.mark.parametrize(("words", "warned"), [(3000, False), (9000, True)])
+def test_a_prompt_that_the_server_cut_in_silence_is_pointed_out(endpoint, words, warned):
+    endpoint.always = stream(delta("stop", content="ok"), {"usage": {"prompt_tokens": 4096}})
+    assert ("warning" in kinds(Run(function_calling, "word " * words).finish())) == warned

@@ -18,6 +18,7 @@ from agentkit.settings import OPENAI_MODEL, Endpoint, Settings, SettingsError
 TRIES = 3
 FIRST_PAUSE_SECONDS = 0.5
 DEADLINE_SECONDS = 120.0
+MOST_CHARACTERS_A_TOKEN = 6  # English has about 4
 
 # What each server and model has refused, remembered for as long as the program runs.
 _quirks: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
@@ -126,4 +127,16 @@ class Remote:
             raise Refusal(400, "This model does not support tools.")
         names = {wire_name(tool["name"]): tool["name"] for tool in request.tools}
         calls = [replace(call, tool=names.get(call.tool, call.tool)) for call in reply.calls]
-        return replace(reply, calls=calls, model=reply.model or self.model, sent=body)
+        model, warning = reply.model or self.model, _truncation_warning(request, reply)
+        return replace(reply, calls=calls, model=model, warning=warning, sent=body)
+
+
+def _truncation_warning(request: Ask, reply: Reply) -> str:
+    """Ollama drops the start of a long prompt without a word. Only its count gives that away."""
+    characters = sum(len(str(message.get("content"))) for message in request.messages)
+    if not 1000 < reply.prompt_tokens < characters / MOST_CHARACTERS_A_TOKEN:
+        return ""
+    return (
+        f"The server counted only {reply.prompt_tokens} tokens in {characters} characters, so it "
+        "may have cut the prompt: raise its context length (for Ollama, OLLAMA_CONTEXT_LENGTH)."
+    )

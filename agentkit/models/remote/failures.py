@@ -20,7 +20,7 @@ _OVERFLOW = (
 _WRONG_KEY = r"(invalid|incorrect).{0,8}api.key|api.key.{0,8}(invalid|not valid)"
 _NO_MODEL = (
     r"model.not.found|model.{0,80}(not exist|not found|no longer|decommissioned)"
-    r"|(unknown|invalid|valid) model"
+    r"|(unknown|invalid|valid) model|supported (api )?model names"
 )
 
 
