@@ -52,11 +52,11 @@ class Example:
             yield from self._decided(branch.finish())
 
 
-def names_its_unit(draft: str) -> Json:
+def full_sentence(draft: str) -> Json:
     """A critic that is a plain rule."""
-    if "metres" in draft and "feet" in draft:
-        return {"passed": True, "feedback": "It gives both units."}
-    return {"passed": False, "feedback": "Give the height in both metres and feet."}
+    if len(draft.split()) >= 5 and draft.endswith("."):
+        return {"passed": True, "feedback": "It is a full sentence."}
+    return {"passed": False, "feedback": "Give the answer as a full sentence, with a full stop."}
 
 
 EXAMPLES = [

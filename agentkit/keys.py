@@ -7,12 +7,13 @@ T = TypeVar("T")
 
 # Shorter "keys" are placeholders such as "ollama"; hiding those would mangle ordinary text.
 SHORTEST_KEY = 8
+PLACEHOLDERS = ("anything", "whatever", "placeholder", "lm-studio", "not-needed", "required")
 _keys: set[str] = set()
 
 
 def remember_key(key: str) -> None:
     """Have `hide_keys` hide this key from now on."""
-    if len(key) >= SHORTEST_KEY:
+    if len(key) >= SHORTEST_KEY and key.lower() not in PLACEHOLDERS:
         _keys.update({key, quote_plus(key)})
 
 

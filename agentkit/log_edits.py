@@ -1,14 +1,14 @@
 """What a person does to a log: decide a call, write a reply, or start again from a part of it."""
 
-from copy import deepcopy
+import json
 from dataclasses import replace
 
 from agentkit.core import Ask, Event, Json, Reply, ToolError
 from agentkit.core.events import Place
 from agentkit.core.log import Log
 from agentkit.core.tool import Toolbox
-from agentkit.keys import hide_keys
 from agentkit.models.tidy import tidy
+from agentkit.run_log import RunLog
 
 
 def decide(log: Log, toolbox: Toolbox, id: str, verdict: Json, args: Json | None = None) -> None:
@@ -24,11 +24,12 @@ def decide(log: Log, toolbox: Toolbox, id: str, verdict: Json, args: Json | None
     call = waiting[id]
     if args is not None:
         try:
+            args = json.loads(json.dumps(args, allow_nan=False))
             toolbox.check(call.tool, args)
-        except ToolError as error:
-            raise ValueError(str(error)) from None
+        except (ToolError, TypeError) as error:
+            raise ValueError(f"These arguments cannot be used: {error}") from None
     fields = {"id": id, "tool": call.tool, "args": call.args if args is None else args, **verdict}
-    log.add(Event("decision", call.place, hide_keys(deepcopy(fields)), call.fingerprint))
+    log.add(Event("decision", call.place, fields, call.fingerprint))
 
 
 def written_reply(text: str, request: Ask, place: Place) -> Event:
@@ -36,33 +37,35 @@ def written_reply(text: str, request: Ask, place: Place) -> Event:
     return Event("reply", place, {}, request.fingerprint, reply)
 
 
-def up_to(log: Log, seq: int) -> Log:
+def up_to(log: Log, seq: int) -> RunLog:
     """The log as it stood just after this event."""
-    return _prefix(log, log.entries.index(_event(log, seq)) + 1 if seq else 0)
+    return _new_log(log.entries[: log.entries.index(_event(log, seq)) + 1 if seq else 0])
 
 
-def with_change(log: Log, seq: int, text: str) -> Log:
+def with_change(log: Log, seq: int, text: str) -> RunLog:
     """The log up to this event, had the observation or the reply behind it been `text`."""
     event = _event(log, seq)
     if event.kind == "observation":
-        changed = {"text": hide_keys(text), "error": False, "by": "person", "edited": True}
-        return _prefix(log, log.entries.index(event), replace(event, fields=event.fields | changed))
+        changed = {"text": text, "error": False, "by": "person", "edited": True}
+        return _replaced(
+            log, log.entries.index(event), replace(event, fields=event.fields | changed)
+        )
     if event.kind == "approval":
         event = log.last(event.place, "action") or event
     if not event.reply:
         raise ValueError(f"Event {seq} ({event.kind}) is no observation and came from no reply.")
     origin = next((entry for entry in log.of_kind("reply") if entry.reply is event.reply), event)
     end = log.entries.index(origin) + (origin.kind == "prompt")
-    return _prefix(log, end, written_reply(text, event.reply.request, origin.place))
+    return _replaced(log, end, written_reply(text, event.reply.request, origin.place))
 
 
-def before_mismatch(log: Log) -> Log:
+def before_mismatch(log: Log) -> RunLog:
     """The part of the log that the pattern still agrees with."""
     last = log.events[-1] if log.events else None
     if not last or last.kind != "error" or last.stop_reason != "mismatch":
         raise ValueError("go_live() is for a run whose pattern no longer matches its log.")
     end = next(number for number, entry in enumerate(log.entries) if entry.place == last.place)
-    kept = _prefix(log, end)
+    kept = _new_log(log.entries[:end])
     # The dropped calls did happen. Left without a result, they are not repeated unasked.
     for entry in log.entries:
         if entry.kind == "started" and not kept.last(entry.place, "started"):
@@ -76,15 +79,16 @@ def _event(log: Log, seq: int) -> Event:
     return log.events[seq - 1]
 
 
-def _prefix(log: Log, end: int, *added: Event) -> Log:
-    entries = [*log.entries[:end], *added]
+def _replaced(log: Log, end: int, new: Event) -> RunLog:
+    """Calls under way in other branches owe nothing to the change, so they keep their results."""
+    started = {entry.place for entry in log.entries[:end] if entry.kind == "started"} - {new.place}
+    results = [e for e in log.entries[end:] if e.kind == "observation" and e.place in started]
+    return _new_log([*log.entries[:end], new, *results])
+
+
+def _new_log(entries: list[Event]) -> RunLog:
     settled = {entry.place for entry in entries if entry.kind == "observation"}
 
-    def is_inherited(entry: Event) -> bool:
-        if entry.kind == "decision":  # an approval only comes along together with its result
-            return entry.place in settled
-        if entry.kind == "started":  # a doubt comes along only if the first run still has it
-            return entry.place in settled or not log.last(entry.place, "observation")
-        return True
-
-    return Log(filter(is_inherited, entries))
+    # An approval comes along only together with its result. A call that had started comes
+    # along without one, so it is not repeated unasked.
+    return RunLog(entry for entry in entries if entry.kind != "decision" or entry.place in settled)

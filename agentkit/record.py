@@ -60,6 +60,9 @@ def run_notebook(path: Path, used: str) -> None:
             store_widget_state=False,
             extra_arguments=[f"--IPKernelApp.code_to_run={start}"],
         ).execute(cwd=folder)
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):  # a widget is dead without its kernel
+            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
     nbformat.write(notebook, path)  # type: ignore[no-untyped-call]
 
 

@@ -8,13 +8,12 @@ from typing import Any, Self
 from agentkit import log_edits
 from agentkit.core import Event, Json, Model
 from agentkit.core.events import Place
-from agentkit.core.log import Log
 from agentkit.core.runner import Runner
-from agentkit.keys import hide_keys
-from agentkit.models import Person, Recorded, choose_model
+from agentkit.models import Person, Recorded, Scripted, choose_model
 from agentkit.models.tidy import Tidied
 from agentkit.patterns import Pattern
 from agentkit.recipe import Recipe, Tools
+from agentkit.run_log import RunLog
 from agentkit.settings import Settings
 from agentkit.storage.saved_run import SavedRun
 from agentkit.tools import Executor, Registry
@@ -52,10 +51,10 @@ class Run:
         on_token: Callable[[str, str], None] | None = None,
         **options: Any,
     ) -> None:
-        self._set_up(Recipe.new(pattern, task, tools, options, state), Log(), model)
+        self._set_up(Recipe.new(pattern, task, tools, options, state), RunLog(), model)
         self.on_token = on_token
 
-    def _set_up(self, recipe: Recipe, log: Log, model: Model | str | None) -> Self:
+    def _set_up(self, recipe: Recipe, log: RunLog, model: Model | str | None) -> Self:
         settings = Settings()
         self.recipe, self.log, self.on_token = recipe, log, None
         self.model = choose_model(model, settings)
@@ -125,7 +124,7 @@ class Run:
             raise
 
     def _fail(self, text: str, stop_reason: str) -> None:
-        fields = {"text": hide_keys(text), "stop_reason": stop_reason}
+        fields = {"text": text, "stop_reason": stop_reason}
         self.log.add(Event("error", Place("main", 0), fields))
 
     def _token(self, scope: str, text: str) -> None:
@@ -219,7 +218,9 @@ class Run:
         """After a mismatch: keep the log as far as the pattern agrees with it, and go on."""
         return self._with(log_edits.before_mismatch(self.log), model)
 
-    def _with(self, log: Log, model: Model | str | None) -> "Run":
+    def _with(self, log: RunLog, model: Model | str | None) -> "Run":
+        if not model and isinstance(self.model, Scripted) and self.status != "done":
+            model = self.model.copy()  # or the new run would use up this one's lines
         other = object.__new__(Run)._set_up(self.recipe, log, model or self.model)
         other._executor = self._executor  # the same tools, whatever the settings say by now
         return other
@@ -228,6 +229,11 @@ class Run:
 
     def save(self, path: str | Path) -> None:
         self.to_saved().write(Path(path))
+
+    def keep_in(self, path: str | Path) -> None:
+        """Save now and around every tool call, so that not even a crash hides one that ran."""
+        self.log.save = lambda: self.save(path)
+        self.save(path)
 
     def to_saved(self) -> SavedRun:
         return self.recipe.to_saved(_FREE_MODELS.get(type(self.model), ""), list(self.log.entries))
@@ -246,7 +252,7 @@ class Run:
         if model is None and saved.model in _FREE_MODELS.values():
             model = saved.model
         recipe = Recipe.from_saved(saved, pattern, tools, options)
-        return object.__new__(cls)._set_up(recipe, Log(saved.entries), model)
+        return object.__new__(cls)._set_up(recipe, RunLog(saved.entries), model)
 
     # Showing it
 

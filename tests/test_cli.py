@@ -220,3 +220,12 @@ def test_doctor_says_how_to_get_graphs(capsys, monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert not graphs.can_draw()
     assert "FIX Graphs" in doctor(capsys)[1]
+
+
+def test_a_crash_inside_a_tool_is_remembered(endpoint):
+    code = "import os\ndef pay() -> str:\n    open('paid', 'a').write('x')\n    os._exit(9)\n"
+    Path("bank.py").write_text(code, "utf-8")
+    endpoint.replies = [act("pay")]
+    assert agentkit("run", "react", "task", "--tools", "bank.py:pay", "--save", "run.json")[0] == 9
+    status, out, _ = agentkit("resume", "run.json", "--tools", "bank.py:pay")
+    assert (status, "outcome is unknown" in out, Path("paid").read_text("utf-8")) == (3, True, "x")

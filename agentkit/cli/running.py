@@ -68,10 +68,10 @@ def resume(arguments: Namespace) -> int:
 
 
 def _play(run: Run, arguments: Namespace, output: TextIO, file: Path | None) -> int:
-    if file:
-        run.save(file)  # a path that cannot be written shows now, before anything can be lost
     try:
         while True:
+            if file:
+                run.keep_in(file)
             for event in run:
                 _show(event, arguments, output)
                 if arguments.step and run.status == "running":

@@ -1,4 +1,11 @@
-"""The life of one tool call: action, then (approval, decision), then started, then observation."""
+"""The life of one tool call. Its last entry in the log says what comes next:
+
+(nothing)   ->  action
+action      ->  started; or approval, if the gate holds it; or observation, if it is wrong
+approval    ->  wait, until a person adds a decision
+decision    ->  started, if it was approved; else observation
+started     ->  observation; or, found after a crash, back to the gate
+"""
 
 import json
 from collections.abc import Callable
@@ -49,14 +56,14 @@ class Calls:
         return Result(text, observation.error, observation.seconds)
 
     def _ask_or_run(self, last: Event, record: Callable[..., Event]) -> Work[None]:
-        place, args = last.place, last.args
+        place, args = last.place, last.args  # each entry hands them on; a decision may edit them
         try:
             tool = self.toolbox.check(last.tool, args)  # first, so nobody is asked about nonsense
         except ToolError as error:
             yield record("observation", **asdict(Result(f"Error: {error}", True)), by="agentkit")
             return
         approved = last.kind == "decision"
-        if not approved and (reason := reason_to_ask(self.log, place, tool, args, self._running)):
+        if not approved and (reason := reason_to_ask(self.log, place, tool, self._running)):
             yield record("approval", args=args, reason=reason)
             return
         record("started", args=args)  # first, so that a crash cannot hide that it may have run

@@ -4,16 +4,16 @@ from collections.abc import Container
 
 from agentkit.core.events import Event, Place
 from agentkit.core.log import Log
-from agentkit.core.tool import Json, Tool
+from agentkit.core.tool import Tool
 
 
-def reason_to_ask(log: Log, place: Place, tool: Tool, args: Json, running: Container[Place]) -> str:
+def reason_to_ask(log: Log, place: Place, tool: Tool, running: Container[Place]) -> str:
     """Say why a person must decide on this call; say nothing if it may run."""
     if not tool.repeatable:
+        # Whatever the arguments: a model may put the same call in other words.
         earlier = [start for start in log.of_kind("started") if start.tool == tool.name]
-        for start in earlier:
-            if start.args == args and start.place not in running and _outcome_unknown(log, start):
-                return "This call was started before, and its outcome is unknown. Run it again?"
+        if any(start.place not in running and _outcome_unknown(log, start) for start in earlier):
+            return f"A call to {tool.name} was started, and its outcome is unknown. Run this one?"
         if earlier and _used_before_a_retry(log, place, earlier):
             return f"An earlier try at this task already ran {tool.name}. Run it again?"
     return f"{tool.name} needs a person's approval." if tool.needs_approval else ""

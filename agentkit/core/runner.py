@@ -45,15 +45,16 @@ class Runner:
 
     def advance(self) -> Event | None:
         """Work until the next event. None: the run is over, or only a person can move it on."""
-        stuck = False
-        while True:
+        # One idle round is not enough: a person may have decided after a branch had its turn in it.
+        idle_rounds = 0
+        while idle_rounds < 2:
             self._wait_for_io()
             signal = next(self._work, None)
             if not isinstance(signal, Wait):
                 return signal
-            if stuck and not signal.io:  # twice, so every branch has seen the latest decisions
-                return None
-            stuck, self._io = not signal.io, signal.io
+            self._io = signal.io
+            idle_rounds = 0 if signal.io else idle_rounds + 1
+        return None
 
     @property
     def has_crashed(self) -> bool:

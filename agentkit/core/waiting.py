@@ -46,10 +46,10 @@ def side_by_side(branches: list[Work[Any]], limit: int) -> Work[list[Any]]:
     """Take each branch in turn as far as it can go. Return their results in order."""
     unfinished = dict(enumerate(branches))
     results: list[Any] = [None] * len(branches)
-    busy: dict[int, list[Future[Any]]] = {}
+    busy: dict[int, list[Future[Any]]] = {}  # the I/O that each branch waits for
     while unfinished:
         for number, branch in list(unfinished.items()):
-            busy.pop(number, None)
+            busy.pop(number, None)  # only the others count against the limit
             if len(busy) >= limit:
                 continue
             try:

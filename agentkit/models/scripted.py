@@ -1,8 +1,9 @@
 """A model that says what it is told to, for tests and exercises."""
 
 from collections.abc import Callable, Iterable
-from copy import deepcopy
+from copy import copy, deepcopy
 from dataclasses import replace
+from itertools import tee
 
 from agentkit.core import Ask, Call, Message, ModelError, Reply
 from agentkit.core.model import OnToken
@@ -33,6 +34,12 @@ class Scripted:
         elif (line := next(self._lines, _NO_MORE)) is _NO_MORE:
             raise ModelError(f"The script has no reply left for request {len(self.requests)}.")
         return replace(_as_reply(line), source="scripted")
+
+    def copy(self) -> "Scripted":
+        """Another that goes on from the same line."""
+        other = copy(self)
+        self._lines, other._lines = tee(self._lines)
+        return other
 
 
 _NO_MORE: Line = Reply()

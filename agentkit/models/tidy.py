@@ -7,8 +7,9 @@ from agentkit.core import Ask, Model, Reply
 from agentkit.core.model import OnToken
 from agentkit.keys import hide_keys
 from agentkit.parsing import Unreadable, parse_step
-from agentkit.parsing.calls import calls_in_text
+from agentkit.parsing.calls import calls_in_text, resembles_a_call
 from agentkit.parsing.reasoning import split_reasoning
+from agentkit.parsing.step import begins_as_a_step
 
 RECOVERED = (
     "The model wrote its tool call as text, and the call was read from there. If this keeps "
@@ -31,7 +32,10 @@ class Tidied:
 
 def tidy(reply: Reply, request: Ask) -> Reply:
     """Hide keys, set <think> text apart, and turn calls that came as text into calls."""
-    shown = {name: hide_keys(getattr(reply, name)) for name in ("text", "reasoning", "raw", "echo")}
+    shown = {
+        name: hide_keys(getattr(reply, name))
+        for name in ("text", "reasoning", "raw", "echo", "repairs")
+    }
     calls = [replace(call, args=hide_keys(call.args)) for call in reply.calls]
     arrived = reply = replace(reply, **shown, calls=calls)
 
@@ -48,7 +52,7 @@ def tidy(reply: Reply, request: Ask) -> Reply:
 
 def _with_calls_from_text(reply: Reply, request: Ask) -> Reply:
     calls, said = calls_in_text(reply.text, request.tools)
-    if not calls and "Action" in reply.text:
+    if not calls and (begins_as_a_step(reply.text) or resembles_a_call(reply.text)):
         with suppress(Unreadable):
             step = parse_step(reply.text, request.tools, reply.cut_off)
             if step.answer is not None:

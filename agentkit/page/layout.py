@@ -122,7 +122,7 @@ class Page:
     def _draw(self, visit: Visit, pattern: str) -> Updates:
         player = visit.player
         names = player.run_names() if player else []
-        shown = player.runs.index(player.run) if player else None
+        shown = player.showing if player else None
         updates: Updates = {
             self.trace: player.trace() if player else WELCOME.format(alert(visit.problem)),
             self.pictures: player.pictures() if player else flowchart(pattern)._repr_html_(),

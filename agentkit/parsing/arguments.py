@@ -22,6 +22,10 @@ def read_argument(text: str, cut_off: bool) -> tuple[Any, str]:
     """Return the argument as it was written, and the rest of the text."""
     if text.startswith(("[", "(")):
         inside, rest = _bracketed(text)
+        if text[0] == "(" and re.match(
+            r" ?(\*\*|[-+*/^×÷]) ?[\d(]", rest
+        ):  # as in calculator(2+3)*4
+            inside, _, rest = text.partition("\n")
         if not (label := next(find_labels(rest), None)) or label.name != "input":
             return (_unquoted(inside) if text[0] == "[" else _InParentheses(inside.strip())), rest
     label = next(find_labels(text), None)

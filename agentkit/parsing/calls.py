@@ -17,7 +17,19 @@ _WRAPPING = re.compile(
 )
 _FUNCTION_TAG = re.compile(r"<function=([\w.\-]+)>(?=\s*<)(.*?)(</function>|\Z)", re.DOTALL)
 _PARAMETER_TAG = re.compile(r"<parameter=(\w+)>(.*?)</parameter>", re.DOTALL)
+_STANDS_ALONE = re.compile(r"(\A|\n|>|\]|Action:|```json)[ \[`]*\Z")
+_SIGNS_OF_A_CALL = re.compile(
+    r"<tool_call>|<function=|\[TOOL_CALLS\]|tool▁call|<\|python_tag\|>"
+    r"|^[ *#]{0,9}Action[ *\d]{0,4}[:：][ *`\n]{0,9}(json\n)?(\{|[\w.]+(\[|\(|\n\W*Action Input))"
+    r'|^[ `\[]{0,9}\{[^{}]{0,200}"(name|tool)"[^{}]{0,200}"(args|arguments|parameters)"',
+    re.MULTILINE,
+)
 MOST_OBJECTS = 100
+
+
+def resembles_a_call(text: str) -> bool:
+    """Even if no call can be read from it, such text must not pass for an answer."""
+    return bool(_SIGNS_OF_A_CALL.search(text))
 
 
 def calls_in_text(text: str, tools: Sequence[Json]) -> tuple[list[Call], str]:
@@ -27,6 +39,9 @@ def calls_in_text(text: str, tools: Sequence[Json]) -> tuple[list[Call], str]:
         calls, said = _json_calls(text, tools)
     if not calls:
         calls, said = _python_calls(text, tools), ""
+    if not calls:
+        said, _, last_line = text.strip().rpartition("\n")
+        calls = _python_calls(last_line, tools)
     return (calls, _WRAPPING.sub("", said).strip(" \n[")) if calls else ([], text)
 
 
@@ -63,7 +78,12 @@ def _json_calls(text: str, tools: Sequence[Json]) -> tuple[list[Call], str]:
         source, name = rest[match.end() - 1 :], match[1] or match[2]
         try:
             value, rest, _ = parse_json(source)
-            calls += _calls_in({"name": name, "args": value} if name else value, tools)
+            # In the middle of a sentence it is being talked about, not made.
+            stands_alone = (
+                calls or name or _STANDS_ALONE.search(said[-200:]) or not rest.strip(" \n`]")
+            )
+            if stands_alone:
+                calls += _calls_in({"name": name, "args": value} if name else value, tools)
         except Unreadable:
             named = _TOOL_NAME.search(source)
             if tool := find_tool(name or (named[1] if named else ""), tools):
@@ -80,6 +100,8 @@ def _calls_in(value: Any, tools: Sequence[Json]) -> list[Call]:
     tool = find_tool(action.name, tools)
     # {"name": "Ada", "age": 36} is an answer, not a call.
     has_arguments = bool(value.keys() & {"args", "arguments", "function"})
-    if action.is_finish(tools) or not (tool or has_arguments):
+    if action.is_finish(tools) or not (
+        has_arguments or (tool and value.get("type") != action.name)
+    ):
         return []
     return [Call(tool["name"] if tool else action.name, as_arguments(action.argument, tool))]

@@ -20,18 +20,20 @@ _LABEL = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 # A server that stops at "Observation:" may leave the first letters of it behind.
-_STOP_WORD_REMNANT = re.compile(r"\n[ *]*(?:Obs|Obse|Obser|Observ|Observa|Observation)\s*\Z")
+_STOP_WORD_REMNANT = re.compile(r"\n[ *]{0,4}Obs(e(r(v(a(t(i(on?)?)?)?)?)?)?)?\s*\Z")
 
 
 class Label(NamedTuple):
     name: str
     start: int
     end: int
+    begins_line: bool
 
 
 def find_labels(text: str) -> Iterator[Label]:
     for match in _LABEL.finditer(text):
-        yield Label(str(match.lastgroup), match.start(), match.end())
+        begins_line = match.start() == 0 or text[match.start() - 1] == "\n"
+        yield Label(str(match.lastgroup), match.start(), match.end(), begins_line)
 
 
 def until_next_label(text: str) -> tuple[str, str]:

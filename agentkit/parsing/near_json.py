@@ -11,7 +11,7 @@ MAX_REPAIR_CHARS = 50_000  # repairing takes far longer than reading
 _CLOSING_QUOTE = {'"': '"', "'": "'", "“": "”"}
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _BARE_SUM = re.compile(rf"({_STRING})|(?<=:)\s*([-\d.( ]+[-+*/^%×÷][-+*/^%×÷\d.() ]+)(?=\s*[,}}])")
-_NUMBER_OR_OPERATOR = re.compile(r"\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|[*+^%]")
+_FIGURE = re.compile(r"\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|[*+^%]|(?i:true|false)")
 
 
 class Unreadable(ValueError):
@@ -79,5 +79,5 @@ def _repair(text: str) -> Any:
 
 def _figures(text: str) -> Counter[float | str]:
     """What a repair must not lose."""
-    tokens = _NUMBER_OR_OPERATOR.findall(re.sub(r"\\u[0-9a-fA-F]{4}", "", text))
-    return Counter(float(token) if token[0].isdigit() else token for token in tokens)
+    tokens = _FIGURE.findall(re.sub(r"\\u[0-9a-fA-F]{4}", "", text))
+    return Counter(float(token) if token[0].isdigit() else token.lower() for token in tokens)

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 from agentkit.core import Observation, Repair, Reply, Steps, assistant, user
+from agentkit.parsing.calls import resembles_a_call
 from agentkit.parsing.near_json import Unreadable
-from agentkit.parsing.step import STEP_FORMAT, Step, parse_step
+from agentkit.parsing.step import STEP_FORMAT, Step, begins_as_a_step, parse_step
 from agentkit.parsing.structured import parse_structured
 
 T = TypeVar("T")
@@ -44,11 +46,13 @@ def read_json(reply: Reply) -> Steps[Structured | None]:
 
 
 def insist_on_reply(reply: Reply) -> Steps[Reply | None]:
-    """The first reply with a call or some text in it. None if the model stays silent."""
+    """The first reply that is a call or an answer. None if the model gives neither."""
 
     def parse(reply: Reply) -> tuple[Reply, list[str]]:
         if not (reply.calls or reply.text.strip()):
             raise Unreadable("Your reply was empty.")
+        if not reply.calls and resembles_a_call(reply.text):
+            raise Unreadable("Your tool call came as text, and could not be read.")
         return reply, []
 
     return (yield from _read(reply, parse, "Call a tool, or give your answer."))
@@ -56,13 +60,10 @@ def insist_on_reply(reply: Reply) -> Steps[Reply | None]:
 
 def read_prose(reply: Reply) -> str:
     """The words of a reply that was asked for in words. An action is never passed off as these."""
-    try:
-        step = parse_step(reply.text)
-    except Unreadable:
-        return "" if reply.calls else reply.text.strip()
-    if step.answer is not None:
-        return step.answer
-    return "" if reply.calls or "Action:" in reply.text else reply.text.strip()
+    if begins_as_a_step(reply.text):
+        with suppress(Unreadable):
+            return parse_step(reply.text).answer or ""
+    return "" if reply.calls or resembles_a_call(reply.text) else reply.text.strip()
 
 
 def _read(

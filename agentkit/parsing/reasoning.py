@@ -2,24 +2,25 @@
 
 import re
 
-_OPENING = re.compile(r"\s*<(?:think|thinking|reasoning)>", re.IGNORECASE)
-_CLOSING = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
+_TAG = re.compile(r"<(/?)(?:think|thinking|reasoning)>", re.IGNORECASE)
 
 
 def split_reasoning(text: str) -> tuple[str, str]:
     """Return the reasoning and the rest. Either tag may be missing."""
-    thoughts = []
-    while opening := _OPENING.match(text):
-        closing = _CLOSING.search(text, opening.end())
-        thoughts.append(text[opening.end() : closing.start() if closing else None])
-        text = text[closing.end() :] if closing else ""
-    # Some chat templates write the opening tag themselves, so the reply has none.
-    closing = None if thoughts else _CLOSING.search(text)
-    if closing and not _is_quoted(text, closing.start()):
-        thoughts, text = [text[: closing.start()]], text[closing.end() :]
-    return "\n".join(thoughts).strip(), text.strip() if thoughts else text
+    thoughts, rest, position, is_inside = [], [], 0, False
+    for tag in _TAG.finditer(text):
+        piece, closes = text[position : tag.start()], bool(tag[1])
+        if closes and (is_inside or not (position or _is_quoted(piece))):
+            thoughts.append(piece)  # some chat templates write the opening tag themselves
+        elif not closes and not is_inside and not piece.rpartition("\n")[2].strip():
+            rest.append(piece)
+        else:
+            continue
+        position, is_inside = tag.end(), not closes
+    (thoughts if is_inside else rest).append(text[position:])
+    return ("\n".join(thoughts).strip(), "".join(rest).strip()) if position else ("", text)
 
 
-def _is_quoted(text: str, index: int) -> bool:
-    line = text[:index].rpartition("\n")[2].replace('\\"', "")
+def _is_quoted(before: str) -> bool:
+    line = before.rpartition("\n")[2].replace('\\"', "")
     return line.endswith("`") or ("{" in line and line.count('"') % 2 == 1)

@@ -69,7 +69,8 @@ def parse_step(text: str, tools: Sequence[Tool | Json] = (), cut_off: bool = Fal
 
 def _first_action(text: str, tools: list[Json], cut_off: bool) -> tuple[str, Action]:
     """Return what stands before the first action, and the action."""
-    for label in find_labels(text):
+    # A label that begins a line counts for more than one inside a sentence.
+    for label in sorted(find_labels(text), key=lambda label: not label.begins_line):
         before, after = text[: label.start], text[label.end :]
         if label.name == "action" and not re.match(r"\s*(None|N/A)\W*?\n", after):
             return before, parse_action(after, cut_off)
@@ -89,5 +90,11 @@ def _thought(text: str) -> str:
     if labels and labels[-1].name == "observation":
         raise Unreadable("You wrote an Observation yourself. Only a tool can give one.")
     thoughts = [label for label in labels if label.name == "thought"]
-    thought = until_next_label(text[thoughts[-1].end :])[0] if thoughts else text
-    return re.sub(r"\s*```\w*\Z", "", thought.strip())
+    thought = text[thoughts[-1].end :] if thoughts else text
+    return re.sub(r"```\w{0,12}\Z", "", thought.strip()).strip()
+
+
+def begins_as_a_step(text: str) -> bool:
+    """As against prose that merely has the word "Action" or some JSON in it."""
+    label = next(find_labels(text.strip()), None)
+    return bool(label and label.start == 0) or bool(re.match(r'\s*\{\s*"type": ?"finish"', text))

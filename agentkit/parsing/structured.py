@@ -9,24 +9,29 @@ from agentkit.parsing.reasoning import split_reasoning
 
 MOST_CANDIDATES = 20
 _OPENING = re.compile(r"""\{|\[\s*[{"'“]|\A\[\s*\]""")  # not the brackets of [draft 1]
-_LIST_ITEM = re.compile(r"^\s*(?:\d+[.)、]|[-*•] )\s*(\S.*)", re.MULTILINE)
+_LIST_ITEM = re.compile(r"^[ \t]{0,8}(?:\d{1,3}[.)、]|[-*•] ) ?(.*\S)", re.MULTILINE)
 
 
 def parse_structured(text: str, schema: Json, cut_off: bool = False) -> tuple[Any, list[str]]:
-    """Return the first value that fits the schema and the repairs made, or raise Unreadable."""
+    """Return the value that fits the schema and the repairs made, or raise Unreadable."""
     text = rest = split_reasoning(text)[1].strip()
     problems: list[Unreadable] = []
-    while len(problems) < MOST_CANDIDATES and (opening := _OPENING.search(rest)):
+    found = []
+    while len(problems) + len(found) < MOST_CANDIDATES and (opening := _OPENING.search(rest)):
         source = rest[opening.start() :]
         try:
             value, rest, repairs = parse_json(source, cut_off)
             if source != text or rest.strip():
                 repairs.append("Took the JSON out of the text around it.")
-            return _checked(value, schema, repairs)
+            found.append(_checked(value, schema, repairs))
         except Unreadable as problem:
             problems.append(problem)
             if rest.endswith(source):  # unclosed: a part of it must not pass for the whole
                 break
+    if any(value != found[0][0] for value, _ in found):
+        raise Unreadable("Your reply has several JSON values that differ. Give only one.")
+    if found:
+        return found[0]
     if (
         (items := _LIST_ITEM.findall(text))
         and "{" not in text
@@ -43,7 +48,7 @@ def _checked(value: Any, schema: Json, repairs: list[str]) -> tuple[Any, list[st
 
     fitted = _fit(value, schema)
     if error := best_match(Draft202012Validator(schema).iter_errors(fitted)):
-        raise Unreadable(f"The JSON does not fit, at {error.json_path}: {error.message[:200]}.")
+        raise Unreadable(f"The JSON does not fit, at {error.json_path}: {error.message[-200:]}.")
     return fitted, repairs + ([] if fitted == value else ["Fitted the JSON to the form asked for."])
 
 
@@ -59,6 +64,8 @@ def _fit(value: Any, schema: Json) -> Any:
     kind = schema.get("type")
     if kind == "object" and isinstance(value, list) and _only_list(schema):
         value = {_only_list(schema): value}
+    if kind == "object" and not isinstance(value, dict | list) and "properties" in schema:
+        value = {next(iter(schema["properties"]), ""): value if isinstance(value, str) else None}
     if kind == "object" and isinstance(value, dict) and "properties" in schema:
         given = {key.lower(): item for key, item in value.items() if item is not None}
         fitted = {} if schema.get("additionalProperties") is False else dict(value)

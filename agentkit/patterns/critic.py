@@ -13,7 +13,7 @@ Critic = Callable[..., Any]
 PROMPT = """\
 You are a fair critic. Decide whether the work does all that the task asks, and agrees with the \
 evidence. Reply with JSON only:
-{"passed": true or false, "feedback": "what must change, or why it passes"}"""
+{"feedback": "what must change, or why it passes", "passed": true or false}"""
 
 CASE = """\
 Task: {task}
@@ -24,8 +24,9 @@ Work:
 
 VERDICT: Json = {
     "type": "object",
-    "properties": {"passed": {"type": "boolean"}, "feedback": {"type": "string", "default": ""}},
-    "required": ["passed", "feedback"],
+    # The reasons come first, so that the verdict can follow from them.
+    "properties": {"feedback": {"type": "string", "default": ""}, "passed": {"type": "boolean"}},
+    "required": ["feedback", "passed"],
     "additionalProperties": False,
 }
 

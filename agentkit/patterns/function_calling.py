@@ -20,6 +20,7 @@ from agentkit.patterns.conversation import opening
 
 PROMPT = "Solve the task, using the tools where they help. Answer in the language of the task."
 LAST_REQUEST = "No more tools can be used. Give the best answer that you can from what you have."
+NO_REPLY = "The model gave neither a call nor an answer. Try setting AGENTKIT_TOOL_CALLS=prompt."
 
 
 def function_calling(
@@ -52,7 +53,7 @@ def tool_loop(
         reply = yield Ask(messages, tools=tools)
         reply = yield from insist_on_reply(reply)
         if reply is None:
-            return Answer("The model's reply was empty.", "bad_format")
+            return Answer(NO_REPLY, "bad_format")
         messages.append(reply.message)
         yield Thought(reply.reasoning)
         if not reply.calls:

@@ -19,6 +19,7 @@ PLAN: Json = {
     "properties": {
         "tasks": {
             "type": "array",
+            "maxItems": 50,
             "items": {
                 "type": "object",
                 "properties": {
@@ -40,7 +41,7 @@ that the task needs, and the latest feedback. Do not answer the task."""
 
 # For each stop reason, the status and the reason that the summarizer is given.
 ENDINGS = {
-    "finished": ("finished", "The critic accepted the results."),
+    "finished": ("finished", "No task is left."),
     "no_tasks": ("stopped", "The planner had no task to give."),
     "max_rounds": ("unfinished", "The limit on rounds came before the critic was content."),
 }

@@ -43,7 +43,7 @@ def plan_execute_replan(
 
     while plan.waiting and len(plan.tried) < max_steps and not plan.is_going_in_circles:
         step = plan.waiting[0]
-        brief = prompts.STEP.format(task=task, plan=bullets(plan.current), step=step.text)
+        brief = prompts.STEP.format(task=task, done=bullets(plan.tried), step=step.text)
         yield plan.start(step)
         result = yield from execute(talk(react_prompt(tools), brief), tools, max_tool_rounds)
         yield plan.end(step, result)
@@ -68,8 +68,9 @@ def execute(messages: list[Message], tools: Sequence[Tool], max_tool_rounds: int
     start = len(messages)
     if answer := (yield from react_loop(messages, tools, max_tool_rounds - 1)):
         return answer
-    found = [message["content"] for message in messages[start + 1 :: 2]]  # the observations
+    found = [turn["content"] for turn in messages[start:] if turn["role"] == "user"]
 
+    # The last round is a ReAct step like the others, except that no tool may run.
     messages[-1]["content"] += f"\n\n{prompts.LAST_ROUND}"
     reply = yield Ask(messages, actions=tools, stop=STOP)
     if (step := (yield from read_step(reply))) is None:
@@ -86,6 +87,7 @@ def replan(plan: PlanState, messages: list[Message]) -> Steps[None]:
     if (review := (yield from read_json(reply))) is None:
         yield Review(False, "The replanner's reply could not be read, so the plan stands.")
         return
-    yield Review(review.value["need_replan"], review.value["reason"])
-    if review.value["need_replan"]:
+    need_replan = review.value["need_replan"] and "new_steps" in review.value
+    yield Review(need_replan, review.value["reason"])
+    if need_replan:
         yield plan.replace_waiting(review.value["new_steps"], review.reply)

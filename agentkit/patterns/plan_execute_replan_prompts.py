@@ -9,17 +9,18 @@ a worker who sees the earlier results and has these tools:
 
 Reply with JSON only: {{"steps": ["first step", "second step"]}}"""
 
+_STEPS = {"type": "array", "items": {"type": "string"}, "maxItems": 50}
 PLAN: Json = {
     "type": "object",
-    "properties": {"steps": {"type": "array", "items": {"type": "string"}}},
+    "properties": {"steps": _STEPS},
     "required": ["steps"],
     "additionalProperties": False,
 }
 
 STEP = """\
 You are carrying out one step of a plan for: {task}
-The plan so far:
-{plan}
+Steps done:
+{done}
 
 Do only this step, and finish with its result:
 {step}"""
@@ -29,7 +30,7 @@ LAST_ROUND = "This is your last round. Use no more tools: finish now, with what 
 REPLANNER = """\
 You are a replanner. A step has just ended. If the steps left will still finish the task, keep \
 them. If not, write new steps to replace them. Reply with JSON only:
-{"need_replan": true or false, "reason": "why", "new_steps": ["a step"]}"""
+{"reason": "why", "need_replan": true or false, "new_steps": ["a step"]}"""
 
 REPORT = """\
 Task: {task}
@@ -41,11 +42,11 @@ Steps left:
 REVIEW: Json = {
     "type": "object",
     "properties": {
-        "need_replan": {"type": "boolean"},
         "reason": {"type": "string", "default": ""},
-        "new_steps": {"type": "array", "items": {"type": "string"}, "default": []},
+        "need_replan": {"type": "boolean"},
+        "new_steps": _STEPS,
     },
-    "required": ["need_replan", "reason", "new_steps"],
+    "required": ["reason", "need_replan"],
     "additionalProperties": False,
 }
 

@@ -1,7 +1,6 @@
 """A plan, and how far it has got. Both planning patterns keep one."""
 
-import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
 from agentkit.core import Answer, Plan, Reply
 
@@ -14,7 +13,9 @@ class PlanStep:
     result: str = ""
 
     def __str__(self) -> str:
-        return f"{self.text} [{self.status}] {self.result}".strip()
+        return (
+            self.text if self.status == "waiting" else f"{self.text} [{self.status}] {self.result}"
+        )
 
 
 @dataclass
@@ -34,19 +35,17 @@ class PlanState:
         return [step for step in self.steps if step.status in ("done", "partial", "failed")]
 
     @property
-    def current(self) -> list[PlanStep]:
-        return [step for step in self.steps if step.status != "replaced"]
-
-    @property
     def is_going_in_circles(self) -> bool:
         """A replanner may have a step tried once more, but not again and again."""
         if not (self.replans and self.waiting):
             return False
-        words = [re.findall(r"\w+", step.text.lower()) for step in (self.waiting[0], *self.tried)]
-        return words[1:].count(words[0]) >= 2
+        upcoming, *tried = (
+            s.text.lower().strip(" .。").split() for s in (self.waiting[0], *self.tried)
+        )
+        return tried.count(upcoming) >= 2
 
     def show(self, change: str, is_progress: bool = False) -> Plan:
-        steps = [asdict(step) for step in self.steps]
+        steps = [{"text": s.text, "order": s.order, "status": s.status} for s in self.steps]
         return Plan(steps, change, self.replans, is_progress, reply=self.reply)
 
     def start(self, step: PlanStep) -> Plan:
@@ -56,7 +55,9 @@ class PlanState:
     def end(self, step: PlanStep, answer: Answer) -> Plan:
         step.status = {"finished": "done", "max_steps": "partial"}.get(answer.stop_reason, "failed")
         step.result = answer.text
-        return self.show(f"{step.status.capitalize()}: {step.text}", is_progress=True)
+        return self.show(
+            f"{step.status.capitalize()}: {step.text}\n→ {step.result}", is_progress=True
+        )
 
     def replace_waiting(self, texts: list[str], reply: Reply) -> Plan:
         """What has been tried stays as it is."""

@@ -8,7 +8,7 @@ from agentkit.patterns.conversation import opening
 from agentkit.patterns.critic import Critic, critique
 from agentkit.patterns.function_calling import PROMPT, tool_loop
 
-FEEDBACK = "A critic did not pass that answer. Write a new one that meets this feedback: {feedback}"
+FEEDBACK = "Feedback: {feedback}\nWith that in mind, answer again: {task}"
 
 
 @dataclass
@@ -43,7 +43,7 @@ def reflection(
         verdict = yield from critique(task, draft.text, evidence, critic, system_prompt, history)
         if verdict.passed:
             return draft
-        messages.append(user(FEEDBACK.format(feedback=verdict.text)))
+        messages.append(user(FEEDBACK.format(feedback=verdict.text, task=task)))
         previous = draft.text
 
     return replace(draft, stop_reason="max_reflections")

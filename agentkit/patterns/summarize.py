@@ -19,7 +19,7 @@ Work done:
 Work left:
 {left}
 
-Task: {task}"""
+Now answer the task: {task}"""
 
 
 def summarize(

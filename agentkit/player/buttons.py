@@ -23,7 +23,8 @@ class Player:
 
     def __init__(self, run: Run) -> None:
         self.runs = [run]  # the first run, then its forks
-        self.run = run
+        self.showing = 0  # which of them
+        self.run = run  # that run, or after Back a rewound copy of it
         self.notice = ""
         self._writing: dict[str, str] = {}  # for each scope, what a live model has written so far
         self._activity = ""
@@ -41,26 +42,23 @@ class Player:
         return self._go_on()
 
     def back(self) -> Frames:
-        def rewind() -> None:
-            earlier = self.run.rewind(max(0, len(self.run.events) - 1))
-            self.runs[self.runs.index(self.run)] = self.run = earlier
-
-        return self._go_on(rewind, advance=False)
+        """Only looks back: stepping on shows the same events again, and runs nothing twice."""
+        return self._go_on(lambda: self._look_at(len(self.run.events) - 1), advance=False)
 
     def approve(self, id: str) -> Frames:
-        return self._go_on(lambda: self.run.approve(id))
+        return self._change(lambda: self.run.approve(id))
 
     def edit(self, id: str, args: str) -> Frames:
-        return self._go_on(lambda: self.run.approve(id, _json_object(args)))
+        return self._change(lambda: self.run.approve(id, _json_object(args)))
 
     def reject(self, id: str, reason: str) -> Frames:
-        return self._go_on(lambda: self.run.reject(id, reason))
+        return self._change(lambda: self.run.reject(id, reason))
 
     def reply(self, text: str) -> Frames:
-        return self._go_on(lambda: self.run.reply(text))
+        return self._change(lambda: self.run.reply(text))
 
     def be_the_model(self) -> Frames:
-        return self._go_on(lambda: self.run.resume("you"))
+        return self._change(lambda: self.run.resume("you"))
 
     def take_offer(self) -> Frames:
         def resume() -> None:
@@ -69,18 +67,46 @@ class Player:
                     Local().weights.fetch(self._show_download)
                 self.run.resume(offer.model)
 
-        return self._go_on(resume)
+        return self._change(resume)
 
     def fork(self, seq: int, text: str) -> Frames:
         def fork() -> None:
             self.run = self.run.fork(seq, text)
-            self.runs.append(self.run)
+            self._keep_as_fork()
 
         self._to_the_end = False
         return self._go_on(fork, advance=False)
 
     def switch_to(self, number: int) -> Frames:
-        return self._go_on(lambda: setattr(self, "run", self.runs[number]), advance=False)
+        def switch() -> None:
+            self.showing, self.run = number, self.runs[number]
+
+        return self._go_on(switch, advance=False)
+
+    def _change(self, change: Callable[[], object]) -> Frames:
+        """After Back, deciding otherwise starts a fork."""
+
+        def change_and_keep() -> None:
+            change()
+            if self.run is not self.runs[self.showing]:
+                self._keep_as_fork()
+
+        return self._go_on(change_and_keep)
+
+    def _keep_as_fork(self) -> None:
+        self.showing = len(self.runs)
+        self.runs.append(self.run)
+
+    def _look_at(self, seq: int) -> None:
+        whole = self.runs[self.showing]
+        self.run = whole if seq >= len(whole.events) else whole.rewind(max(0, seq))
+
+    def _advance(self) -> None:
+        if self.run is self.runs[self.showing]:
+            self.run.on_token = self._show_token
+            next(self.run, None)
+        else:
+            self._look_at(len(self.run.events) + 1)
 
     def _go_on(self, first: Callable[[], object] = lambda: None, advance: bool = True) -> Frames:
         # Quick presses queue up. Those made while a slow model writes are dropped.
@@ -89,10 +115,9 @@ class Player:
         try:
             self.notice = ""
             yield from self._watch(first)
-            self.run.on_token = self._show_token
             while advance:
                 before = len(self.run.events)
-                yield from self._watch(lambda: next(self.run, None))
+                yield from self._watch(self._advance)
                 advance = self._to_the_end and len(self.run.events) > before
         except (ValueError, PatternError, ModelError) as error:
             self.notice = hide_keys(str(error))
@@ -130,7 +155,9 @@ class Player:
 
     def pictures(self) -> str:
         pictures = {"The plan": self.run.plan_graph(), "The pattern": self.run.flowchart()}
-        return "".join(muted(name) + shown._repr_html_() for name, shown in pictures.items() if shown)
+        return "".join(
+            muted(name) + shown._repr_html_() for name, shown in pictures.items() if shown
+        )
 
     def run_names(self) -> list[tuple[str, int]]:
         return [

@@ -77,7 +77,13 @@ def _convert(arguments: Any, names: list[str], args: Json) -> Json:
     except ValidationError as error:
         problems = [f"{'.'.join(map(str, item['loc']))}: {item['msg']}" for item in error.errors()]
         raise ToolError("; ".join(problems)) from None
-    return {name: value for name, (_, value) in zip(names, values, strict=True) if name in args}
+    given = {name: value for name, (_, value) in zip(names, values, strict=True) if name in args}
+    for name, value in given.items():
+        if isinstance(args[name], bool) and not isinstance(
+            value, bool
+        ):  # pydantic takes true for 1
+            raise ToolError(f"{name}: true or false will not do here")
+    return given
 
 
 def _without_titles(schema: Any) -> Any:

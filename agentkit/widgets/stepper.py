@@ -103,7 +103,7 @@ class Stepper:
         self.buttons["Back"].disabled = not run.events
         self.buttons["Fork"].disabled = not forms.fork_points(run)
         self.buttons["Go on"].description = offer.label if offer else ""
-        _fill(self.runs, player.run_names(), player.runs.index(run))
+        _fill(self.runs, player.run_names(), player.showing)
         _fill(self.call, forms.waiting_calls(run), run.pending[0].id if run.pending else None)
         _fill(self.fork_point, forms.fork_points(run), forms.suggested_fork_point(run))
         self.reason.value = forms.suggested_rejection(run)

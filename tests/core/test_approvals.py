@@ -3,6 +3,7 @@ import json
 import subprocess
 import sys
 import threading
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -58,6 +59,9 @@ def test_edited_arguments_are_checked_run_and_told_to_the_model():
     id = run.pending[0].id
     with pytest.raises(ValueError, match="amount"):
         run.approve(id, {"amount": "lots"})
+    for unusable in (Decimal(3), True):
+        with pytest.raises(ValueError, match="cannot be used"):
+            run.approve(id, {"amount": unusable})
     assert run.status == "waiting"
     run.approve(id, {"amount": 3})
     run.finish()
@@ -182,11 +186,11 @@ def test_after_a_time_out_only_a_repeatable_tool_runs_again_unasked(repeatable, 
     release, ran = threading.Event(), []
 
     @tool(repeatable=repeatable, timeout=0.2)
-    def wire() -> str:
+    def wire(note: str = "") -> str:
         ran.append("wire")
         return str(release.wait(10))
 
-    script = Scripted([Call("wire", {}), Call("wire", {}), "No luck."])
+    script = Scripted([Call("wire", {}), Call("wire", {"note": ""}), "No luck."])
     run = Run(function_calling, "task", [wire], script).finish()
     release.set()
     assert "timed out" in of_kind(run, "observation")[0].text

@@ -122,7 +122,7 @@ def does_everything(messages):
         tasks = [("job A", 1), ("job BB", 1), ("job CCC", 2)]
         return json.dumps({"tasks": [{"instruction": text, "order": n} for text, n in tasks]})
     if '"need_replan"' in prompt:
-        return json.dumps({"need_replan": "job BB [waiting]" in last, "new_steps": ["job CCC"]})
+        return json.dumps({"need_replan": last.endswith("job BB"), "new_steps": ["job CCC"]})
     if '"steps"' in prompt:
         return '{"steps": ["job A", "job BB"]}'
     if '"passed"' in prompt:
@@ -202,3 +202,10 @@ def test_any_run_can_be_forked_at_any_reply_or_observation(pattern):
         if event.kind == "observation" or (event.reply and not event.reply.calls):
             same_again = event.text if event.kind == "observation" else event.reply.text
             assert approve_all_that_is_certain(run.fork(event.seq, same_again)).answer == run.answer
+
+
+def test_a_fork_does_not_use_up_the_first_runs_script():
+    run = Run(
+        react, "task", [calculator], Scripted([act("calculator", expression="1"), finish("1")])
+    )
+    assert run.fork(run.step(3).seq, "2").finish().answer == run.finish().answer == "1"

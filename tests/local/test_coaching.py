@@ -2,8 +2,9 @@ import json
 
 import pytest
 
+from agentkit import Ask
 from agentkit.core import Json, Message, assistant, system, user
-from agentkit.models.local.coaching import coached
+from agentkit.models.local.coaching import coached, coached_in_role
 from agentkit.models.local.wording import (
     AFTER_FAILURE,
     AFTER_PAIR,
@@ -13,6 +14,10 @@ from agentkit.models.local.wording import (
     wording_after,
 )
 from agentkit.parsing import Step, parse_step
+from agentkit.parsing.structured import parse_structured
+from agentkit.patterns.critic import VERDICT
+from agentkit.patterns.plan_execute_prompts import PLAN as TASKS
+from agentkit.patterns.plan_execute_replan_prompts import PLAN, REVIEW
 from agentkit.tools import calculator, tool
 from agentkit.toolsets import lesson_tools
 
@@ -115,3 +120,18 @@ def test_it_may_not_finish_halfway_through_its_own_plan(need: str, may_finish: b
     turn = [assistant(step.text), user("Observation: Ann")]
     assert wording_after([user("Go."), *turn]).may_finish == may_finish
     assert wording_after([user("Go."), *turn, *turn]).may_finish
+
+
+@pytest.mark.parametrize("schema", [PLAN, TASKS, REVIEW, VERDICT])
+def test_each_role_is_shown_examples_that_fit_its_schema(schema):
+    request = Ask([system("You have a role."), user("The real task")], schema=schema)
+    first, *examples, last = coached_in_role(request)
+    assert [first, last] == request.messages
+    assert len(examples) >= 6
+    for reply in examples[1::2]:
+        assert parse_structured(reply["content"], schema)[1] == []
+
+
+def test_a_students_own_schema_gets_no_examples():
+    request = Ask("A recipe", schema={"properties": {"steps": {}, "title": {}}})
+    assert coached_in_role(request) == request.messages

@@ -44,7 +44,12 @@ def failure(run):
             1,
         ),
         (refusal(400, "Model Not Exist"), "no model named 'mock-1'", "OPENAI_MODEL", 1),
-        (refusal(400, "The supported API model names are a, b"), "no model named", "OPENAI_MODEL", 1),
+        (
+            refusal(400, "The supported API model names are a, b"),
+            "no model named",
+            "OPENAI_MODEL",
+            1,
+        ),
         (refusal(429, "Slow down."), "rate limit", "OPENAI_MODEL", 3),
         (
             refusal(400, "The maximum context length is 4096; lower max_tokens"),

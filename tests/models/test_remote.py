@@ -216,7 +216,7 @@ def test_structured_replies_use_a_schema_or_fall_back(endpoint, refused, used):
 
 
 def test_any_other_400_is_not_retried(endpoint):
-    endpoint.always = refusal(400, "Your request was unlucky; it had to stop_here")
+    endpoint.always = refusal(400, "Invalid request: our moderation system found it unlucky")
     assert "unlucky" in Run(react, "task").finish().events[-1].text
     assert len(endpoint.bodies) == 1
 
@@ -328,3 +328,14 @@ def test_a_key_reaches_no_trace_file_or_log(endpoint, caplog, tmp_path):
 def test_a_prompt_that_the_server_cut_in_silence_is_pointed_out(endpoint, words, warned):
     endpoint.always = stream(delta("stop", content="ok"), {"usage": {"prompt_tokens": 4096}})
     assert ("warning" in kinds(Run(function_calling, "word " * words).finish())) == warned
+
+
+def test_a_key_in_a_note_is_hidden_too(endpoint):
+    endpoint.always = "draft"
+    run = Run(reflection, "task", critic=lambda draft: (False, f"401 for {endpoint.key}")).finish()
+    assert endpoint.key not in run._repr_html_() + json.dumps(endpoint.bodies)
+
+
+def test_half_a_character_from_a_tool_does_not_stop_the_run(endpoint):
+    endpoint.replies = [act("name"), finish("ok")]
+    assert Run(react, "task", [tool(name="name")(lambda: "caf\udce9")]).finish().answer == "ok"

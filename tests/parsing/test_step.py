@@ -102,6 +102,14 @@ def test_ways_to_finish(reply, answer):
         ('Action: search("pens", 2)', {"query": "pens", "num_results": 2}),
         ('Action: search("pens", num_results=2)', {"query": "pens", "num_results": 2}),
         ("Action: search[O'Brien (author)]", {"query": "O'Brien (author)"}),
+        ("Action: calculator(2+3)*4", {"expression": "(2+3)*4"}),
+        ("Action: search\nAction Input: pens\nObservat", {"query": "pens"}),
+        (
+            "Thought: Sum? Action: calculator[7] would be wrong.\nAction: search[pens]",
+            {"query": "pens"},
+        ),
+        ("Thought: Hm. Final answer: not yet.\nAction: search[pens]", {"query": "pens"}),
+        ("Action: search[pens]\n<think>ok</think>\nFinal Answer: 90", {"query": "pens"}),
         ("Action: calculator(1,234)", {"expression": "1,234"}),
         (
             "Action: search\nAction Input: first line\nsecond line",
@@ -127,6 +135,7 @@ def test_arguments_arrive_whole(reply, args):
         'Action: {"name": "search", "args": {"query": "x", "num_results": 2 * n}}',
         "Thought: Let me check.\nObservation: 90\nFinal Answer: 90",
         "<think>Action: search[pens]",
+        "Okay.\n<think>\nAction: search[pens]? No.",
         "Action: " + '{"a":' * 5000,
     ],
 )

@@ -35,6 +35,15 @@ def test_half_a_plan_is_no_plan(reply):
         parse_structured(reply, PLAN)
 
 
+@pytest.mark.parametrize(
+    "reply",
+    ['{"feedback": "why", "passed": true or false}', 'Not {"passed": true} but {"passed": false}'],
+)
+def test_an_ambiguous_verdict_is_unreadable(reply):
+    with pytest.raises(Unreadable):
+        parse_structured(reply, VERDICT)
+
+
 def test_the_word_false_is_false():
     assert parse_structured('{"passed": "False"}', VERDICT)[0] == {"passed": False, "feedback": ""}
 
@@ -82,6 +91,8 @@ def test_a_call_that_was_cut_off_keeps_its_arguments_as_text():
         "The set {1, 2} has two members.",
         "{",
         "calculator(6*7) gave 42.",
+        f"The call would be {SUM}, but I will not make it.",
+        'The record: {"type": "calculator", "expression": "1"}',
     ],
 )
 def test_an_answer_that_only_resembles_a_call_stays_an_answer(text):

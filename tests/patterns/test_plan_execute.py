@@ -160,3 +160,20 @@ def test_when_every_worker_fails_at_once_one_resume_is_enough(endpoint):
     assert run.status == "failed"
     works.set()
     assert (run.finish().answer, len(of_kind(run, "error"))) == ("Summary.", 1)
+
+
+def test_one_bad_task_does_not_cost_the_good_ones():
+    plan = '{"tasks": [{"instruction": "A", "order": "1"}, "B", null, 7]}'
+    assert statuses(Run(plan_execute, "task", [], Scripted(team([plan]))).finish()) == ["done"] * 2
+
+
+def test_a_fork_in_the_middle_of_another_workers_call_does_not_repeat_it():
+    def worker(job, messages):
+        return (uses("order", id=1) if job == "A" else uses("stamp", text="x"))(job, messages)
+
+    desk, script = Desk(), team([tasks(A=1, B=1)], worker, verdicts=[True, True])
+    run = Run(plan_execute, "task", desk.tools, Scripted(script)).finish()
+    seq = of_kind(run, "observation")[0].seq
+    assert run.fork(seq, "lost").finish().status == "done"
+    assert [call.tool for call in run.rewind(seq).finish().pending] == ["stamp"]
+    assert desk.ran.count(("stamp", "x")) == 1

@@ -79,7 +79,7 @@ def test_finishing_in_the_last_round_is_done_in_full():
 def test_at_max_steps_the_summarizer_gets_the_work_done_and_left():
     run, model, _ = play(plan("A", "B"), finish("a!"), KEEP, "Half.", max_steps=1)
     assert (run.answer, run.stop_reason) == ("Half.", "max_steps")
-    assert "Work done:\n- A [done] a!\nWork left:\n- B [waiting]" in said(model.requests[-1])
+    assert "Work done:\n- A [done] a!\nWork left:\n- B\n" in said(model.requests[-1])
 
 
 def test_a_replanner_that_repeats_itself_is_stopped_and_the_results_are_kept():
@@ -101,3 +101,15 @@ def test_a_plan_can_be_changed_as_json_or_as_a_list():
         other = run.fork(of_kind(run, "plan")[-1].seq, text, model=Scripted([])).finish()
         assert last_plan(other) == [("X", "running"), ("Y", "waiting")]
     assert last_plan(run) == [("A", "done")]
+
+
+def test_steps_that_differ_by_one_sign_are_progress():
+    script = [finish("a"), replan("6*7"), finish("b"), replan("6-7"), finish("c"), KEEP]
+    assert play(plan("6+7"), *script, "End.")[0].stop_reason == "finished"
+
+
+def test_a_replan_that_forgets_its_steps_drops_nothing():
+    run, _, _ = play(
+        plan("A", "B"), finish("a"), '{"need_replan": true}', finish("b"), KEEP, "End."
+    )
+    assert last_plan(run) == [("A", "done"), ("B", "done")]

@@ -107,3 +107,33 @@ def test_an_empty_reply_is_not_an_answer():
     assert (
         Run(function_calling, "task", [], Scripted([""] * 3)).finish().stop_reason == "bad_format"
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<tool_call>{"name": "ord',
+        '<｜tool▁call▁begin｜>order<｜tool▁sep｜>{"id": 7}',
+        '{"name": "ordr", "parameters": {"id": 7}}',
+        "**Action**: ordr[7]",
+        'Action：{"type": "to',
+    ],
+)
+def test_a_call_that_cannot_be_read_is_not_an_answer_or_a_summary(text):
+    assert (
+        Run(function_calling, "task", Desk().tools, Scripted([text, "ok"])).finish().answer == "ok"
+    )
+    assert "no summary" in Run(react, "task", [], Scripted([text]), max_steps=0).finish().answer
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Action items:\n{"answer": 4}\nMore.',
+        "Stock is 4.\nFinal answer: incomplete",
+        "Stock is 4.\nAction: none.",
+    ],
+)
+def test_prose_that_resembles_the_format_is_kept_whole(text):
+    assert Run(function_calling, "task", Desk().tools, Scripted([text])).finish().answer == text
+    assert Run(react, "task", [], Scripted([text]), max_steps=0).finish().answer == text

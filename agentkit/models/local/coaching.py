@@ -1,8 +1,10 @@
 """Examples and reminders. A small model follows what it is shown, more than what it is told."""
 
+import json
 import re
 
-from agentkit.core import Json, Message, assistant, user
+from agentkit.core import Ask, Json, Message, assistant, user
+from agentkit.models.local.role_examples import ROLE_EXAMPLES, SUMMARIES
 from agentkit.models.local.transcript import OBSERVATION, is_observation, step_in
 from agentkit.models.local.wording import AT_START
 from agentkit.models.local.worked_examples import FAMILIAR_TOOLS, NO_TOOLS, OTHER_TOOLS, Example
@@ -15,8 +17,24 @@ def coached(messages: list[Message], tools: list[Json]) -> list[Message]:
     if tools and not examples:
         examples = OTHER_TOOLS
     turns = [turn for example in NO_TOOLS + examples for turn in _turns(example)]
-    start = 1 if messages and messages[0]["role"] == "system" else 0
+    start = _start(messages)
     return messages[:start] + _with_reminders(turns + [_in_format(m) for m in messages[start:]])
+
+
+def coached_in_role(request: Ask) -> list[Message]:
+    """The same for a request with no tools, if it is for a role that has examples."""
+    examples = list(SUMMARIES) if request.purpose == "summarizer" else []
+    keys = (request.schema or {}).get("properties", {}).keys()
+    for text, value in ROLE_EXAMPLES:
+        if value.keys() == keys:
+            examples.append((text, json.dumps(value, separators=(",", ":"))))
+    turns = [turn for text, reply in examples for turn in (user(text), assistant(reply))]
+    start = _start(request.messages)
+    return request.messages[:start] + turns + request.messages[start:]
+
+
+def _start(messages: list[Message]) -> int:
+    return 1 if messages and messages[0]["role"] == "system" else 0
 
 
 def _can_follow(example: Example, tools: list[Json]) -> bool:

@@ -64,7 +64,10 @@ def _rule(schema: Json, root: Json, depth: int = 0) -> str:
         return _object(schema, root, depth + 1)
     if schema.get("type") == "array":
         item = _rule(schema.get("items", {}), root, depth + 1)
-        items = f'({item} ("," {item}){{0,{max(schema.get("maxItems", MOST_ITEMS), 1) - 1}}})'
+        most = max(
+            min(schema.get("maxItems", MOST_ITEMS), MOST_ITEMS), schema.get("minItems", 1), 1
+        )
+        items = f'({item} ("," {item}){{0,{most - 1}}})'
         return f'"[" {items}{"" if schema.get("minItems") else "?"} "]"'
     return str(schema["type"]) if schema.get("type") in _BASIC_TYPES else "value"
 

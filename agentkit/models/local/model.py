@@ -6,7 +6,7 @@ from functools import partial
 
 from agentkit.core import Ask, Json, ModelError, Reply
 from agentkit.core.model import OnToken
-from agentkit.models.local.coaching import coached
+from agentkit.models.local.coaching import coached, coached_in_role
 from agentkit.models.local.grammar import json_grammar, step_grammar
 from agentkit.models.local.loop_guard import without_loops
 from agentkit.models.local.server import serve
@@ -60,7 +60,7 @@ class Local:
     def _generate(self, request: Ask, on_token: OnToken) -> Reply:
         if request.actions is None:
             grammar = json_grammar(request.schema) if request.schema else ""
-            return self._write(Ask(request.messages, stop=request.stop), grammar, on_token)
+            return self._write(Ask(coached_in_role(request), stop=request.stop), grammar, on_token)
         prompt = Ask(coached(request.messages, request.actions), stop=request.stop)
         wording = wording_after(request.messages)
 

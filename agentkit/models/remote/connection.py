@@ -1,6 +1,7 @@
 """One request to one endpoint, through the `openai` package, within a deadline."""
 
 import ipaddress
+import json
 import time
 from concurrent.futures import wait
 from dataclasses import replace
@@ -87,6 +88,11 @@ class Connection:
             pause = error.response.headers.get("retry-after", "")
             retry_after = float(pause) if pause.replace(".", "", 1).isdecimal() else 0.0
             raise Refusal(error.status_code, error.body or "", retry_after) from None
+        except UnicodeEncodeError:  # half of a surrogate pair, from a tool or a model
+            mended = json.loads(json.dumps(body, ensure_ascii=False).encode("utf-8", "replace"))
+            if mended == body:
+                raise
+            return self._post(client, mended, on_token, seconds)
         except BadResponse as bad:
             if bad.error:
                 raise Refusal(200, bad.error) from None

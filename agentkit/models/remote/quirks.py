@@ -12,9 +12,6 @@ class Quirk(NamedTuple):
     remedy: str  # for the trace
 
 
-_REFUSED = (
-    r"(not support|unsupported|not allowed|not permitted|unknown|unrecogni[sz]ed|invalid|only)"
-)
 QUIRKS = [
     Quirk("reasoning_effort", r"reasoning_effort", 'set reasoning_effort to "none"'),
     Quirk("enable_thinking", r"enable_thinking", "turned enable_thinking off"),
@@ -28,7 +25,7 @@ QUIRKS = [
     ),
     Quirk(
         "system",
-        rf"\bsystem\b.*{_REFUSED}|{_REFUSED}.*\bsystem\b|developer instruction",
+        r"""['"`]system\\?['"`]|system (role|message|prompt)|role:? system|developer instruction""",
         "sent the system prompt as a user's message",
     ),
     Quirk("stream_options", r"stream_options|include_usage", "left out stream_options"),

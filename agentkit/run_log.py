@@ -1,0 +1,20 @@
+"""The log as a Run keeps it: with no key in it, and on disk before a tool starts if so wished."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from agentkit.core import Event
+from agentkit.core.log import Log
+from agentkit.keys import hide_keys
+
+
+class RunLog(Log):
+    def __init__(self, entries: Iterable[Event] = ()) -> None:
+        self.save: Callable[[], None] | None = None
+        super().__init__(entries)
+
+    def add(self, entry: Event) -> Event:
+        entry = super().add(replace(entry, fields=hide_keys(entry.fields)))
+        if self.save and entry.kind in ("decision", "started", "observation"):
+            self.save()
+        return entry
