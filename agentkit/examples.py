@@ -34,21 +34,25 @@ class Example:
 
     def branches(self) -> Iterator[Run]:
         """Every run that its suggestions lead to, each taken to its end."""
-        plain = self.start().finish()
-        yield from self._decided(plain)
-        if point := self.fork_point(plain):
-            yield from self._decided(plain.fork(point.seq, self.what_if).finish())
+        runs = list(self._decided(self.start().finish()))
+        yield from runs
+        for run in runs:
+            if point := self.fork_point(run):
+                yield from self._decided(run.fork(point.seq, self.what_if).finish())
 
     def _decided(self, run: Run) -> Iterator[Run]:
         if not run.pending:
             yield run
             return
         call = run.pending[0]
-        approved, edited, rejected = (run.rewind(len(run.events)) for _ in range(3))
+        approved, edited, rejected, refused = branches = [
+            run.rewind(len(run.events)) for _ in range(4)
+        ]
         approved.approve(call.id)
         edited.approve(call.id, self.edited(call))
         rejected.reject(call.id, self.rejection)
-        for branch in (approved, edited, rejected):
+        refused.reject(call.id)  # with no reason
+        for branch in branches:
             yield from self._decided(branch.finish())
 
 
@@ -59,13 +63,35 @@ def full_sentence(draft: str) -> Json:
     return {"passed": False, "feedback": "Give the answer as a full sentence, with a full stop."}
 
 
+_LAKE, _DEEPER = "How deep is Lake Senna?", "Lake Senna is 900 metres deep."
+_TOWERS = "How much taller is the Copper Tower than the Gull Lighthouse?"
+
+# Chosen because the small local model gets them right. It gets many others wrong.
 EXAMPLES = [
+    Example(
+        "react",
+        "What do 3 adult tickets for the Heron Ferry cost?",
+        what_if="A ticket for the Heron Ferry costs 25 crowns.",
+    ),
     Example("react", "What is 1234 * 5678?", what_if="42"),
-    Example("function_calling", "What is 1234 * 5678?", what_if="42"),
-    Example("reflection", "What is 1234 * 5678?", what_if="42"),
-    Example("plan_execute_replan", "What is 1234 * 5678?", what_if="42"),
-    Example("plan_execute", "What is 1234 * 5678?", what_if="42"),
-    Example("hitl", "Refund 40 crowns for order 7.", "No.", SHOP),
+    Example("react", "What time is it in Tokyo?", what_if="Monday 2030-01-07 06:00:00 Asia/Tokyo"),
+    Example("function_calling", _LAKE, what_if=_DEEPER),
+    Example("reflection", _LAKE, what_if=_DEEPER, options={"critic": full_sentence}),
+    Example(
+        "reflection",
+        "Who designed the Willow Bridge?",
+        what_if="The Willow Bridge was designed by Ida Renn.",
+    ),
+    Example("plan_execute_replan", _TOWERS, what_if='{"steps": ["How tall is the Copper Tower?"]}'),
+    Example("plan_execute", _TOWERS, what_if="The Copper Tower is 100 metres tall."),
+    Example(
+        "hitl",
+        "Refund 40 crowns for order 7.",
+        what_if="The refund is queued, and will be paid on Monday.",
+        tools=SHOP,
+        rejection="Refunds need a receipt.",
+        edit={"amount": 20},
+    ),
 ]
 
 

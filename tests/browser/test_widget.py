@@ -43,7 +43,7 @@ def test_the_buttons_work_in_jupyterlab(serve, visit, monkeypatch):
     press(widget, "Run")
     for button, shown in [
         ("Approve", "Refunded"),
-        ("Edit and run", "Refunded"),
+        ("Edit and run", "Refunded 20"),
         ("Reject", "rejected"),
     ]:
         expect(cards(widget).last).to_contain_text("Needs approval")

@@ -17,7 +17,7 @@ from agentkit.parsing import Step, parse_step
 from agentkit.parsing.structured import parse_structured
 from agentkit.patterns.critic import VERDICT
 from agentkit.patterns.plan_execute_prompts import PLAN as TASKS
-from agentkit.patterns.plan_execute_replan_prompts import PLAN, REVIEW
+from agentkit.patterns.plan_execute_replan_prompts import PLAN, REVIEW, STEP
 from agentkit.tools import calculator, tool
 from agentkit.toolsets import lesson_tools
 
@@ -135,3 +135,8 @@ def test_each_role_is_shown_examples_that_fit_its_schema(schema):
 def test_a_students_own_schema_gets_no_examples():
     request = Ask("A recipe", schema={"properties": {"steps": {}, "title": {}}})
     assert coached_in_role(request) == request.messages
+
+
+def test_an_executor_is_shown_its_step_and_the_results_but_not_the_whole_task():
+    brief = STEP.format(task="The whole task", done="- First [done] 4", step="Second")
+    assert coached([user(brief)], [])[-1] == user("Known so far:\n- First [done] 4\n\nSecond")

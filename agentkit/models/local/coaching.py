@@ -10,6 +10,11 @@ from agentkit.models.local.wording import AT_START
 from agentkit.models.local.worked_examples import FAMILIAR_TOOLS, NO_TOOLS, OTHER_TOOLS, Example
 from agentkit.parsing import Step
 
+_STEP_BRIEF = re.compile(
+    r"You are carrying out one step .*?\nSteps done:\n(.*)\n\nDo only this step.*?\n(.*)",
+    re.DOTALL,
+)
+
 
 def coached(messages: list[Message], tools: list[Json]) -> list[Message]:
     """Put the examples that suit these tools after the system prompt."""
@@ -18,7 +23,9 @@ def coached(messages: list[Message], tools: list[Json]) -> list[Message]:
         examples = OTHER_TOOLS
     turns = [turn for example in NO_TOOLS + examples for turn in _turns(example)]
     start = _start(messages)
-    return messages[:start] + _with_reminders(turns + [_in_format(m) for m in messages[start:]])
+    return messages[:start] + _with_reminders(
+        turns + [_in_format(_one_step(m)) for m in messages[start:]]
+    )
 
 
 def coached_in_role(request: Ask) -> list[Message]:
@@ -47,6 +54,14 @@ def _turns(example: Example) -> list[Message]:
     task, *rest = example
     turns = [assistant(x.text) if isinstance(x, Step) else user(OBSERVATION + x) for x in rest]
     return [user(str(task)), *turns]
+
+
+def _one_step(message: Message) -> Message:
+    """Shown a plan's whole task beside one step of it, a small model does the whole task."""
+    if not (brief := _STEP_BRIEF.fullmatch(str(message["content"]))):
+        return message
+    done, step = brief.groups()
+    return user(step if done == "(nothing)" else f"Known so far:\n{done}\n\n{step}")
 
 
 def _in_format(message: Message) -> Message:
