@@ -1,4 +1,4 @@
-"""The file format of a saved run. docs/saved-runs.md describes it."""
+"""The file format of a saved run. docs/runs.md describes it."""
 
 import json
 from dataclasses import dataclass

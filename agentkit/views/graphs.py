@@ -1,15 +1,19 @@
 """Draw boxes and arrows with Graphviz. Where nothing can draw, they are shown as text."""
 
+import os
 import re
 import subprocess
 import textwrap
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
+from threading import Lock
 
 from agentkit.views.markup import escape, printable, verbatim
 
 LINE_COLOUR = "#8a93a3"  # readable on a light page and on a dark one
 LINE_WIDTH, MOST_LINES, MOST_BOXES = 30, 4, 100
+_ONE_AT_A_TIME = Lock()
 
 
 @dataclass(frozen=True)
@@ -90,12 +94,28 @@ def _to_svg(source: str) -> str:
     try:
         import pygraphviz  # its wheels carry Graphviz, so students need not install `dot`
 
+        _load_fonts_quietly()
         return str(pygraphviz.AGraph(string=source).draw(format="svg", prog="dot").decode())
     except (ImportError, OSError, ValueError):
         try:
             return str(graphviz.Source(source).pipe(format="svg", encoding="utf-8", quiet=True))
         except (graphviz.ExecutableNotFound, subprocess.CalledProcessError, OSError):
             return ""
+
+
+@cache
+def _load_fonts_quietly() -> None:
+    """Its own copy of fontconfig warns of a newer system's settings, in red under a cell."""
+    import pygraphviz
+
+    with _ONE_AT_A_TIME, Path(os.devnull).open("wb") as nowhere:
+        standard_error = os.dup(2)
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            pygraphviz.AGraph(string="digraph { a }").draw(format="svg", prog="dot")
+        finally:
+            os.dup2(standard_error, 2)
+            os.close(standard_error)
 
 
 def _wrapped(text: str) -> list[str]:
