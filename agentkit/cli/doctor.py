@@ -102,10 +102,12 @@ def _try_out(model: Model) -> Iterator[Finding]:
     if any(call.tool == calculator.name for call in reply.calls):
         yield Finding("ok", "it really calls tools.")
     else:
+        was_native = "tools" in (reply.sent or {})
+        mend = "Set AGENTKIT_TOOL_CALLS=prompt, or choose" if was_native else "Choose"
         yield Finding(
             "FIX",
             "it did not call the tool that it was told to, so function calling will not work. "
-            "Set AGENTKIT_TOOL_CALLS=prompt, or choose another model with OPENAI_MODEL.",
+            f"{mend} another model with OPENAI_MODEL.",
         )
 
 

@@ -16,7 +16,7 @@ def parse_structured(text: str, schema: Json, cut_off: bool = False) -> tuple[An
     """Return the value that fits the schema and the repairs made, or raise Unreadable."""
     text = rest = split_reasoning(text)[1].strip()
     problems: list[Unreadable] = []
-    found = []
+    found: list[tuple[Any, list[str]]] = []
     while len(problems) + len(found) < MOST_CANDIDATES and (opening := _OPENING.search(rest)):
         source = rest[opening.start() :]
         try:

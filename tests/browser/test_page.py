@@ -113,7 +113,7 @@ def test_on_a_miss_you_can_be_the_model_and_text_stays_text(serve, visit):
         expect(cards(page, kind).locator("pre").first).to_have_text(shown)
         expect(
             page.get_by_label("Your reply, as the model").and_(page.locator(":visible"))
-        ).to_have_count(kind != "answer")
+        ).to_have_count(0 if kind == "answer" else 1)
     assert not Path("home").exists()
 
 
@@ -174,12 +174,14 @@ def test_a_model_is_downloaded_only_at_the_press_of_its_button(
         monkeypatch.setenv("AGENTKIT_LOCAL_MODEL", "school/tiny/tiny-Q8_0.gguf")
         page = visit(serve("app"))
         try:
+            # This model reads a letter a token, and only the planner's prompt is short enough.
+            pick(page, examples_of("plan_execute_replan")[0])
             choose(page, "Model", "Local model")
             ask(page, "My own question", "Step")
             expect(cards(page, "error")).to_contain_text("not on this computer yet")
             assert mirror.downloads == []
             page.get_by_role("button", name="Download tiny-Q8_0").click()
-            expect(cards(page).last).to_contain_text("live: tiny-Q8_0", timeout=120_000)
+            expect(cards(page).last).to_contain_text("live: tiny-Q8_0")
         finally:
             stop(Path("home").resolve())
             mirror.shutdown()

@@ -61,8 +61,9 @@ def test_the_converted_model_predicts_what_the_original_does(
     expected = original_log_probabilities(prompt)
     likeliest = reply["choices"][0]["logprobs"]["content"][0]["top_logprobs"]
     assert len(likeliest) == 20
+    # The margin is for 8-bit rounding, which differs between CPUs.
     assert [token["logprob"] for token in likeliest] == pytest.approx(
-        [expected[token["id"]] for token in likeliest], abs=0.15
+        [expected[token["id"]] for token in likeliest], abs=0.3
     )
 
 
