@@ -16,7 +16,7 @@ class Auto:
 
     def __init__(self, settings: Settings) -> None:
         self.live = False
-        self._local = Local(settings=settings)
+        self.local = Local(settings=settings)
 
     def __call__(self, request: Ask, on_token: OnToken) -> Reply:
         try:
@@ -25,7 +25,7 @@ class Auto:
             if miss.stop_reason != "no_recording":
                 raise
         try:
-            reply = self._local(request, on_token)
+            reply = self.local(request, on_token)
         except ModelError as error:
             if error.stop_reason != "needs_download":
                 raise

@@ -31,7 +31,7 @@ def with_prompted_tools(ask: Callable[[Ask], Reply], request: Ask) -> Reply:
         reasoning=reply.reasoning or step.thought,
         echo={"reasoning_content": step.thought},  # so the next request shows the model its Thought
         repairs=reply.repairs + step.repairs,
-        raw=reply.text,
+        raw=reply.raw or reply.text,
     )
 
 

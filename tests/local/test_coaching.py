@@ -1,128 +1,96 @@
 import json
+import re
 
 import pytest
 
 from agentkit import Ask
-from agentkit.core import Json, Message, assistant, system, user
-from agentkit.models.local.coaching import coached, coached_in_role
-from agentkit.models.local.wording import (
-    AFTER_FAILURE,
-    AFTER_PAIR,
-    AFTER_RESULT,
-    AT_START,
-    Wording,
-    wording_after,
-)
-from agentkit.parsing import Step, parse_step
+from agentkit.core import assistant, system, user
+from agentkit.models.local.coaching import coached, coached_in_role, coached_to_sort
+from agentkit.models.local.kinds import CALCULATE, LOOK_UP, NO_TOOL, USE
+from agentkit.models.local.shorthand import from_shorthand, to_shorthand
+from agentkit.models.local.ways import ways_after
+from agentkit.models.local.worked_examples import EXAMPLES
+from agentkit.parsing import STEP_FORMAT, Step
 from agentkit.parsing.structured import parse_structured
 from agentkit.patterns.critic import VERDICT
 from agentkit.patterns.plan_execute_prompts import PLAN as TASKS
 from agentkit.patterns.plan_execute_replan_prompts import PLAN, REVIEW, STEP
-from agentkit.tools import calculator, tool
+from agentkit.patterns.triage_prompts import CLASSES
 from agentkit.toolsets import lesson_tools
 
 DEFAULTS = [each.spec for each in lesson_tools()]
+ADD = Step("That is 1 + 2", "calculator", {"expression": "1 + 2"})
 
 
-@tool(name="search")
-def search_by_year(year: int) -> str:
-    """Has a familiar name, but other parameters."""
-    return str(year)
+@pytest.mark.parametrize(
+    "step",
+    [
+        ADD,
+        Step(
+            "Of 950, (1,200 - 5%) * sqrt(4)", "calculator", {"expression": "(1,200 - 5%) * sqrt(4)"}
+        ),
+        Step("I add.", "calculator", {"expression": "log(2) == 1"}),
+        Step("Hm: 库存.", "shop.put", {"a b": 'x"), y=\n', "items": [{"n": None}], "on": True}),
+        Step("", "ping"),
+        Step("Done.", answer="x = 1\nAction: none"),
+    ],
+)
+def test_a_step_survives_the_shorthand(step):
+    assert from_shorthand(to_shorthand(step)) == step
 
 
-def steps_in(messages: list[Message]) -> list[Step]:
-    return [parse_step(m["content"]) for m in messages if m["role"] == "assistant"]
+def test_a_call_that_was_cut_off_is_no_step():
+    assert from_shorthand('Hm.\nAction: search(query="Salt') is None
+    assert from_shorthand('Hm.\nAction: search(query="Salt"') is None
 
 
-def tools_shown(tools: list[Json]) -> set[str]:
-    return {step.tool for step in steps_in(coached([user("Go.")], tools)) if step.tool}
+@pytest.mark.parametrize("kind", EXAMPLES)
+def test_each_example_goes_a_way_that_the_grammar_allows(kind):
+    for task, *rest in EXAMPLES[kind]:
+        calls = [step for step in rest if isinstance(step, Step) and step.tool]
+        made_up = [{"name": c.tool, "parameters": {"properties": c.args}} for c in calls]
+        messages = [user(task)]
+        for part in rest:
+            if isinstance(part, Step):
+                ways = ways_after(messages, made_up if kind == USE else DEFAULTS, kind)
+                shapes = [
+                    re.escape(w.thought).replace("…", ".+").replace("\\*", ".*") for w in ways
+                ]
+                assert any(re.fullmatch(shape, part.thought) for shape in shapes), part
+            messages.append(
+                assistant(part.text) if isinstance(part, Step) else user(f"Observation: {part}")
+            )
 
 
-def test_examples_fit_the_tools() -> None:
-    assert tools_shown(DEFAULTS) >= {"calculator", "search"}
-    assert tools_shown([calculator.spec]) == {"calculator"}
-    assert tools_shown([]) == set()
+def test_no_example_calculates_where_there_is_no_calculator():
+    assert "312 - 178" in str(coached([user("Go.")], DEFAULTS, LOOK_UP))
+    assert "312 - 178" not in str(coached([user("Go.")], DEFAULTS[1:], LOOK_UP))
+    assert CALCULATE not in str(coached_to_sort([user("Go.")], [LOOK_UP, NO_TOOL]))
 
 
-def test_unfamiliar_tools_get_examples_of_their_own() -> None:
-    shown = tools_shown([search_by_year.spec])
-    assert shown
-    assert "search" not in shown
-
-
-@pytest.mark.parametrize("tools", [DEFAULTS, [search_by_year.spec], []])
-def test_examples_use_the_wording_that_the_grammar_demands(tools: list[Json]) -> None:
-    turns = coached([user("Go.")], tools)
-    for number, step in enumerate(steps_in(turns)):
-        wording = wording_after(turns[: 2 * number + 1])
-        assert step.thought.startswith(wording.openings[0])
-        assert (wording.done if step.is_finish else wording.need).split(". ")[-1] in step.thought
-
-
-def test_a_prompt_only_grows_so_the_server_can_reuse_it() -> None:
-    start = [system("Rules."), user("Add 1 and 2.")]
-    call = Step("I add.", "calculator", {"expression": "1 + 2"})
-    later = [*start, assistant(call.text), user("Observation: 3")]
+def test_a_sums_result_goes_after_its_equals_sign_and_the_prompt_only_grows():
+    start = [system(f"Rules. {STEP_FORMAT}"), user("Add 1 and 2.")]
+    later = [*start, assistant(ADD.text), user("Observation: 3")]
     untouched = json.dumps(later)
-    first, second = coached(start, DEFAULTS), coached(later, DEFAULTS)
-    assert first[0] == start[0]
-    assert second[: len(first)] == first
-    assert coached([start[0], user("Another task.")], DEFAULTS)[:-1] == first[:-1]
+    first, second = coached(start, DEFAULTS, CALCULATE), coached(later, DEFAULTS, CALCULATE)
+    assert second == [*first, assistant("That is 1 + 2 = 3.\n")]
+    assert '"type":"tool"' not in str(second)
     assert json.dumps(later) == untouched
 
 
-def test_an_observation_repeats_the_question_and_the_need() -> None:
-    call = assistant(Step("First I need a sum.", "calculator", {"expression": "1 + 2"}).text)
-    task = user("I have 1 egg and get 2. How many have I?")
-    last = coached([user("Hi."), assistant("Hello."), task, call, user("Observation: 3")], [])[-1]
-    assert last["content"] == "Observation: 3\nTask: How many have I?\nYou needed a sum."
+def test_any_other_result_gets_a_turn_and_a_reminder():
+    turns = [user("Add them."), assistant(ADD.text), user("Observation: Error: no")]
+    assert coached(turns, DEFAULTS, CALCULATE)[-1] == user(
+        "Observation: Error: no\n\nTask: Add them."
+    )
 
 
-def test_an_earlier_plain_answer_is_shown_as_a_step() -> None:
-    turns = coached([user("Hi."), assistant("Hello."), user("Bye.")], [])
-    assert steps_in(turns)[-1].answer == "Hello."
+def test_an_earlier_plain_answer_is_shown_as_a_step():
+    turns = coached([user("Hi."), assistant("Hello."), user("Bye.")], [], NO_TOOL)
+    assert turns[-2] == assistant("The answer is: Hello.")
 
 
-@pytest.mark.parametrize(
-    ("work", "wording"),
-    [
-        ([], AT_START),
-        ([("Ann", "3")], AFTER_RESULT),
-        ([("Ann", "3"), ("Bo", "4")], AFTER_PAIR),
-        ([("Ann", "See Cy."), ("Cy", "4")], AFTER_RESULT),
-        ([("Ann", "Error: busy")], AFTER_FAILURE),
-        ([("Ann", "Error: busy"), ("Ann", "4")], AFTER_RESULT),
-        ([("Ann", "A person rejected this call, so it did not run.")], AFTER_FAILURE),
-    ],
-)
-def test_the_wording_follows_the_work(work: list[tuple[str, str]], wording: Wording) -> None:
-    messages = [user("Compare Ann and Bo.")]
-    for name, result in work:
-        step = Step("Hm.", "search", {"query": name})
-        messages += [assistant(step.text), user(f"Observation: {result}")]
-    assert wording_after(messages) == wording
-    assert wording_after([*messages, user("A new task.")]) == AT_START
-
-
-def test_a_later_thought_must_repeat_the_goal_of_the_first() -> None:
-    step = Step(AT_START.thought("2.5 times a price", need="the price"), "search")
-    wording = wording_after([user("Go."), assistant(step.text), user("Observation: 3")])
-    assert wording.need.startswith("The task asks for 2.5 times a price. ")
-    assert wording.done.startswith("The task asks for 2.5 times a price. ")
-
-
-@pytest.mark.parametrize(
-    ("need", "may_finish"),
-    [("to find who owns it", False), ("the owner", False), ("the age of the owner", True)],
-)
-def test_it_may_not_finish_halfway_through_its_own_plan(need: str, may_finish: bool) -> None:
-    step = Step(AT_START.thought("the age of the owner", need=need), "search")
-    turn = [assistant(step.text), user("Observation: Ann")]
-    assert wording_after([user("Go."), *turn]).may_finish == may_finish
-    assert wording_after([user("Go."), *turn, *turn]).may_finish
-
-
-@pytest.mark.parametrize("schema", [PLAN, TASKS, REVIEW, VERDICT])
+@pytest.mark.parametrize("schema", [PLAN, TASKS, REVIEW, VERDICT, CLASSES])
 def test_each_role_is_shown_examples_that_fit_its_schema(schema):
     request = Ask([system("You have a role."), user("The real task")], schema=schema)
     first, *examples, last = coached_in_role(request)
@@ -139,4 +107,6 @@ def test_a_students_own_schema_gets_no_examples():
 
 def test_an_executor_is_shown_its_step_and_the_results_but_not_the_whole_task():
     brief = STEP.format(task="The whole task", done="- First [done] 4", step="Second")
-    assert coached([user(brief)], [])[-1] == user("Known so far:\n- First [done] 4\n\nSecond")
+    assert coached([user(brief)], [], NO_TOOL)[-1] == user(
+        "Known so far:\n- First [done] 4\n\nSecond"
+    )

@@ -10,10 +10,10 @@ import pytest
 from pydantic import BaseModel
 
 from agentkit.core import Tool, user
-from agentkit.models.local.grammar import json_grammar, step_grammar
+from agentkit.models.local.grammar import Way, json_grammar, step_grammar
 from agentkit.models.local.server import serve, stop
-from agentkit.models.local.wording import AFTER_FAILURE, AFTER_RESULT, AT_START, Wording
-from agentkit.parsing import parse_step
+from agentkit.models.local.shorthand import from_shorthand
+from agentkit.models.local.ways import GIVE_UP
 from agentkit.tools import calculator, tool
 from tests.local.tiny_model import TOKENS
 
@@ -69,22 +69,24 @@ def write(tiny_gguf: Path, tmp_path_factory: pytest.TempPathFactory) -> Iterator
 
 @pytest.mark.parametrize("offered", [calculator, no_arguments, scalars, all_optional, nested])
 def test_every_call_fits_its_tool(write: Write, offered: Tool) -> None:
-    grammar = step_grammar([offered.spec], AT_START)
-    steps = [parse_step(write(grammar, seed), [offered]) for seed in SEEDS]
-    calls = [step for step in steps if not step.is_finish]
-    assert calls
-    for call in calls:
-        assert (call.tool, call.repairs) == (offered.name, [])
-        assert offered.convert
+    grammar = step_grammar([Way("I must use…", [offered.spec])])
+    for seed in SEEDS:
+        call = from_shorthand(write(grammar, seed))
+        assert call.tool == offered.name
         offered.convert(call.args)  # raises if they do not fit
 
 
-@pytest.mark.parametrize("wording", [AT_START, AFTER_RESULT, AFTER_FAILURE])
-def test_without_tools_a_step_can_only_finish(write: Write, wording: Wording) -> None:
-    step = parse_step(write(step_grammar([], wording), 0))
-    assert step.is_finish
-    assert step.thought.startswith(wording.openings[0])
-    assert step.thought.endswith(wording.done)
+def test_a_step_that_ends_in_an_equals_sign_is_a_whole_sum(write: Write) -> None:
+    texts = [write(step_grammar([Way("*", [calculator.spec])]), seed) for seed in SEEDS]
+    sums = [text for text in texts if text.endswith("=")]
+    assert sums
+    for text in sums:
+        assert not from_shorthand(text).args["expression"].replace(".", "").isdecimal()
+
+
+def test_giving_up_cannot_be_worded_as_success(write: Write) -> None:
+    step = from_shorthand(write(step_grammar([GIVE_UP]), 0))
+    assert step.answer.startswith("I could not")
 
 
 def test_json_keeps_to_the_bounds_of_a_list(write: Write) -> None:

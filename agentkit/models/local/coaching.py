@@ -3,29 +3,35 @@
 import json
 import re
 
-from agentkit.core import Ask, Json, Message, assistant, user
+from agentkit.core import Ask, Json, Message, assistant, system, user
+from agentkit.models.local.kinds import SORTED_TASKS
 from agentkit.models.local.role_examples import ROLE_EXAMPLES, SUMMARIES
-from agentkit.models.local.transcript import OBSERVATION, is_observation, step_in
-from agentkit.models.local.wording import AT_START
-from agentkit.models.local.worked_examples import FAMILIAR_TOOLS, NO_TOOLS, OTHER_TOOLS, Example
-from agentkit.parsing import Step
+from agentkit.models.local.shorthand import FORMAT, has_calculator, to_shorthand
+from agentkit.models.local.transcript import OBSERVATION, is_observation, latest_task, step_in
+from agentkit.models.local.worked_examples import EXAMPLES, Example
+from agentkit.parsing import STEP_FORMAT, Step
 
+LONGEST_REMINDER = 300
+_NUMBER = re.compile(rf"{OBSERVATION}(-?[\d.]+(?:e[-+]?\d+)?)")
 _STEP_BRIEF = re.compile(
     r"You are carrying out one step .*?\nSteps done:\n(.*)\n\nDo only this step.*?\n(.*)",
     re.DOTALL,
 )
 
 
-def coached(messages: list[Message], tools: list[Json]) -> list[Message]:
-    """Put the examples that suit these tools after the system prompt."""
-    examples = [example for example in FAMILIAR_TOOLS if _can_follow(example, tools)]
-    if tools and not examples:
-        examples = OTHER_TOOLS
-    turns = [turn for example in NO_TOOLS + examples for turn in _turns(example)]
-    start = _start(messages)
-    return messages[:start] + _with_reminders(
-        turns + [_in_format(_one_step(m)) for m in messages[start:]]
-    )
+def coached_to_sort(messages: list[Message], kinds: list[str]) -> list[Message]:
+    """Ask only how the first thought on the latest task begins."""
+    examples = [(user(task), assistant(kind)) for task, kind in SORTED_TASKS if kind in kinds]
+    task = _one_step(user(latest_task(messages)))
+    return [*_instructions(messages), *(turn for pair in examples for turn in pair), task]
+
+
+def coached(messages: list[Message], tools: list[Json], kind: str) -> list[Message]:
+    """The conversation in shorthand, after the examples of this kind of task."""
+    usable = [e for e in EXAMPLES[kind] if has_calculator(tools) or not _has_a_sum(e)]
+    turns = [turn for example in usable for turn in _turns(example)]
+    turns += [_one_step(message) for message in messages[_start(messages) :]]
+    return _instructions(messages) + _in_shorthand(turns)
 
 
 def coached_in_role(request: Ask) -> list[Message]:
@@ -44,10 +50,13 @@ def _start(messages: list[Message]) -> int:
     return 1 if messages and messages[0]["role"] == "system" else 0
 
 
-def _can_follow(example: Example, tools: list[Json]) -> bool:
-    parameters = {tool["name"]: tool["parameters"].get("properties", {}) for tool in tools}
-    calls = [step for step in example if isinstance(step, Step) and step.tool]
-    return all(call.args.keys() <= parameters.get(call.tool, {}).keys() for call in calls)
+def _instructions(messages: list[Message]) -> list[Message]:
+    prompts = messages[: _start(messages)]
+    return [system(prompt["content"].replace(STEP_FORMAT, FORMAT)) for prompt in prompts]
+
+
+def _has_a_sum(example: Example) -> bool:
+    return any(isinstance(step, Step) and step.tool == "calculator" for step in example)
 
 
 def _turns(example: Example) -> list[Message]:
@@ -64,23 +73,28 @@ def _one_step(message: Message) -> Message:
     return user(step if done == "(nothing)" else f"Known so far:\n{done}\n\n{step}")
 
 
-def _in_format(message: Message) -> Message:
-    """An earlier answer in plain words would teach the model to drop the format."""
-    if message["role"] != "assistant" or step_in(message["content"]):
-        return message
-    return assistant(Step(AT_START.thought("a reply"), answer=message["content"]).text)
+def _in_shorthand(messages: list[Message]) -> list[Message]:
+    """A sum's result goes after its "=", and the model writes on in the same turn.
 
-
-def _with_reminders(messages: list[Message]) -> list[Message]:
-    """By the end of an observation, a small model has forgotten why it wanted it."""
-    turns, question, need = [], "", ""
+    Given the result in a turn of its own, it takes the first result for the answer.
+    """
+    turns: list[Message] = []
+    question, is_open = "", False
     for message in messages:
-        if is_observation(message):
-            message = user(f"{message['content']}\nTask: {question}{need}")
-        elif message["role"] == "user":
-            question = re.split(r"(?<=[.?!])\s+(?=[A-Z])|\n", message["content"].strip())[-1]
-        elif message["role"] == "assistant":
-            stated = re.search(r"(?:First|Next) I need (.+)", message["content"])
-            need = f"\nYou needed {stated[1]}" if stated else ""
-        turns.append(message)
+        text = str(message["content"])
+        if message["role"] == "assistant":
+            # An earlier answer in plain words would teach it to drop the format.
+            written = to_shorthand(step_in(text) or Step("", answer=text))
+            turns.append(assistant(turns.pop()["content"] + written if is_open else written))
+        elif not is_observation(message):
+            question = text.strip().split("\n")[-1][-LONGEST_REMINDER:]
+            turns.append(message)
+        elif (number := _NUMBER.fullmatch(text)) and turns and turns[-1]["content"].endswith("="):
+            turns.append(assistant(f"{turns.pop()['content']} {number[1]}.\n"))
+        else:  # by the end of an observation, it has forgotten why it wanted it
+            plan = re.match(
+                r"I must (look up .+) Then I will look up", turns[-1]["content"] if turns else ""
+            )
+            turns.append(user(f"{text}\n\nTask: {plan[1] if plan else question}"))
+        is_open = message["role"] != "assistant" and turns[-1]["role"] == "assistant"
     return turns

@@ -6,12 +6,14 @@ from functools import partial
 
 from agentkit.core import Ask, Json, ModelError, Reply
 from agentkit.core.model import OnToken
-from agentkit.models.local.coaching import coached, coached_in_role
-from agentkit.models.local.grammar import json_grammar, step_grammar
-from agentkit.models.local.loop_guard import without_loops
+from agentkit.models.local.coaching import coached, coached_in_role, coached_to_sort
+from agentkit.models.local.grammar import Way, choice_grammar, json_grammar, step_grammar
+from agentkit.models.local.guards import added_up, guarded
+from agentkit.models.local.kinds import USE, possible_kinds
 from agentkit.models.local.server import serve
+from agentkit.models.local.shorthand import from_shorthand
+from agentkit.models.local.ways import FINISH
 from agentkit.models.local.weights import DEFAULT_MODEL, Weights
-from agentkit.models.local.wording import wording_after
 from agentkit.models.prompted_tools import with_prompted_tools
 from agentkit.models.remote.connection import Connection, Unreachable
 from agentkit.models.remote.failures import Refusal
@@ -19,6 +21,9 @@ from agentkit.models.remote.request import request_body
 from agentkit.settings import Settings
 
 MAX_TOKENS = 400
+# Break off a phrase that is going round and round. Copying a long number or name is shorter.
+NO_RAMBLING: Json = {"dry_multiplier": 0.8, "dry_allowed_length": 24, "dry_penalty_last_n": 96}
+NO_RAMBLING |= {"dry_sequence_breakers": ["\n"]}
 DEADLINE_SECONDS = 600.0  # a slow laptop, with other notebooks ahead in the queue
 ENGLISH_ONLY = (
     "{label} knows English only, so expect poor answers in Chinese. Better choices are DeepSeek "
@@ -36,10 +41,9 @@ class Local:
     def __init__(self, name: str = "", download: bool = False, settings: Settings | None = None):
         settings = settings or Settings()
         self._home, self._may_download = settings.home, download
-        self.weights = Weights(
-            name or settings.get("AGENTKIT_LOCAL_MODEL", DEFAULT_MODEL), self._home
-        )
-        self._temperature = settings.number("AGENT_TEMPERATURE", 0, 2) or 0
+        self.name = name or settings.get("AGENTKIT_LOCAL_MODEL", DEFAULT_MODEL)
+        self.weights = Weights(self.name, self._home)
+        self.temperature = settings.number("AGENT_TEMPERATURE", 0, 2) or 0
         self._timeout = settings.number("AGENTKIT_TIMEOUT", 0.1, 3600) or DEADLINE_SECONDS
         self._connection: Connection | None = None
         self._has_warned = False
@@ -58,21 +62,30 @@ class Local:
         return replace(reply, warning=warning)
 
     def _generate(self, request: Ask, on_token: OnToken) -> Reply:
+        write_step = partial(self._write_step, request, on_token)
+        if request.purpose == "wrap-up":  # of function calling, which it has done in shorthand
+            return write_step(USE, [FINISH])
         if request.actions is None:
             grammar = json_grammar(request.schema) if request.schema else ""
             return self._write(Ask(coached_in_role(request), stop=request.stop), grammar, on_token)
-        prompt = Ask(coached(request.messages, request.actions), stop=request.stop)
-        wording = wording_after(request.messages)
+        kinds = possible_kinds(request.messages, request.actions)
+        if len(kinds) == 1:
+            return guarded(write_step, request, kinds[0])
+        prompt = Ask(coached_to_sort(request.messages, kinds))
+        sorting = self._write(prompt, choice_grammar(kinds), lambda _: None)
+        return added_up(sorting, guarded(write_step, request, sorting.text))
 
-        def write_step(tools: list[Json]) -> Reply:
-            return self._write(prompt, step_grammar(tools, wording), on_token)
-
-        return without_loops(write_step, request.actions, request.messages)
+    def _write_step(self, request: Ask, on_token: OnToken, kind: str, ways: list[Way]) -> Reply:
+        prompt = Ask(coached(request.messages, request.actions or [], kind))
+        reply = self._write(prompt, step_grammar(ways), on_token)
+        step = from_shorthand(reply.text)
+        return replace(reply, text=step.text, raw=reply.text) if step else reply
 
     def _write(self, prompt: Ask, grammar: str, on_token: OnToken) -> Reply:
-        options: Json = {"temperature": self._temperature, "max_tokens": MAX_TOKENS}
+        options: Json = {"temperature": self.temperature, "max_tokens": MAX_TOKENS}
         # A model that thinks first would spend its few tokens on that.
         options["chat_template_kwargs"] = {"enable_thinking": False}
+        options |= NO_RAMBLING
         if grammar:
             options["grammar"] = grammar
         body = request_body(prompt, "local", options, set())

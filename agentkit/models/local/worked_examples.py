@@ -1,161 +1,195 @@
 """The worked examples. Every word costs time on the first request, so they are short."""
 
-from agentkit.models.local.wording import AFTER_FAILURE, AFTER_PAIR, AFTER_RESULT, AT_START
+from agentkit.models.local.kinds import CALCULATE, LOOK_UP, NO_TOOL, USE
 from agentkit.parsing import Step
 
 Example = list[str | Step]  # a task, then steps and what they observed, in turn
 
-_start, _result = AT_START.thought, AFTER_RESULT.thought
-_pair, _failure = AFTER_PAIR.thought, AFTER_FAILURE.thought
-
 
 def _search(thought: str, query: str) -> Step:
-    return Step(thought, "search", {"query": query, "num_results": 2})
+    return Step(thought, "search", {"query": query})
 
 
-def _calculate(thought: str, expression: str) -> Step:
-    return Step(thought, "calculator", {"expression": expression})
+def _sum(words: str, expression: str) -> Step:
+    return Step(f"{words} {expression}", "calculator", {"expression": expression})
 
 
-NO_TOOLS: list[Example] = [
-    ["Good morning!", Step(_start("a greeting"), answer="Good morning! How can I help?")],
-    ["Write a slogan for a bakery.", Step(_start("a slogan"), answer="Warm bread, warm hearts.")],
+def _finish(answer: str, thought: str = "") -> Step:
+    return Step(thought, answer=answer)
+
+
+_NO_TOOL: list[Example] = [
+    ["Good morning!", _finish("Good morning! How can I help?", "This needs no tool.")],
+    ["Write a slogan for a bakery.", _finish("Warm bread, warm hearts.", "This needs no tool.")],
 ]
-FAMILIAR_TOOLS: list[Example] = [
+_LOOK_UPS: list[Example] = [
     [
         "How much longer is the Arno Canal than the Vell Canal?",
         _search(
-            _start("a difference in length", need="the length of the Arno Canal"),
-            "Arno Canal",
+            "I must look up both canals. Then I will calculate the difference.",
+            "Arno Canal Vell Canal",
         ),
-        "[1] Arno Canal: It opened in 1880 and is 312 km long.",
-        _search(
-            _result(
-                "the Arno Canal is 312 km long",
-                "a difference",
-                need="the length of the Vell Canal",
-            ),
-            "Vell Canal",
-        ),
-        "[1] Vell Canal: It is 178 km long.",
-        _calculate(
-            _pair(
-                "the Arno Canal is 312 km and the Vell Canal is 178 km",
-                need="to calculate the difference",
-            ),
+        "[1] Arno Canal: It opened in 1880 and is 312 km long.\n[2] Vell Canal: It is 178 km long.",
+        _sum(
+            "The result says that the Arno Canal is 312 km and the Vell Canal is 178 km. "
+            "Now I must calculate. The difference is",
             "312 - 178",
         ),
         "134",
-        Step(_result("the difference is 134 km", "the difference"), answer="134 km"),
+        _finish("134 km"),
     ],
     [
         "Where did the author of Salt Road study?",
         _search(
-            _start("the school of the author", need="to find who wrote Salt Road"), "Salt Road"
+            "I must look up who the author of Salt Road is. "
+            "Then I will look up where they studied.",
+            "Salt Road",
         ),
-        "[1] Salt Road: It is a novel set in Oslo. It was written by Petra Lund.",
+        "[1] Salt Road: It is a novel by Petra Lund.\n[2] Salt Mine: Its author studied in Oslo.",
         _search(
-            _result(
-                "the author is Petra Lund",
-                "the school of the author",
-                need="the school of Petra Lund",
-            ),
+            "The result says that the author is Petra Lund. Now I must look up Petra Lund.",
             "Petra Lund",
         ),
-        "[1] Petra Lund: She studied at Hill College.",
-        Step(
-            _result("Petra Lund studied at Hill College", "the school of the author"),
-            answer="Hill College",
-        ),
+        "[1] Petra Lund: She was born in 1950 and studied at Hill College.",
+        _finish("Hill College", "The result says that Petra Lund studied at Hill College."),
     ],
     [
-        "How big is the Elm Theatre?",
-        _search(_start("the size of the Elm Theatre", need="to find its size"), "Elm Theatre"),
-        "[1] Elm Theatre: It was built by Tom Hale. It has 400 seats.",
-        Step(_result("it has 400 seats", "the size of the Elm Theatre"), answer="400 seats"),
+        "Are Tom Hale and Eva Roos both poets?",
+        _search("I must look up Tom Hale and Eva Roos. Then I will answer.", "Tom Hale Eva Roos"),
+        "[1] Eva Roos: She is a Dutch poet.\n[2] Tom Hale: He was a builder.",
+        _finish("no", "The result says that Tom Hale was a builder and Eva Roos is a poet."),
+    ],
+    [
+        "What do 4 nights at the Linden Inn cost?",
+        _search(
+            "I must look up the price of one night. Then I will calculate 4 times that.",
+            "Linden Inn night",
+        ),
+        "[1] Linden Inn: It has 30 rooms. A night costs 85 euros.",
+        _sum("The result says that a night costs 85 euros. Now I must calculate. 4 cost", "4 * 85"),
+        "340",
+        _finish("340 euros"),
+    ],
+    [
+        "Which firm built the theatre that opened in Lyon in 1904?",
+        _search(
+            "I must look up that theatre. Then I will answer.", "theatre opened Lyon 1904 built"
+        ),
+        "[1] Elm Theatre: It opened in Lyon in 1904, and was built by Faure & Sons.",
+        _finish("Faure & Sons", "The result says that the Elm Theatre was built by Faure & Sons."),
+    ],
+    [
+        "In what year was the builder of the Oak Gate born?",
+        _search(
+            "I must look up who the builder of the Oak Gate is. Then I will look up their birth.",
+            "Oak Gate",
+        ),
+        "[1] Oak Gate: It dates from 1720. It was built by Jan Moser.",
+        _search(
+            "The result says that the builder is Jan Moser. Now I must look up Jan Moser.",
+            "Jan Moser",
+        ),
+        "[1] Jan Moser: He was a mason (1681-1750).",
+        _finish("1681", "The result says that Jan Moser was born in 1681."),
+    ],
+]
+_SUMS: list[Example] = [
+    [
+        "What is 15% of 4820, plus the square root of 1369?",
+        _sum("I must calculate. The sum is", "0.15 * 4820 + sqrt(1369)"),
+        "760",
+        _finish("760"),
+    ],
+    [
+        "What is the square root of 7056?",
+        _sum("I must calculate. It is", "sqrt(7056)"),
+        "84",
+        _finish("84"),
     ],
     [
         "Ann has 950 coins and buys 6 hats at 45 coins each. How many coins has she now?",
-        _calculate(
-            _start(
-                "the coins left from 950, after buying 6 hats at 45", need="the cost of the hats"
-            ),
-            "6 * 45",
-        ),
+        _sum("I must calculate. Ann buys 6 hats at 45 coins each, so the hats cost", "6 * 45"),
         "270",
-        _calculate(
-            _result(
-                "the hats cost 270", "the coins left from 950", need="to subtract 270 from 950"
-            ),
-            "950 - 270",
-        ),
+        _sum("She had 950 coins, so the coins left are", "950 - 270"),
         "680",
-        Step(_result("680 coins are left", "the coins left"), answer="680 coins"),
+        _finish("680 coins"),
     ],
     [
-        "A depot fills 14 trucks with 125 crates each. "
-        "Then 380 crates are sold. How many are left?",
-        _calculate(
-            _start(
-                "the crates left from 14 trucks of 125, after 380 are sold",
-                need="to multiply 14 by 125 and subtract 380",
-            ),
-            "14 * 125 - 380",
-        ),
-        "1370",
-        Step(_result("1370 crates are left", "the crates left"), answer="1370 crates"),
+        "A club has 18 boats and 9 oars. After 37 members left, 52 remain. How many were there?",
+        _sum("I must calculate. 37 left and 52 remain, so before that there were", "52 + 37"),
+        "89",
+        _finish("89 members"),
+    ],
+    [
+        "A shop had 64 pens and 90 cups. It sold 25 cups and 11 pens. How many pens are left?",
+        _sum("I must calculate. It had 64 pens and sold 11 pens, so the pens left are", "64 - 11"),
+        "53",
+        _finish("53 pens"),
+    ],
+    [
+        "Two kilns fired 1240 and 860 pots. The pots fill crates of 30. How many crates are there?",
+        _sum("I must calculate. The kilns fired 1240 and 860 pots, so the total is", "1240 + 860"),
+        "2100",
+        _sum("Each crate holds 30 pots, so the number of crates is", "2100 / 30"),
+        "70",
+        _finish("70 crates"),
     ],
 ]
 # These tools are made up. They show how to use any tool, and the grammar allows only real ones.
-OTHER_TOOLS: list[Example] = [
-    [
-        "Cancel booking 52.",
-        Step(_start("a cancellation", need="to cancel booking 52"), "cancel", {"booking": 52}),
-        "A person rejected this call, so it did not run. Their reason: It is too late.",
-        Step(
-            _failure("a person rejected it as too late"),
-            answer="I could not cancel booking 52, because it is too late.",
-        ),
-    ],
+_OTHER_TOOLS: list[Example] = [
     [
         "Which room is booking 17 for?",
-        Step(_start("a room", need="to look up booking 17"), "get_booking", {"booking": 17}),
-        "Booking 17: Tom Hale, room 4, 3 nights.",
-        Step(_result("it is for room 4", "the room"), answer="Booking 17 is for room 4."),
+        Step("I must use get_booking.", "get_booking", {"booking": 17}),
+        "Booking 17: room 4, 3 nights.",
+        _finish("Booking 17 is for room 4.", "The result says that it is for room 4."),
     ],
     [
-        "Extend booking 38 by a week and tell the guest.",
+        "Cancel booking 52.",
+        Step("I must use cancel.", "cancel", {"booking": 52}),
+        "Error: 503, overloaded. Retry.",
         Step(
-            _start("an extension and a message", need="to look up booking 38"),
-            "get_booking",
-            {"booking": 38},
+            "The error says that it is overloaded. So I will try again.", "cancel", {"booking": 52}
         ),
-        "Booking 38: Petra Lund, room 9, phone 555-0142.",
-        Step(
-            _result(
-                "the guest is Petra Lund",
-                "an extension and a message",
-                need="to extend the booking",
-            ),
-            "extend",
-            {"booking": 38, "nights": 7},
-        ),
-        "Error: at most 5 nights can be added.",
-        Step(
-            _failure("at most 5 nights can be added", need="to try again with 5"),
-            "extend",
-            {"booking": 38, "nights": 5},
-        ),
-        "Added 5 nights.",
-        Step(
-            _result("the booking is extended", "a message too", need="to tell the guest"),
-            "send_sms",
-            {"phone": "555-0142", "text": "Your stay is now 5 nights longer."},
-        ),
-        "Sent.",
-        Step(
-            _result("the message is sent", "an extension and a message"),
-            answer="I added 5 nights, the most allowed, and told Petra Lund.",
+        "Error: past bookings are kept for ever.",
+        _finish(
+            "I could not cancel booking 52, because past bookings are kept.",
+            "The error says that past bookings are kept. No call can change that.",
         ),
     ],
+    [
+        "Extend booking 38 by 2 weeks, in a room for two.",
+        Step("I must use extend.", "extend", {"booking": 38, "stay": 2, "room": "for two"}),
+        "Error: stay is in nights, such as 5.",
+        Step(
+            "The error says that stay is in nights. The task says 2 weeks, and a week is 7 nights. "
+            "So I will use stay=14.",
+            "extend",
+            {"booking": 38, "stay": 14, "room": "for two"},
+        ),
+        "Error: room must be single, double or suite.",
+        Step(
+            "The error says that room is single, double or suite. The task says a room for two. "
+            'So I will use room="double".',
+            "extend",
+            {"booking": 38, "stay": 14, "room": "double"},
+        ),
+        "Error: stay must be from 1 to 10.",
+        Step(
+            "The error says that stay is from 1 to 10. The task says 14, and the nearest is 10. "
+            "So I will use stay=10.",
+            "extend",
+            {"booking": 38, "stay": 10, "room": "double"},
+        ),
+        "Error: the booking is locked. Use unlock.",
+        Step("The error says that it is locked. So I must call unlock.", "unlock", {"booking": 38}),
+        "Unlocked.",
+        Step(
+            "The result says that it is unlocked. Now I can call extend again.",
+            "extend",
+            {"booking": 38, "stay": 10, "room": "double"},
+        ),
+        "Added 10 nights.",
+        _finish("I added 10 nights, the most allowed.", "The result says that it is done."),
+    ],
 ]
+EXAMPLES = {NO_TOOL: _NO_TOOL, LOOK_UP: _LOOK_UPS, CALCULATE: _SUMS, USE: _OTHER_TOOLS}

@@ -59,9 +59,7 @@ class Remote:
         self.timeout = timeout or settings.number("AGENTKIT_TIMEOUT", 0.1, 3600) or DEADLINE_SECONDS
         temperature = settings.number("AGENT_TEMPERATURE", 0, 2)
         self.options: Json = ({} if temperature is None else {"temperature": temperature}) | options
-        self._prompt_tools = (
-            settings.choice("AGENTKIT_TOOL_CALLS", ("native", "prompt")) == "prompt"
-        )
+        self.prompt_tools = settings.choice("AGENTKIT_TOOL_CALLS", ("native", "prompt")) == "prompt"
         self._connection = Connection(self.endpoint)
 
     @cached_property
@@ -85,7 +83,7 @@ class Remote:
             known = set(quirks)  # other branches may learn more meanwhile
             try:
                 ask = partial(self._ask_once, on_token=on_token, quirks=known, seconds=seconds_left)
-                is_prompted = self._prompt_tools or "tools" in known
+                is_prompted = self.prompt_tools or "tools" in known
                 reply = with_prompted_tools(ask, request) if is_prompted else ask(request)
                 return replace(reply, repairs=repairs + reply.repairs)
             except TimeoutError:

@@ -1,19 +1,18 @@
 """One request to one endpoint, through the `openai` package, within a deadline."""
 
-import ipaddress
 import json
 import time
 from concurrent.futures import wait
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
 
 from agentkit.core import Json, ModelError, Reply
 from agentkit.core.model import OnToken
 from agentkit.core.waiting import in_background
 from agentkit.models.remote.failures import Refusal, address_advice, host_of
 from agentkit.models.remote.response import BadResponse, read_response
+from agentkit.network import client_for
 from agentkit.settings import Endpoint
 
 if TYPE_CHECKING:
@@ -122,31 +121,12 @@ class Connection:
                 f"{setting} holds a space or a character that no key has: paste it again."
             )
         try:
-            # A proxy from the environment would capture even loopback.
-            http = httpx2.Client(trust_env=not _is_loopback(url), verify=_certificates())
             # With no key of its own, the library would send OPENAI_API_KEY to this host.
             return openai.OpenAI(
-                api_key=key or "none", base_url=url, max_retries=0, http_client=http
+                api_key=key or "none", base_url=url, max_retries=0, http_client=client_for(url)
             )
         except (httpx2.InvalidURL, ValueError, ImportError):
             advice = "check OPENAI_BASE_URL, HTTPS_PROXY and ALL_PROXY"
             raise ModelError(
                 f"The address of {self.host} or its proxy cannot be used: {advice}."
             ) from None
-
-
-@cache
-def _certificates() -> Any:
-    """Loading them takes longer than a request to a local server, so clients share them."""
-    import httpx2
-
-    return httpx2.create_ssl_context()
-
-
-def _is_loopback(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
-    return address.is_loopback or address.is_unspecified

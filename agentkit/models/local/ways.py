@@ -1,0 +1,90 @@
+"""The ways in which a step may go, given what has just happened.
+
+Left free at the start, a small model makes facts up. After a result it repeats its last thought,
+and after an error its last call. A few set words steer it, and it writes the rest.
+"""
+
+import re
+from collections.abc import Sequence
+
+from agentkit.core import Json, Message
+from agentkit.models.local.grammar import Way
+from agentkit.models.local.kinds import CALCULATE, LOOK_UP, NO_TOOL, USE, tools_of_kind
+from agentkit.models.local.shorthand import has_calculator, is_sum
+from agentkit.models.local.transcript import may_pass, work_done
+from agentkit.parsing import Step
+
+FINISH = Way("The result says…", answer="")
+GIVE_UP = Way("The error says… No call can change that.", answer="I could not")
+
+
+def ways_after(messages: list[Message], tools: Sequence[Json], kind: str) -> list[Way]:
+    """With no tools, there is one: the way to finish."""
+    if not (work := work_done(messages)):
+        return beginnings(kind, tools)
+    step, result = work[-1]
+    if result.startswith("Error"):
+        return _possible([*_repairs(step, result, tools), GIVE_UP])
+    if result.startswith("A person rejected"):
+        return [Way("A person rejected…", tools, "I could not")]
+    # It is held to its own plan. Left to itself, it gives the first result as the answer.
+    plan = step.thought.partition(" Then I will ")[2] if len(work) == 1 else ""
+    if plan.startswith("look up") and (search := tools_of_kind(LOOK_UP, tools)):
+        return [Way("The result says… Now I must look up…", search)]
+    if plan.startswith("calculate") and (calculator := tools_of_kind(CALCULATE, tools)):
+        search = tools_of_kind(LOOK_UP, tools)
+        missing = Way("The result says… Now I must look up…", search)
+        return _possible([Way("The result says… Now I must calculate. *", calculator, ""), missing])
+    return [Way("*", tools, "") if is_sum(step) else Way("The result says*", tools, "")]
+
+
+def beginnings(kind: str, tools: Sequence[Json]) -> list[Way]:
+    if not (suited := tools_of_kind(kind, tools)):
+        return [Way(f"{NO_TOOL}.", answer="")]
+    if kind == LOOK_UP:
+        nexts = ["answer.", "look up…", *["calculate…"] * has_calculator(tools)]
+        return [Way(f"{LOOK_UP}… Then I will {next}", suited) for next in nexts]
+    return [Way(f"{CALCULATE}. *", suited, "") if kind == CALCULATE else Way(f"{USE}…", suited)]
+
+
+def wrapping_up(step: Step, tools: Sequence[Json]) -> list[Way]:
+    """One sentence only: allowed more, it goes on about the call that it may not make."""
+    calculator = tools_of_kind(CALCULATE, tools) if step.tool != "calculator" else []
+    return _possible([FINISH, Way("The result says… Now I must calculate. *", calculator)])
+
+
+def named(name: str, tools: Sequence[Json]) -> list[Json]:
+    return [tool for tool in tools if tool["name"] == name]
+
+
+def change_it(step: Step, tools: Sequence[Json]) -> list[Way]:
+    opening = f"The error says… {step.tool} would fail again with the same arguments."
+    return _with_a_new_value(opening, named(step.tool, tools))
+
+
+def still_failing(work: list[tuple[Step, str]]) -> set[str]:
+    latest = {step.tool: result for step, result in work}
+    return {tool for tool, result in latest.items() if result.startswith("Error")}
+
+
+def _repairs(step: Step, error: str, tools: Sequence[Json]) -> list[Way]:
+    same, others = named(step.tool, tools), [tool for tool in tools if tool["name"] != step.tool]
+    # An everyday word such as "search" may be in the message by chance.
+    hinted = [tool for tool in others if re.search(rf"\b{re.escape(tool['name'])}\b", error)]
+    if hinted and (not same or all(not tool["name"].isalpha() for tool in hinted)):
+        return [Way("The error says… So I must call…", hinted)]
+    return [
+        *_with_a_new_value("The error says… The task says…", same),
+        Way("The error says… So I must call…", hinted or others),
+        Way("The error says… So I will try again.", same if may_pass(error) else []),
+    ]
+
+
+def _with_a_new_value(opening: str, tools: list[Json]) -> list[Way]:
+    """Having named the argument and its value in words, it does put them in the call."""
+    names = [name for tool in tools for name in tool["parameters"].get("properties", {})]
+    return [Way(f"{opening} So I will use {name}=…", tools) for name in names]
+
+
+def _possible(ways: list[Way]) -> list[Way]:
+    return [way for way in ways if way.tools or way.answer is not None]
