@@ -17,10 +17,9 @@ OPENAI_URL, OPENAI_MODEL = "https://api.openai.com/v1", "gpt-4.1-mini"
 DEEPSEEK_URL, DEEPSEEK_MODEL = "https://api.deepseek.com/v1", "deepseek-flash"
 
 # NAME=value, also as it is copied from instructions for bash, cmd.exe or PowerShell.
-_OUR_LINE = re.compile(
-    r"\s*(?:export |set |\$env:)?\s*((?:OPENAI|DEEPSEEK|SERPAPI|AGENT|AGENTKIT|HF)_\w+)"
-    r"\s*[=＝:：]\s*(.*)"
-)
+_LINE = r"\s*(?:export |set |\$env:)?\s*({names})\s*[=＝:：]\s*(.*)"
+_OUR_NAMES = r"(?:OPENAI|DEEPSEEK|SERPAPI|AGENT|AGENTKIT|HF)_\w+"
+OWN_KEYS = ("OPENAI_API_KEY", "DEEPSEEK_API_KEY", "SERPAPI_API_KEY", "AGENTKIT_TOKEN", "HF_TOKEN")
 
 
 class SettingsError(ValueError):
@@ -45,11 +44,16 @@ class Settings:
         self._file = _filled(_read_env_file(self.env_file)) if self.env_file else {}
         self._environment = _filled(os.environ)
         for source in (self._file, self._environment):
-            for name in ("OPENAI_API_KEY", "DEEPSEEK_API_KEY", "SERPAPI_API_KEY", "AGENTKIT_TOKEN"):
+            for name in OWN_KEYS:
                 remember_key(source.get(name, ""))
 
     def get(self, name: str, default: str = "") -> str:
         return self._environment.get(name) or self._file.get(name) or default
+
+    def other(self, name: str) -> str:
+        """A variable that is none of agentkit's own, such as a plugin's secret."""
+        in_file = _filled(_read_env_file(self.env_file, re.escape(name))) if self.env_file else {}
+        return self.get(name) or in_file.get(name, "")
 
     def choice(self, name: str, choices: tuple[str, ...]) -> str:
         """The first choice is the default."""
@@ -116,13 +120,13 @@ def _nearest_env_file() -> Path | None:
     return next((path for path in paths if os.path.isfile(path)), None)  # noqa: PTH113
 
 
-def _read_env_file(path: Path) -> dict[str, str | None]:
+def _read_env_file(path: Path, names: str = _OUR_NAMES) -> dict[str, str | None]:
     from dotenv.parser import parse_stream
 
     values = {}
     # Line by line, so that one unclosed quote cannot swallow the settings after it.
     for number, line in enumerate(read_text(path, 1_000_000).split("\n"), 1):
-        if not (setting := _OUR_LINE.match(line)):
+        if not (setting := re.match(_LINE.format(names=names), line)):
             continue  # a comment, or some other program's setting
         name, value = setting[1], "" if setting[2].startswith("#") else setting[2]
         if value.startswith(("'", '"')):  # a Windows path's backslashes are not escapes

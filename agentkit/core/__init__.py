@@ -11,6 +11,7 @@ from agentkit.core.notes import (
     Answer,
     Critique,
     Note,
+    Notice,
     Observation,
     Plan,
     Repair,
@@ -23,7 +24,7 @@ from agentkit.core.tool import Json, Result, Tool
 
 __all__ = [
     "Answer", "Ask", "Call", "Critique", "Event", "Json", "Message", "Model", "ModelError",
-    "Note", "Observation", "Parallel", "PatternError", "Plan", "Repair", "Reply", "Result",
-    "Retry", "Steps", "Text", "Thought", "Tool", "ToolError", "assistant", "system",
+    "Note", "Notice", "Observation", "Parallel", "PatternError", "Plan", "Repair", "Reply",
+    "Result", "Retry", "Steps", "Text", "Thought", "Tool", "ToolError", "assistant", "system",
     "tool_result", "user",
 ]  # fmt: skip

@@ -5,6 +5,10 @@ class ToolError(Exception):
     """A call could not be carried out. The model reads the message and may try again."""
 
 
+class OutcomeUnknown(ToolError):
+    """The call may have done its work all the same, so it must not be repeated unasked."""
+
+
 class RunError(Exception):
     """The run cannot go on for now. It stops as failed, with this message as its last event."""
 

@@ -99,3 +99,14 @@ class Answer(Note):
 
     def __str__(self) -> str:
         return self.text
+
+
+@dataclass
+class Notice(Answer):
+    """An answer in the pattern's own words, which must not be shown as the model's."""
+
+    by: str = "agentkit"
+
+    @property
+    def kind(self) -> str:
+        return "answer"

@@ -7,15 +7,19 @@ from agentkit.tools.builtin import (
     file_reader,
     fixed_clock,
     local_search,
+    python,
     read_file,
     search,
     web_search,
 )
 from agentkit.tools.define import tool
 from agentkit.tools.executor import Executor
+from agentkit.tools.plugins import Plugin, http_tool, plugin_tools
 from agentkit.tools.registry import Registry, describe
+from agentkit.tools.scripts import script_tool
 
 __all__ = [
-    "Executor", "Registry", "Tool", "ToolError", "calculator", "current_time", "describe",
-    "file_reader", "fixed_clock", "local_search", "read_file", "search", "tool", "web_search",
+    "Executor", "Plugin", "Registry", "Tool", "ToolError", "calculator", "current_time",
+    "describe", "file_reader", "fixed_clock", "http_tool", "local_search", "plugin_tools",
+    "python", "read_file", "script_tool", "search", "tool", "web_search",
 ]  # fmt: skip

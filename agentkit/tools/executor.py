@@ -7,6 +7,7 @@ from copy import deepcopy
 from typing import Any
 
 from agentkit.core import Json, Result, Tool, ToolError
+from agentkit.core.errors import OutcomeUnknown
 from agentkit.core.waiting import in_background
 from agentkit.keys import hide_keys
 from agentkit.tools.registry import Registry, signature
@@ -49,11 +50,10 @@ class Executor:
         finished = wait([future], tool.timeout).done
         seconds = round(time.perf_counter() - began, 3)
         if not finished:
-            text = f"Error: {tool.name} timed out after {tool.timeout:g} s."
-            if not tool.repeatable:
-                text += " Its outcome is unknown: it may still do its work."
-            return Result(text, True, seconds, outcome_unknown=True)
-        if error := future.exception():
+            return _unknown(tool, f"{tool.name} timed out after {tool.timeout:g} s.", seconds)
+        if isinstance(error := future.exception(), OutcomeUnknown):
+            return _unknown(tool, self._bounded(str(error)), seconds)
+        if error:
             if not isinstance(error, Exception | SystemExit):
                 raise error  # an interrupt is meant for the whole run
             cause = (
@@ -67,6 +67,11 @@ class Executor:
         text = hide_keys(text)  # before cutting, or half a key might be left
         extra = len(text) - self.max_result_chars
         return text if extra <= 0 else f"{text[:-extra]}\n[cut: {extra:,} more characters]"
+
+
+def _unknown(tool: Tool, cause: str, seconds: float) -> Result:
+    warning = "" if tool.repeatable else " Its outcome is unknown: it may still do its work."
+    return Result(f"Error: {cause}{warning}", True, seconds, outcome_unknown=True)
 
 
 def _arguments_for(tool: Tool, args: Json) -> Json:

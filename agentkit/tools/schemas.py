@@ -1,0 +1,64 @@
+"""The parameters of a tool that is no Python function, and so has no hints."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from agentkit.core import Json, ToolError
+
+_PYTHON_NAMES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
+
+
+def schema_of(parameters: Json | None) -> Json:
+    """From a JSON schema, or from `{"city": "string", "days": {"type": "integer", "default": 1}}`.
+
+    In the short form, a parameter is required unless it has a default or `"required": false`.
+    """
+    from jsonschema import Draft202012Validator, SchemaError
+
+    given = parameters or {}
+    if given.get("type") == "object" and isinstance(given.get("properties", {}), dict):
+        schema: Json = {"properties": {}, "additionalProperties": False} | given
+    else:
+        listed = {name: _property(name, details) for name, details in given.items()}
+        required = [name for name, p in listed.items() if p.pop("required", "default" not in p)]
+        schema = {"type": "object", "properties": listed, "required": required}
+        schema["additionalProperties"] = False
+    try:
+        Draft202012Validator.check_schema(schema)
+    except SchemaError as error:
+        raise ValueError(f"parameters, at {error.json_path}: {error.message}") from None
+    if not all(isinstance(details, dict) for details in schema["properties"].values()):
+        raise ValueError("parameters: each property must be an object.")
+    return schema
+
+
+def checker(schema: Json) -> Callable[[Json], Json]:
+    """A Tool's `convert`: it checks the arguments, and fills in the defaults."""
+    from jsonschema import Draft202012Validator
+    from referencing import Registry
+
+    # With a registry of its own, a $ref to a web address is never fetched.
+    return partial(_checked, Draft202012Validator(schema, registry=Registry()), schema)
+
+
+def _property(name: str, details: Any) -> Json:
+    if isinstance(details, str):
+        return {"type": _PYTHON_NAMES.get(details, details)}
+    if not isinstance(details, dict):
+        raise ValueError(f'parameters: give {name} a type, as in "{name}": "string".')
+    return dict(details)
+
+
+def _checked(validator: Any, schema: Json, args: Json) -> Json:
+    from referencing.exceptions import Unresolvable
+
+    try:
+        errors = list(validator.iter_errors(args))
+    except (Unresolvable, RecursionError):
+        raise ToolError("the tool's schema has a $ref that leads nowhere") from None
+    if errors:
+        problems = (": ".join([*map(str, error.path), error.message]) for error in errors)
+        raise ToolError("; ".join(problems))
+    defaults = {name: p["default"] for name, p in schema["properties"].items() if "default" in p}
+    return defaults | args
