@@ -6,11 +6,15 @@ from pathlib import Path
 
 from agentkit import tools
 from agentkit.core import Tool
+from agentkit.patterns import triage
 from agentkit.settings import Settings
-from agentkit.tools.builtin import shop
+from agentkit.tools.builtin import payments, shop
+from agentkit.tools.builtin.coding import script
+from agentkit.tools.plugins import Loader
 
 DEFAULT_TOOLS = ("calculator", "search", "current_time")
 LESSON_TOOLS = ("calculator", "local_search", "fixed_clock")
+TRIAGE_TOOLS = tuple(tool.name for tool in payments.TOOLS)
 
 
 @cache
@@ -21,21 +25,34 @@ def builtin_tools() -> dict[str, Tool]:
         "search": tools.search,
         "current_time": tools.current_time,
         "read_file": tools.read_file,
+        "python": tools.python,
+        "script": script,
         "local_search": tools.local_search(),
         "fixed_clock": tools.fixed_clock(),
-        **{tool.name: tool for tool in shop.TOOLS},
+        **{tool.name: tool for tool in shop.TOOLS + payments.TOOLS},
     }
 
 
-def tools_named(names: Iterable[str] = DEFAULT_TOOLS, docs: str | Path | None = None) -> list[Tool]:
-    """With `docs`, search looks in those documents and not on the web."""
+def tools_named(
+    names: Iterable[str] = DEFAULT_TOOLS,
+    docs: str | Path | None = None,
+    loader: Loader | None = None,
+) -> list[Tool]:
+    """With `docs`, search looks in those documents. A name with a dot is a plugin's tool."""
     known = builtin_tools() | ({"search": tools.local_search(docs)} if docs else {})
     names = list(dict.fromkeys(names))
+    from_plugins = [name for name in names if "." in name]
+    names = [name for name in names if "." not in name]
     if unknown := [name for name in names if name not in known]:
         raise ValueError(
             f"There is no tool named {unknown[0]!r}. The tools are: {', '.join(known)}."
         )
-    return [known[name] for name in names]
+    return [known[name] for name in names] + tools.plugin_tools(from_plugins, loader)
+
+
+def usual_tools(pattern: object) -> tuple[str, ...]:
+    """The names of the tools that a pattern gets when none are given."""
+    return TRIAGE_TOOLS if pattern in ("triage", triage) else DEFAULT_TOOLS
 
 
 def lesson_tools() -> list[Tool]:

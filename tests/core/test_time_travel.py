@@ -118,6 +118,10 @@ def test_a_person_can_write_a_function_call():
 def does_everything(messages):
     """Plays any pattern: each worker looks up, stamps and refunds, and the first draft fails."""
     prompt, last = messages[0]["content"], messages[-1]["content"]
+    if '"intent"' in prompt:
+        return '{"intent": "payment", "risk": "medium"}'
+    if "end with the answer" in prompt:
+        return "an answer"
     if '"tasks"' in prompt:
         tasks = [("job A", 1), ("job BB", 1), ("job CCC", 2)]
         return json.dumps({"tasks": [{"instruction": text, "order": n} for text, n in tasks]})
@@ -172,7 +176,7 @@ def test_a_log_cut_at_any_entry_resumes_and_no_unsafe_tool_runs_twice(pattern):
             assert run.pending, cut
             assert all("outcome is unknown" in call.reason for call in run.pending)
         endings.add(run.status)
-    assert endings == {"done", "waiting"}
+    assert endings == ({"done", "waiting"} if unsafe else {"done"})
 
 
 @pytest.mark.parametrize("pattern", PATTERNS)

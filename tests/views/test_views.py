@@ -106,6 +106,8 @@ def test_where_nothing_can_draw_a_graph_is_text(monkeypatch):
         ("plan_execute_replan", "Task, Planner, Execute a step, Replanner, Answer"),
         ("plan_execute", "Task, Planner, Workers side by side, Critic, Answer"),
         ("hitl", "Task, Gate, Results, A person decides, Answer"),
+        ("triage", "Task, Classify, Rules, Look up, or act, A person approves, Answer"),
+        ("no_tools", "Task, Answer"),
     ],
 )
 def test_the_flowchart_lights_the_nodes_that_a_run_passes(pattern, visited):

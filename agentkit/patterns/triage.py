@@ -1,0 +1,79 @@
+"""Triage: the model says what a message is about, and code decides what may be done about it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from agentkit.core import Answer, Ask, Call, Message, Note, Notice, Observation, Result, Steps, Tool
+from agentkit.parsing import read_json, read_prose
+from agentkit.patterns import triage_prompts as prompts
+from agentkit.patterns.conversation import opening
+from agentkit.patterns.function_calling import tool_loop
+from agentkit.patterns.triage_policy import Route, choose_route, tools_for
+
+
+@dataclass
+class Classification(Note):
+    """The model's opinion. A customer can talk it into any opinion, so rules come next."""
+
+    intent: str
+    risk: str
+    by: str = "model"
+
+
+def triage(
+    task: str,
+    tools: Sequence[Tool],
+    max_steps: int = 6,
+    system_prompt: str = "",
+    history: Sequence[Message] = (),
+) -> Steps[Answer]:
+    """Sort a customer's message, then answer it, act after approval, or hand it to a person."""
+
+    def talk(prompt: str) -> list[Message]:
+        return opening(prompt, system_prompt, history, task)
+
+    reply = yield Ask(talk(prompts.CLASSIFIER), schema=prompts.CLASSES, purpose="classifier")
+    if read := (yield from read_json(reply)):
+        opinion = Classification(read.value["intent"], read.value["risk"])
+    else:  # what cannot be read is not safe
+        opinion = Classification("unknown", "high", by="agentkit")
+    yield opinion
+
+    said = [str(turn["content"]) for turn in talk("") if turn["role"] == "user"]
+    route = choose_route(opinion.intent, opinion.risk, "\n".join(said))
+    yield route
+
+    if route.route != "person":
+        allowed = tools_for(route, tools)
+        answer = yield from tool_loop(
+            talk(prompts.AGENT), allowed, max_steps, partial(only, allowed)
+        )
+        if answer.stop_reason == "finished":
+            return answer
+    return (yield from hand_over(task, route, talk(prompts.SUMMARIZER)))
+
+
+def only(allowed: Sequence[Tool], calls: list[Call]) -> Steps[list[Result]]:
+    """Leaving a tool out of the prompt is not enough: a model may call it all the same."""
+    results = []
+    for call in calls:
+        if any(tool.name == call.tool for tool in allowed):
+            results.append((yield call))
+        else:
+            refusal = yield Observation(prompts.NOT_ALLOWED.format(tool=call.tool), call.tool)
+            results.append(Result(refusal.text, error=True))
+    return results
+
+
+def hand_over(task: str, route: Route, messages: list[Message]) -> Steps[Answer]:
+    """Code makes this call, so no message can talk the model out of it."""
+    reply = yield Ask(messages, purpose="hand-over")
+    # The customer's own words go along, since the summary may be wrong.
+    summary = prompts.TICKET.format(route=route, summary=read_prose(reply), task=task)
+    ticket = yield Call("hand_over", {"summary": summary})
+    if ticket.error:
+        return Notice(
+            f"This needs a person, but was not passed on. {ticket.text}", "not_handed_over"
+        )
+    return Notice(prompts.handed_over(task, ticket.text))
