@@ -15,13 +15,14 @@ def names_a_file(spec: str) -> bool:
     return ".py:" in spec or spec.endswith(".py")
 
 
-def load_function(spec: str) -> Any:
+def load_function(spec: str, kind: type | None = None) -> Any:
+    """A function; or, with `kind`, an object of that class."""
     file, _, name = spec.rpartition(":")  # the last colon, since Windows paths have one too
     if not file.endswith(".py"):
         raise FileError(f"Name the function too, as in {spec}:my_function.")
     function = getattr(_module(Path(file).resolve()), name, None)
-    if not callable(function):
-        raise FileError(f"{file} has no function named {name!r}.")
+    if not (isinstance(function, kind) if kind else callable(function)):
+        raise FileError(f"{file} has no {kind.__name__ if kind else 'function'} named {name!r}.")
     return function
 
 

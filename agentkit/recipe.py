@@ -8,13 +8,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from agentkit.core import Event, Json, PatternError, Steps, Tool
+from agentkit.flows import Flow
+from agentkit.flows.running import run_flow
+from agentkit.flows.tools import tools_for
 from agentkit.keys import hide_keys
 from agentkit.patterns import PATTERNS, Pattern
 from agentkit.storage.saved_run import SavedRun
 from agentkit.tools import Registry
-from agentkit.toolsets import builtin_name, builtin_tools, tools_named
+from agentkit.toolsets import builtin_name, builtin_tools, tools_named, usual_tools
 
 MAX_TASK_CHARS = 100_000
+FLOW = "flow:"  # "flow:router" names a flow wherever a pattern can be named
 # The lowest value that each of the patterns' limits may have.
 _LIMITS = dict.fromkeys(["max_steps", "max_reflections", "max_rounds", "max_retries"], 0)
 _LIMITS |= dict.fromkeys(["max_tool_rounds", "max_parallel", "context_char_limit"], 1)
@@ -36,7 +40,7 @@ class Recipe:
     @classmethod
     def new(
         cls,
-        pattern: Pattern | str,
+        pattern: Pattern | Flow | str,
         task: str,
         tools: Tools | None,
         options: Json,
@@ -44,13 +48,19 @@ class Recipe:
     ) -> "Recipe":
         if not isinstance(task, str):
             raise TypeError(f"The task must be text, not {type(task).__name__}.")
+        if isinstance(pattern, str) and pattern.startswith(FLOW):
+            pattern = Flow.load(pattern.removeprefix(FLOW))
+        if isinstance(pattern, Flow):
+            task, options = _for_flow(pattern, task, options)
+            tools = tools_for(pattern, tools_named() if tools is None else _listed(tools))
+            pattern = run_flow
         if not task.strip():
             raise ValueError("The task is empty.")
         if len(task) > MAX_TASK_CHARS:
             raise ValueError(f"The task is too long: the limit is {MAX_TASK_CHARS:,} characters.")
         _check_options(options)
         registry = tools if isinstance(tools, Registry) else None
-        listed = tools_named() if tools is None else _listed(tools)
+        listed = tools_named(usual_tools(pattern)) if tools is None else _listed(tools)
         state = json.loads(json.dumps(state or {}))
         recipe = cls(
             find_pattern(pattern), hide_keys(task), listed, _copied(options), state, registry
@@ -63,6 +73,7 @@ class Recipe:
         cls, saved: SavedRun, pattern: Pattern | str | None, tools: Tools | None, options: Json
     ) -> "Recipe":
         found = find_pattern(pattern) if pattern else PATTERNS.get(saved.pattern)
+        found = run_flow if saved.pattern.startswith(FLOW) else found
         missing = [] if found else [f"pattern={saved.pattern.removeprefix('custom:')}"]
         missing += [f"{name}=..." for name in saved.unsaved_options if name not in options]
         given, listed = {tool.name: tool for tool in _listed(tools or [])}, []
@@ -79,6 +90,8 @@ class Recipe:
     def pattern_name(self) -> str:
         if self.pattern is None:
             return self.saved.pattern if self.saved else ""
+        if self.pattern is run_flow:
+            return f"{FLOW}{self.options['flow']['name']}"
         name = getattr(self.pattern, "__name__", "pattern")
         # A student's own `react` must not be taken for the built-in one when it is loaded.
         return name if PATTERNS.get(name) is self.pattern else f"custom:{name}"
@@ -120,6 +133,16 @@ def find_pattern(pattern: Pattern | str) -> Pattern:
         return found
     names = ", ".join(name.replace("_", "-") for name in PATTERNS)
     raise ValueError(f"There is no pattern named {pattern!r}. The patterns are: {names}.")
+
+
+def _for_flow(flow: Flow, task: str, options: Json) -> tuple[str, Json]:
+    """The task is the variable `task` of the flow's start. Without one, it is only a title."""
+    inputs = flow.checked_inputs(options.get("inputs"))
+    if task.strip() and "task" in flow.inputs:
+        inputs = {"task": task} | inputs
+    title = str((flow.inputs | inputs).get("task") or "").strip() or task.strip()
+    title = title or flow.description or flow.name
+    return title, options | {"flow": flow.to_dict(), "inputs": inputs}
 
 
 def _check_options(options: Json) -> None:

@@ -1,6 +1,7 @@
 """`Run`: one pattern at work on one task, to be stepped, decided on, saved and forked."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from pathlib import Path
 from threading import RLock
 from typing import Any, Self
@@ -9,10 +10,11 @@ from agentkit import log_edits
 from agentkit.core import Event, Json, Model
 from agentkit.core.events import Place
 from agentkit.core.runner import Runner
+from agentkit.flows import Flow
 from agentkit.models import Person, Recorded, Scripted, choose_model
 from agentkit.models.tidy import Tidied
 from agentkit.patterns import Pattern
-from agentkit.recipe import Recipe, Tools
+from agentkit.recipe import FLOW, Recipe, Tools
 from agentkit.run_log import RunLog
 from agentkit.settings import Settings
 from agentkit.storage.saved_run import SavedRun
@@ -20,6 +22,7 @@ from agentkit.tools import Executor, Registry
 from agentkit.tools.state import with_changes
 from agentkit.toolsets import variant_for_run
 from agentkit.views import cards
+from agentkit.views.flow_graph import flow_graph, variables
 from agentkit.views.flowcharts import flowchart
 from agentkit.views.graphs import Picture
 from agentkit.views.plan_graph import plan_graph
@@ -32,8 +35,8 @@ class Run:
     """Nothing happens until an event is asked for: `next(run)`, `step`, `finish` or a `for` loop.
 
     Args:
-        pattern: A generator function, called as `pattern(task, tools, **options)`.
-        tools: By default `calculator`, `search` and `current_time`.
+        pattern: A generator function, called as `pattern(task, tools, **options)`; or a Flow.
+        tools: By default `calculator`, `search` and `current_time`; triage has its own.
         model: A model, or "auto", "recorded", "local", "remote" or "you".
         state: JSON for tools that have `uses_state=True`.
         on_token: Called with a scope and a piece of text while a live model writes.
@@ -42,8 +45,8 @@ class Run:
 
     def __init__(
         self,
-        pattern: Pattern | str,
-        task: str,
+        pattern: Pattern | Flow | str,
+        task: str = "",
         tools: Tools | None = None,
         model: Model | str | None = None,
         *,
@@ -165,6 +168,11 @@ class Run:
         return with_changes(self.recipe.state, self.log.changes)
 
     @property
+    def variables(self) -> Json:
+        """In a flow, each node's latest output."""
+        return deepcopy(variables(self.log.events))
+
+    @property
     def _last(self) -> Event | None:
         return self.log.events[-1] if self.log.events else None
 
@@ -258,6 +266,8 @@ class Run:
 
     def flowchart(self) -> Picture:
         """The pattern's flowchart, lit where this run stands."""
+        if self.recipe.pattern_name.startswith(FLOW):
+            return flow_graph(self.recipe.options["flow"], self.events)
         return flowchart(self.recipe.pattern_name, self.events + self.pending)
 
     def plan_graph(self) -> Picture | None:

@@ -8,10 +8,12 @@ import gradio as gr
 
 from agentkit.core import Tool
 from agentkit.examples import EXAMPLES, examples_of
+from agentkit.flows import Flow
 from agentkit.page.panels import Approval, Panel, Press, Updates, WaysOn, WhatIf, YourTurn, listen
 from agentkit.page.visit import MODELS, Visit, automatic_means, default_model
 from agentkit.patterns import PATTERNS
 from agentkit.player import Frames, Player
+from agentkit.recipe import FLOW
 from agentkit.views.flowcharts import flowchart
 from agentkit.views.markup import alert, escape
 
@@ -22,6 +24,12 @@ NAMES = {
     "plan_execute_replan": "Plan-Execute-Replan",
     "plan_execute": "Parallel Plan-Execute",
     "hitl": "Human in the loop",
+    "triage": "Triage",
+    "no_tools": "No tools",
+    "flow:react": "Flow: ReAct",
+    "flow:router": "Flow: a router",
+    "flow:look_up": "Flow: look up",
+    "flow:taller": "Flow: sub-flows",
 }
 HEADING = "<h1>agentkit</h1>Step through an LLM agent, one event at a time."
 WELCOME = """<div class="ak-welcome">
@@ -44,14 +52,14 @@ class Page:
                     self._add_trace()
                 with gr.Column(scale=4, min_width=280):
                     self.panels += [Approval(self.visit), YourTurn(), WaysOn()]
-                    chart = flowchart(FIRST.pattern)._repr_html_()
+                    chart = _chart(FIRST.pattern)
                     self.pictures = gr.HTML(chart, elem_id="pictures")
             self._connect()
 
     def _add_choices(self) -> None:
         choose = partial(gr.Dropdown, filterable=False, interactive=True)
-        patterns = [(NAMES[name], name) for name in PATTERNS]
-        about = PATTERNS[FIRST.pattern].__doc__
+        patterns = [(NAMES[name], name) for name in NAMES]
+        about = _about(FIRST.pattern)
         self.pattern = choose(patterns, value=FIRST.pattern, label="Pattern", info=about)
         self.example = choose(_tasks(FIRST.pattern), value=FIRST.task, label="Example")
         self.task = gr.Textbox(FIRST.task, label="Task", lines=2, max_lines=6)
@@ -87,7 +95,12 @@ class Page:
     def _start(
         self, method: Callable[..., Frames], visit: Visit, pattern: str, task: str, model: str
     ) -> Iterator[Updates]:
+        before = visit.player
         if visit.start(pattern, task or "", model, self.tools):
+            if (
+                before and visit.player is not before
+            ):  # a slow reply must not keep the old panels up
+                yield self._draw(visit, pattern)
             yield from self._press(method, visit)
         else:
             yield self._draw(visit, pattern)
@@ -116,7 +129,7 @@ class Page:
         return self._reset(visit, pattern) | {
             self.task: task,
             self.example: gr.update(choices=_tasks(pattern), value=task),
-            self.pattern: gr.update(info=PATTERNS[pattern].__doc__),
+            self.pattern: gr.update(info=_about(pattern)),
         }
 
     def _draw(self, visit: Visit, pattern: str) -> Updates:
@@ -125,12 +138,26 @@ class Page:
         shown = player.showing if player else None
         updates: Updates = {
             self.trace: player.trace() if player else WELCOME.format(alert(visit.problem)),
-            self.pictures: player.pictures() if player else flowchart(pattern)._repr_html_(),
+            self.pictures: player.pictures() if player else _chart(pattern),
             self.runs: gr.update(choices=names, value=shown, visible=len(names) > 1),
         }
         for panel in self.panels:
             updates |= panel.draw(player.run if player else None)
         return updates
+
+
+def _about(pattern: str) -> str:
+    return (
+        _flow(pattern).description if pattern.startswith(FLOW) else str(PATTERNS[pattern].__doc__)
+    )
+
+
+def _chart(pattern: str) -> str:
+    return (_flow(pattern) if pattern.startswith(FLOW) else flowchart(pattern))._repr_html_()
+
+
+def _flow(pattern: str) -> Flow:
+    return Flow.load(pattern.removeprefix(FLOW))
 
 
 def _tasks(pattern: str) -> list[str]:

@@ -17,6 +17,8 @@ COLOURS = {
     "answer": "#2e9e44",
     "plan": "#0e7490",
     "critique": "#c2418c",
+    "classification": "#7c5cd6",
+    "route": "#0e7490",
     "review": "#c2418c",
     "approval": "#d97706",
     "prompt": "#d97706",
@@ -34,7 +36,7 @@ def card(event: Event, openable: bool = True, picture: str = "") -> str:
     number, body = f"{event.seq}. " if event.seq else "", wording.body(event)
     parts = [
         f"<b>{number}{escape(wording.title(event))}</b> &nbsp;{muted(wording.byline(event))}",
-        verbatim(body, code=event.kind in ("action", "approval")),
+        verbatim(body, code=event.kind in ("action", "approval", "node")) if body else "",
         picture,
     ]
     if previous := event.fields.get("previous"):

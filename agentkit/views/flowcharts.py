@@ -122,6 +122,29 @@ CHARTS = {
         Results > Ask the model
         Ask the model > Answer: no call, or limit""",
     ),
+    "triage": Chart(
+        {
+            "Task": "",
+            "Classify": "classifier classification",
+            "Rules": "route",
+            "Look up, or act": f"{_MODEL} action observation",
+            "A person approves": "approval",
+            "Hand over": "hand-over",
+            "Answer": "answer",
+        },
+        """Task > Classify
+        Classify > Rules
+        Rules > Look up, or act: low, medium
+        Rules > Hand over: high
+        Look up, or act > A person approves: a change
+        A person approves > Look up, or act
+        Look up, or act > Answer
+        Look up, or act > Hand over: stuck
+        Hand over > Answer""",
+    ),
+    "no_tools": Chart(
+        {"Task": "", "Model": _MODEL, "Answer": "answer"}, "Task > Model\nModel > Answer"
+    ),
 }
 
 # All that is known of a student's own pattern.
@@ -160,6 +183,8 @@ def _signs(event: Event) -> list[str]:
     """From the most telling to the least."""
     if event.kind == "answer":
         return ["answer"]
+    if event.fields.get("tool") == "hand_over":
+        return ["hand-over", event.kind]
     if event.kind == "plan" and event.fields.get("is_progress"):
         return ["progress"]
     return [event.request.purpose if event.request and event.scope == "main" else "", event.kind]

@@ -18,7 +18,7 @@ def lines(event: Event) -> str:
     body = wording.body(event)
     if previous := event.fields.get("previous"):
         body += f"\nChanges: {diff_text(str(previous), body)}"
-    return printable(f"{head}\n{textwrap.indent(body, '   ')}")
+    return printable(f"{head}\n{textwrap.indent(body, '   ')}" if body else head)
 
 
 def request(event: Event) -> str:

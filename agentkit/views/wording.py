@@ -3,6 +3,7 @@
 import json
 
 from agentkit.core import Event, Json, Message, Reply
+from agentkit.views.flow_graph import is_node, node_text
 
 STATUS_MARKS = {
     "waiting": "○",
@@ -13,6 +14,7 @@ STATUS_MARKS = {
     "replaced": "–",
 }
 TITLES = {"approval": "Needs approval", "prompt": "Your turn", "text": "Says"}
+ROUTES = {"answer": "answer it", "act": "act after approval", "person": "hand to a person"}
 
 
 def title(event: Event) -> str:
@@ -23,6 +25,10 @@ def title(event: Event) -> str:
         return f"Answer ({'not passed' if failed_critic else 'stopped'}: {event.stop_reason})"
     if event.kind == "critique":
         return "Critique: ✓ passed" if event.passed else "Critique: ✗ not passed"
+    if is_node(event):
+        return f"Node {event.node} ({event.node_type}): {status_text(event.status)}"
+    if event.kind == "route" and event.fields.get("route") in ROUTES:
+        return f"Route: {ROUTES[event.route]}"
     if "need_replan" in event.fields:
         return "Review: replan" if event.need_replan else "Review: keep the plan"
     if {"before", "after"} <= event.fields.keys():
@@ -32,6 +38,8 @@ def title(event: Event) -> str:
 
 def body(event: Event) -> str:
     match event.kind:
+        case "node" if is_node(event):
+            return node_text(event)
         case "action":
             return call_text(event.tool, event.args)
         case "approval":
@@ -42,7 +50,8 @@ def body(event: Event) -> str:
             return f"You are the model. Reply to:\n{event.request.messages[-1].get('content')}"
     if "text" in event.fields:
         return str(event.text)
-    return json.dumps(event.fields, ensure_ascii=False)
+    fields = {name: value for name, value in event.fields.items() if name != "by"}
+    return json.dumps(fields, ensure_ascii=False)
 
 
 def step_text(step: Json) -> str:

@@ -1,0 +1,89 @@
+"""What each built-in node type checks in its config, before anything runs."""
+
+import inspect
+import re
+
+from agentkit.core import Json, Tool
+from agentkit.datafiles import nearest
+from agentkit.flows import conditions
+from agentkit.flows.errors import FlowError
+from agentkit.flows.flow import Flow
+from agentkit.flows.registry import AGENT_PATTERNS
+from agentkit.toolsets import usual_tools
+
+
+def llm(config: Json) -> None:
+    from jsonschema import Draft202012Validator, SchemaError
+
+    if "messages" not in config and "prompt" not in config:
+        raise _in("messages", "It needs messages, or a prompt.")
+    try:
+        Draft202012Validator.check_schema(config.get("schema") or {})
+    except SchemaError as error:
+        raise _in("schema", error.message) from None
+    if '"$ref": "http' in str(config.get("schema")).replace("'", '"'):
+        raise _in("schema", "A $ref to a web address is not followed.")
+
+
+def tool(config: Json) -> None:
+    if ("name" in config) == ("calls" in config):
+        raise _in("name", "It needs either a name or calls.")
+
+
+def python(config: Json) -> None:
+    if found := re.search(r"\{\{\s*[\w-]+\.[\w.-]+\s*\}\}", config["code"]):
+        advice = f'Pass it as a variable: "inputs": {{"x": "{found[0]}"}}.'
+        raise _in("code", f"References are never pasted into code. {advice}")
+
+
+def selector(config: Json) -> None:
+    if (condition := config.get("condition") or "and").lower() not in conditions.JOINERS:
+        raise _in(
+            "condition", f"{condition!r} is unknown. {nearest(condition, conditions.JOINERS)}"
+        )
+    if not (config.get("true_goto") or config.get("false_goto")):
+        raise _in("true_goto", "It needs a node to go to.")
+    try:  # as written, so that no comparator can come from a reference
+        conditions.split(config["vars"] if isinstance(config["vars"], list) else [])
+    except FlowError as error:
+        raise _in("vars", error) from None
+
+
+def injector(config: Json) -> None:
+    if (operate := config.get("operate") or "assign") not in ("assign", "append"):
+        raise _in("operate", f"{operate!r} is unknown. {nearest(operate, ['assign', 'append'])}")
+
+
+def workflow(config: Json) -> None:
+    try:
+        flow = Flow.from_dict(config["flow"])
+    except FlowError as error:
+        raise _in("flow", error) from None
+    try:
+        flow.checked_inputs(config["inputs"] if isinstance(config.get("inputs"), dict) else {})
+    except FlowError as error:
+        raise _in("inputs", error) from None
+
+
+def agent(config: Json) -> None:
+    name = (config.get("pattern") or "react").replace("-", "_")
+    if name not in AGENT_PATTERNS:
+        raise _in("pattern", f"There is no pattern {name!r}. {nearest(name, AGENT_PATTERNS)}")
+    known = list(inspect.signature(AGENT_PATTERNS[name]).parameters)[2:]
+    for option in config["options"] if isinstance(config.get("options"), dict) else []:
+        if option not in known:
+            raise _in("options", f"{name} has no option {option!r}. {nearest(option, known)}")
+
+
+def tools_of_agent(config: Json) -> list[str]:
+    return list(
+        usual_tools(config.get("pattern")) if config.get("tools") is None else config["tools"]
+    )
+
+
+def is_named(tool: Tool, name: str) -> bool:
+    return tool.name == name or (name.endswith(".*") and tool.name.startswith(name[:-1]))
+
+
+def _in(field: str, problem: object) -> FlowError:
+    return FlowError(f"field {field!r}: {problem}")

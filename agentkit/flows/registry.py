@@ -1,0 +1,61 @@
+"""The node types, by name. A student's own is added just as the built-in ones are."""
+
+import inspect
+from collections import ChainMap
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from agentkit.core import Json, Message, Tool
+from agentkit.flows.variables import Variables
+from agentkit.patterns import PATTERNS, Pattern
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+@dataclass
+class Context:
+    """What a node may need besides its config."""
+
+    path: str  # its id; inside a sub-flow, "outer/inner"
+    variables: Variables
+    tools: Sequence[Tool]
+    system_prompt: str = ""
+    history: Sequence[Message] = ()
+    goto: list[str] | None = None  # set this to choose among the node's edges
+
+
+@dataclass(frozen=True)
+class NodeType:
+    function: Callable[..., Any]
+    fields: Mapping[str, Any] | None = None  # each field's type; None allows any config
+    required: Sequence[str] = ()
+    fixed: Sequence[str] = ()  # never bound or injected, so that no text can become code
+    outputs: Sequence[str] | None = None  # the fields of its output, if they are known
+    targets: Sequence[str] = ()  # fields that name a node to go to
+    check: Callable[[Json], object] = field(default=lambda config: None)
+
+    def __call__(self, config: Any, context: Context) -> Any:
+        takes_context = len(inspect.signature(self.function).parameters) > 1
+        return self.function(config, context) if takes_context else self.function(config)
+
+
+NODE_TYPES: dict[str, NodeType] = {}
+# What an agent node may name. A flow written in Python adds the patterns that it holds.
+AGENT_PATTERNS: ChainMap[str, Pattern] = ChainMap({}, PATTERNS)
+
+
+def node_type(name: str, **details: Any) -> Callable[[F], F]:
+    """Register a function of `(config)` or `(config, context)` that returns the node's output.
+
+    The config comes with its references filled in. Like a pattern, the function does no I/O of
+    its own, but may yield requests. `details` are the fields of NodeType.
+    """
+    if not isinstance(name, str):
+        raise TypeError('Give the type a name: @node_type("shout").')
+
+    def register(function: F) -> F:
+        NODE_TYPES[name] = NodeType(function, **details)
+        return function
+
+    return register
