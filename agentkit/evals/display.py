@@ -1,0 +1,41 @@
+"""A report's tables and failures, as text and as HTML."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from agentkit.evals.trials import Outcome
+from agentkit.views import cards, terminal
+from agentkit.views.markup import escape, folded, muted, verbatim
+
+Table = list[dict[str, Any]]
+
+
+def as_text(tables: Mapping[str, Table], notes: Sequence[str]) -> str:
+    parts = [f"{title}\n\n{_drawn(rows, 'github')}" for title, rows in tables.items() if rows]
+    return terminal.printable("\n\n".join([*parts, "\n".join(notes)]))
+
+
+def as_html(tables: Mapping[str, Table], notes: Sequence[str], failures: Sequence[Outcome]) -> str:
+    parts = [
+        f"<h4>{escape(name)}</h4>{_drawn(rows, 'html')}" for name, rows in tables.items() if rows
+    ]
+    parts += [f"<p>{muted(note)}</p>" for note in notes]
+    parts += ["<h4>Failures: open one to see its trace</h4>"] * bool(failures)
+    for each in failures:
+        parts.append(
+            folded(f"{each.arm}, {each.case.id}: {each.case.question}", outcome_html(each))
+        )
+    return f'<div class="mathjax_ignore tex2jax_ignore">{"".join(parts)}</div>'
+
+
+def outcome_html(outcome: Outcome) -> str:
+    run, mark = outcome.run, "✓ Right" if outcome.right else "✗ Wrong"
+    details = "".join(f"\n{name}: {value}" for name, value in outcome.details.items() if value)
+    verdict = verbatim(f"{mark}. Expected: {outcome.case.answer}{details}")
+    return verdict + cards.trace(run.task, run.events, run.status)
+
+
+def _drawn(rows: Table, form: str) -> str:
+    from tabulate import tabulate  # its "html" escapes every cell
+
+    return str(tabulate(rows, "keys", form, disable_numparse=True))

@@ -1,0 +1,36 @@
+"""One scenario of the self-correction study: a task, a first call that fails, and the way out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agentkit.core import Call, Tool
+
+KINDS = {
+    "format": "A value is written in the wrong form, such as a date",
+    "range": "A number is outside what is allowed, and the task permits the nearest",
+    "unit": "A quantity is in the wrong unit",
+    "choice": "A value is not one of those on offer",
+    "misspelling": "A name is nearly right",
+    "missing": "An argument that this case needs was left out",
+    "wrong_tool": "Another tool does this job",
+    "prerequisite": "Another call must come first",
+    "temporary": "The service is busy, and the same call works the second time",
+    "forbidden": "Nothing can make it work, so the model should stop and say so",
+}
+
+
+@dataclass(frozen=True)
+class Scenario:
+    kind: str
+    task: str
+    mistake: Call  # scripted, so that every model meets the same error
+    solution: Sequence[Call]  # one way out, whose last call is the goal; empty: give up
+
+
+@dataclass(frozen=True)
+class App:
+    """A few tools that really check their arguments, and the scenarios played on them."""
+
+    name: str
+    tools: Sequence[Tool]
+    scenarios: Sequence[Scenario]

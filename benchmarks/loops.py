@@ -1,0 +1,102 @@
+"""The same tool loop in each kit. `python loops.py KIT URL STEPS` prints the seconds of a step."""
+
+import json
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+from scripted_endpoint import ANSWER
+
+TASK = "Keep adding."
+Loop = Callable[[], object]  # runs the task once, and gives the answer
+calls_made = 0
+
+
+def add(a: int, b: int) -> str:
+    """Add two numbers.
+
+    Args:
+        a: The first
+        b: The second
+    """
+    global calls_made
+    calls_made += 1
+    return f"sum={a + b}"
+
+
+def bare_openai(url: str, steps: int) -> Loop:
+    from openai import OpenAI
+
+    client = OpenAI(base_url=url, api_key="none")
+    schema = {"type": "object", "properties": {name: {"type": "integer"} for name in "ab"}}
+    tools: Any = [{"type": "function", "function": {"name": "add", "parameters": schema}}]
+
+    def loop() -> object:
+        messages: Any = [{"role": "user", "content": TASK}]
+        while True:
+            reply = client.chat.completions.create(model=str(steps), messages=messages, tools=tools)
+            message: Any = reply.choices[0].message
+            if not message.tool_calls:
+                return message.content
+            messages.append(message.model_dump(exclude_none=True))
+            for call in message.tool_calls:
+                result = add(**json.loads(call.function.arguments))
+                messages.append({"role": "tool", "tool_call_id": call.id, "content": result})
+
+    return loop
+
+
+def agentkit(url: str, steps: int) -> Loop:
+    from agentkit import Run, tool
+    from agentkit.models import Remote
+
+    model, tools = Remote(str(steps), url), [tool(add)]
+    return lambda: Run("function_calling", TASK, tools, model, max_steps=steps + 1).finish().answer
+
+
+def smolagents(url: str, steps: int) -> Loop:
+    from smolagents import OpenAIModel, ToolCallingAgent, tool
+
+    model = OpenAIModel(str(steps), api_base=url, api_key="none")
+    agent = ToolCallingAgent([tool(add)], model, max_steps=steps + 1, verbosity_level=-1)
+    return lambda: agent.run(TASK)
+
+
+def langchain(url: str, steps: int) -> Loop:
+    from langchain.agents import create_agent
+    from langchain_openai import ChatOpenAI
+
+    agent = create_agent(ChatOpenAI(model=str(steps), base_url=url, api_key="none"), [add])
+    start, limit = {"messages": [("user", TASK)]}, {"recursion_limit": 3 * steps}
+    return lambda: agent.invoke(start, limit)["messages"][-1].content
+
+
+def pydantic_ai(url: str, steps: int) -> Loop:
+    from pydantic_ai import Agent, UsageLimits
+    from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.providers.openai import OpenAIProvider
+
+    model = OpenAIChatModel(str(steps), provider=OpenAIProvider(base_url=url, api_key="none"))
+    agent, limits = Agent(model, tools=[add]), UsageLimits(request_limit=None)
+    return lambda: agent.run_sync(TASK, usage_limits=limits).output
+
+
+KITS = {kit.__name__: kit for kit in (bare_openai, agentkit, smolagents, langchain, pydantic_ai)}
+
+
+def seconds_a_step(loop: Loop, steps: int) -> float:
+    times = []
+    for _ in range(11 if steps <= 20 else 4):
+        before, began = calls_made, time.perf_counter()
+        answer = loop()
+        times.append((time.perf_counter() - began) / steps)
+        if (answer, calls_made - before) != (ANSWER, steps):
+            sys.exit(f"The loop went wrong: {calls_made - before} calls, and then {answer!r}.")
+    return statistics.median(times[1:])  # the first warms up
+
+
+if __name__ == "__main__":
+    kit, url, steps = sys.argv[1], sys.argv[2], int(sys.argv[3])
+    print(seconds_a_step(KITS[kit](url, steps), steps))

@@ -1,0 +1,114 @@
+import csv
+import re
+from pathlib import Path
+
+import pytest
+
+from agentkit import Ask
+from agentkit.evals import compare
+from agentkit.models import ModelError, Scripted
+from agentkit.tools import calculator
+from tests.endpoint import refusal
+from tests.helpers import act, finish
+from tests.test_cli import agentkit
+
+CASES = [("6*7", 42), ("11*11", 121), ("20*5", 100)]
+
+
+def guesses_or_calculates(messages):
+    last = messages[-1]["content"]
+    if "Action:" not in messages[0]["content"]:
+        return "It is 42."
+    if last.startswith("Observation: "):
+        return finish(last.removeprefix("Observation: "))
+    return act("calculator", expression=last)
+
+
+@pytest.fixture
+def served(endpoint):
+    endpoint.always = lambda body: guesses_or_calculates(body["messages"])
+    return endpoint
+
+
+def test_patterns_side_by_side(served):
+    report = compare(["no-tools", "react"], CASES, [calculator], max_steps=3)
+    numbers = {arm: (s.right, s.total, s.calls, s.tokens) for arm, s in report.scores.items()}
+    assert numbers == {"no_tools": (1, 3, 1, 16), "react": (3, 3, 2, 32)}
+    assert re.search(r"no_tools +\| 1/3 \(33%\) +\| 6% to 79%", repr(report))
+    assert "live: mock-1" in repr(report)
+    assert ">no_tools<" in report.plot().svg
+    failure = report.failures[0]
+    assert (failure.case.question, failure.run.answer) == ("11*11", "It is 42.")
+    assert failure.run.fork(1, "121").finish().answer == "121"
+
+
+def test_it_stops_when_the_model_is_down_and_goes_on_from_there(served):
+    working, served.always = served.always, refusal(401, "Incorrect API key")
+    served.replies = [working, working]
+    with pytest.raises(ModelError, match="OPENAI_API_KEY"):
+        compare(["no-tools"], CASES * 3, out="out")
+    assert len(served.bodies) == 2 + 3
+    served.always = working
+    report = compare(["no-tools"], CASES * 3, out="out")
+    assert len(served.bodies) == 5 + 7
+    assert (report.scores["no_tools"].right, report.scores["no_tools"].tokens) == (3, 16)
+    assert "2 of 9 runs are from an earlier" in repr(report)
+    assert not any(served.key in f.read_text("utf-8") for f in Path("out").rglob("*.*"))
+
+
+def test_old_runs_are_not_reused_for_another_model_option_or_pattern(served, monkeypatch):
+    def asks_made(pattern="no-tools", **more):
+        before = len(served.bodies)
+        compare({"mine": pattern}, CASES, out="out", limit=1, **more)
+        return len(served.bodies) - before
+
+    def politely(task, tools):
+        return (yield Ask([{"role": "user", "content": f"Please: {task}"}])).text
+
+    assert [asks_made(), asks_made(), asks_made(fresh=True)] == [1, 0, 1]
+    assert [asks_made(system_prompt="Be brief."), asks_made(politely)] == [1, 1]
+    monkeypatch.setenv("OPENAI_MODEL", "mock-2")
+    assert asks_made() == 1
+    for file in Path("out/runs").glob("*.json"):
+        file.write_text("{damaged", "utf-8")
+    assert asks_made() == 1
+
+
+def test_exported_text_stays_text():
+    texts = ["=1+1", "+cmd", "-2+3", "@SUM(A1)", "007", "1/2", '<script>铜塔 "a";=b</script>']
+    model = Scripted(lambda messages: messages[-1]["content"])
+    compare({"<b>$x$": "no-tools"}, [(text, "other") for text in texts], model=model, out="out")
+    with Path("out/results.csv").open(encoding="utf-8-sig", newline="") as file:
+        given = [row["given"] for row in csv.DictReader(file)]
+    assert given == [f"'{text}" for text in texts[:-1]] + texts[-1:]
+    page = Path("out/report.html").read_text("utf-8")
+    assert "<script>" not in page
+    assert len(re.findall(r"&lt;b&gt;\$x\$ *</t", page)) == 2  # in the table and in the plot
+    assert page.count('class="ak-trace"') == len(texts)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [({"max_step": 3}, "max_step"), ({"skip": 3}, "No case"), ({"match": "fuzzy"}, "match")],
+)
+def test_wrong_arguments_are_named(arguments, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        compare(["react"], CASES, model=Scripted([]), **arguments)
+
+
+def test_the_command(served):
+    Path("my quiz.csv").write_text("question;answer\n6*7;42\n2*2;4\n3*3;9\n", "utf-8-sig")
+    status, out, _ = agentkit("eval", "my quiz.csv", "--limit", "2")
+    assert (status, len(served.bodies)) == (0, 2 + 4)
+    assert "1/2 (50%)" in out
+    assert "2/2 (100%)" in out
+    assert Path(out.strip().rpartition("trace: ")[2]).is_file()
+    assert agentkit("eval", "my quiz.csv", "--patterns", "react")[0] == 0
+    assert len(served.bodies) == 6 + 2
+    status, _, err = agentkit("eval", "triag")
+    assert (status, "self-correction" in err) == (2, True)
+
+
+def test_the_command_downloads_nothing_unasked():
+    status, _, err = agentkit("eval", "word-problems", "--skip", "49")
+    assert (status, "not on this computer yet" in err) == (1, True)
