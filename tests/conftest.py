@@ -4,6 +4,7 @@ import pytest
 
 from agentkit.models.remote import client
 from agentkit.settings import Settings
+from tests.daemons import postgres, postgres_url  # noqa: F401
 from tests.endpoint import Endpoint
 
 USERS_OWN_HOME = Settings().home

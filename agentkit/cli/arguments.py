@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
 
-from agentkit.cli import doctor, launching, running
+from agentkit.cli import doctor, evaluating, flows, launching, running, serving
 from agentkit.models import MODEL_CHOICES
 from agentkit.patterns import PATTERNS
 
@@ -37,8 +37,7 @@ def parser() -> ArgumentParser:
     run = command("run", running.run)
     run.add_argument("pattern", help=f"{names}, or FILE.py:NAME")
     run.add_argument("task")
-    run.add_argument("--max-steps", type=_whole_number(1, 10_000), metavar="N")
-    run.add_argument("--system-prompt", metavar="TEXT", help="added to the pattern's own")
+    _add_pattern_options(run)
     _add_run_options(run)
 
     resume = command("resume", running.resume)
@@ -46,17 +45,67 @@ def parser() -> ArgumentParser:
     resume.add_argument("--pattern", metavar="FILE.py:NAME", help="if the run used your own")
     _add_run_options(resume)
 
+    flow = command("flow", flows.flow)
+    flow.add_argument("file", help="JSON, YAML, FILE.py:NAME, or react, router, look_up, taller")
+    flow.add_argument("--input", nargs="+", action="extend", default=[], metavar="NAME=VALUE")
+    flow.add_argument(
+        "--check", action="store_true", help="check it and show it, but do not run it"
+    )
+    flow.add_argument("--grpc", action="store_true", help="serve it, or a folder of flows")
+    _add_address(flow, 50051)
+    _add_run_options(flow)
+
+    serve = command("serve", serving.serve)
+    about = "let callers add HTTP tools on this host; it may be given several times"
+    serve.add_argument(
+        "--allow-host", action="append", default=[], metavar="HOST[:PORT]", help=about
+    )
+    _add_address(serve, 8000)
+    _add_model_and_tools(serve)
+
+    _add_eval_options(command("eval", evaluating.evaluate))
     command("doctor", doctor.doctor)
     return main
 
 
-def _add_run_options(command: ArgumentParser) -> None:
+def _add_eval_options(command: ArgumentParser) -> None:
+    add, suites = command.add_argument, ", ".join(evaluating.SUITES)
+    add("suite", help=f"{suites}, or a CSV or JSON Lines file of questions and answers")
+    add("--patterns", metavar="A,B", help="names or FILE.py:NAME; by default no-tools,react")
+    add("--match", choices=("contains", "exact"), help="may the answer stand in a sentence?")
+    add("--cases", type=Path, metavar="FILE", help="for triage: your own messages and intents")
+    add("--limit", type=_whole_number(1, 10**6), metavar="N", help="run only N cases")
+    add(
+        "--skip", type=_whole_number(0, 10**6), metavar="N", default=0, help="leave out the first N"
+    )
+    add("--out", type=Path, metavar="FOLDER", help="for the runs and the report")
+    add("--fresh", action="store_true", help="run again what has been run before")
+    _add_pattern_options(command)
+    _add_model_and_tools(command)
+
+
+def _add_pattern_options(command: ArgumentParser) -> None:
+    command.add_argument("--max-steps", type=_whole_number(1, 10_000), metavar="N")
+    command.add_argument("--system-prompt", metavar="TEXT", help="added to the pattern's own")
+
+
+def _add_model_and_tools(command: ArgumentParser) -> None:
     command.add_argument("--model", choices=MODEL_CHOICES, help="local agrees to the download")
-    command.add_argument("--tools", metavar="A,B", help="built-in names, or FILE.py:NAME")
+    command.add_argument("--tools", metavar="A,B", help="names, plugin.tool, or FILE.py:NAME")
+    command.add_argument("--plugins", type=Path, metavar="FOLDER", help="by default ./plugins")
     _add_docs(command)
+
+
+def _add_run_options(command: ArgumentParser) -> None:
+    _add_model_and_tools(command)
     command.add_argument("--step", action="store_true", help="wait for Enter after each event")
     command.add_argument("--json", action="store_true", help="print one event a line, as JSON")
     command.add_argument("--save", type=Path, metavar="FILE", help="keep the run in this file")
+
+
+def _add_address(command: ArgumentParser, port: int) -> None:
+    command.add_argument("--host", default="127.0.0.1", help="any other needs AGENTKIT_TOKEN")
+    command.add_argument("--port", type=_whole_number(1, 65535), default=port)
 
 
 def _add_docs(command: ArgumentParser) -> None:

@@ -16,7 +16,8 @@ from agentkit.own_code import load_function, names_a_file
 from agentkit.run import Run
 from agentkit.settings import Settings
 from agentkit.storage.saved_run import SavedRun
-from agentkit.toolsets import DEFAULT_TOOLS, tools_named
+from agentkit.tools.plugins import FolderLoader
+from agentkit.toolsets import tools_named, usual_tools
 from agentkit.views import terminal
 
 ANSWERED, FAILED, WRONG_USAGE, WAITING = 0, 1, 2, 3
@@ -28,28 +29,26 @@ class UsageError(Exception):
 
 def run(arguments: Namespace) -> int:
     """Run a pattern on a task, and print each event."""
-    with _events_only() as output:
+    with events_only() as output:
         example = None if arguments.docs else find_example(arguments.pattern, arguments.task)
         given = {name: getattr(arguments, name) for name in ("max_steps", "system_prompt")}
         options = dict(example.options) if example else {}
         options |= {name: value for name, value in given.items() if value is not None}
-        pattern, usual_tools = (
-            _own_or_named(arguments.pattern),
-            example.tools if example else DEFAULT_TOOLS,
-        )
-        with _wrong_usage():
+        pattern = own_or_named(arguments.pattern)
+        usual = example.tools if example else usual_tools(pattern)
+        with wrong_usage():
             started = Run(
-                pattern, arguments.task, _tools(arguments, usual_tools), arguments.model, **options
+                pattern, arguments.task, chosen_tools(arguments, usual), arguments.model, **options
             )
-        return _play(started, arguments, output, arguments.save)
+        return play(started, arguments, output, arguments.save)
 
 
 def resume(arguments: Namespace) -> int:
     """Show a saved run, and go on with it if it is not over."""
-    with _events_only() as output:
-        pattern = _own_or_named(arguments.pattern) if arguments.pattern else None
-        with _wrong_usage():
-            tools = _tools(arguments, ["search"] if arguments.docs else [])
+    with events_only() as output:
+        pattern = own_or_named(arguments.pattern) if arguments.pattern else None
+        with wrong_usage():
+            tools = chosen_tools(arguments, ["search"] if arguments.docs else [])
             saved = SavedRun.read(arguments.file)
             example = find_example(saved.pattern, saved.task)  # its critic, say, is not in the file
             known = example.options if example else {}
@@ -64,10 +63,10 @@ def resume(arguments: Namespace) -> int:
             raise UsageError(
                 f"To go on, this run needs {needed}. See --pattern, --tools and --docs."
             )
-        return _play(loaded, arguments, output, arguments.save or arguments.file)
+        return play(loaded, arguments, output, arguments.save or arguments.file)
 
 
-def _play(run: Run, arguments: Namespace, output: TextIO, file: Path | None) -> int:
+def play(run: Run, arguments: Namespace, output: TextIO, file: Path | None) -> int:
     try:
         while True:
             if file:
@@ -108,21 +107,22 @@ def _show(event: Event, arguments: Namespace, output: TextIO) -> None:
         print(terminal.lines(event), file=output, flush=True)
 
 
-def _own_or_named(spec: str) -> Any:
+def own_or_named(spec: str) -> Any:
     return load_function(spec) if names_a_file(spec) else spec
 
 
-def _tools(arguments: Namespace, usual: Any) -> list[Any]:
+def chosen_tools(arguments: Namespace, usual: Any) -> list[Any]:
     given = usual if arguments.tools is None else arguments.tools.replace("，", ",").split(",")
     names = [name.strip() for name in given if name.strip()]
     if arguments.docs and "search" not in names:
         raise UsageError("--docs is for the search tool: add search to --tools.")
     own = [load_function(name) for name in names if names_a_file(name)]
-    return tools_named([name for name in names if not names_a_file(name)], arguments.docs) + own
+    loader = FolderLoader(arguments.plugins) if arguments.plugins else None
+    return tools_named([n for n in names if not names_a_file(n)], arguments.docs, loader) + own
 
 
 @contextmanager
-def _events_only() -> Iterator[TextIO]:
+def events_only() -> Iterator[TextIO]:
     """What a student's tool or pattern prints goes to standard error, clear of the events."""
     output = sys.stdout
     with redirect_stdout(sys.stderr):
@@ -130,7 +130,7 @@ def _events_only() -> Iterator[TextIO]:
 
 
 @contextmanager
-def _wrong_usage() -> Iterator[None]:
+def wrong_usage() -> Iterator[None]:
     try:
         yield
     except (ValueError, PatternError) as error:

@@ -9,7 +9,7 @@ import json
 from dataclasses import fields
 from typing import Any
 
-from agentkit.core import Ask, Call, Json, Message, Reply
+from agentkit.core import Ask, Call, Event, Json, Message, Reply
 
 _PLAIN_FIELDS = [f.name for f in fields(Reply) if f.name not in ("calls", "request", "sent")]
 _BLANK = Reply()
@@ -47,6 +47,25 @@ class Packer:
         settings = {name: value for name, value in request.items() if name != "messages"}
         self.settings[key := digest(settings)] = settings
         return {"last_message": last, "settings": key}
+
+
+class LogPacker(Packer):
+    """Several entries may come from one reply, so they name it by its number."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.replies: dict[str, Json] = {}
+        self._numbers: dict[int, str] = {}
+
+    def pack_entry(self, entry: Event) -> Json:
+        item = {"kind": entry.kind, **entry.place._asdict(), "fields": entry.fields}
+        item["fingerprint"] = entry.fingerprint
+        if entry.reply:
+            if id(entry.reply) not in self._numbers:
+                self._numbers[id(entry.reply)] = number = str(len(self._numbers) + 1)
+                self.replies[number] = self.pack(entry.reply)
+            item["reply"] = self._numbers[id(entry.reply)]
+        return item
 
 
 class Unpacker:

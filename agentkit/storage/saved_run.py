@@ -10,7 +10,7 @@ from agentkit.core.events import Place
 from agentkit.keys import hide_keys
 from agentkit.storage.atomic import write_atomically
 from agentkit.storage.checks import check_shape
-from agentkit.storage.replies import Packer, Unpacker
+from agentkit.storage.replies import LogPacker, Unpacker
 from agentkit.textfiles import FileError, read_text
 
 FORMAT, VERSION = "agentkit-run", 1
@@ -31,19 +31,14 @@ class SavedRun:
     entries: list[Event]
 
     def to_json(self) -> Json:
-        packer, replies, log = Packer(), {}, []
-        numbers: dict[int, str] = {}
-        for entry in self.entries:
-            item = {"kind": entry.kind, **entry.place._asdict(), "fields": entry.fields}
-            item["fingerprint"] = entry.fingerprint
-            if entry.reply:
-                if id(entry.reply) not in numbers:
-                    numbers[id(entry.reply)] = number = str(len(numbers) + 1)
-                    replies[number] = packer.pack(entry.reply)
-                item["reply"] = numbers[id(entry.reply)]
-            log.append(item)
+        packer = LogPacker()
+        log = [packer.pack_entry(entry) for entry in self.entries]
         head = {name: value for name, value in vars(self).items() if name != "entries"}
-        tables = {"replies": replies, "messages": packer.messages, "settings": packer.settings}
+        tables = {
+            "replies": packer.replies,
+            "messages": packer.messages,
+            "settings": packer.settings,
+        }
         return hide_keys({"format": FORMAT, "version": VERSION, **head, "log": log, **tables})
 
     def write(self, path: Path) -> None:

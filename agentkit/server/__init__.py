@@ -1,0 +1,1 @@
+"""The runtime as a service: REST with SSE, and flows over gRPC."""

@@ -1,0 +1,102 @@
+"""What each route takes."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from agentkit.datafiles import as_json, nearest
+from agentkit.flows.flow import shipped_flows
+from agentkit.patterns import PATTERNS
+from agentkit.recipe import FLOW, MAX_TASK_CHARS
+from agentkit.tools.builtin.payments import CUSTOMERS
+from agentkit.tools.sandbox import MAX_CODE_CHARS
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("It is empty.")
+    return text
+
+
+def _known_pattern(name: str) -> str:
+    """Never a file: a caller must not have the server read or run one."""
+    known = [*PATTERNS, *(f"{FLOW}{flow}" for flow in shipped_flows())]
+    if (name := name.replace("-", "_")) not in known:
+        raise ValueError(f"There is no such pattern. {nearest(name, known)}")
+    return name
+
+
+def _known_customer(name: str) -> str:
+    if name.lower() not in CUSTOMERS:
+        raise ValueError(f"There is no such customer. {nearest(name, CUSTOMERS)}")
+    return name.lower()
+
+
+Words = Annotated[str, Field(max_length=MAX_TASK_CHARS)]
+Message = Annotated[Words, AfterValidator(_not_blank)]
+Object = Annotated[dict[str, Any], AfterValidator(as_json)]
+Wait = Annotated[bool, Field(description="false: answer at once, while the run goes on")]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class NewSession(Body):
+    title: str = Field(default="", max_length=200)
+
+
+class Going(Body):
+    wait: Wait = True
+
+
+class NewTurn(Going):
+    message: Message
+    pattern: Annotated[str, Field(max_length=100), AfterValidator(_known_pattern)] = (
+        "function_calling"
+    )
+    system_prompt: Words | None = None
+    max_steps: int | None = Field(default=None, ge=1, le=100)
+    max_turns: int | None = Field(
+        default=None, ge=0, description="how many earlier turns to remember"
+    )
+
+
+class NewBranch(NewTurn):
+    node_id: str | None = Field(description="the node to go on from; null for a new root")
+
+
+class Decision(Going):
+    call_id: str | None = Field(default=None, description="needless while only one call waits")
+    by: str = Field(default="person", min_length=1, max_length=200, description="for the audit")
+
+
+class Approval(Decision):
+    args: Object | None = Field(default=None, description="to run it with other arguments")
+
+
+class Rejection(Decision):
+    reason: Words = ""
+
+
+class TriageMessage(Going):
+    message: Message
+    customer: Annotated[str, Field(max_length=100), AfterValidator(_known_customer)] = "mia"
+
+
+class NewTool(Body):
+    """A sandboxed `script`, or a `url`. With neither, it restores one of the operator's tools."""
+
+    name: str = Field(pattern=r"^[A-Za-z0-9_.-]{1,64}$")
+    description: str = Field(default="", max_length=2000)
+    parameters: Object = {}
+    needs_approval: bool = False
+    script: str | None = Field(default=None, min_length=1, max_length=MAX_CODE_CHARS)
+    url: str | None = Field(default=None, max_length=2000)
+    method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"] | None = None
+
+    @model_validator(mode="after")
+    def _of_one_kind(self) -> Self:
+        if self.script and (self.url or self.method):
+            raise ValueError("A tool has a script, or a url and a method, but not both.")
+        return self

@@ -1,0 +1,93 @@
+"""What the routes do: start turns, take them up again, and describe nodes."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from datetime import UTC, datetime
+from threading import BoundedSemaphore
+from typing import Any
+
+from agentkit.core import Json, Model, Tool
+from agentkit.core.waiting import in_background
+from agentkit.models import Recorded, choose_model
+from agentkit.run import Run
+from agentkit.server.doorbell import Doorbell
+from agentkit.server.shared_tools import SharedTools
+from agentkit.sessions import Node, Session, Store, Turn, logs
+from agentkit.settings import Settings
+from agentkit.toolsets import variant_for_run
+
+MOST_RUNS = 200  # at once, in one worker
+
+
+class Busy(Exception):
+    """This worker has all the runs that it can take."""
+
+
+class Service:
+    def __init__(
+        self, store: Store, model: Model | str | None, tools: Sequence[Tool], hosts: Sequence[str]
+    ) -> None:
+        settings = Settings()
+        self.store, self.model = store, choose_model(model, settings)
+        own = [variant_for_run(tool, settings, isinstance(self.model, Recorded)) for tool in tools]
+        self.tools = SharedTools(store.database, own, hosts)
+        self.doorbell = Doorbell(settings.get("AGENTKIT_REDIS_URL"))
+        store.on_change = self.doorbell.ring
+        self._room = BoundedSemaphore(MOST_RUNS)
+
+    def start(self, session: Session, message: str, pattern: str, **options: Any) -> Turn:
+        tools = None if pattern == "triage" else self.tools.for_run()  # triage has its own
+        return session.start(message, pattern, tools, self.model, **options)
+
+    def resume(self, node_id: str, first: Callable[[Run], object] = lambda run: None) -> Turn:
+        node = self.store.node(node_id)
+        with self.store.database.reading() as db:
+            recipe = logs.recipe_of(db, node)
+        saved = zip(recipe.get("specs", []), recipe.get("head", {}).get("tools", []), strict=True)
+        tools = self.tools.for_run([spec for spec, entry in saved if not entry["builtin"]])
+        return self.store.get(node.session_id).resume(node, first, tools=tools, model=self.model)
+
+    async def play(self, begin: Callable[[], Turn], wait: bool) -> Json:
+        """Each run has a thread of its own, and goes on even if its caller hangs up."""
+        if not self._room.acquire(blocking=False):
+            raise Busy(f"{MOST_RUNS} runs are under way. Try again shortly.")
+        begun = in_background(begin)
+        ended = in_background(lambda: begun.result().finish())
+        ended.add_done_callback(lambda _: self._room.release())
+        if wait:
+            node = await asyncio.shield(asyncio.wrap_future(ended))
+        else:
+            node = (await asyncio.shield(asyncio.wrap_future(begun))).node
+        return await asyncio.to_thread(self._outcome, node)
+
+    def _outcome(self, node: Node) -> Json:
+        session = self.store.get(node.session_id)
+        outcome = {"session_id": session.id, "node_id": node.id, "user_node_id": node.parent_id}
+        outcome |= {"status": node.status, "answer": node.content, "stop_reason": node.stop_reason}
+        return outcome | self.loose_ends(session, node)
+
+    def loose_ends(self, session: Session, node: Node) -> Json:
+        """The calls that wait, and why it failed."""
+        if node.status == "done":
+            return {"pending": [], "error": None}
+        calls = [call for call in session.tool_calls(node) if call["status"] == "waiting"]
+        pending = [{key: call[key] for key in ("id", "tool", "args", "reason")} for call in calls]
+        errors = [event["text"] for event in session.events(node) if event["kind"] == "error"]
+        return {
+            "pending": pending,
+            "error": errors[-1] if errors and node.status == "failed" else None,
+        }
+
+
+def about_node(node: Node) -> Json:
+    return asdict(node) | {"created_at": as_date(node.created_at)}
+
+
+def about_session(session: Session) -> Json:
+    about = {"id": session.id, "title": session.title, "node_count": session.node_count}
+    return about | {"event_count": session.event_count, "created_at": as_date(session.created_at)}
+
+
+def as_date(seconds: float | None) -> str | None:
+    return None if seconds is None else datetime.fromtimestamp(seconds, UTC).isoformat()

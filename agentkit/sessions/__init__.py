@@ -1,0 +1,11 @@
+"""Conversations as trees, kept in a database. A turn's memory is its chain of ancestors.
+
+Read in this order: session, tree, turn.
+"""
+
+from agentkit.sessions.errors import Conflict, NotFound, StoreError
+from agentkit.sessions.session import Session, Store
+from agentkit.sessions.tree import Node
+from agentkit.sessions.turn import Turn
+
+__all__ = ["Conflict", "Node", "NotFound", "Session", "Store", "StoreError", "Turn"]

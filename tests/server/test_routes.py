@@ -1,0 +1,189 @@
+"""The service, over real HTTP, with a real endpoint behind it."""
+
+import json
+import threading
+
+import pytest
+
+from agentkit.server.app import running
+from tests.daemons import eventually
+from tests.endpoint import call, calls, refusal
+from tests.server.client import GATED, ask, connect, follows_orders, heard, new_session, so_far
+from tests.test_cli import agentkit
+from tests.web_service import WebService
+
+
+@pytest.fixture
+def http(endpoint):
+    endpoint.always = follows_orders
+    with running(allowed_hosts=["localhost"]) as url, connect(url) as client:
+        yield client
+
+
+@pytest.fixture
+def session(http):
+    return new_session(http)
+
+
+def test_run_branch_and_the_tree(http, session):
+    first = ask(http, session, "a")
+    assert (first["status"], ask(http, session, "b")["answer"]) == ("done", "a b")
+    assert ask(http, session, "c", "branch", node_id=first["node_id"])["answer"] == "a c"
+    assert ask(http, session, "d")["answer"] == "a c d"
+    tree = http.get(f"{session}/tree").json()
+    assert (len(tree["nodes"]), len(tree["edges"]), http.get(session).json()["node_count"]) == (
+        8,
+        7,
+        8,
+    )
+    node = f"/nodes/{first['node_id']}"
+    assert [child["content"] for child in http.get(node).json()["children"]] == ["b", "c"]
+    assert http.delete(session).status_code == 204
+    gone = [session, f"{session}/tree", f"{session}/stream", node, f"{node}/events", "/nodes/%00"]
+    assert {http.get(path).status_code for path in gone} == {404}
+
+
+def test_the_list_is_the_latest_fifty_and_is_paged(http):
+    for number in range(52):
+        http.post("/sessions", json={"title": str(number)})
+    assert [each["title"] for each in http.get("/sessions").json()] == [
+        str(n) for n in range(51, 1, -1)
+    ]
+    assert [each["title"] for each in http.get("/sessions?offset=50").json()] == ["1", "0"]
+
+
+def test_the_stream_is_live_flat_typed_and_for_one_session(http, session, endpoint):
+    ask(http, new_session(http), "somebody else")
+    sum = calls(call("calculator", '{"expression": "6*7"}'), reasoning_content="A sum.\n\ndata: x")
+    endpoint.replies = [sum, refusal(401, "no")]
+    with http.stream("GET", f"{session}/stream") as response:
+        outcome = ask(http, session, "6*7?")
+        assert (outcome["status"], "OPENAI_API_KEY" in outcome["error"]) == ("failed", True)
+        assert http.post(f"/nodes/{outcome['node_id']}/resume").json()["answer"] == "Result: 42"
+        events = heard(response, 9)
+    types = "status thinking tool_call tool_result error status status text status"
+    assert [event["sse"] for event in events] == [
+        (str(n), t) for n, t in enumerate(types.split(), 1)
+    ]
+    assert (events[1]["text"], events[3]["tool"], events[3]["text"]) == (
+        "A sum.\n\ndata: x",
+        "calculator",
+        "42",
+    )
+    for seen in range(10):
+        assert so_far(http, session, headers={"Last-Event-ID": str(seen)}) == events[seen:]
+
+
+def test_a_listener_that_reads_nothing_holds_nobody_up(http, session, endpoint):
+    endpoint.always = lambda _: json.dumps("x")
+    with http.stream("GET", f"{session}/stream") as response:
+        for _ in range(12):  # more than the sockets between them can hold
+            endpoint.replies = [
+                calls(call("calculator", json.dumps({"expression": "1" * 900_000})))
+            ]
+            assert ask(http, session, "go", max_turns=0)["status"] == "done"
+        assert [event["event_id"] for event in heard(response, 60)] == list(range(1, 61))
+
+
+def test_approval_rejection_and_the_audit(http, session):
+    assert http.post("/tools", json=GATED).status_code == 201
+    paused = ask(http, session, 'pay {"amount": 5}')
+    node, (waiting,) = f"/nodes/{paused['node_id']}", paused["pending"]
+    assert (paused["status"], waiting["args"]) == ("waiting", {"amount": 5})
+    assert http.post(f"{session}/run", json={"message": "Well?"}).status_code == 409
+    assert http.post(f"{node}/approve", json={"call_id": "9"}).status_code == 404
+    assert "amount" in http.post(f"{node}/approve", json={"args": {"amount": "x"}}).text
+    decision = {"call_id": waiting["id"], "args": {"amount": 3}, "by": "Ms Li"}
+    assert http.post(f"{node}/approve", json=decision).json()["answer"].endswith("Result: 3")
+    (audit,) = http.get(node).json()["tool_calls"]
+    assert (audit["approved_by"], audit["result"]) == ("Ms Li", "3")
+    assert "already decided" in http.post(f"{node}/reject").text
+    node = f"/nodes/{ask(http, session, 'pay {}'.format(json.dumps({'amount': 9})))['node_id']}"
+    assert "Too much" in http.post(f"{node}/reject", json={"reason": "Too much"}).json()["answer"]
+
+
+def test_a_tool_is_removed_while_a_run_is_under_way(http, session, endpoint):
+    removed = threading.Event()
+    endpoint.replies = [lambda body: removed.wait(30) and follows_orders(body)]
+    begun = http.post(
+        f"{session}/run", json={"message": 'calculator {"expression": "1"}', "wait": False}
+    )
+    assert (begun.status_code, begun.json()["status"]) == (202, "running")
+    assert http.delete("/tools/calculator").status_code == 204
+    removed.set()
+    answer = eventually(lambda: http.get(f"/nodes/{begun.json()['node_id']}").json()["content"])
+    assert "has been removed" in answer
+    assert [tool["name"] for tool in http.get("/tools").json()] == ["search", "current_time"]
+    assert http.post("/tools", json={"name": "calculator"}).status_code == 201
+    assert http.post("/tools", json={"name": "calculator", "script": "1"}).status_code == 409
+
+
+def test_an_http_tool_needs_an_allowed_host(http, session):
+    with WebService() as service:
+        assert http.post("/tools", json={"name": "get", "url": service.url}).status_code == 403
+        allowed = {"name": "get", "url": service.url.replace("127.0.0.1", "localhost")}
+        assert http.post("/tools", json=allowed | {"auth": {"env": "HOME"}}).status_code == 422
+        assert http.post("/tools", json=allowed).status_code == 201
+        assert ask(http, session, "get {}")["answer"] == "Result: ok"
+
+
+def test_triage(http, endpoint):
+    endpoint.replies = ['{"intent": "card", "risk": "low"}', "Their card is gone."]
+    outcome = http.post("/triage", json={"message": "My card was stolen", "customer": "lin"}).json()
+    assert (outcome["route"], outcome["risk"], outcome["status"]) == ("person", "high", "done")
+    assert "Their card is gone." in outcome["summary"]
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "field"),
+    [
+        ("run", {}, "message"),
+        ("run", {"message": " "}, "message"),
+        ("run", {"message": 7}, "message"),
+        ("run", {"message": "a", "pattern": "flow:../notes.yaml"}, "pattern"),
+        ("run", {"message": "a", "pattern": "mine.py:go"}, "pattern"),
+        ("run", {"message": "a", "max_steps": 0}, "max_steps"),
+        ("run", {"message": "a", "pattern": "no-tools", "max_steps": 2}, "max_steps"),
+        ("run", {"message": "a", "mesage": "b"}, "mesage"),
+        ("branch", {"message": "a"}, "node_id"),
+        ("/tools", {"name": "a b", "script": "1"}, "name"),
+        ("/tools", {"name": "a"}, "script"),
+        ("/tools", {"name": "a", "script": "1", "parameters": {"x": 1}}, "parameters"),
+        ("/triage", {"message": "a", "customer": "nobody"}, "customer"),
+    ],
+)
+def test_a_bad_body_gets_a_4xx_that_names_the_field(http, session, route, body, field):
+    response = http.post(route if "/" in route else f"{session}/{route}", json=body)
+    assert (response.status_code, field in response.text) == (422, True)
+    assert http.get(session).json()["node_count"] == 0
+
+
+def test_a_body_that_is_too_big_or_no_json(http, session):
+    bodies = [json.dumps({"message": "a" * 10**6}), "{", b"\xff", "[" * 10**5]
+    headers = {"Content-Type": "application/json"}
+    statuses = [http.post(f"{session}/run", content=b, headers=headers).status_code for b in bodies]
+    assert (statuses[0], set(statuses[1:]) <= {400, 422}) == (413, True)
+
+
+def test_foreign_hosts_and_origins_are_refused(http):
+    foreign = [{"Host": "class.example"}, {"Origin": "http://class.example"}, {"Origin": "null"}]
+    foreign += [{"Host": "127.0.0.1.class.example"}, {"Origin": "http://127.0.0.1:9"}]
+    assert {http.post("/sessions", headers=headers).status_code for headers in foreign} == {403}
+    own = {"Origin": str(http.base_url).rstrip("/")}
+    assert (http.get("/sessions").json(), http.post("/sessions", headers=own).status_code) == (
+        [],
+        201,
+    )
+
+
+def test_any_other_address_needs_the_token(monkeypatch):
+    status, _, err = agentkit("serve", "--host", "0.0.0.0")
+    assert (status, "AGENTKIT_TOKEN" in err) == (2, True)
+    monkeypatch.setenv("AGENTKIT_TOKEN", "class-token-0123")
+    with running() as url, connect(url, headers={"Host": "class.example"}) as http:
+        tries = [
+            {},
+            {"Authorization": "Bearer wrong"},
+            {"Authorization": "Bearer class-token-0123"},
+        ]
+        assert [http.get("/health", headers=each).status_code for each in tries] == [401, 401, 200]

@@ -1,0 +1,210 @@
+"""Each runs on SQLite and on PostgreSQL."""
+
+import gc
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import func, select, text
+
+from agentkit import Call, assistant, user
+from agentkit.models import Scripted
+from agentkit.patterns import PATTERNS
+from agentkit.sessions import Conflict, NotFound, Store, StoreError, leases, tables
+from tests.core.test_time_travel import does_everything
+from tests.daemons import eventually
+from tests.helpers import Desk, kinds
+
+REFUND = [Call("order", {"id": 7}), Call("refund", {"amount": 5})]
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def open_store(request):
+    """Each call is as good as a restart."""
+    url = request.getfixturevalue("postgres_url") if request.param != "sqlite" else "my 课/a%b.db"
+    stores = []
+    yield lambda: stores.append(Store(url)) or stores[-1]
+    for store in stores:
+        store.close()
+
+
+@pytest.fixture
+def session(open_store):
+    return open_store().create("A title")
+
+
+def recall(messages):
+    return " ".join(m["content"] for m in messages if m["role"] == "user")
+
+
+def say(session, message, **options):
+    return session.ask(message, tools=[], model=Scripted(recall), **options)
+
+
+def rows(session):
+    with session.store.database.reading() as db:
+        return {
+            t.name: db.scalar(select(func.count()).select_from(t))
+            for t in tables.metadata.sorted_tables
+        }
+
+
+def test_a_turn_remembers_its_ancestors_and_no_other_branch(session):
+    first = say(session, "a")
+    assert say(session, "b").content == "a b"
+    assert say(session, "c", parent=first).content == "a c"
+    assert say(session, "d").content == "a c d"
+    assert say(session, "e", max_turns=1).content == "d e"
+    assert say(session, "f", parent=None).content == "f"
+    assert [node.depth for node in session.nodes] == [0, 1, 2, 3, 2, 3, 4, 5, 6, 7, 0, 1]
+    assert [child.content for child in session.children(first)] == ["b", "c"]
+    assert session.context(first) == [user("a"), assistant("a")]
+    assert "► 12. assistant" in session._repr_html_()
+
+
+def test_no_turn_stores_the_earlier_ones_again(session):
+    def cost(**options):
+        before = rows(session)
+        say(session, "again", **options)
+        return {name: count - before[name] for name, count in rows(session).items()}
+
+    say(session, "a")
+    second = cost()
+    assert [cost(), cost(), cost(parent=session.nodes[3], max_steps=8)["nodes"]] == [
+        second,
+        second,
+        2,
+    ]
+
+
+@pytest.mark.parametrize("pattern", PATTERNS)
+def test_every_pattern_gets_the_chain_and_its_run_comes_back_whole(session, pattern):
+    say(session, "I am Wen.")
+    history = [user("I am Wen."), assistant("I am Wen.")]
+    model = Scripted(lambda messages: does_everything([m for m in messages if m not in history]))
+    turn = session.start("task", pattern, Desk().tools, model)
+    node = turn.finish()
+    assert all(request.messages[1:3] == history for request in model.requests)
+    assert session.run(node).to_saved().to_json()["log"] == turn.run.to_saved().to_json()["log"]
+    assert [event["kind"] for event in session.events(node)] == kinds(turn.run)
+
+
+def test_a_waiting_run_is_decided_after_a_restart_and_audited(session, open_store):
+    desk = Desk()
+    say(session, "Hello")
+    node = session.ask("Refund", "hitl", desk.tools, Scripted([REFUND]))
+    with pytest.raises(Conflict, match="waiting"):
+        say(session, "Well?")
+    later, waiting = open_store().get(session.id), session.tool_calls(node)[1]
+    with pytest.raises(ValueError, match="cannot be used"):
+        later.approve(node, waiting["id"], {"amount": "all"}, tools=desk.tools)
+    for _ in range(2):
+        given = {"tools": desk.tools, "model": Scripted(["Done."])}
+        assert (
+            later.approve(node, waiting["id"], {"amount": 4}, "Ms Li", **given).content == "Done."
+        )
+    assert desk.ran == [("order", 7), ("refund", 4)]
+    look, refund = later.tool_calls(node)
+    assert (look["approved_by"], look["result"], look["error"]) == (None, "order 7 cost 40", False)
+    assert (refund["requested_args"], refund["args"]) == ({"amount": 5}, {"amount": 4})
+    assert (refund["approved_by"], refund["status"]) == ("Ms Li", "done")
+    assert refund["started_at"] >= node.created_at
+    assert [event["event_id"] for event in later.events()] == list(
+        range(1, len(later.events()) + 1)
+    )
+
+
+def test_approvals_that_race_run_the_tool_once(session, open_store):
+    desk = Desk()
+    node = session.ask("Refund", "hitl", desk.tools, Scripted([REFUND]))
+    id, rivals = session.tool_calls(node)[1]["id"], [open_store().get(session.id) for _ in range(4)]
+    given = {"tools": desk.tools, "model": Scripted(lambda _: "Done.")}
+    with ThreadPoolExecutor(4) as pool:
+        ends = list(pool.map(lambda rival: rival.approve(node, id, **given).status, rivals))
+    assert (ends, desk.ran.count(("refund", 5))) == (["done"] * 4, 1)
+
+
+def test_many_writers_lose_nothing(session):
+    root = say(session, "root")
+    with ThreadPoolExecutor(10) as pool:
+        answers = list(pool.map(lambda n: say(session, str(n), parent=root).content, range(20)))
+    assert answers == [f"root {n}" for n in range(20)]
+    assert [node.number for node in session.nodes] == list(range(1, 43))
+    assert [event["event_id"] for event in session.events()] == list(range(1, 64))
+
+
+def test_a_turn_keeps_its_node_only_while_it_lives(session, monkeypatch):
+    monkeypatch.setattr(leases, "LEASE_SECONDS", 0.5)
+    desk = Desk()
+    turn = session.start("task", tools=desk.tools, model=Scripted([Call("stamp", {"text": "a"})]))
+    node, _, _ = turn.node, next(turn), next(turn)
+    del turn
+    gc.collect()
+    eventually(lambda: session.store.node(node.id).status == "failed")
+    assert [event["seq"] for event in session.events(node)] == [1, 2, 3]
+    resumed = session.resume(node, tools=desk.tools, model=Scripted(["Done."])).finish()
+    assert (resumed.content, desk.ran) == ("Done.", [("stamp", "a")])
+
+
+def test_a_refund_is_remembered_down_its_own_branch_only(session):
+    def refund_then(parent):
+        script = [
+            '{"intent": "payment", "risk": "medium"}',
+            Call("refund_payment", {"payment": "T102"}),
+        ]
+        node = session.ask("Refund T102", "triage", model=Scripted(script), parent=parent)
+        return session.approve(node, session.tool_calls(node)[0]["id"], model=Scripted(["OK"]))
+
+    first = refund_then(None)
+    nodes = [first, refund_then(first), refund_then(None)]
+    assert [session.tool_calls(node)[0]["error"] for node in nodes] == [False, True, False]
+
+
+def test_any_text_comes_back_as_it_was_and_no_key_is_stored(session, endpoint):
+    awkward = "库存 ✅ \x00 \ud83d '; DROP TABLE nodes; -- %s"
+    assert say(session, awkward).content == session.nodes[0].content == awkward
+    endpoint.replies = [f"Your key is {endpoint.key}"]
+    assert session.ask(f"Is it {endpoint.key}?", parent=None).status == "done"
+    with session.store.database.reading() as db:
+        stored = [list(db.execute(select(table))) for table in tables.metadata.sorted_tables]
+    assert endpoint.key not in str([tuple(row) for table in stored for row in table])
+
+
+def test_deleting_leaves_nothing_and_stops_a_run(session):
+    desk = Desk()
+    say(session, "a")
+    turn = session.start("b", tools=desk.tools, model=Scripted([Call("stamp", {"text": "a"})]))
+    next(turn)
+    session.delete()
+    with pytest.raises(NotFound):
+        turn.finish()
+    assert (set(rows(session).values()), desk.ran) == ({0}, [])
+
+
+def test_a_wrong_request_stores_nothing(session, open_store):
+    with pytest.raises(ValueError, match="no pattern"):
+        session.ask("Hi", "reakt")
+    with pytest.raises(NotFound, match="another session"):
+        say(session, "Hi", parent=say(open_store().create(), "Elsewhere"))
+    assert session.nodes == []
+
+
+def test_the_migrations_give_the_tables_and_a_newer_database_is_left_alone(open_store):
+    with open_store().database.writing() as db:
+        assert compare_metadata(MigrationContext.configure(db), tables.metadata) == []
+        db.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    with pytest.raises(StoreError, match="newer agentkit"):
+        open_store()
+
+
+@pytest.mark.parametrize(
+    "url", ["notes.txt", "mysql://a/b", "sqlite://", "postgresql://me:hunter2hunter2@127.0.0.1:9/x"]
+)
+def test_a_wrong_database_is_named_without_its_password(url):
+    Path("notes.txt").write_text("These are my notes, and they must survive.", "utf-8")
+    with pytest.raises(StoreError, match="AGENTKIT_DATABASE_URL") as error:
+        Store(url)
+    assert "hunter2" not in str(error.value)
+    assert Path("notes.txt").read_text("utf-8").startswith("These")
