@@ -24,6 +24,9 @@ MAX_TOKENS = 400
 # Break off a phrase that is going round and round. Copying a long number or name is shorter.
 NO_RAMBLING: Json = {"dry_multiplier": 0.8, "dry_allowed_length": 24, "dry_penalty_last_n": 96}
 NO_RAMBLING |= {"dry_sequence_breakers": ["\n"]}
+CAUTION: Json = {
+    "logit_bias": [["high", 1.0]]
+}  # it underrates risk, so a close call goes to "high"
 DEADLINE_SECONDS = 600.0  # a slow laptop, with other notebooks ahead in the queue
 ENGLISH_ONLY = (
     "{label} knows English only, so expect poor answers in Chinese. Better choices are DeepSeek "
@@ -67,7 +70,9 @@ class Local:
             return write_step(USE, [FINISH])
         if request.actions is None:
             grammar = json_grammar(request.schema) if request.schema else ""
-            return self._write(Ask(coached_in_role(request), stop=request.stop), grammar, on_token)
+            prompt = Ask(coached_in_role(request), stop=request.stop)
+            rates_risk = "risk" in (request.schema or {}).get("properties", {})
+            return self._write(prompt, grammar, on_token, **(CAUTION if rates_risk else {}))
         kinds = possible_kinds(request.messages, request.actions)
         if len(kinds) == 1:
             return guarded(write_step, request, kinds[0])
@@ -81,11 +86,11 @@ class Local:
         step = from_shorthand(reply.text)
         return replace(reply, text=step.text, raw=reply.text) if step else reply
 
-    def _write(self, prompt: Ask, grammar: str, on_token: OnToken) -> Reply:
+    def _write(self, prompt: Ask, grammar: str, on_token: OnToken, **more: object) -> Reply:
         options: Json = {"temperature": self.temperature, "max_tokens": MAX_TOKENS}
         # A model that thinks first would spend its few tokens on that.
         options["chat_template_kwargs"] = {"enable_thinking": False}
-        options |= NO_RAMBLING
+        options |= NO_RAMBLING | more
         if grammar:
             options["grammar"] = grammar
         body = request_body(prompt, "local", options, set())

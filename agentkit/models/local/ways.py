@@ -14,6 +14,9 @@ from agentkit.models.local.shorthand import has_calculator, is_sum
 from agentkit.models.local.transcript import may_pass, work_done
 from agentkit.parsing import Step
 
+_RANGE_OR_LIST = re.compile(
+    r"(?i)\d ?(to|and|-) ?\d|at (most|least)|\b(max|minimum|limit)|one of|, \w+,? or |, \w+, "
+)
 FINISH = Way("The result says…", answer="")
 GIVE_UP = Way("The error says… No call can change that.", answer="I could not")
 
@@ -27,6 +30,8 @@ def ways_after(messages: list[Message], tools: Sequence[Json], kind: str) -> lis
         return _possible([*_repairs(step, result, tools), GIVE_UP])
     if result.startswith("A person rejected"):
         return [Way("A person rejected…", tools, "I could not")]
+    if (put_off := _put_off(work)) and (again := named(put_off, tools)):
+        return [Way(f"The result says… Now I can call {put_off} again.", again)]
     # It is held to its own plan. Left to itself, it gives the first result as the answer.
     plan = step.thought.partition(" Then I will ")[2] if len(work) == 1 else ""
     if plan.startswith("look up") and (search := tools_of_kind(LOOK_UP, tools)):
@@ -67,14 +72,29 @@ def still_failing(work: list[tuple[Step, str]]) -> set[str]:
     return {tool for tool, result in latest.items() if result.startswith("Error")}
 
 
+def _put_off(work: list[tuple[Step, str]]) -> str:
+    """The tool that failed just before, if its error said that the latest call must come first."""
+    if len(work) < 2:
+        return ""
+    (failed, error), (latest, _) = work[-2:]
+    is_an_order = re.search(r"\b(first|before|then|until|after|yet)\b", error, re.IGNORECASE)
+    return (
+        failed.tool
+        if error.startswith("Error") and is_an_order and latest.tool != failed.tool
+        else ""
+    )
+
+
 def _repairs(step: Step, error: str, tools: Sequence[Json]) -> list[Way]:
     same, others = named(step.tool, tools), [tool for tool in tools if tool["name"] != step.tool]
     # An everyday word such as "search" may be in the message by chance.
     hinted = [tool for tool in others if re.search(rf"\b{re.escape(tool['name'])}\b", error)]
     if hinted and (not same or all(not tool["name"].isalpha() for tool in hinted)):
         return [Way("The error says… So I must call…", hinted)]
+    # Asked for the closest after any error, it would round where it should convert.
+    closest = " The closest to that is…" if _RANGE_OR_LIST.search(error) else ""
     return [
-        *_with_a_new_value("The error says… The task says…", same),
+        *_with_a_new_value("The error says… The task says…" + closest, same),
         Way("The error says… So I must call…", hinted or others),
         Way("The error says… So I will try again.", same if may_pass(error) else []),
     ]

@@ -169,14 +169,14 @@ _OTHER_TOOLS: list[Example] = [
         "Error: room must be single, double or suite.",
         Step(
             "The error says that room is single, double or suite. The task says a room for two. "
-            'So I will use room="double".',
+            'The closest to that is double. So I will use room="double".',
             "extend",
             {"booking": 38, "stay": 14, "room": "double"},
         ),
         "Error: stay must be from 1 to 10.",
         Step(
-            "The error says that stay is from 1 to 10. The task says 14, and the nearest is 10. "
-            "So I will use stay=10.",
+            "The error says that stay is from 1 to 10. The task says 14, which is too high. "
+            "The closest to that is 10. So I will use stay=10.",
             "extend",
             {"booking": 38, "stay": 10, "room": "double"},
         ),
@@ -189,7 +189,7 @@ _OTHER_TOOLS: list[Example] = [
             {"booking": 38, "stay": 10, "room": "double"},
         ),
         "Added 10 nights.",
-        _finish("I added 10 nights, the most allowed.", "The result says that it is done."),
+        _finish("I added 10 nights to booking 38.", "The result says that 10 nights were added."),
     ],
 ]
 EXAMPLES = {NO_TOOL: _NO_TOOL, LOOK_UP: _LOOK_UPS, CALCULATE: _SUMS, USE: _OTHER_TOOLS}
