@@ -11,6 +11,10 @@ from agentkit.models.tidy import tidy
 from agentkit.run_log import RunLog
 
 
+class AlreadyDecided(ValueError):
+    """Somebody has decided otherwise on this call."""
+
+
 def decide(log: Log, toolbox: Toolbox, id: str, verdict: Json, args: Json | None = None) -> None:
     """Log a decision on a waiting call. The same decision a second time changes nothing."""
     waiting = {call.id: call for call in log.questions.values() if call.kind == "approval"}
@@ -19,7 +23,9 @@ def decide(log: Log, toolbox: Toolbox, id: str, verdict: Json, args: Json | None
         if not earlier:
             raise ValueError(f"No call with the id {id!r} is waiting. Waiting: {list(waiting)}.")
         if earlier[-1].approved != verdict["approved"] or args not in (None, earlier[-1].args):
-            raise ValueError(f"The call {id} is already decided. Fork the run to decide otherwise.")
+            raise AlreadyDecided(
+                f"The call {id} is already decided. Fork the run to decide otherwise."
+            )
         return
     call = waiting[id]
     if args is not None:

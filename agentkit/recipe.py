@@ -13,15 +13,13 @@ from agentkit.flows.running import run_flow
 from agentkit.flows.tools import tools_for
 from agentkit.keys import hide_keys
 from agentkit.patterns import PATTERNS, Pattern
+from agentkit.patterns.options import check_options
 from agentkit.storage.saved_run import SavedRun
 from agentkit.tools import Registry
 from agentkit.toolsets import builtin_name, builtin_tools, tools_named, usual_tools
 
 MAX_TASK_CHARS = 100_000
 FLOW = "flow:"  # "flow:router" names a flow wherever a pattern can be named
-# The lowest value that each of the patterns' limits may have.
-_LIMITS = dict.fromkeys(["max_steps", "max_reflections", "max_rounds", "max_retries"], 0)
-_LIMITS |= dict.fromkeys(["max_tool_rounds", "max_parallel", "context_char_limit"], 1)
 
 Tools = Iterable[Tool | Callable[..., Any]]
 
@@ -58,7 +56,7 @@ class Recipe:
             raise ValueError("The task is empty.")
         if len(task) > MAX_TASK_CHARS:
             raise ValueError(f"The task is too long: the limit is {MAX_TASK_CHARS:,} characters.")
-        _check_options(options)
+        check_options(options)
         registry = tools if isinstance(tools, Registry) else None
         listed = tools_named(usual_tools(pattern)) if tools is None else _listed(tools)
         state = json.loads(json.dumps(state or {}))
@@ -143,14 +141,6 @@ def _for_flow(flow: Flow, task: str, options: Json) -> tuple[str, Json]:
     title = str((flow.inputs | inputs).get("task") or "").strip() or task.strip()
     title = title or flow.description or flow.name
     return title, options | {"flow": flow.to_dict(), "inputs": inputs}
-
-
-def _check_options(options: Json) -> None:
-    for name, value in options.items():
-        if name in _LIMITS and not (isinstance(value, int) and value >= _LIMITS[name]):
-            raise ValueError(f"{name} must be a whole number from {_LIMITS[name]}, not {value!r}.")
-    if not all(isinstance(turn, dict) and "role" in turn for turn in options.get("history") or []):
-        raise TypeError('history is a list of messages, such as [user("Hi"), assistant("Hello")].')
 
 
 def _listed(tools: Tools) -> list[Tool]:

@@ -1,6 +1,5 @@
 """`agentkit eval`: a suite, or your own questions, with a table at the end."""
 
-import hashlib
 import sys
 from argparse import Namespace
 from pathlib import Path
@@ -16,7 +15,6 @@ from agentkit.cli.running import (
 )
 from agentkit.core import ModelError
 from agentkit.settings import Settings
-from agentkit.tools.builtin.documents import load_documents
 from agentkit.toolsets import DEFAULT_TOOLS
 from agentkit.views.terminal import printable
 
@@ -61,7 +59,6 @@ def _run(suite: str, arguments: Namespace, out: Path) -> Any:
     names = given.pop("patterns", "no-tools,react").replace("，", ",").split(",")
     patterns = [own_or_named(name.strip()) for name in names if name.strip()]
     given["tools"] = chosen_tools(arguments, DEFAULT_TOOLS)
-    if docs := given.pop("docs", None):
-        given["label"] = hashlib.sha256(repr(load_documents(docs)).encode()).hexdigest()
+    given.pop("docs", None)
     cases = evals.word_problems() if suite == "word-problems" else arguments.suite
     return evals.compare(patterns, cases, **given, **common)

@@ -1,7 +1,9 @@
 """Questions with known answers."""
 
+import json
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -21,7 +23,7 @@ ID = ("id", "编号", "序号")
 @dataclass(frozen=True)
 class Case:
     question: str
-    answer: str  # where several will do, they are separated by " | "
+    answer: str  # where several will do, they are separated by |
     id: str = ""
 
 
@@ -44,9 +46,9 @@ def as_cases(cases: str | Path | Iterable[Case | Sequence[Any] | dict[str, Any]]
     for number, case in enumerate(cases, 1):
         match case:
             case Case(question, answer, id):
-                listed.append(Case(question, str(answer), id or str(number)))
+                listed.append(Case(question, _as_text(answer), id or str(number)))
             case (str(question), answer) | {"question": str(question), "answer": answer}:
-                listed.append(Case(question, str(answer), str(number)))
+                listed.append(Case(question, _as_text(answer), str(number)))
             case _:
                 raise ValueError(f"Case {number} must be a question and its answer, not {case!r}.")
     return listed
@@ -68,15 +70,19 @@ def task_in(row: Row, column: str) -> str:
     return str(task)
 
 
+def _as_text(answer: Any) -> str:
+    if isinstance(answer, str) and answer.startswith('["'):
+        with suppress(ValueError):
+            answer = json.loads(answer)
+    if isinstance(answer, list | tuple):
+        return " | ".join(map(_as_text, answer))
+    return f"{Decimal(repr(answer)):f}" if isinstance(answer, float) else str(answer)
+
+
 def _answer(value: Any, row: Row) -> str:
-    match value:
-        case list():
-            return " | ".join(_answer(each, row) for each in value)
-        case dict():
-            raise FileError(f"{row.where}: the answer must be text, a number or a list of those.")
-        case float():
-            return f"{Decimal(repr(value)):f}"
-    text = str(value)
+    if isinstance(value, dict):
+        raise FileError(f"{row.where}: the answer must be text, a number or a list of those.")
+    text = _as_text(value)
     if re.fullmatch(r"-?\d(?:[.,]\d+)?E\+\d\d|#[A-Z/0]+[!?]|#N/A|#{3,}", text):
         raise FileError(
             f"{row.where}: the spreadsheet wrote {text} in place of the answer. "

@@ -11,11 +11,15 @@ from agentkit.evals.cases import Case, as_cases, some
 from agentkit.evals.report import Report
 from agentkit.evals.scoring import MATCHES, is_right
 from agentkit.evals.trials import Trial, Verdict, play_all
+from agentkit.flows import Flow
+from agentkit.flows.running import run_flow
 from agentkit.patterns import Pattern
-from agentkit.recipe import Tools, find_pattern
+from agentkit.recipe import FLOW, Tools, find_pattern
 from agentkit.run import Run
+from agentkit.tools import Registry
 
-Patterns = Sequence[Pattern | str] | Mapping[str, Pattern | str]
+Arm = Pattern | Flow
+Patterns = Sequence[Arm | str] | Mapping[str, Arm | str]
 
 
 def compare(
@@ -30,24 +34,22 @@ def compare(
     out: str | Path | None = None,
     fresh: bool = False,
     progress: bool = True,
-    label: str = "",
     **options: Any,
 ) -> Report:
     """Run each pattern on each case.
 
     Args:
-        patterns: Patterns or their names; or a dict from a label to each.
+        patterns: Patterns, flows or their names; or a dict from a label to each.
         cases: A CSV or JSON Lines file, or (question, answer) pairs.
         match: "contains" accepts the answer inside a sentence, and "exact" does not.
         out: A folder for the runs and the report. What it already holds is not run again...
         fresh: ...unless this is true.
-        label: Keeps these runs apart from others in `out`, as when only the documents differ.
         options: Such as `max_steps`. Each goes to the patterns that take it.
     """
     if match not in MATCHES:
         raise ValueError(f"match must be {' or '.join(MATCHES)}, not {match!r}.")
     arms, chosen = _by_name(patterns), some(as_cases(cases), limit, skip)
-    tools = None if tools is None else list(tools)
+    tools = None if tools is None else list(Registry(tools))
     taken = {name: _options_for(pattern, options) for name, pattern in arms.items()}
     if unused := options.keys() - {option for each in taken.values() for option in each}:
         raise ValueError(f"None of these patterns takes the option {unused.pop()}.")
@@ -55,7 +57,7 @@ def compare(
         Trial(
             name,
             case,
-            [pattern, tools, taken[name], label],
+            [pattern.to_dict() if isinstance(pattern, Flow) else pattern, tools, taken[name]],
             partial(_play, pattern, case, tools, taken[name]),
             partial(_judge, case, match),
         )
@@ -66,26 +68,32 @@ def compare(
     return Report("Pattern", play_all(trials, model, out, fresh, progress)).saved_in(out)
 
 
-def _by_name(patterns: Patterns) -> dict[str, Pattern]:
+def _by_name(patterns: Patterns) -> dict[str, Arm]:
     if isinstance(patterns, Mapping):
-        return {name: find_pattern(pattern) for name, pattern in patterns.items()}
-    listed = [patterns] if isinstance(patterns, str) or callable(patterns) else patterns
-    arms: dict[str, Pattern] = {}
-    for pattern in map(find_pattern, listed):
-        name = getattr(pattern, "__name__", "pattern")
-        arms[name if arms.get(name, pattern) is pattern else f"{name} {len(arms) + 1}"] = pattern
+        return {name: _found(pattern) for name, pattern in patterns.items()}
+    listed = patterns if isinstance(patterns, list | tuple) else [patterns]
+    arms: dict[str, Arm] = {}
+    for arm in map(_found, listed):
+        name = FLOW + arm.name if isinstance(arm, Flow) else getattr(arm, "__name__", "pattern")
+        arms[name if arms.get(name, arm) is arm else f"{name} {len(arms) + 1}"] = arm
     if not arms:
         raise ValueError("Name at least one pattern.")
     return arms
 
 
-def _options_for(pattern: Pattern, options: Json) -> Json:
-    parameters = inspect.signature(pattern).parameters
+def _found(given: Any) -> Arm:
+    if isinstance(given, str) and given.startswith(FLOW):
+        return Flow.load(given.removeprefix(FLOW))
+    return given if isinstance(given, Flow) else find_pattern(given)
+
+
+def _options_for(arm: Arm, options: Json) -> Json:
+    parameters = inspect.signature(run_flow if isinstance(arm, Flow) else arm).parameters
     takes_all = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
     return {name: value for name, value in options.items() if takes_all or name in parameters}
 
 
-def _play(pattern: Pattern, case: Case, tools: Tools | None, options: Json, model: Model) -> Run:
+def _play(pattern: Arm, case: Case, tools: Tools | None, options: Json, model: Model) -> Run:
     return Run(pattern, case.question, tools, model, **options).finish()
 
 

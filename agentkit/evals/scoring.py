@@ -13,31 +13,36 @@ _SYNONYMS = {"true": "yes", "false": "no"}  # a spreadsheet turns one into the o
 
 
 def is_right(answer: str, expected: str, question: str = "", match: str = "contains") -> bool:
-    answer, question = _plain(answer), _plain(question)
-    for option in _plain(expected).split(" | "):
-        if (number := _as_number(option)) is not None and match != "exact":
-            right = _equal(_number_given(answer, question), number)
-        elif number is not None:
-            right = _equal(_as_number(answer.rstrip(".。")), number)
-        elif not _words(option):  # such as "+" or "a"
-            right = option in answer.split() if match != "exact" else option == answer
-        elif match == "exact":
-            right = _words(option) == _words(answer)
-        else:
-            right = f" {_words(option)} " in f" {_words(answer)} "
-        if right:
-            return True
-    return False
+    options = [option.strip() for option in expected.split("|") if option.strip()]
+    return any(_fits(answer, option, question, match == "exact") for option in options)
+
+
+def _fits(answer: str, expected: str, question: str, is_exact: bool) -> bool:
+    if re.fullmatch("[A-Ha-h]", expected) and len(_words(_plain(answer))) > 1:  # multiple choice
+        letters = re.findall(r"(?<![\w'])(?!A [a-z]{3})[A-H](?!\w)", answer, re.ASCII)
+        return not is_exact and set(letters) == {expected.upper()}
+    answer, expected = _plain(answer), _plain(expected)
+    if (number := _as_number(expected)) is not None:
+        whole = _as_number(answer.rstrip(".。"))
+        return _equal(whole if is_exact else _number_given(answer, _plain(question)), number)
+    if not _words(expected):  # such as "+"
+        return expected == answer if is_exact else expected in answer.split()
+    if is_exact:
+        return _words(expected) == _words(answer)
+    return f" {_words(expected)} " in f" {_words(answer)} "
 
 
 def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).replace("−", "-").casefold().strip()
+    text = unicodedata.normalize("NFKC", text).replace("−", "-").casefold().strip()
+    return re.sub(r"(?<![\w.])\.(?=\d)", "0.", text)
 
 
 def _words(text: str) -> str:
-    """Without punctuation and articles. Each Chinese character counts as a word."""
-    words = re.findall(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+[+#]*", re.sub("['’]", "", text))
-    return " ".join(_SYNONYMS.get(w, w) for w in words if w not in ("a", "an", "the"))
+    """Without punctuation and articles. A number is one word, and so is a Chinese character."""
+    text = re.sub(r"['’]|(?<=\d),(?=\d{3})|\b(?:a|an|the) (?=\w)", "", text)
+    number = r"(?:(?<![\w)])-)?\d+(?:[./]\d+)*"
+    words = re.findall(rf"{number}|[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+[+#]*", text)
+    return " ".join(_SYNONYMS.get(word, word) for word in words)
 
 
 def _as_number(text: str) -> Decimal | None:

@@ -5,14 +5,22 @@ import inspect
 import json
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
+from dataclasses import is_dataclass
+from functools import cache, partial
 from pathlib import Path
+from types import FunctionType
+from uuid import uuid4
+from weakref import WeakKeyDictionary
 
 import agentkit
-from agentkit.core import Model
-from agentkit.models import Auto, Local, Remote
+from agentkit.core import Model, Tool
+from agentkit.models import Auto, Local, Remote, Scripted
 from agentkit.run import Run
 from agentkit.storage.atomic import write_atomically
+from agentkit.storage.replies import digest
+from agentkit.tools.builtin.index import Index
+
+_NAMES = WeakKeyDictionary[Model, str]()
 
 
 class Store:
@@ -53,21 +61,42 @@ def describe_model(model: Model) -> object:
             return [model.name, model.temperature]
         case Auto():
             return describe_model(model.local)
-    return type(model).__name__
+        case Scripted():  # nothing says what it will reply, so only this very one is the same
+            return _NAMES.setdefault(model, uuid4().hex)
+    return [describe_code(model), describe_code(type(model).__call__)]
 
 
-def describe_code(thing: object) -> str:
+def describe_code(thing: object, depth: int = 0) -> object:
     """A student who edits a pattern, a prompt beside it or a tool must not get the old results."""
-    function = getattr(thing, "function", None) or getattr(thing, "func", thing)
-    if not inspect.isfunction(function):
-        return repr(thing) if type(thing).__repr__ is not object.__repr__ else type(thing).__name__
-    names = function.__code__.co_names
-    texts = [value for name in names if isinstance(value := function.__globals__.get(name), str)]
-    with suppress(OSError, TypeError):
-        texts.append(inspect.getsource(inspect.getmodule(function) or function))
-    with suppress(OSError, TypeError):  # in a notebook, only the function has a source
-        texts.append(inspect.getsource(function))
-    return json.dumps([function.__qualname__, texts, getattr(thing, "keywords", 0)], default=repr)
+
+    def each(*things: object) -> list[object]:
+        return [describe_code(part, depth + 1) for part in things] if depth < 4 else []
+
+    match thing:
+        case str() | int() | float() | None:
+            return thing
+        case Tool():
+            return [thing.spec, thing.needs_approval, *each(thing.function)]
+        case partial():
+            return each(thing.func, *thing.args, *thing.keywords.items())
+        case Index():
+            return digest(repr(thing.passages))
+        case tuple():
+            return each(*thing)
+        case FunctionType():
+            named = [thing.__globals__.get(name) for name in thing.__code__.co_names]
+            held = [cell.cell_contents for cell in thing.__closure__ or []]
+            texts = [value for value in named if isinstance(value, str)]
+            return [thing.__qualname__, _source(thing), texts, each(thing.__defaults__, *held)]
+    # A list or the like may be one that the function fills as it runs.
+    return repr(thing) if is_dataclass(thing) else type(thing).__name__
+
+
+def _source(function: FunctionType) -> str:
+    for owner in (inspect.getmodule(function), function):  # in a notebook, only the second has any
+        with suppress(OSError, TypeError):
+            return inspect.getsource(owner or function)
+    return function.__code__.co_code.hex()
 
 
 @cache

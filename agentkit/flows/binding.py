@@ -39,6 +39,15 @@ def references(template: Any) -> Iterator[Path]:
     return iter(found)
 
 
+def near_misses(template: Any) -> Iterator[str]:
+    """The names with which something begins that looks like a reference, and is none."""
+    if isinstance(template, str):
+        yield from re.findall(r"\{\{\s*([\w-]+)", _REFERENCE.sub("", template))
+    elif isinstance(template, dict | list):
+        for item in template.values() if isinstance(template, dict) else template:
+            yield from near_misses(item)
+
+
 def parse_path(text: str) -> Path:
     text = text.strip("{} ")
     if not re.fullmatch(_PATH, text):

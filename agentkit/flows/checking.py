@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from difflib import get_close_matches
 from typing import Any
 
 from agentkit.core import Json
 from agentkit.datafiles import nearest
-from agentkit.flows.binding import Path, parse_path, references
+from agentkit.flows.binding import Path, near_misses, parse_path, references
 from agentkit.flows.errors import FlowError, at
-from agentkit.flows.graph import START, reachable
+from agentkit.flows.graph import START, Edges, reachable
 from agentkit.flows.registry import NODE_TYPES
 
 MAX_NODES = 200
@@ -41,6 +42,12 @@ def checked_nodes(listed: Any) -> Nodes:
         raise at(START, "type", "It must be a var node, whose config names the flow's inputs.")
     for id, node in nodes.items():
         _check_config(id, node)
+    for id, node in nodes.items():
+        try:
+            if node["type"] == "injector":
+                _check_injection(parse_path(node["config"]["to"]), nodes)
+        except FlowError as error:
+            raise at(id, "to", error) from None
     for id, node in nodes.items():
         _check_references(id, node, nodes)
     return nodes
@@ -109,17 +116,31 @@ def _check_config(id: str, node: Json) -> None:
         raise FlowError(f"Node {id!r}, {error}") from None
 
 
-def _check_references(id: str, node: Json, nodes: Nodes) -> None:
+def check_order(nodes: Nodes, edges: Edges) -> None:
+    """A reference to a node that cannot come earlier would always be empty."""
+    later = {id: set().union(*(reachable(edges, end) for end in edges[id])) for id in nodes}
+    for id, node in nodes.items():
+        for name, value in _bound_fields(node):
+            if early := [path[0] for path in references(value) if id not in later[path[0]]]:
+                raise at(id, name, f"{early[0]} never runs before this node. Is an edge missing?")
+
+
+def _bound_fields(node: Json) -> list[tuple[str, Any]]:
     config = node["config"] if isinstance(node["config"], dict) else {"config": node["config"]}
-    for name, value in config.items():
+    return [(name, v) for name, v in config.items() if name not in NODE_TYPES[node["type"]].fixed]
+
+
+def _check_references(id: str, node: Json, nodes: Nodes) -> None:
+    for name, value in _bound_fields(node):
         try:
-            if (node["type"], name) == ("injector", "to"):
-                _check_injection(parse_path(value), nodes)
-            elif name not in NODE_TYPES[node["type"]].fixed:
-                for path in references(value):
-                    _check_reference(path, nodes)
+            for path in references(value):
+                _check_reference(path, nodes)
         except FlowError as error:
             raise at(id, name, error) from None
+        if meant := [start for start in near_misses(value) if start in nodes]:
+            raise at(
+                id, name, f"A reference to {meant[0]} is not of the form {{{{node.field[0]}}}}."
+            )
 
 
 def _check_reference(path: Path, nodes: Nodes) -> None:
@@ -142,6 +163,10 @@ def _check_injection(path: Path, nodes: Nodes) -> None:
         raise FlowError(f"Name a field of {path[0]}. {nearest('', kind.fields)}")
     if kind.fields is not None and path[1] not in kind.fields:
         raise FlowError(f"{path[0]} has no field {path[1]!r}. {nearest(path[1], kind.fields)}")
+    # It may add a variable, but one that is nearly an old one is a slip.
+    old = list(node["config"]) if node["type"] == "var" and isinstance(node["config"], dict) else []
+    if path[1:] and path[1] not in old and get_close_matches(path[1], old, 1, 0.8):
+        raise FlowError(f"{path[0]} has no field {path[1]!r}. {nearest(path[1], old)}")
     if path[1:] and path[1] in kind.fixed:
         raise FlowError(f"{'.'.join(path[:2])} cannot be changed while the flow runs.")
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from agentkit.core import Json
 from agentkit.datafiles import as_json, nearest, read_data
-from agentkit.flows.checking import check_types, checked_edges, checked_nodes
+from agentkit.flows.checking import check_order, check_types, checked_edges, checked_nodes
 from agentkit.flows.errors import FlowError, at
 from agentkit.flows.graph import START, Graph
 from agentkit.flows.registry import AGENT_PATTERNS
@@ -43,6 +43,7 @@ class Flow:
         self.name, self.description, self.max_visits = str(name), str(description), max_visits
         self.nodes = checked_nodes(nodes)
         self.graph = Graph(checked_edges(edges, self.nodes))
+        check_order(self.nodes, self.graph.edges)
         self.folder: Path | None = None  # where it was loaded from; its plugins may be there
 
     @classmethod
@@ -113,7 +114,8 @@ def _as_data(node: Any) -> Any:
         case {"type": "agent", "config": {"pattern": pattern} as config} if callable(pattern):
             name = getattr(pattern, "__name__", "pattern")
             name = name if AGENT_PATTERNS.get(name) is pattern else f"custom:{name}"
-            AGENT_PATTERNS[name] = pattern
+            while AGENT_PATTERNS.setdefault(name, pattern) is not pattern:  # another of that name
+                name += "'"
             return {**node, "config": {**config, "pattern": name}}
     return node
 

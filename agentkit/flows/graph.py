@@ -20,10 +20,21 @@ class Graph:
             later = reachable(self._forward, node)
             return not any(node in reachable(edges, other) for other in set(waiting) - later)
 
-        # Inside a loop everything leads to everything, and then only this round counts.
-        return [node for node in waiting if is_ready(node, self.edges)] or [
-            node for node in waiting if is_ready(node, self._forward)
-        ]
+        # Inside a loop everything leads to everything, and then only this round of it counts.
+        return (
+            [node for node in waiting if is_ready(node, self.edges)]
+            or [node for node in waiting if is_ready(node, self._one_round_for(node))]
+            or [node for node in waiting if is_ready(node, self._forward)]
+        )
+
+    def _one_round_for(self, node: str) -> Edges:
+        """Without the back edges of the loops that this node is in. Inner loops keep theirs."""
+
+        def closes_its_loop(start: str, end: str) -> bool:
+            is_inside = node == end or start in reachable({**self.edges, end: []}, node)
+            return end not in self._forward[start] and is_inside
+
+        return {a: [b for b in ends if not closes_its_loop(a, b)] for a, ends in self.edges.items()}
 
 
 def reachable(edges: Edges, start: str) -> set[str]:

@@ -9,6 +9,7 @@ from agentkit.flows import conditions
 from agentkit.flows.errors import FlowError
 from agentkit.flows.flow import Flow
 from agentkit.flows.registry import AGENT_PATTERNS
+from agentkit.patterns.options import check_options
 from agentkit.toolsets import usual_tools
 
 
@@ -31,7 +32,7 @@ def tool(config: Json) -> None:
 
 
 def python(config: Json) -> None:
-    if found := re.search(r"\{\{\s*[\w-]+\.[\w.-]+\s*\}\}", config["code"]):
+    if found := re.search(r"\{\{\s*[\w-]+\.[\w.\[\]-]+\s*\}\}", config["code"]):
         advice = f'Pass it as a variable: "inputs": {{"x": "{found[0]}"}}.'
         raise _in("code", f"References are never pasted into code. {advice}")
 
@@ -73,6 +74,16 @@ def agent(config: Json) -> None:
     for option in config["options"] if isinstance(config.get("options"), dict) else []:
         if option not in known:
             raise _in("options", f"{name} has no option {option!r}. {nearest(option, known)}")
+
+
+def agent_options(config: Json) -> Json:
+    """Checked once they are bound, since they may come from references."""
+    agent(config)
+    try:
+        check_options(options := config.get("options") or {})
+    except (ValueError, TypeError) as error:
+        raise _in("options", error) from None
+    return dict(options)
 
 
 def tools_of_agent(config: Json) -> list[str]:

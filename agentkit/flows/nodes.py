@@ -24,11 +24,11 @@ from agentkit.flows import conditions, node_checks
 from agentkit.flows.binding import as_text, parse_path
 from agentkit.flows.errors import FlowError
 from agentkit.flows.flow import Flow
+from agentkit.flows.limiting import limited, refuse
 from agentkit.flows.registry import AGENT_PATTERNS, Context, node_type
 from agentkit.flows.running import Walk
 from agentkit.flows.variables import Change
 from agentkit.parsing import insist_on_reply, read_json
-from agentkit.patterns.function_calling import one_by_one
 
 
 @node_type("var")
@@ -44,7 +44,7 @@ def var(config: Any) -> Any:
     check=node_checks.llm,
 )
 def llm(config: Json, context: Context) -> Steps[Json]:
-    tools = _named(config.get("tools", []), context.tools)
+    tools = _named(config.get("tools") or [], context.tools)
     reply = yield Ask(_messages(config, context), tools, schema=config.get("schema"))
     read = None
     if config.get("schema") and not reply.calls:
@@ -56,6 +56,8 @@ def llm(config: Json, context: Context) -> Steps[Json]:
     yield Thought(reply.reasoning)
     yield Text(reply.text)
     calls = [{"id": call.id, "name": call.tool, "args": call.args} for call in reply.calls]
+    offered = [each.name for each in tools]
+    calls = [call if call["name"] in offered else call | {"refused": True} for call in calls]
     output = {"text": reply.text, "tool_calls": calls or None, "message": reply.message}
     return output | {"value": read.value if read else None}
 
@@ -69,8 +71,10 @@ def llm(config: Json, context: Context) -> Steps[Json]:
 def tool(config: Json) -> Steps[Json]:
     """One call by `name` and `args`; or all the `calls` that an llm node asked for."""
     one = {"name": config.get("name"), "args": config.get("args"), "id": config.get("call_id")}
-    calls = [_call(each) for each in ((config["calls"] or []) if "calls" in config else [one])]
-    results = yield from one_by_one(calls)
+    listed = (config["calls"] or []) if "calls" in config else [one]
+    calls, results = [_call(each) for each in listed], []
+    for call, each in zip(calls, listed, strict=True):
+        results.append((yield from refuse(call)) if each.get("refused") else (yield call))
     text = "\n".join(result.text for result in results)
     return {
         "text": text,
@@ -155,12 +159,11 @@ def workflow(config: Json, context: Context) -> Steps[Any]:
 )
 def agent(config: Json, context: Context) -> Steps[Json]:
     pattern = AGENT_PATTERNS[(config.get("pattern") or "react").replace("-", "_")]
-    options = {"system_prompt": context.system_prompt, "history": context.history}
+    shared = {"system_prompt": context.system_prompt, "history": context.history}
+    options = {name: value for name, value in shared.items() if value}
+    options |= node_checks.agent_options(config)
     tools = _named(node_checks.tools_of_agent(config), context.tools)
-    options = {name: value for name, value in options.items() if value} | (
-        config.get("options") or {}
-    )
-    answer = yield from pattern(as_text(config["task"]), tools, **options)
+    answer = yield from limited(pattern(as_text(config["task"]), tools, **options), tools)
     answer = answer if isinstance(answer, Answer) else Answer(str(answer))
     yield Text(answer.text)
     return {"text": answer.text, "stop_reason": answer.stop_reason}

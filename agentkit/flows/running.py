@@ -136,6 +136,8 @@ class Walk:
                     raise
                 return None
 
+        if id == START and context.variables.is_variable(START):  # a loop has come back to it
+            return context.variables[[START]]
         if isinstance(config, dict):
             fixed = NODE_TYPES[type_name].fixed
             config = {name: v if name in fixed else bound(name, v) for name, v in config.items()}

@@ -19,6 +19,7 @@ from fastapi_offline import FastAPIOffline
 
 from agentkit.core import Model, PatternError
 from agentkit.keys import hide_keys
+from agentkit.log_edits import AlreadyDecided
 from agentkit.recipe import Tools
 from agentkit.server.access import token_for
 from agentkit.server.guard import Guard
@@ -33,6 +34,7 @@ STATUSES: dict[type[Exception], int] = {
     Forbidden: 403,
     NotFound: 404,
     Conflict: 409,
+    AlreadyDecided: 409,
     ValueError: 422,
     PatternError: 422,
     Busy: 429,

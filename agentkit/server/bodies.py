@@ -87,7 +87,7 @@ class TriageMessage(Going):
 class NewTool(Body):
     """A sandboxed `script`, or a `url`. With neither, it restores one of the operator's tools."""
 
-    name: str = Field(pattern=r"^[A-Za-z0-9_.-]{1,64}$")
+    name: str = Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}$")
     description: str = Field(default="", max_length=2000)
     parameters: Object = {}
     needs_approval: bool = False
@@ -99,4 +99,6 @@ class NewTool(Body):
     def _of_one_kind(self) -> Self:
         if self.script and (self.url or self.method):
             raise ValueError("A tool has a script, or a url and a method, but not both.")
+        if self.name == "script":
+            raise ValueError("name: flows keep `script` for their python nodes.")
         return self

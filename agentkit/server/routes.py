@@ -164,9 +164,10 @@ async def approve(
 ) -> Any:
     """Let a waiting call run, and go on. The same decision a second time runs nothing."""
     given = body or bodies.Approval()
+    call_id = await asyncio.to_thread(_call_id, service, id, given)
 
     def decide(run: Run) -> None:
-        run.approve(_call_id(run, given), given.args, given.by)
+        run.approve(call_id, given.args, given.by)
 
     return await _play(service, partial(service.resume, id, decide), given, response)
 
@@ -177,9 +178,10 @@ async def reject(
 ) -> Any:
     """Refuse a waiting call, and go on. The model is told the reason."""
     given = body or bodies.Rejection()
+    call_id = await asyncio.to_thread(_call_id, service, id, given)
 
     def decide(run: Run) -> None:
-        run.reject(_call_id(run, given), given.reason, given.by)
+        run.reject(call_id, given.reason, given.by)
 
     return await _play(service, partial(service.resume, id, decide), given, response)
 
@@ -200,7 +202,7 @@ def list_tools(service: TheService) -> Any:
 @router.post("/tools", status_code=201, tags=["tools"])
 def add_tool(body: bodies.NewTool, service: TheService) -> Any:
     """Runs that begin from now on are offered it."""
-    return _about_tool(service.tools.add(body.model_dump(exclude_none=True)))
+    return _about_tool(service.tools.add(body.model_dump(exclude_defaults=True)))
 
 
 @router.delete("/tools/{name}", status_code=204, tags=["tools"])
@@ -229,8 +231,10 @@ async def _play(
     return outcome
 
 
-def _call_id(run: Run, decision: bodies.Decision) -> str:
-    asked = list(dict.fromkeys(event.id for event in run.events if event.kind == "approval"))
+def _call_id(service: Service, node_id: str, decision: bodies.Decision) -> str:
+    """Among the calls that have been shown by now: none can be approved in advance."""
+    events = service.store.get(service.store.node(node_id).session_id).events(node_id)
+    asked = list(dict.fromkeys(event["id"] for event in events if event["kind"] == "approval"))
     if not asked:
         raise Conflict("No call of this node has waited for approval.")
     # Not "the one that waits now": a repeated request would approve a call that nobody has seen.

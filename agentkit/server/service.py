@@ -9,7 +9,10 @@ from typing import Any
 
 from agentkit.core import Json, Model, Tool
 from agentkit.core.waiting import in_background
+from agentkit.flows import Flow
+from agentkit.flows.tools import tools_for
 from agentkit.models import Recorded, choose_model
+from agentkit.recipe import FLOW
 from agentkit.run import Run
 from agentkit.server.doorbell import Doorbell
 from agentkit.server.shared_tools import SharedTools
@@ -37,15 +40,20 @@ class Service:
         self._room = BoundedSemaphore(MOST_RUNS)
 
     def start(self, session: Session, message: str, pattern: str, **options: Any) -> Turn:
-        tools = None if pattern == "triage" else self.tools.for_run()  # triage has its own
-        return session.start(message, pattern, tools, self.model, **options)
+        if pattern == "triage":  # it has tools of its own
+            return session.start(message, pattern, None, self.model, **options)
+        offer = self.tools.offer()
+        tools = self.tools.for_run(offer)
+        if pattern.startswith(FLOW):  # which would help itself to any built-in tool that it names
+            needed = tools_for(Flow.load(pattern.removeprefix(FLOW)), tools)[len(tools) :]
+            if lacking := [tool.name for tool in needed if tool.name != "script"]:
+                raise ValueError(f"pattern: it needs the tool {lacking[0]}, which is not on offer.")
+        return session.start(message, pattern, tools, self.model, remember=offer, **options)
 
     def resume(self, node_id: str, first: Callable[[Run], object] = lambda run: None) -> Turn:
         node = self.store.node(node_id)
         with self.store.database.reading() as db:
-            recipe = logs.recipe_of(db, node)
-        saved = zip(recipe.get("specs", []), recipe.get("head", {}).get("tools", []), strict=True)
-        tools = self.tools.for_run([spec for spec, entry in saved if not entry["builtin"]])
+            tools = self.tools.for_run(logs.recipe_of(db, node).get("remember") or [])
         return self.store.get(node.session_id).resume(node, first, tools=tools, model=self.model)
 
     async def play(self, begin: Callable[[], Turn], wait: bool) -> Json:

@@ -14,6 +14,7 @@ from agentkit.core import Json, Tool, ToolError
 from agentkit.sessions import Conflict, NotFound
 from agentkit.sessions.database import Database
 from agentkit.sessions.tables import tools
+from agentkit.storage.replies import digest
 from agentkit.tools import http_tool, script_tool
 from agentkit.tools.plugins.exchange import check_address
 
@@ -33,21 +34,26 @@ class SharedTools:
         self._allowed_hosts = {host.lower() for host in allowed_hosts}
 
     def current(self) -> dict[str, Tool]:
-        with self._database.reading() as db:
-            rows = db.execute(select(tools).order_by(tools.c.name)).all()
-        removed = {row.name for row in rows if row.definition is None}
-        # Another worker, or this one before a restart, may have allowed other hosts.
-        added = [
-            row.definition for row in rows if row.definition and self._is_allowed(row.definition)
-        ]
-        own = {name: tool for name, tool in self._own.items() if name not in removed}
-        return own | {each["name"]: _built(json.dumps(each)) for each in added}
+        return {name: self._tool(name, text) for name, text in self._definitions().items()}
 
-    def for_run(self, specs: Sequence[Json] | None = None) -> list[Tool]:
-        """A run is told of the tools that there were when it began, and each call looks again."""
-        current = self.current()
-        listed = [tool.spec for tool in current.values()] if specs is None else specs
-        return [self._checked_at_each_call(spec, current.get(spec["name"])) for spec in listed]
+    def offer(self) -> list[Json]:
+        """The tools as they are now. A run keeps this, and is told of these to its end."""
+        return [
+            {"spec": self._tool(name, text).spec, "version": digest(text)}
+            for name, text in self._definitions().items()
+        ]
+
+    def for_run(self, offer: Sequence[Json]) -> list[Tool]:
+        """Each call looks again, so that an approval never passes to a tool's replacement."""
+        definitions, listed = self._definitions(), []
+        for each in offer:
+            name, version = each["spec"]["name"], each["version"]
+            call = partial(self._call, name, version)
+            if name in definitions and digest(definitions[name]) == version:
+                listed.append(replace(self._tool(name, definitions[name]), function=call))
+            else:
+                listed.append(Tool(**each["spec"], function=call, repeatable=True))
+        return listed
 
     def add(self, definition: Json) -> Tool:
         name = definition["name"]
@@ -57,21 +63,24 @@ class SharedTools:
             raise Forbidden(
                 "url: its host is not allowed. The operator can add it with --allow-host."
             )
-        is_restored = not definition.keys() & {"script", "url"}
-        if is_restored and name not in self._own:
+        is_restored = definition.keys() == {"name"} and name in self._own
+        if not (is_restored or definition.keys() & {"script", "url"}):
             raise ValueError("script: a tool needs either a script or a url.")
-        tool = self._own[name] if is_restored else _built(json.dumps(definition))
-        if name in (current := self.current()):
-            raise Conflict(f"name: there is already a tool named {name!r}. Delete it first.")
-        if len(current) >= MOST_TOOLS:
+        tool = self._tool(name, "" if is_restored else json.dumps(definition))
+        taken = Conflict(f"name: there is already a tool named {name!r}. Delete it first.")
+        if len(self._definitions()) >= MOST_TOOLS:
             raise Conflict(f"There are already {MOST_TOOLS} tools. Delete one first.")
         with self._database.writing() as db:
-            db.execute(delete(tools).where(tools.c.name == name))
+            old = db.execute(select(tools).where(tools.c.name == name).with_for_update()).first()
+            if (old.definition and self._is_allowed(old.definition)) if old else name in self._own:
+                raise taken
             try:
+                if old:
+                    db.execute(delete(tools).where(tools.c.name == name))
                 if not is_restored:
                     db.execute(insert(tools).values(name=name, definition=definition))
             except IntegrityError:
-                raise Conflict(f"name: another caller has just added {name!r}.") from None
+                raise taken from None
         return tool
 
     def remove(self, name: str) -> None:
@@ -89,15 +98,24 @@ class SharedTools:
         port = parts.port or (443 if parts.scheme == "https" else 80)
         return bool({parts.hostname, f"{parts.hostname}:{port}"} & self._allowed_hosts)
 
-    def _checked_at_each_call(self, spec: Json, tool: Tool | None) -> Tool:
-        if tool and tool.spec == spec:
-            return replace(tool, function=partial(self._call, tool.name, tool))
-        return Tool(**spec, function=partial(self._call, spec["name"], None), repeatable=True)
+    def _definitions(self) -> dict[str, str]:
+        """Each tool's, as JSON text. The operator's have none."""
+        with self._database.reading() as db:
+            rows = db.execute(select(tools).order_by(tools.c.name)).all()
+        removed = {row.name for row in rows if row.definition is None}
+        # Another worker, or this one before a restart, may have allowed other hosts.
+        added = [row for row in rows if row.definition and self._is_allowed(row.definition)]
+        own = {name: "" for name in self._own if name not in removed}
+        return own | {row.name: json.dumps(row.definition) for row in added}
 
-    def _call(self, name: str, tool: Tool | None, /, **args: Any) -> Any:
-        if tool is None or self.current().get(name) is not tool:
+    def _tool(self, name: str, definition: str) -> Tool:
+        return _built(definition) if definition else self._own[name]
+
+    def _call(self, name: str, version: str, /, **args: Any) -> Any:
+        definition = self._definitions().get(name)
+        if digest(definition) != version:
             raise ToolError(f"The tool {name} has been removed or replaced.")
-        return tool.function(**args)
+        return self._tool(name, definition or "").function(**args)
 
 
 @lru_cache(maxsize=8 * MOST_TOOLS)

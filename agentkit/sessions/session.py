@@ -86,6 +86,7 @@ class Session:
         *,
         parent: Node | str | None = LATEST,
         max_turns: int | None = None,
+        remember: Any = None,
         **options: Any,
     ) -> Turn:
         """Add the message, and a node for its answer. The other arguments are those of Run.
@@ -93,11 +94,14 @@ class Session:
         Args:
             parent: The node to go on from. Any but the latest makes a branch; None, a new root.
             max_turns: Remember only so many earlier turns.
+            remember: JSON to keep with the node. The service keeps its tools' versions there.
         """
         if "history" in options:
             raise TypeError("In a session, the history is the chain of ancestors. Pass `parent`.")
         if not (isinstance(message, str) and message.strip()):
             raise ValueError("The message must be text, and not empty.")
+        if max_turns is not None and max_turns < 0:
+            raise ValueError(f"max_turns must be 0 or more, not {max_turns}.")
         self.store.fail_abandoned()
         message, owner = hide_keys(message), uuid4().hex
         with self._database.writing() as db:
@@ -109,8 +113,7 @@ class Session:
             memory = logs.history_for(db, question, max_turns)
             state = _state_above(db, above) | (options.pop("state", None) or {})
             run = Run(pattern, message, tools, model, state=state, **memory, **options)
-            recipe: Json = {"head": _head(run), "max_turns": max_turns}
-            recipe["specs"] = [tool.spec for tool in run.recipe.tools]
+            recipe = {"head": _head(run), "max_turns": max_turns, "remember": remember}
             values = {"recipe": recipe, "state": state, **_running(owner)}
             node = tree.add_node(db, self.id, question, role="assistant", **values)
             feed.publish(db, node, [feed.status_event("running")])
@@ -151,9 +154,7 @@ class Session:
         if run.status == "done":
             return Turn(node, run)
         if tree.find_nodes(db, nodes.c.parent_id == node.id):
-            raise Conflict(
-                "Later turns rest on this node as it is. Branch from its parent instead."
-            )
+            raise Conflict("Later turns rest on this node as it is. Ask again on a new branch.")
         run.recipe.start().close()  # it raises if a tool or the pattern must be passed again
         db.execute(update(nodes).where(nodes.c.id == node.id).values(_running(owner)))
         feed.publish(db, node, [feed.status_event("running")])

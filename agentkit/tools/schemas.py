@@ -21,7 +21,7 @@ def schema_of(parameters: Json | None) -> Json:
         schema: Json = {"properties": {}, "additionalProperties": False} | given
     else:
         listed = {name: _property(name, details) for name, details in given.items()}
-        required = [name for name, p in listed.items() if p.pop("required", "default" not in p)]
+        required = [name for name, p in listed.items() if _is_required(p)]
         schema = {"type": "object", "properties": listed, "required": required}
         schema["additionalProperties"] = False
     try:
@@ -48,6 +48,12 @@ def _property(name: str, details: Any) -> Json:
     if not isinstance(details, dict):
         raise ValueError(f'parameters: give {name} a type, as in "{name}": "string".')
     return dict(details)
+
+
+def _is_required(details: Json) -> bool:
+    if isinstance(details.get("required"), bool):  # a list is about the fields of an object
+        return bool(details.pop("required"))
+    return "default" not in details
 
 
 def _checked(validator: Any, schema: Json, args: Json) -> Json:

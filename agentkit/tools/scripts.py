@@ -1,5 +1,7 @@
 """A tool whose body is a Python script. It runs in the sandbox, so it need not be trusted."""
 
+import ast
+from keyword import iskeyword
 from typing import Any
 
 from agentkit.core import Json, Tool
@@ -16,8 +18,12 @@ def script_tool(
 ) -> Tool:
     """Each argument is a variable. The result is the last expression, or else what was printed."""
     schema = schema_of(parameters)
-    if bad := [key for key in schema["properties"] if not key.isidentifier()]:
+    if bad := [key for key in schema["properties"] if not key.isidentifier() or iskeyword(key)]:
         raise ValueError(f"parameters: {bad[0]!r} cannot be a Python variable.")
+    try:
+        ast.parse(code)  # which runs nothing
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise ValueError(f"script: it is not valid Python ({error}).") from None
 
     def run(**args: Any) -> Any:
         value, printed = run_script(code, dict.fromkeys(schema["properties"]) | args)

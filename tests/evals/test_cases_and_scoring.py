@@ -85,6 +85,16 @@ def test_a_bad_file_is_refused_with_the_place_and_the_cause(name, text, complain
         ("Kestow", "Brimlow | Kestow", True),
         ("It is C.", "C++", False),
         ("", "?", False),
+        ("The answer is A.", "A", True),
+        ("A) Paris", "a", True),
+        ("B is a better fit", "A", False),
+        ("Vitamin C", "Vitamin A", False),
+        ("2.5 km", "5 km", False),
+        ("It is 5km.", "5 km", True),
+        ("5 °C", "-5 °C", False),
+        ("3.4", "3/4", False),
+        ("It is .5", "0.5", True),
+        ("Kestow", "Brimlow|Kestow", True),
     ],
 )
 def test_what_counts_as_right(answer, expected, right):

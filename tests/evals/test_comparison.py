@@ -7,7 +7,7 @@ import pytest
 from agentkit import Ask
 from agentkit.evals import compare
 from agentkit.models import ModelError, Scripted
-from agentkit.tools import calculator
+from agentkit.tools import calculator, local_search, script_tool
 from tests.endpoint import refusal
 from tests.helpers import act, finish
 from tests.test_cli import agentkit
@@ -67,6 +67,11 @@ def test_old_runs_are_not_reused_for_another_model_option_or_pattern(served, mon
 
     assert [asks_made(), asks_made(), asks_made(fresh=True)] == [1, 0, 1]
     assert [asks_made(system_prompt="Be brief."), asks_made(politely)] == [1, 1]
+    assert [asks_made(tools=[script_tool("f", code)]) for code in "121"] == [1, 1, 0]
+    for text, asks in [("One.", 1), ("Two.", 1), ("Two.", 0)]:
+        Path("notes.txt").write_text(text, "utf-8")
+        assert asks_made(tools=[local_search("notes.txt")]) == asks
+    assert [asks_made("flow:look_up"), asks_made("flow:look_up")] == [1, 0]
     monkeypatch.setenv("OPENAI_MODEL", "mock-2")
     assert asks_made() == 1
     for file in Path("out/runs").glob("*.json"):

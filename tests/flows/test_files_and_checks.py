@@ -41,6 +41,9 @@ edges: [[start, say], [say, end]]
         (node("x", "agent", task="Hi", options={"max_step": 1}), "Did you mean 'max_steps'"),
         (node("x", "workflow", flow={"nodes": []}), "field 'flow': A flow begins"),
         (node("x", "tool", name="calculater"), "field 'name': There is no tool 'calculater'. Did you mean 'calculator'"),
+        (node("x", v="{{start.task|upper}}"), "is not of the form"),
+        (node("x", v="{{x.v}}"), "never runs before this node"),
+        (node("x", "injector", from_=1, to="start.taskk"), "Did you mean 'task'"),
         (node("start"), "Two nodes have this id"),
     ],
 )  # fmt: skip

@@ -245,3 +245,53 @@ def test_the_picture_lights_the_node_and_shows_text_as_text():
     picture = run.flowchart()._repr_html_()
     assert "► start" in picture
     assert "&lt;b&gt;$1 &amp; C:\\new" in picture
+
+
+def test_inside_a_loop_a_join_waits_for_an_inner_loop():
+    def choose(id, value, true_goto, false_goto):
+        return node(
+            id, "selector", vars=[value, "==", ""], true_goto=true_goto, false_goto=false_goto
+        )
+
+    nodes = [node("start", done=""), *map(node, ["head", "a", "x", "y", "j"]), end("ok")]
+    nodes += [choose("while", "{{start.done}}", "if", "j"), choose("if", "", "x", "y")]
+    nodes += [
+        node("k", "injector", from_="yes", to="start.done"),
+        choose("again", "no", "head", "end"),
+    ]
+    run = finished(Flow(nodes, edges("start>head>a>j>again head>while x>k y>k k>while")))
+    assert (run.answer, visited(run).count("j")) == ("ok", 1)
+
+
+def test_a_loop_back_to_start_keeps_its_variables():
+    add = node("add", "injector", from_="x", to="start.text", operate="append")
+    more = node("more", "selector", vars=["{{start.text}}", "!=", "xx"], true_goto="start")
+    assert finished(in_line(node("start", text=""), add, more)).variables["start"] == {"text": "xx"}
+
+
+def test_two_patterns_of_one_name_stay_apart():
+    def saying(word):
+        def pattern(task, tools):
+            yield Ask(task)
+            return word
+
+        return node(word, "agent", pattern=pattern, task="Hi")
+
+    flow = in_line(node("start"), saying("a"), saying("b"), end("{{a.text}}{{b.text}}"))
+    assert finished(flow, ["", ""]).answer == "ab"
+
+
+@pytest.mark.parametrize(
+    "nodes",
+    [
+        [node("x", "agent", pattern="hitl", task="Go", tools=["order"])],
+        [
+            node("x", "llm", prompt="Go", tools=["order"]),
+            node("y", "tool", calls="{{x.tool_calls}}"),
+        ],
+    ],
+)
+def test_a_model_can_use_only_its_nodes_tools(nodes):
+    desk, calls = Desk(), [Call("stamp", {"text": "a"}), Call("order", {"id": 7})]
+    run = finished(in_line(node("start"), *nodes), [calls, "Done."], desk.tools)
+    assert (run.status, desk.ran) == ("done", [("order", 7)])

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -118,6 +119,33 @@ def test_a_tool_is_removed_while_a_run_is_under_way(http, session, endpoint):
     assert http.post("/tools", json={"name": "calculator", "script": "1"}).status_code == 409
 
 
+def test_an_approval_is_not_for_a_later_call_or_a_replaced_tool(http, session, endpoint):
+    http.post("/tools", json=GATED)
+    tried = threading.Event()
+    endpoint.replies = [lambda body: tried.wait(30) and follows_orders(body)]
+    begun = ask(http, session, 'pay {"amount": 5}', wait=False)
+    node = f"/nodes/{begun['node_id']}"
+    assert http.post(f"{node}/approve").status_code == 409
+    tried.set()
+    eventually(lambda: http.get(node).json()["status"] == "waiting")
+    http.delete("/tools/pay")
+    http.post("/tools", json=GATED | {"script": "amount * 1000"})
+    assert "removed or replaced" in http.post(f"{node}/approve").json()["answer"]
+
+
+def test_of_tools_added_at_once_under_one_name_only_one_counts(http):
+    with ThreadPoolExecutor(6) as pool:
+        tries = pool.map(lambda n: http.post("/tools", json={"name": "a", "script": n}), "123456")
+        assert sorted(each.status_code for each in tries) == [201] + [409] * 5
+
+
+def test_a_flow_cannot_use_a_deleted_tool(http, session):
+    assert ask(http, session, "Lake Senna", pattern="flow:look_up")["status"] == "done"
+    http.delete("/tools/search")
+    body = {"message": "Lake Senna", "pattern": "flow:look_up"}
+    assert "needs the tool search" in http.post(f"{session}/run", json=body).text
+
+
 def test_an_http_tool_needs_an_allowed_host(http, session):
     with WebService() as service:
         assert http.post("/tools", json={"name": "get", "url": service.url}).status_code == 403
@@ -148,6 +176,8 @@ def test_triage(http, endpoint):
         ("branch", {"message": "a"}, "node_id"),
         ("/tools", {"name": "a b", "script": "1"}, "name"),
         ("/tools", {"name": "a"}, "script"),
+        ("/tools", {"name": "a", "script": "def ("}, "script"),
+        ("/tools", {"name": "calculator", "needs_approval": True}, "script"),
         ("/tools", {"name": "a", "script": "1", "parameters": {"x": 1}}, "parameters"),
         ("/triage", {"message": "a", "customer": "nobody"}, "customer"),
     ],

@@ -47,12 +47,12 @@ def results(tool, *each_args):
 
 def test_arguments_are_encoded_into_the_path_the_query_and_the_body(service):
     parameters = {"id": "string", "tags": {"type": "array", "in": "query"}, "note": "string"}
-    tool = http_tool("edit", f"{service.url}/books/{{id}}?v=2", parameters, method="put")
+    tool = http_tool("edit", f"{service.url}/books/{{id}}?v=2&v=3", parameters, method="put")
     assert results(tool, {"id": AWKWARD, "tags": [AWKWARD, True], "note": AWKWARD})[0].text == "ok"
     (request,) = service.seen
     address = urlsplit(request.path)
     assert address.path.startswith("/books/a%2F..%2Fb%3Fc%3D1%26d%20%23%C3%A9")
-    assert parse_qs(address.query) == {"tags": [AWKWARD, "true"], "v": ["2"]}
+    assert parse_qs(address.query) == {"tags": [AWKWARD, "true"], "v": ["2", "3"]}
     assert (request.method, json.loads(request.body)) == ("PUT", {"note": AWKWARD})
 
 

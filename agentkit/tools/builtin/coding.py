@@ -20,4 +20,5 @@ def python(code: str) -> str:
 def script(code: str, inputs: dict[str, Any]) -> dict[str, Any]:
     """Run Python in a sandbox, with each input as a variable."""
     value, printed = run_script(code, inputs)
-    return {"value": value} | ({"printed": printed[:2000]} if printed else {})
+    shown = printed if value is None else printed[:2000]  # beside a value, it is only for reading
+    return {"value": value} | ({"printed": shown} if printed else {})

@@ -32,7 +32,7 @@ class Index:
     def __init__(self, documents: Iterable[Document]) -> None:
         import sqlite3
 
-        self._passages = [part for whole in documents for part in split_into_passages(whole)]
+        self.passages = [part for whole in documents for part in split_into_passages(whole)]
         self._lock = threading.Lock()
         self._database = sqlite3.connect(":memory:", check_same_thread=False)
         weakref.finalize(self, self._database.close)
@@ -44,7 +44,7 @@ class Index:
             "INSERT INTO passages(rowid, title, text) VALUES (?, ?, ?)",
             (
                 (number, _searchable(passage.title), _searchable(passage.text))
-                for number, passage in enumerate(self._passages)
+                for number, passage in enumerate(self.passages)
             ),
         )
 
@@ -63,7 +63,7 @@ class Index:
                 " ORDER BY round(score, 12) DESC, rowid LIMIT ?",  # ties fall alike everywhere
                 (TITLE_WEIGHT, any_term, count),
             ).fetchall()
-        return [self._passages[row] for row, score in rows if score >= WEAKEST_SHARE * rows[0][1]]
+        return [self.passages[row] for row, score in rows if score >= WEAKEST_SHARE * rows[0][1]]
 
 
 def _folded(text: str) -> str:

@@ -65,7 +65,7 @@ def freeze_card(state: Json) -> str:
 
 @tool(needs_approval=True, uses_state=True)
 def refund_payment(payment: str, state: Json) -> str:
-    """Refund a payment, given its id."""
+    """Refund a payment, given its id, such as T555."""
     name, record, changed = _signed_in(state)
     payment, refunded = payment.strip().upper(), changed.get("refunded", {})
     if payment not in record["payments"]:  # the same words whether or not somebody else has it

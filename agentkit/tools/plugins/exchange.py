@@ -44,6 +44,8 @@ def exchange(method: str, url: str, seconds: float, **content: Any) -> Response:
                 response.close()
                 if not _is_same_server(request.url, response.next_request.url):
                     raise ToolError(f"{host} redirected to another host, which is not followed.")
+                if response.status_code == 301 and response.next_request.method != request.method:
+                    raise ToolError(f"{host} says that this path has moved, so nothing was done.")
                 request = response.next_request
     except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError):
         raise ToolError(f"Could not connect to {host}.") from None

@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import parse_qsl, quote
+from urllib.parse import parse_qs, quote
 
 from agentkit.core import Json, Tool, ToolError
 from agentkit.tools.plugins.auth import Auth, Credentials
@@ -79,15 +79,15 @@ class _Endpoint:
     def _send(self, args: Json, credentials: Credentials) -> Response:
         path, _, fixed_query = self.url.partition("?")
         url = _PLACEHOLDER.sub(lambda found: _segment(found[1], args[found[1]]), path)
-        query: Json = {
-            key: _PLACEHOLDER.sub(lambda found: _text(args[found[1]]), value)
-            for key, value in parse_qsl(fixed_query, keep_blank_values=True)
+        fixed: Json = {
+            key: [_PLACEHOLDER.sub(lambda found: _text(args[found[1]]), value) for value in values]
+            for key, values in parse_qs(fixed_query, keep_blank_values=True).items()
         }
         usual = "query" if self.method in ("GET", "DELETE") else "body"
         rest = {key: value for key, value in args.items() if f"{{{key}}}" not in self.url}
         body = {key: v for key, v in rest.items() if (self.places.get(key) or usual) == "body"}
         # The arguments come first, so that none can replace a fixed value or the key.
-        query = _flat({key: v for key, v in rest.items() if key not in body}) | query
+        query = _flat({key: v for key, v in rest.items() if key not in body}) | fixed
         content = {"data": _flat(body)} if self.form else {"json": body}
         return exchange(
             self.method,
