@@ -97,8 +97,8 @@ EXAMPLES = [
     ),
     Example(
         "triage",
-        "What does a new card cost?",
-        what_if="A new card costs 30 crowns.",
+        "What is my balance?",
+        what_if="Mia has 3 crowns.",
         tools=TRIAGE_TOOLS,
     ),
     Example(

@@ -39,6 +39,12 @@ def test_a_step_survives_the_shorthand(step):
     assert from_shorthand(to_shorthand(step)) == step
 
 
+def test_a_word_needs_no_quotes():
+    spec = {"name": "f", "parameters": {"properties": {"c": {"type": "string"}}}}
+    step = from_shorthand("Action: f(a=T102, b=2027-03-05, c=52, d=52)", [spec])
+    assert step.args == {"a": "T102", "b": "2027-03-05", "c": "52", "d": 52}
+
+
 def test_a_call_that_was_cut_off_is_no_step():
     assert from_shorthand('Hm.\nAction: search(query="Salt') is None
     assert from_shorthand('Hm.\nAction: search(query="Salt"') is None

@@ -71,7 +71,7 @@ def write(tiny_gguf: Path, tmp_path_factory: pytest.TempPathFactory) -> Iterator
 def test_every_call_fits_its_tool(write: Write, offered: Tool) -> None:
     grammar = step_grammar([Way("I must use…", [offered.spec])])
     for seed in SEEDS:
-        call = from_shorthand(write(grammar, seed))
+        call = from_shorthand(write(grammar, seed), [offered.spec])
         assert call.tool == offered.name
         offered.convert(call.args)  # raises if they do not fit
 

@@ -1,12 +1,16 @@
-"""Runs that were saved by a release. The files are never changed."""
+"""Runs, flows and sessions that were stored by a release. The files are never changed."""
 
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from agentkit import Run
+from agentkit.flows import Flow
 from agentkit.models import Scripted
+from agentkit.sessions import Store
 
 HERE = Path(__file__).parent
 
@@ -32,3 +36,28 @@ def test_a_waiting_run_can_still_be_decided():
     run = Run.load(HERE / "run-1/hitl_waiting.json", model=Scripted(["Done."]))
     run.approve(run.pending[0].id)
     assert (run.finish().answer, run.state) == ("Done.", {"refunded": {"7": 40}})
+
+
+@pytest.mark.parametrize(
+    ("name", "script", "answer"),
+    [
+        ("react", ["Hello."], "Hello."),
+        ("router", ['{"kind": "fact"}', "Hugo Pell"], "Hugo Pell"),
+        ("taller", ["83", "47"], "The Copper Tower is 36 metres taller than the Gull Lighthouse."),
+    ],
+)
+def test_a_flow_still_runs(name, script, answer):
+    flow = Flow.load(HERE / "flow-1" / f"{name}.yaml")
+    assert Run(flow, model=Scripted(script)).finish().answer == answer
+
+
+def test_a_session_database_opens_whole_and_its_waiting_turn_can_be_decided():
+    with closing(sqlite3.connect("old.db")) as database:
+        database.executescript((HERE / "sessions-1/sqlite.sql").read_text("utf-8"))
+    (session,) = Store("old.db").latest()
+    nodes = session.nodes
+    assert (session.title, [node.depth for node in nodes]) == ("库存 ✅", [0, 1, 2, 3, 2, 3])
+    assert "teapot" in session.tool_calls(nodes[1])[0]["result"]
+    assert len(session.events()) == 12
+    done = session.approve(nodes[5], session.tool_calls(nodes[5])[0]["id"], model=Scripted(["OK"]))
+    assert (done.content, session.run(done).state) == ("OK", {"refunded": {"7": 40}})

@@ -4,12 +4,13 @@ import json
 import re
 
 from agentkit.core import Ask, Json, Message, assistant, system, user
-from agentkit.models.local.kinds import SORTED_TASKS
+from agentkit.models.local.kinds import LOOK_UP, SORTED_TASKS, USE
 from agentkit.models.local.role_examples import ROLE_EXAMPLES, SUMMARIES
 from agentkit.models.local.shorthand import FORMAT, has_calculator, to_shorthand
 from agentkit.models.local.transcript import OBSERVATION, is_observation, latest_task, step_in
 from agentkit.models.local.worked_examples import EXAMPLES, Example
 from agentkit.parsing import STEP_FORMAT, Step
+from agentkit.tools import describe
 
 LONGEST_REMINDER = 300
 _NUMBER = re.compile(rf"{OBSERVATION}(-?[\d.]+(?:e[-+]?\d+)?)")
@@ -21,7 +22,9 @@ _STEP_BRIEF = re.compile(
 
 def coached_to_sort(messages: list[Message], kinds: list[str]) -> list[Message]:
     """Ask only how the first thought on the latest task begins."""
-    examples = [(user(task), assistant(kind)) for task, kind in SORTED_TASKS if kind in kinds]
+    # With no search, a fact is more likely to come from some other tool than from the model.
+    shown = {LOOK_UP: USE} | {kind: kind for kind in kinds}
+    examples = [(user(t), assistant(shown[k])) for t, k in SORTED_TASKS if shown.get(k) in kinds]
     task = _one_step(user(latest_task(messages)))
     return [*_instructions(messages), *(turn for pair in examples for turn in pair), task]
 
@@ -30,8 +33,12 @@ def coached(messages: list[Message], tools: list[Json], kind: str) -> list[Messa
     """The conversation in shorthand, after the examples of this kind of task."""
     usable = [e for e in EXAMPLES[kind] if has_calculator(tools) or not _has_a_sum(e)]
     turns = [turn for example in usable for turn in _turns(example)]
-    turns += [_one_step(message) for message in messages[_start(messages) :]]
-    return _instructions(messages) + _in_shorthand(turns)
+    real = [_one_step(message) for message in messages[_start(messages) :]]
+    if kind == USE and tools and real:  # or it would go on with the examples' made-up tools
+        real[0] = real[0] | {
+            "content": f"Now you have these tools:\n{describe(tools)}\n\n{real[0]['content']}"
+        }
+    return _instructions(messages) + _in_shorthand(turns + real)
 
 
 def coached_in_role(request: Ask) -> list[Message]:

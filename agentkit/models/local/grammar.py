@@ -19,6 +19,7 @@ thought ::= plain{0,350} (newline newline? unlabelled plain{0,200}){0,2}
 plain ::= [^=\n*×÷+] | "+" [^ 0-9]
 unlabelled ::= [^AT=\n] | "A" [^c] | "T" [^h] | "Th" [^e] | "The " [^a] | "The a" [^n]
 sentence ::= ([^\n.] | [0-9] "." [0-9] | [ .] [A-Z] "." " "? | [a-z] "." ("com" | "org")){1,250} "."
+word ::= [A-Za-z0-9] [A-Za-z0-9_.@:/-]{0,80}
 newline ::= "\n"
 sum ::= operand (operator operand){1,12} | "sqrt(" operand ")"
 operator ::= " "? ([-+*/×÷^] | "**") " "? | " x "
@@ -115,6 +116,9 @@ def _members(schema: Json, root: Json, depth: int, style: Style) -> str:
         name: f"{_literal(label(name))} {_rule(part, root, depth)}"
         for name, part in schema.get("properties", {}).items()
     }
+    for name in members.keys() & schema.get("required", []) if style is _KEYWORDS else []:
+        # Having written `id=` it means to go on T102, and if made to quote that, writes nonsense.
+        members[name] = re.sub(" string$", " (string | word)", members[name])
     required = [member for name, member in members.items() if name in schema.get("required", [])]
     optional = [
         member for name, member in members.items() if name not in schema.get("required", [])

@@ -32,6 +32,7 @@ SORTED_TASKS = [
     ("How much longer is the Arno Canal than the Vell Canal?", LOOK_UP),
     ("What did I just tell you?", NO_TOOL),
     ("How do I change my booking?", USE),
+    ("What is my room number?", USE),
     ("Are Tom Hale and Eva Roos both poets?", LOOK_UP),
     ("Sam has 9 fewer pens than Joy. Joy has 21. How many has Sam?", CALCULATE),
 ]

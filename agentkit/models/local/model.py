@@ -25,7 +25,7 @@ MAX_TOKENS = 400
 NO_RAMBLING: Json = {"dry_multiplier": 0.8, "dry_allowed_length": 24, "dry_penalty_last_n": 96}
 NO_RAMBLING |= {"dry_sequence_breakers": ["\n"]}
 CAUTION: Json = {
-    "logit_bias": [["high", 1.0]]
+    "logit_bias": [["high", 0.5]]
 }  # it underrates risk, so a close call goes to "high"
 DEADLINE_SECONDS = 600.0  # a slow laptop, with other notebooks ahead in the queue
 ENGLISH_ONLY = (
@@ -83,7 +83,7 @@ class Local:
     def _write_step(self, request: Ask, on_token: OnToken, kind: str, ways: list[Way]) -> Reply:
         prompt = Ask(coached(request.messages, request.actions or [], kind))
         reply = self._write(prompt, step_grammar(ways), on_token)
-        step = from_shorthand(reply.text)
+        step = from_shorthand(reply.text, request.actions or [])
         return replace(reply, text=step.text, raw=reply.text) if step else reply
 
     def _write(self, prompt: Ask, grammar: str, on_token: OnToken, **more: object) -> Reply:

@@ -12,6 +12,7 @@ as in Python. That also takes half the tokens of a JSON action.
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from agentkit.core import Json
 from agentkit.parsing import Step
@@ -44,7 +45,7 @@ def to_shorthand(step: Step) -> str:
     return f"{step.thought}\n{ANSWER + str(step.answer) if step.is_finish else ending}".strip()
 
 
-def from_shorthand(text: str) -> Step | None:
+def from_shorthand(text: str, tools: Sequence[Json] = ()) -> Step | None:
     """The grammar allows nothing else, so only a reply that was cut off gives None."""
     if not (parts := re.fullmatch(rf"(?ms)(.*?)(^{ACTION}|^{ANSWER}| =\Z)(.*)", text.strip())):
         return None
@@ -57,11 +58,19 @@ def from_shorthand(text: str) -> Step | None:
     args: Json = {}
     while rest != ")":
         key, _, rest = rest.removeprefix(", ").partition("=")
-        try:
-            args[key], end = json.JSONDecoder().raw_decode(rest)
-        except ValueError:
+        if word := re.match(r"[A-Za-z0-9][\w.@:/-]*(?=, |\)$)", rest):
+            args[key], end = word[0], word.end()  # text, unless it is a number or true or the like
+        with suppress(ValueError):
+            value, length = json.JSONDecoder().raw_decode(rest)
+            if not word or length == word.end():
+                args[key], end = value, length
+        if key not in args or not key:
             return None
         rest = rest[end:]
+    for tool in tools:  # `id=52` is text where the tool wants text
+        for key, details in tool["parameters"].get("properties", {}).items():
+            if tool["name"] == name and key in args and details.get("type") == "string":
+                args[key] = args[key] if isinstance(args[key], str) else json.dumps(args[key])
     return Step(thought, name, args)
 
 

@@ -49,7 +49,9 @@ def beginnings(kind: str, tools: Sequence[Json]) -> list[Way]:
     if kind == LOOK_UP:
         nexts = ["answer.", "look up…", *["calculate…"] * has_calculator(tools)]
         return [Way(f"{LOOK_UP}… Then I will {next}", suited) for next in nexts]
-    return [Way(f"{CALCULATE}. *", suited, "") if kind == CALCULATE else Way(f"{USE}…", suited)]
+    if kind == CALCULATE:
+        return [Way(f"{CALCULATE}. *", suited, "")]
+    return [Way(f"{USE} a tool to… That tool is {tool['name']}.", [tool]) for tool in suited]
 
 
 def wrapping_up(step: Step, tools: Sequence[Json]) -> list[Way]:

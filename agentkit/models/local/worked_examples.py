@@ -139,13 +139,21 @@ _SUMS: list[Example] = [
 _OTHER_TOOLS: list[Example] = [
     [
         "Which room is booking 17 for?",
-        Step("I must use get_booking.", "get_booking", {"booking": 17}),
+        Step(
+            "I must use a tool to look up booking 17. That tool is get_booking.",
+            "get_booking",
+            {"booking": 17},
+        ),
         "Booking 17: room 4, 3 nights.",
         _finish("Booking 17 is for room 4.", "The result says that it is for room 4."),
     ],
     [
         "Cancel booking 52.",
-        Step("I must use cancel.", "cancel", {"booking": 52}),
+        Step(
+            "I must use a tool to cancel booking 52. That tool is cancel.",
+            "cancel",
+            {"booking": 52},
+        ),
         "Error: 503, overloaded. Retry.",
         Step(
             "The error says that it is overloaded. So I will try again.", "cancel", {"booking": 52}
@@ -158,7 +166,11 @@ _OTHER_TOOLS: list[Example] = [
     ],
     [
         "Extend booking 38 by 2 weeks, in a room for two.",
-        Step("I must use extend.", "extend", {"booking": 38, "stay": 2, "room": "for two"}),
+        Step(
+            "I must use a tool to extend booking 38. That tool is extend.",
+            "extend",
+            {"booking": 38, "stay": 2, "room": "for two"},
+        ),
         "Error: stay is in nights, such as 5.",
         Step(
             "The error says that stay is in nights. The task says 2 weeks, and a week is 7 nights. "

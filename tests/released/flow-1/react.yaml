@@ -1,0 +1,33 @@
+description: ReAct, drawn as a loop. The model still chooses each step.
+max_visits: 8
+nodes:
+  - id: start
+    type: var
+    config: {task: "How deep is Lake Senna?"}
+  - id: think
+    type: llm
+    config:
+      system: Solve the task, using the tools where they help. Answer in the language of the task.
+      messages: [{role: user, content: "{{start.task}}"}]
+      tools: [calculator, search, current_time]
+  - id: wants_tool
+    type: selector
+    config: {vars: ["{{think.tool_calls}}", no_null], true_goto: act, false_goto: end}
+  - id: act
+    type: tool
+    config: {calls: "{{think.tool_calls}}"}
+  - id: keep_call
+    type: injector
+    config: {from: "{{think.message}}", to: think.messages, operate: append}
+  - id: keep_result
+    type: injector
+    config: {from: "{{act.messages}}", to: think.messages, operate: append}
+  - id: end
+    type: var
+    config: "{{think.text}}"
+edges:
+  - [start, think]
+  - [think, wants_tool]
+  - [act, keep_call]
+  - [keep_call, keep_result]
+  - [keep_result, think]
