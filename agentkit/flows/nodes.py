@@ -55,7 +55,9 @@ def llm(config: Json, context: Context) -> Steps[Json]:
         raise FlowError("The model gave no reply that could be read.")
     yield Thought(reply.reasoning)
     yield Text(reply.text)
-    calls = [{"id": call.id, "name": call.tool, "args": call.args} for call in reply.calls]
+    calls: list[Json] = [
+        {"id": call.id, "name": call.tool, "args": call.args} for call in reply.calls
+    ]
     offered = [each.name for each in tools]
     calls = [call if call["name"] in offered else call | {"refused": True} for call in calls]
     output = {"text": reply.text, "tool_calls": calls or None, "message": reply.message}

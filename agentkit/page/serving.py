@@ -1,6 +1,7 @@
 """Serve the page on loopback: no analytics, no public link, nothing fetched from elsewhere."""
 
 import os
+from importlib import import_module
 from pathlib import Path
 
 import gradio as gr
@@ -14,6 +15,7 @@ def launch(
 ) -> gr.Blocks:
     """With `block=False` it returns at once; call `.close()` on the result to stop it."""
     _bypass_proxy_for_loopback()
+    import_module("jsonschema")  # it takes seconds, which the first plan would otherwise wait for
     blocks: gr.Blocks = Page(tools_named(docs=docs)).blocks
     # By default Gradio serves one visitor at a time.
     blocks.queue(default_concurrency_limit=None).launch(

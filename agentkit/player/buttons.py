@@ -8,13 +8,14 @@ from threading import Lock
 from agentkit.core import ModelError, PatternError
 from agentkit.core.waiting import in_background
 from agentkit.keys import hide_keys
-from agentkit.models import Local
+from agentkit.models import Local, Recorded
 from agentkit.player.ways_on import live_offer
 from agentkit.run import Run
 from agentkit.views import cards
 from agentkit.views.markup import alert, muted, verbatim
 
 FRAME_SECONDS = 0.15
+SLOW = " A local model's first reply is slow."
 Frames = Iterator[None]  # each one means that there is something new to draw
 
 
@@ -131,7 +132,7 @@ class Player:
         future = in_background(work)
         while not wait([future], FRAME_SECONDS).done:
             self._activity = self._activity or muted(
-                "Working… A local model's first reply is slow."
+                "Working…" + SLOW * (not isinstance(self.run.model, Recorded))
             )
             yield
         self._writing, self._activity = {}, ""

@@ -7,6 +7,7 @@ import pytest
 from agentkit import Call, Run, ToolError, tool
 from agentkit.models import Scripted
 from agentkit.tools import Executor, Registry, calculator
+from agentkit.toolsets import builtin_tools
 from tests.helpers import of_kind
 
 
@@ -122,3 +123,12 @@ def test_a_tool_removed_during_a_run_is_an_error_for_the_model():
     next(run)
     registry.remove("calculator")
     assert "no tool named" in of_kind(run.finish(), "observation")[0].text
+
+
+def test_plain_hints_give_the_schema_that_pydantic_would():
+    @tool
+    def plain(a: float, b: bool = True, c: str = "") -> None:
+        """Takes plain values."""
+
+    for each in [plain, *builtin_tools().values()]:
+        assert repr(each.parameters) == repr(each.convert.__self__.schema_from_pydantic())
