@@ -53,10 +53,7 @@ def suites(given: Namespace) -> dict[str, Callable[..., Any]]:
         ),
         "banking77": lambda **k: evaluate_triage(data / "banking77.jsonl", limit=300, **k),
         "clinc150": lambda **k: evaluate_triage(data / "clinc150.jsonl", limit=140, **k),
-        "triage": lambda **k: evaluate_triage(**k),
-        "triage-held-out": lambda **k: evaluate_triage(
-            limit=231, **k | {"out": given.out / "triage"}
-        ),
+        "triage": lambda **k: evaluate_triage(limit=231, **k),
         "self-correction": lambda **k: evaluate_self_correction(**k),
         "patterns": lambda **k: compare(PAIR + OTHERS, word_problems(10), tools, **k),
         "smolagents": lambda **_: smolagents(given.peers) if given.peers else "needs --peers",

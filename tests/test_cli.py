@@ -174,7 +174,7 @@ def test_on_a_miss_the_terminal_offers_a_download_or_to_be_the_model(typing, cap
 def test_every_pattern_is_stepped_in_the_terminal(pattern, typing, capsys):
     typing(*["a"] * 200)
     assert main(["run", pattern.replace("_", "-"), examples_of(pattern)[0].task, "--step"]) == 0
-    assert "[Enter]" in capsys.readouterr().err
+    assert ("[Enter]" in capsys.readouterr().err) == (pattern != "no_tools")  # it has one event
 
 
 def test_lab_copies_the_course_and_never_overwrites():

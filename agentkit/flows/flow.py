@@ -59,7 +59,8 @@ class Flow:
     @classmethod
     def load(cls, path: str | Path) -> "Flow":
         """From a JSON or YAML file, or by the name of a flow that ships with agentkit."""
-        file = Path(path) if Path(path).is_file() else shipped_flows().get(str(path), Path(path))
+        shipped = shipped_flows().get(str(path).replace("-", "_"))
+        file = shipped if shipped and not Path(path).is_file() else Path(path)
         try:
             flow = cls.from_dict(_read_with_subflows(file, [], []))
         except FlowError as error:

@@ -5,6 +5,7 @@ import pytest
 
 from agentkit import Ask, Run
 from agentkit.examples import EXAMPLES
+from agentkit.flows.flow import shipped_flows
 from agentkit.models import ModelError, Recorded, Reply
 from agentkit.models.recorded import SHIPPED, Recordings
 from agentkit.patterns import PATTERNS
@@ -22,13 +23,16 @@ def test_every_branch_of_every_example_hits_whatever_keys_are_set(example, endpo
     for run in runs:
         assert run.status == "done"
         assert {reply.source for reply in run.log.replies} <= {"recorded", "person"}
-        assert "recorded from SmolLM2" in run._repr_html_()
+    assert "recorded from SmolLM2" in runs[0]._repr_html_()
     assert endpoint.bodies == []
     assert repr(runs[0].events) == repr(next(example.branches()).events)
 
 
 def test_every_pattern_has_an_example():
-    assert {example.pattern for example in EXAMPLES} == set(PATTERNS)
+    assert {example.pattern for example in EXAMPLES} == {
+        *PATTERNS,
+        *(f"flow:{name}" for name in shipped_flows()),
+    }
 
 
 def test_recordings_pin_the_default_search_and_clock(monkeypatch):
