@@ -46,8 +46,7 @@ class Recipe:
     ) -> "Recipe":
         if not isinstance(task, str):
             raise TypeError(f"The task must be text, not {type(task).__name__}.")
-        if isinstance(pattern, str) and pattern.startswith(FLOW):
-            pattern = Flow.load(pattern.removeprefix(FLOW))
+        pattern = flow_if_named(pattern)
         if isinstance(pattern, Flow):
             task, options = _for_flow(pattern, task, options)
             tools = tools_for(pattern, tools_named() if tools is None else _listed(tools))
@@ -131,6 +130,12 @@ def find_pattern(pattern: Pattern | str) -> Pattern:
         return found
     names = ", ".join(name.replace("_", "-") for name in PATTERNS)
     raise ValueError(f"There is no pattern named {pattern!r}. The patterns are: {names}.")
+
+
+def flow_if_named(pattern: Pattern | Flow | str) -> Pattern | Flow | str:
+    if isinstance(pattern, str) and pattern.startswith(FLOW):
+        return Flow.load(pattern.removeprefix(FLOW))
+    return pattern
 
 
 def _for_flow(flow: Flow, task: str, options: Json) -> tuple[str, Json]:

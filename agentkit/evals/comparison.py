@@ -14,7 +14,7 @@ from agentkit.evals.trials import Trial, Verdict, play_all
 from agentkit.flows import Flow
 from agentkit.flows.running import run_flow
 from agentkit.patterns import Pattern
-from agentkit.recipe import FLOW, Tools, find_pattern
+from agentkit.recipe import FLOW, Tools, find_pattern, flow_if_named
 from agentkit.run import Run
 from agentkit.tools import Registry
 
@@ -82,9 +82,8 @@ def _by_name(patterns: Patterns) -> dict[str, Arm]:
 
 
 def _found(given: Any) -> Arm:
-    if isinstance(given, str) and given.startswith(FLOW):
-        return Flow.load(given.removeprefix(FLOW))
-    return given if isinstance(given, Flow) else find_pattern(given)
+    found = flow_if_named(given)
+    return found if isinstance(found, Flow) else find_pattern(found)
 
 
 def _options_for(arm: Arm, options: Json) -> Json:

@@ -70,12 +70,13 @@ def play_all(
     from tqdm import tqdm
 
     chosen = choose_model(model, Settings())
-    if out and fresh:
-        Store(Path(out)).forget(_key(trial, chosen) for trial in trials)
+    store = Store(Path(out)) if out else None
+    if store and fresh:
+        store.forget(_key(trial, chosen) for trial in trials)
     outcomes: list[Outcome] = []
     with tqdm(trials, unit="run", delay=2, disable=not progress) as bar:
         for trial in bar:
-            outcomes.append(_outcome(trial, chosen, Store(Path(out)) if out else None))
+            outcomes.append(_outcome(trial, chosen, store))
             _stop_if_hopeless(outcomes)
             bar.set_postfix(right=sum(outcome.right for outcome in outcomes), refresh=False)
     return outcomes

@@ -17,6 +17,8 @@ from agentkit.parsing import Step
 _RANGE_OR_LIST = re.compile(
     r"(?i)\d ?(to|and|-) ?\d|at (most|least)|\b(max|minimum|limit)|one of|, \w+,? or |, \w+, "
 )
+_THEN_LOOK_UP = "The result says… Now I must look up…"
+_THEN_CALCULATE = "The result says… Now I must calculate. *"
 FINISH = Way("The result says…", answer="")
 GIVE_UP = Way("The error says… No call can change that.", answer="I could not")
 
@@ -35,11 +37,11 @@ def ways_after(messages: list[Message], tools: Sequence[Json], kind: str) -> lis
     # It is held to its own plan. Left to itself, it gives the first result as the answer.
     plan = step.thought.partition(" Then I will ")[2] if len(work) == 1 else ""
     if plan.startswith("look up") and (search := tools_of_kind(LOOK_UP, tools)):
-        return [Way("The result says… Now I must look up…", search)]
+        return [Way(_THEN_LOOK_UP, search)]
     if plan.startswith("calculate") and (calculator := tools_of_kind(CALCULATE, tools)):
         search = tools_of_kind(LOOK_UP, tools)
-        missing = Way("The result says… Now I must look up…", search)
-        return _possible([Way("The result says… Now I must calculate. *", calculator, ""), missing])
+        missing = Way(_THEN_LOOK_UP, search)
+        return _possible([Way(_THEN_CALCULATE, calculator, ""), missing])
     return [Way("*", tools, "") if is_sum(step) else Way("The result says*", tools, "")]
 
 
@@ -57,7 +59,7 @@ def beginnings(kind: str, tools: Sequence[Json]) -> list[Way]:
 def wrapping_up(step: Step, tools: Sequence[Json]) -> list[Way]:
     """One sentence only: allowed more, it goes on about the call that it may not make."""
     calculator = tools_of_kind(CALCULATE, tools) if step.tool != "calculator" else []
-    return _possible([FINISH, Way("The result says… Now I must calculate. *", calculator)])
+    return _possible([FINISH, Way(_THEN_CALCULATE, calculator)])
 
 
 def named(name: str, tools: Sequence[Json]) -> list[Json]:

@@ -118,6 +118,6 @@ def _check_name(name: str) -> None:
 def _secret(name: str, hidden: bool = True) -> str:
     if not (value := Settings().other(name)):
         raise ToolError(f"{name} is not set. Put it in the environment or in .env.")
-    for form in (value, quote_plus(value)) * hidden:
-        remember_key(form)
+    if hidden:
+        remember_key(value)
     return value
