@@ -13,6 +13,7 @@ from copy import deepcopy
 from dataclasses import asdict
 from functools import partial
 
+from agentkit.core.background import in_background
 from agentkit.core.errors import PatternError, ToolError
 from agentkit.core.events import Event, Place
 from agentkit.core.gate import reason_to_ask
@@ -20,7 +21,7 @@ from agentkit.core.log import Log
 from agentkit.core.model import Reply
 from agentkit.core.requests import Call
 from agentkit.core.tool import Json, Result, Tool, Toolbox
-from agentkit.core.waiting import Wait, Work, in_background, result_of
+from agentkit.core.waiting import Wait, Work, result_of
 
 
 class Calls:

@@ -9,7 +9,7 @@ from agentkit.core.messages import Message, assistant
 from agentkit.core.requests import Ask, Call
 from agentkit.core.tool import Json
 
-OnToken = Callable[[str], None]
+OnToken = Callable[[str], None]  # it may raise ModelError, to break the reply off
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from inspect import GEN_CLOSED, getgeneratorstate
 from itertools import count
 from typing import Any
 
+from agentkit.core.background import in_background
 from agentkit.core.calls import Calls
 from agentkit.core.errors import ModelError, PatternError, RunError
 from agentkit.core.events import Event, Place
@@ -22,7 +23,7 @@ from agentkit.core.model import Model, Reply
 from agentkit.core.notes import Answer, Note
 from agentkit.core.requests import Ask, Call, Parallel, Request, Steps
 from agentkit.core.tool import Toolbox
-from agentkit.core.waiting import Wait, Work, in_background, result_of, side_by_side
+from agentkit.core.waiting import Wait, Work, result_of, side_by_side
 
 
 class Runner:

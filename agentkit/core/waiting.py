@@ -1,9 +1,8 @@
 """How branches wait without blocking one another. Only I/O leaves the pattern's thread."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from threading import Thread
 from typing import Any, TypeVar
 
 from agentkit.core.events import Event
@@ -19,20 +18,6 @@ class Wait:
 
 
 Work = Generator[Event | Wait, None, T]  # the runner at work on something that gives a T
-
-
-def in_background(function: Callable[[], T]) -> Future[T]:
-    future: Future[T] = Future()
-
-    def work() -> None:
-        try:
-            future.set_result(function())
-        except BaseException as error:
-            future.set_exception(error)
-
-    # Not a ThreadPoolExecutor: one tool that hangs would keep Python from exiting.
-    Thread(target=work, daemon=True).start()
-    return future
 
 
 def result_of(future: Future[T]) -> Work[T]:

@@ -6,7 +6,7 @@ from concurrent.futures import wait
 from threading import Lock
 
 from agentkit.core import ModelError, PatternError
-from agentkit.core.waiting import in_background
+from agentkit.core.background import in_background
 from agentkit.keys import hide_keys
 from agentkit.models import Local, Recorded
 from agentkit.player.ways_on import live_offer

@@ -7,8 +7,8 @@ from copy import deepcopy
 from typing import Any
 
 from agentkit.core import Json, Result, Tool, ToolError
+from agentkit.core.background import in_background
 from agentkit.core.errors import OutcomeUnknown
-from agentkit.core.waiting import in_background
 from agentkit.keys import hide_keys
 from agentkit.tools.registry import Registry, signature
 from agentkit.tools.state import changes_between, with_changes

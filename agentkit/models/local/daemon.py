@@ -18,10 +18,10 @@ PROMPT_CACHE_MIB = 1024
 POLL_SECONDS = 0.5
 
 
-def main(files: ServerFiles, model: Path, idle_seconds: float) -> None:
+def main(files: ServerFiles, model: Path, idle_seconds: float, threads: int) -> None:
     with files.life_lock().acquire(timeout=2):
         key = secrets.token_urlsafe(32)
-        server = _load(model, key)
+        server = _load(model, key, threads)
         files.write_address(server.listening_address, key)
         with suppress(FileNotFoundError):  # the address is gone: time to end
             _watch(files, idle_seconds)
@@ -29,7 +29,7 @@ def main(files: ServerFiles, model: Path, idle_seconds: float) -> None:
         os._exit(0)
 
 
-def _load(model: Path, key: str) -> Any:
+def _load(model: Path, key: str, threads: int) -> Any:
     try:
         import xllamacpp
     except (ImportError, OSError) as error:
@@ -43,7 +43,8 @@ def _load(model: Path, key: str) -> Any:
     params.api_keys = [key]
     params.ui = False
     params.verbosity = 1  # errors only
-    # The threads are left to llama.cpp, which counts the computer's cores.
+    if threads:  # otherwise llama.cpp takes every core
+        params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
     params.n_ctx = CONTEXT_TOKENS
     params.n_parallel = 1  # requests queue, and each has the whole context
     # On a CPU, flash attention slows down a great deal as the conversation grows.
@@ -79,5 +80,5 @@ def _is_busy(url: str, key: str) -> bool:
 
 
 if __name__ == "__main__":
-    folder, model_path, idle = sys.argv[1:]
-    main(ServerFiles(Path(folder)), Path(model_path), float(idle))
+    folder, model_path, idle, threads = sys.argv[1:]
+    main(ServerFiles(Path(folder)), Path(model_path), float(idle), int(threads))

@@ -12,8 +12,8 @@ from pathlib import Path
 from agentkit.models.local.server_files import ServerFiles
 
 
-def main(folder: str, model: str, idle_seconds: str) -> None:
-    command = [sys.executable, "-m", "agentkit.models.local.daemon", folder, model, idle_seconds]
+def main(folder: str, *options: str) -> None:
+    command = [sys.executable, "-m", "agentkit.models.local.daemon", folder, *options]
     daemon = subprocess.Popen(command, stdin=sys.stdin, stdout=sys.stdout, stderr=sys.stderr)
     while not ServerFiles(Path(folder)).address.exists():
         if daemon.poll() is not None:

@@ -77,7 +77,7 @@ class Local:
         if len(kinds) == 1:
             return guarded(write_step, request, kinds[0])
         prompt = Ask(coached_to_sort(request.messages, kinds))
-        sorting = self._write(prompt, choice_grammar(kinds), lambda _: None)
+        sorting = self._write(prompt, choice_grammar(kinds), lambda _: on_token(""))
         return added_up(sorting, guarded(write_step, request, sorting.text))
 
     def _write_step(self, request: Ask, on_token: OnToken, kind: str, ways: list[Way]) -> Reply:

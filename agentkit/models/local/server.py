@@ -79,6 +79,7 @@ def _pause(deadline: float) -> None:
 
 def _launch(files: ServerFiles, model: Path) -> None:
     idle = Settings().number("AGENTKIT_LOCAL_IDLE_SECONDS", 5, 604_800) or IDLE_SECONDS
+    threads = int(Settings().number("AGENTKIT_LOCAL_THREADS", 1, 256) or 0)
     files.address.unlink(missing_ok=True)  # left by a server that crashed
     # A group or session of its own keeps Ctrl-C away from the server.
     windows_flags = 0
@@ -93,6 +94,7 @@ def _launch(files: ServerFiles, model: Path) -> None:
                 files.folder,
                 model,
                 f"{idle}",
+                f"{threads}",
             ],
             stdin=subprocess.DEVNULL,
             stdout=log,

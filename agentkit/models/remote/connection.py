@@ -3,13 +3,14 @@
 import json
 import time
 from concurrent.futures import wait
+from contextlib import closing
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from agentkit.core import Json, ModelError, Reply
+from agentkit.core.background import in_background
 from agentkit.core.model import OnToken
-from agentkit.core.waiting import in_background
 from agentkit.models.remote.failures import Refusal, address_advice, host_of
 from agentkit.models.remote.response import BadResponse, read_response
 from agentkit.network import client_for
@@ -34,18 +35,21 @@ class Connection:
     def complete(self, body: Json, on_token: OnToken, seconds: float) -> Reply:
         """Raises Refusal, ModelError, or TimeoutError when the seconds are up."""
         client, began = self._client, time.monotonic()
-        deadline = began + seconds
+        deadline, is_wanted = began + seconds, True
 
-        def on_token_in_time(text: str) -> None:
-            if time.monotonic() > deadline:
-                raise TimeoutError
+        def on_token_while_wanted(text: str) -> None:
+            if not is_wanted or time.monotonic() > deadline:
+                raise TimeoutError  # which hangs up, so the server stops writing
             on_token(text)
 
+        on_token("")  # with no text, it only gives the caller a chance to stop us
         # The library's own timeout is for each read, so a slow trickle would never trip it.
-        attempt = in_background(lambda: self._post(client, body, on_token_in_time, seconds))
-        while not wait([attempt], min(0.2, seconds)).done:
-            if time.monotonic() > deadline:
-                raise TimeoutError
+        attempt = in_background(lambda: self._post(client, body, on_token_while_wanted, seconds))
+        try:
+            while not wait([attempt], min(0.2, seconds)).done:
+                on_token_while_wanted("")
+        finally:
+            is_wanted = False
         return replace(attempt.result(), seconds=round(time.monotonic() - began, 3))
 
     def model_names(self) -> list[str]:
@@ -76,22 +80,20 @@ class Connection:
         import httpx2
         import openai
 
-        create = client.chat.completions.with_streaming_response.create
+        # It goes as it is, with fields that only some providers know. "replace" is for half of a
+        # surrogate pair, from a tool or a model.
+        content = json.dumps(body, ensure_ascii=False).encode("utf-8", "replace")
         timeout = httpx2.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS))
+        options: Any = {"timeout": timeout, "security": {"bearer_auth": True}}
+        post = partial(client.post, content=content, options=options, stream=True)
         try:
-            # As extra_body it goes as it is, with fields that only some providers know.
-            with create(model="", messages=[], extra_body=body, timeout=timeout) as response:
+            with closing(post("/chat/completions", cast_to=httpx2.Response)) as response:
                 self._is_llama_cpp = response.headers.get("server") == "llama.cpp"
-                return read_response(response.http_response, on_token)
+                return read_response(response, on_token)
         except openai.APIStatusError as error:
             pause = error.response.headers.get("retry-after", "")
             retry_after = float(pause) if pause.replace(".", "", 1).isdecimal() else 0.0
             raise Refusal(error.status_code, error.body or "", retry_after) from None
-        except UnicodeEncodeError:  # half of a surrogate pair, from a tool or a model
-            mended = json.loads(json.dumps(body, ensure_ascii=False).encode("utf-8", "replace"))
-            if mended == body:
-                raise
-            return self._post(client, mended, on_token, seconds)
         except BadResponse as bad:
             if bad.error:
                 raise Refusal(200, bad.error) from None
