@@ -1,7 +1,7 @@
 """The examples on the page. Each is recorded, so it plays at once and the same for everyone."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from agentkit.core import Event, Json, Model
 from agentkit.run import Run
@@ -21,6 +21,8 @@ class Example:
     options: Json = field(default_factory=dict)
     rejection: str = ""  # a reason to reject a waiting call
     edit: Json = field(default_factory=dict)  # arguments to change in one
+    rival: str = "no_tools"  # a pattern to put beside it
+    follow_up: str = ""
 
     def start(self, model: Model | str | None = "recorded") -> Run:
         return Run(self.pattern, self.task, tools_named(self.tools), model, **self.options)
@@ -38,6 +40,10 @@ class Example:
         """Every run that its suggestions lead to, each taken to its end."""
         runs = list(self._decided(self.start().finish()))
         yield from runs
+        rival = find_example(self.rival, self.task)
+        yield (rival or replace(self, pattern=self.rival, options={})).start().finish()
+        if self.follow_up:
+            yield runs[0].follow_up(self.follow_up).finish()
         for run in runs:
             if point := self.fork_point(run):
                 yield from self._decided(run.fork(point.seq, self.what_if).finish())
@@ -75,18 +81,35 @@ EXAMPLES = [
         "react",
         "What do 3 adult tickets for the Heron Ferry cost?",
         what_if="A ticket for the Heron Ferry costs 25 crowns.",
+        follow_up="How long does the crossing take?",
     ),
     Example("react", "What is 1234 * 5678?", what_if="42"),
     Example("react", "What time is it in Tokyo?", what_if="Monday 2030-01-07 06:00:00 Asia/Tokyo"),
-    Example("function_calling", _LAKE, what_if=_DEEPER),
-    Example("reflection", _LAKE, what_if=_DEEPER, options={"critic": full_sentence}),
+    Example("function_calling", _LAKE, what_if=_DEEPER, rival="reflection"),
+    Example(
+        "reflection",
+        _LAKE,
+        what_if=_DEEPER,
+        options={"critic": full_sentence},
+        rival="function_calling",
+    ),
     Example(
         "reflection",
         "Who designed the Willow Bridge?",
         what_if="The Willow Bridge was designed by Ida Renn.",
     ),
-    Example("plan_execute_replan", _TOWERS, what_if='{"steps": ["How tall is the Copper Tower?"]}'),
-    Example("plan_execute", _TOWERS, what_if="The Copper Tower is 100 metres tall."),
+    Example(
+        "plan_execute_replan",
+        _TOWERS,
+        what_if='{"steps": ["How tall is the Copper Tower?"]}',
+        rival="plan_execute",
+    ),
+    Example(
+        "plan_execute",
+        _TOWERS,
+        what_if="The Copper Tower is 100 metres tall.",
+        rival="plan_execute_replan",
+    ),
     Example(
         "hitl",
         "Refund 40 crowns for order 7.",
@@ -115,7 +138,7 @@ EXAMPLES = [
         what_if="Ticket 77 is open.",
         tools=TRIAGE_TOOLS,
     ),
-    Example("no_tools", "What is 1234 * 5678?", what_if="7006652"),
+    Example("no_tools", "What is 1234 * 5678?", what_if="7006652", rival="react"),
     Example("flow:react", _LAKE, what_if=_DEEPER),
     Example("flow:router", "Who designed the Copper Tower?", what_if="Ida Renn designed it."),
     Example("flow:router", "What is 1234 * 5678?", what_if="42"),

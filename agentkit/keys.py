@@ -17,6 +17,10 @@ def remember_key(key: str) -> None:
         _keys.update({key, quote_plus(key)})
 
 
+def forget_key(key: str) -> None:
+    _keys.difference_update({key, quote_plus(key)})
+
+
 def hide_keys(value: T) -> T:
     """Return the text or JSON value with every known key blanked out."""
     return cast(T, _hide(value, sorted(_keys.copy(), key=len, reverse=True))) if _keys else value

@@ -45,12 +45,12 @@ def written_reply(text: str, request: Ask, place: Place) -> Event:
 
 def up_to(log: Log, seq: int) -> RunLog:
     """The log as it stood just after this event."""
-    return _new_log(log.entries[: log.entries.index(_event(log, seq)) + 1 if seq else 0])
+    return _new_log(log.entries[: log.entries.index(event_at(log, seq)) + 1 if seq else 0])
 
 
 def with_change(log: Log, seq: int, text: str) -> RunLog:
     """The log up to this event, had the observation or the reply behind it been `text`."""
-    event = _event(log, seq)
+    event = event_at(log, seq)
     if event.kind == "observation":
         changed = {"text": text, "error": False, "by": "person", "edited": True}
         return _replaced(
@@ -79,7 +79,7 @@ def before_mismatch(log: Log) -> RunLog:
     return kept
 
 
-def _event(log: Log, seq: int) -> Event:
+def event_at(log: Log, seq: int) -> Event:
     if not isinstance(seq, int) or not 1 <= seq <= len(log.events):
         raise ValueError(f"There is no event {seq!r}: this run has {len(log.events)} so far.")
     return log.events[seq - 1]

@@ -1,12 +1,19 @@
 """What every HTTP client and server here needs to know about addresses."""
 
 import ipaddress
+import re
+import socket
+from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 if TYPE_CHECKING:
     import httpx2
+
+VIRTUAL_ADAPTER = re.compile(
+    r"(?i)docker|br-|veth|virbr|vmnet|vmware|virtualbox|u?tun|tap|wg|tailsc"
+)
 
 
 def client_for(url: str) -> "httpx2.Client":
@@ -23,6 +30,34 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host.strip("[]")).is_loopback
     except ValueError:
         return host == "localhost" or host.endswith(".localhost")
+
+
+def host_name(host_header: str) -> str:
+    with suppress(ValueError):
+        return "" if "@" in host_header else urlsplit(f"//{host_header}").hostname or ""
+    return ""
+
+
+def own_addresses() -> list[str]:
+    """Where others on the network may reach this computer, the likeliest first.
+
+    They are read from its adapters, so nothing is sent, and no internet is needed.
+    """
+    import psutil
+
+    states = psutil.net_if_stats()
+    found = [
+        (bool(VIRTUAL_ADAPTER.match(adapter)), _rank(each.address), each.address)
+        for adapter, addresses in psutil.net_if_addrs().items()
+        for each in addresses
+        if each.family == socket.AF_INET and adapter in states and states[adapter].isup
+    ]
+    return [at for *_, at in sorted(found) if not is_loopback(at)] or ["127.0.0.1"]
+
+
+def _rank(address: str) -> tuple[bool, bool]:
+    parsed = ipaddress.ip_address(address)
+    return parsed.is_link_local, not parsed.is_private
 
 
 @cache

@@ -6,28 +6,31 @@ from pathlib import Path
 from threading import RLock
 from typing import Any, Self
 
-from agentkit import log_edits
-from agentkit.core import Event, Json, Model
+from agentkit import log_edits, run_views
+from agentkit.core import Event, Json, Model, ModelError
 from agentkit.core.events import Place
 from agentkit.core.runner import Runner
 from agentkit.flows import Flow
 from agentkit.models import Person, Recorded, Scripted, choose_model
 from agentkit.models.tidy import Tidied
 from agentkit.patterns import Pattern
-from agentkit.recipe import FLOW, Recipe, Tools
+from agentkit.pauses import Pauses
+from agentkit.recipe import Recipe, Tools
 from agentkit.run_log import RunLog
 from agentkit.settings import Settings
+from agentkit.storage.atomic import write_atomically
 from agentkit.storage.saved_run import SavedRun
 from agentkit.tools import Executor, Registry
 from agentkit.tools.state import with_changes
 from agentkit.toolsets import variant_for_run
 from agentkit.views import cards
-from agentkit.views.flow_graph import flow_graph, variables
-from agentkit.views.flowcharts import flowchart
+from agentkit.views.flow_graph import variables
 from agentkit.views.graphs import Picture
 from agentkit.views.plan_graph import plan_graph
+from agentkit.views.source import Code
 
 MAX_REQUESTS = 10_000
+STOPPED = "Stopped. Nothing is lost: go on, and the model is asked again."
 _FREE_MODELS: dict[type, str] = {Recorded: "recorded", Person: "you"}
 
 
@@ -39,7 +42,7 @@ class Run:
         tools: By default `calculator`, `search` and `current_time`; triage has its own.
         model: A model, or "auto", "recorded", "local", "remote" or "you".
         state: JSON for tools that have `uses_state=True`.
-        on_token: Called with a scope and a piece of text while a live model writes.
+        on_token: Called with a scope and a piece of text, maybe empty, while a live model writes.
         options: For the pattern, such as `max_steps`, `system_prompt` and `history`.
     """
 
@@ -66,6 +69,8 @@ class Run:
         self._executor = Executor(recipe.registry or tools, recipe.state)
         self._runner: Runner | None = None
         self._resumed_after: Event | None = None
+        self._pauses: Pauses | None = None
+        self._is_stopped = False
         self._lock = RLock()
         return self
 
@@ -108,14 +113,25 @@ class Run:
                 self.model = choose_model(model, Settings())
             if self._runner:
                 self._runner.model = Tidied(self.model)
-            self._resumed_after = self._last
+            self._resumed_after, self._is_stopped = self._last, False
         return self
+
+    def stop(self) -> None:
+        """From any thread: hang up on a live model. The run fails there, and can be resumed."""
+        self._is_stopped = True
 
     def _advance(self) -> Event | None:
         if not self._runner or self._runner.has_crashed:
             model, pattern = Tidied(self.model), self.recipe.start()
+            self._pauses = self._pauses or Pauses()
             self._runner = Runner(
-                pattern, self.log, model, self._executor, self._token, MAX_REQUESTS
+                pattern,
+                self.log,
+                model,
+                self._executor,
+                self._token,
+                MAX_REQUESTS,
+                self._pauses.note,
             )
         try:
             return self._runner.advance()
@@ -131,6 +147,8 @@ class Run:
         self.log.add(Event("error", Place("main", 0), fields))
 
     def _token(self, scope: str, text: str) -> None:
+        if self._is_stopped:
+            raise ModelError(STOPPED, "interrupted")
         if self.on_token:
             self.on_token(scope, text)
 
@@ -226,17 +244,29 @@ class Run:
         """After a mismatch: keep the log as far as the pattern agrees with it, and go on."""
         return self._with(log_edits.before_mismatch(self.log), model)
 
+    def follow_up(self, task: str) -> "Run":
+        """The next turn: a new run that remembers this task, its answer and the tools' state."""
+        if self.answer is None:
+            raise ValueError("A follow-up needs an answer to follow. Finish this run first.")
+        recipe = self.recipe.followed_by(task, self.answer, self.state)
+        return object.__new__(Run)._set_up(recipe, RunLog(), self.model)
+
     def _with(self, log: RunLog, model: Model | str | None) -> "Run":
         if not model and isinstance(self.model, Scripted) and self.status != "done":
             model = self.model.copy()  # or the new run would use up this one's lines
         other = object.__new__(Run)._set_up(self.recipe, log, model or self.model)
         other._executor = self._executor  # the same tools, whatever the settings say by now
+        other._pauses = self._pauses and self._pauses.kept_in(log)
         return other
 
     # Keeping it
 
     def save(self, path: str | Path) -> None:
         self.to_saved().write(Path(path))
+
+    def export(self, path: str | Path) -> None:
+        """Write one HTML file that steps through the events so far, with no network."""
+        write_atomically(Path(path), run_views.as_one_file(self))
 
     def keep_in(self, path: str | Path) -> None:
         """Save now and around every tool call, so that not even a crash hides one that ran."""
@@ -266,9 +296,18 @@ class Run:
 
     def flowchart(self) -> Picture:
         """The pattern's flowchart, lit where this run stands."""
-        if self.recipe.pattern_name.startswith(FLOW):
-            return flow_graph(self.recipe.options["flow"], self.events)
-        return flowchart(self.recipe.pattern_name, self.events + self.pending)
+        return run_views.chart(self.recipe, self.events + self.pending)
+
+    def code(self, seq: int | None = None) -> Code:
+        """The pattern's source, lit where it was paused at this event; by default the latest."""
+        seq = len(self.log.events) if seq is None else seq
+        return run_views.code(self, seq and log_edits.event_at(self.log, seq).seq)
+
+    @property
+    def pauses(self) -> Pauses:
+        if not self._pauses and self.log.entries and not self.recipe.missing:
+            self._pauses = Pauses.replayed(self.recipe.start(), self.log, MAX_REQUESTS)
+        return self._pauses or Pauses()
 
     def plan_graph(self) -> Picture | None:
         return plan_graph(self.log.events)
@@ -278,7 +317,7 @@ class Run:
         return f"<Run of {name}: {self.status}, {len(self.log.events)} events>"
 
     def _repr_html_(self) -> str:
-        return cards.trace(self.task, self.events, self.status)
+        return run_views.trace(self)
 
 
 class Interrupted(KeyboardInterrupt):

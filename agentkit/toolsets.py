@@ -64,6 +64,16 @@ def builtin_name(tool: Tool) -> str:
     return next((name for name, known in builtin_tools().items() if known is tool), "")
 
 
+def pinned(tool: Tool) -> Tool:
+    """Any search becomes that of the invented island, and the clock stands still."""
+    lessons = {tool.name: tool for tool in lesson_tools()}
+    return (
+        lessons[tool.name]
+        if tool.name in lessons and tool.spec == lessons[tool.name].spec
+        else tool
+    )
+
+
 def variant_for_run(tool: Tool, settings: Settings, pinned: bool) -> Tool:
     """A run on recordings must not meet the web or the real time, or nothing would match."""
     if tool is tools.search:

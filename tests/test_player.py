@@ -1,41 +1,121 @@
+import threading
+
+import pytest
+
 from agentkit import Run
+from agentkit.flows import Flow
 from agentkit.models import Scripted
-from agentkit.player import Player
+from agentkit.player import Player, panes
+from tests.endpoint import Raw, delta, sse
 from tests.helpers import Desk, act, finish, kinds
 
 
-def press(*buttons):
-    for frames in buttons:
-        list(frames)
+def settle(player):
+    assert player.presses.wait(30)
+    return player
 
 
 def test_back_only_looks_back():
     desk = Desk()
-    player = Player(
-        Run("react", "task", desk.tools, Scripted([act("stamp", text="x"), finish("ok")]))
-    )
-    press(player.finish(), *(player.back() for _ in range(9)))
-    assert player.run.events == []
-    press(player.step())
-    assert kinds(player.run) == ["thought"]
-    press(player.finish())
-    assert (player.run.answer, desk.ran, player.runs) == ("ok", [("stamp", "x")], [player.run])
+    script = Scripted([act("stamp", text="x"), finish("ok")])
+    player = Player(Run("react", "task", desk.tools, script))
+    player.finish()
+    settle(player)
+    for _ in range(9):
+        player.back()
+    assert settle(player).run.events == []
+    player.step()
+    assert kinds(settle(player).run) == ["thought"]
+    player.finish()
+    assert (settle(player).run.answer, desk.ran) == ("ok", [("stamp", "x")])
+    assert len(player.shelf.kept) == 1
 
 
 def test_deciding_otherwise_after_back_starts_a_fork():
     script = Scripted([act("refund", amount=5), finish("paid"), finish("not paid")])
     player = Player(Run("react", "task", Desk().tools, script))
-    press(player.finish())
-    id = player.run.pending[0].id
-    press(player.approve(id), player.back(), player.back(), player.back())
-    press(player.reject(id, "No."))
-    assert [run.answer for run in player.runs] == ["paid", "not paid"]
+    player.finish()
+    id = settle(player).run.pending[0].id
+    player.approve(id)
+    settle(player)
+    for _ in range(3):
+        player.back()
+    player.reject(id, "No.")
+    settle(player).finish()
+    assert [kept.run.answer for kept in settle(player).shelf.kept] == ["paid", "not paid"]
 
 
-def test_a_students_mistake_becomes_a_notice():
+def test_a_students_mistake_is_shown():
     def broken(task, tools):
         yield 1 / 0
 
     player = Player(Run(broken, "task", [], Scripted([])))
-    press(player.step())
-    assert "ZeroDivisionError" in player.notice
+    player.step()
+    assert "ZeroDivisionError" in panes.activity(settle(player))
+
+
+def test_pause_holds_before_the_next_event():
+    desk, changed = Desk(), threading.Event()
+    player = Player(Run("react", "t", desk.tools, Scripted([act("stamp", text="x")])), changed.set)
+    player.play(pace=600)
+    assert changed.wait(30)
+    player.pause()
+    assert (kinds(settle(player).run), desk.ran) == (["thought"], [])
+
+
+def test_stop_hangs_up_on_the_model_and_the_run_can_go_on(endpoint):
+    began, hung_up = threading.Event(), threading.Event()
+
+    def endless():
+        try:
+            while not hung_up.wait(0.02):
+                yield sse(delta(content="la "))
+        finally:
+            hung_up.set()
+
+    endpoint.replies = [Raw(endless(), content_type="text/event-stream"), finish("ok")]
+    player = Player(Run("react", "task"), lambda: "la la" in panes.trace(player) and began.set())
+    player.finish()
+    assert began.wait(30)
+    player.stop()
+    assert settle(player).run.stop_reason == "interrupted"
+    endpoint.replies[:] = [finish("ok")]
+    assert hung_up.wait(30)
+    assert len(endpoint.bodies) == 1
+    player.finish()
+    assert settle(player).run.answer == "ok"
+
+
+def test_a_rivals_approval_is_put_to_the_person_too():
+    desk = Desk()
+    player = Player(Run("no_tools", "task", [], Scripted(["guess"])))
+    player.race(
+        Run("react", "task", desk.tools, Scripted([act("refund", amount=5), finish("paid")])), "x"
+    )
+    player.finish()
+    player.approve(settle(player).shelf.asking.pending[0].id)
+    assert [run.answer for run in settle(player).shelf.in_view] == ["guess", "paid"]
+
+
+def test_follow_ups_branch_and_remember_only_their_own_line():
+    def echo(messages):
+        return "+".join(m["content"] for m in messages if m["role"] == "user")
+
+    player = Player(Run("no_tools", "a", [], Scripted(echo)))
+    player.finish()
+    for task, after in [("b", 0), ("c", 1), ("d", 0)]:
+        settle(player).follow_up(task, after)
+    assert [kept.run.answer for kept in settle(player).shelf.kept] == ["a", "a+b", "a+b+c", "a+d"]
+    assert panes.tree(player).count('class="node"') == 8
+
+
+def test_a_follow_up_keeps_the_tools_state_and_works_for_flows():
+    from agentkit.examples import examples_of
+
+    run = examples_of("hitl")[0].start().finish()
+    with pytest.raises(ValueError, match="Finish this run first"):
+        run.follow_up("And?")
+    run.approve(run.pending[0].id)
+    assert run.finish().follow_up("And?").state == run.state != {}
+    flow = Run(Flow.load("look_up"), "first", model=Scripted(lambda _: "ok")).finish()
+    assert flow.follow_up("second").finish().variables["start"]["task"] == "second"

@@ -25,7 +25,14 @@ def parser() -> ArgumentParser:
         "--port", type=_whole_number(1, 65535), help="by default 7860, or the next free one"
     )
     app.add_argument("--no-browser", action="store_true", help="do not open a browser")
-    _add_docs(app)
+    about = "put your own pattern, or a flow's file, on the page; it may be given several times"
+    app.add_argument("--pattern", action="append", default=[], metavar="FILE.py:NAME", help=about)
+    app.add_argument("--task", default="", help="the task that the first of those starts with")
+    _add_tools(app)
+    about = "let students join from other computers, with a code"
+    app.add_argument("--class", dest="classroom", action="store_true", help=about)
+    about = "with --class: live model calls for each student; by default 40"
+    app.add_argument("--cap", type=_whole_number(0, 100_000), metavar="N", help=about)
 
     lab = command("lab", launching.lab)
     lab.add_argument("folder", nargs="?", type=Path, default=Path("agentkit-course"))
@@ -64,7 +71,9 @@ def parser() -> ArgumentParser:
     _add_model_and_tools(serve)
 
     _add_eval_options(command("eval", evaluating.evaluate))
-    command("doctor", doctor.doctor)
+    about = "the port that a class joins at; by default 7860"
+    check = command("doctor", doctor.doctor)
+    check.add_argument("--port", type=_whole_number(1, 65535), default=7860, help=about)
     return main
 
 
@@ -91,9 +100,14 @@ def _add_pattern_options(command: ArgumentParser) -> None:
 
 def _add_model_and_tools(command: ArgumentParser) -> None:
     command.add_argument("--model", choices=MODEL_CHOICES, help="local agrees to the download")
+    _add_tools(command)
+
+
+def _add_tools(command: ArgumentParser) -> None:
     command.add_argument("--tools", metavar="A,B", help="names, plugin.tool, or FILE.py:NAME")
     command.add_argument("--plugins", type=Path, metavar="FOLDER", help="by default ./plugins")
-    _add_docs(command)
+    about = "search these documents: a folder of text and Markdown, or a JSON Lines file"
+    command.add_argument("--docs", type=Path, metavar="PATH", help=about)
 
 
 def _add_run_options(command: ArgumentParser) -> None:
@@ -106,11 +120,6 @@ def _add_run_options(command: ArgumentParser) -> None:
 def _add_address(command: ArgumentParser, port: int) -> None:
     command.add_argument("--host", default="127.0.0.1", help="any other needs AGENTKIT_TOKEN")
     command.add_argument("--port", type=_whole_number(1, 65535), default=port)
-
-
-def _add_docs(command: ArgumentParser) -> None:
-    about = "search these documents: a folder of text and Markdown, or a JSON Lines file"
-    command.add_argument("--docs", type=Path, metavar="PATH", help=about)
 
 
 def _whole_number(low: int, high: int) -> Callable[[str], int]:

@@ -3,13 +3,16 @@
 import textwrap
 from argparse import Namespace
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
+from agentkit.cli.join_check import join_problem
 from agentkit.core import Ask, Model, ModelError
 from agentkit.examples import EXAMPLES
 from agentkit.keys import hide_keys
 from agentkit.models import Local, Remote, choose_model
 from agentkit.models.remote.failures import host_of
+from agentkit.network import is_loopback, own_addresses
 from agentkit.settings import Settings
 from agentkit.tools import calculator
 from agentkit.views import graphs, terminal
@@ -21,13 +24,14 @@ class Finding(NamedTuple):
 
 
 def doctor(arguments: Namespace) -> int:
-    """Check which model and search will be used, and that they and the graphs work."""
+    """Check the model and search that will be used, the graphs, and a class's join address."""
     checks: dict[str, Callable[[], Iterator[Finding]]] = {
         "Settings": _settings,
         "Examples": _examples,
         "Model": _model,
         "Search": _search,
         "Graphs": _graphs,
+        "Class": partial(_class, arguments.port),
     }
     marks = []
     for topic, check in checks.items():
@@ -129,4 +133,22 @@ def _graphs() -> Iterator[Finding]:
         advice = "install Graphviz from graphviz.org and put `dot` on the PATH"
         yield Finding(
             "FIX", f"nothing here can draw them, so they show as text. To mend it, {advice}."
+        )
+
+
+def _class(port: int) -> Iterator[Finding]:
+    address = own_addresses()[0]
+    if is_loopback(address):
+        yield Finding(
+            "note",
+            "this computer is on no network, so nobody can join `agentkit app --class`. "
+            "Connect to the room's wifi, or turn on this computer's hotspot.",
+        )
+    elif problem := join_problem(address, port):
+        yield Finding("note", f"students could not join at http://{address}:{port}: {problem}")
+    else:
+        yield Finding(
+            "ok",
+            f"http://{address}:{port} answers from this computer. Try it from a phone too: only "
+            "that shows a firewall, or wifi that keeps devices apart (then use a hotspot).",
         )

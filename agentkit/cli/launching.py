@@ -2,22 +2,44 @@
 
 import sys
 from argparse import Namespace
+from typing import Any
 
-from agentkit.cli.running import UsageError
+from agentkit.cli.running import UsageError, chosen_tools, wrong_usage
 from agentkit.course import copy_course
+from agentkit.flows import Flow
+from agentkit.own_code import load_function, names_a_file
 
 
 def app(arguments: Namespace) -> int:
     """Open the page."""
     from agentkit.page import launch
+    from agentkit.page.turns import USUAL_CAP
 
+    if arguments.cap is not None and not arguments.classroom:
+        raise UsageError("--cap is for a class: add --class.")
     try:
-        launch(arguments.port, arguments.docs, open_browser=not arguments.no_browser)
+        with wrong_usage():
+            launch(
+                arguments.port,
+                arguments.docs,
+                open_browser=not arguments.no_browser,
+                patterns=[_pattern(spec) for spec in arguments.pattern],
+                tools=chosen_tools(arguments, []) if arguments.tools else None,
+                task=arguments.task,
+                classroom=arguments.classroom,
+                cap=USUAL_CAP if arguments.cap is None else arguments.cap,
+            )
     except OSError as error:
         if "port" not in str(error):
             raise
         raise UsageError("That port is in use. Choose another with --port.") from None
     return 0
+
+
+def _pattern(spec: str) -> Any:
+    if names_a_file(spec):
+        return load_function(spec)
+    return Flow.load(spec) if spec.endswith((".json", ".yaml", ".yml")) else spec
 
 
 def lab(arguments: Namespace) -> int:

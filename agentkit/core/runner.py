@@ -35,8 +35,10 @@ class Runner:
         toolbox: Toolbox,
         on_token: Callable[[str, str], None],
         max_requests: int,
+        on_yield: Callable[[Place, Steps[Any]], None] = lambda place, pattern: None,
     ) -> None:
         self.log, self.model, self.on_token = log, model, on_token
+        self._on_yield = on_yield
         self._calls = Calls(log, toolbox)
         self._requests_left = max_requests
         self._latest_reply: dict[str, Reply | None] = {}  # for each scope
@@ -80,6 +82,7 @@ class Runner:
                 request = pattern.send(result)
             except StopIteration as end:
                 return end.value
+            self._on_yield(Place(scope, position), pattern)  # so that a view can light its line
             result = yield from self._carry_out(request, Place(scope, position))
 
     def _carry_out(self, request: object, place: Place) -> Work[Any]:

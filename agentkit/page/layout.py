@@ -1,164 +1,100 @@
-"""The page: choices on the left, the trace in the middle, questions and graphs on the right."""
-
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import Any
+"""The page: choices and buttons along the top; below them the trace, the code and the graph."""
 
 import gradio as gr
 
-from agentkit.core import Tool
-from agentkit.examples import EXAMPLES, examples_of
-from agentkit.flows import Flow
-from agentkit.page.panels import Approval, Panel, Press, Updates, WaysOn, WhatIf, YourTurn, listen
-from agentkit.page.visit import MODELS, Visit, automatic_means, default_model
-from agentkit.patterns import PATTERNS
-from agentkit.player import Frames, Player
-from agentkit.recipe import FLOW
-from agentkit.views.flowcharts import flowchart
-from agentkit.views.markup import alert, escape
-
-NAMES = {
-    "react": "ReAct",
-    "function_calling": "Function calling",
-    "reflection": "Reflection",
-    "plan_execute_replan": "Plan-Execute-Replan",
-    "plan_execute": "Parallel Plan-Execute",
-    "hitl": "Human in the loop",
-    "triage": "Triage",
-    "no_tools": "No tools",
-    "flow:react": "Flow: ReAct",
-    "flow:router": "Flow: a router",
-    "flow:look_up": "Flow: look up",
-    "flow:taller": "Flow: sub-flows",
-}
-HEADING = "<h1>agentkit</h1>Step through an LLM agent, one event at a time."
-WELCOME = """<div class="ak-welcome">
-<p>Press <b>Step</b> to see the first event, or <b>Run</b> to see them all.</p>
-<p>Then type a question of your own in the Task box.</p>{}</div>"""
-FIRST = EXAMPLES[0]
+from agentkit.core import Json
+from agentkit.page import drawers, questions, transport
+from agentkit.page.screen import Screen
+from agentkit.page.visit import Visit
+from agentkit.page.visits import Visits
+from agentkit.player import panes
+from agentkit.views.language import say
+from agentkit.views.markup import escape
 
 
-class Page:
-    def __init__(self, tools: list[Tool]) -> None:
-        self.tools = tools
-        with gr.Blocks(title="agentkit", analytics_enabled=False, fill_width=True) as self.blocks:
-            self.visit = gr.State(Visit())  # copied for each visitor
-            gr.HTML(HEADING, elem_id="heading")
-            with gr.Row():
-                with gr.Column(scale=3, min_width=280):
-                    self._add_choices()
-                    self.panels: list[Panel] = [WhatIf(self.visit)]
-                with gr.Column(scale=5, min_width=320):
-                    self._add_trace()
-                with gr.Column(scale=4, min_width=280):
-                    self.panels += [Approval(self.visit), YourTurn(), WaysOn()]
-                    chart = _chart(FIRST.pattern)
-                    self.pictures = gr.HTML(chart, elem_id="pictures")
-            self._connect()
-
-    def _add_choices(self) -> None:
-        choose = partial(gr.Dropdown, filterable=False, interactive=True)
-        patterns = [(NAMES[name], name) for name in NAMES]
-        about = _about(FIRST.pattern)
-        self.pattern = choose(patterns, value=FIRST.pattern, label="Pattern", info=about)
-        self.example = choose(_tasks(FIRST.pattern), value=FIRST.task, label="Example")
-        self.task = gr.Textbox(FIRST.task, label="Task", lines=2, max_lines=6)
-        automatic = escape(automatic_means())
-        self.model = choose(MODELS, value=default_model(), label="Model", info=automatic)
-
-    def _add_trace(self) -> None:
-        with gr.Row():
-            button = partial(gr.Button, min_width=60)
-            self.step, self.finish = button("Step", variant="primary"), button("Run")
-            self.back, self.reset = button("Back"), button("Reset")
-        self.runs = gr.Radio(label="Showing", container=False, visible=False, interactive=True)
-        self.trace = gr.HTML(WELCOME.format(""), elem_id="trace", max_height=620, autoscroll=True)
-
-    def _connect(self) -> None:
-        visit, drawn = self.visit, list(self._draw(Visit(), FIRST.pattern))
-        choices = [visit, self.pattern, self.task, self.model]
-        for button, method in [(self.step, Player.step), (self.finish, Player.finish)]:
-            # By default Gradio ignores a click until it has drawn the one before.
-            start = partial(self._start, method)
-            listen(button.click, start, choices, drawn, trigger_mode="multiple")
-        listen(self.reset.click, self._reset, [visit, self.pattern], drawn)
-        picked = [*drawn, self.task, self.example, self.pattern]
-        listen(self.pattern.change, self._pick, [visit, self.pattern], picked)
-        listen(self.example.select, self._pick, [visit, self.pattern, self.example], picked)
-
-        presses = [press for panel in self.panels for press in panel.presses]
-        presses += [Press(self.back.click, Player.back)]
-        presses += [Press(self.runs.input, Player.switch_to, (self.runs,))]
-        for press in presses:
-            listen(press.event, partial(self._press, press.method), [visit, *press.inputs], drawn)
-
-    def _start(
-        self, method: Callable[..., Frames], visit: Visit, pattern: str, task: str, model: str
-    ) -> Iterator[Updates]:
-        before = visit.player
-        if visit.start(pattern, task or "", model, self.tools):
-            if (
-                before and visit.player is not before
-            ):  # a slow reply must not keep the old panels up
-                yield self._draw(visit, pattern)
-            yield from self._press(method, visit)
-        else:
-            yield self._draw(visit, pattern)
-
-    def _press(
-        self, method: Callable[..., Frames], visit: Visit, *values: Any
-    ) -> Iterator[Updates]:
-        player = visit.player
-        for _ in method(player, *values) if player else ():
-            if not player or visit.player is not player:  # Reset was pressed meanwhile
-                break
-            yield {self.trace: player.trace(), self.pictures: player.pictures()}
-        if not player or visit.player is not player:
-            yield gr.skip()
-        elif player.notice:  # leave what was typed, so that it can be corrected
-            yield {self.trace: player.trace()}
-        else:
-            yield self._draw(visit, player.run.recipe.pattern_name)
-
-    def _reset(self, visit: Visit, pattern: str) -> Updates:
-        visit.player, visit.problem = None, ""
-        return self._draw(visit, pattern)
-
-    def _pick(self, visit: Visit, pattern: str, task: str = "") -> Updates:
-        task = task or _tasks(pattern)[0]
-        return self._reset(visit, pattern) | {
-            self.task: task,
-            self.example: gr.update(choices=_tasks(pattern), value=task),
-            self.pattern: gr.update(info=_about(pattern)),
-        }
-
-    def _draw(self, visit: Visit, pattern: str) -> Updates:
-        player = visit.player
-        names = player.run_names() if player else []
-        shown = player.showing if player else None
-        updates: Updates = {
-            self.trace: player.trace() if player else WELCOME.format(alert(visit.problem)),
-            self.pictures: player.pictures() if player else _chart(pattern),
-            self.runs: gr.update(choices=names, value=shown, visible=len(names) > 1),
-        }
-        for panel in self.panels:
-            updates |= panel.draw(player.run if player else None)
-        return updates
+def build_page(screen: Screen, visits: Visits) -> gr.Blocks:
+    blocks = gr.Blocks(title="agentkit", analytics_enabled=False, fill_width=True)
+    with blocks:
+        with gr.Row(elem_id="top"):
+            screen.html("heading", _heading)
+            _add_looks(screen)
+        _add_choices(screen)
+        transport.add(screen)
+        with gr.Row(elem_id="panes"):
+            with gr.Column(elem_id="left", min_width=0):
+                screen.html("trace", _trace)
+                screen.html("activity", transport.activity)
+                questions.add(screen)
+            with gr.Column(elem_id="middle", min_width=0):
+                drawers.add(screen, visits)
+            with gr.Column(elem_id="right", min_width=0):
+                screen.html("pictures", _pictures)
+        _allow_typing(screen)
+        screen.connect()
+    return blocks
 
 
-def _about(pattern: str) -> str:
-    return (
-        _flow(pattern).description if pattern.startswith(FLOW) else str(PATTERNS[pattern].__doc__)
-    )
+def _add_looks(screen: Screen) -> None:
+    def switch_language(visit: Visit) -> None:
+        visit.language = "en" if visit.language == "zh" else "zh"
+
+    screen.button("中文", switch_language, size="sm")
+    screen.button("Light / dark", "ak.toggle('dark')", size="sm")
+    screen.button("Projector size", "ak.toggle('ak-large')", size="sm", elem_id="projector")
 
 
-def _chart(pattern: str) -> str:
-    return (_flow(pattern) if pattern.startswith(FLOW) else flowchart(pattern))._repr_html_()
+def _add_choices(screen: Screen) -> None:
+    def patterns(visit: Visit) -> Json:
+        choices = [(say(entry.name), id) for id, entry in visit.menu.entries.items()]
+        return {"choices": choices, "value": visit.entry.id}
+
+    def examples(visit: Visit) -> Json:
+        tasks = visit.entry.tasks
+        chosen = visit.task if visit.task in tasks else None
+        return {"choices": [(task, task) for task in tasks], "value": chosen}
+
+    with gr.Row(elem_id="choices") as row:
+        screen.dropdown("Pattern", Visit.pick_pattern, patterns, scale=3)
+        screen.dropdown("Example", Visit.pick_example, examples, scale=5)
+        task = screen.textbox("task", "Task", _task_hint, scale=7, max_lines=3)
+    screen.show(row, lambda visit: {"visible": not visit.is_following})
+    screen.on(task.submit, transport.play)
 
 
-def _flow(pattern: str) -> Flow:
-    return Flow.load(pattern.removeprefix(FLOW))
+def _allow_typing(screen: Screen) -> None:
+    def type(visit: Visit, box: str, text: str) -> None:
+        if box in screen.boxes:
+            visit.drafts.type(box, text[:200_000])
+
+    screen.allow(type)
 
 
-def _tasks(pattern: str) -> list[str]:
-    return [example.task for example in examples_of(pattern)]
+def _task_hint(visit: Visit) -> Json:
+    return {"placeholder": say("Type a task of your own")}
+
+
+def _heading(visit: Visit) -> str:
+    player, entry = visit.shown, visit.entry
+    if player:
+        entry = visit.menu.entries.get(player.run.recipe.pattern_name, entry)
+    about = f"<b>{escape(say(entry.name))}</b> {escape(say(entry.about))}"
+    return f"<h1>agentkit</h1><span>{about if player or not visit.is_following else ''}</span>"
+
+
+def _trace(visit: Visit) -> str:
+    if player := visit.shown:
+        return panes.trace(player, with_buttons=True)
+    lines = [
+        say("Press <b>Step</b> to see the agent's first move, or <b>Play</b> to watch them all."),
+        say("Beside it, the real code lights up at the line where it is paused."),
+        say("Keys: → step, ← back, P play or pause, E to the end, Esc stop, R reset."),
+    ]
+    if visit.is_following:
+        lines = [say("You are in. Your teacher's run will appear here.")]
+    return f'<div class="ak-welcome">{"".join(f"<p>{line}</p>" for line in lines)}</div>'
+
+
+def _pictures(visit: Visit) -> str:
+    if player := visit.shown:
+        return panes.pictures(player)
+    return "" if visit.is_following else visit.entry.chart()

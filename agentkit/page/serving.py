@@ -1,37 +1,116 @@
-"""Serve the page on loopback: no analytics, no public link, nothing fetched from elsewhere."""
+"""Serve the page: no analytics, no public link, nothing fetched from elsewhere."""
 
+import asyncio
+import gc
 import os
+import webbrowser
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from importlib import import_module
 from pathlib import Path
 
 import gradio as gr
+from starlette.middleware import Middleware
 
-from agentkit.page.layout import Page
-from agentkit.toolsets import tools_named
+from agentkit.flows import Flow
+from agentkit.network import own_addresses
+from agentkit.page.classroom import Classroom
+from agentkit.page.door import Door
+from agentkit.page.layout import build_page
+from agentkit.page.menu import Menu
+from agentkit.page.routes import routes
+from agentkit.page.screen import Screen
+from agentkit.page.turns import USUAL_CAP
+from agentkit.page.visits import Visits
+from agentkit.patterns import Pattern
+from agentkit.recipe import Tools
+
+HERE = Path(__file__).parent
 
 
 def launch(
-    port: int | None = None, docs: Path | None = None, open_browser: bool = True, block: bool = True
+    port: int | None = None,
+    docs: Path | None = None,
+    open_browser: bool = True,
+    block: bool = True,
+    *,
+    patterns: Sequence[Pattern | Flow | str] = (),
+    tools: Tools | None = None,
+    task: str = "",
+    classroom: bool = False,
+    cap: int = USUAL_CAP,
+    quiet: bool = False,
 ) -> gr.Blocks:
-    """With `block=False` it returns at once; call `.close()` on the result to stop it."""
+    """With `block=False` it returns at once; call `.close()` on the result to stop it.
+
+    Args:
+        patterns: Your own, to head the list. The first starts with your `tools` and `task`.
+        classroom: Let students join from other computers, each with `cap` live calls.
+        quiet: Print no address.
+    """
+    menu, room = Menu(patterns, tools, task, docs), Classroom(cap) if classroom else None
+    blocks = _serve(Visits(menu, room), port, "0.0.0.0" if room else "127.0.0.1")
+    own_page = f"http://127.0.0.1:{blocks.server_port}"
+    if room:
+        room.addresses = [f"http://{at}:{blocks.server_port}" for at in own_addresses()]
+        own_page += f"/?teacher={room.teachers_token}"
+    if room and not quiet:
+        print(f"Students join at {room.addresses[0]} with the code {room.code}")
+    if not quiet:
+        print(f"{'Your page, for you alone' if room else 'The page'}: {own_page}", flush=True)
+    if open_browser:
+        webbrowser.open(own_page)
+    if block:
+        blocks.block_thread()
+    return blocks
+
+
+def _serve(visits: Visits, port: int | None, address: str) -> gr.Blocks:
     _bypass_proxy_for_loopback()
     import_module("jsonschema")  # it takes seconds, which the first plan would otherwise wait for
-    blocks: gr.Blocks = Page(tools_named(docs=docs)).blocks
-    # By default Gradio serves one visitor at a time.
-    blocks.queue(default_concurrency_limit=None).launch(
-        server_name="127.0.0.1",
+    screen = Screen()
+    blocks = build_page(screen, visits)
+
+    @asynccontextmanager
+    async def sweeping(app: object) -> AsyncIterator[None]:
+        sweeper = asyncio.create_task(_sweep(visits))
+        yield
+        sweeper.cancel()
+        for visit in visits.all:
+            visit.reset()
+            visit.changes.announce()  # or its request would hold the server up
+
+    blocks.launch(
+        server_name=address,
         server_port=port,
-        inbrowser=open_browser,
-        prevent_thread_lock=not block,
+        prevent_thread_lock=True,
+        inline=False,
+        quiet=True,
         share=False,
         ssr_mode=False,
         run_history=False,
         enable_monitoring=False,
         footer_links=[],
         theme=gr.themes.Default(primary_hue="indigo").set(block_info_text_color="*neutral_600"),
-        css_paths=Path(__file__).with_name("style.css"),
+        head=f"<style>{_read('style.css')}</style><script>{_read('page.js')}</script>",
+        app_kwargs={
+            "routes": routes(screen, visits).routes,
+            "middleware": [Middleware(Door, room=visits.room)],
+            "lifespan": sweeping,
+        },
     )
     return blocks
+
+
+async def _sweep(visits: Visits) -> None:
+    while True:
+        await asyncio.sleep(min(visits.grace / 2, 30))
+        if visits.sweep():
+            gc.collect()  # a run and its generators refer to one another
+
+
+def _read(name: str) -> str:
+    return (HERE / name).read_text("utf-8")
 
 
 def _bypass_proxy_for_loopback() -> None:

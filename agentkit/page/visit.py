@@ -1,58 +1,91 @@
-"""One visitor's state: what they chose, and the run that came of it."""
+"""One browser tab's state: what is chosen in it, and the runs that came of that."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from threading import RLock
 
-from agentkit.core import Model, Tool
-from agentkit.examples import examples_of, find_example
-from agentkit.models import Local
-from agentkit.models.remote.failures import host_of
+from agentkit.page.changes import Changes
+from agentkit.page.classroom import Classroom
+from agentkit.page.drafts import Drafts
+from agentkit.page.menu import Entry, Menu
+from agentkit.page.preferences import Preferences
+from agentkit.page.turns import Seat
 from agentkit.player import Player
 from agentkit.run import Run
-from agentkit.settings import Settings
-from agentkit.toolsets import LESSON_TOOLS, tools_named
-
-MODELS = [
-    ("Automatic", "auto"),
-    ("Recordings only", "recorded"),
-    ("Local model", "local"),
-    ("Endpoint in .env", "remote"),
-    ("You be the model", "you"),
-]
 
 
-@dataclass
 class Visit:
-    player: Player | None = None
-    choices: tuple[str, str, str] = ("", "", "")
-    problem: str = ""  # why no run could be started
+    """A student's buttons act on `player` alone. The teacher's is only ever read, as `shown`."""
 
-    def start(self, pattern: str, task: str, model: str, tools: list[Tool]) -> Player | None:
-        """The run for these choices: the one under way, unless they have changed."""
-        if not self.player or self.choices != (pattern, task.strip(), model):
-            self.player, self.choices, self.problem = None, (pattern, task.strip(), model), ""
-            try:
-                self.player = Player(_new_run(pattern, task.strip(), model, tools))
-            except ValueError as error:
-                self.problem = str(error)
+    def __init__(self, menu: Menu, room: Classroom | None = None, seat: Seat | None = None) -> None:
+        self.menu, self.room, self.seat = menu, room, seat
+        self.drafts, self.changes, self.lock = Drafts(), Changes(), RLock()
+        self.preferences = Preferences(menu, self.drafts, seat)
+        self.player: Player | None = None
+        self.is_following = bool(seat)
+        self.language = ""  # until the browser has said
+        self.drawer = "class" if self.is_teacher else "code"
+        self.inspected = (0, 0)  # which side, and which event; 0 for the latest
+        self.problem = ""  # with the latest press
+        self.presses_done: dict[str, int] = {}  # for each load of the page
+        self.on_lesson: Callable[[], None] = lambda: None
+        self._task = ""  # that the runs in view were started with, or opened at
+        self._choose(menu.first, next(iter(menu.first.tasks), ""))
+
+    @property
+    def is_teacher(self) -> bool:
+        return bool(self.room and not self.seat)
+
+    @property
+    def shown(self) -> Player | None:
+        return self.room.lesson if self.room and self.is_following else self.player
+
+    @property
+    def task(self) -> str:
+        return str(self.drafts["task"]).strip()
+
+    def announce(self) -> None:
+        self.changes.announce()
+        if self.room and self.is_teacher and self.room.lesson is self.player:
+            self.on_lesson()
+
+    def pick_pattern(self, id: str) -> None:
+        entry = self.menu.entry(id)
+        if entry is not self.entry:
+            self.reset()
+            self.preferences.tools = None
+            self._choose(entry, next(iter(entry.tasks), self.task))
+
+    def pick_example(self, task: str) -> None:
+        self.reset()
+        self._choose(self.entry, task)
+
+    def reset(self) -> None:
+        if self.player:
+            self.player.stop()
+        self.player, self.inspected = None, (0, 0)
+
+    def begun(self) -> Player:
+        """The player, on a new run if there is none or another task has been typed."""
+        if not self.player or self.task != self._task:
+            self.open(self.preferences.start(self.entry, self.task), self.entry.name)
+        assert self.player
+        self.inspected = (0, 0)
         return self.player
 
+    def open(self, run: Run, name: str) -> None:
+        """The earlier runs stay, in the list beside the buttons."""
+        if self.player:
+            self.player.stop()
+            self.player.open(run, name)
+        else:
+            self.player = Player(run, self.announce, self.preferences.offer, name)
+        self._task, self.is_following, self.inspected = self.task, False, (0, 0)
 
-def _new_run(pattern: str, task: str, model: str, tools: list[Tool]) -> Run:
-    # On the page, consent to a download is a button that names its size.
-    chosen: Model | str = Local() if model == "local" else model
-    if example := find_example(pattern, task):  # a key costs nothing until the person goes live
-        return example.start("recorded" if model == "auto" else chosen)
-    # A question of one's own can use the same special tools as the pattern's examples.
-    special = [name for e in examples_of(pattern) for name in e.tools if name not in LESSON_TOOLS]
-    return Run(pattern, task, tools_named(special) if special else tools, chosen)
+    def take_up(self, run: Run, name: str) -> None:
+        """Open a run from elsewhere, and set the choices to match it."""
+        self._choose(self.menu.entries.get(run.recipe.pattern_name, self.entry), run.task)
+        self.open(run, name)
 
-
-def default_model() -> str:
-    name = Settings().get("AGENTKIT_MODEL", "auto").lower()
-    return name if name in dict(MODELS).values() else "auto"
-
-
-def automatic_means() -> str:
-    endpoint = Settings().endpoint
-    own = f"{endpoint.model} at {host_of(endpoint)}" if endpoint else "the local model"
-    return f"Automatic: recordings for the examples, {own} for your own questions."
+    def _choose(self, entry: Entry, task: str) -> None:
+        self.entry = entry
+        self.drafts.fill("task", task)

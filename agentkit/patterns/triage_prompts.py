@@ -9,7 +9,7 @@ INTENTS = {
     "payment": "transfers, top-ups, bills, withdrawals, fees, exchange rates, refunds",
     "account": "signing in, personal details, identity checks, who may join, blocks, closing",
     "fraud": "a lost or stolen card or phone, a payment they did not make, a scam, an intruder",
-    "other": "anything that is not about this app",
+    "other": "anything that is not about this app, such as shopping, travel, errands or chat",
 }
 RISKS = {
     "low": "they only want information",

@@ -1,173 +1,205 @@
 """What the buttons do. The page and the notebook widget are two faces on this one class."""
 
 import json
-from collections.abc import Callable, Iterator
-from concurrent.futures import wait
-from threading import Lock
+from collections.abc import Callable
+from functools import partial
+from threading import Event as Signal
 
-from agentkit.core import ModelError, PatternError
-from agentkit.core.background import in_background
-from agentkit.keys import hide_keys
-from agentkit.models import Local, Recorded
-from agentkit.player.ways_on import live_offer
+from agentkit.core import Json, Model
+from agentkit.player.presses import Presses
+from agentkit.player.progress import Progress
+from agentkit.player.shelf import Shelf
+from agentkit.player.ways_on import Offer, live_offer
 from agentkit.run import Run
-from agentkit.views import cards
-from agentkit.views.markup import alert, muted, verbatim
 
-FRAME_SECONDS = 0.15
-SLOW = " A local model's first reply is slow."
-Frames = Iterator[None]  # each one means that there is something new to draw
+PLAY_SECONDS = 1.0  # between events
 
 
 class Player:
-    """Each button is a method that yields frames. What goes wrong becomes `notice`."""
+    """Each button returns at once. `on_change` says when there is something new to draw."""
 
-    def __init__(self, run: Run) -> None:
-        self.runs = [run]  # the first run, then its forks
-        self.showing = 0  # which of them
-        self.run = run  # that run, or after Back a rewound copy of it
-        self.notice = ""
-        self._writing: dict[str, str] = {}  # for each scope, what a live model has written so far
-        self._activity = ""
-        self._to_the_end = False
-        self._busy = Lock()
+    def __init__(
+        self,
+        run: Run,
+        on_change: Callable[[], None] = lambda: None,
+        offer: Callable[[Run], Offer | None] = live_offer,
+        name: str = "First run",
+    ) -> None:
+        self.shelf, self.presses = Shelf(run, name), Presses(on_change)
+        self.progress = Progress(on_change)
+        self._on_change, self._offer = on_change, offer
+        self._pace: float | None = None  # seconds between events while it plays
+        self._wake = Signal()
 
-    # The buttons
+    @property
+    def run(self) -> Run:
+        return self.shelf.run
 
-    def step(self) -> Frames:
-        self._to_the_end = False
-        return self._go_on()
+    @property
+    def offer(self) -> Offer | None:
+        return self._offer(self.shelf.asking)
 
-    def finish(self) -> Frames:
-        self._to_the_end = True
-        return self._go_on()
+    @property
+    def is_playing(self) -> bool:
+        return self._pace is not None and self.presses.is_busy
 
-    def back(self) -> Frames:
-        """Only looks back: stepping on shows the same events again, and runs nothing twice."""
-        return self._go_on(lambda: self._look_at(len(self.run.events) - 1), advance=False)
+    # Transport
 
-    def approve(self, id: str) -> Frames:
-        return self._change(lambda: self.run.approve(id))
+    def step(self) -> None:
+        self._interrupt(self._advance)
 
-    def edit(self, id: str, args: str) -> Frames:
-        return self._change(lambda: self.run.approve(id, _json_object(args)))
+    def play(self, pace: float = PLAY_SECONDS) -> None:
+        was_playing, self._pace = self.is_playing, pace
+        self._wake.set()
+        if not was_playing:
+            self.presses.add(self._go_on)
 
-    def reject(self, id: str, reason: str) -> Frames:
-        return self._change(lambda: self.run.reject(id, reason))
+    def finish(self) -> None:
+        self.play(pace=0)
 
-    def reply(self, text: str) -> Frames:
-        return self._change(lambda: self.run.reply(text))
+    def pause(self) -> None:
+        """A reply that is being written is finished first."""
+        self._pace = None
+        self._wake.set()
+        self.presses.drop_waiting()
 
-    def be_the_model(self) -> Frames:
-        return self._change(lambda: self.run.resume("you"))
+    def stop(self) -> None:
+        self.pause()
+        for kept in self.shelf.kept:
+            kept.run.stop()
+        self.progress.stop()
 
-    def take_offer(self) -> Frames:
-        def resume() -> None:
-            if offer := live_offer(self.run):
-                if offer.model == "local":
-                    Local().weights.fetch(self._show_download)
-                self.run.resume(offer.model)
+    def back(self) -> None:
+        self._interrupt(lambda: self.shelf.look_at(len(self.run.events) - 1))
 
-        return self._change(resume)
+    def reset(self) -> None:
+        """Back to before the first event. Nothing is run again."""
+        self.stop()
+        self.presses.add(lambda: self.shelf.look_at(0))
 
-    def fork(self, seq: int, text: str) -> Frames:
+    # Answers to a run's questions
+
+    def approve(self, id: str) -> None:
+        self._answer(lambda run: run.approve(id))
+
+    def edit(self, id: str, args: str) -> None:
+        self._answer(lambda run: run.approve(id, _json_object(args)))
+
+    def reject(self, id: str, reason: str) -> None:
+        self._answer(lambda run: run.reject(id, reason))
+
+    def reply(self, text: str) -> None:
+        self._answer(lambda run: run.reply(text))
+
+    def be_the_model(self) -> None:
+        """Go on as far as the next prompt. A run that is over starts again."""
+
+        def take_over() -> None:
+            if self.shelf.asking.status == "done":
+                self.shelf.show(self.shelf.add(self.run.fork(0, model="you"), "You as the model"))
+            self._change(lambda run: run.resume("you"))
+            while not self.shelf.asking.prompts and self._advance():
+                pass
+
+        self._interrupt(take_over)
+
+    def take_offer(self) -> None:
+        def resume(run: Run) -> None:
+            if offer := self._offer(run):
+                if offer.fetch:
+                    self.progress.download(offer.fetch)
+                run.resume(offer.model)
+
+        self._answer(resume)
+
+    # More runs
+
+    def fork(self, seq: int, text: str) -> None:
         def fork() -> None:
-            self.run = self.run.fork(seq, text)
-            self._keep_as_fork()
+            self.shelf.show(self.shelf.add(self.run.fork(seq, text), "Fork"), self.shelf.main)
 
-        self._to_the_end = False
-        return self._go_on(fork, advance=False)
+        self._interrupt(fork)
 
-    def switch_to(self, number: int) -> Frames:
+    def open(self, run: Run, name: str) -> None:
+        self._interrupt(lambda: self.shelf.show(self.shelf.add(run, name)))
+
+    def race(self, rival: Run, name: str) -> None:
+        """Put another run beside this one. Step and Play then move both."""
+        self._interrupt(lambda: self.shelf.show(self.shelf.main, self.shelf.add(rival, name)))
+
+    def follow_up(self, task: str, after: int, model: Model | str | None = None) -> None:
+        def ask() -> None:
+            run = self.shelf.numbered(after).run.follow_up(task).resume(model)
+            self.shelf.show(self.shelf.add(run, "Follow-up"))
+            self._advance()
+
+        self._interrupt(ask)
+
+    def switch_to(self, number: int) -> None:
         def switch() -> None:
-            self.showing, self.run = number, self.runs[number]
+            chosen, shelf = self.shelf.numbered(number), self.shelf
+            shelf.show(chosen, shelf.main if chosen is shelf.beside else None)
 
-        return self._go_on(switch, advance=False)
+        self._interrupt(switch)
 
-    def _change(self, change: Callable[[], object]) -> Frames:
-        """After Back, deciding otherwise starts a fork."""
+    def put_beside(self, number: int | None) -> None:
+        def put() -> None:
+            other = None if number is None else self.shelf.numbered(number)
+            self.shelf.show(self.shelf.main, other)
 
-        def change_and_keep() -> None:
-            change()
-            if self.run is not self.runs[self.showing]:
-                self._keep_as_fork()
+        self._interrupt(put)
 
-        return self._go_on(change_and_keep)
+    def _interrupt(self, work: Callable[[], object]) -> None:
+        self._pace = None
+        self._wake.set()
+        self.presses.add(work)
 
-    def _keep_as_fork(self) -> None:
-        self.showing = len(self.runs)
-        self.runs.append(self.run)
+    def _answer(self, change: Callable[[Run], object]) -> None:
+        """If it was playing when the question came, it plays on."""
 
-    def _look_at(self, seq: int) -> None:
-        whole = self.runs[self.showing]
-        self.run = whole if seq >= len(whole.events) else whole.rewind(max(0, seq))
+        def answer() -> None:
+            self._change(change)
+            self._go_on()
 
-    def _advance(self) -> None:
-        if self.run is self.runs[self.showing]:
-            self.run.on_token = self._show_token
-            next(self.run, None)
-        else:
-            self._look_at(len(self.run.events) + 1)
+        self.presses.add(answer)
 
-    def _go_on(self, first: Callable[[], object] = lambda: None, advance: bool = True) -> Frames:
-        # Quick presses queue up. Those made while a slow model writes are dropped.
-        if not self._busy.acquire(timeout=2):
-            return
-        try:
-            self.notice = ""
-            yield from self._watch(first)
-            while advance:
-                before = len(self.run.events)
-                yield from self._watch(self._advance)
-                advance = self._to_the_end and len(self.run.events) > before
-        except (ValueError, PatternError, ModelError) as error:
-            self.notice = hide_keys(str(error))
-        except Exception as error:  # in a student's own pattern
-            self.notice = hide_keys(f"{type(error).__name__}: {error}")
-        finally:
-            self._activity = ""
-            self._busy.release()
+    def _change(self, change: Callable[[Run], object]) -> None:
+        change(self.shelf.asking)
+        if self.shelf.is_looking_back:  # the past stays as it was, so this is a fork
+            self.shelf.show(self.shelf.add(self.run, "Fork"), self.shelf.main)
 
-    def _watch(self, work: Callable[[], object]) -> Frames:
-        future = in_background(work)
-        while not wait([future], FRAME_SECONDS).done:
-            self._activity = self._activity or muted(
-                "Working…" + SLOW * (not isinstance(self.run.model, Recorded))
-            )
-            yield
-        self._writing, self._activity = {}, ""
-        future.result()
+    def _go_on(self) -> None:
+        while self._advance() and self._can_move():
+            self._wake.clear()
+            if self._pace:
+                self._wake.wait(self._pace)
+            if self._pace is None:
+                return
 
-    def _show_token(self, scope: str, text: str) -> None:
-        self._writing = self._writing | {scope: self._writing.get(scope, "") + text}
+    def _can_move(self) -> bool:
+        # One that waits may still have a branch that can go on.
+        is_open = any(run.status in ("running", "waiting") for run in self.shelf.in_view)
+        return is_open or self.shelf.is_looking_back
 
-    def _show_download(self, stage: str, done: int, total: int) -> None:
-        amount = muted(f"{stage}: {done // 10**6:,} of {total // 10**6:,} MB")
-        self._activity = f'<progress value="{done}" max="{total}"></progress> {amount}'
-
-    # What to show
-
-    def trace(self) -> str:
-        written = "".join(
-            verbatim(f"{hide_keys(text)}▍") for text in self._writing.values() if text
-        )
-        tail = f"<div>{written or self._activity}</div>{alert(self.notice)}"
-        return cards.trace(self.run.task, self.run.events, self.run.status, tail)
-
-    def pictures(self) -> str:
-        pictures = {"The plan": self.run.plan_graph(), "The pattern": self.run.flowchart()}
-        return "".join(
-            muted(name) + shown._repr_html_() for name, shown in pictures.items() if shown
-        )
-
-    def run_names(self) -> list[tuple[str, int]]:
-        return [
-            (f"Fork {number}" if number else "First run", number)
-            for number in range(len(self.runs))
-        ]
+    def _advance(self) -> bool:
+        """One event more in each run in view. False if there was none."""
+        if self.shelf.is_looking_back:
+            self.shelf.look_at(len(self.run.events) + 1)
+            self._on_change()
+            return True
+        runs = self.shelf.in_view
+        for run in runs:  # first, so that a Stop during one run's turn holds for the other too
+            if run.status != "failed" or run.stop_reason == "interrupted":
+                run.resume().on_token = partial(self.progress.write, run)
+        moved = False
+        for run in runs:
+            if event := next(run, None):
+                self.progress.settle(run, event)
+                moved = True
+        return moved
 
 
-def _json_object(text: str) -> dict[str, object]:
+def _json_object(text: str) -> Json:
     try:
         value = json.loads(text)
     except (ValueError, RecursionError) as error:

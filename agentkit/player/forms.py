@@ -7,6 +7,7 @@ from agentkit.examples import Example, find_example
 from agentkit.parsing import Step
 from agentkit.run import Run
 from agentkit.views import wording
+from agentkit.views.language import say
 
 
 def waiting_calls(run: Run) -> list[tuple[str, str]]:
@@ -31,9 +32,9 @@ def reply_hint(run: Run) -> str:
         return ""
     if tools := request.actions or request.tools:
         args = dict.fromkeys(tools[0]["parameters"].get("required", []), "...")
-        answer = Step("...", answer="...").text if request.actions else "your answer, in words"
-        return f"{Step('...', tools[0]['name'], args).text}\nor\n{answer}"
-    return "JSON, in the form that the request asks for" if request.schema else ""
+        answer = Step("...", answer="...").text if request.actions else say("your answer, in words")
+        return f"{Step('...', tools[0]['name'], args).text}\n{say('or')}\n{answer}"
+    return say("JSON, in the form that the request asks for") if request.schema else ""
 
 
 def fork_points(run: Run) -> list[tuple[str, int]]:
@@ -55,6 +56,10 @@ def suggested_fork(run: Run, seq: int | None) -> str:
     if (example := _example(run)) and event is example.fork_point(run):
         return example.what_if
     return _changeable_text(event) or ""
+
+
+def suggested_follow_up(run: Run) -> str:
+    return example.follow_up if (example := _example(run)) else ""
 
 
 def _example(run: Run) -> Example | None:

@@ -1,29 +1,36 @@
 """What to offer a person whose run has failed for want of a reply."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
+from agentkit.core import Model
 from agentkit.models import Local
+from agentkit.models.local.progress import Progress
 from agentkit.models.remote.failures import host_of
 from agentkit.run import Run
 from agentkit.settings import Settings
+from agentkit.views.language import say
+
+NEEDS_A_MODEL = ("no_recording", "needs_download")
 
 
 class Offer(NamedTuple):
     label: str
-    model: str | None  # to pass to `run.resume`
+    model: Model | str | None  # to pass to `run.resume`
+    fetch: Callable[[Progress], object] | None = None  # to call first
 
 
 def live_offer(run: Run) -> Offer | None:
     """The label says what it costs, so that taking the offer is consent."""
     if run.stop_reason in ("model_error", "interrupted"):
-        return Offer("Try again", None)
-    if run.stop_reason not in ("no_recording", "needs_download"):
+        return Offer(say("Try again"), None)
+    if run.stop_reason not in NEEDS_A_MODEL:
         return None
     if (endpoint := Settings().endpoint) and run.stop_reason == "no_recording":
-        return Offer(
-            f"Go on live with {endpoint.model or 'the model'} at {host_of(endpoint)}", "remote"
-        )
+        name = f"{endpoint.model or say('the model')} ({host_of(endpoint)})"
+        return Offer(say("Go on live with {model}", model=name), "remote")
     weights = Local().weights
-    if weights.download_size == "nothing":
-        return Offer(f"Go on live with {weights.label}", "local")
-    return Offer(f"Download {weights.label} ({weights.download_size}) and go on", "local")
+    if (size := weights.download_size) == "nothing":
+        return Offer(say("Go on live with {model}", model=weights.label), "local")
+    label = say("Download {model} ({size}) and go on", model=weights.label, size=say(size))
+    return Offer(label, "local", weights.fetch)

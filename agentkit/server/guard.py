@@ -1,14 +1,11 @@
 """What every request passes first: the right host, the right origin, the token, a bounded body."""
 
-from contextlib import suppress
-from urllib.parse import urlsplit
-
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from agentkit.network import is_loopback
+from agentkit.network import host_name, is_loopback
 from agentkit.server.access import is_authorised
 
 MAX_BODY_BYTES = 1_000_000
@@ -42,7 +39,7 @@ class Guard:
     def _refusal(self, headers: Headers, path: str) -> tuple[int, str] | None:
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         # Any web page can make a browser call loopback, also under a name of the page's own.
-        if not self._token and not is_loopback(_name_in(host)):
+        if not self._token and not is_loopback(host_name(host)):
             return 403, "The Host header names another computer. For that, set AGENTKIT_TOKEN."
         if origin is not None and origin.lower().partition("://")[2] != host:
             return 403, "The Origin header names another site."
@@ -50,9 +47,3 @@ class Guard:
         if not (has_token or path.startswith(OPEN_PATHS)):
             return 401, "Send the header Authorization: Bearer, with AGENTKIT_TOKEN."
         return None
-
-
-def _name_in(host: str) -> str:
-    with suppress(ValueError):
-        return "" if "@" in host else urlsplit(f"//{host}").hostname or ""
-    return ""

@@ -41,8 +41,11 @@ class SavedRun:
         }
         return hide_keys({"format": FORMAT, "version": VERSION, **head, "log": log, **tables})
 
+    def to_text(self) -> str:
+        return json.dumps(self.to_json(), ensure_ascii=False, indent=1) + "\n"
+
     def write(self, path: Path) -> None:
-        text = json.dumps(self.to_json(), ensure_ascii=False, indent=1) + "\n"
+        text = self.to_text()
         if len(text.encode("utf-8", "replace")) > MAX_BYTES:
             raise FileError(
                 f"This run is past the limit of {MAX_BYTES // 10**6} MB for a saved run."
@@ -56,13 +59,16 @@ class SavedRun:
 
     @classmethod
     def read(cls, path: Path) -> "SavedRun":
-        text = read_text(path, MAX_BYTES)
+        return cls.from_text(read_text(path, MAX_BYTES), path.name)
+
+    @classmethod
+    def from_text(cls, text: str, name: str) -> "SavedRun":
         try:
             data = json.loads(text)
         except (ValueError, RecursionError) as error:
             cause = error if isinstance(error, ValueError) else "it is nested too deeply"
-            raise FileError(f"{path.name} is damaged, or is not a saved run: {cause}.") from None
-        return cls.from_json(data, path.name)
+            raise FileError(f"{name} is damaged, or is not a saved run: {cause}.") from None
+        return cls.from_json(data, name)
 
     @classmethod
     def from_json(cls, data: Any, name: str = "The run") -> "SavedRun":

@@ -1,11 +1,12 @@
 """Each event as a card, and a run as a column of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from agentkit.core import Event
+from agentkit.core import Event, Message
 from agentkit.views import wording
 from agentkit.views.diff import diff_html
 from agentkit.views.exchange import exchange
+from agentkit.views.language import say
 from agentkit.views.markup import escape, folded, muted, verbatim
 from agentkit.views.plan_graph import plan_graph
 
@@ -30,34 +31,67 @@ MOST_OPENABLE = 60
 _CARD = "border-radius:4px;padding:6px 10px;margin:6px 0;line-height:1.4"
 
 
-def card(event: Event, openable: bool = True, picture: str = "") -> str:
+Extra = Callable[[Event], str]  # what a card gets in place of its folded request
+
+
+def card(event: Event, extra: str = "") -> str:
     colour = COLOURS.get("error" if event.fields.get("error") else event.kind, "#808a99")
     style = f"border-left:4px solid {colour};background:{colour}18;{_CARD}"
     number, body = f"{event.seq}. " if event.seq else "", wording.body(event)
     parts = [
         f"<b>{number}{escape(wording.title(event))}</b> &nbsp;{muted(wording.byline(event))}",
         verbatim(body, code=event.kind in ("action", "approval", "node")) if body else "",
-        picture,
     ]
     if previous := event.fields.get("previous"):
-        parts += [muted("Changes since the last draft"), diff_html(str(previous), body)]
+        parts += [muted(say("Changes since the last draft")), diff_html(str(previous), body)]
     if event.kind == "thought" and event.reply and event.reply.reasoning not in ("", body):
-        parts.append(folded("Reasoning", verbatim(event.reply.reasoning)))
-    if event.reply and openable and not event.fields.get("is_progress"):
-        summary = "The whole request" if event.kind == "prompt" else "Request and raw reply"
-        parts.append(folded(summary, exchange(event.reply)))
+        parts.append(folded(say("Reasoning"), verbatim(event.reply.reasoning)))
     kind = escape(event.kind)
-    return f'<div class="ak-card" data-kind="{kind}" style="{style}">{"".join(parts)}</div>'
+    return f'<div class="ak-card" data-kind="{kind}" style="{style}">{"".join(parts)}{extra}</div>'
 
 
 def card_by_itself(event: Event) -> str:
     """As a notebook cell's output, a plan comes with its graph."""
     graph = plan_graph([event])
-    return card(event, picture=graph._repr_html_() if graph else "")
+    return card(event, (graph._repr_html_() if graph else "") + _folded_request(event))
 
 
-def trace(task: str, events: Sequence[Event], status: str, tail: str = "") -> str:
-    cards = [card(event, event.seq > len(events) - MOST_OPENABLE) for event in events]
-    count = f"{len(events)} event{'s' * (len(events) != 1)}"
-    footer = f'<div class="ak-status">{muted(f"{status} · {count}")}</div>'
-    return f'<div class="ak-trace"><b>Task</b>{verbatim(task)}{"".join(cards)}{tail}{footer}</div>'
+def trace(
+    task: str,
+    events: Sequence[Event],
+    status: str,
+    tail: str = "",
+    extra: Extra | None = None,
+    history: Sequence[Message] = (),
+) -> str:
+    parts = [opening(task, history), column(events, task, extra), tail, footer(status, len(events))]
+    return f'<div class="ak-trace">{"".join(parts)}</div>'
+
+
+def opening(task: str, history: Sequence[Message] = ()) -> str:
+    turns = (muted(say(turn["role"])) + verbatim(turn.get("content")) for turn in history)
+    earlier = f'<div class="ak-history" style="opacity:.8">{"".join(turns)}</div>' * bool(history)
+    return f"{earlier}<b>{say('Task')}</b>{verbatim(task)}"
+
+
+def column(events: Sequence[Event], task: str, extra: Extra | None = None, after: int = 0) -> str:
+    def request_of(event: Event) -> str:
+        # A reply's later cards would only repeat it.
+        earlier = events[: event.seq - 1]
+        is_first = not earlier or earlier[-1].reply is not event.reply
+        is_recent = event.seq > len(events) - MOST_OPENABLE
+        return _folded_request(event, earlier, task) if is_first and is_recent else ""
+
+    return "".join(card(event, (extra or request_of)(event)) for event in events[after:])
+
+
+def footer(status: str, count: int) -> str:
+    events = say("1 event") if count == 1 else say("{count} events", count=count)
+    return f'<div class="ak-status">{muted(f"{say(status)} · {events}")}</div>'
+
+
+def _folded_request(event: Event, earlier: Sequence[Event] | None = None, task: str = "") -> str:
+    if not event.reply or event.fields.get("is_progress"):
+        return ""
+    summary = say("The whole request") if event.kind == "prompt" else say("Request and raw reply")
+    return folded(summary, exchange(event.reply, earlier, task))

@@ -1,26 +1,76 @@
-"""Inside a step: the exact request that the model got, and its raw reply."""
+"""The exact request that the model got, with what is new in it marked, and the raw reply."""
 
 import json
+from collections.abc import Sequence
+from itertools import takewhile
 
-from agentkit.core import Json, Message, Reply
-from agentkit.views.markup import escape, folded, muted, verbatim
-from agentkit.views.wording import message_text, reply_author
+from agentkit.core import Event, Json, Message, Reply
+from agentkit.views.language import say
+from agentkit.views.markup import escape, folded, heading, muted, verbatim
+from agentkit.views.wording import author, message_text, reply_author
+
+_MESSAGE = "padding:2px 8px;margin:4px 0;border-left:"
+_NEW, _OLD = "4px solid #2e9e44;background:#2e9e4418", "2px solid #8886"
 
 
-def exchange(reply: Reply) -> str:
+def exchange(reply: Reply, earlier: Sequence[Event] | None = None, task: str = "") -> str:
+    """With the run's `earlier` events, it can tell what is new and who wrote each message."""
     asked = reply.request.content()
-    parts = ["<div><b>Request</b></div>", _request(asked)]
+    if earlier is None:
+        messages = "".join(map(_message, asked["messages"]))
+    else:
+        messages = _marked(reply, [event for event in earlier if event.reply is not reply], task)
+    parts = [heading(say("Request")), messages, _settings(asked)]
     if reply.sent and reply.sent["messages"] != asked["messages"]:
-        parts.append(folded("As it was rewritten for this model and sent", _request(reply.sent)))
+        sent = "".join(map(_message, reply.sent["messages"])) + _settings(reply.sent)
+        parts.append(folded(say("As it was rewritten for this model and sent"), sent))
     elif reply.sent:
-        parts.append(folded("Other fields, as sent", _settings(reply.sent)))
+        parts.append(folded(say("Other fields, as sent"), _settings(reply.sent)))
     if reply.raw or reply.text or reply.calls or reply.source != "person":
-        parts += [f"<div><b>Raw reply</b> {muted(_receipt(reply))}</div>", _raw(reply)]
+        parts += [heading(say("Raw reply"), _receipt(reply)), _raw(reply)]
     return "".join(parts)
 
 
-def _request(request: Json) -> str:
-    return "".join(map(_message, request["messages"])) + _settings(request)
+def _marked(reply: Reply, earlier: list[Event], task: str) -> str:
+    messages = reply.request.messages
+    asked = (event.reply for event in earlier if event.reply and event.kind != "prompt")
+    replies = list({id(each): each for each in asked}.values())
+    # Roles and branches take turns, so "the last request" is the one that this one carries on.
+    shared = [_shared_length(messages, each.request.messages) for each in replies]
+    old = max(shared, default=0)
+    turns = {
+        n: each for n, each in zip(shared, replies, strict=True) if n == len(each.request.messages)
+    }
+    authors = _authors(messages, turns, earlier, task)
+    shown = [_message(m, authors[n], is_new=n >= old) for n, m in enumerate(messages)]
+    before = folded(say("Sent before too: {count} messages", count=old), "".join(shown[:old]))
+    return before * bool(old) + "".join(shown[old:])
+
+
+def _shared_length(messages: list[Message], others: list[Message]) -> int:
+    pairs = zip(messages, others, strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] is pair[1] or pair[0] == pair[1], pairs))
+
+
+def _authors(
+    messages: list[Message], turns: dict[int, Reply], earlier: list[Event], task: str
+) -> list[str]:
+    """`turns` has the reply that was given after the first so many messages."""
+    results = {event.text: event for event in earlier if event.kind == "observation"}
+    texts = [str(message.get("content")) for message in messages]
+    asked_at = max((number for number, text in enumerate(texts) if text == task), default=0)
+
+    def author_of(number: int) -> str:
+        role, text = messages[number]["role"], texts[number]
+        if role == "assistant":
+            return reply_author(turns[number]) if number in turns else say("the model, earlier")
+        if role == "user" and (number < asked_at or text == task):
+            return say("written by a person")
+        if role != "system" and (result := results.get(text.removeprefix("Observation: "))):
+            return author(result)
+        return say("a tool") if role == "tool" else say("written by the pattern")
+
+    return [author_of(number) for number in range(len(messages))]
 
 
 def _settings(request: Json) -> str:
@@ -32,10 +82,12 @@ def _settings(request: Json) -> str:
     return verbatim("\n".join(lines), code=True) if shown else ""
 
 
-def _message(message: Message) -> str:
-    text = message_text(message)
-    style = "border-left:2px solid #8886;padding-left:8px;margin:4px 0"
-    return f'<div style="{style}"><i>{escape(message["role"])}</i>{verbatim(text, code=True)}</div>'
+def _message(message: Message, written_by: str = "", is_new: bool = False) -> str:
+    label = f"<i>{escape(message['role'])}</i> {muted(written_by)}"
+    label += f" <b>{say('new')}</b>" * is_new
+    text = verbatim(message_text(message), code=True)
+    look = f'class="ak-message{" ak-new" * is_new}" style="{_MESSAGE}{_NEW if is_new else _OLD}"'
+    return f"<div {look}>{label}{text}</div>"
 
 
 def _raw(reply: Reply) -> str:
@@ -45,7 +97,10 @@ def _raw(reply: Reply) -> str:
 
 
 def _receipt(reply: Reply) -> str:
-    tokens = (
-        f"{reply.prompt_tokens} tokens in, {reply.completion_tokens} out, {reply.seconds:.1f} s"
+    cost = say(
+        "{read} tokens in, {written} out, {seconds:.1f} s",
+        read=reply.prompt_tokens,
+        written=reply.completion_tokens,
+        seconds=reply.seconds,
     )
-    return f"{reply_author(reply)}; {tokens}" if reply.prompt_tokens else reply_author(reply)
+    return f"{reply_author(reply)}; {cost}" if reply.prompt_tokens else reply_author(reply)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from agentkit.core import Event
 from agentkit.views.graphs import Arrow, Box, Picture
+from agentkit.views.language import say
 
 
 class Chart(NamedTuple):
@@ -158,15 +159,17 @@ def flowchart(pattern: str, events: Sequence[Event] = ()) -> Picture:
     chart = CHARTS.get(pattern, ANY_PATTERN)
     here = current_node(chart, events)
     boxes = [
-        Box(name, f"► {name}", fill="#fde68a", style="bold") if name == here else Box(name, name)
+        Box(name, f"► {say(name)}", fill="#fde68a", style="bold")
+        if name == here
+        else Box(name, say(name))
         for name in chart.nodes
     ]
-    arrows, lines = [], [f"Now at: {here}"]
+    arrows, lines = [], [say("Now at: {where}", where=say(here))]
     for line in chart.arrows.splitlines():
         ends, _, label = line.strip().partition(": ")
         start, end = ends.split(" > ")
-        arrows.append(Arrow(start, end, label))
-        lines.append(f"{start} → {end}" + f" ({label})" * bool(label))
+        arrows.append(Arrow(start, end, say(label)))
+        lines.append(f"{say(start)} → {say(end)}" + f" ({say(label)})" * bool(label))
     return Picture(tuple(boxes), tuple(arrows), "\n".join(lines))
 
 

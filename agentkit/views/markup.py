@@ -34,6 +34,10 @@ def muted(text: object) -> str:
     return f'<span class="mathjax_ignore" style="{MUTED}">{escape(text)}</span>'
 
 
+def heading(title: str, remark: str = "") -> str:
+    return f'<div style="margin-top:6px"><b>{escape(title)}</b> {muted(remark)}</div>'
+
+
 def alert(text: str) -> str:
     style = "border:1px solid #dc2626;border-radius:4px;padding:6px 10px"
     return f'<div role="alert" style="{style}">{verbatim(f"⚠ {text}")}</div>' if text else ""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from agentkit.core import Event, Json
 from agentkit.views import wording
 from agentkit.views.graphs import Arrow, Box, Picture
+from agentkit.views.language import say
 
 _FILLS = {"running": "#fde68a", "done": "#bbf7d0", "partial": "#fed7aa", "failed": "#fecaca"}
 _STYLES = {"running": "bold", "replaced": "dashed"}
@@ -16,7 +17,7 @@ def plan_graph(events: Sequence[Event]) -> Picture | None:
     if plan is None:
         return None
     steps: dict[str, Json] = {str(number): step for number, step in enumerate(plan.steps)}
-    boxes = [Box("task", "Task")]
+    boxes = [Box("task", say("Task"))]
     for id, step in steps.items():
         status = step["status"]
         look = (_FILLS.get(status, "#f1f3f7"), _STYLES.get(status, ""))

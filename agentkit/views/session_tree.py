@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from agentkit.views.graphs import Arrow, Box, Picture
+from agentkit.views.language import say
 
 DEEPEST_INDENT = 20
 
 
-def session_tree(nodes: Sequence[Any]) -> Picture:
+def session_tree(nodes: Sequence[Any], latest: Any = None) -> Picture:
     """Each node has `id`, `parent_id`, `number`, `depth`, `role`, `content` and `status`."""
     by_id, lit = {node.id: node for node in nodes}, set()
-    node = nodes[-1] if nodes else None
+    node = latest or (nodes[-1] if nodes else None)
     while node:
         lit.add(node.id)
         node = by_id.get(node.parent_id)
@@ -19,7 +20,7 @@ def session_tree(nodes: Sequence[Any]) -> Picture:
         Box(
             node.id,
             _text(node),
-            f"{'► ' * (node.id in lit)}{node.number}. {node.role}",
+            f"{'► ' * (node.id in lit)}{node.number}. {say(node.role)}",
             "#dbeafe" if node.role == "user" else "#f1f3f7",
             "bold" if node.id in lit else "",
         )
@@ -43,4 +44,4 @@ def _outline(nodes: Sequence[Any]) -> list[str]:
 
 
 def _text(node: Any) -> str:
-    return str(node.content) if node.content is not None else f"({node.status})"
+    return str(node.content) if node.content is not None else f"({say(node.status)})"

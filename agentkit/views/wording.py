@@ -4,6 +4,7 @@ import json
 
 from agentkit.core import Event, Json, Message, Reply
 from agentkit.views.flow_graph import is_node, node_text
+from agentkit.views.language import say
 
 STATUS_MARKS = {
     "waiting": "○",
@@ -18,22 +19,24 @@ ROUTES = {"answer": "answer it", "act": "act after approval", "person": "hand to
 
 
 def title(event: Event) -> str:
+    kind = say(TITLES.get(event.kind, event.kind.capitalize()))
     if event.kind == "observation" and event.error:
-        return "Observation (error)"
+        return say("Observation (error)")
+    if event.kind == "answer" and event.stop_reason in ("max_reflections", "max_rounds"):
+        return say("Answer (not passed: {reason})", reason=event.stop_reason)
     if event.kind == "answer" and event.stop_reason != "finished":
-        failed_critic = event.stop_reason in ("max_reflections", "max_rounds")
-        return f"Answer ({'not passed' if failed_critic else 'stopped'}: {event.stop_reason})"
+        return say("Answer (stopped: {reason})", reason=event.stop_reason)
     if event.kind == "critique":
-        return "Critique: ✓ passed" if event.passed else "Critique: ✗ not passed"
+        return say("Critique: ✓ passed") if event.passed else say("Critique: ✗ not passed")
     if is_node(event):
-        return f"Node {event.node} ({event.node_type}): {status_text(event.status)}"
+        return f"{kind} {event.node} ({event.node_type}): {status_text(event.status)}"
     if event.kind == "route" and event.fields.get("route") in ROUTES:
-        return f"Route: {ROUTES[event.route]}"
+        return f"{kind}: {say(ROUTES[event.route])}"
     if "need_replan" in event.fields:
-        return "Review: replan" if event.need_replan else "Review: keep the plan"
+        return say("Review: replan") if event.need_replan else say("Review: keep the plan")
     if {"before", "after"} <= event.fields.keys():
-        return f"{event.kind.capitalize()}: {event.before} → {event.after} characters"
-    return TITLES.get(event.kind, event.kind.capitalize())
+        return f"{kind}: {event.before} → {event.after} {say('characters')}"
+    return kind
 
 
 def body(event: Event) -> str:
@@ -47,7 +50,10 @@ def body(event: Event) -> str:
         case "plan" if not event.fields.get("is_progress"):
             return "\n".join([event.fields.get("text", ""), *map(step_text, event.steps)]).strip()
         case "prompt" if event.request and event.request.messages:
-            return f"You are the model. Reply to:\n{event.request.messages[-1].get('content')}"
+            last = event.request.messages[-1].get("content")
+            return f"{say('You are the model. Reply to:')}\n{last}"
+        case "error":
+            return say(event.text)
     if "text" in event.fields:
         return str(event.text)
     fields = {name: value for name, value in event.fields.items() if name != "by"}
@@ -59,13 +65,13 @@ def step_text(step: Json) -> str:
 
 
 def status_text(status: str) -> str:
-    return f"{STATUS_MARKS.get(status, '')} {status}".strip()
+    return f"{STATUS_MARKS.get(status, '')} {say(status)}".strip()
 
 
 def branch(event: Event) -> str:
     """Such as "branch 2", for an event inside a Parallel."""
     numbers = [part.rpartition(".")[2] for part in event.scope.split("/")[1:]]
-    return f"branch {'.'.join(numbers)}" if numbers else ""
+    return say("branch {number}", number=".".join(numbers)) if numbers else ""
 
 
 def call_text(tool: str, args: Json | str) -> str:
@@ -89,25 +95,28 @@ def message_text(message: Message) -> str:
 
 def author(event: Event) -> str:
     """Who wrote it. A replayed or scripted reply never passes for a live one."""
-    by = str(event.fields.get("by", "model"))
-    if by != "model":
-        return {"tool": f"tool: {event.fields.get('tool')}", "person": "written by a person"}.get(
-            by, by
-        )
-    return reply_author(event.reply) if event.reply and event.kind != "prompt" else ""
+    match by := str(event.fields.get("by", "model")):
+        case "model":
+            return reply_author(event.reply) if event.reply and event.kind != "prompt" else ""
+        case "tool":
+            return say("tool: {name}", name=event.fields.get("tool"))
+        case "person":
+            return say("written by a person")
+    return say(by)
 
 
 def byline(event: Event) -> str:
     if event.fields.get("is_progress"):  # the pattern's own bookkeeping
         return branch(event)
     purpose = event.request.purpose if event.request else ""
-    return ", ".join(filter(None, [branch(event), purpose, author(event)]))
+    return ", ".join(filter(None, [branch(event), say(purpose), author(event)]))
 
 
 def reply_author(reply: Reply) -> str:
     sources = {
-        "live": f"live: {reply.model}",
-        "recorded": f"recorded from {reply.model}",
-        "person": "written by a person",
+        "live": say("live: {model}", model=reply.model),
+        "recorded": say("recorded from {model}", model=reply.model),
+        "person": say("written by a person"),
+        "scripted": say("scripted"),
     }
     return sources.get(reply.source, reply.source)

@@ -1,31 +1,36 @@
 """The stepper: a run with buttons. Its cell returns at once, since a busy cell gets no clicks."""
 
 from collections.abc import Callable
+from threading import RLock
 from typing import Any
 
 import ipywidgets as ui
 
-from agentkit.player import Frames, Player, forms, live_offer
+from agentkit.player import Player, forms, panes
 from agentkit.run import Run
 
 _WIDE = {"flex": "1 1 auto", "width": "auto"}
+QUICK_SECONDS = 0.3
 
 
 class Stepper:
     """Show it as a cell's last line. `stepper.run` is the run that it is on."""
 
     def __init__(self, run: Run) -> None:
-        self.player = Player(run)
+        self.player = Player(run, self._draw)
         self.buttons: dict[str, ui.Button] = {}
-        self._is_drawing = False
-        self.trace = ui.HTML(layout={"flex": "3 1 320px"})
-        self.pictures = ui.HTML(layout={"flex": "2 1 200px"})
+        self._drawing, self._is_drawing = RLock(), False
+        self._suggested: dict[ui.Widget, object] = {}
+        self.activity, self.meter = ui.HTML(), ui.HTML()
+        self.trace = ui.HTML(layout={"flex": "4 1 280px", "min_width": "0"})
+        self.code = ui.HTML(layout={"flex": "5 1 340px", "min_width": "0"})
+        self.pictures = ui.HTML(layout={"flex": "2 1 160px"})
         self.approval = self._approval()
         self.your_turn = self._your_turn()
         self.ways_on = self._ways_on()
         # The buttons come first, so that they stay under the pointer as the trace grows.
-        controls = [self._transport(), self.approval, self.your_turn, self.ways_on]
-        views = ui.HBox([self.trace, self.pictures], layout={"flex_flow": "row wrap"})
+        controls = [self._transport(), self.approval, self.your_turn, self.ways_on, self.activity]
+        views = ui.HBox([self.trace, self.code, self.pictures], layout={"flex_flow": "row wrap"})
         self.widget = ui.VBox([*controls, views, self._what_if()])
         self._draw()
 
@@ -34,22 +39,20 @@ class Stepper:
         return self.player.run
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        words = "A stepper with Step, Run and Back buttons. Run this cell in JupyterLab to use it."
+        words = "A stepper with Step, Play and Back buttons. Run this cell in JupyterLab to use it."
         return {**self.widget._repr_mimebundle_(**options), "text/plain": words}
 
     def _transport(self) -> ui.Widget:
-        step = self._button("Step", self.player.step, style="primary")
-        finish, back = (
-            self._button("Run", self.player.finish),
-            self._button("Back", self.player.back),
-        )
-        self.runs = self._dropdown(
-            "Showing", lambda: self._play(self.player.switch_to(self.runs.value))
-        )
-        return ui.HBox([step, finish, back, self.runs])
+        player = self.player
+        moves = {"Play": player.play, "Pause": player.pause, "Back": player.back}
+        moves |= {"To the end": player.finish, "Stop": player.stop, "Reset": player.reset}
+        buttons = [self._button("Step", player.step, style="primary")]
+        buttons += [self._button(name, move) for name, move in moves.items()]
+        self.runs = self._dropdown("Showing", lambda: player.switch_to(self.runs.value))
+        return ui.HBox([*buttons, self.runs, self.meter], layout={"flex_flow": "row wrap"})
 
     def _approval(self) -> ui.Widget:
-        self.call = self._dropdown("Waiting", self._suggest_edit, layout=_WIDE)
+        self.call = self._dropdown("Waiting", self._draw, layout=_WIDE)
         self.args = ui.Text(description="Arguments", layout=_WIDE)
         self.reason = ui.Text(description="Reason", layout=_WIDE)
         approve = self._button("Approve", self.player.approve, self.call, style="success")
@@ -68,64 +71,71 @@ class Stepper:
         return ui.HBox([go_on, self._button("Be the model", self.player.be_the_model)])
 
     def _what_if(self) -> ui.Widget:
-        self.fork_point = self._dropdown("At event", self._suggest_fork)
+        self.fork_point = self._dropdown("At event", self._draw)
         self.fork_text = ui.Textarea(description="Had it been", rows=3, layout=_WIDE)
         fork = self._button("Fork", self.player.fork, self.fork_point, self.fork_text)
         form = ui.VBox([self.fork_point, ui.HBox([self.fork_text, fork])])
         return ui.Accordion([form], titles=["What if…"])
 
-    def _button(
-        self, name: str, press: Callable[..., Frames], *inputs: Any, style: str = ""
-    ) -> Any:
-        layout = {"width": "auto", "min_width": "110px"}
+    def _button(self, name: str, press: Callable[..., None], *inputs: Any, style: str = "") -> Any:
+        def on_click(_: ui.Button) -> None:
+            press(*(box.value for box in inputs))
+            self.player.presses.wait(QUICK_SECONDS)
+            self._draw()
+
+        layout = {"width": "auto", "min_width": "80px", "flex": "0 0 auto"}
         self.buttons[name] = ui.Button(description=name, button_style=style, layout=layout)
-        self.buttons[name].on_click(lambda _: self._play(press(*(box.value for box in inputs))))
+        self.buttons[name].on_click(on_click)
         return self.buttons[name]
 
     def _dropdown(self, name: str, on_choice: Callable[[], None], **options: Any) -> Any:
+        def on_change(_: object) -> None:
+            with self._drawing:
+                if not self._is_drawing:
+                    on_choice()
+
         dropdown = ui.Dropdown(description=name, **options)
-        dropdown.observe(lambda _: None if self._is_drawing else on_choice(), "value")
+        dropdown.observe(on_change, "value")
         return dropdown
 
-    def _play(self, frames: Frames) -> None:
-        for _ in frames:
-            self.trace.value, self.pictures.value = self.player.trace(), self.player.pictures()
-        self._draw()
-
     def _draw(self) -> None:
-        player, run, offer = self.player, self.run, live_offer(self.run)
-        self.trace.value, self.pictures.value = player.trace(), player.pictures()
-        if player.notice:  # leave what was typed, so that it can be corrected
-            return
-        self._is_drawing = True
-        is_over = run.status in ("done", "failed")
-        self.buttons["Step"].disabled = self.buttons["Run"].disabled = is_over
+        with self._drawing:
+            self._is_drawing = True
+            try:
+                for name in ("trace", "code", "pictures", "activity"):
+                    getattr(self, name).value = getattr(panes, name)(self.player)
+                self.meter.value = panes.cost(self.player)
+                self._draw_forms()
+            finally:
+                self._is_drawing = False
+
+    def _draw_forms(self) -> None:
+        player, shelf = self.player, self.player.shelf
+        run, asking, offer = self.run, shelf.asking, player.offer
         self.buttons["Back"].disabled = not run.events
         self.buttons["Fork"].disabled = not forms.fork_points(run)
         self.buttons["Go on"].description = offer.label if offer else ""
-        _fill(self.runs, player.run_names(), player.showing)
-        _fill(self.call, forms.waiting_calls(run), run.pending[0].id if run.pending else None)
-        _fill(self.fork_point, forms.fork_points(run), forms.suggested_fork_point(run))
-        self.reason.value = forms.suggested_rejection(run)
-        self.reply.value, self.reply.placeholder = "", forms.reply_hint(run)
-        self._suggest_edit()
-        self._suggest_fork()
-        _show(self.runs, player.runs[1:])
-        _show(self.approval, run.pending)
-        _show(self.your_turn, run.prompts)
+        first_call = asking.pending[0].id if asking.pending else None
+        self._suggest(self.runs, shelf.kept.index(shelf.main), panes.run_names(player))
+        self._suggest(self.call, first_call, forms.waiting_calls(asking))
+        self._suggest(self.fork_point, forms.suggested_fork_point(run), forms.fork_points(run))
+        self._suggest(self.args, forms.suggested_edit(asking, self.call.value))
+        self._suggest(self.reason, forms.suggested_rejection(asking))
+        self._suggest(self.fork_text, forms.suggested_fork(run, self.fork_point.value))
+        self.reply.placeholder = forms.reply_hint(asking)
+        self.reply.value = self.reply.value if asking.prompts else ""
+        _show(self.runs, shelf.kept[1:])
+        _show(self.approval, asking.pending)
+        _show(self.your_turn, asking.prompts)
         _show(self.ways_on, offer)
-        self._is_drawing = False
 
-    def _suggest_edit(self) -> None:
-        self.args.value = forms.suggested_edit(self.run, self.call.value)
-
-    def _suggest_fork(self) -> None:
-        self.fork_text.value = forms.suggested_fork(self.run, self.fork_point.value)
-
-
-def _fill(dropdown: ui.Dropdown, options: list[Any], value: Any) -> None:
-    dropdown.options = options
-    dropdown.value = value
+    def _suggest(self, box: ui.Widget, value: object, options: list[Any] | None = None) -> None:
+        """What the person has typed or chosen stays, until there is something else to suggest."""
+        if self._suggested.get(box) != (value, options):
+            self._suggested[box] = (value, options)
+            if options is not None:
+                box.options = options
+            box.value = value
 
 
 def _show(part: ui.Widget, is_needed: object) -> None:

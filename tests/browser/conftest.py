@@ -35,11 +35,11 @@ def visit(browser):
     """Open an address as a new visitor. Any request beyond loopback is left hanging, and fails."""
     contexts, outside = [], []
 
-    def open_page(url):
-        contexts.append(browser.new_context(viewport={"width": 1366, "height": 768}))
+    def open_page(url, width=1366, height=768, **options):
+        contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
         page = contexts[-1].new_page()
         page.route(
-            lambda url: urlsplit(url).hostname != "127.0.0.1",
+            lambda url: urlsplit(url).hostname not in ("127.0.0.1", None),
             lambda r: outside.append(r.request.url),
         )
         page.goto(url, wait_until="domcontentloaded")

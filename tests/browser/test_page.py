@@ -7,38 +7,13 @@ from playwright.sync_api import expect
 
 from agentkit.examples import EXAMPLES, examples_of
 from agentkit.models.local.server import stop
-from agentkit.page.layout import NAMES
+from agentkit.page.menu import NAMES
+from tests.browser.moves import ask, cards, choose, drawer, pick, press
 from tests.endpoint import Endpoint, Raw, call, calls, delta, refusal, sse
 from tests.helpers import act, finish
 from tests.local.mirror import Mirror
 
 AWKWARD = '<order id="7"> costs $5 or $6; 2*3*4 & C:\\new ${1+1} {{x}} <img src=http://a.invalid/>'
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def choose(page, label, option):
-    page.get_by_label(label, exact=True).click()
-    page.get_by_role("option", name=option, exact=True).click()
-
-
-def pick(page, example):
-    choose(page, "Pattern", NAMES[example.pattern])
-    expect(page.get_by_label("Task", exact=True)).to_have_value(
-        examples_of(example.pattern)[0].task
-    )
-    expect(page.locator(".ak-welcome")).to_be_visible()
-
-
-def ask(page, task, button="Run"):
-    page.get_by_label("Task", exact=True).fill(task)
-    press(page, button)
-
-
-def cards(page, kind=""):
-    return page.locator(f'.ak-card[data-kind="{kind}"]' if kind else ".ak-card")
 
 
 def test_an_example_is_stepped_with_keys_set_and_a_broken_proxy(
@@ -55,37 +30,43 @@ def test_an_example_is_stepped_with_keys_set_and_a_broken_proxy(
         expect(cards(page).last).to_contain_text(f"{number}. {kind}")
         expect(page.locator("#pictures svg")).to_contain_text(f"► {kind}")
     expect(cards(page).first).to_contain_text("recorded from SmolLM2")
-    cards(page).first.get_by_text("Request and raw reply").click()
-    expect(cards(page).first.get_by_text("Solve the task step by step").first).to_be_visible()
+    expect(page.locator(".ak-lit")).to_contain_text("result = yield Call(")
+    expect(page.locator("#meter")).to_contain_text("Model calls 1 · Tool calls 1")
     press(page, "Back")
     expect(cards(page)).to_have_count(2)
-    press(page, "Run")
+    press(page, "To the end")
     expect(cards(page, "answer")).to_be_visible()
+    press(page, "Inside event 4")
+    expect(page.locator("#inside .ak-new").last).to_contain_text("tool: search")
 
-    page.get_by_text("What if…").click()
+    drawer(page, "What if")
     expect(page.get_by_label("Had it been")).to_have_value(EXAMPLES[0].what_if)
     press(page, "Fork")
-    expect(cards(page).last).to_contain_text("written by a person")
-    press(page, "Run")
-    expect(cards(page, "answer")).to_contain_text(list(EXAMPLES[0].branches())[-1].answer)
-    page.get_by_label("First run").click()
-    expect(cards(page, "observation").first).to_contain_text("tool:")
+    first, fork = page.locator(".ak-side").first, page.locator(".ak-side").last
+    expect(cards(fork)).to_contain_text("written by a person")
+    expect(page.locator("#trace")).to_contain_text("They part after event 2.")
+    press(page, "To the end")
+    expect(cards(fork, "answer")).to_contain_text("75")
+    expect(cards(first, "answer")).to_contain_text("42")
     assert endpoint.bodies == []
     assert endpoint.key not in page.content() + page.request.get(f"{page.url}config").text()
 
 
 def test_every_pattern_plays_and_each_approval_button_works_with_no_model(serve, visit):
     page = visit(serve("app"))
-    for pattern in ("function_calling", "reflection", "plan_execute_replan", "plan_execute"):
+    for pattern in NAMES.keys() - {"react", "hitl"}:
         pick(page, examples_of(pattern)[0])
-        press(page, "Run")
+        press(page, "To the end")
         expect(cards(page, "answer")).to_be_visible()
-    expect(page.locator("#pictures svg").first).to_contain_text("✓ done")
+        if pattern == "plan_execute":
+            expect(page.locator("#pictures svg").first).to_contain_text("✓ done")
 
     example = examples_of("hitl")[0]
     pick(page, example)
     for button, run in zip(["Approve", "Edit and run", "Reject"], example.branches(), strict=False):
-        press(page, "Run")
+        press(page, "To the end")
+        for part in ("#choices", "#trace", "#pictures svg", "#approval", ".ak-lit"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
         press(page, button)
         expect(cards(page, "observation").last).to_contain_text(
             run.log.of_kind("observation")[-1].text
@@ -103,13 +84,14 @@ def test_on_a_miss_you_can_be_the_model_and_text_stays_text(serve, visit):
     ask(page, AWKWARD)
     expect(cards(page, "error")).to_contain_text("no recording")
     expect(page.get_by_role("button", name="Download SmolLM2")).to_be_visible()
-    press(page, "Be the model")
+    press(page, "You be the model")
     for reply, kind, shown in [
         ("Action: calculator[6*7]", "observation", "42"),
         (finish(AWKWARD), "answer", AWKWARD),
     ]:
         page.get_by_label("Your reply, as the model").fill(reply)
         press(page, "Send reply")
+        press(page, "To the end")
         expect(cards(page, kind).locator("pre").first).to_have_text(shown)
         expect(
             page.get_by_label("Your reply, as the model").and_(page.locator(":visible"))
@@ -158,7 +140,7 @@ def test_several_waiting_calls_are_decided_in_any_order(serve, visit, endpoint):
     press(page, "Approve")
     expect(cards(page, "observation")).to_contain_text("9 crowns for order 12")
     expect(page.get_by_label("refund(order=12, amount=9)")).to_have_count(0)
-    page.get_by_label("Reason").fill("Too late.")
+    page.get_by_label("Reason", exact=True).fill("Too late.")
     press(page, "Reject")
     expect(cards(page, "answer")).to_be_visible()
     assert "Too late." in endpoint.bodies[-1]["messages"][-2]["content"]
@@ -176,6 +158,7 @@ def test_a_model_is_downloaded_only_at_the_press_of_its_button(
         try:
             # This model reads a letter a token, and only the planner's prompt is short enough.
             pick(page, examples_of("plan_execute_replan")[0])
+            drawer(page, "Settings")
             choose(page, "Model", "Local model")
             ask(page, "My own question", "Step")
             expect(cards(page, "error")).to_contain_text("not on this computer yet")

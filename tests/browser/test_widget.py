@@ -6,12 +6,20 @@ from pathlib import Path
 import nbformat
 from playwright.sync_api import expect
 
-from tests.browser.test_page import cards, press
+from tests.browser.moves import cards, press
 
 CELLS = [
     "from agentkit.examples import examples_of\nfrom agentkit.widgets import Stepper\n"
     "Stepper(examples_of('hitl')[0].start())",
     "from agentkit import Run\nRun('react', 'It costs $5 or $6', model='you').finish()",
+    """from agentkit import Call
+from agentkit.page import show
+def shout(text: str):
+    "Say it loudly."
+    return text.upper()
+def mine(task, tools):
+    return (yield Call("shout", {"text": task})).text
+show(mine, [shout], "hello")""",
 ]
 
 
@@ -30,7 +38,7 @@ def test_the_buttons_work_in_jupyterlab(serve, visit, monkeypatch):
     nbformat.write(notebook, "course/try.ipynb")
 
     page = visit(f"{serve('lab', 'course')}/lab/tree/try.ipynb?token=t")
-    page.set_viewport_size({"width": 1366, "height": 2000})
+    page.set_viewport_size({"width": 1366, "height": 4000})
     expect(page.get_by_text("| Idle")).to_be_visible(timeout=90_000)
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.get_by_text("Run All Cells", exact=True).click()
@@ -40,17 +48,22 @@ def test_the_buttons_work_in_jupyterlab(serve, visit, monkeypatch):
     widget = page.locator(".jp-OutputArea").first
     press(widget, "Step")
     expect(cards(widget)).to_have_count(1)
-    press(widget, "Run")
-    for button, shown in [
-        ("Approve", "Refunded"),
-        ("Edit and run", "Refunded 20"),
-        ("Reject", "rejected"),
-    ]:
-        expect(cards(widget).last).to_contain_text("Needs approval")
-        waiting_at = cards(widget).count()
+    expect(widget.locator(".ak-lit")).to_contain_text("yield Thought(")
+    press(widget, "Play")
+    expect(cards(widget).last).to_contain_text("Needs approval")
+    waiting_at = cards(widget).count()
+    press(widget, "Approve")
+    expect(cards(widget, "observation")).to_contain_text("Refunded 40")
+    expect(cards(widget, "answer")).to_be_visible()  # it was playing, so it plays on
+    for button, shown in [("Edit and run", "Refunded 20"), ("Reject", "rejected")]:
+        press(widget, "Reset")
+        for _ in range(waiting_at):
+            press(widget, "Step")
         press(widget, button)
-        expect(cards(widget, "answer")).to_be_visible()
-        expect(cards(widget).nth(waiting_at)).to_contain_text(shown)
-        for count in range(cards(widget).count() - 1, waiting_at - 1, -1):
-            press(widget, "Back")
-            expect(cards(widget)).to_have_count(count)
+        expect(cards(widget.locator(".ak-side").last, "observation")).to_contain_text(shown)
+
+    page_of_ones_own = page.frame_locator(".jp-OutputArea iframe")
+    press(page_of_ones_own, "Step")
+    expect(page_of_ones_own.locator(".ak-lit")).to_contain_text('yield Call("shout"')
+    press(page_of_ones_own, "To the end")
+    expect(cards(page_of_ones_own, "answer")).to_contain_text("HELLO")

@@ -49,3 +49,9 @@ def test_function_calling_goes_by_prompt_and_grammar(tiny_gguf: Path) -> None:
     assert "tools" not in reply.sent
     assert "calculator" in reply.sent["messages"][0]["content"]
     assert (reply.raw or reply.text).startswith(("I must calculate", "This needs no tool"))
+
+
+def test_no_call_is_lost_when_they_follow_one_another_quickly(tiny_gguf: Path) -> None:
+    model = Local(str(tiny_gguf))
+    replies = {ask(model, Ask("Hi", schema=YES_OR_NO)).text for _ in range(150)}
+    assert replies <= {'"yes"', '"no"'}

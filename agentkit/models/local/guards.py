@@ -39,6 +39,8 @@ def _slip(
             return ways.beginnings(LOOK_UP, tools), INVENTED
         if step.is_finish:
             return [Way(f"{CALCULATE}.", tools_of_kind(CALCULATE, tools))], GUESSED
+    if tools and work and kind == CALCULATE and _answer_is_a_guess(step, messages):
+        return [Way("*", tools_of_kind(CALCULATE, tools))], GUESSED
     same = [n for n, (old, _) in enumerate(work) if (old.tool, old.args) == (step.tool, step.args)]
     if not same:
         return None
@@ -72,10 +74,17 @@ def _rests_on_an_invented_number(step: Step, messages: list[Message]) -> bool:
     task = latest_task(messages)
     if not re.search(r"[a-z,] [A-Z][a-z]", task):
         return False
-    known = _numbers(
-        " ".join(str(turn["content"]) for turn in messages if turn["role"] != "system")
-    )
-    return len(_numbers(task)) < 2 and not _numbers(step.thought) <= known
+    return len(_numbers(task)) < 2 and not _numbers(step.thought) <= _numbers_in(messages)
+
+
+def _answer_is_a_guess(step: Step, messages: list[Message]) -> bool:
+    """It has worked a sum out in its head, inside the answer."""
+    answer = step.answer or ""
+    return "=" in answer and not _numbers(answer) <= _numbers_in(messages)
+
+
+def _numbers_in(messages: list[Message]) -> set[str]:
+    return _numbers(" ".join(str(turn["content"]) for turn in messages if turn["role"] != "system"))
 
 
 def _numbers(text: str) -> set[str]:

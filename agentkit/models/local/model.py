@@ -99,7 +99,8 @@ class Local:
     def _complete(self, body: Json, on_token: OnToken) -> Reply:
         endpoint = serve(self.weights.path or self.weights.fetch(), self._home)
         if not self._connection or self._connection.endpoint != endpoint:
-            self._connection = Connection(endpoint)
+            # llama.cpp hangs up after a stream without saying so, and a quick next call is lost.
+            self._connection = Connection(endpoint, keep_alive=False)
         try:
             return self._connection.complete(body, on_token, self._timeout)
         except TimeoutError:

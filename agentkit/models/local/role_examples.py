@@ -54,12 +54,15 @@ _MESSAGES = [
     ("Can I get a virtual card?", "card", "low"),
     ("I was charged twice for one coffee", "payment", "medium"),
     ("Close my account now", "account", "medium"),
+    ("Call off my appointment at the dentist", "other", "low"),
     ("How do I get a stain out of a shirt?", "other", "low"),
     ("A caller said he was from your firm, so I read him my code", "fraud", "high"),
     ("What are your fees? Also, my phone went missing yesterday", "fraud", "high"),
     ("I made a transfer myself and it has not arrived", "payment", "medium"),
+    ("Get me some new socks from the shop", "other", "low"),
     ("My card is lost", "fraud", "high"),
     ("Which currencies can I hold and exchange?", "payment", "low"),
+    ("Any news of my pizza?", "other", "low"),
     ("My wages have not arrived and I have nothing for rent", "payment", "high"),
 ]
 

@@ -108,29 +108,50 @@ _SUMS: list[Example] = [
     ],
     [
         "Ann has 950 coins and buys 6 hats at 45 coins each. How many coins has she now?",
-        _sum("I must calculate. Ann buys 6 hats at 45 coins each, so the hats cost", "6 * 45"),
+        _sum(
+            "I must calculate. To find the coins left, we subtract the cost of the hats from her "
+            "coins. The hats cost",
+            "6 * 45",
+        ),
         "270",
-        _sum("She had 950 coins, so the coins left are", "950 - 270"),
+        _sum("So the coins left are", "950 - 270"),
         "680",
         _finish("680 coins"),
     ],
     [
         "A club has 18 boats and 9 oars. After 37 members left, 52 remain. How many were there?",
-        _sum("I must calculate. 37 left and 52 remain, so before that there were", "52 + 37"),
+        _sum(
+            "I must calculate. To find the members at first, we add those who left to those who "
+            "remain. So there were",
+            "37 + 52",
+        ),
         "89",
         _finish("89 members"),
     ],
     [
-        "A shop had 64 pens and 90 cups. It sold 25 cups and 11 pens. How many pens are left?",
-        _sum("I must calculate. It had 64 pens and sold 11 pens, so the pens left are", "64 - 11"),
-        "53",
-        _finish("53 pens"),
+        "A 12 metre stall sells 64 pens at $3 and 90 cups at $7. How much does it take?",
+        _sum(
+            "I must calculate. To find the takings, we add the money from the pens and the money "
+            "from the cups. The pens bring",
+            "64 * 3",
+        ),
+        "192",
+        _sum("The cups bring", "90 * 7"),
+        "630",
+        _sum("So the takings are", "192 + 630"),
+        "822",
+        _finish("822 dollars"),
     ],
     [
-        "Two kilns fired 1240 and 860 pots. The pots fill crates of 30. How many crates are there?",
-        _sum("I must calculate. The kilns fired 1240 and 860 pots, so the total is", "1240 + 860"),
+        "Two kilns, built in 1990, fired 1240 and 860 pots. The pots fill crates of 30. "
+        "How many crates are there?",
+        _sum(
+            "I must calculate. To find the number of crates, we divide all the pots by the pots "
+            "in a crate. All the pots are",
+            "1240 + 860",
+        ),
         "2100",
-        _sum("Each crate holds 30 pots, so the number of crates is", "2100 / 30"),
+        _sum("So the number of crates is", "2100 / 30"),
         "70",
         _finish("70 crates"),
     ],

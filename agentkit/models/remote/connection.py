@@ -27,10 +27,11 @@ class Unreachable(ModelError):
 
 
 class Connection:
-    def __init__(self, endpoint: Endpoint) -> None:
+    def __init__(self, endpoint: Endpoint, keep_alive: bool = True) -> None:
         self.endpoint = endpoint
         self.host = host_of(endpoint)
         self._is_llama_cpp = False
+        self._headers = {} if keep_alive else {"Connection": "close"}
 
     def complete(self, body: Json, on_token: OnToken, seconds: float) -> Reply:
         """Raises Refusal, ModelError, or TimeoutError when the seconds are up."""
@@ -85,6 +86,7 @@ class Connection:
         content = json.dumps(body, ensure_ascii=False).encode("utf-8", "replace")
         timeout = httpx2.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS))
         options: Any = {"timeout": timeout, "security": {"bearer_auth": True}}
+        options["headers"] = self._headers
         post = partial(client.post, content=content, options=options, stream=True)
         try:
             with closing(post("/chat/completions", cast_to=httpx2.Response)) as response:

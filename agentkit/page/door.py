@@ -1,0 +1,98 @@
+"""What every request to the page passes first: who it is from, and whether its path is ours."""
+
+import re
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from agentkit.network import host_name, is_loopback
+from agentkit.page.classroom import Classroom, is_same
+from agentkit.page.joining import join_page
+from agentkit.page.keeping import MOST_BYTES
+
+# Gradio also has routes that upload, serve files, and fetch from elsewhere. None is let through.
+GRADIOS_OWN = re.compile(r"/((assets|static|svelte)/.+|theme\.css|favicon\.ico)")
+OURS = re.compile(r"/(|config/?|ak/[\w.]+)")
+STARTING = "/gradio_api/startup-events"  # Gradio calls it, and then the page, as it starts
+MOST_BODY_BYTES = MOST_BYTES * 3 // 2  # a file comes in base64
+ONLY_THIS_SERVER = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
+COOKIE_SECONDS = 12 * 3600
+
+
+class Door:
+    def __init__(self, app: ASGIApp, room: Classroom | None) -> None:
+        self.app, self._room = app, room
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self.app(scope, receive, send)
+        if scope["type"] != "http":
+            return await send({"type": "websocket.close"})
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers["Content-Security-Policy"] = ONLY_THIS_SERVER
+                is_fixed = scope["path"].startswith("/assets/") and message["status"] == 200
+                headers["Cache-Control"] = "max-age=604800, immutable" if is_fixed else "no-cache"
+            await send(message)
+
+        await (self._answer(Request(scope)) or self.app)(scope, receive, send_with_headers)
+
+    def _answer(self, request: Request) -> Response | None:
+        """None lets it in, with its seat noted: a student's, or None for the page's owner."""
+        path, headers = request.scope["path"], request.headers
+        host, origin = headers.get("host", "").lower(), headers.get("origin")
+        # Any web page can make a browser call loopback, also under a name of the page's own.
+        if not self._room and not is_loopback(host_name(host)):
+            return PlainTextResponse("This page is for this computer. See --class.", 403)
+        if origin is not None and origin.lower().partition("://")[2] != host:
+            return PlainTextResponse("The Origin header names another site.", 403)
+        if GRADIOS_OWN.fullmatch(path) or (path == STARTING and _is_local(request)):
+            return None
+        if path == "/gradio_api/info":
+            return Response('{"named_endpoints":{},"unnamed_endpoints":{}}', media_type="text/json")
+        if not OURS.fullmatch(path) or "deep_link" in request.query_params:
+            return PlainTextResponse("Not found.", 404)
+        if (
+            "transfer-encoding" in headers
+            or int(headers.get("content-length", 0)) > MOST_BODY_BYTES
+        ):
+            return PlainTextResponse("The request is too large.", 413)
+        request.scope["seat"] = None
+        return self._at_the_class_door(request, self._room) if self._room else None
+
+    def _at_the_class_door(self, request: Request, room: Classroom) -> Response | None:
+        # Browsers share cookies between the ports of a host.
+        name = f"agentkit-{(request.scope.get('server') or ('', 0))[1]}"
+        token, query = request.cookies.get(name, ""), request.query_params
+        if _is_local(request) and is_same(query.get("teacher", ""), room.teachers_token):
+            return _let_in(name, room.teachers_token)
+        if token in room.seats or (_is_local(request) and is_same(token, room.teachers_token)):
+            request.scope["seat"] = room.seats.get(token)
+            return None
+        if request.scope["path"] != "/":
+            return PlainTextResponse("Join the class first.", 401)
+        try:
+            if "code" in query:
+                return _let_in(name, room.join(query["code"], _address(request)))
+        except ValueError as error:
+            return HTMLResponse(join_page(str(error)), 403)
+        return HTMLResponse(join_page())
+
+
+def _let_in(name: str, token: str) -> Response:
+    """By a redirect, so that the teacher's token is not left in a projected address bar."""
+    response = RedirectResponse("/", 303)
+    response.set_cookie(name, token, COOKIE_SECONDS, httponly=True, samesite="lax")
+    return response
+
+
+def _address(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
+def _is_local(request: Request) -> bool:
+    return is_loopback(_address(request))

@@ -1,0 +1,144 @@
+// The browser's half of screen.py: send presses in order, and hand Gradio what has changed.
+window.ak = (() => {
+  const randomId = () =>
+    [...crypto.getRandomValues(new Uint8Array(16))].map((n) => n.toString(16).padStart(2, "0")).join("");
+  const part = (id) => document.getElementById(id);
+  const rest = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+
+  // Storage may be barred in a notebook's frame. Then only a reload is lost.
+  function stored(name, value) {
+    try {
+      if (value !== undefined) sessionStorage.setItem(name, value);
+      return sessionStorage.getItem(name);
+    } catch {
+      return value;
+    }
+  }
+  const tab = stored("ak-tab") ?? stored("ak-tab", randomId());
+  const load = randomId();
+  const address = (path) => `/ak/${path}?tab=${tab}`;
+
+  // On bad wifi, a request is tried until it gets through.
+  async function post(path, body) {
+    for (;;) {
+      try {
+        const response = await fetch(address(path), {
+          method: "POST",
+          headers: { "Content-Type": "application/json" },
+          body: JSON.stringify(body),
+          signal: AbortSignal.timeout(40_000),
+        });
+        if (response.status === 401) location.reload(); // a new class: back to the join form
+        if (response.status < 500) {
+          const reply = response.status === 200 ? await response.json() : null;
+          document.body.classList.remove("ak-offline");
+          return reply;
+        }
+      } catch {}
+      document.body.classList.add("ak-offline");
+      await rest(1000);
+    }
+  }
+
+  const outbox = [];
+  let presses = 0;
+  async function press(action, values = []) {
+    const last = outbox.length > 1 && outbox.at(-1);
+    if (action === "type" && last?.action === "type" && last.values[0] === values[0]) outbox.pop();
+    if (outbox.push({ load, number: ++presses, action, values }) > 1) return;
+    for (; outbox.length; outbox.shift()) await post("press", outbox[0]);
+  }
+
+  let changed = {}, seen = [];
+  async function start(redraw) {
+    for (const look of ["dark", "ak-large"]) {
+      if (stored(look)) document.body.classList.toggle(look, stored(look) === "true");
+    }
+    for (let version = 0; ; ) {
+      const reply = await post("watch", { version, seen, language: navigator.language });
+      if (!reply) {
+        await rest(1000);
+        continue;
+      }
+      ({ version, seen } = reply);
+      document.documentElement.lang = reply.language;
+      for (const number in reply.changed) changed[number] = { ...changed[number], ...reply.changed[number] };
+      if (Object.keys(changed).length) redraw();
+    }
+  }
+  function updates() {
+    const all = seen.map((_, number) => ({ __type__: "update", ...changed[number] }));
+    changed = {};
+    document.body.classList.add("ak-ready");
+    return all;
+  }
+
+  function toggle(look) {
+    stored(look, document.body.classList.toggle(look));
+    keepInView(true);
+  }
+  function download(kind) {
+    Object.assign(document.createElement("a"), { href: address(`run.${kind}`), download: "" }).click();
+  }
+
+  // The newest card and the lit line stay in view, but only a change moves the scroll bars.
+  let shown = {};
+  function keepInView(always) {
+    const trace = part("trace"), lit = document.querySelector("#code .ak-lit");
+    const now = { trace: `${trace?.scrollHeight} ${trace?.clientHeight}`, lit: lit?.textContent };
+    if (trace && (always || now.trace !== shown.trace)) {
+      const top = (card) => card.getBoundingClientRect().top - trace.getBoundingClientRect().top;
+      const last = trace.querySelector(".ak-side:last-child .ak-card:last-of-type, .ak-writing");
+      trace.scrollTop = trace.scrollHeight;
+      if (last && top(last) < 0) trace.scrollTop += top(last) - 60;
+    }
+    if (lit && (always || now.lit !== shown.lit)) {
+      const pane = part("code"), line = lit.getBoundingClientRect(), box = pane.getBoundingClientRect();
+      if (line.top < box.top || line.bottom > box.bottom) pane.scrollTop += line.top - box.top - box.height / 2;
+    }
+    shown = now;
+  }
+  let frame;
+  new MutationObserver(() => {
+    cancelAnimationFrame(frame);
+    frame = requestAnimationFrame(() => keepInView(false));
+  }).observe(document.documentElement, { childList: true, characterData: true, subtree: true });
+
+  // A presenter's clicker sends Page Down and Page Up.
+  const KEYS = {
+    ArrowRight: "step", PageDown: "step", ArrowLeft: "back", PageUp: "back",
+    e: "finish", Escape: "stop", r: "reset",
+  };
+  addEventListener("keydown", (event) => {
+    const isTyping = event.target.closest("textarea, input:not([type=radio], [type=checkbox], [type=file])");
+    const isChoosing = event.target.matches("input[type=radio]:focus-visible") && event.key.startsWith("Arrow");
+    if (isTyping || isChoosing || event.ctrlKey || event.metaKey || event.altKey) return;
+    const playOrPause = part("play")?.classList.contains("primary") ? "pause" : "play";
+    const action = event.key === "p" ? playOrPause : KEYS[event.key];
+    if (!part(action)?.offsetParent) return;
+    event.preventDefault();
+    press(action);
+  });
+  addEventListener("click", (event) => {
+    // A double click must not also decide the next call, which nobody has read.
+    if (event.detail > 1 && event.target.closest("#approval button")) return event.stopPropagation();
+    const { inspect, side } = event.target.closest("#trace [data-inspect]")?.dataset ?? {};
+    if (inspect) press("inspect", [Number(side), Number(inspect)]);
+  }, true);
+  addEventListener("input", (event) => {
+    const box = event.target.closest("[id^=box-]");
+    if (box) press("type", [box.id.slice("box-".length), event.target.value]);
+  }, true);
+  addEventListener("change", ({ target }) => {
+    const file = target.closest("#load") && target.files[0];
+    if (!file) return;
+    const reader = new FileReader();
+    reader.onload = () => press("load", [file.name, reader.result.split(",")[1] ?? ""]);
+    if (file.size > target.dataset.mostBytes) press("load", [file.name, null]);
+    else reader.readAsDataURL(file);
+    target.value = "";
+  }, true);
+  addEventListener("pagehide", () => navigator.sendBeacon(address("leave")));
+
+  return { press, start, updates, toggle, download };
+})();

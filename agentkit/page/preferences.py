@@ -1,0 +1,121 @@
+"""One visitor's settings, and the runs that they lead to. Nothing here is written to disk."""
+
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from agentkit.core import Json, Model, Tool
+from agentkit.examples import find_example
+from agentkit.models import Local, Remote
+from agentkit.models.remote.failures import host_of
+from agentkit.page.drafts import Drafts
+from agentkit.page.menu import Entry, Menu
+from agentkit.page.turns import Seat
+from agentkit.player.ways_on import NEEDS_A_MODEL, Offer, live_offer
+from agentkit.run import Run
+from agentkit.settings import Settings
+from agentkit.toolsets import pinned
+from agentkit.views.language import say
+
+MODELS = {
+    "auto": "Automatic",
+    "recorded": "Recordings only",
+    "local": "Local model",
+    "remote": "Endpoint in .env",
+    "own": "My own endpoint",
+    "class": "The class's model",
+    "you": "You be the model",
+}
+STUDENTS_MODELS = ("auto", "recorded", "class", "you")
+HIGHEST_LIMIT = {"context_char_limit": 100_000, "max_parallel": 8}
+HIGHEST_OTHER_LIMIT = 100
+
+
+@dataclass
+class Preferences:
+    menu: Menu
+    drafts: Drafts  # where the system prompt and the limits are typed
+    seat: Seat | None  # a student's
+    model: str = "auto"
+    tools: list[str] | None = None  # None: those that the pattern usually has
+    own_model: Remote | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        usual = Settings().get("AGENTKIT_MODEL", "auto").lower()
+        self.model = usual if usual in self.models and not self.seat else "auto"
+
+    @property
+    def models(self) -> list[str]:
+        if self.seat:
+            return list(STUDENTS_MODELS)
+        return [name for name in MODELS if name != "class" and (name != "own" or self.own_model)]
+
+    @property
+    def offered_tools(self) -> dict[str, Tool]:
+        return self.menu.tools(is_student=bool(self.seat))
+
+    @property
+    def key(self) -> str:
+        return self.own_model.endpoint.api_key if self.own_model else ""
+
+    def use_endpoint(self, address: str, name: str, key: str) -> None:
+        address, old = address.strip(), self.own_model
+        if urlsplit(address).scheme not in ("http", "https"):
+            raise ValueError(say("The address must begin with http:// or https://."))
+        # A key stays with the address that it was given for.
+        is_same = old and urlsplit(old.endpoint.base_url)[:2] == urlsplit(address)[:2]
+        self.own_model = Remote(name.strip(), address, key.strip() or self.key * bool(is_same))
+        self.model = "auto" if self.model == "auto" else "own"
+
+    def tool_names(self, entry: Entry, task: str) -> list[str]:
+        names = self.menu.usual_tools(entry, task) if self.tools is None else self.tools
+        offered = self.offered_tools
+        return [name for name in names if name in offered]
+
+    def start(self, entry: Entry, task: str, like: Entry | None = None) -> Run:
+        """With `like`, it gets that pattern's tools, and recordings if that one has them."""
+        example, like = find_example(entry.id, task), like or entry
+        is_example = bool(example or find_example(like.id, task))
+        offered = self.offered_tools
+        tools = [offered[name] for name in self.tool_names(like, task)]
+        if is_example and self.tools is None:  # the same island and clock, whoever goes on with it
+            tools = [pinned(tool) for tool in tools]
+        options = (example.options if example else {}) | self._options(entry)
+        return Run(entry.pattern, task, tools, self.model_for(is_example), **options)
+
+    def model_for(self, is_example: bool) -> Model | str:
+        if self.model == "auto" and is_example:  # a key costs nothing until the person goes live
+            return "recorded"
+        if self.model in ("auto", "own", "class") and (live := self.seat or self.own_model):
+            return live
+        # On the page, consent to a download is a button that names its size.
+        return Local() if self.model == "local" else self.model
+
+    def offer(self, run: Run) -> Offer | None:
+        if run.stop_reason in NEEDS_A_MODEL and self.seat:
+            return Offer(say("Go on live with {model}", model=self._live_name()), self.seat)
+        if run.stop_reason in NEEDS_A_MODEL and self.own_model:
+            return Offer(say("Go on live with {model}", model=self._live_name()), self.own_model)
+        return live_offer(run)
+
+    def automatic_means(self) -> str:
+        words = "Automatic: recordings for the examples, and {model} for your own tasks."
+        return say(words, model=self._live_name())
+
+    def _live_name(self) -> str:
+        if self.seat:
+            return say("the class's model")
+        if endpoint := self.own_model.endpoint if self.own_model else Settings().endpoint:
+            return f"{endpoint.model or say('the model')} ({host_of(endpoint)})"
+        return say("the local model")
+
+    def _options(self, entry: Entry) -> Json:
+        prompt = self.drafts["system_prompt"].strip()
+        options: Json = {"system_prompt": prompt} if prompt else {}
+        for name in entry.limits:
+            if text := self.drafts[name].strip():
+                most = HIGHEST_LIMIT.get(name, HIGHEST_OTHER_LIMIT)
+                if not (text.isdecimal() and len(text) < 10 and int(text) <= most):
+                    words = "{name} must be a whole number up to {most}."
+                    raise ValueError(say(words, name=name, most=most))
+                options[name] = int(text)
+        return options

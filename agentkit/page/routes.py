@@ -1,0 +1,89 @@
+"""The page's own requests: press, watch, leave, and the two downloads."""
+
+import json
+import time
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, Field
+
+from agentkit import run_views
+from agentkit.page.screen import Screen
+from agentkit.page.visit import Visit
+from agentkit.page.visits import Visits
+from agentkit.views.language import in_language
+
+WATCH_SECONDS = 20.0  # before some proxy gives up on the request
+# While a run is busy, a few changes go in one reply. A whole class may be watching.
+GATHER_SECONDS, GATHER_FOR_FOLLOWERS_SECONDS = 0.1, 0.4
+Tab = Annotated[str, Query(pattern="^[0-9a-f]{32}$")]
+
+
+class Press(BaseModel):
+    load: str = Field(max_length=32)  # one load of the page numbers its presses from 1
+    number: int
+    action: str
+    values: list[Any] = []
+
+
+class Watch(BaseModel):
+    version: int = 0
+    seen: list[int] = []
+    language: str = "en"  # the browser's
+
+
+def routes(screen: Screen, visits: Visits) -> APIRouter:
+    router = APIRouter(prefix="/ak")
+
+    async def visit_of(request: Request, tab: Tab) -> Visit:
+        return visits.of(request.scope["seat"], tab)
+
+    this_visit: Any = Depends(visit_of)
+
+    @router.post("/press", status_code=204)
+    def press(press: Press, visit: Visit = this_visit) -> None:
+        if press.action not in screen.actions:
+            raise HTTPException(404, "This page has no such button. Reload it.")
+        with visit.lock:  # after a dropped connection it is sent again, but counts once
+            if press.number > visit.presses_done.get(press.load, 0):
+                recent = list(visit.presses_done.items())[-8:]
+                visit.presses_done = dict(recent) | {press.load: press.number}
+                screen.press(visit, press.action, press.values)
+
+    @router.post("/watch")
+    async def watch(watch: Watch, visit: Visit = this_visit) -> Response:
+        visit.language = visit.language or ("zh" if watch.language.startswith("zh") else "en")
+        await visit.changes.after(watch.version, WATCH_SECONDS)
+        await _gather_changes(visit)
+        version = visit.changes.latest
+        changed, seen = await run_in_threadpool(screen.draw, visit, watch.seen)
+        reply = {"version": version, "seen": seen, "changed": changed, "language": visit.language}
+        return Response(json.dumps(reply, separators=(",", ":")), media_type="application/json")
+
+    @router.post("/leave", status_code=204)
+    async def leave(request: Request, tab: Tab) -> None:
+        visits.closed(request.scope["seat"], tab)
+
+    @router.get("/run.{kind}")
+    def download(kind: str, visit: Visit = this_visit) -> Response:
+        if kind not in ("json", "html") or not (player := visit.shown):
+            raise HTTPException(404, "There is no run to download.")
+        run = player.shelf.main.run
+        with in_language(visit.language):
+            text = run.to_saved().to_text() if kind == "json" else run_views.as_one_file(run)
+        headers = {"Content-Disposition": f'attachment; filename="agentkit-run.{kind}"'}
+        data = text.encode("utf-8", "backslashreplace")
+        return Response(data, media_type="application/octet-stream", headers=headers)
+
+    return router
+
+
+async def _gather_changes(visit: Visit) -> None:
+    seconds = GATHER_FOR_FOLLOWERS_SECONDS if visit.is_following else GATHER_SECONDS
+    until = time.monotonic() + seconds
+    while True:
+        version, player = visit.changes.latest, visit.shown
+        if not (player and player.presses.is_busy) or time.monotonic() >= until:
+            return
+        await visit.changes.after(version, until - time.monotonic())

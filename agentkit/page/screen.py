@@ -1,0 +1,134 @@
+"""Ties Gradio's components to a visit: what each one shows, and what each event does.
+
+Gradio builds the page and draws it. It keeps no state, and its own API is not served: a press
+goes to `routes.py`, and one request that waits brings back whatever has changed. So presses keep
+their order, a run plays on through a reload, and a class can follow it.
+"""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Any
+from zlib import crc32
+
+import gradio as gr
+from pydantic import ValidationError, validate_call
+
+from agentkit.core import Json
+from agentkit.page.drafts import Draft
+from agentkit.page.visit import Visit
+from agentkit.player import Player
+from agentkit.player.presses import in_words
+from agentkit.views.language import in_language, say
+from agentkit.views.markup import alert, muted
+
+Draw = Callable[[Visit], Json]  # a component's properties
+_checked = validate_call(config={"arbitrary_types_allowed": True, "strict": True})
+
+
+class Screen:
+    def __init__(self) -> None:
+        self.actions: dict[str, Callable[..., None]] = {}
+        self.boxes: set[str] = set()
+        self._parts: list[tuple[Any, Draw]] = []
+
+    # While the page is being built
+
+    def show(self, component: Any, draw: Draw) -> Any:
+        self._parts.append((component, draw))
+        return component
+
+    def html(self, id: str, draw: Callable[[Visit], str], **options: Any) -> Any:
+        options.setdefault("js_on_load", None)
+        component = gr.HTML(elem_id=id, apply_default_css=False, **options)
+        return self.show(component, lambda visit: {"value": draw(visit)})
+
+    def hint(self, words: str) -> None:
+        self.show(gr.HTML(js_on_load=None), lambda visit: {"value": muted(say(words))})
+
+    def button(
+        self,
+        label: str,
+        action: Callable[..., None] | str,
+        *inputs: Any,
+        draw: Draw = lambda visit: {},
+        **options: Any,
+    ) -> Any:
+        """`action` is called with the visit and the inputs' values; or it is JavaScript."""
+        options.setdefault("size", "md")
+        button = gr.Button(label, min_width=0, **options)
+        self.on(button.click, action, *inputs)
+        return self.show(button, lambda visit: {"value": say(label)} | draw(visit))
+
+    def textbox(self, box: str, label: str, draw: Draw = lambda visit: {}, **options: Any) -> Any:
+        """What is typed in it goes to the visit's drafts, under the name `box`."""
+        self.boxes.add(box)
+        textbox = gr.Textbox(label=label, elem_id=f"box-{box}", interactive=True, **options)
+        return self.show(
+            textbox,
+            lambda visit: {"label": say(label), "value": visit.drafts.of(box)} | draw(visit),
+        )
+
+    def dropdown(self, label: str, action: Callable[..., None], draw: Draw, **options: Any) -> Any:
+        dropdown = gr.Dropdown([], label=label, filterable=False, interactive=True, **options)
+        self.on(dropdown.input, action, dropdown)
+        return self.show(dropdown, lambda visit: {"label": say(label)} | draw(visit))
+
+    def on(self, event: Any, action: Callable[..., None] | str, *inputs: Any) -> None:
+        script = action
+        if not isinstance(action, str):
+            script = f"ak.press({json.dumps(self.allow(action))}, values)"
+        # By default Gradio ignores a click until it has dealt with the one before.
+        event(None, list(inputs), js=f"(...values) => {{ {script} }}", trigger_mode="multiple")
+
+    def allow(self, action: Callable[..., None]) -> str:
+        """A `Player` method is called on the visit's own player, if it has one."""
+        checked = _checked(action)
+
+        def on_player(visit: Visit, *values: object) -> None:
+            if visit.player:
+                checked(visit.player, *values)
+
+        is_players = getattr(Player, action.__name__, None) is action
+        self.actions[action.__name__] = on_player if is_players else checked
+        return action.__name__
+
+    def connect(self) -> None:
+        hook = gr.HTML(elem_id="hook", js_on_load="ak.start(() => trigger('change'))")
+        parts = [component for component, _ in self._parts]
+        hook.change(None, None, parts, js="() => ak.updates()", trigger_mode="multiple")
+
+    # While it is being served
+
+    def press(self, visit: Visit, action: str, values: Sequence[object]) -> None:
+        with visit.lock, in_language(visit.language):
+            is_typing = action == "type"
+            try:
+                visit.problem = visit.problem * is_typing
+                self.actions[action](visit, *values)
+            except ValidationError:
+                visit.problem = say("Choose something first.")
+            except Exception as error:  # perhaps in a student's own pattern
+                visit.problem = in_words(error)
+            if visit.room and visit.is_teacher and not is_typing:
+                visit.room.lesson, visit.room.inspected = visit.player, visit.inspected
+        if not is_typing:
+            visit.announce()
+
+    def draw(self, visit: Visit, seen: Sequence[int]) -> tuple[dict[int, Json], list[int]]:
+        """The components that differ from what the browser has, and a checksum of each."""
+        with visit.lock, in_language(visit.language):
+            drawn = [_drawn(component, draw, visit) for component, draw in self._parts]
+        sums = [crc32(ascii(properties).encode()) for properties in drawn]
+        changed = {
+            number: {name: v.value if isinstance(v, Draft) else v for name, v in properties.items()}
+            for number, properties in enumerate(drawn)
+            if seen[number : number + 1] != sums[number : number + 1]
+        }
+        return changed, sums
+
+
+def _drawn(component: Any, draw: Draw, visit: Visit) -> Json:
+    try:
+        return draw(visit)
+    except Exception as error:  # a student's own kind of note, say; the rest of the page goes on
+        return {"value": alert(in_words(error))} if isinstance(component, gr.HTML) else {}

@@ -1,0 +1,120 @@
+"""Students share one live model. They take turns at it, and each has only so many calls."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from threading import Condition
+
+from agentkit.core import Ask, Model, ModelError, Reply
+from agentkit.core.model import OnToken
+from agentkit.models import Local, Remote
+from agentkit.settings import Settings
+
+USUAL_CAP = 40
+AT_ONCE_REMOTELY = 4  # the local model takes one call at a time
+USED_UP = "You have used all your live calls. The examples still play, and you can be the model."
+NO_REPLY = "The class's model gave no reply. Try again, or tell your teacher."
+NO_MODEL = "This class has no live model. The examples still play, and you can be the model."
+
+
+class Turns:
+    def __init__(self, cap: int, on_change: Callable[[], None]) -> None:
+        self.cap, self._on_change = cap, on_change
+        self.used = Counter["Seat"]()
+        self.problem = ""  # the model's latest failure, for the teacher alone
+        self._waiting: list[Ticket] = []
+        self._running: list[Ticket] = []
+        self._served_at: dict[Seat, int] = {}
+        self._clock = 0
+        self._lock = Condition()
+
+    @property
+    def waiting(self) -> int:
+        return len(self._waiting)
+
+    def calls_left(self, seat: "Seat") -> int:
+        return max(0, self.cap - self.used[seat])
+
+    def ahead_of(self, seat: "Seat") -> int | None:
+        """How many calls come before this student's next. None if they are not waiting."""
+        with self._lock:
+            seats = [ticket.seat for ticket in self._in_order()]
+            return len(self._running) + seats.index(seat) if seat in seats else None
+
+    def ask(self, seat: "Seat", request: Ask, on_token: OnToken) -> Reply | None:
+        model, at_once = class_model()
+        if not model:
+            raise ModelError(NO_MODEL, "no_recording")
+        with self._turn(seat, at_once, on_token):
+            try:
+                return model(request, on_token)
+            except ModelError as error:
+                if error.stop_reason == "interrupted":
+                    raise
+                self.problem = str(error)  # it may name the teacher's address, settings or files
+                self.used[seat] -= 1
+                raise ModelError(NO_REPLY) from None
+
+    @contextmanager
+    def _turn(self, seat: "Seat", at_once: int, on_token: OnToken) -> Iterator[None]:
+        ticket = Ticket(seat)
+        with self._lock:
+            self._waiting.append(ticket)
+        try:
+            self._on_change()
+            while not self._admit(ticket, at_once):
+                on_token("")  # which raises if they have pressed Stop
+            self._on_change()
+            yield
+        finally:
+            with self._lock:
+                (self._running if ticket in self._running else self._waiting).remove(ticket)
+                self._lock.notify_all()
+            self._on_change()
+
+    def _admit(self, ticket: "Ticket", at_once: int) -> bool:
+        with self._lock:
+            if not self.calls_left(ticket.seat):
+                raise ModelError(USED_UP, "no_recording")
+            if len(self._running) >= at_once or self._in_order()[0] is not ticket:
+                self._lock.wait(0.2)
+                return False
+            self._waiting.remove(ticket)
+            self._running.append(ticket)
+            self._clock += 1
+            self._served_at[ticket.seat] = self._clock
+            self.used[ticket.seat] += 1
+            self._lock.notify_all()
+            return True
+
+    def _in_order(self) -> list["Ticket"]:
+        """Whoever was served longest ago goes first, however many branches their run has."""
+        return sorted(self._waiting, key=lambda ticket: self._served_at.get(ticket.seat, 0))
+
+
+@dataclass(eq=False)
+class Seat:
+    """A student's place in the class. To their runs, it is the live model."""
+
+    turns: Turns = field(repr=False)
+    live: bool = True
+
+    def __call__(self, request: Ask, on_token: OnToken) -> Reply | None:
+        return self.turns.ask(self, request, on_token)
+
+
+@dataclass(eq=False)
+class Ticket:
+    seat: Seat
+
+
+def class_model() -> tuple[Model | None, int]:
+    """The model in the teacher's settings, and how many calls it takes at once."""
+    settings = Settings()
+    choice = settings.get("AGENTKIT_MODEL", "auto").lower()
+    if choice in ("auto", "remote") and settings.endpoint:
+        return Remote(settings=settings), AT_ONCE_REMOTELY
+    local = Local(settings=settings)  # a student must not start a download
+    is_there = choice in ("auto", "local") and local.weights.download_size == "nothing"
+    return (local if is_there else None), 1

@@ -1,0 +1,90 @@
+"""What a player shows, as HTML."""
+
+from functools import partial
+
+from agentkit import run_views
+from agentkit.core import Event
+from agentkit.keys import hide_keys
+from agentkit.player.buttons import Player
+from agentkit.player.conversation import conversation_tree
+from agentkit.player.shelf import Kept
+from agentkit.run import Run
+from agentkit.views import meter
+from agentkit.views.language import say
+from agentkit.views.markup import alert, escape, muted, verbatim
+from agentkit.views.pairs import side_by_side
+from agentkit.views.source import Code
+
+
+def trace(player: Player, with_buttons: bool = False) -> str:
+    """With buttons, a card has one that opens it elsewhere; without, it unfolds by itself."""
+    shelf, (run, *others) = player.shelf, player.shelf.in_view
+    extras = [partial(_inside_button, side) if with_buttons else None for side in (0, 1)]
+    if not (others and (beside := shelf.beside)):
+        return run_views.trace(run, _under_way(player, run), extras[0])
+    other = others[0]
+    if shelf.is_looking_back and other.recipe is not run.recipe:  # a rival goes back with it
+        other = other.rewind(min(len(run.events), len(other.events)))
+    main, second = (
+        run_views.side(each, name_of(player, kept))._replace(tail=_under_way(player, each), extra=x)
+        for each, kept, x in zip((run, other), (shelf.main, beside), extras, strict=True)
+    )
+    is_older = shelf.kept.index(shelf.main) < shelf.kept.index(beside)
+    return side_by_side(main, second) if is_older else side_by_side(second, main)
+
+
+def activity(player: Player) -> str:
+    if downloaded := player.progress.downloaded:
+        stage, done, total = downloaded
+        amount = muted(f"{stage}: {done // 10**6:,} / {total // 10**6:,} MB")
+        return f'<progress value="{done}" max="{total}"></progress> {amount}'
+    if missing := player.run.recipe.missing:
+        words = "This run is open for viewing only, as it needs: {missing}"
+        return alert(say(player.presses.problem)) or muted(say(words, missing=", ".join(missing)))
+    return alert(say(player.presses.problem))
+
+
+def code(player: Player) -> str:
+    run = player.run
+    is_asking = player.progress.written(run) and run.pauses.latest  # it waits at a `yield Ask`
+    return (Code(is_asking) if is_asking else run.code())._repr_html_()
+
+
+def pictures(player: Player) -> str:
+    """Two patterns have a picture each. A fork's would only repeat its parent's."""
+    runs = {run.recipe.pattern_name: run for run in reversed(player.shelf.in_view)}
+    return "".join(
+        run_views.pictures(run.recipe, run.events + run.pending) for run in reversed(runs.values())
+    )
+
+
+def cost(player: Player) -> str:
+    return escape(meter.cost(player.run.log))
+
+
+def tree(player: Player) -> str:
+    runs = [kept.run for kept in player.shelf.kept]
+    return conversation_tree(runs, player.shelf.main.run)._repr_html_()
+
+
+def name_of(player: Player, kept: Kept) -> str:
+    return f"{player.shelf.kept.index(kept) + 1}. {say(kept.name)}"
+
+
+def run_names(player: Player) -> list[tuple[str, int]]:
+    return [(name_of(player, kept), number) for number, kept in enumerate(player.shelf.kept)]
+
+
+def _under_way(player: Player, run: Run) -> str:
+    texts = player.progress.written(run)
+    if any(texts):
+        written = "".join(verbatim(f"{hide_keys(text)}▍") for text in texts if text)
+        return f'<div class="ak-writing">{written}</div>'
+    waiting = say("Waiting for the model. A local model's first reply is slow.")
+    return f'<div class="ak-writing">{muted(waiting)}</div>' if texts else ""
+
+
+def _inside_button(side: int, event: Event) -> str:
+    label = escape(say("Inside event {seq}", seq=event.seq))
+    where = f'data-inspect="{event.seq}" data-side="{side}"'
+    return f'<button {where} aria-label="{label}">{say("inside")}</button>'

@@ -1,0 +1,56 @@
+"""The runs that a person has made, and which of them are in view."""
+
+from dataclasses import dataclass
+
+from agentkit.run import Run
+
+MOST_RUNS = 40
+
+
+@dataclass(eq=False)
+class Kept:
+    run: Run
+    name: str  # in English: how it came about, or its pattern
+
+
+class Shelf:
+    def __init__(self, run: Run, name: str) -> None:
+        self.kept = [Kept(run, name)]
+        self.main = self.kept[0]
+        self.beside: Kept | None = None
+        self.run = run  # the main one; or after Back, a rewound copy of it
+
+    def add(self, run: Run, name: str) -> Kept:
+        if len(self.kept) >= MOST_RUNS:
+            raise ValueError(f"{MOST_RUNS} runs are the most. Download those you want, and Reset.")
+        self.kept.append(Kept(run, name))
+        return self.kept[-1]
+
+    def show(self, main: Kept, beside: Kept | None = None) -> None:
+        self.main, self.run, self.beside = main, main.run, None if beside is main else beside
+
+    def numbered(self, number: int) -> Kept:
+        if number not in range(len(self.kept)):
+            raise ValueError("That run is not here any more.")
+        return self.kept[number]
+
+    def look_at(self, seq: int) -> None:
+        """Only looks: stepping on shows the same events again, and runs nothing twice."""
+        whole = self.main.run
+        self.run = whole if seq >= len(whole.events) else whole.rewind(max(0, seq))
+
+    @property
+    def is_looking_back(self) -> bool:
+        return self.run is not self.main.run
+
+    @property
+    def in_view(self) -> list[Run]:
+        beside = self.beside
+        return [self.run, beside.run] if beside else [self.run]
+
+    @property
+    def asking(self) -> Run:
+        """The run that the approval buttons and the like are for."""
+        runs = [self.run] if self.is_looking_back else self.in_view
+        waiting = [run for run in runs if run.pending or run.prompts]
+        return [*waiting, *(run for run in runs if run.status == "failed"), self.run][0]

@@ -1,0 +1,79 @@
+"""A run's views. They only read it, and most can show it as it stood after an earlier event."""
+
+from typing import Protocol
+
+from agentkit.core import Event
+from agentkit.core.log import Log
+from agentkit.pauses import Pause, Pauses
+from agentkit.recipe import FLOW, Recipe
+from agentkit.run_log import RunLog
+from agentkit.views import cards
+from agentkit.views.flow_graph import flow_graph
+from agentkit.views.flowcharts import flowchart
+from agentkit.views.graphs import Picture
+from agentkit.views.language import say
+from agentkit.views.markup import escape, muted
+from agentkit.views.meter import cost
+from agentkit.views.offline import offline_page
+from agentkit.views.pairs import Side
+from agentkit.views.plan_graph import plan_graph
+from agentkit.views.source import Code, source
+
+
+class Viewable(Protocol):
+    recipe: Recipe
+    log: RunLog
+
+    @property
+    def pauses(self) -> Pauses: ...
+
+    @property
+    def status(self) -> str: ...
+
+
+def trace(run: Viewable, tail: str = "", extra: cards.Extra | None = None) -> str:
+    history = run.recipe.options.get("history") or []
+    return cards.trace(run.recipe.task, list(run.log.events), run.status, tail, extra, history)
+
+
+def side(run: Viewable, name: str) -> Side:
+    return Side(name, run.recipe.task, list(run.log.events), run.status, cost(run.log))
+
+
+def chart(recipe: Recipe, events: list[Event]) -> Picture:
+    if recipe.pattern_name.startswith(FLOW):
+        return flow_graph(recipe.options["flow"], events)
+    return flowchart(recipe.pattern_name, events)
+
+
+def pictures(recipe: Recipe, events: list[Event]) -> str:
+    shown = {say("The plan"): plan_graph(events), say("The pattern"): chart(recipe, events)}
+    return "".join(
+        f"<div>{muted(name)}{picture._repr_html_()}</div>"
+        for name, picture in shown.items()
+        if picture
+    )
+
+
+def code(run: Viewable, seq: int) -> Code:
+    pause: Pause | None = run.pauses.at.get(run.log.events[seq - 1].place) if seq else None
+    return Code(pause) if pause else source(run.recipe.pattern)
+
+
+def as_one_file(run: Viewable) -> str:
+    events, so_far = list(run.log.events), Log()
+
+    def frame(seq: int) -> dict[str, str]:
+        return {
+            "code": code(run, seq)._repr_html_(),
+            "pictures": pictures(run.recipe, events[:seq]),
+            "meter": escape(cost(so_far)),
+        }
+
+    frames = [frame(0)]
+    for entry in list(run.log.entries):
+        if 0 < so_far.add(entry).seq <= len(events):
+            frames.append(frame(entry.seq))
+    history = run.recipe.options.get("history") or []
+    shown = cards.trace(run.recipe.task, events, run.status, history=history)
+    return offline_page(run.recipe.task[:80], shown, frames)

@@ -1,0 +1,44 @@
+"""Inside one step: what was asked, what came back, and what was made of it."""
+
+import json
+from collections.abc import Sequence
+
+from agentkit.core import Event, Reply
+from agentkit.views import wording
+from agentkit.views.exchange import exchange
+from agentkit.views.language import say
+from agentkit.views.markup import heading, muted, verbatim
+
+
+def inside(event: Event, events: Sequence[Event], task: str) -> str:
+    parts = [heading(f"{event.seq}. {wording.title(event)}", wording.byline(event))]
+    if event.reply and not event.fields.get("is_progress"):
+        parts.append(exchange(event.reply, events[: event.seq - 1], task))
+        parts.append(_made_of(event.reply, events) if event.kind != "prompt" else "")
+    else:
+        parts.append(_without_a_model(event, events))
+    return f'<div class="ak-inside">{"".join(parts)}</div>'
+
+
+def _made_of(reply: Reply, events: Sequence[Event]) -> str:
+    made = [e for e in events if e.reply is reply and not e.fields.get("is_progress")]
+    parsed = (f"{wording.title(e)}: {wording.body(e)}" for e in made if e.kind != "repair")
+    repairs = [event.text for event in made if event.kind == "repair"]
+    return (
+        heading(say("Parsed so far"))
+        + "".join(map(verbatim, parsed))
+        + heading(say("Repaired"))
+        + ("".join(map(verbatim, repairs)) or muted(say("Nothing had to be repaired.")))
+    )
+
+
+def _without_a_model(event: Event, events: Sequence[Event]) -> str:
+    calls = (wording.body(e) for e in events if e.place == event.place and e.kind == "action")
+    call = next(calls, "")
+    fields = json.dumps(event.fields, ensure_ascii=False, indent=1)
+    return (
+        f"<div>{muted(say('No model wrote this event.'))}</div>"
+        + (heading(say("The call")) + verbatim(call, code=True)) * bool(call)
+        + heading(say("As it stands in the log"))
+        + verbatim(fields, code=True)
+    )

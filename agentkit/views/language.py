@@ -1,0 +1,35 @@
+"""The language of agentkit's own words. What a person, a tool or a model wrote is left alone."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+
+LANGUAGES = ("en", "zh")
+_language = ContextVar("language", default="en")
+
+
+def say(english: str, /, **values: object) -> str:
+    """These words in the current language, with `{name}` filled in."""
+    words = chinese().get(english, english) if _language.get() == "zh" else english
+    return words.format(**values) if values else words
+
+
+def current_language() -> str:
+    return _language.get()
+
+
+@contextmanager
+def in_language(language: str) -> Iterator[None]:
+    token = _language.set(language)
+    try:
+        yield
+    finally:
+        _language.reset(token)
+
+
+@cache
+def chinese() -> dict[str, str]:
+    return dict(json.loads(Path(__file__).with_name("chinese.json").read_bytes()))

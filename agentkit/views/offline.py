@@ -1,0 +1,30 @@
+"""One HTML file that steps through a run, with no server and no network."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from string import Template
+
+from agentkit.views.language import current_language, say
+from agentkit.views.markup import escape
+
+Frame = dict[str, str]  # for each pane's id, its HTML at one step
+
+
+def offline_page(title: str, trace: str, frames: Sequence[Frame]) -> str:
+    """There is a frame for the start, and one for each of the trace's cards."""
+    views = list(dict.fromkeys(html for frame in frames for html in frame.values()))
+    numbers = {html: number for number, html in enumerate(views)}  # each is stored once
+    steps = [{pane: numbers[html] for pane, html in frame.items()} for frame in frames]
+    page = Template(Path(__file__).with_name("offline.html").read_text("utf-8"))
+    return page.substitute(
+        language=current_language(),
+        title=escape(title),
+        trace=trace,
+        data=json.dumps({"views": views, "steps": steps}).replace("<", "\\u003c"),
+        step=say("Step"),
+        play=say("Play"),
+        pause=say("Pause"),
+        back=say("Back"),
+        reset=say("Reset"),
+    )

@@ -1,0 +1,129 @@
+"""Real source code, with the line lit at which a generator is paused."""
+
+import inspect
+import textwrap
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from types import CodeType
+from typing import Any
+
+from agentkit.pauses import Line, Pause
+from agentkit.views.language import say
+from agentkit.views.markup import escape, muted, preformatted
+
+ROOM_FOR_CALLERS = 36  # lines; past that, a caller shows only the line that it waits at
+_COLOURS = {
+    "Keyword": "#c026d3",
+    "String": "#16a34a",
+    "Number": "#ea580c",
+    "Comment": "#8a93a3",
+    "Function": "#2b7de9",
+}
+_ROW = "display:block;padding-left:6.5ch;text-indent:-6.5ch;"  # a long line wraps under itself
+_LIT = "background:#f59e0b55;font-weight:600;"
+_WAITING = "background:#f59e0b22;"
+
+
+@dataclass(frozen=True, repr=False)
+class Code:
+    """The innermost generator first, then each one that waits for it at a `yield from`."""
+
+    pause: Pause
+
+    def _repr_html_(self) -> str:
+        parts, room = [], ROOM_FOR_CALLERS
+        for depth, line in enumerate(reversed(self.pause.lines)):
+            first, rows = _rows(line.code)
+            room -= len(rows)
+            numbered = list(enumerate(rows, first))
+            if depth and room < 0:
+                numbered = [(number, row) for number, row in numbered if number == line.number]
+            listing = "".join(_row(number, row, line, depth) for number, row in numbered)
+            parts.append(f"<div>{muted(self._caption(line, depth))}</div>")
+            parts.append(preformatted(listing, code=True) if rows else _no_source())
+        return f'<div class="ak-code">{"".join(parts) or _no_source()}</div>'
+
+    def __repr__(self) -> str:
+        shown = []
+        for depth, line in enumerate(reversed(self.pause.lines)):
+            first, text = _source(line.code)
+            rows = list(enumerate(text.splitlines(), first))
+            shown.append(self._caption(line, depth))
+            shown += [
+                f"{'►' if number == line.number else ' '} {number:3} {row}".rstrip()
+                for number, row in rows
+                if not depth or number == line.number
+            ]
+        return "\n".join(shown)
+
+    def _caption(self, line: Line, depth: int) -> str:
+        where = {"name": line.code.co_name, "file": _file_name(line.code), "line": line.number}
+        if not line.number:
+            return say("{name}() in {file}", **where)
+        if self.pause.has_returned:
+            return say("{name}() in {file} returned at line {line}", **where)
+        if depth:
+            return say("{name}() in {file} waits for it at line {line}", **where)
+        return say("{name}() in {file} is paused at line {line}", **where)
+
+
+def source(function: Any) -> Code:
+    """A function's or a tool's real source, to be shown in a notebook."""
+    function = getattr(function, "function", None) or getattr(function, "func", function)
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    return Code(Pause((Line(code, 0),) if code else ()))
+
+
+def _row(number: int, row: str, line: Line, depth: int) -> str:
+    is_here = number == line.number
+    look = (_WAITING if depth else _LIT) * is_here
+    mark = ' class="ak-lit" aria-current="step"' * (is_here and not depth)
+    gutter = (
+        f'<span style="opacity:.6;user-select:none">{"►" if is_here else " "}{number:3} </span>'
+    )
+    return f'<span{mark} style="{_ROW}{look}">{gutter}{row}\n</span>'
+
+
+def _no_source() -> str:
+    return f"<div>{muted(say('The source of this pattern is not at hand.'))}</div>"
+
+
+def _file_name(code: CodeType) -> str:
+    """Never the folder, which may say whose computer this is."""
+    path = Path(code.co_filename)
+    is_a_cell = path.parent.name.startswith("ipykernel") or path.name.startswith("<")
+    return say("your cell") if is_a_cell else path.name
+
+
+def _source(code: CodeType) -> tuple[int, str]:
+    return _source_in(code.co_filename, code)  # code in two files may compare equal
+
+
+@lru_cache(maxsize=256)
+def _source_in(file: str, code: CodeType) -> tuple[int, str]:
+    try:
+        lines, first = inspect.getsourcelines(code)
+    except (OSError, TypeError):
+        return 0, ""
+    return first, textwrap.dedent("".join(lines))
+
+
+def _rows(code: CodeType) -> tuple[int, list[str]]:
+    first, text = _source(code)
+    return first, _coloured(text)
+
+
+@lru_cache(maxsize=256)
+def _coloured(text: str) -> list[str]:
+    from pygments.lexers.python import PythonLexer
+
+    rows = [""]
+    for token, words in PythonLexer(stripnl=False).get_tokens(text):
+        colour = next((_COLOURS[name] for name in token if name in _COLOURS), "")
+        # Mixed with the text's own colour, it can be read on a light page and on a dark one.
+        span = f'<span style="color:color-mix(in srgb,{colour} 70%,currentColor)">{{}}</span>'
+        first, *rest = [(span if colour else "{}").format(escape(x)) for x in words.split("\n")]
+        rows[-1] += first
+        rows += rest
+    return rows[:-1] if text else []

@@ -1,0 +1,38 @@
+"""What a person does on the page."""
+
+from playwright.sync_api import expect
+
+from agentkit.examples import examples_of
+from agentkit.page.menu import NAMES
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def choose(page, label, option):
+    page.get_by_label(label, exact=True).click()
+    page.get_by_role("option", name=option).first.click()
+
+
+def drawer(page, name):
+    page.locator("#drawers").get_by_label(name, exact=True).click()
+
+
+def pick(page, example):
+    choose(page, "Pattern", NAMES[example.pattern])
+    expect(page.locator("#heading b")).to_have_text(NAMES[example.pattern])
+    expect(task_box(page)).to_have_value(examples_of(example.pattern)[0].task)
+
+
+def task_box(page):
+    return page.get_by_label("Task", exact=True)
+
+
+def ask(page, task, button="To the end"):
+    task_box(page).fill(task)
+    press(page, button)
+
+
+def cards(page, kind=""):
+    return page.locator(f'.ak-card[data-kind="{kind}"]' if kind else ".ak-card")

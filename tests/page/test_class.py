@@ -1,0 +1,176 @@
+import base64
+import threading
+from pathlib import Path
+
+import pytest
+
+from agentkit import Ask, Call, Run
+from agentkit.core import ModelError
+from agentkit.flows import Flow
+from agentkit.models import Scripted
+from agentkit.page.turns import Seat, Turns
+from agentkit.tools import read_file
+from tests.endpoint import Endpoint, Raw, delta, refusal, sse
+from tests.helpers import act, finish
+from tests.page.conftest import Tab
+
+
+def load(tab, run):
+    tab.press("load", "run.json", base64.b64encode(run.to_saved().to_text().encode()).decode())
+
+
+def test_only_the_code_lets_a_student_in(start):
+    own, join = start(classroom=True)
+    home = own.partition("/?")[0]
+    for url in (home, f"{home}/?code=WRONG", f"{home}/?teacher=guess"):
+        stranger = Tab(url)
+        assert "Class code" in stranger.http.get("/").text
+        assert stranger.press("step").status_code == 401
+    Tab(join.lower()).sees("following your teacher")
+    Tab(own).press("open_or_close")
+    assert "closed to new students" in Tab(home).http.get(join).text
+    for _ in range(30):
+        last = stranger.http.get("/?code=AAAAAA")
+    assert "Too many wrong codes" in last.text
+
+
+def test_a_student_follows_but_cannot_touch_the_teachers_run_or_anothers(start):
+    own, join = start(classroom=True)
+    teacher, neighbour = Tab(own), Tab(join)
+    teacher.press("pick_pattern", "hitl")
+    teacher.press("finish")
+    neighbour.press("work_alone")
+    neighbour.press("type", "task", "a private task")
+    student = Tab(join, teacher.tab["tab"])  # even knowing the teacher's tab
+    student.sees("Needs approval")
+    id = teacher.http.get("/ak/run.json", params=teacher.tab).json()["log"][-1]["fields"]["id"]
+    for press in [("approve", id), ("reset",), ("back",), ("open_or_close",), ("renew_calls",)]:
+        student.press(*press)
+    student.press("open_drawer", "class")
+    assert join[-6:] not in student.screen()
+    student.press("take_a_copy")
+    student.press("approve", id)
+    student.sees("Refunded")
+    assert "Refunded" not in teacher.sees("Close to new students")
+    assert "Needs approval" in teacher.screen()
+    spy = Tab(join, neighbour.tab["tab"])
+    spy.press("work_alone")
+    assert "a private task" not in spy.screen()
+
+
+def test_a_student_reaches_no_file_key_or_other_address(start, endpoint, monkeypatch):
+    Path("marks.txt").write_text("Petra has 97", "utf-8")
+    student = Tab(start(classroom=True)[1])
+    for path in ["file=marks.txt", f"proxy={endpoint.url}", "upload", "queue/join", "run/predict"]:
+        assert student.http.post(f"/gradio_api/{path}").status_code == 404
+        assert student.http.get(f"/gradio_api/{path}").status_code == 404
+    assert "Petra" not in student.http.get("/static/..%2f..%2fmarks.txt").text
+
+    student.press("work_alone")
+    with Endpoint() as elsewhere:
+        student.press("use_endpoint", elsewhere.url, "x", "")
+        student.sees("Only the teacher")
+    for model in ("remote", "local", "own"):
+        student.press("pick_model", model)
+        student.sees("not on offer")
+
+    student.press("pick_tools", ["read_file"])
+    student.press("be_the_model")
+    student.sees("Your turn")
+    student.press("reply", act("read_file", path="marks.txt"))
+    student.press("finish")
+    student.sees("no tool named")
+
+    about_to_read = Run("react", "t", [read_file], Scripted([act("read_file", path="marks.txt")]))
+    about_to_read.step(2)
+    load(student, about_to_read)
+    student.press("step")
+    assert "Petra has 97" not in student.sees("viewing only")
+
+    own_flow = Flow.load("look_up").to_dict() | {"description": "changed"}
+    student.press("reset")
+    load(student, Run(Flow.from_dict(own_flow), "t", model="you"))
+    student.sees("viewing only")
+
+    endpoint.always = refusal(401, f"wrong key {endpoint.key}")
+    student.press("reset")
+    student.press("pick_pattern", "react")
+    student.ask("Live")
+    shown = student.sees("tell your teacher")
+    assert endpoint.key not in shown
+    assert endpoint.url.split("/")[2] not in shown
+
+
+def test_a_copy_of_the_teachers_run_does_not_get_the_teachers_own_key(start):
+    own, join = start(classroom=True)
+    teacher, student = Tab(own), Tab(join)
+    with Endpoint() as private:
+        private.replies = [act("calculator", expression="6*7"), finish("42")]
+        teacher.press("use_endpoint", private.url, "mock-1", private.key)
+        teacher.press("type", "task", "Mine")
+        teacher.press("step")
+        assert private.url not in student.sees("1. Thought")
+        student.press("take_a_copy")
+        student.press("finish")
+        assert "42" in student.sees("no live model")
+        assert len(private.bodies) == 1
+
+
+def test_the_cap_holds_across_tabs_until_the_teacher_renews_it(start, endpoint):
+    endpoint.replies = [finish("one"), finish("two")]
+    own, join = start(classroom=True, cap=1)
+    student = Tab(join)
+    student.ask("First")
+    student.sees("Live calls left: 0")
+    second = Tab(join, cookies=student.http.cookies)
+    second.ask("Second")
+    second.sees("used all your live calls")
+    assert len(endpoint.bodies) == 1
+    Tab(own).press("renew_calls")
+    second.press("take_offer")
+    second.sees("done · ")
+
+
+def test_turns_go_round_however_many_calls_one_student_has_waiting(endpoint, monkeypatch):
+    monkeypatch.setattr("agentkit.page.turns.AT_ONCE_REMOTELY", 1)
+    go_on, changed = threading.Event(), threading.Semaphore(0)
+
+    def held():
+        go_on.wait(30)
+        yield sse(delta("stop", content="ok"))
+
+    endpoint.replies = [Raw(held(), content_type="text/event-stream"), *["ok"] * 4]
+    turns = Turns(9, changed.release)
+    greedy, modest, leaver = Seat(turns), Seat(turns), Seat(turns)
+    threads = []
+    for number, (seat, text) in enumerate([(greedy, "g")] * 3 + [(modest, "m")]):
+        threads.append(threading.Thread(target=seat, args=[Ask(text), lambda _: None]))
+        threads[-1].start()
+        for _ in range(1 if number else 2):  # it has joined the queue; the first is served too
+            assert changed.acquire(timeout=30)
+    assert (turns.ahead_of(modest), turns.ahead_of(greedy), turns.ahead_of(leaver)) == (1, 2, None)
+
+    def stop(_):
+        raise ModelError("Stopped.", "interrupted")
+
+    with pytest.raises(ModelError, match="Stopped"):
+        leaver(Ask("l"), stop)
+    go_on.set()
+    for thread in threads:
+        thread.join(30)
+    assert [body["messages"][0]["content"] for body in endpoint.bodies] == ["g", "m", "g", "g"]
+    assert (turns.calls_left(leaver), turns.waiting) == (9, 0)
+
+
+def test_the_teachers_own_pattern_can_be_copied_and_run(start):
+    def twice(task, tools):
+        first = yield Call("calculator", {"expression": task})
+        return (yield Call("calculator", {"expression": f"{first} * 2"})).text
+
+    own, join = start(classroom=True, patterns=[twice], task="20 + 1")
+    teacher, student = Tab(own), Tab(join)
+    teacher.press("step")
+    student.sees("twice() in test_class.py is paused")
+    student.press("take_a_copy")
+    student.press("finish")
+    assert "\\n42</pre>" in student.sees("done · ")

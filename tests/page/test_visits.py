@@ -1,0 +1,135 @@
+import base64
+import gc
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from agentkit import Run
+from agentkit.examples import EXAMPLES
+from agentkit.keys import hide_keys
+from agentkit.models import Scripted
+from tests.endpoint import Endpoint
+from tests.helpers import finish
+from tests.page.conftest import Tab
+
+
+def test_thirty_visitors_never_cross_and_one_who_waits_holds_up_nobody(start):
+    url, _ = start()
+    waiting = Tab(url)
+    waiting.press("pick_pattern", "hitl")
+    waiting.press("finish")
+    waiting.sees("Needs approval")
+
+    def visit(number):
+        tab = Tab(url)
+        tab.press("type", "task", f"marker{number}x")
+        tab.press("be_the_model")
+        tab.sees("Your turn")
+        tab.press("reply", finish(f"answer{number}x"))
+        tab.press("finish")
+        return tab.sees("done · ")
+
+    with ThreadPoolExecutor(30) as pool:
+        screens = list(pool.map(visit, range(30)))
+    for number, screen in enumerate(screens):
+        for word in ("marker", "answer"):
+            assert [n for n in range(30) if f"{word}{n}x" in screen] == [number]
+    assert "marker" not in waiting.sees("waiting · ")
+
+
+def test_a_press_that_is_sent_twice_counts_once(start):
+    tab = Tab(start()[0])
+    for number in (1, 1, 2, 2, 1):
+        tab.press("step", number=number)
+    tab.press("open_drawer", "inside", number=3)
+    assert "running · 2 events" in tab.sees("2. Action")
+
+
+def test_a_key_goes_only_to_its_address_and_leaves_with_its_visitor(start, monkeypatch):
+    monkeypatch.setenv("AGENTKIT_VISIT_SECONDS", "1")
+    url, _ = start()
+    mine, other = Tab(url), Tab(url)
+    with Endpoint() as server, Endpoint() as second:
+        server.key = "a-visitors-own-key"
+        server.replies = [finish(f"I saw {server.key}")]
+        mine.press("use_endpoint", server.url, "mock-1", server.key)
+        mine.ask("Mine")
+        shown = mine.sees("I saw [key hidden]")
+        shown += mine.http.get("/ak/run.json", params=mine.tab).text + mine.http.get("/config").text
+        assert server.key not in shown
+        assert not any(
+            server.key.encode() in f.read_bytes() for f in Path().rglob("*") if f.is_file()
+        )
+        other.ask("Theirs")
+        assert server.url not in other.sees("not on this computer yet")
+        assert len(server.bodies) == 1
+
+        second.key = server.key
+        moved = Tab(url)
+        moved.press("use_endpoint", server.url, "mock-1", server.key)
+        moved.press("use_endpoint", second.url, "mock-1", "")
+        moved.ask("Elsewhere")
+        moved.sees("failed · ")
+
+    mine.http.post("/ak/leave", params=mine.tab)
+    for _ in range(200):
+        if hide_keys(server.key) == server.key:
+            break
+        time.sleep(0.1)
+    assert hide_keys(server.key) == server.key
+    for _ in range(100):
+        gc.collect()
+        if not (left := [r for r in gc.get_objects() if type(r) is Run and r.task == "Mine"]):
+            break
+        left = len(left)
+        time.sleep(0.1)
+    assert not left
+
+
+def test_settings_reach_the_request(start, endpoint):
+    endpoint.replies = [finish("ok")]
+    tab = Tab(start()[0])
+    tab.press("pick_tools", ["calculator", "no_such_tool"])
+    tab.press("type", "system_prompt", "Speak like a pirate.")
+    tab.press("type", "max_steps", "lots")
+    tab.ask("Hello")
+    tab.sees("max_steps must be a whole number")
+    tab.press("type", "max_steps", "3")
+    tab.press("finish")
+    tab.sees("done · ")
+    prompt = endpoint.bodies[0]["messages"][0]["content"]
+    assert ("pirate" in prompt, "calculator" in prompt, "search" in prompt) == (True, True, False)
+    saved = tab.http.get("/ak/run.json", params=tab.tab).json()
+    assert saved["options"]["max_steps"] == 3
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+def test_a_run_loads_however_an_editor_has_saved_it(start, encoding):
+    run = Run("react", "库存还有多少支笔", [], Scripted([finish("还有四支")])).finish()
+    tab = Tab(start()[0])
+    data = run.to_saved().to_text().replace("\n", "\r\n").encode(encoding)
+    tab.press("load", "run.json", base64.b64encode(data).decode())
+    tab.sees("还有四支")
+
+
+def test_a_bad_file_is_named_and_costs_nothing(start):
+    tab = Tab(start()[0])
+    tab.press("step")
+    flow = EXAMPLES[-1].start().finish().to_saved()
+    flow.options = {"flow": {"name": "x"}}
+    for data, complaint in [
+        (b"hello", "notes.json is damaged, or is not a saved run"),
+        (b"\x89PNG\0\1\2", "notes.json is binary"),
+        (flow.to_text().encode(), "notes.json is damaged"),
+    ]:
+        tab.press("load", "notes.json", base64.b64encode(data).decode())
+        assert "1. Thought" in tab.sees(complaint)
+
+
+def test_only_this_computers_own_pages_are_answered(start):
+    tab = Tab(start()[0])
+    assert tab.http.get("/", headers={"Host": "evil.example"}).status_code == 403
+    assert tab.http.post("/ak/press", headers={"Origin": "http://evil.example"}).status_code == 403
+    assert tab.http.post("/ak/press", content=b"x" * 8_000_000).status_code == 413
