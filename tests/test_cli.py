@@ -14,6 +14,8 @@ import pytest
 from agentkit import Run
 from agentkit.cli import main
 from agentkit.course import notebooks
+from tests.endpoint import Endpoint
+from tests.helpers import free_port
 from agentkit.examples import EXAMPLES, examples_of
 from agentkit.views import graphs
 from tests.endpoint import call, calls, refusal
@@ -229,3 +231,33 @@ def test_a_crash_inside_a_tool_is_remembered(endpoint):
     assert agentkit("run", "react", "task", "--tools", "bank.py:pay", "--save", "run.json")[0] == 9
     status, out, _ = agentkit("resume", "run.json", "--tools", "bank.py:pay")
     assert (status, "outcome is unknown" in out, Path("paid").read_text("utf-8")) == (3, True, "x")
+
+
+def test_doctor_checks_the_join_address(capsys, monkeypatch):
+    def report(address, port):
+        monkeypatch.setattr("agentkit.cli.doctor.own_addresses", lambda: [address])
+        main(["doctor", "--port", str(port)])
+        return " ".join(capsys.readouterr().out.split())
+
+    port = free_port()
+    assert "on no network" in report("127.0.0.1", port)
+    monkeypatch.setattr("agentkit.cli.doctor.is_loopback", lambda _: False)
+    assert f"http://127.0.0.1:{port} answers" in report("127.0.0.1", port)
+    with Endpoint() as other_program:
+        taken = int(other_program.url.split(":")[2].split("/")[0])
+        assert f"port {taken} is taken" in report("127.0.0.1", taken)
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        (["--pattern", "own.py:plain"], "has no `yield`"),
+        (["--pattern", "own.py:missing"], "no function named"),
+        (["--pattern", "reakt"], "no pattern named"),
+        (["--cap", "3"], "add --class"),
+    ],
+)
+def test_app_refuses_what_it_cannot_put_on_the_page(capsys, options, complaint):
+    Path("own.py").write_text("def plain(task, tools):\n    return task\n", "utf-8")
+    assert main(["app", "--no-browser", *options]) == 2
+    assert complaint in capsys.readouterr().err

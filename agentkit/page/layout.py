@@ -30,7 +30,7 @@ def build_page(screen: Screen, visits: Visits) -> gr.Blocks:
             with gr.Column(elem_id="right", min_width=0):
                 screen.html("pictures", _pictures)
         _allow_typing(screen)
-        screen.connect()
+        screen.connect(blocks)
     return blocks
 
 

@@ -50,7 +50,7 @@ window.ak = (() => {
   }
 
   let changed = {}, seen = [];
-  async function start(redraw) {
+  async function start() {
     for (const look of ["dark", "ak-large"]) {
       if (stored(look)) document.body.classList.toggle(look, stored(look) === "true");
     }
@@ -63,7 +63,7 @@ window.ak = (() => {
       ({ version, seen } = reply);
       document.documentElement.lang = reply.language;
       for (const number in reply.changed) changed[number] = { ...changed[number], ...reply.changed[number] };
-      if (Object.keys(changed).length) redraw();
+      if (Object.keys(changed).length) ak.redraw();
     }
   }
   function updates() {
@@ -75,33 +75,35 @@ window.ak = (() => {
 
   function toggle(look) {
     stored(look, document.body.classList.toggle(look));
-    keepInView(true);
+    keepInView();
   }
   function download(kind) {
     Object.assign(document.createElement("a"), { href: address(`run.${kind}`), download: "" }).click();
   }
 
   // The newest card and the lit line stay in view, but only a change moves the scroll bars.
-  let shown = {};
-  function keepInView(always) {
-    const trace = part("trace"), lit = document.querySelector("#code .ak-lit");
-    const now = { trace: `${trace?.scrollHeight} ${trace?.clientHeight}`, lit: lit?.textContent };
-    if (trace && (always || now.trace !== shown.trace)) {
-      const top = (card) => card.getBoundingClientRect().top - trace.getBoundingClientRect().top;
-      const last = trace.querySelector(".ak-side:last-child .ak-card:last-of-type, .ak-writing");
-      trace.scrollTop = trace.scrollHeight;
-      if (last && top(last) < 0) trace.scrollTop += top(last) - 60;
+  const marks = new WeakMap();
+  function onChange(pane, mark, scroll) {
+    if (pane && marks.get(pane) !== mark) scroll();
+    if (pane) marks.set(pane, mark);
+  }
+  function keepInView() {
+    for (const pane of document.querySelectorAll("#trace, #trace .ak-side")) {
+      onChange(pane, `${pane.scrollHeight} ${pane.clientHeight}`, () => (pane.scrollTop = pane.scrollHeight));
     }
-    if (lit && (always || now.lit !== shown.lit)) {
-      const pane = part("code"), line = lit.getBoundingClientRect(), box = pane.getBoundingClientRect();
-      if (line.top < box.top || line.bottom > box.bottom) pane.scrollTop += line.top - box.top - box.height / 2;
-    }
-    shown = now;
+    const code = part("code"), lit = code?.querySelector(".ak-lit");
+    onChange(code, `${lit?.textContent} ${code?.scrollHeight}`, () => {
+      code.scrollTop = 0;
+      const below = lit ? lit.getBoundingClientRect().bottom - code.getBoundingClientRect().bottom : 0;
+      code.scrollTop = lit ? below + 60 : 0;
+    });
+    const inside = part("inside");
+    onChange(inside, inside?.querySelector("b")?.textContent, () => (inside.scrollTop = 0));
   }
   let frame;
   new MutationObserver(() => {
     cancelAnimationFrame(frame);
-    frame = requestAnimationFrame(() => keepInView(false));
+    frame = requestAnimationFrame(keepInView);
   }).observe(document.documentElement, { childList: true, characterData: true, subtree: true });
 
   // A presenter's clicker sends Page Down and Page Up.

@@ -92,10 +92,11 @@ class Screen:
         self.actions[action.__name__] = on_player if is_players else checked
         return action.__name__
 
-    def connect(self) -> None:
-        hook = gr.HTML(elem_id="hook", js_on_load="ak.start(() => trigger('change'))")
+    def connect(self, blocks: gr.Blocks) -> None:
+        hook = gr.HTML(elem_id="hook", js_on_load="ak.redraw = () => trigger('change')")
         parts = [component for component, _ in self._parts]
         hook.change(None, None, parts, js="() => ak.updates()", trigger_mode="multiple")
+        blocks.load(None, js="() => { ak.start() }")
 
     # While it is being served
 

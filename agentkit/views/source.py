@@ -20,7 +20,6 @@ _COLOURS = {
     "Comment": "#8a93a3",
     "Function": "#2b7de9",
 }
-_ROW = "display:block;padding-left:6.5ch;text-indent:-6.5ch;"  # a long line wraps under itself
 _LIT = "background:#f59e0b55;font-weight:600;"
 _WAITING = "background:#f59e0b22;"
 
@@ -82,7 +81,9 @@ def _row(number: int, row: str, line: Line, depth: int) -> str:
     gutter = (
         f'<span style="opacity:.6;user-select:none">{"►" if is_here else " "}{number:3} </span>'
     )
-    return f'<span{mark} style="{_ROW}{look}">{gutter}{row}\n</span>'
+    hang = 9 + len(row) - len(row.lstrip())  # a long line wraps under itself, and further in
+    look += f"display:block;padding-left:{hang}ch;text-indent:-{hang}ch"
+    return f'<span{mark} style="{look}">{gutter}{row}\n</span>'
 
 
 def _no_source() -> str:
@@ -123,7 +124,9 @@ def _coloured(text: str) -> list[str]:
         colour = next((_COLOURS[name] for name in token if name in _COLOURS), "")
         # Mixed with the text's own colour, it can be read on a light page and on a dark one.
         span = f'<span style="color:color-mix(in srgb,{colour} 70%,currentColor)">{{}}</span>'
-        first, *rest = [(span if colour else "{}").format(escape(x)) for x in words.split("\n")]
+        first, *rest = [
+            span.format(escape(x)) if colour and x.strip() else escape(x) for x in words.split("\n")
+        ]
         rows[-1] += first
         rows += rest
     return rows[:-1] if text else []

@@ -10,6 +10,10 @@ from agentkit import Run
 from agentkit.examples import EXAMPLES
 from agentkit.keys import hide_keys
 from agentkit.models import Scripted
+from agentkit.page.drafts import Drafts
+from agentkit.page.menu import Menu
+from agentkit.page.preferences import Preferences
+from agentkit.page.turns import Seat, Turns
 from tests.endpoint import Endpoint
 from tests.helpers import finish
 from tests.page.conftest import Tab
@@ -133,3 +137,19 @@ def test_only_this_computers_own_pages_are_answered(start):
     assert tab.http.get("/", headers={"Host": "evil.example"}).status_code == 403
     assert tab.http.post("/ak/press", headers={"Origin": "http://evil.example"}).status_code == 403
     assert tab.http.post("/ak/press", content=b"x" * 8_000_000).status_code == 413
+
+
+@pytest.mark.parametrize("is_student", [False, True])
+def test_every_example_and_its_rival_play_from_recordings_whatever_keys_are_set(
+    is_student, endpoint
+):
+    menu = Menu()
+    preferences = Preferences(menu, Drafts(), Seat(Turns(9, print)) if is_student else None)
+    for example in EXAMPLES:
+        entry, rival = menu.entry(example.pattern), menu.entry(example.rival)
+        for run in (
+            preferences.start(entry, example.task),
+            preferences.start(rival, example.task, entry),
+        ):
+            assert run.finish().status in ("done", "waiting"), (example, run)
+    assert endpoint.bodies == []
