@@ -1,6 +1,6 @@
 """Where the notebooks are, and how a student gets a copy to work in."""
 
-import shutil
+from contextlib import suppress
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
@@ -10,18 +10,23 @@ NOTEBOOKS = (
 )
 
 
+def course_files() -> list[Path]:
+    """The notebooks, their solutions and the guides."""
+    files = (path for path in NOTEBOOKS.rglob("*") if path.suffix in (".ipynb", ".py", ".md"))
+    return sorted(path for path in files if path.parent.name != ".ipynb_checkpoints")
+
+
 def notebooks() -> list[Path]:
-    return sorted(
-        path for path in NOTEBOOKS.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts
-    )
+    return [path for path in course_files() if path.suffix == ".ipynb"]
 
 
 def copy_course(folder: Path) -> list[Path]:
-    """Copy the notebooks that are not there yet. A student's work is never overwritten."""
+    """Copy the files that are not there yet. A student's work is never overwritten."""
     copied = []
-    for notebook in notebooks():
-        target = folder / notebook.relative_to(NOTEBOOKS)
-        if not target.exists():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            copied.append(shutil.copyfile(notebook, target))
+    for file in course_files():
+        target = folder / file.relative_to(NOTEBOOKS)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError), target.open("xb") as copy:  # nor is a link followed
+            copy.write(file.read_bytes())
+            copied.append(target)
     return copied

@@ -13,13 +13,11 @@ import pytest
 
 from agentkit import Run
 from agentkit.cli import main
-from agentkit.course import notebooks
-from tests.endpoint import Endpoint
-from tests.helpers import free_port
+from agentkit.course import course_files
 from agentkit.examples import EXAMPLES, examples_of
 from agentkit.views import graphs
-from tests.endpoint import call, calls, refusal
-from tests.helpers import act, finish
+from tests.endpoint import Endpoint, call, calls, refusal
+from tests.helpers import act, finish, free_port
 
 COMMAND = [sys.executable, "-m", "agentkit"]
 OWN_FILE = '''
@@ -186,7 +184,7 @@ def test_lab_copies_the_course_and_never_overwrites():
     others[0].unlink()
     main(["lab", "my course", "--copy-only"])
     assert first.read_text("utf-8") == "my work"
-    assert len(list(Path("my course").glob("*.ipynb"))) == len(notebooks())
+    assert len(list(Path("my course").rglob("*.*"))) == len(course_files())
 
 
 def doctor(capsys):

@@ -50,13 +50,14 @@ def lab(arguments: Namespace) -> int:
     except OSError as error:
         raise UsageError(f"The notebooks cannot be copied to {folder}: {error.strerror}.") from None
     print(
-        f"Copied {len(copied)} notebooks to {folder}. Any that were there are untouched.",
+        f"Copied {len(copied)} files to {folder}. Any that were there are untouched.",
         flush=True,
     )
     if not arguments.copy_only:
         from jupyterlab.labapp import LabApp
 
         options = [f"--ServerApp.root_dir={folder}", "--LabApp.news_url=None"]
+        options += ["--LabApp.default_url=/lab/tree/00_start_here.ipynb"]
         options += [f"--port={arguments.port}"] * bool(arguments.port)
         options += ["--no-browser"] * arguments.no_browser
         sys.argv[1:] = options  # Jupyter reads them from there as well

@@ -55,12 +55,26 @@ def can_draw() -> bool:
     return bool(_to_svg("digraph { a }"))
 
 
+def as_png(picture: Picture) -> bytes:
+    """For a saved notebook. A git host, and Jupyter before a cell is run, strip inline SVG."""
+    import pygraphviz
+
+    _load_fonts_quietly()
+    graph = pygraphviz.AGraph(string=_dot(picture))
+    graph.graph_attr["bgcolor"] = "white"
+    return bytes(graph.draw(format="png", prog="dot"))
+
+
 @lru_cache(maxsize=256)
 def _draw(picture: Picture) -> str:
+    svg = _to_svg(_dot(picture)) if len(picture.boxes) <= MOST_BOXES else ""
+    svg = re.sub(r"<!--.*?-->|<title>.*?</title>| id=\"\w+\"(?= class)", "", svg, flags=re.DOTALL)
+    return svg[svg.find("<svg") :].replace("<svg", '<svg style="max-width:100%;height:auto"', 1)
+
+
+def _dot(picture: Picture) -> str:
     import graphviz
 
-    if len(picture.boxes) > MOST_BOXES:
-        return ""
     font = {"fontname": "Helvetica,Arial,sans-serif", "fontsize": "12"}
     graph = graphviz.Digraph(
         graph_attr={"bgcolor": "transparent", "ranksep": "0.25", "nodesep": "0.25"},
@@ -83,9 +97,7 @@ def _draw(picture: Picture) -> str:
     for arrow in picture.arrows:
         words = graphviz.nohtml(_literal(f" {arrow.label}")) if arrow.label else None
         graph.edge(names[arrow.start], names[arrow.end], words, style=arrow.style)
-    svg = _to_svg(graph.source)
-    svg = re.sub(r"<!--.*?-->|<title>.*?</title>| id=\"\w+\"(?= class)", "", svg, flags=re.DOTALL)
-    return svg[svg.find("<svg") :].replace("<svg", '<svg style="max-width:100%;height:auto"', 1)
+    return str(graph.source)
 
 
 def _to_svg(source: str) -> str:

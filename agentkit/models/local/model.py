@@ -24,9 +24,8 @@ MAX_TOKENS = 400
 # Break off a phrase that is going round and round. Copying a long number or name is shorter.
 NO_RAMBLING: Json = {"dry_multiplier": 0.8, "dry_allowed_length": 24, "dry_penalty_last_n": 96}
 NO_RAMBLING |= {"dry_sequence_breakers": ["\n"]}
-CAUTION: Json = {
-    "logit_bias": [["high", 0.5]]
-}  # it underrates risk, so a close call goes to "high"
+# In triage it underrates risk, and takes any errand for banking. So close calls go the other way.
+CAUTION: Json = {"logit_bias": [["high", 0.5], ["other", 0.75]]}
 DEADLINE_SECONDS = 600.0  # a slow laptop, with other notebooks ahead in the queue
 ENGLISH_ONLY = (
     "{label} knows English only, so expect poor answers in Chinese. Better choices are DeepSeek "

@@ -96,7 +96,7 @@ _LOOK_UPS: list[Example] = [
 _SUMS: list[Example] = [
     [
         "What is 15% of 4820, plus the square root of 1369?",
-        _sum("I must calculate. The sum is", "0.15 * 4820 + sqrt(1369)"),
+        _sum("I must calculate. 15% is 0.15, so the sum is", "0.15 * 4820 + sqrt(1369)"),
         "760",
         _finish("760"),
     ],

@@ -1,0 +1,49 @@
+"""Use an installed agentkit as a student would. The argument is the checkout, to compare with."""
+
+import subprocess
+import sys
+from pathlib import Path
+from urllib.request import ProxyHandler, Request, build_opener
+
+import agentkit
+from agentkit.sessions import Store
+
+checkout, scripts = Path(sys.argv[1]), Path(sys.executable).parent
+assert not Path(agentkit.__file__).is_relative_to(checkout)
+
+
+def run(program: str, *arguments: str) -> None:
+    subprocess.run([scripts / program, *arguments], check=True, stdout=subprocess.DEVNULL)
+
+
+def files_in(folder: Path) -> set[Path]:
+    found = (path.relative_to(folder) for path in folder.rglob("*.*") if path.is_file())
+    return {path for path in found if not {"__pycache__", ".ipynb_checkpoints"} & set(path.parts)}
+
+
+run("agentkit", "doctor")
+run("agentkit", "flow", "taller", "--model", "recorded")
+Store().create()
+
+run("agentkit", "lab", "course", "--copy-only")
+assert files_in(Path("course")) == files_in(checkout / "notebooks")
+mine = Path("course/01_a_model_call.ipynb")
+mine.write_text("my work", "utf-8")
+run("agentkit", "lab", "course", "--copy-only")
+assert mine.read_text("utf-8") == "my work"
+run("jupyter-execute", "course/zh/class_in_90_minutes.ipynb")  # with no model installed
+
+with subprocess.Popen([scripts / "agentkit", "app", "--no-browser"], stdout=subprocess.PIPE) as app:
+    try:
+        url = app.stdout.readline().split()[-1].decode()
+        watch = Request(
+            f"{url}/ak/watch?tab={'0' * 32}",
+            b'{"language": "zh"}',
+            {"Content-Type": "application/json"},
+        )
+        fetch = build_opener(ProxyHandler({})).open
+        assert b"window.ak" in fetch(url).read()
+        assert "单步".encode("unicode_escape") in fetch(watch).read()
+    finally:
+        app.kill()
+print("It works.")

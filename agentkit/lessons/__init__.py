@@ -1,0 +1,7 @@
+"""What the course's notebooks use besides agentkit itself."""
+
+from agentkit.lessons.checking import check
+from agentkit.lessons.showing import ask, first, sketch
+from agentkit.views.source import source
+
+__all__ = ["ask", "check", "first", "sketch", "source"]

@@ -1,0 +1,66 @@
+"""Small helpers that keep a lesson's cells short."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from agentkit.core import Ask, Event, Message, Model, ModelError, Notice, Reply, Steps, Tool
+from agentkit.core.events import Place
+from agentkit.run import Run
+from agentkit.views import cards
+from agentkit.views.graphs import Arrow, Box, Picture
+from agentkit.views.wording import call_text
+
+
+class ShownReply(Reply):
+    """A reply that shows as a card, which says who wrote it."""
+
+    def _repr_html_(self) -> str:
+        return cards.card_by_itself(
+            Event("reply", Place("main", 0), {"text": self._words()}, reply=self)
+        )
+
+    def __repr__(self) -> str:
+        return f"Reply({self._words()!r}, source={self.source!r})"
+
+    def _words(self) -> str:
+        return "\n".join([self.text, *(call_text(c.tool, c.args) for c in self.calls)]).strip()
+
+
+def ask(messages: str | Sequence[Message], model: Model | str | None, **options: Any) -> Reply:
+    """One call to a model. `options` are those of `Ask`."""
+
+    def once(task: str, tools: Sequence[Tool]) -> Steps[Notice]:
+        yield Ask(messages, **options)
+        return Notice("Asked.")
+
+    run = Run(once, "One call", [], model).finish()
+    if not run.log.replies:
+        raise NoReply(run.events[-1].fields.get("text", 'Here the model cannot be "you".'))
+    return ShownReply(**vars(run.log.replies[0]))
+
+
+class NoReply(ModelError):
+    def _render_traceback_(self) -> list[str]:  # what IPython shows in place of a traceback
+        return [str(self), 'To ask something new, set MODEL = "local" or "remote" at the top.']
+
+
+def first(run: Run, kind: str) -> Event:
+    """Step as far as the first event of this kind. A live run may have none: then, its last."""
+    number = 1
+    while (event := run.step(number)).kind not in (kind, "end"):
+        number += 1
+    if event.kind == "end":
+        print(f"This run has no {kind}, so here is its last event.")
+    return run.events[-1] if event.kind == "end" else event
+
+
+def sketch(*lines: str) -> Picture:
+    """Boxes and arrows, from lines such as "Model > Tool: a call"."""
+    arrows = []
+    for line in lines:
+        ends, _, label = line.partition(": ")
+        start, end = ends.split(" > ")
+        arrows.append(Arrow(start, end, label))
+    names = dict.fromkeys(name for arrow in arrows for name in (arrow.start, arrow.end))
+    text = "\n".join(lines).replace(" > ", " → ")
+    return Picture(tuple(Box(name, name) for name in names), tuple(arrows), text)

@@ -1,0 +1,19 @@
+"""Solutions. How an agent works, in 90 minutes"""
+
+from agentkit import Ask, Call
+
+
+def look_then_answer(task, tools):
+    found = yield Call("search", {"query": task})
+    reply = yield Ask(f"{found.text}\n\n{task}")
+    return reply.text
+
+
+def decide(run):
+    while run.pending:
+        for call in run.pending:
+            if call.tool == "refund" and call.args["amount"] <= 20:
+                run.approve(call.id)
+            else:
+                run.reject(call.id, "Only refunds of up to 20 crowns are allowed.")
+        run.finish()
