@@ -6,7 +6,7 @@ from agentkit import Run
 from agentkit.flows import Flow
 from agentkit.models import Scripted
 from agentkit.player import Player, panes
-from tests.endpoint import Raw, delta, sse
+from tests.endpoint import Raw, delta, refusal, sse
 from tests.helpers import Desk, act, finish, kinds
 
 
@@ -119,3 +119,24 @@ def test_a_follow_up_keeps_the_tools_state_and_works_for_flows():
     assert run.finish().follow_up("And?").state == run.state != {}
     flow = Run(Flow.load("look_up"), "first", model=Scripted(lambda _: "ok")).finish()
     assert flow.follow_up("second").finish().variables["start"]["task"] == "second"
+
+
+def test_stop_does_not_wait_for_a_retry_or_for_a_silent_server(endpoint):
+    never = threading.Event()
+
+    def silent():
+        yield sse(delta(content="Hm"))
+        never.wait(600)
+
+    busy = refusal(429, "slow down")
+    busy.headers["Retry-After"] = "100"
+    for reply in (busy, Raw(silent(), content_type="text/event-stream")):
+        endpoint.replies, asked = [reply], len(endpoint.bodies)
+        player = Player(Run("react", "task"))
+        player.step()
+        while len(endpoint.bodies) == asked:
+            assert not player.presses.wait(0.05)
+        player.presses.wait(0.5)
+        player.stop()
+        assert settle(player).run.stop_reason == "interrupted"
+    never.set()

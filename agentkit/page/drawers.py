@@ -63,7 +63,7 @@ def add(screen: Screen, visits: Visits) -> None:
 
 def open_drawer(visit: Visit, name: str) -> None:
     if name in _drawers_of(visit):
-        visit.drawer = name
+        visit.drawer, visit.inspected = name, (0, 0)
 
 
 def inspect(visit: Visit, side: int, seq: int) -> None:

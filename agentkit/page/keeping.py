@@ -5,23 +5,25 @@ import json
 from dataclasses import replace
 
 from agentkit import run_views
-from agentkit.core import Json
 from agentkit.examples import find_example
 from agentkit.flows import Flow
 from agentkit.page.menu import NOT_FOR_STUDENTS
-from agentkit.page.preferences import Preferences
+from agentkit.page.preferences import Preferences, highest
+from agentkit.patterns.options import LIMITS
 from agentkit.recipe import FLOW
 from agentkit.run import Run
 from agentkit.storage.saved_run import SavedRun
 from agentkit.textfiles import FileError, decode
-from agentkit.toolsets import builtin_tools
+from agentkit.toolsets import builtin_name, builtin_tools
 
-MOST_BYTES = 5_000_000
-TOO_BIG = "That file is over 5 MB. Open it in a notebook, with Run.load."
+MOST_BYTES, MOST_ENTRIES = 5_000_000, 2000
+TOO_BIG = "That run is too large for the page. Open it in a notebook, with Run.load."
 
 
 def uploaded(name: str, in_base64: str, preferences: Preferences) -> Run:
     saved = SavedRun.from_text(decode(base64.b64decode(in_base64), name), name)
+    if len(saved.entries) > MOST_ENTRIES:
+        raise FileError(TOO_BIG)
     try:
         run = opened(saved, preferences)
         run_views.as_one_file(run)  # whatever cannot be drawn must show now, and not on the page
@@ -31,25 +33,35 @@ def uploaded(name: str, in_base64: str, preferences: Preferences) -> Run:
 
 
 def opened(saved: SavedRun, preferences: Preferences) -> Run:
-    entry, offered = preferences.menu.entries.get(saved.pattern), preferences.offered_tools
-    barred = NOT_FOR_STUDENTS if preferences.seat else ()
-    usable = builtin_tools().keys() - barred
+    entry = preferences.menu.entries.get(saved.pattern)
+    pattern = entry.pattern if entry else None
+    is_our_flow = isinstance(pattern, Flow) and _as_saved(pattern) == saved.options.get("flow")
+    barred = _barred(preferences, is_our_flow)
     tools = [tool | {"builtin": ""} if tool["builtin"] in barred else tool for tool in saved.tools]
-    others = [tool["name"] for tool in tools if tool["builtin"] not in usable]
+    others = [tool["name"] for tool in tools if tool["builtin"] not in builtin_tools()]
+    offered = {n: t for n, t in preferences.offered_tools.items() if builtin_name(t) not in barred}
     example = find_example(saved.pattern, saved.task)  # its critic, say, is not in the file
     known = example.options if example else {}
     run = Run.load(
         replace(saved, tools=tools),
         [offered[name] for name in others if name in offered],
         saved.model if saved.model in ("recorded", "you") else preferences.model_for(False),
-        entry.pattern if entry and not isinstance(entry.pattern, Flow) else None,
+        None if isinstance(pattern, Flow) else pattern,
         **{name: known[name] for name in saved.unsaved_options if name in known},
     )
-    flow = entry.pattern.to_dict() if entry and isinstance(entry.pattern, Flow) else None
-    if preferences.seat and saved.pattern.startswith(FLOW) and not _same(flow, saved.options):
-        run.recipe.missing.append(saved.pattern)  # a flow is a program
+    if preferences.seat:
+        limits = {name: saved.options.get(name, 0) for name in LIMITS}
+        run.recipe.missing += [f"{n} ≤ {highest(n)}" for n, v in limits.items() if v > highest(n)]
+        if saved.pattern.startswith(FLOW) and not is_our_flow:
+            run.recipe.missing.append(saved.pattern)  # a flow is a program
     return run
 
 
-def _same(flow: Json | None, options: Json) -> bool:
-    return flow is not None and json.loads(json.dumps(flow)) == options.get("flow")
+def _barred(preferences: Preferences, is_our_flow: bool) -> set[str]:
+    if preferences.seat:  # `script` runs a flow's Python nodes, and would run any other code too
+        return {*NOT_FOR_STUDENTS, *["script"] * (not is_our_flow)}
+    return {"read_file"} - set(preferences.tools or [])  # the file may be somebody's homework
+
+
+def _as_saved(flow: Flow) -> object:
+    return json.loads(json.dumps(flow.to_dict()))

@@ -29,6 +29,7 @@ window.ak = (() => {
           signal: AbortSignal.timeout(40_000),
         });
         if (response.status === 401) location.reload(); // a new class: back to the join form
+        document.body.classList.toggle("ak-crowded", response.status === 429);
         if (response.status < 500) {
           const reply = response.status === 200 ? await response.json() : null;
           document.body.classList.remove("ak-offline");

@@ -5,15 +5,16 @@ from urllib.parse import urlsplit
 
 from agentkit.core import Json, Model, Tool
 from agentkit.examples import find_example
+from agentkit.flows import Flow
 from agentkit.models import Local, Remote
 from agentkit.models.remote.failures import host_of
 from agentkit.page.drafts import Drafts
-from agentkit.page.menu import Entry, Menu
+from agentkit.page.menu import NOT_FOR_STUDENTS, Entry, Menu
 from agentkit.page.turns import Seat
 from agentkit.player.ways_on import NEEDS_A_MODEL, Offer, live_offer
 from agentkit.run import Run
 from agentkit.settings import Settings
-from agentkit.toolsets import pinned
+from agentkit.toolsets import builtin_name, pinned
 from agentkit.views.language import say
 
 MODELS = {
@@ -26,8 +27,10 @@ MODELS = {
     "you": "You be the model",
 }
 STUDENTS_MODELS = ("auto", "recorded", "class", "you")
-HIGHEST_LIMIT = {"context_char_limit": 100_000, "max_parallel": 8}
-HIGHEST_OTHER_LIMIT = 100
+
+
+def highest(limit: str) -> int:
+    return {"context_char_limit": 100_000, "max_parallel": 8}.get(limit, 100)
 
 
 @dataclass
@@ -80,7 +83,14 @@ class Preferences:
         if is_example and self.tools is None:  # the same island and clock, whoever goes on with it
             tools = [pinned(tool) for tool in tools]
         options = (example.options if example else {}) | self._options(entry)
-        return Run(entry.pattern, task, tools, self.model_for(is_example), **options)
+        if isinstance(entry.pattern, Flow) and all(tool.name != "search" for tool in tools):
+            tools.append(offered["search"])  # or the flow would fetch the built-in one itself
+        run = Run(entry.pattern, task, tools, self.model_for(is_example), **options)
+        if self.seat and (barred := {*map(builtin_name, run.recipe.tools)} & {*NOT_FOR_STUDENTS}):
+            raise ValueError(
+                say("Only the teacher can run this: it uses {tool}.", tool=min(barred))
+            )
+        return run
 
     def model_for(self, is_example: bool) -> Model | str:
         if self.model == "auto" and is_example:  # a key costs nothing until the person goes live
@@ -113,7 +123,7 @@ class Preferences:
         options: Json = {"system_prompt": prompt} if prompt else {}
         for name in entry.limits:
             if text := self.drafts[name].strip():
-                most = HIGHEST_LIMIT.get(name, HIGHEST_OTHER_LIMIT)
+                most = highest(name)
                 if not (text.isdecimal() and len(text) < 10 and int(text) <= most):
                     words = "{name} must be a whole number up to {most}."
                     raise ValueError(say(words, name=name, most=most))

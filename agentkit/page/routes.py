@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from agentkit import run_views
 from agentkit.page.screen import Screen
 from agentkit.page.visit import Visit
-from agentkit.page.visits import Visits
+from agentkit.page.visits import TooManyTabs, Visits
 from agentkit.views.language import in_language
 
 WATCH_SECONDS = 20.0  # before some proxy gives up on the request
@@ -37,7 +37,10 @@ def routes(screen: Screen, visits: Visits) -> APIRouter:
     router = APIRouter(prefix="/ak")
 
     async def visit_of(request: Request, tab: Tab) -> Visit:
-        return visits.of(request.scope["seat"], tab)
+        try:
+            return visits.of(request.scope["seat"], tab)
+        except TooManyTabs:
+            raise HTTPException(429, "Close one of your other tabs.") from None
 
     this_visit: Any = Depends(visit_of)
 

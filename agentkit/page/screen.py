@@ -70,7 +70,16 @@ class Screen:
 
     def dropdown(self, label: str, action: Callable[..., None], draw: Draw, **options: Any) -> Any:
         dropdown = gr.Dropdown([], label=label, filterable=False, interactive=True, **options)
-        self.on(dropdown.input, action, dropdown)
+        name = self.allow(action)
+        choose = self.actions[name]
+
+        def if_changed(visit: Visit, value: object) -> None:
+            # Gradio also reports a choice when the focus merely passes through.
+            if value not in (None, draw(visit).get("value")):
+                choose(visit, value)
+
+        self.actions[name] = if_changed
+        self.on(dropdown.input, f"ak.press({json.dumps(name)}, values)", dropdown)
         return self.show(dropdown, lambda visit: {"label": say(label)} | draw(visit))
 
     def on(self, event: Any, action: Callable[..., None] | str, *inputs: Any) -> None:
@@ -112,8 +121,7 @@ class Screen:
                 visit.problem = in_words(error)
             if visit.room and visit.is_teacher and not is_typing:
                 visit.room.lesson, visit.room.inspected = visit.player, visit.inspected
-        if not is_typing:
-            visit.announce()
+        (visit.changes.announce if is_typing else visit.announce)()
 
     def draw(self, visit: Visit, seen: Sequence[int]) -> tuple[dict[int, Json], list[int]]:
         """The components that differ from what the browser has, and a checksum of each."""

@@ -46,14 +46,20 @@ class Turns:
         model, at_once = class_model()
         if not model:
             raise ModelError(NO_MODEL, "no_recording")
+        written = []
+
+        def note(text: str) -> None:
+            written.append(text)
+            on_token(text)
+
         with self._turn(seat, at_once, on_token):
             try:
-                return model(request, on_token)
+                return model(request, note)
             except ModelError as error:
                 if error.stop_reason == "interrupted":
                     raise
                 self.problem = str(error)  # it may name the teacher's address, settings or files
-                self.used[seat] -= 1
+                self.used[seat] -= not any(written)  # a call that cost nothing does not count
                 raise ModelError(NO_REPLY) from None
 
     @contextmanager

@@ -24,7 +24,7 @@ class Visit:
         self.is_following = bool(seat)
         self.language = ""  # until the browser has said
         self.drawer = "class" if self.is_teacher else "code"
-        self.inspected = (0, 0)  # which side, and which event; 0 for the latest
+        self._inspected: tuple[object, tuple[int, int]] = (None, (0, 0))
         self.problem = ""  # with the latest press
         self.presses_done: dict[str, int] = {}  # for each load of the page
         self.on_lesson: Callable[[], None] = lambda: None
@@ -42,6 +42,16 @@ class Visit:
     @property
     def task(self) -> str:
         return str(self.drafts["task"]).strip()
+
+    @property
+    def inspected(self) -> tuple[int, int]:
+        """Which side, and which event; 0 for the latest. It lapses when another run is shown."""
+        of, which = self._inspected
+        return which if (player := self.shown) and player.shelf.main is of else (0, 0)
+
+    @inspected.setter
+    def inspected(self, which: tuple[int, int]) -> None:
+        self._inspected = (player.shelf.main if (player := self.shown) else None, which)
 
     def announce(self) -> None:
         self.changes.announce()
@@ -75,7 +85,6 @@ class Visit:
     def open(self, run: Run, name: str) -> None:
         """The earlier runs stay, in the list beside the buttons."""
         if self.player:
-            self.player.stop()
             self.player.open(run, name)
         else:
             self.player = Player(run, self.announce, self.preferences.offer, name)

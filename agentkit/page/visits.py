@@ -14,6 +14,11 @@ from agentkit.settings import Settings
 AFTER_CLOSING_SECONDS = 300  # long enough for a reload on bad wifi
 SILENCE_FACTOR = 24  # a tab that has only gone quiet may be on a sleeping laptop
 MOST_TABS_A_STUDENT = 4
+OPEN_TABS_ARE_HEARD_SECONDS = 60
+
+
+class TooManyTabs(Exception):
+    """All of this student's tabs are in use, and a new one must not wipe one of them."""
 
 
 @dataclass
@@ -65,7 +70,11 @@ class Visits:
     def _arrive(self, seat: Seat | None, tab: str) -> Stay:
         theirs = [key for key in self._stays if seat and key[0] is seat]
         if len(theirs) >= MOST_TABS_A_STUDENT:
-            self._end(min(theirs, key=lambda key: self._stays[key].ends_at))
+            oldest = min(theirs, key=lambda key: self._stays[key].ends_at)
+            silence = self.grace * SILENCE_FACTOR - (self._stays[oldest].ends_at - time.monotonic())
+            if silence < min(self.grace, OPEN_TABS_ARE_HEARD_SECONDS):
+                raise TooManyTabs
+            self._end(oldest)
         stay = self._stays[seat, tab] = Stay(Visit(self._menu, self.room, seat))
         stay.visit.on_lesson = self._tell_followers
         self._tell_the_queue()

@@ -121,7 +121,10 @@ class Player:
         self._interrupt(fork)
 
     def open(self, run: Run, name: str) -> None:
-        self._interrupt(lambda: self.shelf.show(self.shelf.add(run, name)))
+        """At once, so that no Pause or Stop can leave the old run in view."""
+        kept = self.shelf.add(run, name)
+        self.stop()
+        self.shelf.show(kept)
 
     def race(self, rival: Run, name: str) -> None:
         """Put another run beside this one. Step and Play then move both."""

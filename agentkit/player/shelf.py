@@ -37,7 +37,9 @@ class Shelf:
     def look_at(self, seq: int) -> None:
         """Only looks: stepping on shows the same events again, and runs nothing twice."""
         whole = self.main.run
-        self.run = whole if seq >= len(whole.events) else whole.rewind(max(0, seq))
+        then = whole if seq >= len(whole.events) else whole.rewind(max(0, seq))
+        if whole is self.main.run:  # unless another was opened meanwhile
+            self.run = then
 
     @property
     def is_looking_back(self) -> bool:

@@ -10,6 +10,7 @@ from agentkit.flows import Flow
 from agentkit.models import Scripted
 from agentkit.page.turns import Seat, Turns
 from agentkit.tools import read_file
+from agentkit.toolsets import tools_named
 from tests.endpoint import Endpoint, Raw, delta, refusal, sse
 from tests.helpers import act, finish
 from tests.page.conftest import Tab
@@ -174,3 +175,55 @@ def test_the_teachers_own_pattern_can_be_copied_and_run(start):
     student.press("take_a_copy")
     student.press("finish")
     assert "\\n42</pre>" in student.sees("done · ")
+
+
+def test_a_flow_gets_a_student_no_tool_that_the_settings_would_not(start, monkeypatch):
+    monkeypatch.setenv("SERPAPI_API_KEY", "the-teachers-search-key")
+    monkeypatch.setattr("agentkit.tools.web_search", lambda key: pytest.fail("the key was used"))
+    node = {"id": "start", "type": "tool", "config": {"name": "read_file", "args": {"path": "a"}}}
+    student = Tab(start(classroom=True, patterns=[Flow([node], [], name="reader")])[1])
+    student.ask("Read")
+    student.sees("Only the teacher can run this")
+    student.press("pick_pattern", "flow:look_up")
+    student.press("pick_tools", ["calculator"])
+    student.ask("Mount Harl")
+    student.sees("From local documents")
+
+
+def test_a_loaded_run_brings_no_script_no_huge_limit_and_no_file_reader(start):
+    own, join = start(classroom=True)
+    for url, run in [
+        (join, Run("react", "t", tools_named(["script"]), "you")),
+        (join, Run("react", "t", [], "you", max_steps=10**6)),
+        (own, Run("react", "t", [read_file], "you")),
+    ]:
+        load(tab := Tab(url), run)
+        tab.sees("viewing only")
+    tab.press("pick_tools", ["read_file"])
+    load(tab, run)
+    tab.press("step")
+    tab.sees("Your turn")
+
+
+def test_a_fifth_tab_is_refused_until_one_is_closed(start):
+    join = start(classroom=True)[1]
+    first = Tab(join)
+    first.press("step")
+    *others, fifth = (Tab(join, cookies=first.http.cookies) for _ in range(4))
+    assert [tab.press("work_alone").status_code for tab in (*others, fifth)] == [204] * 3 + [429]
+    others[0].http.post("/ak/leave", params=others[0].tab)
+    assert fifth.press("work_alone").status_code == 204
+    first.sees("1. Thought")
+
+
+def test_an_opened_step_does_not_cut_short_the_copy_of_a_later_run(start):
+    own, join = start(classroom=True)
+    teacher, student = Tab(own), Tab(join)
+    teacher.press("step")
+    student.sees("1. Thought")
+    student.press("inspect", 0, 1)
+    teacher.press("pick_pattern", "function_calling")
+    teacher.press("finish")
+    student.sees("done · 5 events")
+    student.press("take_a_copy")
+    assert "Live calls left" in student.sees("done · 5 events")

@@ -153,3 +153,15 @@ def test_every_example_and_its_rival_play_from_recordings_whatever_keys_are_set(
         ):
             assert run.finish().status in ("done", "waiting"), (example, run)
     assert endpoint.bodies == []
+
+
+def test_passing_through_a_list_with_the_tab_key_changes_nothing(start):
+    tab = Tab(start()[0])
+    tab.press("step")
+    for press in [
+        ("pick_pattern", "react"),
+        ("pick_example", EXAMPLES[0].task),
+        ("pick_example", None),
+    ]:
+        tab.press(*press)
+    assert "⚠" not in tab.sees("1. Thought")

@@ -109,7 +109,7 @@ class Remote:
             failures += 1
             if failures == TRIES or time.monotonic() - began + pause >= self.timeout:
                 raise ModelError(str(failure)) from None
-            time.sleep(pause)
+            _pause(pause, on_token)
 
     def _ask_once(self, request: Ask, on_token: OnToken, quirks: set[str], seconds: float) -> Reply:
         body = request_body(request, self.model, self.options, quirks)
@@ -127,6 +127,13 @@ class Remote:
         calls = [replace(call, tool=names.get(call.tool, call.tool)) for call in reply.calls]
         model, warning = reply.model or self.model, _truncation_warning(request, reply)
         return replace(reply, calls=calls, model=model, warning=warning, sent=body)
+
+
+def _pause(seconds: float, on_token: OnToken) -> None:
+    until = time.monotonic() + seconds
+    while (left := until - time.monotonic()) > 0:
+        on_token("")  # the caller's chance to stop us
+        time.sleep(min(left, 0.2))
 
 
 def _truncation_warning(request: Ask, reply: Reply) -> str:

@@ -1,9 +1,10 @@
 """One request to one endpoint, through the `openai` package, within a deadline."""
 
 import json
+import socket
 import time
 from concurrent.futures import wait
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -26,6 +27,12 @@ class Unreachable(ModelError):
     """No answer came. Another try may get one."""
 
 
+def _hang_up(response: Any) -> None:
+    """Closing it would not do, while another thread waits to read from it."""
+    with suppress(OSError, KeyError, AttributeError):
+        response.extensions["network_stream"].get_extra_info("socket").shutdown(socket.SHUT_RDWR)
+
+
 class Connection:
     def __init__(self, endpoint: Endpoint, keep_alive: bool = True) -> None:
         self.endpoint = endpoint
@@ -37,20 +44,25 @@ class Connection:
         """Raises Refusal, ModelError, or TimeoutError when the seconds are up."""
         client, began = self._client, time.monotonic()
         deadline, is_wanted = began + seconds, True
+        reading: list[Any] = []  # the response, while it is open
 
         def on_token_while_wanted(text: str) -> None:
             if not is_wanted or time.monotonic() > deadline:
-                raise TimeoutError  # which hangs up, so the server stops writing
+                raise TimeoutError
             on_token(text)
 
         on_token("")  # with no text, it only gives the caller a chance to stop us
         # The library's own timeout is for each read, so a slow trickle would never trip it.
-        attempt = in_background(lambda: self._post(client, body, on_token_while_wanted, seconds))
+        attempt = in_background(
+            lambda: self._post(client, body, on_token_while_wanted, seconds, reading)
+        )
         try:
             while not wait([attempt], min(0.2, seconds)).done:
                 on_token_while_wanted("")
         finally:
             is_wanted = False
+            for response in reading.copy():
+                _hang_up(response)
         return replace(attempt.result(), seconds=round(time.monotonic() - began, 3))
 
     def model_names(self) -> list[str]:
@@ -76,7 +88,12 @@ class Connection:
             return False
 
     def _post(
-        self, client: "openai.OpenAI", body: Json, on_token: OnToken, seconds: float
+        self,
+        client: "openai.OpenAI",
+        body: Json,
+        on_token: OnToken,
+        seconds: float,
+        reading: list[Any],
     ) -> Reply:
         import httpx2
         import openai
@@ -91,7 +108,12 @@ class Connection:
         try:
             with closing(post("/chat/completions", cast_to=httpx2.Response)) as response:
                 self._is_llama_cpp = response.headers.get("server") == "llama.cpp"
-                return read_response(response, on_token)
+                reading.append(response)
+                try:
+                    on_token("")
+                    return read_response(response, on_token)
+                finally:
+                    reading.clear()
         except openai.APIStatusError as error:
             pause = error.response.headers.get("retry-after", "")
             retry_after = float(pause) if pause.replace(".", "", 1).isdecimal() else 0.0
