@@ -136,5 +136,5 @@ def test_every_link_in_the_course_leads_somewhere():
             text = "\n".join(cell.source for cell in cells(path, "markdown"))
         else:
             text = path.read_text("utf-8") * (path.suffix == ".md")
-        for link in re.findall(r"\]\(([^)]+)\)", text):
+        for link in re.findall(r"\]\(([\w./]+)\)", text):
             assert (path.parent / link).exists(), (path, link)

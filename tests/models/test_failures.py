@@ -99,7 +99,7 @@ def test_what_a_server_can_answer(endpoint, response, cause, setting, tries):
 
 def test_pauses_grow_and_follow_the_servers_advice(endpoint, monkeypatch):
     pauses = []
-    monkeypatch.setattr(client.time, "sleep", pauses.append)
+    monkeypatch.setattr(client, "_pause", lambda seconds, _: pauses.append(seconds))
     endpoint.replies = [
         BAD_GATEWAY,
         BAD_GATEWAY,

@@ -180,8 +180,9 @@ def test_the_teachers_own_pattern_can_be_copied_and_run(start):
 def test_a_flow_gets_a_student_no_tool_that_the_settings_would_not(start, monkeypatch):
     monkeypatch.setenv("SERPAPI_API_KEY", "the-teachers-search-key")
     monkeypatch.setattr("agentkit.tools.web_search", lambda key: pytest.fail("the key was used"))
-    node = {"id": "start", "type": "tool", "config": {"name": "read_file", "args": {"path": "a"}}}
-    student = Tab(start(classroom=True, patterns=[Flow([node], [], name="reader")])[1])
+    node = {"id": "read", "type": "tool", "config": {"name": "read_file", "args": {"path": "a"}}}
+    flow = Flow([{"id": "start", "type": "var", "config": {}}, node], [["start", "read"]])
+    student = Tab(start(classroom=True, patterns=[flow])[1])
     student.ask("Read")
     student.sees("Only the teacher can run this")
     student.press("pick_pattern", "flow:look_up")

@@ -59,7 +59,7 @@ def test_a_key_goes_only_to_its_address_and_leaves_with_its_visitor(start, monke
         server.key = "a-visitors-own-key"
         server.replies = [finish(f"I saw {server.key}")]
         mine.press("use_endpoint", server.url, "mock-1", server.key)
-        mine.ask("Mine")
+        mine.ask("Only for me")
         shown = mine.sees("I saw [key hidden]")
         shown += mine.http.get("/ak/run.json", params=mine.tab).text + mine.http.get("/config").text
         assert server.key not in shown
@@ -85,7 +85,9 @@ def test_a_key_goes_only_to_its_address_and_leaves_with_its_visitor(start, monke
     assert hide_keys(server.key) == server.key
     for _ in range(100):
         gc.collect()
-        if not (left := [r for r in gc.get_objects() if type(r) is Run and r.task == "Mine"]):
+        if not (
+            left := [r for r in gc.get_objects() if type(r) is Run and r.task == "Only for me"]
+        ):
             break
         left = len(left)
         time.sleep(0.1)
