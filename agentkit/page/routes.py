@@ -1,5 +1,6 @@
 """The page's own requests: press, watch, leave, and the two downloads."""
 
+import gzip
 import json
 import time
 from typing import Annotated, Any
@@ -55,14 +56,17 @@ def routes(screen: Screen, visits: Visits) -> APIRouter:
                 screen.press(visit, press.action, press.values)
 
     @router.post("/watch")
-    async def watch(watch: Watch, visit: Visit = this_visit) -> Response:
+    async def watch(request: Request, watch: Watch, visit: Visit = this_visit) -> Response:
         visit.language = visit.language or ("zh" if watch.language.startswith("zh") else "en")
         await visit.changes.after(watch.version, WATCH_SECONDS)
         await _gather_changes(visit)
         version = visit.changes.latest
         changed, seen = await run_in_threadpool(screen.draw, visit, watch.seen)
         reply = {"version": version, "seen": seen, "changed": changed, "language": visit.language}
-        return Response(json.dumps(reply, separators=(",", ":")), media_type="application/json")
+        data, headers = json.dumps(reply, separators=(",", ":")).encode(), {}
+        if "gzip" in request.headers.get("accept-encoding", ""):  # a class shares one wifi
+            data, headers = gzip.compress(data, 3), {"Content-Encoding": "gzip"}
+        return Response(data, media_type="application/json", headers=headers)
 
     @router.post("/leave", status_code=204)
     async def leave(request: Request, tab: Tab) -> None:
