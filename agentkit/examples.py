@@ -72,6 +72,7 @@ def full_sentence(draft: str) -> Json:
 
 
 _LAKE, _DEEPER = "How deep is Lake Senna?", "Lake Senna is 900 metres deep."
+_FERRY = "What do 3 adult tickets for the Heron Ferry cost?"
 _TOWERS = "How much taller is the Copper Tower than the Gull Lighthouse?"
 
 # Chosen because the small local model gets them right, unless it has no tools.
@@ -79,7 +80,7 @@ _TOWERS = "How much taller is the Copper Tower than the Gull Lighthouse?"
 EXAMPLES = [
     Example(
         "react",
-        "What do 3 adult tickets for the Heron Ferry cost?",
+        _FERRY,
         what_if="A ticket for the Heron Ferry costs 25 crowns.",
         follow_up="How long does the crossing take?",
     ),
@@ -138,6 +139,7 @@ EXAMPLES = [
         what_if="Ticket 77 is open.",
         tools=TRIAGE_TOOLS,
     ),
+    Example("no_tools", _FERRY, what_if="42 crowns", rival="react"),
     Example("no_tools", "What is 1234 * 5678?", what_if="7006652", rival="react"),
     Example("flow:react", _LAKE, what_if=_DEEPER),
     Example("flow:router", "Who designed the Copper Tower?", what_if="Ida Renn designed it."),

@@ -75,7 +75,7 @@ class Runner:
     def _drive(self, pattern: Steps[Any], scope: str) -> Work[Any]:
         """The heart of it: take a request, get its result, send that back in."""
         if not isinstance(pattern, Generator):
-            raise PatternError(f"A branch is a generator, as in worker(task), not {pattern!r}.")
+            raise PatternError(f"A branch is a generator: write one that yields {pattern!r}.")
         result = None
         for position in count(1):
             try:

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from agentkit import Ask, Call
 from agentkit.lessons import check
 from agentkit.lessons.checks import CHECKS
 from tests.course.reading import LESSONS, cells, exercises, run_cell
@@ -94,3 +95,16 @@ def test_a_crash_is_placed_and_a_renamed_function_is_noticed():
 
     assert "At `return rules / 2`: TypeError" in check(conversation).text
     assert "the name that the exercise gave it" in check(lambda: None).text
+
+
+def test_another_right_answer_passes_and_an_endless_loop_is_ended():
+    def look_then_answer(task, tools):
+        found = yield Call("search", {"query": task, "num_results": 1})
+        return (yield Ask(f"{task} {found}")).text
+
+    def decide(run):
+        while run.pending:
+            pass
+
+    assert check(look_then_answer)
+    assert "still waiting" in check(decide).text

@@ -8,11 +8,11 @@ from typing import Any
 from agentkit.core import Tool, ToolError, system, user
 from agentkit.lessons.checks.expecting import (
     Wrong,
-    events,
     exercise,
     expect,
     gives,
     played,
+    searches,
     text_of,
 )
 from agentkit.tools import calculator
@@ -48,6 +48,7 @@ def to_feet(work: Any) -> None:
     )
     kind = work.parameters["properties"].get("metres", {}).get("type")
     expect(kind == "number", f"The model is told that metres is {kind}. Hint it as a float.")
+    expect(isinstance(feet, int | float), f"It should return a number, not {feet!r}.")
     expect(round(feet, 1) == 10, f"3.048 metres are 10 feet, not {feet}.")
 
 
@@ -155,10 +156,10 @@ def drive(work: Any) -> None:
 @exercise
 def look_then_answer(work: Any) -> None:
     run, asked = played(work, "How deep is Lake Senna?", ["Quite deep."])
-    calls = [(event.tool, event.args) for event in events(run, "action")]
+    calls = searches(run)
     expect(
-        calls == [("search", {"query": run.task})],
-        f"It should search for the task, but called {calls}.",
+        calls == [run.task],
+        f"It should search for the task, but searched for {calls}.",
     )
     expect(
         asked and "62 metres" in text_of(asked[0]),

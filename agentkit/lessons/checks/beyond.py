@@ -129,7 +129,9 @@ def read_stream(work: Any) -> None:
 @exercise
 def not_yet_seen(work: Any) -> None:
     log: list[tuple[int, Json]] = [(number, {}) for number in (8, 9, 10)]
-    gives(work, [log, "9"], log[2:], 'A header is text, and as text "10" comes before "9".')
+    gives(
+        work, [log, "9"], log[2:], "A header is text, and ids need not start at 1: compare numbers."
+    )
     gives(work, [log, None], log, "With no header, the client has seen nothing.")
 
 
@@ -153,7 +155,9 @@ def choose(work: Any) -> None:
 @exercise
 def majority(work: Any) -> None:
     gives(work, [["7", "42", "42"]], "42")
-    gives(work, [["no", "Yes", " yes. "]], "yes", "Tidy each answer before you count.")
+    gives(
+        work, [["no", "Yes", " yes. "]], "yes", "Tidy each answer, count those, and return it tidy."
+    )
 
 
 @exercise
@@ -164,7 +168,9 @@ def vote(work: Any) -> None:
     expect(len(set(map(text_of, asked))) == 3, "The same prompt gets the same reply. Vary them.")
     scopes = {entry.scope for entry in run.log.of_kind("reply")}
     expect(len(scopes) == 3, "The voters wait for one another. Use Parallel.")
-    expect(run.answer == "yes", f"Of No, Yes and yes, it should answer 'yes', not {run.answer!r}.")
+    for replies in (["No", "Yes", "yes."], ["Yes", "No", "yes."], ["Yes", "yes.", "No"]):
+        answer = played(work, "Is it so?", replies)[0].answer
+        expect(answer == "yes", f"Of {replies}, it should answer 'yes', not {answer!r}.")
 
 
 @exercise

@@ -61,5 +61,9 @@ def events(run: Run, kind: str) -> list[Event]:
     return [event for event in run.events if event.kind == kind]
 
 
+def searches(run: Run) -> list[object]:
+    return [each.args.get("query") for each in events(run, "action") if each.tool == "search"]
+
+
 def text_of(request: Ask) -> str:
     return "\n".join(str(message.get("content")) for message in request.messages)

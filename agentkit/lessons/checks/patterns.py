@@ -3,14 +3,14 @@
 from copy import deepcopy
 from typing import Any
 
-from agentkit.core import Call, Json, Tool, tool_result
+from agentkit.core import Call, Event, Json, Tool, tool_result
 from agentkit.lessons.checks.expecting import (
-    events,
     exercise,
     expect,
     gives,
     played,
     result_of,
+    searches,
     text_of,
 )
 from agentkit.models import Scripted
@@ -124,8 +124,7 @@ def in_groups(work: Any) -> None:
 @exercise
 def search_all(work: Any) -> None:
     run, _ = played(work, "Lake Senna, Mount Harl", [])
-    queries = [event.args for event in events(run, "action")]
-    wanted = [{"query": "Lake Senna"}, {"query": "Mount Harl"}]
+    queries, wanted = searches(run), ["Lake Senna", "Mount Harl"]
     expect(queries == wanted, f"It should search for {wanted}, not {queries}.")
     kinds = [event.kind for event in run.events[:2]]
     expect(kinds == ["action", "action"], "The second search waited for the first. Use Parallel.")
@@ -137,8 +136,9 @@ def search_all(work: Any) -> None:
 
 @exercise
 def cancel_order(work: Any) -> None:
-    work(order=1, state={})
+    expect(isinstance(work(order=1, state={}), str), "It should return a sentence, for the model.")
     expect(isinstance(work, Tool), "It is still a plain function. Put @tool(...) above it.")
+    expect(work.uses_state, "Add uses_state=True, so that the run passes its state in.")
     calls = [Call("cancel_order", {"order": order}) for order in (7, 12)]
     run, _ = played(hitl, "Cancel both", [calls, "Done."], [work])
     expect(len(run.pending) == 2, "It ran with nobody's approval.")
@@ -148,6 +148,18 @@ def cancel_order(work: Any) -> None:
     expect(state == {"cancelled": [7, 12]}, f"After orders 7 and 12, the state is {state}.")
 
 
+class _Impatient(Run):
+    """So that a loop which leaves a call waiting ends with advice, and does not hang the cell."""
+
+    _looks = 0
+
+    @property
+    def pending(self) -> list[Event]:
+        self._looks += 1
+        expect(self._looks < 1000, "A call is still waiting. Approve or reject every one.")
+        return super().pending
+
+
 @exercise
 def decide(work: Any) -> None:
     def refund(order: int, amount: int) -> Call:
@@ -155,7 +167,7 @@ def decide(work: Any) -> None:
 
     email = Call("send_email", {"to": "mia@example.com", "text": "Hi"})
     script = Scripted([[refund(7, 20), refund(12, 21)], email, refund(15, 5), "Done."])
-    run = Run(hitl, "Refunds", tools_named(["refund", "send_email"]), script).finish()
+    run = _Impatient(hitl, "Refunds", tools_named(["refund", "send_email"]), script).finish()
     work(run)
     expect(run.status == "done", f"The run is still {run.status}. After a decision, more may come.")
     expect("outbox" not in run.state, "An email went out. Approve refunds only.")
