@@ -72,13 +72,11 @@ def _serve(visits: Visits, port: int | None, address: str) -> gr.Blocks:
     blocks = build_page(screen, visits)
 
     @asynccontextmanager
-    async def sweeping(app: object) -> AsyncIterator[None]:
-        sweeper = asyncio.create_task(_sweep(visits))
+    async def housekeeping(app: object) -> AsyncIterator[None]:
+        tasks = [asyncio.create_task(job) for job in (_sweep(visits), _let_go(visits, blocks))]
         yield
-        sweeper.cancel()
-        for visit in visits.all:
-            visit.reset()
-            visit.changes.announce()  # or its request would hold the server up
+        for task in tasks:
+            task.cancel()
 
     blocks.launch(
         server_name=address,
@@ -96,7 +94,7 @@ def _serve(visits: Visits, port: int | None, address: str) -> gr.Blocks:
         app_kwargs={
             "routes": routes(screen, visits).routes,
             "middleware": [Middleware(Door, room=visits.room)],
-            "lifespan": sweeping,
+            "lifespan": housekeeping,
         },
     )
     return blocks
@@ -107,6 +105,15 @@ async def _sweep(visits: Visits) -> None:
         await asyncio.sleep(min(visits.grace / 2, 30))
         if visits.sweep():
             gc.collect()  # a run and its generators refer to one another
+
+
+async def _let_go(visits: Visits, blocks: gr.Blocks) -> None:
+    """A server does not end while requests wait, and each tab has one that does."""
+    while not getattr(getattr(blocks, "server", None), "should_exit", False):
+        await asyncio.sleep(0.1)
+    for visit in visits.all:
+        visit.reset()
+        visit.changes.announce()
 
 
 def _read(name: str) -> str:

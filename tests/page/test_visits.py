@@ -1,7 +1,7 @@
 import base64
 import gc
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
@@ -10,12 +10,13 @@ from agentkit import Run
 from agentkit.examples import EXAMPLES
 from agentkit.keys import hide_keys
 from agentkit.models import Scripted
+from agentkit.page import launch
 from agentkit.page.drafts import Drafts
 from agentkit.page.menu import Menu
 from agentkit.page.preferences import Preferences
 from agentkit.page.turns import Seat, Turns
 from tests.endpoint import Endpoint
-from tests.helpers import finish
+from tests.helpers import finish, free_port
 from tests.page.conftest import Tab
 
 
@@ -167,3 +168,15 @@ def test_passing_through_a_list_with_the_tab_key_changes_nothing(start):
     ]:
         tab.press(*press)
     assert "⚠" not in tab.sees("1. Thought")
+
+
+def test_closing_the_page_answers_the_request_that_waits(monkeypatch):
+    monkeypatch.setattr("agentkit.page.routes.WATCH_SECONDS", 600)
+    blocks = launch(free_port(), open_browser=False, block=False, quiet=True)
+    tab = Tab(blocks.local_url)
+    version = tab.http.post("/ak/watch", params=tab.tab, json={}).json()["version"]
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(tab.http.post, "/ak/watch", params=tab.tab, json={"version": version})
+        assert not wait([waiting], 1).done
+        blocks.close(verbose=False)
+        assert waiting.result().status_code == 200
