@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from agentkit.core import Event, Json, Model
 from agentkit.run import Run
+from agentkit.storage.saved_run import SavedRun
 from agentkit.toolsets import LESSON_TOOLS, TRIAGE_TOOLS, tools_named
 
 SHOP = ("look_up_order", "refund", "send_email")
@@ -159,3 +160,10 @@ def examples_of(pattern: str) -> list[Example]:
 
 def find_example(pattern: str, task: str) -> Example | None:
     return next((example for example in examples_of(pattern) if example.task == task.strip()), None)
+
+
+def unsaved_options(saved: SavedRun) -> Json:
+    """What a saved run of an example lacks: its critic, say, is not in the file."""
+    example = find_example(saved.pattern, saved.task)
+    known = example.options if example else {}
+    return {name: known[name] for name in saved.unsaved_options if name in known}

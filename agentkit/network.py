@@ -38,6 +38,10 @@ def host_name(host_header: str) -> str:
     return ""
 
 
+def is_from_another_site(origin_header: str | None, host_header: str) -> bool:
+    return origin_header is not None and origin_header.lower().partition("://")[2] != host_header
+
+
 def own_addresses() -> list[str]:
     """Where others on the network may reach this computer, the likeliest first.
 

@@ -7,7 +7,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
-from agentkit.core import Event, Json, PatternError, Steps, Tool, assistant, user
+from agentkit.core import Event, Json, Message, PatternError, Steps, Tool, assistant, user
 from agentkit.flows import Flow
 from agentkit.flows.running import run_flow
 from agentkit.flows.tools import tools_for
@@ -86,12 +86,16 @@ class Recipe:
     def followed_by(self, task: str, answer: str, state: Json) -> "Recipe":
         self.start().close()  # one that is open for viewing only says so
         assert self.pattern
-        history = [*(self.options.get("history") or []), user(self.task), assistant(answer)]
+        history = [*self.history, user(self.task), assistant(answer)]
         options: Json = self.options | {"history": history}
         if self.pattern is run_flow:
             options["inputs"] = {k: v for k, v in options["inputs"].items() if k != "task"}
             return Recipe.new(Flow(**options.pop("flow")), task, self.tools, options, state)
         return Recipe.new(self.pattern, task, self.registry or self.tools, options, state)
+
+    @property
+    def history(self) -> list[Message]:
+        return list(self.options.get("history") or [])
 
     @property
     def pattern_name(self) -> str:

@@ -32,7 +32,7 @@ class Viewable(Protocol):
 
 
 def trace(run: Viewable, tail: str = "", extra: cards.Extra | None = None) -> str:
-    history = run.recipe.options.get("history") or []
+    history = run.recipe.history
     return cards.trace(run.recipe.task, list(run.log.events), run.status, tail, extra, history)
 
 
@@ -74,6 +74,6 @@ def as_one_file(run: Viewable) -> str:
     for entry in list(run.log.entries):
         if 0 < so_far.add(entry).seq <= len(events):
             frames.append(frame(entry.seq))
-    history = run.recipe.options.get("history") or []
+    history = run.recipe.history
     shown = cards.trace(run.recipe.task, events, run.status, history=history)
     return offline_page(run.recipe.task[:80], shown, frames)

@@ -11,7 +11,7 @@ from typing import Any, TextIO
 
 from agentkit.cli.asking import ask_the_person, wait_for_enter
 from agentkit.core import Event, PatternError
-from agentkit.examples import find_example
+from agentkit.examples import find_example, unsaved_options
 from agentkit.own_code import load_function, names_a_file
 from agentkit.run import Run
 from agentkit.settings import Settings
@@ -50,10 +50,7 @@ def resume(arguments: Namespace) -> int:
         with wrong_usage():
             tools = chosen_tools(arguments, ["search"] if arguments.docs else [])
             saved = SavedRun.read(arguments.file)
-            example = find_example(saved.pattern, saved.task)  # its critic, say, is not in the file
-            known = example.options if example else {}
-            options = {name: known[name] for name in saved.unsaved_options if name in known}
-            loaded = Run.load(saved, tools, arguments.model, pattern, **options)
+            loaded = Run.load(saved, tools, arguments.model, pattern, **unsaved_options(saved))
         for event in loaded.events:
             _show(event, arguments, output)
         if loaded.status == "done" and not arguments.save:

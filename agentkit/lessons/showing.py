@@ -56,11 +56,7 @@ def first(run: Run, kind: str) -> Event:
 
 def sketch(*lines: str) -> Picture:
     """Boxes and arrows, from lines such as "Model > Tool: a call"."""
-    arrows = []
-    for line in lines:
-        ends, _, label = line.partition(": ")
-        start, end = ends.split(" > ")
-        arrows.append(Arrow(start, end, label))
+    arrows = [Arrow.read(line) for line in lines]
     names = dict.fromkeys(name for arrow in arrows for name in (arrow.start, arrow.end))
     text = "\n".join(lines).replace(" > ", " → ")
     return Picture(tuple(Box(name, name) for name in names), tuple(arrows), text)

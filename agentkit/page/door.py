@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from agentkit.network import host_name, is_loopback
+from agentkit.network import host_name, is_from_another_site, is_loopback
 from agentkit.page.classroom import Classroom, is_same
 from agentkit.page.joining import join_page
 from agentkit.page.keeping import MOST_BYTES
@@ -48,7 +48,7 @@ class Door:
         # Any web page can make a browser call loopback, also under a name of the page's own.
         if not self._room and not is_loopback(host_name(host)):
             return PlainTextResponse("This page is for this computer. See --class.", 403)
-        if origin is not None and origin.lower().partition("://")[2] != host:
+        if is_from_another_site(origin, host):
             return PlainTextResponse("The Origin header names another site.", 403)
         if GRADIOS_OWN.fullmatch(path) or (path == STARTING and _is_local(request)):
             return None

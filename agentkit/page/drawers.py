@@ -115,7 +115,7 @@ def _inside(visit: Visit) -> str:
     side, seq = visit.inspected
     if visit.room and visit.is_following and not seq:
         side, seq = visit.room.inspected
-    run = player.shelf.in_view[: side + 1][-1] if (player := visit.shown) else None
+    run = player.shelf.on_side(side) if (player := visit.shown) else None
     if not run or not (events := run.events):
         return muted(say("Take a step first. Then each card has a button that opens it here."))
     return inside(events[min(seq, len(events)) - 1], events, run.task)

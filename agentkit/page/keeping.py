@@ -5,7 +5,7 @@ import json
 from dataclasses import replace
 
 from agentkit import run_views
-from agentkit.examples import find_example
+from agentkit.examples import unsaved_options
 from agentkit.flows import Flow
 from agentkit.page.menu import NOT_FOR_STUDENTS
 from agentkit.page.preferences import Preferences, highest
@@ -40,14 +40,12 @@ def opened(saved: SavedRun, preferences: Preferences) -> Run:
     tools = [tool | {"builtin": ""} if tool["builtin"] in barred else tool for tool in saved.tools]
     others = [tool["name"] for tool in tools if tool["builtin"] not in builtin_tools()]
     offered = {n: t for n, t in preferences.offered_tools.items() if builtin_name(t) not in barred}
-    example = find_example(saved.pattern, saved.task)  # its critic, say, is not in the file
-    known = example.options if example else {}
     run = Run.load(
         replace(saved, tools=tools),
         [offered[name] for name in others if name in offered],
         saved.model if saved.model in ("recorded", "you") else preferences.model_for(False),
         None if isinstance(pattern, Flow) else pattern,
-        **{name: known[name] for name in saved.unsaved_options if name in known},
+        **unsaved_options(saved),
     )
     if preferences.seat:
         limits = {name: saved.options.get(name, 0) for name in LIMITS}

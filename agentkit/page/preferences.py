@@ -7,11 +7,10 @@ from agentkit.core import Json, Model, Tool
 from agentkit.examples import find_example
 from agentkit.flows import Flow
 from agentkit.models import Local, Remote
-from agentkit.models.remote.failures import host_of
 from agentkit.page.drafts import Drafts
 from agentkit.page.menu import NOT_FOR_STUDENTS, Entry, Menu
 from agentkit.page.turns import Seat
-from agentkit.player.ways_on import NEEDS_A_MODEL, Offer, live_offer
+from agentkit.player.ways_on import NEEDS_A_MODEL, Offer, live_offer, model_at
 from agentkit.run import Run
 from agentkit.settings import Settings
 from agentkit.toolsets import builtin_name, pinned
@@ -101,10 +100,8 @@ class Preferences:
         return Local() if self.model == "local" else self.model
 
     def offer(self, run: Run) -> Offer | None:
-        if run.stop_reason in NEEDS_A_MODEL and self.seat:
-            return Offer(say("Go on live with {model}", model=self._live_name()), self.seat)
-        if run.stop_reason in NEEDS_A_MODEL and self.own_model:
-            return Offer(say("Go on live with {model}", model=self._live_name()), self.own_model)
+        if run.stop_reason in NEEDS_A_MODEL and (live := self.seat or self.own_model):
+            return Offer(say("Go on live with {model}", model=self._live_name()), live)
         return live_offer(run)
 
     def automatic_means(self) -> str:
@@ -115,7 +112,7 @@ class Preferences:
         if self.seat:
             return say("the class's model")
         if endpoint := self.own_model.endpoint if self.own_model else Settings().endpoint:
-            return f"{endpoint.model or say('the model')} ({host_of(endpoint)})"
+            return model_at(endpoint)
         return say("the local model")
 
     def _options(self, entry: Entry) -> Json:

@@ -60,7 +60,7 @@ def take_a_copy(visit: Visit) -> None:
     if not (visit.is_following and (lesson := visit.shown)):
         raise ValueError(say("Your teacher has no run to copy yet."))
     side, seq = visit.inspected
-    run = lesson.shelf.in_view[: side + 1][-1]
+    run = lesson.shelf.on_side(side)
     copy = opened(run.to_saved(), visit.preferences)
     visit.take_up(copy.rewind(min(seq, len(copy.events)) or len(copy.events)), "My copy")
 

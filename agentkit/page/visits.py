@@ -37,9 +37,6 @@ class Visits:
         if room:
             room.on_change = self._tell_the_queue
 
-    def __len__(self) -> int:
-        return len(self._stays)
-
     @property
     def all(self) -> list[Visit]:
         return [stay.visit for stay in list(self._stays.values())]

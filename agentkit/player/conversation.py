@@ -23,7 +23,7 @@ def conversation_tree(runs: Sequence[Run], lit: Run) -> Picture:
     turns: dict[tuple[str | None, str, str | None], Turn] = {}
     ends: dict[Run, Turn] = {}
     for run in runs:
-        history = run.recipe.options.get("history") or []
+        history = run.recipe.history
         parent_id = None
         for depth, message in enumerate([*history, user(run.task), assistant(run.answer or "")]):
             role, content = str(message["role"]), str(message.get("content") or "") or None

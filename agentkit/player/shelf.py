@@ -34,6 +34,10 @@ class Shelf:
             raise ValueError("That run is not here any more.")
         return self.kept[number]
 
+    def on_side(self, side: int) -> Run:
+        """0 is the main run, and 1 the one beside it, if that is still there."""
+        return self.beside.run if side and self.beside else self.run
+
     def look_at(self, seq: int) -> None:
         """Only looks: stepping on shows the same events again, and runs nothing twice."""
         whole = self.main.run

@@ -8,7 +8,7 @@ from agentkit.models import Local
 from agentkit.models.local.progress import Progress
 from agentkit.models.remote.failures import host_of
 from agentkit.run import Run
-from agentkit.settings import Settings
+from agentkit.settings import Endpoint, Settings
 from agentkit.views.language import say
 
 NEEDS_A_MODEL = ("no_recording", "needs_download")
@@ -20,6 +20,10 @@ class Offer(NamedTuple):
     fetch: Callable[[Progress], object] | None = None  # to call first
 
 
+def model_at(endpoint: Endpoint) -> str:
+    return f"{endpoint.model or say('the model')} ({host_of(endpoint)})"
+
+
 def live_offer(run: Run) -> Offer | None:
     """The label says what it costs, so that taking the offer is consent."""
     if run.stop_reason in ("model_error", "interrupted"):
@@ -27,8 +31,7 @@ def live_offer(run: Run) -> Offer | None:
     if run.stop_reason not in NEEDS_A_MODEL:
         return None
     if (endpoint := Settings().endpoint) and run.stop_reason == "no_recording":
-        name = f"{endpoint.model or say('the model')} ({host_of(endpoint)})"
-        return Offer(say("Go on live with {model}", model=name), "remote")
+        return Offer(say("Go on live with {model}", model=model_at(endpoint)), "remote")
     weights = Local().weights
     if (size := weights.download_size) == "nothing":
         return Offer(say("Go on live with {model}", model=weights.label), "local")

@@ -5,7 +5,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from agentkit.network import host_name, is_loopback
+from agentkit.network import host_name, is_from_another_site, is_loopback
 from agentkit.server.access import is_authorised
 
 MAX_BODY_BYTES = 1_000_000
@@ -41,7 +41,7 @@ class Guard:
         # Any web page can make a browser call loopback, also under a name of the page's own.
         if not self._token and not is_loopback(host_name(host)):
             return 403, "The Host header names another computer. For that, set AGENTKIT_TOKEN."
-        if origin is not None and origin.lower().partition("://")[2] != host:
+        if is_from_another_site(origin, host):
             return 403, "The Origin header names another site."
         has_token = is_authorised(headers.get("authorization", ""), self._token)
         if not (has_token or path.startswith(OPEN_PATHS)):

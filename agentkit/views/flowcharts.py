@@ -165,11 +165,10 @@ def flowchart(pattern: str, events: Sequence[Event] = ()) -> Picture:
         for name in chart.nodes
     ]
     arrows, lines = [], [say("Now at: {where}", where=say(here))]
-    for line in chart.arrows.splitlines():
-        ends, _, label = line.strip().partition(": ")
-        start, end = ends.split(" > ")
-        arrows.append(Arrow(start, end, say(label)))
-        lines.append(f"{say(start)} → {say(end)}" + f" ({say(label)})" * bool(label))
+    for arrow in map(Arrow.read, chart.arrows.splitlines()):
+        label = say(arrow.label)
+        arrows.append(Arrow(arrow.start, arrow.end, label))
+        lines.append(f"{say(arrow.start)} → {say(arrow.end)}" + f" ({label})" * bool(label))
     return Picture(tuple(boxes), tuple(arrows), "\n".join(lines))
 
 

@@ -32,6 +32,13 @@ class Arrow:
     label: str = ""
     style: str = "solid"
 
+    @classmethod
+    def read(cls, line: str) -> "Arrow":
+        """From "start > end" or "start > end: label"."""
+        ends, _, label = line.strip().partition(": ")
+        start, end = ends.split(" > ")
+        return cls(start, end, label)
+
 
 @dataclass(frozen=True)
 class Picture:

@@ -7,7 +7,6 @@ from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
-LANGUAGES = ("en", "zh")
 _language = ContextVar("language", default="en")
 
 
