@@ -39,6 +39,11 @@ def test_a_step_survives_the_shorthand(step):
     assert from_shorthand(to_shorthand(step)) == step
 
 
+def test_a_percentage_of_something_is_part_of_the_sum():
+    assert from_shorthand("It is 80 - (40% of 80) =").args == {"expression": "80 - (40% of 80)"}
+    assert from_shorthand("He ate 3 of 40 * 2 =").args == {"expression": "40 * 2"}
+
+
 def test_a_word_needs_no_quotes():
     spec = {"name": "f", "parameters": {"properties": {"c": {"type": "string"}}}}
     step = from_shorthand("Action: f(a=T102, b=2027-03-05, c=52, d=52)", [spec])

@@ -21,6 +21,10 @@ def did(step, result="fine"):
     return [assistant(step.text), user(f"Observation: {result}")]
 
 
+def after(*turns):
+    return ways_after([user("Go."), *turns], SHOP, USE)
+
+
 def tools_in(ways):
     return {tool["name"] for way in ways for tool in way.tools}
 
@@ -53,9 +57,30 @@ def test_it_is_held_to_its_own_plan_for_one_step(then, may_finish):
     assert finishes == [may_finish, True]
 
 
-def test_an_error_that_names_another_tool_leads_there_or_to_giving_up():
-    ways = ways_after([user("Go."), *did(REFUND, "Error: use look_up_order.")], SHOP, USE)
-    assert (tools_in(ways), ways[-1]) == ({"look_up_order"}, GIVE_UP)
+def test_an_error_that_names_another_tool_leads_there():
+    assert tools_in(after(*did(REFUND, "Error: use look_up_order."))) == {"look_up_order"}
+
+
+@pytest.mark.parametrize("error", ["use look_up_order.", "at most 3.", "did you mean 70?"])
+def test_advice_is_tried_once_before_giving_up(error):
+    failure = did(REFUND, f"Error: {error}")
+    assert GIVE_UP not in after(*failure)
+    assert GIVE_UP in after(*failure, *failure)
+
+
+def test_an_error_with_no_advice_allows_giving_up_and_no_other_tool():
+    ways = after(*did(REFUND, "Error: it has been refunded."))
+    assert (tools_in(ways), ways[-1]) == ({"refund"}, GIVE_UP)
+
+
+def test_once_a_call_is_mended_another_needs_a_reason_in_the_task():
+    ways = after(*did(REFUND, "Error: busy"), *did(REFUND))
+    assert [way.thought for way in ways if way.tools] == ["The result says… The task also asks…"]
+
+
+def test_a_repeated_failure_is_sent_to_the_tool_that_the_error_names():
+    _, (_, second, _) = insisting(REFUND, *did(REFUND, "Error: see look_up_order."))
+    assert tools_in(second) == {"look_up_order"}
 
 
 def test_a_new_call_is_left_alone():

@@ -21,7 +21,7 @@ _STEP_BRIEF = re.compile(
 
 
 def coached_to_sort(messages: list[Message], kinds: list[str]) -> list[Message]:
-    """Ask only how the first thought on the latest task begins."""
+    """Ask only which kind the latest task is."""
     # With no search, a fact is more likely to come from some other tool than from the model.
     shown = {LOOK_UP: USE} | {kind: kind for kind in kinds}
     examples = [(user(t), assistant(shown[k])) for t, k in SORTED_TASKS if shown.get(k) in kinds]

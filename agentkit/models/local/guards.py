@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from agentkit.core import Ask, Json, Message, Reply
 from agentkit.models.local import ways
+from agentkit.models.local.advice import may_pass
 from agentkit.models.local.grammar import Way
 from agentkit.models.local.kinds import CALCULATE, LOOK_UP, tools_of_kind
-from agentkit.models.local.transcript import latest_task, may_pass, step_in, work_done
+from agentkit.models.local.transcript import latest_task, step_in, work_done
 from agentkit.parsing import Step
 
 REPEATED = "The model repeated a call to {tool}, so it was asked again and had to {instead}."
@@ -49,7 +50,7 @@ def _slip(
         has_done_more = any(not later.startswith("Error") for _, later in work[same[-1] :])
         if len(same) < 3 and (may_pass(result) or has_done_more):
             return None
-        changes = ways.change_it(step, tools)
+        changes = ways.change_it(step, result, tools)
         allowed, instead = (changes, "change it") if changes else ([ways.GIVE_UP], "give up")
     elif failed := [tool for tool in tools if tool["name"] in ways.still_failing(work)]:
         allowed, instead = [Way("The result says… Now I can try again.", failed)], "go back"

@@ -9,7 +9,7 @@ from agentkit.core import Json, Message
 from agentkit.models.local.shorthand import has_calculator
 from agentkit.models.local.transcript import work_done
 
-# Each is named by the words with which its first thought begins.
+# Each is named by the words that the model says for it.
 LOOK_UP, CALCULATE, USE, NO_TOOL = (
     "I must look up",
     "I must calculate",

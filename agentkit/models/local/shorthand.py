@@ -23,7 +23,7 @@ Think in short sentences. To use a tool, write: {ACTION}tool_name(parameter="val
 To finish, write: {ANSWER}your answer"""
 
 _OPERAND = r"\(*-?(?:sqrt\()?\(*\$?(?:\d+(?:,\d{3})*(?:\.\d+)?|pi)%?\)*"
-_SUM = re.compile(rf"(?:{_OPERAND}(?: ?(?:[-+*/×÷^]|\*\*) ?| x ))*{_OPERAND}$")
+_SUM = re.compile(rf"(?:{_OPERAND}(?: ?(?:[-+*/×÷^]|\*\*) ?| x |(?<=%) of ))*{_OPERAND}$")
 
 
 def has_calculator(tools: Sequence[Json]) -> bool:

@@ -1,7 +1,5 @@
 """Reading a ReAct conversation back: what has been done since the task was given?"""
 
-import re
-
 from agentkit.core import Message
 from agentkit.parsing import Step, Unreadable, parse_step
 
@@ -36,8 +34,3 @@ def work_done(messages: list[Message]) -> list[tuple[Step, str]]:
         elif step:
             work.append((step, message["content"].removeprefix(OBSERVATION)))
     return work
-
-
-def may_pass(error: str) -> bool:
-    words = r"busy|again|retry|later|timed? ?out|temporar|unavailable|too many|connect|HTTP 5"
-    return bool(re.search(words, error, re.IGNORECASE))

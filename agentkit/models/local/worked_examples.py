@@ -93,65 +93,41 @@ _LOOK_UPS: list[Example] = [
         _finish("1681", "The result says that Jan Moser was born in 1681."),
     ],
 ]
+# Each line restates a fact of the task and then uses it. Given a plan to state first, or a bare
+# "The hats cost", it begins a sum before it has thought which numbers belong in it.
 _SUMS: list[Example] = [
     [
         "What is 15% of 4820, plus the square root of 1369?",
-        _sum("I must calculate. 15% is 0.15, so the sum is", "0.15 * 4820 + sqrt(1369)"),
+        _sum("15% is 0.15, so the sum is", "0.15 * 4820 + sqrt(1369)"),
         "760",
         _finish("760"),
     ],
     [
         "What is the square root of 7056?",
-        _sum("I must calculate. It is", "sqrt(7056)"),
+        _sum("The square root of 7056 is", "sqrt(7056)"),
         "84",
         _finish("84"),
     ],
     [
         "Ann has 950 coins and buys 6 hats at 45 coins each. How many coins has she now?",
-        _sum(
-            "I must calculate. To find the coins left, we subtract the cost of the hats from her "
-            "coins. The hats cost",
-            "6 * 45",
-        ),
+        _sum("Ann buys 6 hats at 45 coins each, so she spends", "6 * 45"),
         "270",
-        _sum("So the coins left are", "950 - 270"),
+        _sum("She had 950 coins, so she now has", "950 - 270"),
         "680",
         _finish("680 coins"),
     ],
     [
         "A club has 18 boats and 9 oars. After 37 members left, 52 remain. How many were there?",
-        _sum(
-            "I must calculate. To find the members at first, we add those who left to those who "
-            "remain. So there were",
-            "37 + 52",
-        ),
+        _sum("37 members left and 52 remain, so at first there were", "37 + 52"),
         "89",
         _finish("89 members"),
     ],
     [
-        "A 12 metre stall sells 64 pens at $3 and 90 cups at $7. How much does it take?",
-        _sum(
-            "I must calculate. To find the takings, we add the money from the pens and the money "
-            "from the cups. The pens bring",
-            "64 * 3",
-        ),
-        "192",
-        _sum("The cups bring", "90 * 7"),
-        "630",
-        _sum("So the takings are", "192 + 630"),
-        "822",
-        _finish("822 dollars"),
-    ],
-    [
         "Two kilns, built in 1990, fired 1240 and 860 pots. The pots fill crates of 30. "
         "How many crates are there?",
-        _sum(
-            "I must calculate. To find the number of crates, we divide all the pots by the pots "
-            "in a crate. All the pots are",
-            "1240 + 860",
-        ),
+        _sum("The kilns fired 1240 and 860 pots, so the number of pots is", "1240 + 860"),
         "2100",
-        _sum("So the number of crates is", "2100 / 30"),
+        _sum("Each crate holds 30 pots, so the number of crates is", "2100 / 30"),
         "70",
         _finish("70 crates"),
     ],
@@ -186,6 +162,30 @@ _OTHER_TOOLS: list[Example] = [
         ),
     ],
     [
+        "Wake Mr Bell in room 6 on 9 June 2028 at 4 pm.",
+        Step(
+            "I must use a tool to wake Mr Bell. That tool is wake.",
+            "wake",
+            {"room": 6, "when": "9 June 2028 at 4 pm"},
+        ),
+        "Error: write the time like 2001-12-25 08:15.",
+        Step(
+            "The error says that the time has another form. The task says 9 June 2028 at 4 pm. "
+            'Written that way, it is 2028-06-09 16:00. So I will use when="2028-06-09 16:00".',
+            "wake",
+            {"room": 6, "when": "2028-06-09 16:00"},
+        ),
+        "Error: the room is shared, so give guest.",
+        Step(
+            "The error says that guest is missing. The task says the guest is Mr Bell. "
+            'So I will use guest="Mr Bell".',
+            "wake",
+            {"room": 6, "when": "2028-06-09 16:00", "guest": "Mr Bell"},
+        ),
+        "The call is set.",
+        _finish("I set the call for Mr Bell.", "The result says that the call is set."),
+    ],
+    [
         "Extend booking 38 by 2 weeks, in a room for two.",
         Step(
             "I must use a tool to extend booking 38. That tool is extend.",
@@ -195,7 +195,7 @@ _OTHER_TOOLS: list[Example] = [
         "Error: stay is in nights, such as 5.",
         Step(
             "The error says that stay is in nights. The task says 2 weeks, and a week is 7 nights. "
-            "So I will use stay=14.",
+            "Written that way, it is 14. So I will use stay=14.",
             "extend",
             {"booking": 38, "stay": 14, "room": "for two"},
         ),
