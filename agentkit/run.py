@@ -64,8 +64,8 @@ class Run:
         settings = Settings()
         self.recipe, self.log, self.on_token = recipe, log, None
         self.model = choose_model(model, settings)
-        pinned = isinstance(self.model, Recorded)
-        tools = Registry(variant_for_run(tool, settings, pinned) for tool in recipe.tools)
+        on_recordings = isinstance(self.model, Recorded)
+        tools = Registry(variant_for_run(tool, settings, on_recordings) for tool in recipe.tools)
         self._executor = Executor(recipe.registry or tools, recipe.state)
         self._runner: Runner | None = None
         self._resumed_after: Event | None = None

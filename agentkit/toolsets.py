@@ -74,9 +74,9 @@ def pinned(tool: Tool) -> Tool:
     )
 
 
-def variant_for_run(tool: Tool, settings: Settings, pinned: bool) -> Tool:
+def variant_for_run(tool: Tool, settings: Settings, on_recordings: bool) -> Tool:
     """A run on recordings must not meet the web or the real time, or nothing would match."""
     if tool is tools.search:
-        key = "" if pinned else settings.get("SERPAPI_API_KEY")
+        key = "" if on_recordings else settings.get("SERPAPI_API_KEY")
         return tools.web_search(key) if key else builtin_tools()["local_search"]
-    return builtin_tools()["fixed_clock"] if pinned and tool is tools.current_time else tool
+    return builtin_tools()["fixed_clock"] if on_recordings and tool is tools.current_time else tool

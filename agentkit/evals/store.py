@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import is_dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from types import FunctionType
 from uuid import uuid4
@@ -80,7 +80,7 @@ def describe_code(thing: object, depth: int = 0) -> object:
         case partial():
             return each(thing.func, *thing.args, *thing.keywords.items())
         case Index():
-            return digest(repr(thing.passages))
+            return _describe_documents(thing)
         case tuple():
             return each(*thing)
         case FunctionType():
@@ -90,6 +90,11 @@ def describe_code(thing: object, depth: int = 0) -> object:
             return [thing.__qualname__, _source(thing), texts, each(thing.__defaults__, *held)]
     # A list or the like may be one that the function fills as it runs.
     return repr(thing) if is_dataclass(thing) else type(thing).__name__
+
+
+@lru_cache(maxsize=4)  # or a large corpus is read again for every case
+def _describe_documents(index: Index) -> str:
+    return digest(repr(index.passages))
 
 
 def _source(function: FunctionType) -> str:
