@@ -56,10 +56,18 @@ def lab(arguments: Namespace) -> int:
     if not arguments.copy_only:
         from jupyterlab.labapp import LabApp
 
-        options = [f"--ServerApp.root_dir={folder}", "--LabApp.news_url=None"]
+        options = [f"--ServerApp.root_dir={folder}"]
         options += ["--LabApp.default_url=/lab/tree/00_start_here.ipynb"]
         options += [f"--port={arguments.port}"] * bool(arguments.port)
         options += ["--no-browser"] * arguments.no_browser
         sys.argv[1:] = options  # Jupyter reads them from there as well
-        LabApp.launch_instance(options)  # type: ignore[no-untyped-call]
+        settings = {"page_config_hook": _without_news}
+        server = LabApp.initialize_server(options, tornado_settings=settings)  # type: ignore[no-untyped-call]
+        server.start()
     return 0
+
+
+def _without_news(_handler: object, page: dict[str, Any]) -> dict[str, Any]:
+    """JupyterLab would cover the first lesson with an offer of news, which needs a network."""
+    news = "@jupyterlab/apputils-extension:announcements"
+    return page | {"disabledExtensions": [*page.get("disabledExtensions", []), news]}

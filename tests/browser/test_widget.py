@@ -44,6 +44,7 @@ def test_the_buttons_work_in_jupyterlab(serve, visit, monkeypatch):
     page.get_by_text("Run All Cells", exact=True).click()
     expect(page.locator(".jp-OutputArea .ak-trace").last).to_contain_text("It costs $5 or $6")
     expect(page.locator("mjx-container")).to_have_count(0)
+    expect(page.get_by_text("Jupyter news")).to_have_count(0)
 
     widget = page.locator(".jp-OutputArea").first
     press(widget, "Step")
