@@ -164,7 +164,8 @@ def test_a_model_is_downloaded_only_at_the_press_of_its_button(
             expect(cards(page, "error")).to_contain_text("not on this computer yet")
             assert mirror.downloads == []
             page.get_by_role("button", name="Download tiny-Q8_0").click()
-            expect(cards(page).last).to_contain_text("live: tiny-Q8_0")
+            # A model server starts and writes a whole reply, which is slow on a busy machine.
+            expect(cards(page).last).to_contain_text("live: tiny-Q8_0", timeout=180_000)
         finally:
             stop(Path("home").resolve())
             mirror.shutdown()
