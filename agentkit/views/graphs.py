@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import textwrap
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -13,7 +14,7 @@ from agentkit.views.markup import escape, printable, verbatim
 
 LINE_COLOUR = "#8a93a3"  # readable on a light page and on a dark one
 LINE_WIDTH, MOST_LINES, MOST_BOXES = 30, 4, 100
-_ONE_AT_A_TIME = Lock()
+_ONE_AT_A_TIME = Lock()  # Graphviz keeps global state: two drawings at once can end the process
 
 
 @dataclass(frozen=True)
@@ -64,12 +65,7 @@ def can_draw() -> bool:
 
 def as_png(picture: Picture) -> bytes:
     """For a saved notebook. A git host, and Jupyter before a cell is run, strip inline SVG."""
-    import pygraphviz
-
-    _load_fonts_quietly()
-    graph = pygraphviz.AGraph(string=_dot(picture))
-    graph.graph_attr["bgcolor"] = "white"
-    return bytes(graph.draw(format="png", prog="dot"))
+    return _render(_dot(picture, background="white"), "png")
 
 
 @lru_cache(maxsize=256)
@@ -79,12 +75,12 @@ def _draw(picture: Picture) -> str:
     return svg[svg.find("<svg") :].replace("<svg", '<svg style="max-width:100%;height:auto"', 1)
 
 
-def _dot(picture: Picture) -> str:
+def _dot(picture: Picture, background: str = "transparent") -> str:
     import graphviz
 
     font = {"fontname": "Helvetica,Arial,sans-serif", "fontsize": "12"}
     graph = graphviz.Digraph(
-        graph_attr={"bgcolor": "transparent", "ranksep": "0.25", "nodesep": "0.25"},
+        graph_attr={"bgcolor": background, "ranksep": "0.25", "nodesep": "0.25"},
         node_attr={
             "shape": "box",
             "color": LINE_COLOUR,
@@ -111,10 +107,7 @@ def _to_svg(source: str) -> str:
     import graphviz
 
     try:
-        import pygraphviz  # its wheels carry Graphviz, so students need not install `dot`
-
-        _load_fonts_quietly()
-        return str(pygraphviz.AGraph(string=source).draw(format="svg", prog="dot").decode())
+        return _render(source, "svg").decode()
     except (ImportError, OSError, ValueError):
         try:
             return str(graphviz.Source(source).pipe(format="svg", encoding="utf-8", quiet=True))
@@ -122,12 +115,21 @@ def _to_svg(source: str) -> str:
             return ""
 
 
+def _render(source: str, format: str) -> bytes:
+    import pygraphviz  # its wheels carry Graphviz, so students need not install `dot`
+
+    with _ONE_AT_A_TIME:
+        _load_fonts_quietly()
+        with closing(pygraphviz.AGraph(string=source)) as graph:
+            return bytes(graph.draw(format=format, prog="dot"))
+
+
 @cache
 def _load_fonts_quietly() -> None:
     """Its own copy of fontconfig warns of a newer system's settings, in red under a cell."""
     import pygraphviz
 
-    with _ONE_AT_A_TIME, Path(os.devnull).open("wb") as nowhere:
+    with Path(os.devnull).open("wb") as nowhere:
         standard_error = os.dup(2)
         os.dup2(nowhere.fileno(), 2)
         try:

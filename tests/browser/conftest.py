@@ -81,6 +81,8 @@ def serve():
 
 
 def _end(process):
+    # pytest shows this when a test has failed.
+    print(f"Exit code: {process.poll()}", Path("server.log").read_text("utf-8", "replace"))
     with suppress(psutil.NoSuchProcess):
         for each in [*process.children(recursive=True), process]:
             each.kill()

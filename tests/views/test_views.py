@@ -1,4 +1,5 @@
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from html.parser import HTMLParser
 
 import pytest
@@ -85,6 +86,24 @@ def test_one_order_stands_side_by_side_and_every_status_is_in_words():
     rows = [drawn.placed[f"step{n}"] for n in range(6)]
     assert rows[0] == rows[1] == rows[2] < rows[3] == rows[4]
     assert all(status in drawn.text for status in statuses)
+
+
+def test_graphs_drawn_at_once_are_the_same_as_drawn_alone():
+    def chain(name):
+        boxes = tuple(graphs.Box(str(n), f"{name}.{n}") for n in range(6))
+        return graphs.Picture(boxes, tuple(graphs.Arrow(str(n), "5", "x") for n in range(5)), "")
+
+    pictures, usual = [chain(name) for name in range(300)], sys.getswitchinterval()
+    alone = [picture._repr_html_() for picture in pictures]
+    graphs._draw.cache_clear()
+    sys.setswitchinterval(1e-6)  # so that threads take turns in the middle of a drawing
+    try:
+        with ThreadPoolExecutor(8) as visitors:
+            at_once = list(visitors.map(graphs.Picture._repr_html_, pictures))
+    finally:
+        sys.setswitchinterval(usual)
+    assert at_once == alone
+    assert "<svg" in alone[0]
 
 
 def test_where_nothing_can_draw_a_graph_is_text(monkeypatch):
