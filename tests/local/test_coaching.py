@@ -121,3 +121,11 @@ def test_an_executor_is_shown_its_step_and_the_results_but_not_the_whole_task():
     assert coached([user(brief)], [], NO_TOOL)[-1] == user(
         "Known so far:\n- First [done] 4\n\nSecond"
     )
+
+
+@pytest.mark.parametrize("step", ["What do they cost?", "She buys 6 hats. What do they cost?"])
+def test_an_executor_is_shown_each_fact_of_the_task_once_but_not_its_question(step):
+    task = "Note: a hat is 4.5 coins. She buys 6 hats. What is left of 90?"
+    brief = STEP.format(task=task, done="(nothing)", step=step)
+    shown = "Note: a hat is 4.5 coins. She buys 6 hats. What do they cost?"
+    assert coached([user(brief)], [], NO_TOOL)[-1] == user(shown)

@@ -14,8 +14,9 @@ from agentkit.tools import describe
 
 LONGEST_REMINDER = 300
 _NUMBER = re.compile(rf"{OBSERVATION}(-?[\d.]+(?:e[-+]?\d+)?)")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z\d])")
 _STEP_BRIEF = re.compile(
-    r"You are carrying out one step .*?\nSteps done:\n(.*)\n\nDo only this step.*?\n(.*)",
+    r"You are carrying out one step .*?: (.*?)\nSteps done:\n(.*)\n\nDo only this step.*?\n(.*)",
     re.DOTALL,
 )
 
@@ -73,10 +74,15 @@ def _turns(example: Example) -> list[Message]:
 
 
 def _one_step(message: Message) -> Message:
-    """Shown a plan's whole task beside one step of it, a small model does the whole task."""
+    """One step of a plan, with the facts that the task gives but not its closing question.
+
+    Shown that question, a small model does the whole task. Not shown the facts, it invents them.
+    """
     if not (brief := _STEP_BRIEF.fullmatch(str(message["content"]))):
         return message
-    done, step = brief.groups()
+    task, done, step = brief.groups()
+    facts = _SENTENCE_END.split(task.strip())[:-1]
+    step = " ".join([*(fact for fact in facts if fact not in step), step])
     return user(step if done == "(nothing)" else f"Known so far:\n{done}\n\n{step}")
 
 

@@ -5,11 +5,21 @@ from agentkit.core import Json
 _CANALS = "How much longer is the Arno Canal than the Vell Canal?"
 _AUTHOR = "Where did the author of Salt Road study?"
 _COINS = "Ann has 950 coins and buys 6 hats at 45 coins each. How many coins has she now?"
+_VANS = "A van holds 48 boxes. How many boxes do 17 vans hold?"
+_POTS = "Two kilns fired 1240 and 860 pots. The pots fill crates of 30. How many crates are there?"
 
-# For each task, its steps and their orders.
+# For each task, its steps and their orders. A step repeats the numbers that its worker needs.
 _PLANS = {
     _AUTHOR: [("Who wrote Salt Road?", 1), ("Where did that author study?", 2)],
-    _COINS: [("What is 6 * 45?", 1), ("Subtract that cost from 950.", 2)],
+    _COINS: [
+        ("Ann buys 6 hats at 45 coins each. What does she spend?", 1),
+        ("Ann had 950 coins. How many has she after spending that?", 2),
+    ],
+    _VANS: [(_VANS, 1)],
+    _POTS: [
+        ("Two kilns fired 1240 and 860 pots. How many pots is that?", 1),
+        ("Each crate holds 30 pots. How many crates do those pots fill?", 2),
+    ],
     _CANALS: [
         ("How long is the Arno Canal?", 1),
         ("How long is the Vell Canal?", 1),
@@ -90,12 +100,22 @@ ROLE_EXAMPLES: list[tuple[str, Json]] = [
 ]
 
 
-def _summary(status: str, done: str, left: str, answer: str) -> tuple[str, str]:
+def _summary(task: str, status: str, done: str, left: str, answer: str) -> tuple[str, str]:
     report = f"Status: {status}\nWork done:\n{done}\nWork left:\n{left}"
-    return f"{report}\n\nNow answer the task: {_AUTHOR}", answer
+    return f"{report}\n\nNow answer the task: {task}", answer
 
 
+_SPENT = "- What does Ann spend? [done] 270 coins\n- How many has she after that? [done] 680 coins"
 SUMMARIES = [
-    _summary("unfinished", _WROTE, _STUDIED, "The author is Petra Lund. Her school was not found."),
-    _summary("finished", _BOTH, "(nothing)", "The author, Petra Lund, studied at Hill College."),
+    _summary(_COINS, "finished", _SPENT, "(nothing)", "680 coins"),
+    _summary(
+        _AUTHOR,
+        "unfinished",
+        _WROTE,
+        _STUDIED,
+        "The author is Petra Lund. Her school was not found.",
+    ),
+    _summary(
+        _AUTHOR, "finished", _BOTH, "(nothing)", "The author, Petra Lund, studied at Hill College."
+    ),
 ]
