@@ -1,7 +1,11 @@
 """Where the notebooks are, and how a student gets a copy to work in."""
 
+import json
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
+
+from agentkit.storage.replies import digest
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries them inside the package; a checkout has them beside it.
@@ -30,3 +34,23 @@ def copy_course(folder: Path) -> list[Path]:
             copy.write(file.read_bytes())
             copied.append(target)
     return copied
+
+
+def folder_for_new_lessons(folder: Path) -> Path | None:
+    """Where today's course should go, if `folder` holds lessons from another release."""
+    ours = {path.relative_to(NOTEBOOKS).as_posix(): _edition(path) for path in notebooks()}
+    if all(_edition(folder / name) in (None, edition) for name, edition in ours.items()):
+        return None
+    return folder / f"new-lessons-{digest(ours)[:4]}"
+
+
+def stamp_edition(notebook: Any) -> None:
+    """The stamp stays as it is when a student edits the cells, and so tells edits from age."""
+    notebook["metadata"]["agentkit_edition"] = digest([cell.source for cell in notebook.cells])
+
+
+def _edition(path: Path) -> str | None:
+    """None if it is no notebook. The first release's have no stamp."""
+    with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
+        return str(json.loads(path.read_bytes())["metadata"].get("agentkit_edition", ""))
+    return None

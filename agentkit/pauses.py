@@ -1,6 +1,6 @@
 """Where a pattern's generator stood at each of its yields, so that a view can light that line."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
@@ -46,11 +46,24 @@ class Pauses:
         return kept
 
     @classmethod
-    def replayed(cls, pattern: Steps[Any], log: Log, max_requests: int) -> "Pauses":
+    def replayed(
+        cls,
+        pattern: Steps[Any],
+        log: Log,
+        max_requests: int,
+        is_reworded: Callable[[Ask, Ask], bool],
+    ) -> "Pauses":
         """For a loaded run. The pattern is fed a copy of its log; no model or tool is reached."""
         pauses, nobody = cls(), _Nobody()
         runner = Runner(
-            pattern, Log(log.entries), nobody, nobody, lambda *_: None, max_requests, pauses.note
+            pattern,
+            Log(log.entries),
+            nobody,
+            nobody,
+            lambda *_: None,
+            max_requests,
+            pauses.note,
+            is_reworded,
         )
         with suppress(Exception):  # a mistake in the pattern shows when the run itself goes on
             while (event := runner.advance()) and event.kind != "error":

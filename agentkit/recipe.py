@@ -7,13 +7,14 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
-from agentkit.core import Event, Json, Message, PatternError, Steps, Tool, assistant, user
+from agentkit.core import Ask, Event, Json, Message, PatternError, Steps, Tool, assistant, user
 from agentkit.flows import Flow
 from agentkit.flows.running import run_flow
 from agentkit.flows.tools import tools_for
 from agentkit.keys import hide_keys
 from agentkit.patterns import PATTERNS, Pattern
 from agentkit.patterns.options import check_options
+from agentkit.rewording import only_our_wording_differs
 from agentkit.storage.saved_run import SavedRun
 from agentkit.tools import Registry
 from agentkit.toolsets import builtin_name, builtin_tools, tools_named, usual_tools
@@ -123,6 +124,9 @@ class Recipe:
                 "write `reply = yield Ask(...)`, or `return (yield from other_pattern(...))`."
             )
         return steps
+
+    def is_reworded(self, logged: Ask, request: Ask) -> bool:
+        return only_our_wording_differs(logged, request, self.task)
 
     def to_saved(self, model: str, entries: list[Event]) -> SavedRun:
         options = {name: value for name, value in self.options.items() if _is_json(value)}

@@ -1,72 +1,33 @@
-"""`python -m agentkit.record`: record what is missing, and drop what nothing uses.
+"""`python -m agentkit.record`, for contributors: bring all that ships up to date.
 
-It plays every branch of every example, and runs every notebook. A request with no recording
-goes to the local model. The notebooks are saved with their new outputs, which
-their Chinese twins are given too.
+It is `agentkit record` on the shipped file, with the default local model. It also saves the
+notebooks with their new outputs, and drops the replies that nothing asks for any more.
+With words after it, it does only the examples and lessons that have one of them in their names.
 """
 
-import json
 import sys
-from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
 
 import nbformat
-from nbclient import NotebookClient
 
-from agentkit.core import Ask, Reply
-from agentkit.course import NOTEBOOKS
-from agentkit.examples import EXAMPLES
-from agentkit.models import Local, recorded
+from agentkit.cli.recording import run_jobs
+from agentkit.course import stamp_edition
+from agentkit.models.local.names import DEFAULT_MODEL
 from agentkit.models.recorded import SHIPPED, Recordings
-from agentkit.views.graphs import Picture, as_png
+from agentkit.models.recorder import Recorder
+from agentkit.recording.files import read_notebook
+from agentkit.recording.ours import our_jobs, run_lesson
+from agentkit.rewording import note_todays_wording
+from agentkit.settings import changed_settings
+
+# A saved picture must show where scripts and SVG do not, as on a code host.
+DRAW_AS_PNG = "import agentkit.views.graphs as _g; _g.Picture._repr_png_ = _g.as_png"
 
 
-class Recorder(Recordings):
-    """Recordings that fill their own gaps, and note in a folder which of them were used."""
-
-    def __init__(self, used: Path, file: Path = SHIPPED) -> None:
-        super().__init__(Recordings.read(file).replies.values() if file.exists() else [])
-        self._used, self._file, self._model = used, file, Local(download=True)
-
-    def find(self, request: Ask) -> Reply | None:
-        if not super().find(request):
-            reply = self._model(request, lambda _: None)
-            self.replies[request.fingerprint] = replace(reply, request=request)
-            self.write(self._file)  # at once, so that an interruption loses nothing
-        (self._used / request.fingerprint).touch()
-        return super().find(request)
-
-
-def start_recording(used: str, file: str = str(SHIPPED)) -> None:
-    recorder = Recorder(Path(used), Path(file))
-    recorded.shipped = lambda: recorder  # type: ignore[assignment]
-
-
-def prepare_kernel(used: str) -> None:
-    start_recording(used)
-    Picture._repr_png_ = as_png  # type: ignore[attr-defined]
-
-
-def drop_unused(used: Path, file: Path = SHIPPED) -> tuple[int, int]:
-    """Return how many replies were kept, and how many dropped."""
-    replies = Recordings.read(file).replies
-    kept = [reply for fingerprint, reply in replies.items() if (used / fingerprint).exists()]
-    Recordings(kept).write(file)
-    return len(kept), len(replies) - len(kept)
-
-
-def run_notebook(path: Path, used: str) -> None:
-    notebook = nbformat.read(path, as_version=4)  # type: ignore[no-untyped-call]
-    start = f"__import__('agentkit.record').record.prepare_kernel({json.dumps(used)})"
-    with TemporaryDirectory() as folder:
-        NotebookClient(
-            notebook,
-            timeout=None,
-            record_timing=False,
-            store_widget_state=False,
-            extra_arguments=[f"--IPKernelApp.code_to_run={start}"],
-        ).execute(cwd=folder)
+def renew_lesson(path: Path) -> list[str]:
+    notebook = read_notebook(path)
+    problems = run_lesson(notebook, DRAW_AS_PNG)
     for cell in notebook.cells:
         cell.metadata.pop("execution", None)
         for data in (output.get("data", {}) for output in cell.get("outputs", [])):
@@ -74,32 +35,36 @@ def run_notebook(path: Path, used: str) -> None:
             data.pop("application/vnd.jupyter.widget-view+json", None)
             if "image/png" in data or "<iframe" in data.get("text/html", ""):
                 data.pop("text/html", None)
-    nbformat.write(notebook, path)  # type: ignore[no-untyped-call]
+    _save(notebook, path)
     if (twin := path.parent / "zh" / path.name).exists():
-        copy_code(notebook, twin)
+        translated = read_notebook(twin)
+        pairs = zip(notebook.cells, translated.cells, strict=True)
+        translated.cells = [ours if ours.cell_type == "code" else theirs for ours, theirs in pairs]
+        _save(translated, twin)
+    return problems
 
 
-def copy_code(notebook: nbformat.NotebookNode, twin: Path) -> None:
-    translated = nbformat.read(twin, as_version=4)  # type: ignore[no-untyped-call]
-    pairs = zip(notebook.cells, translated.cells, strict=True)
-    translated.cells = [ours if ours.cell_type == "code" else theirs for ours, theirs in pairs]
-    nbformat.write(translated, twin)  # type: ignore[no-untyped-call]
+def drop_unasked(recorder: Recorder) -> None:
+    recordings, asked = recorder.read(), recorder.asked
+    kept = [reply for fingerprint, reply in recordings.replies.items() if fingerprint in asked]
+    Recordings(kept, recordings.stamps).write(Path(recorder.file))
 
 
-def main() -> None:
-    with TemporaryDirectory() as used:
-        start_recording(used)
-        for example in EXAMPLES:
-            print(f"{example.pattern}: {example.task}", flush=True)
-            for run in example.branches():
-                if run.status == "failed":
-                    sys.exit(run.events[-1].text)
-                print(f"  {run.stop_reason}: {run.answer}", flush=True)
-        for path in sorted(NOTEBOOKS.glob("*.ipynb")):
-            print(path.name, flush=True)
-            run_notebook(path, used)
-        print("Kept {} replies, dropped {}.".format(*drop_unused(Path(used))))
+def _save(notebook: Any, path: Path) -> None:
+    stamp_edition(notebook)
+    nbformat.write(notebook, path)  # type: ignore[no-untyped-call]
+
+
+def main(words: list[str]) -> int:
+    note_todays_wording()
+    jobs = [job for job in our_jobs(renew_lesson) if any(w in job.name for w in words or [""])]
+    default = {"AGENTKIT_LOCAL_MODEL": DEFAULT_MODEL, "AGENT_TEMPERATURE": "0"}
+    with changed_settings(default), Recorder.started(SHIPPED, "local") as recorder:
+        status = run_jobs(jobs, recorder)
+        if not (status or words):
+            drop_unasked(recorder)
+    return status
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main(sys.argv[1:]))

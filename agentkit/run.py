@@ -132,6 +132,7 @@ class Run:
                 self._token,
                 MAX_REQUESTS,
                 self._pauses.note,
+                self.recipe.is_reworded,
             )
         try:
             return self._runner.advance()
@@ -306,7 +307,9 @@ class Run:
     @property
     def pauses(self) -> Pauses:
         if not self._pauses and self.log.entries and not self.recipe.missing:
-            self._pauses = Pauses.replayed(self.recipe.start(), self.log, MAX_REQUESTS)
+            self._pauses = Pauses.replayed(
+                self.recipe.start(), self.log, MAX_REQUESTS, self.recipe.is_reworded
+            )
         return self._pauses or Pauses()
 
     def plan_graph(self) -> Picture | None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from agentkit.authorship import with_true_author
 from agentkit.core import Event
 from agentkit.core.log import Log
 from agentkit.keys import hide_keys
@@ -11,10 +12,13 @@ from agentkit.keys import hide_keys
 class RunLog(Log):
     def __init__(self, entries: Iterable[Event] = ()) -> None:
         self.save: Callable[[], None] | None = None
+        self._is_loaded = False
         super().__init__(entries)
+        self._is_loaded = True
 
     def add(self, entry: Event) -> Event:
-        entry = super().add(replace(entry, fields=hide_keys(entry.fields)))
+        entry = replace(entry, fields=hide_keys(entry.fields))
+        entry = super().add(with_true_author(entry) if self._is_loaded else entry)
         if self.save and entry.kind in ("decision", "started", "observation"):
             self.save()
         return entry

@@ -4,7 +4,8 @@ import io
 import math
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -39,8 +40,8 @@ class Endpoint:
 class Settings:
     """The settings at one moment. Each is checked when it is first needed."""
 
-    def __init__(self) -> None:
-        self.env_file = _nearest_env_file()
+    def __init__(self, folder: Path | None = None) -> None:
+        self.env_file = _nearest_env_file(folder or Path.cwd())
         self._file = _filled(_read_env_file(self.env_file)) if self.env_file else {}
         self._environment = _filled(os.environ)
         for source in (self._file, self._environment):
@@ -106,6 +107,19 @@ class Settings:
         return next(filter(None, keys), "")
 
 
+@contextmanager
+def changed_settings(values: Mapping[str, str]) -> Iterator[None]:
+    """For a while, in this process and in those that it starts."""
+    before = {name: os.environ[name] for name in values if name in os.environ}
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        for name in values:
+            os.environ.pop(name, None)
+        os.environ.update(before)
+
+
 def _same_host(url: str, other: str) -> bool:
     try:
         return urlsplit(url).netloc.lower() == urlsplit(other).netloc.lower()
@@ -113,9 +127,9 @@ def _same_host(url: str, other: str) -> bool:
         raise SettingsError("OPENAI_BASE_URL is not a web address.") from None
 
 
-def _nearest_env_file() -> Path | None:
+def _nearest_env_file(start: Path) -> Path | None:
     # Notebooks run in a subfolder, and Notepad likes to add ".txt".
-    folders = [Path.cwd(), *Path.cwd().parents]
+    folders = [start, *start.parents]
     paths = (folder / name for folder in folders for name in (".env", ".env.txt"))
     return next((path for path in paths if os.path.isfile(path)), None)  # noqa: PTH113
 

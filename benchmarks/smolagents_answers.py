@@ -1,17 +1,47 @@
-"""Run by local_model.py in the peers' Python: smolagents' CodeAgent on the same local server."""
+"""Run by local_model.py in the peers' Python: one of smolagents' agents on one question.
+
+The job arrives on standard input, so that the server's key stays off the command line. Each tool
+call goes out as a line on standard output, so that both kits use the very same tools.
+"""
 
 import json
 import sys
 import time
+from contextlib import redirect_stdout
 
-from smolagents import CodeAgent, OpenAIModel
+import smolagents
 
-job = json.load(sys.stdin)  # the server's key stays off the command line
-model = OpenAIModel("local", job["url"], job["key"], temperature=0, max_tokens=200)
-for question in job["questions"]:
-    began = time.perf_counter()
-    try:
-        answer = str(CodeAgent([], model, max_steps=3, verbosity_level=-1).run(question))
-    except Exception as error:
-        answer = f"({type(error).__name__})"
-    print(json.dumps([answer, time.perf_counter() - began]), flush=True)
+job, pipe = json.loads(sys.stdin.readline()), sys.stdout
+
+
+def tool_from(spec: dict) -> smolagents.Tool:
+    schema = spec["parameters"]
+
+    class Borrowed(smolagents.Tool):
+        name, description, output_type = spec["name"], spec["description"], "string"
+        skip_forward_signature_validation = True
+        inputs = {  # noqa: RUF012
+            key: {"description": "", **about, "nullable": key not in schema.get("required", [])}
+            for key, about in schema["properties"].items()
+        }
+
+        def forward(self, *values: object, **named: object) -> str:
+            args = dict(zip(self.inputs, values, strict=False)) | named
+            print(json.dumps({"tool": self.name, "args": args}), file=pipe, flush=True)
+            return json.loads(sys.stdin.readline())
+
+    return Borrowed()
+
+
+model = smolagents.OpenAIModel("local", job["url"], job["key"], **job["options"])
+tools = [tool_from(spec) for spec in job["tools"]]
+agent = getattr(smolagents, job["agent"])(
+    tools, model, max_steps=job["max_steps"], verbosity_level=-1
+)
+began = time.perf_counter()
+try:
+    with redirect_stdout(sys.stderr):
+        answer = str(agent.run(job["question"]))
+except Exception as error:
+    answer = f"({type(error).__name__})"
+print(json.dumps({"answer": answer, "seconds": time.perf_counter() - began}), flush=True)

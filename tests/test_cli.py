@@ -187,6 +187,25 @@ def test_lab_copies_the_course_and_never_overwrites():
     assert len(list(Path("my course").rglob("*.*"))) == len(course_files())
 
 
+def test_lab_puts_the_new_lessons_beside_an_older_copy(capsys):
+    main(["lab", "course", "--copy-only"])
+    lesson = Path("course/01_a_model_call.ipynb")
+    mine = json.loads(lesson.read_bytes())
+    mine["cells"][1]["source"] = "my work"
+    lesson.write_text(json.dumps(mine), "utf-8")
+    main(["lab", "course", "--copy-only"])
+    assert not list(Path("course").glob("new-*"))  # edited, but not older
+
+    del mine["metadata"]["agentkit_edition"]
+    lesson.write_text(json.dumps(mine), "utf-8")
+    for _ in range(2):
+        main(["lab", "course", "--copy-only"])
+    (new,) = Path("course").glob("new-*")
+    assert new.name in capsys.readouterr().out
+    assert json.loads(lesson.read_bytes()) == mine
+    assert len(list(new.rglob("*.*"))) == len(course_files())
+
+
 def doctor(capsys):
     status = main(["doctor"])
     return status, " ".join(capsys.readouterr().out.split())

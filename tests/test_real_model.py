@@ -1,15 +1,12 @@
 """Questions with no recording, put to the real local model. It is never downloaded here."""
 
 import random
-from pathlib import Path
 
 import pytest
 
 from agentkit import Run
-from agentkit.models import Local, Recorded, recorded
+from agentkit.models import Local
 from agentkit.models.local.server import stop
-from agentkit.models.recorded import Recordings
-from agentkit.record import drop_unused, start_recording
 from tests.conftest import USERS_OWN_HOME
 from tests.helpers import need, of_kind
 
@@ -45,17 +42,8 @@ def test_a_sum_that_it_has_never_seen(pattern):
 
 
 def test_a_fact_that_only_the_search_tool_knows():
-    assert "62" in answered_live("react", "How deep is Lake Senna?").answer
+    assert "28" in answered_live("react", "How long is the River Olm?").answer
 
 
-def test_recording_adds_what_is_missing_and_drops_what_is_unused(monkeypatch):
-    monkeypatch.setattr(recorded, "shipped", recorded.shipped)  # to be put back afterwards
-    file, used = Path("recordings.json"), Path("used")
-    stale = list(recorded.shipped().replies.values())[:2]
-    Recordings(stale).write(file)
-    used.mkdir()
-    start_recording(str(used), str(file))
-    first = Run("react", "What is 111 * 3?", model="recorded").finish()
-    assert drop_unused(used, file) == (len(first.log.replies), 2)
-    again = Run("react", "What is 111 * 3?", model=Recorded(Recordings.read(file))).finish()
-    assert (again.status, repr(again.events)) == ("done", repr(first.events))
+def test_a_question_in_chinese():
+    assert "1365" in answered_live("react", "哈尔山的高度是多少米？").answer

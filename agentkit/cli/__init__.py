@@ -2,12 +2,14 @@
 
 import io
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 
 from agentkit.cli.arguments import parser
 from agentkit.cli.running import FAILED, WRONG_USAGE, UsageError
 from agentkit.keys import hide_keys
-from agentkit.settings import SettingsError
+from agentkit.models import Recorded
+from agentkit.settings import SettingsError, changed_settings
 from agentkit.textfiles import FileError
 
 
@@ -17,7 +19,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     arguments = parser().parse_args(argv)
     try:
-        return int(arguments.command(arguments))
+        with changed_settings(_recordings_named_in(arguments)):
+            return int(arguments.command(arguments))
     except (UsageError, FileError, SettingsError) as error:
         print(f"agentkit: {hide_keys(str(error))}", file=sys.stderr)
         return WRONG_USAGE
@@ -27,3 +30,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as in `agentkit run ... | head`
         sys.stdout = None
         return FAILED
+
+
+def _recordings_named_in(arguments: Namespace) -> dict[str, str]:
+    if not (file := getattr(arguments, "recordings", None)):
+        return {}
+    Recorded(file)  # a file that cannot be played is refused now
+    if "model" in arguments:
+        arguments.model = arguments.model or "recorded"
+        if arguments.model not in ("recorded", "auto"):
+            raise UsageError(f"--recordings would not be played with --model {arguments.model}.")
+    return {"AGENTKIT_RECORDINGS": str(file.expanduser().resolve())}

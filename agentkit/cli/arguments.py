@@ -4,8 +4,9 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
 
-from agentkit.cli import doctor, evaluating, flows, launching, running, serving
+from agentkit.cli import doctor, evaluating, flows, launching, recording, running, serving
 from agentkit.models import MODEL_CHOICES
+from agentkit.models.recorded import FILE_NAME
 from agentkit.patterns import PATTERNS
 
 
@@ -29,6 +30,7 @@ def parser() -> ArgumentParser:
     app.add_argument("--pattern", action="append", default=[], metavar="FILE.py:NAME", help=about)
     app.add_argument("--task", default="", help="the task that the first of those starts with")
     _add_tools(app)
+    _add_recordings(app)
     about = "let students join from other computers, with a code"
     app.add_argument("--class", dest="classroom", action="store_true", help=about)
     about = "with --class: live model calls for each student; by default 40"
@@ -70,6 +72,14 @@ def parser() -> ArgumentParser:
     _add_address(serve, 8000)
     _add_model_and_tools(serve)
 
+    record = command("record", recording.record)
+    about = "scripts or notebooks; with none, agentkit's own examples and course"
+    record.add_argument("files", nargs="*", type=Path, metavar="FILE", help=about)
+    about = "by default ./recordings.json; what it already holds is not asked again"
+    record.add_argument("--to", type=Path, default=Path(FILE_NAME), metavar="FILE", help=about)
+    about = "by default the endpoint, if one is set; local agrees to the download"
+    record.add_argument("--model", choices=("local", "remote"), help=about)
+
     _add_eval_options(command("eval", evaluating.evaluate))
     about = "the port that a class joins at; by default 7860"
     check = command("doctor", doctor.doctor)
@@ -100,7 +110,13 @@ def _add_pattern_options(command: ArgumentParser) -> None:
 
 def _add_model_and_tools(command: ArgumentParser) -> None:
     command.add_argument("--model", choices=MODEL_CHOICES, help="local agrees to the download")
+    _add_recordings(command)
     _add_tools(command)
+
+
+def _add_recordings(command: ArgumentParser) -> None:
+    about = "play the replies in this file, which `agentkit record` made"
+    command.add_argument("--recordings", type=Path, metavar="FILE", help=about)
 
 
 def _add_tools(command: ArgumentParser) -> None:

@@ -2,10 +2,11 @@
 
 import sys
 from argparse import Namespace
+from pathlib import Path
 from typing import Any
 
 from agentkit.cli.running import UsageError, chosen_tools, wrong_usage
-from agentkit.course import copy_course
+from agentkit.course import copy_course, folder_for_new_lessons
 from agentkit.flows import Flow
 from agentkit.own_code import load_function, names_a_file
 
@@ -45,19 +46,18 @@ def _pattern(spec: str) -> Any:
 def lab(arguments: Namespace) -> int:
     """Copy the notebooks to a folder, and open them in JupyterLab."""
     folder = arguments.folder.resolve()
-    try:
-        copied = copy_course(folder)
-    except OSError as error:
-        raise UsageError(f"The notebooks cannot be copied to {folder}: {error.strerror}.") from None
-    print(
-        f"Copied {len(copied)} files to {folder}. Any that were there are untouched.",
-        flush=True,
-    )
+    print(f"Copied {_copy(folder)} files to {folder}. Any that were there are untouched.")
+    first_page = Path("00_start_here.ipynb")
+    if new := folder_for_new_lessons(folder):
+        _copy(new)
+        print(f"Your copy is from another release. The new lessons are beside it, in {new}.")
+        first_page = new.name / first_page
+    sys.stdout.flush()
     if not arguments.copy_only:
         from jupyterlab.labapp import LabApp
 
         options = [f"--ServerApp.root_dir={folder}"]
-        options += ["--LabApp.default_url=/lab/tree/00_start_here.ipynb"]
+        options += [f"--LabApp.default_url=/lab/tree/{first_page.as_posix()}"]
         options += [f"--port={arguments.port}"] * bool(arguments.port)
         options += ["--no-browser"] * arguments.no_browser
         sys.argv[1:] = options  # Jupyter reads them from there as well
@@ -65,6 +65,13 @@ def lab(arguments: Namespace) -> int:
         server = LabApp.initialize_server(options, tornado_settings=settings)  # type: ignore[no-untyped-call]
         server.start()
     return 0
+
+
+def _copy(folder: Path) -> int:
+    try:
+        return len(copy_course(folder))
+    except OSError as error:
+        raise UsageError(f"The notebooks cannot be copied to {folder}: {error.strerror}.") from None
 
 
 def _without_news(_handler: object, page: dict[str, Any]) -> dict[str, Any]:

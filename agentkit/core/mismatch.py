@@ -3,8 +3,14 @@
 from itertools import zip_longest
 from os.path import commonprefix
 
-from agentkit.core.events import Event
+from agentkit.core.events import Event, Place
 from agentkit.core.requests import Ask, Call
+
+_NEW_WORDING = (
+    "agentkit's wording has changed since this run was saved. "
+    "Its logged replies are kept, and new requests use the new wording."
+)
+REWORDED = Event("warning", Place("main", 0), {"text": _NEW_WORDING, "by": "agentkit"})
 
 
 def describe_mismatch(logged: Event, request: object) -> str:

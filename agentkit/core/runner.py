@@ -18,7 +18,7 @@ from agentkit.core.calls import Calls
 from agentkit.core.errors import ModelError, PatternError, RunError
 from agentkit.core.events import Event, Place
 from agentkit.core.log import Log
-from agentkit.core.mismatch import describe_mismatch
+from agentkit.core.mismatch import REWORDED, describe_mismatch
 from agentkit.core.model import Model, Reply
 from agentkit.core.notes import Answer, Note
 from agentkit.core.requests import Ask, Call, Parallel, Request, Steps
@@ -36,9 +36,10 @@ class Runner:
         on_token: Callable[[str, str], None],
         max_requests: int,
         on_yield: Callable[[Place, Steps[Any]], None] = lambda place, pattern: None,
+        is_reworded: Callable[[Ask, Ask], bool] = lambda logged, request: False,
     ) -> None:
         self.log, self.model, self.on_token = log, model, on_token
-        self._on_yield = on_yield
+        self._on_yield, self._is_reworded = on_yield, is_reworded
         self._calls = Calls(log, toolbox)
         self._requests_left = max_requests
         self._latest_reply: dict[str, Reply | None] = {}  # for each scope
@@ -90,6 +91,8 @@ class Runner:
             raise PatternError(_advice_on(request))
         while problem := self._reason_to_stop(request, place):
             yield self._fail(problem, place)
+        if self._differs(request, place) and not self.log.last(REWORDED.place):
+            yield self.log.add(REWORDED)
         match request:
             case Ask():
                 return (yield from self._ask(self.log.snapshot(request, place.scope), place))
@@ -147,12 +150,18 @@ class Runner:
         self._requests_left -= 1
         if self._requests_left < 0:
             return RunError("Too many requests. Does a loop never end?", "max_requests")
-        # The place alone is not enough: an approval for one recipient would pass for another.
+        if not (logged := self._differs(request, place)):
+            return None
+        was_asked = logged.request if logged.kind in ("reply", "prompt") else None
+        if isinstance(request, Ask) and was_asked and self._is_reworded(was_asked, request):
+            return None
+        return RunError(describe_mismatch(logged, request), "mismatch")
+
+    def _differs(self, request: Request | Note, place: Place) -> Event | None:
+        """The place alone is not enough: an approval for one recipient would pass for another."""
         logged = self.log.first(place)
         fingerprint = request.kind if isinstance(request, Note) else request.fingerprint
-        if logged and logged.fingerprint != fingerprint:
-            return RunError(describe_mismatch(logged, request), "mismatch")
-        return None
+        return logged if logged and logged.fingerprint != fingerprint else None
 
     def _fail(self, error: RunError, place: Place) -> Event:
         self._failures += 1

@@ -108,5 +108,6 @@ def _source(function: FunctionType) -> str:
 def _own_source() -> str:
     """So that nothing measured with other prompts passes for a measurement of these."""
     package = Path(agentkit.__file__).parent
-    files = sorted([*package.glob("patterns/*.py"), *package.glob("models/local/*.py")])
+    sources = ["patterns/*.py", "models/local/*.py", "models/local/templates/*.jinja"]
+    files = sorted(file for source in sources for file in package.glob(source))
     return hashlib.sha256("".join(f.read_text("utf-8") for f in files).encode()).hexdigest()

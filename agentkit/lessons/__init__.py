@@ -1,7 +1,7 @@
 """What the course's notebooks use besides agentkit itself."""
 
 from agentkit.lessons.checking import check
-from agentkit.lessons.showing import ask, first, sketch
+from agentkit.lessons.showing import ask, first, plays_our_recordings, sketch
 from agentkit.views.source import source
 
-__all__ = ["ask", "check", "first", "sketch", "source"]
+__all__ = ["ask", "check", "first", "plays_our_recordings", "sketch", "source"]

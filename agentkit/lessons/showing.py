@@ -1,10 +1,13 @@
 """Small helpers that keep a lesson's cells short."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from agentkit.core import Ask, Event, Message, Model, ModelError, Notice, Reply, Steps, Tool
 from agentkit.core.events import Place
+from agentkit.models.recorded import SHIPPED, own_recordings
+from agentkit.models.recorder import Recorder
 from agentkit.run import Run
 from agentkit.views import cards
 from agentkit.views.graphs import Arrow, Box, Picture
@@ -52,6 +55,13 @@ def first(run: Run, kind: str) -> Event:
     if event.kind == "end":
         print(f"This run has no {kind}, so here is its last event.")
     return run.events[-1] if event.kind == "end" else event
+
+
+def plays_our_recordings(model: object) -> bool:
+    """A lesson's prose is about these. A teacher's own recordings may well go otherwise."""
+    if recorder := Recorder.at_work():
+        return Path(recorder.file) == SHIPPED.resolve()
+    return model == "recorded" and not own_recordings()
 
 
 def sketch(*lines: str) -> Picture:

@@ -1,46 +1,54 @@
 """Real replies of a real model, recorded once and looked up by the request that drew them."""
 
-import json
-from collections.abc import Iterable
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from agentkit.core import Ask, ModelError, Reply
 from agentkit.core.model import OnToken
-from agentkit.storage.atomic import write_atomically
-from agentkit.storage.replies import Packer, Unpacker, digest
+from agentkit.models.recorder import Recorder
+from agentkit.models.recordings import NotRecordings, Recordings
+from agentkit.settings import Settings
 
-SHIPPED = Path(__file__).with_name("recordings.json")
+__all__ = ["SHIPPED", "Recorded", "Recordings", "is_in_own_recordings", "own_recordings", "shipped"]
+
+FILE_NAME = "recordings.json"
+SHIPPED = Path(__file__).with_name(FILE_NAME)
 
 
-class Recordings:
-    def __init__(self, replies: Iterable[Reply] = ()) -> None:
-        self.replies = {reply.request.fingerprint: reply for reply in replies}
+class Recorded:
+    """Answers only the very requests that were recorded. It never makes a reply up.
 
-    def find(self, request: Ask) -> Reply | None:
-        return self.replies.get(request.fingerprint)
+    Given a file, it plays that alone. Otherwise it plays your own recordings, and then ours.
+    """
 
-    @classmethod
-    def read(cls, path: Path) -> "Recordings":
-        tables = json.loads(path.read_bytes())
-        if tables.pop("seal") != digest(tables):
-            raise ModelError(f"{path.name} has been edited. Restore it, or record it again.")
-        unpacker = Unpacker(tables["messages"], tables["settings"])
-        return cls(unpacker.unpack(reply) for reply in tables["replies"].values())
+    live = False
 
-    def write(self, path: Path) -> None:
-        packer = Packer()
-        replies = {key: packer.pack(reply) for key, reply in sorted(self.replies.items())}
-        tables = {"replies": replies, "messages": packer.messages, "settings": packer.settings}
-        # One entry a line, so that a change to the recordings reads well in a diff.
-        sections = [f'"seal": "{digest(tables)}"']
-        for name, table in tables.items():
-            rows = (
-                f'"{key}": {json.dumps(table[key], ensure_ascii=False)}' for key in sorted(table)
-            )
-            sections.append(f'"{name}": {{\n' + ",\n".join(rows) + "\n}")
-        write_atomically(path, "{\n" + ",\n".join(sections) + "\n}\n")
+    def __init__(self, recordings: Recordings | str | Path | None = None) -> None:
+        self._recorder = (
+            None if isinstance(recordings, Recordings) else Recorder.at_work(recordings)
+        )
+        if isinstance(recordings, str | Path):
+            recordings = None if self._recorder else _read(Path(recordings).expanduser())
+        self._given = recordings
+
+    def __call__(self, request: Ask, on_token: OnToken) -> Reply:
+        for source in self._sources:
+            if reply := source.find(request):
+                return replace(reply, source="recorded")
+        raise ModelError(
+            "There is no recording for this request. Go on with a live model, "
+            '"local" or "remote", or with "you" to write the reply yourself.',
+            "no_recording",
+        )
+
+    @cached_property
+    def _sources(self) -> Sequence[Recordings | Recorder]:
+        if only := self._recorder or self._given:
+            return [only]
+        return [own, shipped()] if (own := own_recordings()) else [shipped()]
 
 
 @cache
@@ -48,19 +56,31 @@ def shipped() -> Recordings:
     return Recordings.read(SHIPPED)
 
 
-class Recorded:
-    """Answers only the very requests that were recorded. It never makes a reply up."""
+def own_recordings() -> Recordings | None:
+    """Those that the settings name; or else the nearest, since lessons may be in a subfolder."""
+    if named := Settings().get("AGENTKIT_RECORDINGS"):
+        return _read(Path(named).expanduser())
+    for folder in (Path.cwd(), Path.cwd().parent):
+        if (folder / FILE_NAME).is_file():
+            with suppress(NotRecordings):
+                return _read(folder / FILE_NAME)
+    return None
 
-    live = False
 
-    def __init__(self, recordings: Recordings | None = None) -> None:
-        self._recordings = recordings
+def is_in_own_recordings(task: str) -> bool:
+    replies = own.replies.values() if (own := own_recordings()) else []
+    turns = (turn for reply in replies for turn in reply.request.messages)
+    return any(turn["role"] == "user" and task.strip() in str(turn["content"]) for turn in turns)
 
-    def __call__(self, request: Ask, on_token: OnToken) -> Reply:
-        if reply := (self._recordings or shipped()).find(request):
-            return replace(reply, source="recorded")
-        raise ModelError(
-            "There is no recording for this request. Go on with a live model, "
-            '"local" or "remote", or with "you" to write the reply yourself.',
-            "no_recording",
-        )
+
+def _read(path: Path) -> Recordings:
+    try:
+        about = path.stat()
+    except OSError:
+        return Recordings.read(path)  # which names the cause
+    return _read_once(path.resolve(), about.st_mtime_ns, about.st_size)
+
+
+@lru_cache(maxsize=4)
+def _read_once(path: Path, _changed: int, _size: int) -> Recordings:
+    return Recordings.read(path)

@@ -7,6 +7,7 @@ from agentkit.core import Json, Model, Tool
 from agentkit.examples import find_example
 from agentkit.flows import Flow
 from agentkit.models import Local, Remote
+from agentkit.models.recorded import is_in_own_recordings
 from agentkit.page.drafts import Drafts
 from agentkit.page.menu import NOT_FOR_STUDENTS, Entry, Menu
 from agentkit.page.turns import Seat
@@ -76,7 +77,7 @@ class Preferences:
     def start(self, entry: Entry, task: str, like: Entry | None = None) -> Run:
         """With `like`, it gets that pattern's tools, and recordings if that one has them."""
         example, like = find_example(entry.id, task), like or entry
-        is_example = bool(example or find_example(like.id, task))
+        is_example = bool(example or find_example(like.id, task)) or is_in_own_recordings(task)
         offered = self.offered_tools
         tools = [offered[name] for name in self.tool_names(like, task)]
         if is_example and self.tools is None:  # the same island and clock, whoever goes on with it

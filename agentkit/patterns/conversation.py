@@ -1,15 +1,27 @@
 """How every pattern opens its conversation, and how it looks back on one."""
 
+import re
 from collections.abc import Sequence
 
 from agentkit.core import Message, system, user
+
+# Without this, a small model translates the names before it searches, and answers in English.
+IN_CHINESE = "The user writes in Chinese. Keep names in Chinese, and give the answer in Chinese."
 
 
 def opening(
     prompt: str, system_prompt: str, history: Sequence[Message], task: str
 ) -> list[Message]:
     """The pattern's own instructions and the user's, then the earlier turns, then the task."""
-    return [system(f"{prompt}\n\n{system_prompt or ''}".strip()), *(history or []), user(task)]
+    instructions = [prompt, IN_CHINESE if is_chinese(task) else "", system_prompt]
+    return [system("\n\n".join(filter(None, instructions)).strip()), *(history or []), user(task)]
+
+
+def is_chinese(text: str) -> bool:
+    """An English question may well quote a word or two of Chinese."""
+    characters, english_words = re.findall("[\u4e00-\u9fff]", text), re.findall("[a-z]+", text)
+    is_japanese = re.search("[\u3040-\u30ff]", text)
+    return len(characters) > min(len(english_words), 4) and not is_japanese
 
 
 def bullets(lines: Sequence[object]) -> str:

@@ -12,7 +12,7 @@ Critic = Callable[..., Any]
 
 PROMPT = """\
 You are a fair critic. Decide whether the work does all that the task asks, and agrees with the \
-evidence. Reply with JSON only:
+evidence. Reply with JSON only, with feedback of one or two sentences:
 {"feedback": "what must change, or why it passes", "passed": true or false}"""
 
 CASE = """\

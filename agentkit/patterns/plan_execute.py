@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from agentkit.core import Answer, Ask, Message, Note, Parallel, Retry, Steps, Tool
 from agentkit.parsing import read_json, read_prose
@@ -37,9 +36,11 @@ def plan_execute(
     history: Sequence[Message] = (),
 ) -> Steps[Answer]:
     """Plan tasks, run the independent ones at the same time, and repeat until a critic agrees."""
-    worker = partial(
-        react, tools=tools, max_steps=max_steps, system_prompt=system_prompt, history=history
-    )
+
+    def worker(step: str, known: Sequence[str]) -> Steps[Answer]:
+        brief = prompts.WORKER.format(task=task, step=prompts.with_context(step, known))
+        return react(brief, tools, max_steps, system_prompt, history)
+
     planner = prompts.PLANNER.format(tools=describe(tools))
     context: list[str] = []  # results and feedback: all that one round hands to the next
     stop_reason = "max_rounds"
@@ -82,19 +83,19 @@ def make_plan(messages: list[Message], rounds_done: int) -> Steps[PlanState]:
 def work_on(
     plan: PlanState,
     step: PlanStep,
-    worker: Callable[[str], Steps[Answer]],
+    worker: Callable[[str, Sequence[str]], Steps[Answer]],
     context: Sequence[str],
     max_retries: int,
 ) -> Steps[str]:
     """One branch. It marks its step in the plan for the viewer, and returns its result."""
     yield plan.start(step)
-    answer = yield from worker(prompts.with_context(step.text, context))
+    answer = yield from worker(step.text, context)
     for _ in range(max_retries):
         if answer.stop_reason == "finished":
             break
         yield Retry(f"The worker stopped ({answer.stop_reason}), and tries again: {step.text}")
         lesson = f"An earlier try did not finish: {answer.text}"
-        answer = yield from worker(prompts.with_context(step.text, [*context, lesson]))
+        answer = yield from worker(step.text, [*context, lesson])
     yield plan.end(step, answer)
     return str(step)
 

@@ -6,13 +6,25 @@ from agentkit.core import Json
 from agentkit.patterns.conversation import bullets
 
 PLANNER = """\
-You are a planner. Split what is still to be done into a few short tasks for workers who have \
-these tools:
+You are a planner. Split what is still to be done into as few tasks as it needs. A task is one \
+plain sentence that asks for one fact, one sum or one deed, with the names and numbers that it \
+needs. The workers have these tools:
 {tools}
 
 Tasks with the same order run at the same time. A task that needs another's result gets a \
-higher order. If nothing needs doing, give an empty list. Reply with JSON only:
-{{"tasks": [{{"instruction": "what to do", "order": 1}}]}}"""
+higher order. If nothing needs doing, give an empty list. Reply with JSON only, in the language \
+of the request. For "How much older is Eva Roos than Tom Hale?":
+{{"tasks": [{{"instruction": "Find Eva Roos's age.", "order": 1}}, \
+{{"instruction": "Find Tom Hale's age.", "order": 1}}, \
+{{"instruction": "Subtract his age from hers.", "order": 2}}]}}"""
+
+# A worker sees the whole request, which may set a limit that its own task leaves out.
+WORKER = """\
+Background: a team is working on this request, and any limits in it hold for you too: {task}
+Others will do the rest. Your task is only the last line below. Finish as soon as you have its \
+result.
+
+{step}"""
 
 PLAN: Json = {
     "type": "object",

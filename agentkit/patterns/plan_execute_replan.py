@@ -45,7 +45,8 @@ def plan_execute_replan(
         step = plan.waiting[0]
         brief = prompts.STEP.format(task=task, done=bullets(plan.tried), step=step.text)
         yield plan.start(step)
-        result = yield from execute(talk(react_prompt(tools), brief), tools, max_tool_rounds)
+        messages = talk(react_prompt(tools, task), brief)
+        result = yield from execute(messages, tools, max_tool_rounds)
         yield plan.end(step, result)
 
         report = prompts.REPORT.format(

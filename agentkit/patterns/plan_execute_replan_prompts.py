@@ -3,11 +3,13 @@
 from agentkit.core import Json
 
 PLANNER = """\
-You are a planner. Split the task into a few short steps, in order. Each will be carried out by \
-a worker who sees the earlier results and has these tools:
+You are a planner. Split the task into as few steps as it needs, in order. A step is one plain \
+sentence that asks for one fact, one sum or one deed, with the names and numbers that it needs. \
+Each will be carried out by a worker who sees the earlier results and has these tools:
 {tools}
 
-Reply with JSON only: {{"steps": ["first step", "second step"]}}"""
+Reply with JSON only, in the language of the task. For "How much older is Eva Roos than Tom Hale?":
+{{"steps": ["Find Eva Roos's age.", "Find Tom Hale's age.", "Subtract his age from hers."]}}"""
 
 _STEPS = {"type": "array", "items": {"type": "string"}, "maxItems": 50}
 PLAN: Json = {
@@ -18,19 +20,30 @@ PLAN: Json = {
 }
 
 STEP = """\
-You are carrying out one step of a plan for: {task}
+Background: a team is working on this request, and any limits in it hold for you too: {task}
 Steps done:
 {done}
 
-Do only this step, and finish with its result:
-{step}"""
+Others will do the rest. Do only the task below. As soon as you have its result, finish with one \
+full sentence that states it.
+Task: {step}"""
 
 LAST_ROUND = "This is your last round. Use no more tools: finish now, with what you know."
 
 REPLANNER = """\
-You are a replanner. A step has just ended. If the steps left will still finish the task, keep \
-them. If not, write new steps to replace them. Reply with JSON only:
-{"reason": "why", "need_replan": true or false, "new_steps": ["a step"]}"""
+You are a replanner. A step has just ended. Read its result, and decide whether the steps left \
+still suit the task. They usually do. Never add a step that the task does not ask for. Reply \
+with JSON only.
+
+If the steps left are still right:
+{"reason": "The next step is still needed.", "need_replan": false}
+
+If no step is left, and the results answer the task:
+{"reason": "The task is done.", "need_replan": false}
+
+If a result shows that the steps left are wrong or not enough, replace them:
+{"reason": "The shop has no pens, so their price is no use.", "need_replan": true, \
+"new_steps": ["Find the price of pencils."]}"""
 
 REPORT = """\
 Task: {task}

@@ -4,17 +4,26 @@ from collections.abc import Sequence
 
 from agentkit.core import Answer, Ask, Call, Message, Steps, Thought, Tool, assistant, user
 from agentkit.parsing import STEP_FORMAT, read_step
-from agentkit.patterns.conversation import opening
+from agentkit.patterns import react_examples
+from agentkit.patterns.conversation import is_chinese, opening
 from agentkit.patterns.summarize import summarize
 from agentkit.tools import describe
 
 PROMPT = """\
-Solve the task step by step with these tools:
-{tools}
+Solve the task step by step. Each reply is one short Thought and one Action.
 
 {step_format}
 
-Give one Action, then stop and wait for its Observation. Answer in the language of the task."""
+Take facts from the tools, not from memory. Never do a sum in your head if a tool can do it. \
+Never repeat a call. If two tries do not find a fact, say that you could not find it. Finish as \
+soon as you have what the task asks for. Write in the language of the task.
+
+Three examples, whose tools you may not have:
+
+{examples}
+
+Your tools:
+{tools}"""
 STOP = ["\nObservation:"]  # or the model would go on to make the tool's result up
 
 
@@ -26,7 +35,7 @@ def react(
     history: Sequence[Message] = (),
 ) -> Steps[Answer]:
     """Think, act, observe, and repeat until the model can answer."""
-    messages = opening(react_prompt(tools), system_prompt, history, task)
+    messages = opening(react_prompt(tools, task), system_prompt, history, task)
     start = len(messages)
     if answer := (yield from react_loop(messages, tools, max_steps)):
         return answer
@@ -55,5 +64,6 @@ def react_loop(
     return None
 
 
-def react_prompt(tools: Sequence[Tool]) -> str:
-    return PROMPT.format(tools=describe(tools), step_format=STEP_FORMAT)
+def react_prompt(tools: Sequence[Tool], task: str = "") -> str:
+    examples = react_examples.CHINESE if is_chinese(task) else react_examples.ENGLISH
+    return PROMPT.format(step_format=STEP_FORMAT, examples=examples, tools=describe(tools))

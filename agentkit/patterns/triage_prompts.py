@@ -29,7 +29,13 @@ Intents:
 {_listed(INTENTS)}
 Risks:
 {_listed(RISKS)}
-Of two requests, take the riskier. Reply with JSON only: {{"intent": "...", "risk": "..."}}"""
+Of two requests, take the riskier. Reply with JSON only. For example:
+"When will my card come?" {{"intent": "card", "risk": "low"}}
+"My top-up has not shown up." {{"intent": "payment", "risk": "medium"}}
+"Why was there a fee on my card payment?" {{"intent": "payment", "risk": "low"}}
+"Change my address, please." {{"intent": "account", "risk": "medium"}}
+"I never made this withdrawal." {{"intent": "fraud", "risk": "high"}}
+"Book me a table for two." {{"intent": "other", "risk": "low"}}"""
 
 CLASSES: Json = {
     "type": "object",
@@ -39,8 +45,10 @@ CLASSES: Json = {
 }
 
 AGENT = """\
-You are the support desk of the payments app Tolvara Pay. Help the customer with the tools, and \
-claim nothing that they did not show. Answer in the customer's language."""
+You are a function-calling assistant at the support desk of the payments app Tolvara Pay. The \
+user is a customer, who is signed in. For any fact or change, call a function, whatever language \
+they write in. Then tell them briefly what the result says, in their language, and call them \
+"you"."""
 
 NOT_ALLOWED = "Error: the risk policy does not allow {tool} for this message."
 

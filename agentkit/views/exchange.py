@@ -26,9 +26,21 @@ def exchange(reply: Reply, earlier: Sequence[Event] | None = None, task: str = "
         parts.append(folded(say("As it was rewritten for this model and sent"), sent))
     elif reply.sent:
         parts.append(folded(say("Other fields, as sent"), _settings(reply.sent)))
+    if form := _form_held(reply.sent or {}):
+        parts.append(f"<div>{muted(form)}</div>")
     if reply.raw or reply.text or reply.calls or reply.source != "person":
         parts += [heading(say("Raw reply"), _receipt(reply)), _raw(reply)]
     return "".join(parts)
+
+
+def _form_held(sent: Json) -> str:
+    if "grammar" in sent:
+        return say("A grammar held the reply to its form. No wording or choice was made for it.")
+    if "response_format" in sent:
+        return say("The server was asked to hold the reply to JSON, which a grammar does.")
+    if "tools" in sent and sent.get("model") == "local":
+        return say("Where the model began a call, a grammar held it to a tool and its arguments.")
+    return ""
 
 
 def _marked(reply: Reply, earlier: list[Event], task: str) -> str:

@@ -28,6 +28,8 @@ def title(event: Event) -> str:
         return say("Answer (stopped: {reason})", reason=event.stop_reason)
     if event.kind == "critique":
         return say("Critique: ✓ passed") if event.passed else say("Critique: ✗ not passed")
+    if event.kind == "plan" and event.fields.get("text") and not event.fields.get("is_progress"):
+        return f"{kind}: {event.text}"  # the pattern's heading, kept apart from the model's steps
     if is_node(event):
         return f"{kind} {event.node} ({event.node_type}): {status_text(event.status)}"
     if event.kind == "route" and event.fields.get("route") in ROUTES:
@@ -48,11 +50,11 @@ def body(event: Event) -> str:
         case "approval":
             return f"{call_text(event.tool, event.args)}\n{event.reason}"
         case "plan" if not event.fields.get("is_progress"):
-            return "\n".join([event.fields.get("text", ""), *map(step_text, event.steps)]).strip()
+            return "\n".join(map(step_text, event.steps))
         case "prompt" if event.request and event.request.messages:
             last = event.request.messages[-1].get("content")
             return f"{say('You are the model. Reply to:')}\n{last}"
-        case "error":
+        case "error" | "warning":
             return say(event.text)
     if "text" in event.fields:
         return str(event.text)
@@ -102,6 +104,8 @@ def author(event: Event) -> str:
             return say("tool: {name}", name=event.fields.get("tool"))
         case "person":
             return say("written by a person")
+        case "pattern":
+            return say("written by the pattern")
     return say(by)
 
 

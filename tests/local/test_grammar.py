@@ -1,7 +1,7 @@
 """The tiny model writes at random, so whatever is well formed here is the grammar's doing."""
 
-import json
 from collections.abc import Callable, Iterator
+from datetime import date
 from pathlib import Path
 from typing import Literal
 
@@ -10,15 +10,14 @@ import pytest
 from pydantic import BaseModel
 
 from agentkit.core import Tool, user
-from agentkit.models.local.grammar import Way, json_grammar, step_grammar
+from agentkit.models.local.grammar import step_grammar
 from agentkit.models.local.server import serve, stop
-from agentkit.models.local.shorthand import from_shorthand
-from agentkit.models.local.ways import GIVE_UP
+from agentkit.parsing import parse_step
 from agentkit.tools import calculator, tool
 from tests.local.tiny_model import TOKENS
 
 Write = Callable[[str, int], str]
-SEEDS = range(12)
+SEEDS = range(24)
 
 
 class Item(BaseModel):
@@ -51,13 +50,17 @@ def write(tiny_gguf: Path, tmp_path_factory: pytest.TempPathFactory) -> Iterator
     home = tmp_path_factory.mktemp("home")
     endpoint = serve(tiny_gguf, home)
     # Favour what ends a string or a sentence, and keep to ASCII, so that replies are short.
-    bias = [[TOKENS.index(mark), 3] for mark in '".']
+    bias = [[TOKENS.index(mark), 3] for mark in '"Ċ,}]']
     bias += [[n, -100] for n, token in enumerate(TOKENS) if token > "~" and token not in "ĠĊ"]
     headers = {"Authorization": f"Bearer {endpoint.api_key}"}
 
     def sample(grammar: str, seed: int) -> str:
         body = {"messages": [user("Go.")], "grammar": grammar, "seed": seed, "logit_bias": bias}
-        response = http.post("chat/completions", json=body | {"temperature": 1.5})
+        response = http.post(
+            "chat/completions",
+            json=body
+            | {"temperature": 1.5, "top_k": 0, "top_p": 1, "min_p": 0, "max_tokens": 1000},
+        )
         return str(response.raise_for_status().json()["choices"][0]["message"]["content"])
 
     with httpx2.Client(
@@ -67,31 +70,27 @@ def write(tiny_gguf: Path, tmp_path_factory: pytest.TempPathFactory) -> Iterator
     stop(home)
 
 
+@tool
+def unusual(tags: set[int], day: date, extra: dict[str, int]) -> None:
+    """Takes what a grammar cannot wholly express."""
+
+
 @pytest.mark.parametrize("offered", [calculator, no_arguments, scalars, all_optional, nested])
-def test_every_call_fits_its_tool(write: Write, offered: Tool) -> None:
-    grammar = step_grammar([Way("I must use…", [offered.spec])])
-    for seed in SEEDS:
-        call = from_shorthand(write(grammar, seed), [offered.spec])
-        assert call.tool == offered.name
-        offered.convert(call.args)  # raises if they do not fit
+def test_every_call_fits_its_tool_and_the_model_may_always_finish(write: Write, offered: Tool):
+    steps = [parse_step(write(step_grammar([offered.spec]), seed)) for seed in SEEDS]
+    assert {step.tool for step in steps} == {offered.name, ""}
+    for step in steps:
+        assert step.repairs == []
+        if not step.is_finish:
+            offered.convert(step.args)  # raises if they do not fit
 
 
-def test_a_step_that_ends_in_an_equals_sign_is_a_whole_sum(write: Write) -> None:
-    texts = [write(step_grammar([Way("*", [calculator.spec])]), seed) for seed in SEEDS]
-    sums = [text for text in texts if text.endswith("=")]
-    assert sums
-    for text in sums:
-        assert not from_shorthand(text).args["expression"].replace(".", "").isdecimal()
+def test_the_model_chooses_among_all_the_tools_and_words_its_own_thought(write: Write) -> None:
+    grammar = step_grammar([calculator.spec, unusual.spec])
+    steps = [parse_step(write(grammar, seed)) for seed in range(40)]
+    assert {step.tool for step in steps} == {"calculator", "unusual", ""}
+    assert len({step.thought[:1] for step in steps}) > 10
 
 
-def test_giving_up_cannot_be_worded_as_success(write: Write) -> None:
-    step = from_shorthand(write(step_grammar([GIVE_UP]), 0))
-    assert step.answer.startswith("I could not")
-
-
-def test_json_keeps_to_the_bounds_of_a_list(write: Write) -> None:
-    schema = {"type": "array", "items": {"enum": ["a", 2]}, "minItems": 1, "maxItems": 3}
-    for seed in SEEDS:
-        items = json.loads(write(json_grammar(schema), seed))
-        assert 1 <= len(items) <= 3
-        assert set(items) <= {"a", 2}
+def test_with_no_tools_it_can_only_finish(write: Write) -> None:
+    assert all(parse_step(write(step_grammar([]), seed)).is_finish for seed in range(5))

@@ -5,6 +5,7 @@ import pytest
 
 from agentkit.core import Ask, ModelError, Reply
 from agentkit.models.local.model import Local
+from agentkit.models.local.names import SMALL_MODEL
 from agentkit.tools import calculator
 
 YES_OR_NO = {"enum": ["yes", "no"]}
@@ -21,14 +22,14 @@ def ask(model: Local, request: Ask) -> Reply:
 
 
 def test_nothing_is_downloaded_without_consent(model_home: Path) -> None:
-    with pytest.raises(ModelError, match=r"not on this computer yet \(about 1 GB"):
+    with pytest.raises(ModelError, match=r"not on this computer yet \(about 1\.9 GB"):
         ask(Local(), Ask("Hello"))
     assert not (model_home / "models").exists()
 
 
 def test_the_language_warning_comes_before_the_download() -> None:
     with pytest.raises(ModelError, match="English only"):
-        ask(Local(), Ask("你好"))
+        ask(Local(SMALL_MODEL), Ask("你好"))
 
 
 def test_an_english_model_warns_once_about_chinese(tiny_gguf: Path, tmp_path: Path) -> None:
@@ -43,13 +44,11 @@ def test_another_model_answers_to_a_schema_without_a_warning(tiny_gguf: Path) ->
     assert (reply.warning, reply.model) == ("", tiny_gguf.stem)
 
 
-def test_function_calling_goes_by_prompt_and_grammar(tiny_gguf: Path) -> None:
-    reply = ask(Local(str(tiny_gguf)), Ask("Add 1 and 2.", tools=[calculator]))
-    assert reply.sent is not None
-    assert "tools" not in reply.sent
-    assert "calculator" in reply.sent["messages"][0]["content"]
-    ways = reply.sent["grammar"].splitlines()[0]
-    assert "Action: calculator(" in ways or (reply.raw or reply.text).startswith("This needs no")
+def test_any_model_is_sent_the_messages_and_the_tools_as_they_are(tiny_gguf: Path) -> None:
+    request = Ask("Add 1 and 2.", tools=[calculator])
+    sent = ask(Local(str(tiny_gguf)), request).sent
+    assert sent["messages"] == request.messages
+    assert [tool["function"] for tool in sent["tools"]] == [calculator.spec]
 
 
 def test_no_call_is_lost_when_they_follow_one_another_quickly(tiny_gguf: Path) -> None:

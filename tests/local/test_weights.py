@@ -11,11 +11,12 @@ import pytest
 from huggingface_hub import constants, file_download
 
 from agentkit.core.errors import ModelError
-from agentkit.models.local.obtain import PUBLISHED_FILE, PUBLISHED_REPOSITORY
-from agentkit.models.local.weights import DEFAULT_MODEL, Weights
+from agentkit.models.local.names import DEFAULT_MODEL, SMALL_MODEL
+from agentkit.models.local.weights import Weights, usual_model
 from tests.local.mirror import Mirror
+from tests.local.test_template import converted
 
-PUBLISHED = f"{PUBLISHED_REPOSITORY}/{PUBLISHED_FILE}"
+PUBLISHED = f"{SMALL_MODEL}-GGUF/smollm2-1.7b-instruct-q4_k_m.gguf"
 CONTENT = b"GGUF" + bytes(range(256)) * 40
 
 
@@ -36,7 +37,7 @@ def mirror(monkeypatch: pytest.MonkeyPatch, tmp_path: Path) -> Iterator[Mirror]:
         server.shutdown()
 
 
-def offer_source(mirror: Mirror, source: Path, repository: str = DEFAULT_MODEL) -> None:
+def offer_source(mirror: Mirror, source: Path, repository: str = SMALL_MODEL) -> None:
     mirror.files |= {f"{repository}/{file.name}": file.read_bytes() for file in source.iterdir()}
 
 
@@ -49,7 +50,7 @@ def test_the_publishers_file_is_taken_once(
 ) -> None:
     mirror.files[PUBLISHED] = CONTENT
     offer_source(mirror, tiny_source)
-    weights = Weights(DEFAULT_MODEL, model_home)
+    weights = Weights(SMALL_MODEL, model_home)
     assert (weights.path, weights.label) == (None, "SmolLM2-1.7B-Instruct")
     assert "3.4 GB" in weights.download_size
     assert weights.english_only
@@ -59,7 +60,7 @@ def test_the_publishers_file_is_taken_once(
 
     assert path.read_bytes() == CONTENT
     assert weights.label == "SmolLM2-1.7B-Instruct Q4_K_M"
-    assert Weights(DEFAULT_MODEL, model_home).fetch() == weights.path == path
+    assert Weights(SMALL_MODEL, model_home).fetch() == weights.path == path
     assert mirror.downloads == [(PUBLISHED, 0)]
     assert reports == [(done, len(CONTENT)) for done in [*range(0, 10_001, 1000), len(CONTENT)]]
 
@@ -68,7 +69,7 @@ def test_a_refusal_leads_to_conversion_and_the_source_is_not_kept(
     mirror: Mirror, tiny_source: Path, model_home: Path, capsys: pytest.CaptureFixture[str]
 ) -> None:
     offer_source(mirror, tiny_source)
-    weights = Weights(DEFAULT_MODEL, model_home)
+    weights = Weights(SMALL_MODEL, model_home)
     weights.fetch()
 
     assert weights.label == "SmolLM2-1.7B-Instruct Q4_0"
@@ -80,13 +81,13 @@ def test_a_refusal_leads_to_conversion_and_the_source_is_not_kept(
 def test_a_source_in_the_hub_cache_is_used_and_left_alone(
     mirror: Mirror, tiny_source: Path, model_home: Path, status: int
 ) -> None:
-    cached = Path(constants.HF_HUB_CACHE, "models--" + DEFAULT_MODEL.replace("/", "--"))
+    cached = Path(constants.HF_HUB_CACHE, "models--" + SMALL_MODEL.replace("/", "--"))
     snapshot = shutil.copytree(tiny_source, cached / "snapshots" / ("0" * 40))
     (cached / "refs").mkdir()
     (cached / "refs" / "main").write_bytes(b"0" * 40)
     mirror.status_when_missing = status
 
-    assert Weights(DEFAULT_MODEL, model_home).fetch().name.endswith("Q4_0.gguf")
+    assert Weights(SMALL_MODEL, model_home).fetch().name.endswith("Q4_0.gguf")
     assert (snapshot / "model.safetensors").exists()
 
 
@@ -96,7 +97,7 @@ def test_a_dropped_download_resumes_and_is_not_taken_for_a_refusal(
     mirror.files[PUBLISHED] = CONTENT
     offer_source(mirror, tiny_source)
     mirror.drop_at = 4000
-    weights = Weights(DEFAULT_MODEL, model_home)
+    weights = Weights(SMALL_MODEL, model_home)
     with pytest.raises(ModelError, match=r"try again.*HF_ENDPOINT"):
         weights.fetch()
     assert weights.path is None
@@ -114,7 +115,7 @@ def test_a_busy_hub_is_not_taken_for_a_refusal(
     offer_source(mirror, tiny_source)
     mirror.status_when_missing = status
     with pytest.raises(ModelError, match=f"HTTP {status}"):
-        Weights(DEFAULT_MODEL, model_home).fetch()
+        Weights(SMALL_MODEL, model_home).fetch()
     assert mirror.downloads == []
 
 
@@ -144,9 +145,9 @@ def test_a_second_fetch_waits_for_the_first(mirror: Mirror, model_home: Path) ->
         assert waiting.wait(60)
 
     with ThreadPoolExecutor() as pool:
-        first = pool.submit(Weights(DEFAULT_MODEL, model_home).fetch, hold_until_the_other_waits)
+        first = pool.submit(Weights(SMALL_MODEL, model_home).fetch, hold_until_the_other_waits)
         assert downloading.wait(60)
-        second = Weights(DEFAULT_MODEL, model_home).fetch(lambda *report: waiting.set())
+        second = Weights(SMALL_MODEL, model_home).fetch(lambda *report: waiting.set())
     assert first.result() == second
     assert mirror.downloads == [(PUBLISHED, 0)]
 
@@ -202,11 +203,11 @@ def test_a_damaged_download_is_thrown_away(mirror: Mirror, model_home: Path) -> 
     mirror.files[PUBLISHED] = CONTENT
     mirror.damages_files = True
     with pytest.raises(ModelError, match="arrived damaged"):
-        Weights(DEFAULT_MODEL, model_home).fetch()
+        Weights(SMALL_MODEL, model_home).fetch()
     assert kept_files(model_home) == []
 
 
-@pytest.mark.parametrize("name", [DEFAULT_MODEL, "acme/chat"])
+@pytest.mark.parametrize("name", [SMALL_MODEL, "acme/chat"])
 def test_a_wifi_sign_in_page_is_not_a_model(mirror: Mirror, model_home: Path, name: str) -> None:
     mirror.shows_sign_in_page = True
     with pytest.raises(ModelError, match="sign in"):
@@ -219,7 +220,7 @@ def test_a_full_disk_is_found_before_downloading(
     mirror.files[PUBLISHED] = CONTENT
     monkeypatch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=100))
     with pytest.raises(ModelError, match=r"disk space.*AGENTKIT_HOME"):
-        Weights(DEFAULT_MODEL, model_home).fetch()
+        Weights(SMALL_MODEL, model_home).fetch()
     assert mirror.downloads == []
 
 
@@ -229,7 +230,7 @@ def test_the_mirror_may_be_named_in_the_env_file(
     mirror.files[PUBLISHED] = CONTENT
     monkeypatch.delenv("HF_ENDPOINT")
     Path(".env").write_text(f"HF_ENDPOINT={mirror.url}/\n", encoding="utf-8")
-    assert Weights(DEFAULT_MODEL, model_home).fetch().read_bytes() == CONTENT
+    assert Weights(SMALL_MODEL, model_home).fetch().read_bytes() == CONTENT
 
 
 def test_ones_own_file_is_used_where_it_is(tiny_gguf: Path, model_home: Path) -> None:
@@ -244,3 +245,21 @@ def test_importing_loads_no_heavy_library() -> None:
         [sys.executable, "-c", code + "print(*sys.modules)"], text=True
     )
     assert not {"huggingface_hub", "numpy", "gguf", "xllamacpp"} & set(loaded.split())
+
+
+def test_the_default_is_smollm3_unless_only_smollm2_is_here(mirror: Mirror, model_home: Path):
+    mirror.files[PUBLISHED] = mirror.files["ggml-org/SmolLM3-3B-GGUF/SmolLM3-Q4_K_M.gguf"] = CONTENT
+    assert usual_model(model_home) == DEFAULT_MODEL == "HuggingFaceTB/SmolLM3-3B"
+    Weights(SMALL_MODEL, model_home).fetch()
+    assert usual_model(model_home) == SMALL_MODEL
+    Weights(DEFAULT_MODEL, model_home).fetch()
+    assert Weights(usual_model(model_home), model_home).label == "SmolLM3-3B Q4_K_M"
+
+
+def test_smollm3_is_converted_from_its_two_halves(mirror: Mirror, model_home: Path) -> None:
+    (source := Path("source")).mkdir()
+    (source / "chat_template.jinja").write_text("{{ messages }}", "utf-8")
+    expected = converted(source, "smollm3").read_bytes()
+    offer_source(mirror, source, DEFAULT_MODEL)
+    assert Weights(DEFAULT_MODEL, model_home).fetch().read_bytes() == expected
+    assert kept_files(model_home) == ["SmolLM3-3B-Q4_0.gguf"]

@@ -17,9 +17,10 @@ TEMPLATE = (
 )
 
 
-def write_tiny_model(folder: Path) -> None:
+def write_tiny_model(folder: Path, model_type: str = "llama") -> None:
     documents = {
         "config.json": {
+            "model_type": model_type,
             "vocab_size": len(TOKENS),
             "max_position_embeddings": 8192,
             "hidden_size": WIDTH,
@@ -34,7 +35,9 @@ def write_tiny_model(folder: Path) -> None:
         },
         "tokenizer.json": {
             "model": {"vocab": {token: i for i, token in enumerate(TOKENS)}, "merges": ["a b"]},
-            "added_tokens": [{"content": token, "special": True} for token in SPECIAL],
+            "added_tokens": [
+                {"id": i, "content": token, "special": True} for i, token in enumerate(SPECIAL)
+            ],
         },
         "tokenizer_config.json": {"chat_template": TEMPLATE},
     }

@@ -23,7 +23,7 @@ def test_every_branch_of_every_example_hits_whatever_keys_are_set(example, endpo
     for run in runs:
         assert run.status == "done"
         assert {reply.source for reply in run.log.replies} <= {"recorded", "person"}
-    assert "recorded from SmolLM2" in runs[0]._repr_html_()
+    assert "recorded from SmolLM3" in runs[0]._repr_html_()
     assert endpoint.bodies == []
     assert repr(runs[0].events) == repr(next(example.branches()).events)
 
@@ -57,9 +57,9 @@ def test_auto_is_the_endpoint_if_there_is_one(endpoint):
 
 def test_auto_is_else_a_recording_and_downloads_nothing_unasked():
     assert of_kind(EXAMPLES[0].start("auto").finish(), "answer")[0].reply.source == "recorded"
-    run = Run("react", "铜塔有多高？").finish()
+    run = Run("react", "内拉港有多少人？").finish()
     assert run.stop_reason == "needs_download"
-    assert all(words in run.events[-1].text for words in ("no recording", "English only", "Qwen"))
+    assert all(words in run.events[-1].text for words in ("no recording", "SmolLM3", "1.9 GB"))
     assert "GB" in live_offer(run).label
     assert not Path("home").exists()
 

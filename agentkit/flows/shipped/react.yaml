@@ -7,7 +7,12 @@ nodes:
   - id: think
     type: llm
     config:
-      system: Solve the task, using the tools where they help. Answer in the language of the task.
+      system: >-
+        You are a function-calling assistant. You know no facts or prices yourself: call a function for
+        each one, and for each sum, whatever language the user writes in. A question may need several
+        calls, one after another. After each result, check whether it states the very thing that was
+        asked. If not, call a function again. Answer briefly, in the user's language, and only with what
+        the results state.
       messages: [{role: user, content: "{{start.task}}"}]
       tools: [calculator, search, current_time]
   - id: wants_tool

@@ -1,8 +1,8 @@
-"""Turn SmolLM2's safetensors into a quantised GGUF file, without torch."""
+"""Turn SmolLM2's or SmolLM3's safetensors into a quantised GGUF file, without torch."""
 
 import json
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +10,13 @@ import gguf
 import ml_dtypes  # noqa: F401  (importing it teaches numpy the bfloat16 type)
 import numpy as np
 from gguf import GGMLQuantizationType as Storage
+from gguf import TokenType
 from numpy.typing import NDArray
 from safetensors import safe_open
 
 EMBEDDINGS = ("token_embd.weight", "output.weight")
+# For each `model_type`, llama.cpp's name for the way in which it splits text before merging.
+PRE_TOKENIZERS = {"llama": "smollm", "smollm3": "smaug-bpe"}
 
 
 def convert(
@@ -23,8 +26,8 @@ def convert(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> None:
     """Write the model in the folder `source` to `target`, as Q4_0 or Q8_0."""
-    config = _read_json(source / "config.json")
-    with closing(gguf.GGUFWriter(target, "llama")) as writer:
+    config = {"model_type": "llama"} | _read_json(source / "config.json")
+    with closing(gguf.GGUFWriter(target, config["model_type"])) as writer:
         writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quantisation}"])
         writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
         _add_architecture(writer, config)
@@ -47,21 +50,27 @@ def _add_architecture(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
 
 def _add_tokenizer(writer: gguf.GGUFWriter, source: Path, config: dict[str, Any]) -> None:
     tokenizer = _read_json(source / "tokenizer.json")
-    ids = tokenizer["model"]["vocab"]
-    tokens = sorted(ids, key=ids.get)
-    special = {token["content"] for token in tokenizer["added_tokens"] if token["special"]}
+    added = tokenizer["added_tokens"]
+    ids = dict(tokenizer["model"]["vocab"])
+    ids |= {token["content"]: token["id"] for token in added if token["content"] not in ids}
+    tokens = sorted(ids, key=ids.__getitem__)
+    # A control token is hidden from the reply. The others, such as <tool_call>, must show.
+    types = {
+        token["content"]: TokenType.CONTROL if token["special"] else TokenType.USER_DEFINED
+        for token in added
+    }
     merges = tokenizer["model"]["merges"]  # each is "a b" or ["a", "b"]
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(PRE_TOKENIZERS[config["model_type"]])
     writer.add_token_list(tokens)
-    writer.add_token_types(
-        [gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens]
-    )
+    writer.add_token_types([types.get(token, TokenType.NORMAL) for token in tokens])
     writer.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in merges])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)  # the chat template writes it
-    if template := _read_json(source / "tokenizer_config.json").get("chat_template"):
+    if (template_file := source / "chat_template.jinja").exists():
+        writer.add_chat_template(template_file.read_text(encoding="utf-8"))
+    elif template := _read_json(source / "tokenizer_config.json").get("chat_template"):
         writer.add_chat_template(template)
 
 
@@ -74,11 +83,14 @@ def _write_tensors(
 ) -> None:
     """Write the table of tensors, then each in turn, so that only one is in memory."""
     name_map = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    with safe_open(source / "model.safetensors", framework="numpy") as tensors:
+    with ExitStack() as opened:
+        paths = sorted(source.glob("model*.safetensors"))
+        files = [opened.enter_context(safe_open(path, framework="numpy")) for path in paths]
+        file_of = {name: file for file in files for name in file.offset_keys()}
         table = []
-        for source_name in tensors.offset_keys():
+        for source_name, file in file_of.items():
             name = name_map[source_name.removesuffix(".weight")] + ".weight"
-            shape = tensors.get_slice(source_name).get_shape()
+            shape = file.get_slice(source_name).get_shape()
             storage = _storage_for(name, shape, usual_storage)
             size = int(np.prod(gguf.quant_shape_to_byte_shape(shape, storage)))
             writer.add_tensor_info(name, shape, np.dtype(np.float32), size, storage)
@@ -89,7 +101,7 @@ def _write_tensors(
 
         done, total = 0, sum(size for *_, size in table)
         for source_name, name, storage, size in table:
-            values = tensors.get_tensor(source_name).astype(np.float32)
+            values = file_of[source_name].get_tensor(source_name).astype(np.float32)
             if name.endswith("attn_q.weight"):
                 values = _interleave_halves(values, config["num_attention_heads"])
             elif name.endswith("attn_k.weight"):

@@ -11,9 +11,10 @@ from typing import Any
 from urllib.request import ProxyHandler, Request, build_opener
 
 from agentkit.models.local.server_files import ServerFiles
+from agentkit.models.local.template import template_for
 
-# For the default model, 4,096 tokens take 0.8 GB. These two sizes suit an 8 GB laptop.
-CONTEXT_TOKENS = 4096
+# 8,192 tokens take 0.6 GB in SmolLM3 and 1.6 GB in SmolLM2. These two sizes suit an 8 GB laptop.
+CONTEXT_TOKENS = 8192
 PROMPT_CACHE_MIB = 1024
 POLL_SECONDS = 0.5
 
@@ -38,6 +39,7 @@ def _load(model: Path, key: str, threads: int) -> Any:
     params = xllamacpp.CommonParams()
     params.model.path = str(model)
     params.model_alias = {"local"}  # or replies would carry the file's path
+    params.chat_template = template_for(model)
     params.hostnames = ["127.0.0.1"]
     params.port = 0  # any free one
     params.api_keys = [key]

@@ -3,14 +3,31 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
-DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
+SMALL_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
 # The models that `convert` understands, and the size of their safetensors.
 CONVERTIBLE = {
-    DEFAULT_MODEL: "3.4 GB",
+    DEFAULT_MODEL: "6.2 GB",
+    SMALL_MODEL: "3.4 GB",
     "HuggingFaceTB/SmolLM2-360M-Instruct": "0.7 GB",
     "HuggingFaceTB/SmolLM2-135M-Instruct": "0.3 GB",
+}
+
+
+class Published(NamedTuple):
+    """A ready-made Q4_K_M file, which spares a larger download and the conversion."""
+
+    repository: str
+    file: str
+    size: str
+
+
+PUBLISHED = {
+    DEFAULT_MODEL: Published("ggml-org/SmolLM3-3B-GGUF", "SmolLM3-Q4_K_M.gguf", "1.9 GB"),
+    SMALL_MODEL: Published(f"{SMALL_MODEL}-GGUF", "smollm2-1.7b-instruct-q4_k_m.gguf", "1 GB"),
 }
 
 _PART = r"\w(?:[\w.-]*\w)?"
@@ -38,9 +55,10 @@ class HubName:
         return cls(match[1], (match[2] or "").upper(), (match[3] or "").lstrip("/"))
 
     @property
-    def is_published_default(self) -> bool:
-        """Whether the publisher's ready-made GGUF of the default model will do."""
-        return self in (HubName(DEFAULT_MODEL), HubName(DEFAULT_MODEL, "Q4_K_M"))
+    def published(self) -> Published | None:
+        """The ready-made file, if there is one and it will do."""
+        will_do = not self.file and self.quantisation in ("", "Q4_K_M")
+        return PUBLISHED.get(self.repository) if will_do else None
 
 
 def quantisation_of(file_name: str) -> str:

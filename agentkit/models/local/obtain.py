@@ -9,25 +9,38 @@ from agentkit.core.errors import ModelError
 from agentkit.models.local.convert import convert
 from agentkit.models.local.disk import require_space
 from agentkit.models.local.hub import NotServed, Repository
-from agentkit.models.local.names import CONVERTIBLE, HubName, choose_file, quantisation_of
+from agentkit.models.local.names import (
+    CONVERTIBLE,
+    DEFAULT_MODEL,
+    HubName,
+    choose_file,
+    quantisation_of,
+)
 from agentkit.models.local.progress import Progress
 
-PUBLISHED_REPOSITORY = "HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF"
-PUBLISHED_FILE = "smollm2-1.7b-instruct-q4_k_m.gguf"
-SOURCE_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
+_SETTINGS_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json"]
 # A converted file's size as a share of its source's, rounded up.
 CONVERTED_SHARE = {"Q4_0": 0.4, "Q8_0": 0.6}
+
+
+def source_files(repository: str) -> list[str]:
+    """What `convert` needs of a model's original files."""
+    if repository != DEFAULT_MODEL:
+        return [*_SETTINGS_FILES, "model.safetensors"]
+    halves = [f"model-0000{number}-of-00002.safetensors" for number in (1, 2)]
+    return [*_SETTINGS_FILES, "chat_template.jinja", *halves]
 
 
 def obtain(name: HubName, folder: Path, progress: Progress) -> Path:
     """Make the file in `folder`, carrying on from what an earlier try left there."""
     repository = Repository(name.repository)
-    if name.is_published_default:
+    if published := name.published:
         try:
-            return _download(Repository(PUBLISHED_REPOSITORY), PUBLISHED_FILE, folder, progress)
+            return _download(Repository(published.repository), published.file, folder, progress)
         except ModelError as error:
             # A bad connection is no reason to start a download three times the size.
-            can_convert = isinstance(error, NotServed) or repository.cached_folder(SOURCE_FILES)
+            is_cached = repository.cached_folder(source_files(name.repository))
+            can_convert = isinstance(error, NotServed) or is_cached
             if name.quantisation or not can_convert:
                 raise
     if name.repository in CONVERTIBLE and not name.file:
@@ -62,11 +75,12 @@ def _convert(repository: Repository, quantisation: str, folder: Path, progress: 
             f"{repository.name} cannot be converted to {quantisation}; "
             "end AGENTKIT_LOCAL_MODEL with :Q4_0 or :Q8_0."
         )
-    source = repository.cached_folder(SOURCE_FILES) or folder
+    file_names = source_files(repository.name)
+    source = repository.cached_folder(file_names) or folder
     if source == folder:
-        for file_name in SOURCE_FILES:
+        for file_name in file_names:
             _download(repository, file_name, folder, progress)
-    source_size = (source / "model.safetensors").stat().st_size
+    source_size = sum(path.stat().st_size for path in source.glob("model*.safetensors"))
     require_space(folder, int(source_size * CONVERTED_SHARE[quantisation]))
     draft = folder / "converted.part"
     try:

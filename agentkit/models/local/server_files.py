@@ -12,6 +12,8 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
+from agentkit.models.local.template import template_for
+
 
 @dataclass(frozen=True)
 class ServerFiles:
@@ -19,8 +21,8 @@ class ServerFiles:
 
     @classmethod
     def for_model(cls, model: Path, home: Path) -> "ServerFiles":
-        # A file that was replaced is another model, and gets another server.
-        identity = os.fsencode(model) + str(model.stat().st_mtime_ns).encode()
+        # A file that was replaced is another model, and gets another server. So does a template.
+        identity = os.fsencode(model) + f"{model.stat().st_mtime_ns}{template_for(model)}".encode()
         folder = home / "servers" / hashlib.sha256(identity).hexdigest()[:12]
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return cls(folder)

@@ -10,13 +10,20 @@ from agentkit.models.local.disk import require_gguf
 from agentkit.models.local.names import (
     CONVERTIBLE,
     DEFAULT_MODEL,
+    SMALL_MODEL,
     HubName,
     choose_file,
     quantisation_of,
 )
 from agentkit.models.local.progress import Progress, console_progress
 
-__all__ = ["DEFAULT_MODEL", "Weights"]
+__all__ = ["DEFAULT_MODEL", "Weights", "usual_model"]
+
+
+def usual_model(home: Path) -> str:
+    """The default, unless only the small one is here: nobody is made to download a second."""
+    present = (name for name in (DEFAULT_MODEL, SMALL_MODEL) if Weights(name, home).path)
+    return next(present, DEFAULT_MODEL)
 
 
 class Weights:
@@ -44,9 +51,10 @@ class Weights:
     def download_size(self) -> str:
         if self._hub_name is None or self.path:
             return "nothing"
-        if self._hub_name.is_published_default:
-            return f"about 1 GB, or {CONVERTIBLE[DEFAULT_MODEL]} if it has to be converted"
-        return CONVERTIBLE.get(self._hub_name.repository, "size unknown, often several GB")
+        original = CONVERTIBLE.get(self._hub_name.repository, "size unknown, often several GB")
+        if published := self._hub_name.published:
+            return f"about {published.size}, or {original} if it has to be converted"
+        return original
 
     @property
     def path(self) -> Path | None:

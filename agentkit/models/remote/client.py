@@ -12,7 +12,7 @@ from agentkit.models.prompted_tools import with_prompted_tools
 from agentkit.models.remote.connection import Connection, Unreachable
 from agentkit.models.remote.failures import Refusal, explain_refusal
 from agentkit.models.remote.quirks import quirk_behind
-from agentkit.models.remote.request import request_body, wire_name
+from agentkit.models.remote.request import request_body, with_own_names
 from agentkit.settings import OPENAI_MODEL, Endpoint, Settings, SettingsError
 
 TRIES = 3
@@ -123,10 +123,8 @@ class Remote:
             reply = Reply(str(refusal.error["failed_generation"]), source="live", repairs=[repair])
         if request.tools and not reply.calls and self._connection.ignores_tools():
             raise Refusal(400, "This model does not support tools.")
-        names = {wire_name(tool["name"]): tool["name"] for tool in request.tools}
-        calls = [replace(call, tool=names.get(call.tool, call.tool)) for call in reply.calls]
         model, warning = reply.model or self.model, _truncation_warning(request, reply)
-        return replace(reply, calls=calls, model=model, warning=warning, sent=body)
+        return replace(with_own_names(reply, request), model=model, warning=warning, sent=body)
 
 
 def _pause(seconds: float, on_token: OnToken) -> None:

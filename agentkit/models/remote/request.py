@@ -3,8 +3,9 @@
 import hashlib
 import re
 from collections.abc import Set
+from dataclasses import replace
 
-from agentkit.core import Ask, Json, Message
+from agentkit.core import Ask, Json, Message, Reply
 
 _STANDARD_KEYS = ("role", "content", "name", "tool_calls", "tool_call_id", "id", "type", "function")
 
@@ -16,6 +17,13 @@ def wire_name(name: str) -> str:
         return plain
     tag = hashlib.sha256(name.encode("utf-8", "replace")).hexdigest()[:8]
     return re.sub(r"[^\w-]", "", plain, flags=re.ASCII)[:50] + f"tool_{tag}"
+
+
+def with_own_names(reply: Reply, request: Ask) -> Reply:
+    """The reply, with each tool in it named as the pattern names it."""
+    names = {wire_name(tool["name"]): tool["name"] for tool in request.tools}
+    calls = [replace(call, tool=names.get(call.tool, call.tool)) for call in reply.calls]
+    return replace(reply, calls=calls)
 
 
 def request_body(request: Ask, model: str, options: Json, quirks: Set[str]) -> Json:

@@ -25,7 +25,7 @@ EXACT_DIGITS = 20  # an exact decimal that is no longer than this is shown whole
 
 @tool(repeatable=True)
 def calculator(expression: str) -> str:
-    """Work out an arithmetic expression.
+    """Do arithmetic on numbers that you already have.
 
     Args:
         expression: Such as 2 * (3 + 4)

@@ -38,7 +38,8 @@ def local_search(docs: str | Path | None = None) -> Tool:
 def _search_tool(engine: Engine) -> Tool:
     @tool(repeatable=True)
     def search(query: str, num_results: int = 5, location: str = "") -> str:
-        """Look up facts.
+        """Search for information. Use it for any question about a place, person, price, date or
+        other fact.
 
         Args:
             query: A few keywords

@@ -1,0 +1,45 @@
+"""Whose words are on a card? A note is tied to the latest reply, even if code wrote it."""
+
+import json
+import re
+from dataclasses import replace
+
+from agentkit.core import Call, Event, Reply
+
+_ESCAPE = re.compile(r'\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt])')
+
+
+def with_true_author(event: Event) -> Event:
+    """The event, marked as code's if it says anything that its reply did not."""
+    if not event.reply or event.fields.get("by", "model") != "model":
+        return event
+    if event.kind in ("repair", "warning"):
+        return replace(event, fields=event.fields | {"by": "agentkit"})
+    if _is_from(event.reply, event):
+        return event
+    return replace(event, fields=event.fields | {"by": "pattern"})
+
+
+def _is_from(reply: Reply, event: Event) -> bool:
+    if event.kind == "action":
+        called = Call(event.tool, event.args).content()
+        if any(call.content() == called for call in reply.calls):
+            return True
+        values = event.args.values() if isinstance(event.args, dict) else [event.args]
+        return _are_in(reply, [event.tool, *(text for text in values if isinstance(text, str))])
+    if event.kind == "plan":  # `text` is only a heading, and older steps came from older replies
+        steps = event.fields.get("steps", [])
+        return _are_in(reply, [step["text"] for step in steps if step["status"] == "waiting"])
+    return _are_in(reply, [event.fields.get("text", "")])
+
+
+def _are_in(reply: Reply, texts: list[object]) -> bool:
+    """Letter for letter, but for what a parser may change: case, punctuation and JSON's escapes."""
+    written = f"{reply.reasoning} {reply.text} {reply.raw}"
+    unescaped = _ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), written)
+    letters = _letters(f"{written} {unescaped}")
+    return all(_letters(str(text)) in letters for text in texts)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text).casefold()

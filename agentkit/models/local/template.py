@@ -1,0 +1,42 @@
+"""The chat template, which lays messages and tools out as the one text that a model reads."""
+
+import mmap
+import struct
+from functools import lru_cache
+from pathlib import Path
+
+TEMPLATES = Path(__file__).with_name("templates")
+HEADER_BYTES = 64_000_000  # the vocabulary is in there too
+_GGUF_STRING = 8
+
+
+def smollm3_template() -> str:
+    return _ours("tools.jinja") + _ours("smollm3.jinja")
+
+
+def template_for(model: Path) -> str:
+    """The file's own template, with a place made for tools if it has none."""
+    return _template_for(model, model.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=4)
+def _template_for(model: Path, _version: int) -> str:
+    if _header_text(model, "general.architecture") == "smollm3":
+        return smollm3_template()
+    own = _header_text(model, "tokenizer.chat_template") or _ours("chatml.jinja")
+    return own if "tool_calls" in own else _ours("tools.jinja") + own
+
+
+def _ours(name: str) -> str:
+    return (TEMPLATES / name).read_text(encoding="utf-8").strip()
+
+
+def _header_text(model: Path, key: str) -> str:
+    """gguf.GGUFReader would parse the whole vocabulary first, which takes 15 seconds."""
+    label = struct.pack(f"<Q{len(key)}sI", len(key), key.encode(), _GGUF_STRING)
+    with model.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        if (start := data.find(label, 0, HEADER_BYTES)) < 0:
+            return ""
+        data.seek(start + len(label))
+        length = int.from_bytes(data.read(8), "little")
+        return data.read(min(length, HEADER_BYTES)).decode(errors="replace")

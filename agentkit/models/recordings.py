@@ -1,0 +1,70 @@
+"""The file in which recorded replies are kept. docs/recording.md describes it."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from agentkit.core import Ask, Json, ModelError, Reply
+from agentkit.keys import hide_keys
+from agentkit.storage.atomic import write_atomically
+from agentkit.storage.replies import Packer, Unpacker, digest
+from agentkit.textfiles import FileError, read_text
+
+MAX_BYTES = 100_000_000
+
+
+class BadRecordings(FileError, ModelError):
+    """The file cannot be played. In the middle of a run, that is a model's failure."""
+
+    def __init__(self, message: str) -> None:
+        ModelError.__init__(self, message)
+
+
+class NotRecordings(BadRecordings):
+    """It is some other program's file."""
+
+
+class Recordings:
+    def __init__(self, replies: Iterable[Reply] = (), stamps: Iterable[Json] = ()) -> None:
+        self.replies = {reply.request.fingerprint: reply for reply in replies}
+        self.stamps = list(stamps)  # for each model that replied: its name, and its template
+
+    def find(self, request: Ask) -> Reply | None:
+        return self.replies.get(request.fingerprint)
+
+    @classmethod
+    def read(cls, path: Path) -> "Recordings":
+        try:
+            text = read_text(path, MAX_BYTES)
+        except FileError as error:
+            raise BadRecordings(str(error)) from None
+        if '"seal"' not in text:
+            raise NotRecordings(f"{path.name} was not made by `agentkit record`.")
+        try:
+            tables = json.loads(text)
+            if tables.pop("seal") != digest(tables):
+                raise BadRecordings(f"{path.name} has been edited. Restore it, or record it again.")
+            unpacker = Unpacker(tables["messages"], tables["settings"])
+            replies = [unpacker.unpack(reply) for reply in tables["replies"].values()]
+            return cls(replies, tables.get("stamps", {}).values())
+        except BadRecordings:
+            raise
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            raise BadRecordings(
+                f"{path.name} is damaged. Restore it, or record it again."
+            ) from None
+
+    def write(self, path: Path) -> None:
+        packer = Packer()
+        replies = {key: packer.pack(reply) for key, reply in sorted(self.replies.items())}
+        tables: Json = {"stamps": {digest(stamp): stamp for stamp in self.stamps}}
+        tables |= {"replies": replies, "messages": packer.messages, "settings": packer.settings}
+        tables = hide_keys(tables)
+        # One entry a line, so that a change to the recordings reads well in a diff.
+        sections = [f'"seal": "{digest(tables)}"']
+        for name, table in tables.items():
+            rows = (
+                f'"{key}": {json.dumps(table[key], ensure_ascii=False)}' for key in sorted(table)
+            )
+            sections.append(f'"{name}": {{\n' + ",\n".join(rows) + "\n}")
+        write_atomically(path, "{\n" + ",\n".join(sections) + "\n}\n")

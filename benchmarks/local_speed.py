@@ -1,0 +1,40 @@
+"""The local model's memory and speed. It ends any local server that is running."""
+
+import time
+
+import httpx2
+import psutil
+
+from agentkit import Ask, system, user
+from agentkit.models import Local
+from agentkit.models.local.server import serve, stop
+from agentkit.patterns.react import react_prompt
+from agentkit.settings import Settings
+from agentkit.toolsets import lesson_tools
+
+model, home, tools = Local(), Settings().home, lesson_tools()
+path = model.weights.fetch()
+stop(home)
+began = time.perf_counter()
+server = serve(path, home)
+print(f"{model.weights.label}: {path.stat().st_size / 1e9:.1f} GB on disk")
+print(f"Starting: {time.perf_counter() - began:.0f} s")
+
+for task in ("How long is the River Olm?", "Who founded Fenwold?"):
+    request = Ask([system(react_prompt(tools)), user(task)], actions=tools)
+    reply = httpx2.post(
+        f"{server.base_url}/chat/completions",
+        json=model.body_for(request) | {"stream": False},
+        headers={"Authorization": f"Bearer {server.api_key}"},
+        trust_env=False,
+        timeout=600,
+    )
+    took = reply.json()["timings"]
+    print(
+        f"A first Thought: {reply.elapsed.total_seconds():.0f} s. Read {took['prompt_n']} tokens "
+        f"at {took['prompt_per_second']:.0f}/s, wrote at {took['predicted_per_second']:.1f}/s"
+    )
+
+processes = psutil.process_iter(["cmdline"])
+daemon = next(each for each in processes if str(path.resolve()) in (each.info["cmdline"] or []))
+print(f"Resident memory: {daemon.memory_info().rss / 1e9:.1f} GB")
