@@ -54,7 +54,7 @@ def test_an_example_plays_with_no_key_and_says_that_it_is_recorded():
     status, out, _ = agentkit("run", "react", EXAMPLES[0].task, "--step")
     assert status == 0
     assert re.findall(r"^\d\. (\w+)", out, re.MULTILINE)[:3] == ["Thought", "Action", "Observation"]
-    assert "recorded from SmolLM2" in out
+    assert "recorded from SmolLM3" in out
 
 
 def test_json_output_is_events_and_nothing_else_even_with_a_tool_that_prints():
@@ -166,7 +166,7 @@ def test_on_a_miss_the_terminal_offers_a_download_or_to_be_the_model(typing, cap
     typing("m", "Action: calculator[6*7]", "", "Final Answer: 42", "")
     assert main(["run", "react", "A question that nobody has recorded"]) == 0
     out, err = capsys.readouterr()
-    assert "Download SmolLM2" in err
+    assert "Download SmolLM3" in err
     assert "[tool: calculator]\n   42" in out
 
 

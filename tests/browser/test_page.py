@@ -29,7 +29,7 @@ def test_an_example_is_stepped_with_keys_set_and_a_broken_proxy(
         expect(cards(page)).to_have_count(number)
         expect(cards(page).last).to_contain_text(f"{number}. {kind}")
         expect(page.locator("#pictures svg")).to_contain_text(f"► {kind}")
-    expect(cards(page).first).to_contain_text("recorded from SmolLM2")
+    expect(cards(page).first).to_contain_text("recorded from SmolLM3")
     expect(page.locator(".ak-lit")).to_contain_text("result = yield Call(")
     expect(page.locator("#meter")).to_contain_text("Model calls 1 · Tool calls 1")
     press(page, "Back")
@@ -83,7 +83,7 @@ def test_on_a_miss_you_can_be_the_model_and_text_stays_text(serve, visit):
     expect(page.get_by_role("alert")).to_contain_text("The task is empty.")
     ask(page, AWKWARD)
     expect(cards(page, "error")).to_contain_text("no recording")
-    expect(page.get_by_role("button", name="Download SmolLM2")).to_be_visible()
+    expect(page.get_by_role("button", name="Download SmolLM3")).to_be_visible()
     press(page, "You be the model")
     for reply, kind, shown in [
         ("Action: calculator[6*7]", "observation", "42"),

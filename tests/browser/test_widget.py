@@ -49,19 +49,19 @@ def test_the_buttons_work_in_jupyterlab(serve, visit, monkeypatch):
     widget = page.locator(".jp-OutputArea").first
     press(widget, "Step")
     expect(cards(widget)).to_have_count(1)
-    expect(widget.locator(".ak-lit")).to_contain_text("yield Thought(")
+    expect(widget.locator(".ak-lit")).to_contain_text("yield call")
     press(widget, "Play")
     expect(cards(widget).last).to_contain_text("Needs approval")
     waiting_at = cards(widget).count()
     press(widget, "Approve")
-    expect(cards(widget, "observation")).to_contain_text("Refunded 40")
+    expect(cards(widget, "observation").last).to_contain_text("Refunded 40")
     expect(cards(widget, "answer")).to_be_visible()  # it was playing, so it plays on
     for button, shown in [("Edit and run", "Refunded 20"), ("Reject", "rejected")]:
         press(widget, "Reset")
         for _ in range(waiting_at):
             press(widget, "Step")
         press(widget, button)
-        expect(cards(widget.locator(".ak-side").last, "observation")).to_contain_text(shown)
+        expect(cards(widget.locator(".ak-side").last, "observation").last).to_contain_text(shown)
 
     page_of_ones_own = page.frame_locator(".jp-OutputArea iframe")
     press(page_of_ones_own, "Step")

@@ -5,7 +5,8 @@ import pytest
 
 from agentkit.models.local.convert import convert
 from agentkit.models.local.server import stop
-from tests.local.tiny_model import write_tiny_model
+from agentkit.settings import changed_settings
+from tests.local.tiny_model import ONE_THREAD, write_tiny_model
 
 
 @pytest.fixture(scope="session")
@@ -23,7 +24,8 @@ def tiny_gguf(tiny_source: Path, tmp_path_factory: pytest.TempPathFactory) -> Pa
 
 
 @pytest.fixture
-def model_home(tmp_path: Path) -> Iterator[Path]:
+def model_home(tmp_path: Path, clean_settings: None) -> Iterator[Path]:
     """An empty data folder whose servers end with the test."""
-    yield tmp_path / "home"
+    with changed_settings(ONE_THREAD):
+        yield tmp_path / "home"
     stop(tmp_path / "home")

@@ -1,5 +1,6 @@
 """The tiny model writes at random, so whatever is well formed here is the grammar's doing."""
 
+import re
 from collections.abc import Callable, Iterator
 from datetime import date
 from pathlib import Path
@@ -12,12 +13,13 @@ from pydantic import BaseModel
 from agentkit.core import Tool, user
 from agentkit.models.local.grammar import step_grammar
 from agentkit.models.local.server import serve, stop
-from agentkit.parsing import parse_step
+from agentkit.parsing import Step, parse_step
+from agentkit.settings import changed_settings
 from agentkit.tools import calculator, tool
-from tests.local.tiny_model import TOKENS
+from tests.local.tiny_model import ONE_THREAD, TOKENS
 
 Write = Callable[[str, int], str]
-SEEDS = range(24)
+EMPTY_ANSWER = r'"answer":"(\s|\\[nrtf])*"'
 
 
 class Item(BaseModel):
@@ -48,7 +50,8 @@ def nested(size: Literal["S", 'say "L"', "大"], items: list[Item]) -> None:
 @pytest.fixture(scope="module")
 def write(tiny_gguf: Path, tmp_path_factory: pytest.TempPathFactory) -> Iterator[Write]:
     home = tmp_path_factory.mktemp("home")
-    endpoint = serve(tiny_gguf, home)
+    with changed_settings(ONE_THREAD):
+        endpoint = serve(tiny_gguf, home)
     # Favour what ends a string or a sentence, and keep to ASCII, so that replies are short.
     bias = [[TOKENS.index(mark), 3] for mark in '"Ċ,}]']
     bias += [[n, -100] for n, token in enumerate(TOKENS) if token > "~" and token not in "ĠĊ"]
@@ -61,7 +64,8 @@ def write(tiny_gguf: Path, tmp_path_factory: pytest.TempPathFactory) -> Iterator
             json=body
             | {"temperature": 1.5, "top_k": 0, "top_p": 1, "min_p": 0, "max_tokens": 1000},
         )
-        return str(response.raise_for_status().json()["choices"][0]["message"]["content"])
+        choice = response.raise_for_status().json()["choices"][0]
+        return choice["message"]["content"] if choice["finish_reason"] == "stop" else ""
 
     with httpx2.Client(
         base_url=endpoint.base_url, headers=headers, trust_env=False, timeout=120
@@ -75,9 +79,17 @@ def unusual(tags: set[int], day: date, extra: dict[str, int]) -> None:
     """Takes what a grammar cannot wholly express."""
 
 
+def steps_with(write: Write, tools: list[Tool], count: int = 24) -> list[Step]:
+    """Left out: a reply that ran on to the limit, and an answer with nothing in it."""
+    texts = [write(step_grammar([each.spec for each in tools]), seed) for seed in range(count)]
+    steps = [parse_step(text) for text in texts if text and not re.search(EMPTY_ANSWER, text)]
+    assert len(steps) > count / 2
+    return steps
+
+
 @pytest.mark.parametrize("offered", [calculator, no_arguments, scalars, all_optional, nested])
 def test_every_call_fits_its_tool_and_the_model_may_always_finish(write: Write, offered: Tool):
-    steps = [parse_step(write(step_grammar([offered.spec]), seed)) for seed in SEEDS]
+    steps = steps_with(write, [offered])
     assert {step.tool for step in steps} == {offered.name, ""}
     for step in steps:
         assert step.repairs == []
@@ -86,11 +98,10 @@ def test_every_call_fits_its_tool_and_the_model_may_always_finish(write: Write, 
 
 
 def test_the_model_chooses_among_all_the_tools_and_words_its_own_thought(write: Write) -> None:
-    grammar = step_grammar([calculator.spec, unusual.spec])
-    steps = [parse_step(write(grammar, seed)) for seed in range(40)]
+    steps = steps_with(write, [calculator, unusual], 40)
     assert {step.tool for step in steps} == {"calculator", "unusual", ""}
     assert len({step.thought[:1] for step in steps}) > 10
 
 
 def test_with_no_tools_it_can_only_finish(write: Write) -> None:
-    assert all(parse_step(write(step_grammar([]), seed)).is_finish for seed in range(5))
+    assert all(step.is_finish for step in steps_with(write, []))

@@ -261,5 +261,5 @@ def test_smollm3_is_converted_from_its_two_halves(mirror: Mirror, model_home: Pa
     (source / "chat_template.jinja").write_text("{{ messages }}", "utf-8")
     expected = converted(source, "smollm3").read_bytes()
     offer_source(mirror, source, DEFAULT_MODEL)
-    assert Weights(DEFAULT_MODEL, model_home).fetch().read_bytes() == expected
-    assert kept_files(model_home) == ["SmolLM3-3B-Q4_0.gguf"]
+    assert Weights(f"{DEFAULT_MODEL}:Q8_0", model_home).fetch().read_bytes() == expected
+    assert kept_files(model_home) == ["SmolLM3-3B-Q8_0.gguf"]

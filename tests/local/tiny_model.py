@@ -9,6 +9,8 @@ from gguf.vocab import bytes_to_unicode
 from safetensors.numpy import save_file
 
 WIDTH, HEADS, KV_HEADS, LAYERS, ROPE_BASE = 64, 4, 2, 2, 10_000
+# On a busy computer, two threads would spend their time waiting for each other.
+ONE_THREAD = {"AGENTKIT_LOCAL_THREADS": "1"}
 SPECIAL = ["<|endoftext|>", "<|im_start|>", "<|im_end|>"]
 TOKENS = [*SPECIAL, *bytes_to_unicode().values(), "ab"]
 TEMPLATE = (

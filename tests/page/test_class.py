@@ -225,6 +225,6 @@ def test_an_opened_step_does_not_cut_short_the_copy_of_a_later_run(start):
     student.press("inspect", 0, 1)
     teacher.press("pick_pattern", "function_calling")
     teacher.press("finish")
-    student.sees("done · 5 events")
+    student.sees("done · 4 events")
     student.press("take_a_copy")
-    assert "Live calls left" in student.sees("done · 5 events")
+    assert "Live calls left" in student.sees("done · 4 events")

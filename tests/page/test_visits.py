@@ -107,7 +107,11 @@ def test_settings_reach_the_request(start, endpoint):
     tab.press("finish")
     tab.sees("done · ")
     prompt = endpoint.bodies[0]["messages"][0]["content"]
-    assert ("pirate" in prompt, "calculator" in prompt, "search" in prompt) == (True, True, False)
+    assert ("pirate" in prompt, "- calculator(" in prompt, "- search(" in prompt) == (
+        True,
+        True,
+        False,
+    )
     saved = tab.http.get("/ak/run.json", params=tab.tab).json()
     assert saved["options"]["max_steps"] == 3
 
