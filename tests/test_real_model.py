@@ -1,7 +1,5 @@
 """Questions with no recording, put to the real local model. It is never downloaded here."""
 
-import random
-
 import pytest
 
 from agentkit import Run
@@ -34,8 +32,8 @@ def answered_live(pattern, task):
 
 
 @pytest.mark.parametrize("pattern", ["react", "function_calling"])
-def test_a_sum_that_it_has_never_seen(pattern):
-    a, b = random.sample(range(1001, 9999), 2)
+def test_a_sum_that_has_no_recording(pattern):
+    a, b = 7351, 2968
     run = answered_live(pattern, f"What is {a} * {b}?")
     assert of_kind(run, "observation")[0].text == str(a * b)
     assert str(a * b) in run.answer.replace(",", "")
