@@ -52,10 +52,16 @@ def run_jobs(jobs: Iterable[Job], recorder: Recorder) -> int:
 
 
 def _job(path: Path) -> Job:
-    files.check_runnable(path)
-    if files.is_notebook(path):
-        return Job(str(path), partial(files.run_notebook, files.read_notebook(path), path.parent))
-    return Job(str(path), partial(files.run_script, path))
+    """The file is checked now, so that a mistake in it is not found after hours of recording."""
+    if not path.is_file():
+        raise UsageError(f"There is no file {path}.")
+    match path.suffix.lower():
+        case ".ipynb":
+            notebook = files.read_notebook(path)
+            return Job(str(path), partial(files.run_notebook, notebook, path.parent))
+        case ".py":
+            return Job(str(path), partial(files.run_script, path))
+    raise UsageError(f"{path} is neither a script (.py) nor a notebook (.ipynb).")
 
 
 def _usual_model() -> str:

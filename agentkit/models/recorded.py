@@ -27,12 +27,11 @@ class Recorded:
     live = False
 
     def __init__(self, recordings: Recordings | str | Path | None = None) -> None:
-        self._recorder = (
-            None if isinstance(recordings, Recordings) else Recorder.at_work(recordings)
-        )
+        self._only: Recordings | Recorder | None
         if isinstance(recordings, str | Path):
-            recordings = None if self._recorder else _read(Path(recordings).expanduser())
-        self._given = recordings
+            self._only = Recorder.at_work(recordings) or _read(Path(recordings).expanduser())
+        else:
+            self._only = recordings or Recorder.at_work()
 
     def __call__(self, request: Ask, on_token: OnToken) -> Reply:
         for source in self._sources:
@@ -46,8 +45,8 @@ class Recorded:
 
     @cached_property
     def _sources(self) -> Sequence[Recordings | Recorder]:
-        if only := self._recorder or self._given:
-            return [only]
+        if self._only:
+            return [self._only]
         return [own, shipped()] if (own := own_recordings()) else [shipped()]
 
 

@@ -10,20 +10,6 @@ from agentkit.textfiles import FileError, read_text
 MAX_NOTEBOOK_BYTES = 100_000_000
 
 
-def check_runnable(path: Path) -> None:
-    """So that a mistake in the last name is not found after hours of recording."""
-    if not path.is_file():
-        raise FileError(f"There is no file {path}.")
-    if is_notebook(path):
-        read_notebook(path)
-    elif path.suffix.lower() != ".py":
-        raise FileError(f"{path} is neither a script (.py) nor a notebook (.ipynb).")
-
-
-def is_notebook(path: Path) -> bool:
-    return path.suffix.lower() == ".ipynb"
-
-
 def run_script(path: Path) -> list[str]:
     """Return what went wrong."""
     status = subprocess.run([sys.executable, path.absolute()], check=False).returncode
