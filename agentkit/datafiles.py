@@ -13,6 +13,17 @@ from agentkit.textfiles import FileError, read_text
 SUFFIXES = (".yaml", ".yml", ".json")
 MAX_BYTES = 1_000_000
 MAX_VALUES, MAX_DEPTH = 100_000, 50
+_SLIPS = {
+    r"^ *\t|[:-]\t|\t$": "It has a tab, which YAML does not allow. Use spaces.",
+    r"(^ *|:)[\xa0\u3000]": "It has full-width or no-break spaces. Use plain ones.",
+    r"^```": "Delete the ``` lines that came with it.",
+    r"^[ -]*\w+：": "It has a full-width colon. Use a plain one, and a space after it.",
+    r"^[ -]*\w+:[^ /]": "A colon needs a space after it.",
+    r"[:,\[-] *[“”‘’]": "It has curly quotes. Use straight ones.",
+    r"(?<![\"'])\{\{|[,\[:-] *(?:[<>!*&%@`]|==)|: [^\"'{\[]*: ": (
+        'Put "quotes" round a {{reference}}, a comparator, or text with a colon in it.'
+    ),
+}
 
 
 def read_data(path: Path) -> Any:
@@ -27,7 +38,7 @@ def read_data(path: Path) -> Any:
         raise FileError(f"{path}, line {error.lineno}: {error.msg}.") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        advice = 'Put "quotes" round a {{reference}}, a comparator, or text with a colon in it.'
+        advice = _advice_on(text.split("\n")[max(line - 2, 0) : line])
         raise FileError(f"{path}, line {line}: {error.problem}. {advice}") from None
     except RecursionError:
         raise FileError(f"{path} is nested more than {MAX_DEPTH} deep.") from None
@@ -58,6 +69,12 @@ def nearest(name: object, known: Iterable[str]) -> str:
     return f"The choices are: {', '.join(names[:20])}." if names else "There are none."
 
 
+def _advice_on(lines: list[str]) -> str:
+    """The slip is on the line that the parser stopped at, or on the one before."""
+    found = (advice for sign, advice in _SLIPS.items() if any(re.search(sign, x) for x in lines))
+    return next(found, "Check that it is indented like the lines beside it, and its quotes closed.")
+
+
 def _without_repeats(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
     found: dict[Any, Any] = {}
     for key, value in pairs:
@@ -79,7 +96,7 @@ def _yaml_loader() -> Any:
     # Plain values mean what they do in JSON: `no`, `007`, `12:30` and `2027-01-31` stay text.
     Loader.yaml_implicit_resolvers = {}
     for tag, spelling in [
-        ("bool", "true|True|false|False"),
+        ("bool", "true|True|TRUE|false|False|FALSE"),
         ("null", "null|~|"),
         ("int", "-?(0|[1-9][0-9]*)"),
         ("float", r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?"),

@@ -16,7 +16,7 @@ class AlreadyDecided(ValueError):
 
 
 def decide(log: Log, toolbox: Toolbox, id: str, verdict: Json, args: Json | None = None) -> None:
-    """Log a decision on a waiting call. The same decision a second time changes nothing."""
+    """Log the answer to the question with this id. The same one again changes nothing."""
     waiting = {call.id: call for call in log.questions.values() if call.kind == "approval"}
     if id not in waiting:
         earlier = [decision for decision in log.of_kind("decision") if decision.id == id]
@@ -25,6 +25,7 @@ def decide(log: Log, toolbox: Toolbox, id: str, verdict: Json, args: Json | None
         if earlier[-1].approved != verdict["approved"] or args not in (None, earlier[-1].args):
             raise AlreadyDecided(
                 f"The call {id} is already decided. Fork the run to decide otherwise."
+                + f" Still waiting: {list(waiting)}." * bool(waiting)
             )
         return
     call = waiting[id]

@@ -3,6 +3,8 @@
 import ipaddress
 import re
 import socket
+import time
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -14,6 +16,11 @@ if TYPE_CHECKING:
 VIRTUAL_ADAPTER = re.compile(
     r"(?i)docker|br-|veth|virbr|vmnet|vmware|virtualbox|u?tun|tap|wg|tailsc"
 )
+_SECONDS = {"ms": 0.001, "milli": 0.001, "s": 1, "秒": 1, "m": 60, "h": 3600}
+_DURATION = re.compile(r"(\d{1,9}(?:\.\d+)?) ?(ms|milli|[smh秒])")
+_SAYS_WHEN = re.compile(  # as in "retryDelay": "34s", and "try again in 1m2.5s"
+    rf"(?:[Rr]etry|again|[Ww]ait|请)\D{{0,14}}((?:{_DURATION.pattern}){{1,3}})"
+)
 
 
 def client_for(url: str) -> "httpx2.Client":
@@ -23,6 +30,23 @@ def client_for(url: str) -> "httpx2.Client":
     # A proxy from the environment would capture even loopback.
     is_here = is_loopback(host) or host in ("0.0.0.0", "::")
     return httpx2.Client(trust_env=not is_here, verify=_certificates())
+
+
+def advised_wait(headers: Mapping[str, str], body: str) -> float:
+    """The seconds that a busy server asks us to wait, wherever it says so; else 0."""
+    from email.utils import parsedate_to_datetime
+
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        if re.fullmatch(r"\d{1,9}(\.\d+)?", headers.get(name, "")):
+            return float(headers[name]) * unit
+    with suppress(KeyError, ValueError):
+        until, now = parsedate_to_datetime(headers["retry-after"]).timestamp(), time.time()
+        with suppress(KeyError, ValueError):  # a student's clock may be wrong
+            now = parsedate_to_datetime(headers["date"]).timestamp()
+        return max(until - now, 0)
+    said = _SAYS_WHEN.search(body[:10_000])
+    parts = _DURATION.findall(said[1] if said else headers.get("x-ratelimit-reset-requests", ""))
+    return sum(float(n) * _SECONDS.get(unit, _SECONDS[unit[0]]) for n, unit in parts)
 
 
 def is_loopback(host: str) -> bool:

@@ -10,6 +10,9 @@ from agentkit.core.events import Place
 from agentkit.core.log import Log
 from agentkit.core.model import OnToken
 from agentkit.core.runner import Runner
+from agentkit.watchdog import watchdog
+
+MOST_LINES = 12  # the innermost: a pattern that calls itself may be hundreds deep
 
 
 class Line(NamedTuple):
@@ -18,7 +21,7 @@ class Line(NamedTuple):
 
 
 class Pause(NamedTuple):
-    lines: tuple[Line, ...]  # the pattern's own first, then one for each `yield from`
+    lines: tuple[Line, ...]  # the outermost first, then one for each `yield from`
     has_returned: bool = False
 
 
@@ -36,8 +39,8 @@ class Pauses:
             has_returned = not frames
             self._main_frames = frames = frames or self._main_frames
         outer = self.at[_parallel_of(place)].lines if place.scope != "main" else ()
-        lines = (Line(frame.f_code, frame.f_lineno) for frame in frames)
-        self.at[place] = self.latest = Pause((*outer, *lines), has_returned)
+        lines = (*outer, *(Line(frame.f_code, frame.f_lineno) for frame in frames[-MOST_LINES:]))
+        self.at[place] = self.latest = Pause(lines[-MOST_LINES:], has_returned)
 
     def kept_in(self, log: Log) -> "Pauses":
         """For a fork, which has not run the pattern itself yet."""
@@ -65,7 +68,8 @@ class Pauses:
             pauses.note,
             is_reworded,
         )
-        with suppress(Exception):  # a mistake in the pattern shows when the run itself goes on
+        # A mistake in the pattern shows when the run itself goes on.
+        with suppress(Exception), watchdog(1, progress=lambda: pauses.latest):
             while (event := runner.advance()) and event.kind != "error":
                 pass
         return pauses

@@ -18,6 +18,7 @@ from agentkit.rewording import only_our_wording_differs
 from agentkit.storage.saved_run import SavedRun
 from agentkit.tools import Registry
 from agentkit.toolsets import builtin_name, builtin_tools, tools_named, usual_tools
+from agentkit.watchdog import BUSY_SECONDS, watchdog
 
 MAX_TASK_CHARS = 100_000
 FLOW = "flow:"  # "flow:router" names a flow wherever a pattern can be named
@@ -117,7 +118,8 @@ class Recipe:
             inspect.signature(self.pattern).bind(self.task, self.tools, **self.options)
         except TypeError as error:
             raise PatternError(f"Run calls {name}(task, tools, **options), but: {error}.") from None
-        steps = self.pattern(self.task, list(self.tools), **_copied(self.options))
+        with watchdog(BUSY_SECONDS):  # a function with no `yield` at all runs here and now
+            steps = self.pattern(self.task, list(self.tools), **_copied(self.options))
         if not inspect.isgenerator(steps):
             raise PatternError(
                 f"{name} has no `yield`, so it cannot be stepped. A pattern is a generator: "

@@ -1,5 +1,6 @@
 """`Run`: one pattern at work on one task, to be stepped, decided on, saved and forked."""
 
+import math
 from collections.abc import Callable
 from copy import deepcopy
 from pathlib import Path
@@ -28,6 +29,7 @@ from agentkit.views.flow_graph import variables
 from agentkit.views.graphs import Picture
 from agentkit.views.plan_graph import plan_graph
 from agentkit.views.source import Code
+from agentkit.watchdog import Stuck, watchdog
 
 MAX_REQUESTS = 10_000
 STOPPED = "Stopped. Nothing is lost: go on, and the model is asked again."
@@ -71,6 +73,7 @@ class Run:
         self._resumed_after: Event | None = None
         self._pauses: Pauses | None = None
         self._is_stopped = False
+        self.patience = math.inf  # for a pattern that is busy and does not yield, in seconds
         self._lock = RLock()
         return self
 
@@ -117,7 +120,7 @@ class Run:
         return self
 
     def stop(self) -> None:
-        """From any thread: hang up on a live model. The run fails there, and can be resumed."""
+        """From any thread: hang up on a live model, or break out of a pattern that is stuck."""
         self._is_stopped = True
 
     def _advance(self) -> Event | None:
@@ -135,7 +138,10 @@ class Run:
                 self.recipe.is_reworded,
             )
         try:
-            return self._runner.advance()
+            with watchdog(self.patience, lambda: self._is_stopped, self._latest_pause):
+                return self._runner.advance()
+        except Stuck as stuck:
+            return self._fail(str(stuck), "stuck")
         except KeyboardInterrupt:
             self._fail(Interrupted.SENTENCE, "interrupted")
             raise Interrupted from None
@@ -143,9 +149,12 @@ class Run:
             self._fail(f"{type(error).__name__}: {error}", "pattern_error")
             raise
 
-    def _fail(self, text: str, stop_reason: str) -> None:
+    def _latest_pause(self) -> object:
+        return self._pauses and self._pauses.latest
+
+    def _fail(self, text: str, stop_reason: str) -> Event:
         fields = {"text": text, "stop_reason": stop_reason}
-        self.log.add(Event("error", Place("main", 0), fields))
+        return self.log.add(Event("error", Place("main", 0), fields))
 
     def _token(self, scope: str, text: str) -> None:
         if self._is_stopped:
@@ -199,7 +208,10 @@ class Run:
 
     @property
     def pending(self) -> list[Event]:
-        """The calls that wait for a decision, each with `id`, `tool`, `args` and `reason`."""
+        """The calls that wait for a decision, each with `id`, `tool`, `args` and `reason`.
+
+        The id names the question. A call that is asked about a second time has a new one.
+        """
         return [event for event in list(self.log.questions.values()) if event.kind == "approval"]
 
     @property

@@ -7,6 +7,7 @@ from agentkit.authorship import with_true_author
 from agentkit.core import Event
 from agentkit.core.log import Log
 from agentkit.keys import hide_keys
+from agentkit.storage.notes import fitted
 
 
 class RunLog(Log):
@@ -17,7 +18,7 @@ class RunLog(Log):
         self._is_loaded = True
 
     def add(self, entry: Event) -> Event:
-        entry = replace(entry, fields=hide_keys(entry.fields))
+        entry = fitted(replace(entry, fields=hide_keys(entry.fields)))
         entry = super().add(with_true_author(entry) if self._is_loaded else entry)
         if self.save and entry.kind in ("decision", "started", "observation"):
             self.save()

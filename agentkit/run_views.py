@@ -3,17 +3,16 @@
 from typing import Protocol
 
 from agentkit.core import Event
-from agentkit.core.log import Log
 from agentkit.pauses import Pause, Pauses
 from agentkit.recipe import FLOW, Recipe
 from agentkit.run_log import RunLog
 from agentkit.views import cards
-from agentkit.views.flow_graph import flow_graph
-from agentkit.views.flowcharts import flowchart
+from agentkit.views.flow_graph import flow_graph, is_node
+from agentkit.views.flowcharts import flowchart, signs
 from agentkit.views.graphs import Picture
 from agentkit.views.language import say
 from agentkit.views.markup import escape, muted
-from agentkit.views.meter import cost
+from agentkit.views.meter import Meter, cost
 from agentkit.views.offline import offline_page
 from agentkit.views.pairs import Side
 from agentkit.views.plan_graph import plan_graph
@@ -61,19 +60,37 @@ def code(run: Viewable, seq: int) -> Code:
 
 
 def as_one_file(run: Viewable) -> str:
-    events, so_far = list(run.log.events), Log()
+    entries, meter, drawn = list(run.log.entries), Meter(), _Latest()
 
     def frame(seq: int) -> dict[str, str]:
         return {
             "code": code(run, seq)._repr_html_(),
-            "pictures": pictures(run.recipe, events[:seq]),
-            "meter": escape(cost(so_far)),
+            "pictures": pictures(run.recipe, drawn.events),
+            "meter": escape(meter),
         }
 
     frames = [frame(0)]
-    for entry in list(run.log.entries):
-        if 0 < so_far.add(entry).seq <= len(events):
+    for entry in entries:
+        meter.add([entry])
+        if entry.seq:
+            drawn.add(entry)
             frames.append(frame(entry.seq))
-    history = run.recipe.history
-    shown = cards.trace(run.recipe.task, events, run.status, history=history)
+    events = [entry for entry in entries if entry.seq]
+    shown = cards.trace(run.recipe.task, events, run.status, history=run.recipe.history)
     return offline_page(run.recipe.task[:80], shown, frames)
+
+
+class _Latest:
+    """Of each sort of event the latest. They give the same pictures as all do, and are few."""
+
+    def __init__(self) -> None:
+        self._kept: dict[object, tuple[Event, Event]] = {}
+
+    def add(self, event: Event) -> None:
+        sort = (event.node, event.status) if is_node(event) else (event.kind, *signs(event))
+        first, _ = self._kept.get(sort, (event, event))  # a flow lists variables as they first came
+        self._kept[sort] = (first, event)
+
+    @property
+    def events(self) -> list[Event]:
+        return sorted({e for pair in self._kept.values() for e in pair}, key=lambda e: e.seq)

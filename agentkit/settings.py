@@ -87,21 +87,21 @@ class Settings:
         if url and "://" not in url:
             raise SettingsError("OPENAI_BASE_URL must begin with http:// or https://.")
         key, deepseek_key = self._openai_key_for(url), self.get("DEEPSEEK_API_KEY")
-        if deepseek_key and not key and (not url or _same_host(url, DEEPSEEK_URL)):
+        if deepseek_key and not key and (not url or same_host(url, DEEPSEEK_URL)):
             url, model = url or DEEPSEEK_URL, model or DEEPSEEK_MODEL
             return Endpoint(url, model, deepseek_key, "DEEPSEEK_API_KEY")
         if not (key or url):
             return None
         url = url or OPENAI_URL
         for known_url, usual_model in [(OPENAI_URL, OPENAI_MODEL), (DEEPSEEK_URL, DEEPSEEK_MODEL)]:
-            if _same_host(url, known_url):
+            if same_host(url, known_url):
                 model = model or usual_model
         return Endpoint(url, model, key)
 
     def _openai_key_for(self, url: str) -> str:
         """A key belongs with the address beside it, and must not follow another one."""
         sources = [self._environment, self._file]
-        beside = [s for s in sources if _same_host(s.get("OPENAI_BASE_URL", ""), url)]
+        beside = [s for s in sources if same_host(s.get("OPENAI_BASE_URL", ""), url)]
         with_no_address = [s for s in sources if "OPENAI_BASE_URL" not in s]
         keys = (source.get("OPENAI_API_KEY") for source in beside + with_no_address)
         return next(filter(None, keys), "")
@@ -120,7 +120,7 @@ def changed_settings(values: Mapping[str, str]) -> Iterator[None]:
         os.environ.update(before)
 
 
-def _same_host(url: str, other: str) -> bool:
+def same_host(url: str, other: str) -> bool:
     try:
         return urlsplit(url).netloc.lower() == urlsplit(other).netloc.lower()
     except ValueError:

@@ -68,6 +68,7 @@ class Endpoint(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.replies, self.bodies, self.keys_seen = [], [], []
+        self.paths, self.headers_seen = [], []
         self.always = None  # a reply for when `replies` has run out
         self.models = ["mock-1"]
         self.pages = {}  # other JSON to GET, by path
@@ -133,7 +134,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         self.server.keys_seen.append(self.headers["authorization"].removeprefix("Bearer "))
-        is_chat = self.path == "/v1/chat/completions"
+        self.server.paths.append(self.path)
+        self.server.headers_seen.append(self.headers)
+        is_chat = self.path.partition("?")[0] == "/v1/chat/completions"
         self._send(self.server.answer(body) if is_chat else Raw("Not Found", 404, "text/plain"))
 
     def _send(self, raw):

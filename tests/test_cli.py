@@ -278,3 +278,29 @@ def test_app_refuses_what_it_cannot_put_on_the_page(capsys, options, complaint):
     Path("own.py").write_text("def plain(task, tools):\n    return task\n", "utf-8")
     assert main(["app", "--no-browser", *options]) == 2
     assert complaint in capsys.readouterr().err
+
+
+def test_serve_names_a_folder_that_it_cannot_write_to():
+    Path("file").touch()  # root may write anywhere, but not inside a file
+    status, _, err = agentkit("serve", AGENTKIT_HOME="file/home")
+    assert (status, "cannot be written" in err, err.count("\n")) == (2, True, 1)
+
+
+def test_the_address_is_printed_whatever_gradio_is_told():
+    port, environment = str(free_port()), os.environ | {"GRADIO_DEBUG": "1"}
+    command = [*COMMAND, "app", "--no-browser", "--port", port]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment, text=True) as page:
+        giving_up = threading.Timer(120, page.kill)
+        giving_up.start()
+        line = page.stdout.readline()
+        giving_up.cancel()
+        page.kill()
+    assert line == f"The page: http://127.0.0.1:{port}\n"
+
+
+def test_docs_names_what_it_passes_over():
+    Path("notes").mkdir()
+    Path("notes/a.txt").write_text("A walrus came.", "utf-8")
+    Path("notes/slides.pptx").touch()
+    _, _, err = agentkit("run", "react", "Who came?", "--docs", "notes", "--model", "you")
+    assert err.count("slides.pptx (a type that cannot be read)") == 1

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from agentkit import Run
+from agentkit import Call, Run, widgets
 from agentkit.flows import Flow
 from agentkit.models import Scripted
 from agentkit.player import Player, panes
@@ -140,3 +140,41 @@ def test_stop_does_not_wait_for_a_retry_or_for_a_silent_server(endpoint):
         player.stop()
         assert settle(player).run.stop_reason == "interrupted"
     never.set()
+
+
+def two_refunds(desk):
+    replies = [Call("refund", {"amount": 50}), Call("refund", {"amount": 60}), "Done."]
+    return Run("function_calling", "task", desk.tools, Scripted(replies)).finish()
+
+
+def test_a_second_press_decides_neither_the_next_call_nor_another_runs():
+    desk = Desk()
+    player = Player(two_refunds(desk))
+    player.race(two_refunds(desk), "rival")
+    (question,) = settle(player).shelf.questions
+    player.approve(question)
+    player.approve(question)
+    player.finish()
+    player.approve(question)
+    assert (settle(player).presses.problem, desk.ran) == ("", [("refund", 50)])
+
+
+def test_the_steppers_press_belongs_to_the_question_on_show(monkeypatch):
+    monkeypatch.setattr(widgets.stepper, "DOUBLE_CLICK_SECONDS", 0)
+    desk = Desk()
+    stepper = widgets.Stepper(two_refunds(desk))
+    assert stepper.args.value == '{"amount": 50}'
+    stepper.args.value, stepper.reason.value = '{"amount": 5}', "For the first."
+    approve = stepper.buttons["Approve"]
+    approve.click()
+    settle(stepper.player).finish()
+    settle(stepper.player)
+    stepper.buttons["Pause"].click()
+    approve.click()  # a browser on slow wifi still shows this one
+    settle(stepper.player)
+    assert desk.ran == [("refund", 5)]
+    assert (stepper.args.value, stepper.reason.value) == ('{"amount": 60}', "")
+
+    monkeypatch.setattr(widgets.stepper, "DOUBLE_CLICK_SECONDS", 600)
+    stepper.buttons["Approve"].click()  # the second half of a double click
+    assert settle(stepper.player).run.pending[0].args == {"amount": 60}

@@ -30,6 +30,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as in `agentkit run ... | head`
         sys.stdout = None
         return FAILED
+    except OSError as error:  # a folder that is read-only, or a disk that is full
+        cause = f"{error.filename} cannot be used: {error.strerror}." if error.filename else error
+        print(f"agentkit: {hide_keys(str(cause))}", file=sys.stderr)
+        return FAILED
 
 
 def _recordings_named_in(arguments: Namespace) -> dict[str, str]:

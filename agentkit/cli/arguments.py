@@ -89,7 +89,7 @@ def parser() -> ArgumentParser:
 
 def _add_eval_options(command: ArgumentParser) -> None:
     add, suites = command.add_argument, ", ".join(evaluating.SUITES)
-    add("suite", help=f"{suites}, or a CSV or JSON Lines file of questions and answers")
+    add("suite", help=f"{suites}, or a CSV, .xlsx or JSON Lines file of questions and answers")
     add("--patterns", metavar="A,B", help="names or FILE.py:NAME; by default no-tools,react")
     add("--match", choices=("contains", "exact"), help="may the answer stand in a sentence?")
     add("--cases", type=Path, metavar="FILE", help="for triage: your own messages and intents")
@@ -122,7 +122,7 @@ def _add_recordings(command: ArgumentParser) -> None:
 def _add_tools(command: ArgumentParser) -> None:
     command.add_argument("--tools", metavar="A,B", help="names, plugin.tool, or FILE.py:NAME")
     command.add_argument("--plugins", type=Path, metavar="FOLDER", help="by default ./plugins")
-    about = "search these documents: a folder of text and Markdown, or a JSON Lines file"
+    about = "search these documents: a folder or file of PDF, Word, HTML, notebooks or text"
     command.add_argument("--docs", type=Path, metavar="PATH", help=about)
 
 

@@ -16,7 +16,7 @@ from functools import partial
 from agentkit.core.background import in_background
 from agentkit.core.errors import PatternError, ToolError
 from agentkit.core.events import Event, Place
-from agentkit.core.gate import reason_to_ask
+from agentkit.core.gate import check_offered, reason_to_ask
 from agentkit.core.log import Log
 from agentkit.core.model import Reply
 from agentkit.core.requests import Call
@@ -35,7 +35,7 @@ class Calls:
             raise PatternError('Call takes the name of a tool, as in Call("calculator", {...}).')
 
         def record(kind: str, **fields: object) -> Event:
-            fields = {"id": place.id, "tool": call.tool, **deepcopy(fields)}
+            fields = {"id": place.id, "tool": str(call.tool), **deepcopy(fields)}
             origin = reply if kind == "action" else None
             return self.log.add(Event(kind, place, fields, call.fingerprint, origin))
 
@@ -46,9 +46,10 @@ class Calls:
             elif last.kind == "approval":
                 yield Wait()
             elif last.kind == "decision" and not last.approved:
-                yield record("observation", **asdict(self._rejection(last)), by="person")
+                result = self._rejection(last)
+                yield record("observation", **asdict(result), by="person", rejected_by=last.by)
             else:
-                yield from self._ask_or_run(last, record)
+                yield from self._ask_or_run(call, last, record)
 
         text, decision = observation.text, self.log.last(place, "decision")
         if decision and decision.approved and decision.args != call.args:
@@ -56,10 +57,11 @@ class Calls:
             text = f"A person changed the arguments to {edited}. Result: {text}"
         return Result(text, observation.error, observation.seconds)
 
-    def _ask_or_run(self, last: Event, record: Callable[..., Event]) -> Work[None]:
+    def _ask_or_run(self, call: Call, last: Event, record: Callable[..., Event]) -> Work[None]:
         place, args = last.place, last.args  # each entry hands them on; a decision may edit them
-        try:
-            tool = self.toolbox.check(last.tool, args)  # first, so nobody is asked about nonsense
+        try:  # first, so that nobody is asked about nonsense
+            check_offered(call)
+            tool = self.toolbox.check(last.tool, args)
         except ToolError as error:
             yield record("observation", **asdict(Result(f"Error: {error}", True)), by="agentkit")
             return
@@ -69,7 +71,9 @@ class Calls:
             return
         record("started", args=args)  # first, so that a crash cannot hide that it may have run
         result = yield from self._run(tool, args, place)
-        yield record("observation", **asdict(result), by="tool")
+        consent = {"approved_by": last.by} if approved else {}
+        edit = {"edited_args": args} if approved and args != call.args else {}
+        yield record("observation", **asdict(result), by="tool", **consent, **edit)
 
     def _run(self, tool: Tool, args: Json, place: Place) -> Work[Result]:
         if tool.uses_state:  # no other branch moves meanwhile, so changes cannot collide

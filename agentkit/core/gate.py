@@ -1,10 +1,19 @@
-"""The gate: which calls must wait for a person, and why."""
+"""The gate: which calls are refused, which must wait for a person, and why."""
 
 from collections.abc import Container
 
+from agentkit.core.errors import ToolError
 from agentkit.core.events import Event, Place
 from agentkit.core.log import Log
+from agentkit.core.requests import Call, Choice
 from agentkit.core.tool import Tool
+
+
+def check_offered(call: Call) -> None:
+    """Leaving a tool out of a request is not enough: a model may call it all the same."""
+    if isinstance(call.tool, Choice) and call.tool not in call.tool.offered:
+        names = ", ".join(call.tool.offered) or "none"
+        raise ToolError(f"There is no tool named {call.tool!r:.200}. The tools are: {names}.")
 
 
 def reason_to_ask(log: Log, place: Place, tool: Tool, running: Container[Place]) -> str:

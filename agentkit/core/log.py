@@ -22,6 +22,8 @@ class Log:
             self.add(entry)
 
     def add(self, entry: Event) -> Event:
+        if entry.kind in ("approval", "decision"):
+            entry = replace(entry, fields=entry.fields | {"id": self._question_id(entry)})
         if entry.kind not in BOOKKEEPING:
             entry = replace(entry, seq=len(self.events) + 1)
             self.events.append(entry)
@@ -32,6 +34,12 @@ class Log:
         if entry.kind in ("approval", "prompt"):
             self.questions[entry.place] = entry
         return entry
+
+    def _question_id(self, entry: Event) -> str:
+        """A call may be asked about again after a crash, and the first answer must not count."""
+        here = [*self._by_place.get(entry.place, []), entry]
+        number = sum(each.kind == "approval" for each in here)
+        return entry.place.id if number <= 1 else f"{entry.place.id}#{number}"
 
     def first(self, place: Place) -> Event | None:
         return next(iter(self._by_place.get(place, [])), None)

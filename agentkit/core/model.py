@@ -32,6 +32,10 @@ class Reply:
     id: str = ""
     request: Ask = field(default_factory=lambda: Ask([]), repr=False)
 
+    def __post_init__(self) -> None:
+        calls = [replace(call, tool=self.request.choice_of(call.tool)) for call in self.calls]
+        object.__setattr__(self, "calls", calls)
+
     def __str__(self) -> str:
         return self.text
 
@@ -59,7 +63,7 @@ class Reply:
 def _call_in_message(call: Call) -> Json:
     # Providers refuse a history that holds broken JSON, even their own.
     arguments = json.dumps(call.args if isinstance(call.args, dict) else {}, ensure_ascii=False)
-    function = {"name": call.tool, "arguments": arguments}
+    function = {"name": str(call.tool), "arguments": arguments}
     return {"id": call.id, "type": "function", "function": function}
 
 

@@ -35,6 +35,12 @@ class Request:
     __iter__ = _needs_yield
 
 
+class Choice(str):
+    """The name of a tool as a model wrote it. A name that a pattern wrote is a plain `str`."""
+
+    offered: Sequence[str] = ()  # what the model had to choose from
+
+
 @dataclass(init=False)
 class Ask(Request):
     """Ask the model. Gives back a `Reply`."""
@@ -67,6 +73,12 @@ class Ask(Request):
     def content(self) -> Json:
         names = ("messages", "tools", "stop", "schema", "actions")
         return {name: getattr(self, name) for name in names}
+
+    def choice_of(self, tool: str) -> Choice:
+        """Mark a name as the model's, so that the runner can hold it to what was offered here."""
+        choice = Choice(tool)
+        choice.offered = [spec["name"] for spec in self.tools + (self.actions or [])]
+        return choice
 
 
 @dataclass

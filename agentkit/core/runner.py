@@ -160,6 +160,9 @@ class Runner:
     def _differs(self, request: Request | Note, place: Place) -> Event | None:
         """The place alone is not enough: an approval for one recipient would pass for another."""
         logged = self.log.first(place)
+        if logged and isinstance(request, Call) and logged.fingerprint == "observation":
+            # Format 1 may hold the refusal of a tool that was not offered as a note.
+            return None if logged.error and logged.tool == request.tool else logged
         fingerprint = request.kind if isinstance(request, Note) else request.fingerprint
         return logged if logged and logged.fingerprint != fingerprint else None
 

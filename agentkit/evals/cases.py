@@ -9,14 +9,25 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
 
+from agentkit.evals import choices
 from agentkit.evals.sheets import Row, read_rows
+from agentkit.evals.workbooks import TURNED_INTO_A_DATE
 from agentkit.recipe import MAX_TASK_CHARS
 from agentkit.textfiles import FileError
 
 T = TypeVar("T")
 
-QUESTION = ("question", "questions", "task", "prompt", "input", "q", "问题", "题目")
-ANSWER = ("answer", "answers", "expected", "expected answer", "correct answer", "a", "答案")
+# The headings that each column may go by. Where a sheet has several, the first here counts.
+QUESTION = (
+    "question", "questions", "task", "prompt", "input", "q", "问题", "题目", "question text",
+    "stem", "题干", "试题", "题目内容", "問題", "題目", "題幹", "試題",
+)  # fmt: skip
+ANSWER = (
+    "answer", "answers", "expected", "expected answer", "correct answer", "答案", "correct answers",
+    "right answer", "correct option", "correct choice", "correct letter", "answer key", "correct",
+    "key", "solution", "ans", "正确答案", "参考答案", "标准答案", "正确选项", "正確答案",
+    "參考答案", "標準答案", "正確選項", "正解", "a",
+)  # fmt: skip
 ID = ("id", "编号", "序号")
 
 
@@ -28,14 +39,30 @@ class Case:
 
 
 def read_cases(path: str | Path) -> list[Case]:
-    """From CSV or JSON Lines with the columns `question`, `answer` and, if you like, `id`."""
-    rows = read_rows(path, {"question": QUESTION, "answer": ANSWER}, {"id": ID})
-    return [
-        Case(
-            task_in(row, "question"), _answer(row.cells["answer"], row), str(row.cells.get("id", n))
-        )
-        for n, row in enumerate(rows, 1)
-    ]
+    """From CSV, Excel or JSON Lines with `question`, `answer` and perhaps `id` and options."""
+    rows = read_rows(path, {"question": QUESTION, "answer": ANSWER}, {"id": ID, **choices.COLUMNS})
+    cases = [_case(row, number) for number, row in enumerate(rows, 1)]
+    lack_options = (
+        re.fullmatch("[A-H]", case.answer)
+        and row.unread > 1
+        and not choices.options_in(case.question)
+        for case, row in zip(cases, rows, strict=True)
+    )
+    if all(lack_options):
+        raise FileError(f"{rows[0].where} has a letter for its answer. Head its options A, B, C...")
+    return cases
+
+
+def _case(row: Row, number: int) -> Case:
+    question, id = task_in(row, "question"), str(row.cells.get("id", number))
+    if "B" in row.headings and row.headings["answer"] == row.headings.get("A"):
+        raise FileError(f"{row.where} has options, but no column says which is right. Add Answer.")
+    for name in row.cells.keys() & set(choices.LETTERS):
+        _check_unspoilt(str(row.cells[name]), row, f"option {name}")
+    if options := choices.options_of(row):
+        key = choices.key_of(row, _as_text(row.cells["answer"]), options)
+        return Case(choices.with_options(question, options), key, id)
+    return Case(question, _answer(row.cells["answer"], row), id)
 
 
 def as_cases(cases: str | Path | Iterable[Case | Sequence[Any] | dict[str, Any]]) -> list[Case]:
@@ -83,12 +110,17 @@ def _answer(value: Any, row: Row) -> str:
     if isinstance(value, dict):
         raise FileError(f"{row.where}: the answer must be text, a number or a list of those.")
     text = _as_text(value)
-    if re.fullmatch(r"-?\d(?:[.,]\d+)?E\+\d\d|#[A-Z/0]+[!?]|#N/A|#{3,}", text):
-        raise FileError(
-            f"{row.where}: the spreadsheet wrote {text} in place of the answer. "
-            "Format that column as text, and save again."
-        )
+    _check_unspoilt(text, row, "the answer")
     if row.separator == ";" and re.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}", text):
         whole, decimal = re.sub("[.,]", "", text), f"{text.replace(',', '.')}0"
         raise FileError(f"{row.where}: {text} can be read two ways. Write {whole} or {decimal}.")
     return text
+
+
+def _check_unspoilt(text: str, row: Row, what: str) -> None:
+    if re.fullmatch(r"-?\d(?:[.,]\d+)?E\+\d\d|#[A-Z/0]+[!?]|#N/A|#{3,}", text):
+        wrote = "a date" if text == TURNED_INTO_A_DATE else text
+        raise FileError(
+            f"{row.where}: the spreadsheet wrote {wrote} in place of {what}. "
+            "Format that column as text, type it again, and save."
+        )

@@ -40,7 +40,7 @@ def compare(
 
     Args:
         patterns: Patterns, flows or their names; or a dict from a label to each.
-        cases: A CSV or JSON Lines file, or (question, answer) pairs.
+        cases: A CSV, Excel or JSON Lines file, or (question, answer) pairs.
         match: "contains" accepts the answer inside a sentence, and "exact" does not.
         out: A folder for the runs and the report. What it already holds is not run again...
         fresh: ...unless this is true.

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from decimal import Decimal
 
+from agentkit.evals.choices import options_in, picked
+
 MATCHES = ("contains", "exact")
 _NUMBER = re.compile(r"(?:(?<![\w)])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?", re.ASCII)
 # How a spreadsheet may write a number: its thousands mark, and its decimal mark.
@@ -18,6 +20,10 @@ def is_right(answer: str, expected: str, question: str = "", match: str = "conta
 
 
 def _fits(answer: str, expected: str, question: str, is_exact: bool) -> bool:
+    options = options_in(question)
+    key = expected.upper() if len(expected) == 1 else expected
+    if set(key) <= options.keys() and not is_exact:
+        return picked(answer, options) == set(key)
     if re.fullmatch("[A-Ha-h]", expected) and len(_words(_plain(answer))) > 1:  # multiple choice
         letters = re.findall(r"(?<![\w'])(?!A [a-z]{3})[A-H](?!\w)", answer, re.ASCII)
         return not is_exact and set(letters) == {expected.upper()}

@@ -1,40 +1,64 @@
-"""Read rows from CSV or JSON Lines, as spreadsheets and editors save them."""
+"""Read rows from CSV, Excel or JSON Lines, as spreadsheets and editors save them."""
 
 import csv
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from agentkit.evals.workbooks import read_sheets
 from agentkit.textfiles import FileError, read_text
 
 Columns = Mapping[str, Sequence[str]]  # for each column, the headings that it may go by
+TITLE_ROWS = 50  # that may stand above the header
+NUMBER_HEADINGS = r"(?i)id|no\b|number|point|mark|score|year|page|weight|编号|序号|题号|分"
 
 
 class Row(NamedTuple):
     where: str  # for messages: "questions.csv, line 4"
     cells: dict[str, Any]
     separator: str = ""  # a semicolon hints that the file's numbers have a decimal comma
+    headings: Mapping[str, str] = {}  # as the file has them, for each column that was found
+    unread: int = 0  # how many of its cells are in other columns
 
 
 def read_rows(path: str | Path, required: Columns, optional: Columns) -> list[Row]:
     """Every row that is not empty. Other columns are ignored."""
-    path = Path(path)
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
-        raise FileError(f"{path} is a workbook. Save it as CSV UTF-8, and give that file.")
-    text, columns = read_text(path), {**required, **optional}
-    is_json = path.suffix.lower() in (".jsonl", ".ndjson", ".json") or text.lstrip()[:1] == "{"
-    rows = _json_rows(text, path, columns) if is_json else _csv_rows(text, path, columns, required)
-    filled = [row for row in rows if row.cells]
+    path, columns = Path(path), {**required, **optional}
+    if path.suffix.lower() in (".xls", ".ods", ".numbers", ".et", ".docx", ".pdf"):
+        raise FileError(f"{path} cannot be read. Save it as CSV UTF-8 or .xlsx, and give that.")
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        rows = _workbook_rows(path, columns, required)
+    elif (text := read_text(path)).lstrip()[:1] == "{" or "json" in path.suffix.lower():
+        rows = _json_rows(text, path, columns)
+    else:
+        rows = _csv_rows(text, path, columns, required)
+    filled = [row for row in rows if row.cells.keys() - {"id"}]  # rows may be numbered in advance
     for row in filled:
         if missing := [name for name in required if name not in row.cells]:
             raise FileError(f"{row.where} has no {missing[0]}. Fill it in, or delete the row.")
     if not filled:
         raise FileError(f"{path} has no rows with {' and '.join(required)}.")
     return filled
+
+
+def _workbook_rows(path: Path, columns: Columns, required: Columns) -> Iterator[Row]:
+    """From each sheet that has the header."""
+    has_header = False
+    for name, rows in read_sheets(path).items():
+        found = (row for row in rows[:TITLE_ROWS] if _is_header(row, columns, required))
+        if header := next(found, None):
+            has_header, positions, start = True, _positions(header, columns), rows.index(header) + 1
+            for number, values in enumerate(rows[start:], start + 1):
+                if any(values) and values != header:
+                    yield _row(f"{path}, sheet {name}, row {number}", header, positions, values)
+    if not has_header:
+        raise _no_header(path, required)
 
 
 def _json_rows(text: str, path: Path, columns: Columns) -> Iterator[Row]:
@@ -50,57 +74,99 @@ def _json_rows(text: str, path: Path, columns: Columns) -> Iterator[Row]:
         if not isinstance(value, dict):
             raise FileError(f"{where} must be a JSON object, in curly brackets.")
         line += text.count("\n", start.start(), position)
-        cells = _cells(_positions(list(value), columns), list(value.values()))
-        if value and not cells:
-            raise FileError(f"{where} has none of the keys {', '.join(columns)}.")
-        yield Row(where, cells)
+        row = _row(where, list(value), _positions(list(value), columns), list(value.values()))
+        if value and not row.cells:
+            raise FileError(f"{where} has none of the keys {', '.join(list(columns)[:2])}.")
+        yield row
 
 
 def _csv_rows(text: str, path: Path, columns: Columns, required: Columns) -> Iterator[Row]:
     separator, header, header_line = _find_header(text, path, columns, required)
-    positions = _positions(header, columns)
-    width = max(number for number, heading in enumerate(header, 1) if heading.strip())
+    positions, lines = _positions(header, columns), {}
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
         for values in reader:
-            where, is_below_header = f"{path}, line {line}", line > header_line
+            if line > header_line and values != header:
+                lines[f"{path}, line {line}"] = values
             line = reader.line_num + 1
-            if not is_below_header or values == header:
-                continue
-            if any(value.strip() for value in values[max(width, len(header)) :]):
-                raise FileError(
-                    f"{where} has more cells than the header. "
-                    f'Put "quotes" round any text that holds a {separator!r}.'
-                )
-            yield Row(where, _cells(positions, [_unguarded(v) for v in values]), separator)
     except csv.Error as error:
         raise FileError(f"{path}, line {line}: {error}. Check its quotes.") from None
+    advice = f'Put "quotes" round any text that holds a {separator!r}.'
+    for where, values in lines.items():
+        if any(value.strip() for value in values[len(header) :]):
+            raise FileError(f"{where} has more cells than the header. {advice}")
+    if separator == "," and (split := _split_number(lines, header, positions, text)):
+        raise FileError(f"{split} may be one number, or two cells. {advice}")
+    for where, values in lines.items():
+        yield _row(where, header, positions, [_unguarded(value) for value in values], separator)
+
+
+def _split_number(
+    lines: dict[str, list[str]], header: list[str], positions: dict[str, int], text: str
+) -> str:
+    """An unquoted 1,234 whose second half has slipped into the next column, and where it is."""
+    for place in sorted(set(positions.values())):
+        pairs = {
+            where: ",".join(v[place : place + 2]) for where, v in lines.items() if v[place + 1 :]
+        }
+        is_read = place + 1 in positions.values()
+        form = r"(?s).*\d,\d{3}\D.*[?？]" if is_read else r"\W?\d{1,3},\d{3}(\.\d+)?(?:[ %].*)?"
+        doubtful = {where: pair for where, pair in pairs.items() if re.fullmatch(form, pair)}
+        others = (lines[where][place + 1] for where in pairs.keys() - doubtful.keys())
+        is_named_so = re.search(NUMBER_HEADINGS, "".join(header[place + 1 : place + 2]))
+        holds_numbers = not is_read and (is_named_so or any(map(str.isdigit, others)))
+        for where, pair in doubtful.items():
+            if pair in text and not (holds_numbers and len(lines[where]) == len(header)):
+                return f"{where}: {pair[-60:]}"
+    return ""
 
 
 def _find_header(
     text: str, path: Path, columns: Columns, required: Columns
 ) -> tuple[str, list[str], int]:
     """The separator is the one that turns a line near the top into the headings that we need."""
-    for number, line in enumerate(text.split("\n", 50)[:50], 1):
-        for separator in ",;\t|":
+    for number, line in enumerate(text.split("\n", TITLE_ROWS)[:TITLE_ROWS], 1):
+        for separator in ",;\t|，":
             with suppress(csv.Error):
                 header = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-                if _positions(header, columns).keys() >= required.keys():
+                if _is_header(header, columns, required):
                     return separator, header, number
-    raise FileError(f"{path} needs a header row with the columns {' and '.join(required)}.")
+    raise _no_header(path, required)
+
+
+def _is_header(values: Sequence[str], columns: Columns, required: Columns) -> bool:
+    return _positions(values, columns).keys() >= required.keys()
+
+
+def _no_header(path: Path, required: Columns) -> FileError:
+    return FileError(f"{path} needs a header row with the columns {' and '.join(required)}.")
 
 
 def _positions(headings: Sequence[str], columns: Columns) -> dict[str, int]:
-    plain = [" ".join(re.sub(r"[\W_]", " ", heading).casefold().split()) for heading in headings]
-    found = {name: [plain.index(x) for x in known if x in plain] for name, known in columns.items()}
+    """A heading may carry a remark, as in "Answer (A-D)". One without comes first."""
+    bare = [re.split(r"[(（\[【\n]| - ", heading.strip())[0] for heading in headings]
+    places = {_plain(text): n for each in (bare, headings) for n, text in [*enumerate(each)][::-1]}
+    found = {
+        name: [places[x] for x in map(_plain, known) if x in places]
+        for name, known in columns.items()
+    }
     return {name: places[0] for name, places in found.items() if places}
 
 
-def _cells(positions: dict[str, int], values: Sequence[Any]) -> dict[str, Any]:
-    cells = {name: values[place] for name, place in positions.items() if place < len(values)}
-    cells = {name: v.strip() if isinstance(v, str) else v for name, v in cells.items()}
-    return {name: value for name, value in cells.items() if value not in ("", None, [])}
+@lru_cache(maxsize=1024)
+def _plain(heading: str) -> str:
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", heading[:100])).casefold()
+
+
+def _row(
+    where: str, header: list[str], positions: dict[str, int], values: list[Any], separator: str = ""
+) -> Row:
+    values = [v.replace("\xa0", " ").strip() if isinstance(v, str) else v for v in values]
+    filled = {place: value for place, value in enumerate(values) if value not in ("", None, [])}
+    cells = {name: filled[place] for name, place in positions.items() if place in filled}
+    headings = {name: header[place] for name, place in positions.items()}
+    return Row(where, cells, separator, headings, len(filled.keys() - positions.values()))
 
 
 def _unguarded(cell: str) -> str:

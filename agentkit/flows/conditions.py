@@ -19,6 +19,8 @@ UNARY: dict[str, Callable[..., bool]] = {
 
 def _equal(left: Any, right: Any) -> bool:
     """A tool gives "42" where the flow says 42. Two texts are compared as texts."""
+    if {type(left), type(right)} == {str, bool}:  # YAML reads TRUE as true, and a model writes it
+        return bool(left == str(right).upper() or right == str(left).upper())
     if isinstance(left, str) != isinstance(right, str):
         left, right = _number_or_same(left), _number_or_same(right)
     return bool(left == right) and isinstance(left, bool) == isinstance(right, bool)
@@ -39,6 +41,8 @@ def _ordered(compare: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
 def _contains(left: Any, right: Any) -> bool:
     if isinstance(left, list | dict):
         return any(_equal(item, right) for item in left)
+    if isinstance(right, bool) and str(right).upper() in as_text(left):
+        return True
     return left is not None and right is not None and as_text(right) in as_text(left)
 
 

@@ -24,11 +24,11 @@ from agentkit.flows import conditions, node_checks
 from agentkit.flows.binding import as_text, parse_path
 from agentkit.flows.errors import FlowError
 from agentkit.flows.flow import Flow
-from agentkit.flows.limiting import limited, refuse
 from agentkit.flows.registry import AGENT_PATTERNS, Context, node_type
 from agentkit.flows.running import Walk
 from agentkit.flows.variables import Change
 from agentkit.parsing import insist_on_reply, read_json
+from agentkit.patterns.function_calling import one_by_one
 
 
 @node_type("var")
@@ -60,6 +60,7 @@ def llm(config: Json, context: Context) -> Steps[Json]:
     ]
     offered = [each.name for each in tools]
     calls = [call if call["name"] in offered else call | {"refused": True} for call in calls]
+    context.calls += reply.calls
     output = {"text": reply.text, "tool_calls": calls or None, "message": reply.message}
     return output | {"value": read.value if read else None}
 
@@ -70,13 +71,12 @@ def llm(config: Json, context: Context) -> Steps[Json]:
     outputs=["text", "value", "error", "messages"],
     check=node_checks.tool,
 )
-def tool(config: Json) -> Steps[Json]:
+def tool(config: Json, context: Context) -> Steps[Json]:
     """One call by `name` and `args`; or all the `calls` that an llm node asked for."""
     one = {"name": config.get("name"), "args": config.get("args"), "id": config.get("call_id")}
     listed = (config["calls"] or []) if "calls" in config else [one]
-    calls, results = [_call(each) for each in listed], []
-    for call, each in zip(calls, listed, strict=True):
-        results.append((yield from refuse(call)) if each.get("refused") else (yield call))
+    calls = [_call(each, context) for each in listed]
+    results = yield from one_by_one(calls)
     text = "\n".join(result.text for result in results)
     return {
         "text": text,
@@ -165,7 +165,7 @@ def agent(config: Json, context: Context) -> Steps[Json]:
     options = {name: value for name, value in shared.items() if value}
     options |= node_checks.agent_options(config)
     tools = _named(node_checks.tools_of_agent(config), context.tools)
-    answer = yield from limited(pattern(as_text(config["task"]), tools, **options), tools)
+    answer = yield from pattern(as_text(config["task"]), tools, **options)
     answer = answer if isinstance(answer, Answer) else Answer(str(answer))
     yield Text(answer.text)
     return {"text": answer.text, "stop_reason": answer.stop_reason}
@@ -191,13 +191,15 @@ def _named(names: Sequence[str], tools: Sequence[Tool]) -> list[Tool]:
     return found
 
 
-def _call(call: Any) -> Call:
+def _call(call: Any, context: Context) -> Call:
     if not (isinstance(call, dict) and isinstance(call.get("name"), str)):
         raise FlowError(f"A call needs the name of a tool, and this has none: {call!r:.80}.")
     args = _parsed(call["args"]) if isinstance(call.get("args"), str) else call.get("args") or {}
-    return Call(
-        call["name"], args if isinstance(args, dict) else as_text(args), call.get("id") or ""
-    )
+    args = args if isinstance(args, dict) else as_text(args)
+    name = Ask([]).choice_of(call["name"]) if call.get("refused") else call["name"]
+    # Variables are plain JSON, so a model's call gets back here the mark that it had.
+    same = (made.tool for made in reversed(context.calls) if (made.tool, made.args) == (name, args))
+    return Call(next(same, name), args, call.get("id") or "")
 
 
 def _parsed(text: str) -> Any:

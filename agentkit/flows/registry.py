@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from agentkit.core import Json, Message, Tool
+from agentkit.core import Call, Json, Message, Tool
 from agentkit.flows.variables import Variables
 from agentkit.patterns import PATTERNS, Pattern
 
@@ -23,6 +23,7 @@ class Context:
     system_prompt: str = ""
     history: Sequence[Message] = ()
     goto: list[str] | None = None  # set this to choose among the node's edges
+    calls: list[Call] = field(default_factory=list)  # that llm nodes have made, in the whole flow
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """`check`: try a student's work, and say what is wrong. It never raises, so Run All goes on."""
 
+import time
 import traceback
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,9 +9,11 @@ from typing import Any
 from agentkit.core import PatternError
 from agentkit.lessons.checks import CHECKS
 from agentkit.lessons.checks.expecting import Wrong
-from agentkit.views.markup import verbatim
+from agentkit.views.markup import for_a_terminal, verbatim
+from agentkit.watchdog import watchdog
 
 _LOOKS = {"passed": ("✓", "#2e9e44"), "wrong": ("✗", "#dc2626"), "not begun": ("○", "#808a99")}
+BUSY_SECONDS, MOST_SECONDS = 5.0, 60.0  # for a loop that computes, and for one that sleeps
 _PACKAGE = Path(__file__).parents[1]
 
 
@@ -23,7 +26,7 @@ class Verdict:
         return self.outcome == "passed"
 
     def __repr__(self) -> str:
-        return f"{_LOOKS[self.outcome][0]} {self.text}"
+        return for_a_terminal(f"{_LOOKS[self.outcome][0]} {self.text}")
 
     def _repr_html_(self) -> str:
         colour = _LOOKS[self.outcome][1]
@@ -38,8 +41,10 @@ def check(work: Any) -> Verdict:
         return Verdict(
             "wrong", "Pass the function itself, under the name that the exercise gave it."
         )
+    deadline = time.monotonic() + MOST_SECONDS
     try:
-        CHECKS[name](work)
+        with watchdog(BUSY_SECONDS, lambda: time.monotonic() > deadline):
+            CHECKS[name](work)
     except NotImplementedError:
         return Verdict(
             "not begun", f"{name} is not written yet. Replace its `raise` with your code."

@@ -8,8 +8,10 @@ from agentkit.core import Json
 from agentkit.page.screen import Draw, Screen
 from agentkit.page.visit import Visit
 from agentkit.player import Player, forms
+from agentkit.player.shelf import Shelf
 from agentkit.run import Run
 from agentkit.views.language import say
+from agentkit.views.markup import muted
 
 
 def add(screen: Screen) -> None:
@@ -19,33 +21,47 @@ def add(screen: Screen) -> None:
 
 
 def _add_approval(screen: Screen) -> None:
-    def pick_call(visit: Visit, id: str) -> None:
-        visit.drafts.type("call", id)
+    def pick_call(visit: Visit, question: str) -> None:
+        visit.drafts.type("call", question)
 
-    def calls(visit: Visit, run: Run) -> Json:
-        waiting = forms.waiting_calls(run)
+    def calls(visit: Visit, shelf: Shelf) -> Json:
+        waiting = forms.waiting_calls(shelf)
         first = waiting[0][1] if waiting else None
-        chosen = visit.drafts.suggest("call", first, (id(run), len(waiting))).value
+        chosen = visit.drafts.suggest("call", first, list(shelf.questions)).value
         return {"label": say("Waiting for your decision"), "choices": waiting, "value": chosen}
 
-    def arguments(visit: Visit, run: Run) -> Json:
-        call = visit.drafts["call"]
-        return {"value": visit.drafts.suggest("args", forms.suggested_edit(run, call), call)}
+    def arguments(visit: Visit, shelf: Shelf) -> Json:
+        question = visit.drafts["call"]
+        return {"value": visit.drafts.suggest("args", forms.arguments(shelf, question), question)}
 
-    def reason(visit: Visit, run: Run) -> Json:
-        draft = visit.drafts.suggest("reason", forms.suggested_rejection(run), visit.drafts["call"])
+    def hint(visit: Visit) -> str:
+        shelf = visit.player and visit.player.shelf
+        return muted(forms.edit_hint(shelf, visit.drafts["call"])) if shelf else ""
+
+    def reason(visit: Visit, shelf: Shelf) -> Json:
+        suggestion = forms.suggested_rejection(shelf.asking)
+        draft = visit.drafts.suggest("reason", suggestion, visit.drafts["call"])
         return {"value": draft, "placeholder": say("Reason, for the model")}
 
+    def approve(visit: Visit, question: str, args: str | None = None, filled_for: str = "") -> None:
+        if filled_for not in ("", question):  # the choice has changed, and the box not yet
+            raise ValueError(say("Nothing was run. Read the arguments, and press again."))
+        if visit.player:
+            visit.player.approve(question, args)
+
     with _panel(screen, "approval", lambda run: run.pending):
+        filled_for = gr.Textbox(visible=False)
         with gr.Row():
-            call = screen.show(gr.Radio([], interactive=True), _about_the_run(calls))
+            call = screen.show(gr.Radio([], interactive=True), _about_the_shelf(calls))
             screen.on(call.input, pick_call, call)
-            screen.button("Approve", Player.approve, call, variant="primary")
+        screen.show(filled_for, lambda visit: {"value": visit.drafts["call"] or ""})
         with gr.Row():
-            box = screen.textbox("args", "Arguments", _about_the_run(arguments), container=False)
-            screen.button("Edit and run", Player.edit, call, box)
+            box = screen.textbox("args", "Arguments", _about_the_shelf(arguments), container=False)
+            screen.button("Approve", approve, call, box, filled_for, variant="primary")
+            screen.button("Edit and run", approve, call, box, filled_for)
+        screen.html("edit-hint", hint)
         with gr.Row():
-            box = screen.textbox("reason", "Reason", _about_the_run(reason), container=False)
+            box = screen.textbox("reason", "Reason", _about_the_shelf(reason), container=False)
             screen.button("Reject", Player.reject, call, box, variant="stop")
 
 
@@ -77,6 +93,10 @@ def _panel(screen: Screen, id: str, is_needed: Callable[[Run], object]) -> gr.Co
     panel = gr.Column(visible=False, elem_id=id, elem_classes="ak-question")
     screen.show(panel, shown)
     return panel
+
+
+def _about_the_shelf(draw: Callable[[Visit, Shelf], Json]) -> Draw:
+    return lambda visit: draw(visit, visit.player.shelf) if visit.player else {}
 
 
 def _about_the_run(draw: Callable[[Visit, Run], Json]) -> Draw:

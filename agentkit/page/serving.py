@@ -24,6 +24,7 @@ from agentkit.page.turns import USUAL_CAP
 from agentkit.page.visits import Visits
 from agentkit.patterns import Pattern
 from agentkit.recipe import Tools
+from agentkit.settings import changed_settings
 
 HERE = Path(__file__).parent
 
@@ -78,25 +79,26 @@ def _serve(visits: Visits, port: int | None, address: str) -> gr.Blocks:
         for task in tasks:
             task.cancel()
 
-    blocks.launch(
-        server_name=address,
-        server_port=port,
-        prevent_thread_lock=True,
-        inline=False,
-        quiet=True,
-        share=False,
-        ssr_mode=False,
-        run_history=False,
-        enable_monitoring=False,
-        footer_links=[],
-        theme=gr.themes.Default(primary_hue="indigo").set(block_info_text_color="*neutral_600"),
-        head=f"<style>{_read('style.css')}</style><script>{_read('page.js')}</script>",
-        app_kwargs={
-            "routes": routes(screen, visits).routes,
-            "middleware": [Middleware(Door, room=visits.room)],
-            "lifespan": housekeeping,
-        },
-    )
+    with changed_settings({"GRADIO_DEBUG": "0"}):  # or it would block before we print the address
+        blocks.launch(
+            server_name=address,
+            server_port=port,
+            prevent_thread_lock=True,
+            inline=False,
+            quiet=True,
+            share=False,
+            ssr_mode=False,
+            run_history=False,
+            enable_monitoring=False,
+            footer_links=[],
+            theme=gr.themes.Default(primary_hue="indigo").set(block_info_text_color="*neutral_600"),
+            head=f"<style>{_read('style.css')}</style><script>{_read('page.js')}</script>",
+            app_kwargs={
+                "routes": routes(screen, visits).routes,
+                "middleware": [Middleware(Door, room=visits.room)],
+                "lifespan": housekeeping,
+            },
+        )
     return blocks
 
 

@@ -8,15 +8,14 @@ from typing import Any
 from agentkit.core import Call, Json
 from agentkit.parsing.actions import action_from_json, find_tool, parse_action
 from agentkit.parsing.arguments import as_arguments
+from agentkit.parsing.markup import calls_in_markup, has_call_markup
 from agentkit.parsing.near_json import Unreadable, parse_json
 
-_OBJECT = re.compile(r"(?:<function=([\w.\-]+)>\s*|\[TOOL_CALLS\]([\w.\-]+)(?:\[ARGS\])?)?\{")
+_OBJECT = re.compile(r"(?:\[TOOL_CALLS\]([\w.\-]+)(?:\[ARGS\])?)?\{")
 _TOOL_NAME = re.compile(r"""["'](?:name|tool)["']\s*:\s*["']([^"']+)""")
 _WRAPPING = re.compile(
     r"</?tool_calls?>|</function>|\[TOOL_CALLS\]|<\|\w+\|>|```\w*|^Action:", re.M
 )
-_FUNCTION_TAG = re.compile(r"<function=([\w.\-]+)>(?=\s*<)(.*?)(</function>|\Z)", re.DOTALL)
-_PARAMETER_TAG = re.compile(r"<parameter=(\w+)>(.*?)</parameter>", re.DOTALL)
 _STANDS_ALONE = re.compile(r"(\A|\n|>|\]|Action:|```json)[ \[`]*\Z")
 _SIGNS_OF_A_CALL = re.compile(
     r"<tool_call>|<function=|\[TOOL_CALLS\]|tool▁call|<\|python_tag\|>"
@@ -27,14 +26,14 @@ _SIGNS_OF_A_CALL = re.compile(
 MOST_OBJECTS = 100
 
 
-def resembles_a_call(text: str) -> bool:
+def resembles_a_call(text: str, tools: Sequence[Json] = ()) -> bool:
     """Even if no call can be read from it, such text must not pass for an answer."""
-    return bool(_SIGNS_OF_A_CALL.search(text))
+    return bool(_SIGNS_OF_A_CALL.search(text)) or has_call_markup(text, tools)
 
 
 def calls_in_text(text: str, tools: Sequence[Json]) -> tuple[list[Call], str]:
     """Return the calls, and what the model said before them."""
-    calls, said = _tagged_calls(text)
+    calls, said = calls_in_markup(text, tools)
     if not calls:
         calls, said = _json_calls(text, tools)
     if not calls:
@@ -43,15 +42,6 @@ def calls_in_text(text: str, tools: Sequence[Json]) -> tuple[list[Call], str]:
         said, _, last_line = text.strip().rpartition("\n")
         calls = _python_calls(last_line, tools)
     return (calls, _WRAPPING.sub("", said).strip(" \n[")) if calls else ([], text)
-
-
-def _tagged_calls(text: str) -> tuple[list[Call], str]:
-    """As in <function=search><parameter=query>pens</parameter></function>."""
-    calls = []
-    for name, inside, closing in _FUNCTION_TAG.findall(text):
-        args = {key: value.strip() for key, value in _PARAMETER_TAG.findall(inside)}
-        calls.append(Call(name, args if closing else inside))
-    return calls, text.partition("<function=")[0]
 
 
 def _python_calls(text: str, tools: Sequence[Json]) -> list[Call]:
@@ -75,7 +65,7 @@ def _json_calls(text: str, tools: Sequence[Json]) -> tuple[list[Call], str]:
             said = text[: len(text) - len(rest) + match.start()]
         elif re.search("observation|<tool_response>", rest[: match.start()], re.IGNORECASE):
             break  # what follows rests on a result that the model made up
-        source, name = rest[match.end() - 1 :], match[1] or match[2]
+        source, name = rest[match.end() - 1 :], match[1]
         try:
             value, rest, _ = parse_json(source)
             # In the middle of a sentence it is being talked about, not made.

@@ -23,6 +23,8 @@ def read_step(reply: Reply) -> Steps[Step | None]:
 
     def parse(reply: Reply) -> tuple[Step, list[str]]:
         step = parse_step(reply.text, reply.request.actions or [], reply.cut_off)
+        if reply.request.actions is not None or reply.request.tools:  # else only prose names them
+            step = replace(step, tool=reply.request.choice_of(step.tool))
         return replace(step, thought=step.thought or reply.reasoning), step.repairs
 
     return (yield from _read(reply, parse, STEP_FORMAT))
@@ -51,7 +53,7 @@ def insist_on_reply(reply: Reply) -> Steps[Reply | None]:
     def parse(reply: Reply) -> tuple[Reply, list[str]]:
         if not (reply.calls or reply.text.strip()):
             raise Unreadable("Your reply was empty.")
-        if not reply.calls and resembles_a_call(reply.text):
+        if not reply.calls and resembles_a_call(reply.text, reply.request.tools):
             raise Unreadable("Your tool call came as text, and could not be read.")
         return reply, []
 
@@ -63,7 +65,9 @@ def read_prose(reply: Reply) -> str:
     if begins_as_a_step(reply.text):
         with suppress(Unreadable):
             return parse_step(reply.text).answer or ""
-    return "" if reply.calls or resembles_a_call(reply.text) else reply.text.strip()
+    made = (call for turn in reply.request.messages for call in turn.get("tool_calls") or [])
+    is_a_call = reply.calls or resembles_a_call(reply.text, [call["function"] for call in made])
+    return "" if is_a_call else reply.text.strip()
 
 
 def _read(

@@ -3,10 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from agentkit.core import Message, system, user
+from agentkit.core import Json, Message, Result, system, user
 
 # Without this, a small model translates the names before it searches, and answers in English.
 IN_CHINESE = "The user writes in Chinese. Keep names in Chinese, and give the answer in Chinese."
+# Without this, a small model searches for a missing fact again and again, until its steps run out.
+SEEN_BEFORE = (
+    "You have seen this result before. If another try will not help, stop now: "
+    "answer, or say that you could not find it."
+)
 
 
 def opening(
@@ -15,6 +20,14 @@ def opening(
     """The pattern's own instructions and the user's, then the earlier turns, then the task."""
     instructions = [prompt, IN_CHINESE if is_chinese(task) else "", system_prompt]
     return [system("\n\n".join(filter(None, instructions)).strip()), *(history or []), user(task)]
+
+
+def as_told(tool: str, args: Json | str, result: Result, earlier: set[str]) -> str:
+    """A result as the model reads it: with a reminder, if the same call has given it before."""
+    this = f"{tool} {args} {result.text}"
+    is_a_repeat = this in earlier and not result.error
+    earlier.add(this)
+    return f"{result.text}\n\n{SEEN_BEFORE}" if is_a_repeat else result.text
 
 
 def is_chinese(text: str) -> bool:

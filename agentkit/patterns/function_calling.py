@@ -16,7 +16,7 @@ from agentkit.core import (
     user,
 )
 from agentkit.parsing import insist_on_reply, read_prose
-from agentkit.patterns.conversation import opening
+from agentkit.patterns.conversation import as_told, opening
 
 PROMPT = """\
 You are a function-calling assistant. You know no facts or prices yourself: call a function for \
@@ -54,6 +54,7 @@ def tool_loop(
     run_calls: Callable[[list[Call]], Steps[list[Result]]] = one_by_one,
 ) -> Steps[Answer]:
     """Adds each turn to `messages`, so that the caller can carry the conversation on."""
+    earlier: set[str] = set()
     for _ in range(max_steps):
         reply = yield Ask(messages, tools=tools)
         reply = yield from insist_on_reply(reply)
@@ -66,7 +67,7 @@ def tool_loop(
         yield Text(reply.text)
         results = yield from run_calls(reply.calls)
         for call, result in zip(reply.calls, results, strict=True):
-            messages.append(tool_result(call.id, result.text))
+            messages.append(tool_result(call.id, as_told(call.tool, call.args, result, earlier)))
 
     reply = yield Ask([*messages, user(LAST_REQUEST)], purpose="wrap-up")  # no tools this time
     return Answer(read_prose(reply) or "The step limit came before an answer.", "max_steps")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from agentkit.core import Answer, Ask, Call, Message, Steps, Thought, Tool, assistant, user
 from agentkit.parsing import STEP_FORMAT, read_step
 from agentkit.patterns import react_examples
-from agentkit.patterns.conversation import is_chinese, opening
+from agentkit.patterns.conversation import as_told, is_chinese, opening
 from agentkit.patterns.summarize import summarize
 from agentkit.tools import describe
 
@@ -51,6 +51,7 @@ def react_loop(
     messages: list[Message], tools: Sequence[Tool], max_steps: int
 ) -> Steps[Answer | None]:
     """The loop itself. It adds each turn to `messages`, and gives None if the steps run out."""
+    earlier: set[str] = set()
     for _ in range(max_steps):
         reply = yield Ask(messages, actions=tools, stop=STOP)
         step = yield from read_step(reply)
@@ -60,7 +61,8 @@ def react_loop(
         if step.answer is not None:
             return Answer(step.answer)
         result = yield Call(step.tool, step.args)
-        messages += [assistant(step.text), user(f"Observation: {result.text}")]
+        seen = as_told(step.tool, step.args, result, earlier)
+        messages += [assistant(step.text), user(f"Observation: {seen}")]
     return None
 
 

@@ -1,14 +1,13 @@
 """Triage: the model says what a message is about, and code decides what may be done about it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 
-from agentkit.core import Answer, Ask, Call, Message, Note, Notice, Observation, Result, Steps, Tool
+from agentkit.core import Answer, Ask, Call, Message, Note, Notice, Result, Steps, Tool
 from agentkit.parsing import read_json, read_prose
 from agentkit.patterns import triage_prompts as prompts
 from agentkit.patterns.conversation import opening
-from agentkit.patterns.function_calling import tool_loop
+from agentkit.patterns.function_calling import one_by_one, tool_loop
 from agentkit.patterns.triage_policy import Route, choose_route, tools_for
 
 
@@ -45,25 +44,11 @@ def triage(
     yield route
 
     if route.route != "person":
-        allowed = tools_for(route, tools)
-        answer = yield from tool_loop(
-            talk(prompts.AGENT), allowed, max_steps, partial(only, allowed)
-        )
+        # The runner refuses a call to any tool that the model was not offered.
+        answer = yield from tool_loop(talk(prompts.AGENT), tools_for(route, tools), max_steps)
         if answer.stop_reason == "finished":
             return answer
     return (yield from hand_over(task, route, talk(prompts.SUMMARIZER)))
-
-
-def only(allowed: Sequence[Tool], calls: list[Call]) -> Steps[list[Result]]:
-    """Leaving a tool out of the prompt is not enough: a model may call it all the same."""
-    results = []
-    for call in calls:
-        if any(tool.name == call.tool for tool in allowed):
-            results.append((yield call))
-        else:
-            refusal = yield Observation(prompts.NOT_ALLOWED.format(tool=call.tool), call.tool)
-            results.append(Result(refusal.text, error=True))
-    return results
 
 
 def hand_over(task: str, route: Route, messages: list[Message]) -> Steps[Answer]:
@@ -77,3 +62,9 @@ def hand_over(task: str, route: Route, messages: list[Message]) -> Steps[Answer]
             f"This needs a person, but was not passed on. {ticket.text}", "not_handed_over"
         )
     return Notice(prompts.handed_over(task, ticket.text))
+
+
+def only(allowed: Sequence[Tool], calls: list[Call]) -> Steps[list[Result]]:
+    """Run calls as if a model had chosen them from `allowed`. Older lessons import this."""
+    offer = Ask([], tools=allowed)
+    return (yield from one_by_one([replace(c, tool=offer.choice_of(c.tool)) for c in calls]))

@@ -11,6 +11,7 @@ from agentkit.player.progress import Progress
 from agentkit.player.shelf import Shelf
 from agentkit.player.ways_on import Offer, live_offer
 from agentkit.run import Run
+from agentkit.watchdog import BUSY_SECONDS
 
 PLAY_SECONDS = 1.0  # between events
 
@@ -79,14 +80,15 @@ class Player:
 
     # Answers to a run's questions
 
-    def approve(self, id: str) -> None:
-        self._answer(lambda run: run.approve(id))
+    def approve(self, question: str, args: str | None = None) -> None:
+        """`args` is the box on show. Whatever it says is what runs."""
+        self._decide(question, lambda run, id: run.approve(id, _json_object(args)))
 
-    def edit(self, id: str, args: str) -> None:
-        self._answer(lambda run: run.approve(id, _json_object(args)))
+    def edit(self, question: str, args: str) -> None:
+        self.approve(question, args)
 
-    def reject(self, id: str, reason: str) -> None:
-        self._answer(lambda run: run.reject(id, reason))
+    def reject(self, question: str, reason: str) -> None:
+        self._decide(question, lambda run, id: run.reject(id, reason))
 
     def reply(self, text: str) -> None:
         self._answer(lambda run: run.reply(text))
@@ -157,6 +159,17 @@ class Player:
         self._wake.set()
         self.presses.add(work)
 
+    def _decide(self, question: str, decide: Callable[[Run, str], None]) -> None:
+        """A press that was meant for a question no longer on show does nothing."""
+
+        def if_on_show() -> None:
+            id, _, key = question.partition("@")
+            if question in self.shelf.questions or not key:
+                self._change(lambda run: decide(run, id))
+                self._go_on()
+
+        self.presses.add(if_on_show)
+
     def _answer(self, change: Callable[[Run], object]) -> None:
         """If it was playing when the question came, it plays on."""
 
@@ -194,6 +207,7 @@ class Player:
         for run in runs:  # first, so that a Stop during one run's turn holds for the other too
             if run.status != "failed" or run.stop_reason == "interrupted":
                 run.resume().on_token = partial(self.progress.write, run)
+                run.patience = BUSY_SECONDS
         moved = False
         for run in runs:
             if event := next(run, None):
@@ -202,7 +216,9 @@ class Player:
         return moved
 
 
-def _json_object(text: str) -> Json:
+def _json_object(text: str | None) -> Json | None:
+    if text is None:
+        return None
     try:
         value = json.loads(text)
     except (ValueError, RecursionError) as error:

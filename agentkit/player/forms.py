@@ -5,21 +5,27 @@ import json
 from agentkit.core import Event
 from agentkit.examples import Example, find_example
 from agentkit.parsing import Step
+from agentkit.player.shelf import Shelf
 from agentkit.run import Run
 from agentkit.views import wording
 from agentkit.views.language import say
 
 
-def waiting_calls(run: Run) -> list[tuple[str, str]]:
-    """A label and an id for each."""
-    return [(wording.call_text(call.tool, call.args), call.id) for call in run.pending]
+def waiting_calls(shelf: Shelf) -> list[tuple[str, str]]:
+    """A label and a name for each question."""
+    return [(wording.call_text(c.tool, c.args), name) for name, c in shelf.questions.items()]
 
 
-def suggested_edit(run: Run, id: str | None) -> str:
-    if not (call := next((call for call in run.pending if call.id == id), None)):
+def arguments(shelf: Shelf, question: str | None) -> str:
+    call = shelf.questions.get(question or "")
+    return json.dumps(call.args, ensure_ascii=False) if call else ""
+
+
+def edit_hint(shelf: Shelf, question: str | None) -> str:
+    call, example = shelf.questions.get(question or ""), _example(shelf.asking)
+    if not (call and example) or (edited := example.edited(call)) == call.args:
         return ""
-    example = _example(run)
-    return json.dumps(example.edited(call) if example else call.args, ensure_ascii=False)
+    return say("A recorded edit to try: {args}", args=json.dumps(edited, ensure_ascii=False))
 
 
 def suggested_rejection(run: Run) -> str:

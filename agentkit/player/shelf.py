@@ -1,7 +1,9 @@
 """The runs that a person has made, and which of them are in view."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from secrets import token_hex
 
+from agentkit.core import Event
 from agentkit.run import Run
 
 MOST_RUNS = 40
@@ -11,6 +13,7 @@ MOST_RUNS = 40
 class Kept:
     run: Run
     name: str  # in English: how it came about, or its pattern
+    key: str = field(default_factory=lambda: token_hex(4))  # two runs may ask with the same id
 
 
 class Shelf:
@@ -60,3 +63,10 @@ class Shelf:
         runs = [self.run] if self.is_looking_back else self.in_view
         waiting = [run for run in runs if run.pending or run.prompts]
         return [*waiting, *(run for run in runs if run.status == "failed"), self.run][0]
+
+    @property
+    def questions(self) -> dict[str, Event]:
+        """The calls that wait on show, each under a name that no other run's question has."""
+        run = self.asking
+        kept = self.beside if self.beside and self.beside.run is run else self.main
+        return {f"{call.id}@{kept.key}": call for call in run.pending}

@@ -67,7 +67,7 @@ class NewBranch(NewTurn):
 
 
 class Decision(Going):
-    call_id: str | None = Field(default=None, description="needless while only one call waits")
+    call_id: str | None = Field(default=None, description="an `id` from `pending`")
     by: str = Field(default="person", min_length=1, max_length=200, description="for the audit")
 
 

@@ -232,14 +232,18 @@ async def _play(
 
 
 def _call_id(service: Service, node_id: str, decision: bodies.Decision) -> str:
-    """Among the calls that have been shown by now: none can be approved in advance."""
-    events = service.store.get(service.store.node(node_id).session_id).events(node_id)
-    asked = list(dict.fromkeys(event["id"] for event in events if event["kind"] == "approval"))
+    """Among the questions that have been shown by now: none can be answered in advance."""
+    calls = service.store.get(service.store.node(node_id).session_id).tool_calls(node_id)
+    asked = [
+        call["id"]
+        for call in calls
+        if call["status"] == "waiting" or call["approved_by"] or call["rejected_by"]
+    ]
     if not asked:
         raise Conflict("No call of this node has waited for approval.")
     # Not "the one that waits now": a repeated request would approve a call that nobody has seen.
     if decision.call_id is None and len(asked) > 1:
-        raise ValueError(f"call_id: this node has several calls. Name one of {asked}.")
+        raise ValueError(f"call_id: this node has asked several times. Name one of {asked}.")
     if decision.call_id not in (None, *asked):
         raise NotFound(f"call_id: this node has no such call, only {asked}.")
     return str(decision.call_id or asked[0])

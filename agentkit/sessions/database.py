@@ -22,10 +22,16 @@ class Database:
     def __init__(self, url: str | Path | None = None) -> None:
         self.url = _parsed(url)
         self._is_sqlite = self.url.get_backend_name() == "sqlite"
-        self._engine = _sqlite(self.url) if self._is_sqlite else _postgresql(self.url)
         # SQLite has one writer, and threads that queue here do not have to poll for their turn.
         self._writer: AbstractContextManager[Any] = RLock() if self._is_sqlite else nullcontext()
-        self._migrate()
+        try:
+            self._engine = _sqlite(self.url) if self._is_sqlite else _postgresql(self.url)
+            self._migrate()
+        except StoreError:
+            raise
+        except OSError as error:
+            problem = f"The database {self.url.database} cannot be written ({error.strerror})"
+            raise StoreError(f"{problem}: set AGENTKIT_DATABASE_URL to a file elsewhere.") from None
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:

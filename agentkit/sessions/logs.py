@@ -1,4 +1,4 @@
-"""A run's log as rows: written a few entries at a time, read back as a saved run or an audit."""
+"""A run's log as rows: written a few entries at a time, and read back as a saved run."""
 
 import time
 from collections.abc import Sequence
@@ -65,7 +65,7 @@ def history_for(db: Connection, question: Node, max_turns: int | None) -> Json:
 
 
 def read_run(db: Connection, node: Node, question: Node) -> SavedRun:
-    recipe, rows = recipe_of(db, node), _rows(db, node)
+    recipe, rows = recipe_of(db, node), rows_of(db, node)
     stored = db.execute(
         select(parts.c.key, parts.c.value).where(parts.c.session_id == node.session_id)
     )
@@ -81,61 +81,6 @@ def read_run(db: Connection, node: Node, question: Node) -> SavedRun:
     return SavedRun.from_json(data, f"The run of node {node.id}")
 
 
-def audit(db: Connection, node: Node) -> list[Json]:
-    """Each tool call: what was asked, who decided on it, what ran, and what came of it."""
-    calls: dict[str, Json] = {}
-    for row in _rows(db, node):
-        kind, fields = row["entry"]["kind"], row["entry"]["fields"]
-        if kind == "action":
-            blank = [
-                "result",
-                "error",
-                "seconds",
-                "started_at",
-                "approved_by",
-                "rejected_by",
-                "reason",
-            ]
-            calls[fields["id"]] = {name: fields[name] for name in ("id", "tool", "args")}
-            calls[fields["id"]] |= {"requested_args": fields["args"], "status": "requested"}
-            calls[fields["id"]] |= dict.fromkeys(blank)
-        elif call := calls.get(str(fields.get("id"))):
-            call |= _what_it_adds(kind, fields, row["at"], call)
-    return list(calls.values())
-
-
-def _what_it_adds(kind: str, fields: Json, at: float, call: Json) -> Json:
-    match kind:
-        case "approval":
-            return {"status": "waiting", "reason": fields["reason"]}
-        case "decision" if fields["approved"]:
-            return {
-                "status": "approved",
-                "args": fields["args"],
-                "approved_by": fields["by"],
-                "reason": None,
-            }
-        case "decision":
-            return {"status": "rejected", "rejected_by": fields["by"], "reason": fields["reason"]}
-        case "started":  # if it stays so, its outcome is unknown
-            return {"status": "started", "started_at": at}
-        case "observation":
-            status = (
-                "unknown"
-                if fields.get("outcome_unknown")
-                else "failed"
-                if fields["error"]
-                else "done"
-            )
-            outcome = {
-                "result": fields["text"],
-                "error": fields["error"],
-                "seconds": fields["seconds"],
-            }
-            return outcome | {"status": "rejected" if call["status"] == "rejected" else status}
-    return {}
-
-
-def _rows(db: Connection, node: Node) -> list[Json]:
+def rows_of(db: Connection, node: Node) -> list[Json]:
     query = select(entries).where(entries.c.node_id == node.id).order_by(entries.c.position)
     return [dict(row) for row in db.execute(query).mappings()]

@@ -16,6 +16,7 @@ from agentkit.patterns import Pattern
 from agentkit.recipe import Tools
 from agentkit.run import Run
 from agentkit.sessions import feed, leases, logs, tree
+from agentkit.sessions.audit import audit
 from agentkit.sessions.database import Database
 from agentkit.sessions.errors import Conflict, NotFound
 from agentkit.sessions.tables import events, nodes, sessions
@@ -193,7 +194,7 @@ class Session:
 
     def tool_calls(self, node: Node | str) -> list[Json]:
         with self._database.reading() as db:
-            return logs.audit(db, self._node(db, node))
+            return audit(db, self._node(db, node))
 
     def run(self, node: Node | str, **given: Any) -> Run:
         """A copy of the node's run, to show, fork or save. Nothing done to it is stored."""

@@ -12,7 +12,7 @@ _CALL = {"id": str, "tool": str}
 _FIELDS: dict[str, Json] = {
     "action": _CALL | {"args": (dict, str)},
     "approval": _CALL | {"args": dict, "reason": str},
-    "decision": _CALL | {"args": dict, "approved": bool, "reason": str},
+    "decision": _CALL | {"args": dict, "approved": bool, "reason": str, "by": object},
     "started": _CALL | {"args": dict},
     "observation": {
         "tool": str,
@@ -20,6 +20,7 @@ _FIELDS: dict[str, Json] = {
         "error": bool,
         "seconds": _NUMBER,
         "changes?": [{"path": [str]}],
+        "edited_args?": dict,
     },
     "answer": {"text": str, "stop_reason": str},
     "error": {"text": str, "stop_reason": str},
@@ -61,9 +62,19 @@ def check_shape(run: Json) -> None:
     _check_nesting(run)
     _check(run, _RUN, "the run")
     for number, entry in enumerate(run["log"], 1):
+        if entry["fingerprint"] == entry["kind"]:  # a note, which notes.py gives its shape
+            continue
         _check(entry["fields"], _FIELDS.get(entry["kind"], dict), f"log entry {number}")
         if entry["kind"] in ("reply", "prompt"):
             _check(entry, {"reply": str}, f"log entry {number}")
+
+
+def has_its_shape(kind: str, fields: Json) -> bool:
+    try:
+        _check(fields, _FIELDS.get(kind, dict), kind)
+    except ValueError:
+        return False
+    return True
 
 
 def _check(value: Any, shape: Any, where: str) -> None:

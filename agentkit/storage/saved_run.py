@@ -42,7 +42,12 @@ class SavedRun:
         return hide_keys({"format": FORMAT, "version": VERSION, **head, "log": log, **tables})
 
     def to_text(self) -> str:
-        return json.dumps(self.to_json(), ensure_ascii=False, indent=1) + "\n"
+        try:
+            text = json.dumps(self.to_json(), ensure_ascii=False, indent=1) + "\n"
+            check_shape(json.loads(text))  # whatever saves must load
+        except (TypeError, ValueError, RecursionError) as error:
+            raise FileError(f"This run cannot be saved: {error}.") from None
+        return text
 
     def write(self, path: Path) -> None:
         text = self.to_text()

@@ -1,6 +1,6 @@
 """The executor: checks a call's arguments, runs the tool, and bounds its time and its result."""
 
-import json
+import re
 import time
 from concurrent.futures import wait
 from copy import deepcopy
@@ -11,9 +11,14 @@ from agentkit.core.background import in_background
 from agentkit.core.errors import OutcomeUnknown
 from agentkit.keys import hide_keys
 from agentkit.tools.registry import Registry, signature
+from agentkit.tools.results import as_json, as_text, settled
 from agentkit.tools.state import changes_between, with_changes
 
 MAX_RESULT_CHARS = 8_000
+OWN_THREAD = (
+    "A tool runs on a thread of its own, so make what it needs inside it. "
+    "To share a SQLite connection, open it with sqlite3.connect(..., check_same_thread=False)."
+)
 
 
 class Executor:
@@ -56,10 +61,7 @@ class Executor:
         if error:
             if not isinstance(error, Exception | SystemExit):
                 raise error  # an interrupt is meant for the whole run
-            cause = (
-                str(error) if isinstance(error, ToolError) else f"{type(error).__name__}: {error}"
-            )
-            return Result(self._bounded(f"Error: {cause}"), True, seconds)
+            return Result(self._bounded(f"Error: {_cause(error)}"), True, seconds)
         text, new_changes = future.result()
         return Result(self._bounded(text), False, seconds, changes=hide_keys(new_changes))
 
@@ -67,6 +69,13 @@ class Executor:
         text = hide_keys(text)  # before cutting, or half a key might be left
         extra = len(text) - self.max_result_chars
         return text if extra <= 0 else f"{text[:-extra]}\n[cut: {extra:,} more characters]"
+
+
+def _cause(error: BaseException) -> str:
+    if isinstance(error, ToolError):
+        return str(error)
+    is_about_threads = re.search("(same|main|different|another|loop in) thread", str(error))
+    return f"{type(error).__name__}: {error}" + f" {OWN_THREAD}" * bool(is_about_threads)
 
 
 def _unknown(tool: Tool, cause: str, seconds: float) -> Result:
@@ -85,5 +94,4 @@ def _call(tool: Tool, args: Json, state: Json) -> tuple[str, list[Json]]:
     value = tool.function(
         **_arguments_for(tool, args), **({"state": draft} if tool.uses_state else {})
     )
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
-    return text, changes_between(state, json.loads(json.dumps(draft)))
+    return as_text(settled(value)), changes_between(state, as_json(draft))

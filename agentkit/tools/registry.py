@@ -6,6 +6,7 @@ from threading import Lock
 from typing import Any
 
 from agentkit.core import Json, Tool
+from agentkit.tools.define import Method
 from agentkit.tools.define import tool as define
 
 
@@ -21,6 +22,8 @@ class Registry:
         if not callable(tool):
             raise TypeError(f"A tool is a function, with or without @tool, not {tool!r}.")
         tool = tool if isinstance(tool, Tool) else define(tool)
+        if isinstance(tool, Method):
+            raise TypeError(f"{tool.name} is a method. Pass it from an object: shop.{tool.name}.")
         with self._lock:
             if tool.name in self._tools and not replace:
                 raise ValueError(f"There is already a tool named {tool.name!r}.")

@@ -77,10 +77,10 @@ def opening(task: str, history: Sequence[Message] = ()) -> str:
 def column(events: Sequence[Event], task: str, extra: Extra | None = None, after: int = 0) -> str:
     def request_of(event: Event) -> str:
         # A reply's later cards would only repeat it.
-        earlier = events[: event.seq - 1]
-        is_first = not earlier or earlier[-1].reply is not event.reply
-        is_recent = event.seq > len(events) - MOST_OPENABLE
-        return _folded_request(event, earlier, task) if is_first and is_recent else ""
+        is_first = event.seq == 1 or events[event.seq - 2].reply is not event.reply
+        if not (is_first and event.seq > len(events) - MOST_OPENABLE):
+            return ""
+        return _folded_request(event, events[: event.seq - 1], task)
 
     return "".join(card(event, (extra or request_of)(event)) for event in events[after:])
 

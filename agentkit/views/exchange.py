@@ -60,6 +60,9 @@ def _marked(reply: Reply, earlier: list[Event], task: str) -> str:
 
 
 def _shared_length(messages: list[Message], others: list[Message]) -> int:
+    # The log hands on one list's messages to the next, so the last one being there says it all.
+    if others and len(others) <= len(messages) and messages[len(others) - 1] is others[-1]:
+        return len(others)
     pairs = zip(messages, others, strict=False)
     return sum(1 for _ in takewhile(lambda pair: pair[0] is pair[1] or pair[0] == pair[1], pairs))
 
@@ -78,8 +81,11 @@ def _authors(
             return reply_author(turns[number]) if number in turns else say("the model, earlier")
         if role == "user" and (number < asked_at or text == task):
             return say("written by a person")
-        if role != "system" and (result := results.get(text.removeprefix("Observation: "))):
+        text = text.removeprefix("Observation: ")
+        if role != "system" and (result := results.get(text)):
             return author(result)
+        if role != "system" and (result := results.get(text.rpartition("\n\n")[0])):
+            return say("{author}, and then a reminder by the pattern", author=author(result))
         return say("a tool") if role == "tool" else say("written by the pattern")
 
     return [author_of(number) for number in range(len(messages))]

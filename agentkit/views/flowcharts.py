@@ -174,14 +174,14 @@ def flowchart(pattern: str, events: Sequence[Event] = ()) -> Picture:
 
 def current_node(chart: Chart, events: Sequence[Event]) -> str:
     for event in reversed(events):
-        for sign in _signs(event):
+        for sign in signs(event):
             for name, lit_by in chart.nodes.items():
                 if sign and f" {sign} " in f" {lit_by} ":
                     return name
     return "Task"
 
 
-def _signs(event: Event) -> list[str]:
+def signs(event: Event) -> list[str]:
     """From the most telling to the least."""
     if event.kind == "answer":
         return ["answer"]

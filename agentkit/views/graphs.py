@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from threading import Lock
 
-from agentkit.views.markup import escape, printable, verbatim
+from agentkit.views.markup import escape, for_a_terminal, printable, verbatim
 
 LINE_COLOUR = "#8a93a3"  # readable on a light page and on a dark one
 LINE_WIDTH, MOST_LINES, MOST_BOXES = 30, 4, 100
@@ -56,7 +56,7 @@ class Picture:
         )
 
     def __repr__(self) -> str:
-        return self.text
+        return for_a_terminal(self.text)
 
 
 def can_draw() -> bool:

@@ -9,10 +9,16 @@ _VERBATIM = (
     "background:none;border:0;color:inherit;font-size:1em;line-height:1.4;"
 )
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def printable(text: object) -> str:
     return _UNPRINTABLE.sub("\ufffd", str(text))
+
+
+def for_a_terminal(text: str) -> str:
+    """A tool's result must not be able to move the cursor or clear the screen."""
+    return _CONTROLS.sub(lambda match: repr(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def escape(text: object) -> str:

@@ -1,18 +1,41 @@
 """What a run has cost so far."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from agentkit.core import Event
 from agentkit.core.log import Log
 from agentkit.views.language import say
 
 
-def cost(log: Log) -> str:
+@dataclass
+class Meter:
     """A recorded reply counts for the tokens and the time that it once took."""
-    replies, results = log.replies, log.of_kind("observation")
-    words = say(
-        "Model calls {calls} · Tool calls {tools} · Tokens {tokens:,} · {seconds:.1f} s",
-        calls=len(replies),
-        tools=len(log.of_kind("started")),
-        tokens=sum(reply.prompt_tokens + reply.completion_tokens for reply in replies),
-        seconds=sum(reply.seconds for reply in replies) + sum(each.seconds for each in results),
-    )
-    is_recorded = any(reply.source == "recorded" for reply in replies)
-    return f"{words} {say('(as recorded)')}" if is_recorded else words
+
+    calls: int = 0
+    tools: int = 0
+    tokens: int = 0
+    seconds: float = 0.0
+    is_recorded: bool = False
+
+    def add(self, entries: Iterable[Event]) -> "Meter":
+        for entry in entries:
+            if entry.kind == "reply" and (reply := entry.reply):
+                self.calls += 1
+                self.tokens += reply.prompt_tokens + reply.completion_tokens
+                self.seconds += reply.seconds
+                self.is_recorded |= reply.source == "recorded"
+            self.tools += entry.kind == "started"
+            self.seconds += entry.seconds if entry.kind == "observation" else 0
+        return self
+
+    def __str__(self) -> str:
+        words = say(
+            "Model calls {calls} · Tool calls {tools} · Tokens {tokens:,} · {seconds:.1f} s",
+            **vars(self),
+        )
+        return f"{words} {say('(as recorded)')}" if self.is_recorded else words
+
+
+def cost(log: Log) -> str:
+    return str(Meter().add(list(log.entries)))

@@ -1,15 +1,14 @@
 """Each event as lines of plain text."""
 
-import re
 import textwrap
 
 from agentkit.core import Ask, Event
 from agentkit.tools import describe
 from agentkit.views import wording
 from agentkit.views.diff import diff_text
+from agentkit.views.markup import for_a_terminal as printable
 
-# A tool's result must not be able to move the cursor or clear the screen.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+__all__ = ["lines", "printable", "request"]
 
 
 def lines(event: Event) -> str:
@@ -28,7 +27,3 @@ def request(event: Event) -> str:
         f"--- {message['role']}\n{wording.message_text(message)}" for message in asked.messages
     ]
     return printable("\n".join(turns + [f"--- tools\n{describe(asked.tools)}"] * bool(asked.tools)))
-
-
-def printable(text: str) -> str:
-    return _CONTROLS.sub(lambda match: repr(match[0])[1:-1], text.replace("\r\n", "\n"))

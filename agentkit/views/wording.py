@@ -56,6 +56,8 @@ def body(event: Event) -> str:
             return f"{say('You are the model. Reply to:')}\n{last}"
         case "error" | "warning":
             return say(event.text)
+        case "observation" if "edited_args" in event.fields:
+            return f"{call_text(event.tool, event.edited_args)}\n{event.text}"
     if "text" in event.fields:
         return str(event.text)
     fields = {name: value for name, value in event.fields.items() if name != "by"}
@@ -73,6 +75,7 @@ def status_text(status: str) -> str:
 def branch(event: Event) -> str:
     """Such as "branch 2", for an event inside a Parallel."""
     numbers = [part.rpartition(".")[2] for part in event.scope.split("/")[1:]]
+    numbers = numbers if len(numbers) <= 6 else ["…", *numbers[-5:]]
     return say("branch {number}", number=".".join(numbers)) if numbers else ""
 
 
@@ -113,7 +116,20 @@ def byline(event: Event) -> str:
     if event.fields.get("is_progress"):  # the pattern's own bookkeeping
         return branch(event)
     purpose = event.request.purpose if event.request else ""
-    return ", ".join(filter(None, [branch(event), say(purpose), author(event)]))
+    return ", ".join(filter(None, [branch(event), say(purpose), *_credits(event)]))
+
+
+def _credits(event: Event) -> list[str]:
+    """The author, and who decided on the call behind it."""
+    who = event.fields.get("approved_by") or event.fields.get("rejected_by")
+    if event.kind != "observation" or not who:
+        return [author(event)]
+    who = say("a person") if who == "person" else who
+    if "rejected_by" in event.fields:
+        return [say("rejected by {who}", who=who), author(event) * ("edited" in event.fields)]
+    if "edited_args" in event.fields:
+        return [author(event), say("edited and approved by {who}", who=who)]
+    return [author(event), say("approved by {who}", who=who)]
 
 
 def reply_author(reply: Reply) -> str:

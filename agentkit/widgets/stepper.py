@@ -1,6 +1,9 @@
 """The stepper: a run with buttons. Its cell returns at once, since a busy cell gets no clicks."""
 
+import math
+import time
 from collections.abc import Callable
+from functools import partial
 from threading import RLock
 from typing import Any
 
@@ -8,9 +11,11 @@ import ipywidgets as ui
 
 from agentkit.player import Player, forms, panes
 from agentkit.run import Run
+from agentkit.views.markup import muted
 
 _WIDE = {"flex": "1 1 auto", "width": "auto"}
 QUICK_SECONDS = 0.3
+DOUBLE_CLICK_SECONDS = 0.5
 
 
 class Stepper:
@@ -55,11 +60,31 @@ class Stepper:
         self.call = self._dropdown("Waiting", self._draw, layout=_WIDE)
         self.args = ui.Text(description="Arguments", layout=_WIDE)
         self.reason = ui.Text(description="Reason", layout=_WIDE)
-        approve = self._button("Approve", self.player.approve, self.call, style="success")
-        edit = self._button("Edit and run", self.player.edit, self.call, self.args)
-        reject = self._button("Reject", self.player.reject, self.call, self.reason, style="danger")
-        rows = [[self.call, approve], [self.args, edit], [self.reason, reject]]
-        return ui.VBox([ui.HBox(row) for row in rows])
+        self._edit_hint, self._yes, self._no = ui.HTML(), ui.HBox(), ui.HBox()
+        self._question, self._decided_at = None, -math.inf
+        self._new_decision_buttons()
+        return ui.VBox([self.call, self._yes, self._edit_hint, self._no])
+
+    def _new_decision_buttons(self) -> None:
+        """A click does not say what was on show, so each question has buttons of its own."""
+        approve = partial(self._decide, self.player.approve, self._question)
+        reject = partial(self._decide, self.player.reject, self._question)
+        self._yes.children = [
+            self.args,
+            self._button("Approve", approve, self.args, style="success"),
+            self._button("Edit and run", approve, self.args),
+        ]
+        self._no.children = [
+            self.reason,
+            self._button("Reject", reject, self.reason, style="danger"),
+        ]
+
+    def _decide(self, press: Callable[[str, str], None], question: str | None, text: str) -> None:
+        # The next question's button appears under the pointer, in time for a second click.
+        if question and time.monotonic() - self._decided_at > DOUBLE_CLICK_SECONDS:
+            press(question, text)
+            self.player.presses.wait(QUICK_SECONDS)
+            self._decided_at = time.monotonic()
 
     def _your_turn(self) -> ui.Widget:
         self.reply = ui.Textarea(description="Your reply", rows=5, layout=_WIDE)
@@ -115,12 +140,15 @@ class Stepper:
         self.buttons["Back"].disabled = not run.events
         self.buttons["Fork"].disabled = not forms.fork_points(run)
         self.buttons["Go on"].description = offer.label if offer else ""
-        first_call = asking.pending[0].id if asking.pending else None
         self._suggest(self.runs, shelf.kept.index(shelf.main), panes.run_names(player))
-        self._suggest(self.call, first_call, forms.waiting_calls(asking))
+        self._suggest(self.call, next(iter(shelf.questions), None), forms.waiting_calls(shelf))
         self._suggest(self.fork_point, forms.suggested_fork_point(run), forms.fork_points(run))
-        self._suggest(self.args, forms.suggested_edit(asking, self.call.value))
-        self._suggest(self.reason, forms.suggested_rejection(asking))
+        if self.call.value != self._question:
+            self._question = self.call.value
+            self.args.value = forms.arguments(shelf, self._question)
+            self.reason.value = forms.suggested_rejection(asking)
+            self._edit_hint.value = muted(forms.edit_hint(shelf, self._question))
+            self._new_decision_buttons()
         self._suggest(self.fork_text, forms.suggested_fork(run, self.fork_point.value))
         self.reply.placeholder = forms.reply_hint(asking)
         self.reply.value = self.reply.value if asking.prompts else ""

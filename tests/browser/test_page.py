@@ -67,6 +67,10 @@ def test_every_pattern_plays_and_each_approval_button_works_with_no_model(serve,
         press(page, "To the end")
         for part in ("#choices", "#trace", "#pictures svg", "#approval", ".ak-lit"):
             expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+        box, hint = page.get_by_label("Arguments"), page.locator("#edit-hint")
+        expect(box).to_have_value('{"order": 7, "amount": 40}')
+        if button == "Edit and run":
+            box.fill(hint.inner_text().partition(": ")[2])
         press(page, button)
         expect(cards(page, "observation").last).to_contain_text(
             run.log.of_kind("observation")[-1].text
@@ -137,8 +141,10 @@ def test_several_waiting_calls_are_decided_in_any_order(serve, visit, endpoint):
     page.get_by_label("Arguments").fill('{"order": 12, "amount": "lots"}')
     press(page, "Edit and run")
     expect(page.get_by_role("alert")).to_contain_text("amount")
-    press(page, "Approve")
-    expect(cards(page, "observation")).to_contain_text("9 crowns for order 12")
+    page.get_by_label("Arguments").fill('{"order": 12, "amount": 5}')
+    page.get_by_role("button", name="Approve").dblclick()
+    expect(cards(page, "observation")).to_contain_text("5 crowns for order 12")
+    expect(cards(page, "observation")).to_contain_text("edited and approved by a person")
     expect(page.get_by_label("refund(order=12, amount=9)")).to_have_count(0)
     page.get_by_label("Reason", exact=True).fill("Too late.")
     press(page, "Reject")

@@ -60,6 +60,9 @@ def test_the_buttons_work_in_jupyterlab(serve, visit, monkeypatch):
         press(widget, "Reset")
         for _ in range(waiting_at):
             press(widget, "Step")
+        expect(widget.get_by_label("Arguments")).to_have_value('{"order": 7, "amount": 40}')
+        widget.get_by_label("Arguments").fill('{"order": 7, "amount": 20}')
+        page.wait_for_timeout(600)  # any sooner, and it would be taken for a double click
         press(widget, button)
         expect(cards(widget.locator(".ak-side").last, "observation").last).to_contain_text(shown)
 

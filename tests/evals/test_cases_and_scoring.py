@@ -56,7 +56,8 @@ def test_json_lines_and_a_json_array():
         ("a.csv", "question,answer\nA,1.23457E+11\n", "as text"),
         ("a.jsonl", '{"question": "A", "answer": 1}\n{"question": ', "line 2 is not valid JSON"),
         ("a.jsonl", '{"text": "A"}', "none of the keys"),
-        ("a.xlsx", "PK", "Save it as CSV"),
+        ("a.xls", "PK", "Save it as CSV"),
+        ("a.xlsx", "PK", "damaged"),
     ],
 )
 def test_a_bad_file_is_refused_with_the_place_and_the_cause(name, text, complaint):

@@ -13,6 +13,9 @@ class Mirror(ThreadingHTTPServer):
         self.downloads: list[tuple[str, int]] = []  # each file asked for, and from which byte
         self.status_when_missing = 403
         self.drop_at: int | None = None  # hang up on reaching this byte of a file
+        self.most_at_once: int | None = None  # hang up after so many bytes, each time
+        self.ignores_ranges = False
+        self.logins: set[str | None] = set()
         self.damages_files = False
         self.shows_sign_in_page = False
 
@@ -21,6 +24,7 @@ class _Handler(BaseHTTPRequestHandler):
     server: Mirror
 
     def do_GET(self) -> None:
+        self.server.logins.add(self.headers["authorization"])
         name = self.path.replace("/resolve/main", "").lstrip("/")
         if self.server.shows_sign_in_page:
             self._answer(200, b"<html>Welcome to the campus wifi</html>")
@@ -42,6 +46,7 @@ class _Handler(BaseHTTPRequestHandler):
     def _send(self, name: str) -> None:
         content = self.server.files[name]
         start = int(self.headers.get("Range", "bytes=0-").removeprefix("bytes=").rstrip("-"))
+        start *= not self.server.ignores_ranges
         self.send_response(206 if start else 200)
         self.send_header("X-Repo-Commit", "0" * 40)
         self.send_header("ETag", f'"{hashlib.sha256(content).hexdigest()}"')
@@ -51,7 +56,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.server.downloads.append((name, start))
             if self.server.damages_files:
                 content = content[:-4] + b"oops"
-            self.wfile.write(content[start : self.server.drop_at])
+            self.wfile.write(content[start : self.server.drop_at][: self.server.most_at_once])
 
     def _answer(self, status: int, body: bytes) -> None:
         self.send_response(status)

@@ -8,9 +8,10 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from huggingface_hub import constants, file_download
+from huggingface_hub import constants
 
 from agentkit.core.errors import ModelError
+from agentkit.models.local import hub
 from agentkit.models.local.names import DEFAULT_MODEL, SMALL_MODEL
 from agentkit.models.local.weights import Weights, usual_model
 from tests.local.mirror import Mirror
@@ -30,9 +31,7 @@ def mirror(monkeypatch: pytest.MonkeyPatch, tmp_path: Path) -> Iterator[Mirror]:
         monkeypatch.setenv("HF_TOKEN", "dummy-token")
         monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub-cache"))
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-        # Small pieces and no pauses, so that a dropped download is quick to stage.
-        monkeypatch.setattr(constants, "DOWNLOAD_CHUNK_SIZE", 1000)
-        monkeypatch.setattr(file_download, "time", SimpleNamespace(sleep=lambda seconds: None))
+        monkeypatch.setattr(hub, "PAUSE_SECONDS", 0)
         yield server
         server.shutdown()
 
@@ -62,7 +61,7 @@ def test_the_publishers_file_is_taken_once(
     assert weights.label == "SmolLM2-1.7B-Instruct Q4_K_M"
     assert Weights(SMALL_MODEL, model_home).fetch() == weights.path == path
     assert mirror.downloads == [(PUBLISHED, 0)]
-    assert reports == [(done, len(CONTENT)) for done in [*range(0, 10_001, 1000), len(CONTENT)]]
+    assert (reports[0], reports[-1]) == ((0, len(CONTENT)), (len(CONTENT), len(CONTENT)))
 
 
 def test_a_refusal_leads_to_conversion_and_the_source_is_not_kept(
@@ -263,3 +262,30 @@ def test_smollm3_is_converted_from_its_two_halves(mirror: Mirror, model_home: Pa
     offer_source(mirror, source, DEFAULT_MODEL)
     assert Weights(f"{DEFAULT_MODEL}:Q8_0", model_home).fetch().read_bytes() == expected
     assert kept_files(model_home) == ["SmolLM3-3B-Q8_0.gguf"]
+
+
+def test_a_download_that_keeps_dropping_gets_there(mirror: Mirror, model_home: Path) -> None:
+    mirror.files[PUBLISHED], mirror.most_at_once = CONTENT, 500
+    assert Weights(SMALL_MODEL, model_home).fetch().read_bytes() == CONTENT
+    assert [start for _, start in mirror.downloads] == list(range(0, len(CONTENT), 500))
+
+
+def test_a_mirror_that_cannot_resume_starts_again(mirror: Mirror, model_home: Path) -> None:
+    mirror.files[PUBLISHED], mirror.drop_at, mirror.ignores_ranges = CONTENT, 4000, True
+    with pytest.raises(ModelError, match="try again"):
+        Weights(SMALL_MODEL, model_home).fetch()
+    mirror.drop_at = None
+    assert Weights(SMALL_MODEL, model_home).fetch().read_bytes() == CONTENT
+
+
+@pytest.mark.parametrize("where", ["saved login", "HF_TOKEN"])
+def test_a_mirror_never_gets_the_saved_login(
+    mirror: Mirror, model_home: Path, monkeypatch: pytest.MonkeyPatch, where: str
+) -> None:
+    Path("token").write_text("saved-login", "utf-8")
+    monkeypatch.setattr(constants, "HF_TOKEN_PATH", "token")
+    if where != "HF_TOKEN":
+        monkeypatch.delenv("HF_TOKEN")
+    mirror.files[PUBLISHED] = CONTENT
+    Weights(SMALL_MODEL, model_home).fetch()
+    assert mirror.logins == {"Bearer dummy-token" if where == "HF_TOKEN" else None}

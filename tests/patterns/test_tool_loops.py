@@ -5,6 +5,7 @@ import pytest
 from agentkit import Call, Run
 from agentkit.models import Reply, Scripted
 from agentkit.patterns import function_calling, hitl, react
+from agentkit.patterns.conversation import SEEN_BEFORE
 from agentkit.tools import calculator
 from tests.helpers import Desk, act, finish, kinds, of_kind, said
 
@@ -137,3 +138,13 @@ def test_a_call_that_cannot_be_read_is_not_an_answer_or_a_summary(text):
 def test_prose_that_resembles_the_format_is_kept_whole(text):
     assert Run(function_calling, "task", Desk().tools, Scripted([text])).finish().answer == text
     assert Run(react, "task", [], Scripted([text]), max_steps=0).finish().answer == text
+
+
+@pytest.mark.parametrize("pattern", ["react", "function_calling"])
+def test_only_a_repeat_of_a_call_and_its_result_brings_a_reminder(pattern):
+    sums = [act("calculator", expression=each) for each in ("1+1", "4/2", "1+1", "x", "x")]
+    model = Scripted([*sums, finish("2")])
+    run = Run(pattern, "task", [calculator], model).finish()
+    reminded = [SEEN_BEFORE in request.messages[-1]["content"] for request in model.requests[1:]]
+    assert reminded == [False, False, True, False, False]
+    assert "tool: calculator, and then a reminder by the pattern" in run._repr_html_()

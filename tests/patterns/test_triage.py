@@ -59,10 +59,10 @@ def test_a_change_waits_for_approval_and_then_shows_in_the_account():
 
 def test_on_the_answer_route_a_change_is_refused_even_if_the_model_calls_for_it():
     run = desk("What are your fees?", sorted_as("payment", "low"), REFUND, "I cannot.")
-    assert (run.status, run.state, of_kind(run, "action")) == ("done", {}, [])
+    assert (run.status, run.state, of_kind(run, "approval")) == ("done", {}, [])
     offered = [tool["name"] for tool in run.model.requests[1].tools]
     assert offered == ["search_help", "show_account", "list_payments"]
-    assert "does not allow refund_payment" in said(run.model.requests[2])
+    assert "no tool named 'refund_payment'" in said(run.model.requests[2])
 
 
 @pytest.mark.parametrize(

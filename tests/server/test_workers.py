@@ -89,8 +89,26 @@ def test_two_workers(stack, worker, postgres_url, monkeypatch):
     eventually(lambda: other.get(node).json()["status"] == "failed")
     assert so_far(other, session)[: len(acknowledged)] == acknowledged
     assert other.get(node).json()["tool_calls"][0]["approved_by"] == "Ms Li"
+
+    # Its client knows nothing of that, and sends the approval again, to both workers at once.
+    one, bank.respond = worker(), lambda _: (200, "paid", {})
+    same = {"call_id": other.get(node).json()["tool_calls"][0]["id"], "by": "Ms Li"}
+    with ThreadPoolExecutor(4) as pool:
+        replies = pool.map(lambda http: http.post(f"{node}/approve", json=same), [one, other] * 2)
+        (question,) = {each["id"] for reply in replies for each in reply.json()["pending"]}
     assert "outcome is unknown" in other.post(f"{node}/resume").json()["pending"][0]["reason"]
+    assert other.post(f"{node}/approve").status_code == 422
     assert len(bank.seen) == 2
+
+    # Only an answer to the new question runs it again, and the audit shows both starts.
+    for http in (one, other):
+        reply = http.post(f"{node}/approve", json={"call_id": question, "by": "Mr Osei"})
+        assert (reply.json()["answer"], len(bank.seen)) == ("Result: paid", 3)
+    audit = one.get(node).json()["tool_calls"]
+    assert [(row["status"], row["approved_by"], bool(row["started_at"])) for row in audit] == [
+        ("unknown", "Ms Li", True),
+        ("done", "Mr Osei", True),
+    ]
 
 
 def test_events_arrive_one_by_one_through_nginx_as_the_manual_sets_it_up(stack, worker, endpoint):

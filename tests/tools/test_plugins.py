@@ -181,3 +181,11 @@ def test_a_wrong_plugin_is_refused_with_the_cause(change, complaint):
     plugin = {"server": "http://127.0.0.1:9", "tools": {"a": {"path": "/"}}}
     with pytest.raises(ValueError, match=complaint):
         Plugin.from_dict(plugin | change, "shop")
+
+
+def test_oauth_names_a_refused_scope(service, monkeypatch):
+    monkeypatch.setenv("SHOP_ID", "me")
+    service.respond = lambda request: (400, {"error": "invalid_scope"}, {})
+    way = OAuth(f"{service.url}/token", "SHOP_ID", "SHOP_KEY", "everything")
+    (result,) = results(http_tool("get", service.url, auth=way), {})
+    assert ("check the plugin's scope" in result.text, "SHOP_KEY" in result.text) == (True, False)

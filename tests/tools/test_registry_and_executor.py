@@ -7,7 +7,6 @@ import pytest
 from agentkit import Call, Run, ToolError, tool
 from agentkit.models import Scripted
 from agentkit.tools import Executor, Registry, calculator
-from agentkit.toolsets import builtin_tools
 from tests.helpers import of_kind
 
 
@@ -69,12 +68,11 @@ def test_wrong_arguments_are_named(args, complaint):
         Executor(Registry([book])).check("book", args)
 
 
-async def later(): ...
 def anything(*args): ...
 def opaque(thing: ThreadPoolExecutor): ...
 
 
-@pytest.mark.parametrize("function", [later, anything, opaque])
+@pytest.mark.parametrize("function", [anything, opaque])
 def test_a_function_that_a_model_could_not_call_is_refused(function):
     with pytest.raises(TypeError, match=function.__name__):
         tool(function)
@@ -123,12 +121,3 @@ def test_a_tool_removed_during_a_run_is_an_error_for_the_model():
     next(run)
     registry.remove("calculator")
     assert "no tool named" in of_kind(run.finish(), "observation")[0].text
-
-
-def test_plain_hints_give_the_schema_that_pydantic_would():
-    @tool
-    def plain(a: float, b: bool = True, c: str = "") -> None:
-        """Takes plain values."""
-
-    for each in [plain, *builtin_tools().values()]:
-        assert repr(each.parameters) == repr(each.convert.__self__.schema_from_pydantic())

@@ -144,6 +144,10 @@ def test_results_are_cut_locally(serpapi: SerpApi) -> None:
         ({"answer_box": [{"title": "Q", "answer": "A"}]}, "Answer: answer: A; title: Q"),
         ({"answer_box": {"list": ["a", "b"], "link": "x"}}, "Answer: list: a; b"),
         ({"answer_box": {"temperature": "9", "forecast": [{}]}}, "Answer: temperature: 9"),
+        (
+            {"answer_box": {"temperature": "9", "forecast": [{"day": "Mon", "wind": {"high": 4}}]}},
+            "Answer: temperature: 9\nforecast: day: Mon, wind: high: 4",
+        ),
         ({"knowledge_graph": {"born": "1900", "born_links": ["x"]}}, "About: born: 1900"),
         ({"answer_box": None, "organic_results": [{"title": "Only\nthis"}]}, "[1] Only this"),
         (
@@ -162,6 +166,7 @@ def test_shapes_of_reply(serpapi: SerpApi, body: Any, shown: str) -> None:
     [
         ({"status": 401, "body": {"error": f"Bad key {KEY}"}}, "Check SERPAPI_API_KEY"),
         ({"status": 429, "body": {"error": "No searches left"}}, "used up"),
+        ({"status": 429, "body": {"error": "Hourly throughput exhausted"}}, "an hour.*will pass"),
         ({"status": 400, "body": {"error": "Unknown location"}}, "Leave out the location"),
         ({"body": {"error": f"Trouble with {KEY}"}}, "Trouble with"),
         ({"status": 502, "body": "<html>"}, "HTTP 502"),

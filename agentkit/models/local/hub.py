@@ -5,25 +5,31 @@
 
 import hashlib
 import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import httpx2
-from huggingface_hub import HfApi, get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
+from huggingface_hub import (
+    HfApi,
+    get_hf_file_metadata,
+    get_token,
+    hf_hub_url,
+    try_to_load_from_cache,
+)
 from huggingface_hub.errors import HfHubHTTPError
-from huggingface_hub.file_download import http_get
-from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
-from tqdm import tqdm
 
 from agentkit.core.errors import ModelError
 from agentkit.models.local.disk import require_space
 from agentkit.models.local.progress import Progress
+from agentkit.network import client_for
 from agentkit.settings import Settings
 
 USUAL_ENDPOINT = "https://huggingface.co"
 TIMEOUT_SECONDS = 30
+MOST_VAIN_TRIES, PAUSE_SECONDS = 5, 1.0
 
 
 class NotServed(ModelError):
@@ -35,7 +41,9 @@ class Repository:
         settings = Settings()
         self.name = name
         self._endpoint = settings.get("HF_ENDPOINT", USUAL_ENDPOINT).rstrip("/")
-        self._token = settings.get("HF_TOKEN") or None
+        saved_login = get_token() if self._endpoint == USUAL_ENDPOINT else None
+        # With None, the library would send the saved login to any mirror.
+        self._token = settings.get("HF_TOKEN") or saved_login or False
         if not self._endpoint.startswith(("http://", "https://")):
             raise ModelError("HF_ENDPOINT must begin with http:// or https://.")
 
@@ -71,34 +79,39 @@ class Repository:
         partial.replace(target)
 
     def _resume(self, url: str, partial: Path, size: int, stage: str, progress: Progress) -> None:
+        """It goes on for as long as its tries get further."""
         with partial.open("ab") as file:
-
-            class Reporter(tqdm):  # type: ignore[type-arg]
-                """The library reports to a progress bar. This one passes the news on."""
-
-                def __init__(self, **options: Any) -> None:
-                    super().__init__(disable=True)
-
-                def update(self, n: float | None = 1) -> None:
-                    progress(stage, file.tell() + max(int(n or 0), 0), size)
-
             require_space(partial.parent, size - file.tell())
             progress(stage, file.tell(), size)
-            if file.tell() < size:
-                http_get(
-                    url,
-                    file,
-                    resume_size=file.tell(),
-                    expected_size=size,
-                    headers=build_hf_headers(token=self._token),
-                    tqdm_class=Reporter,
-                )
+            furthest, vain_tries = file.tell(), 0
+            while file.tell() < size:
+                try:
+                    for _ in self._pieces(url, file):
+                        progress(stage, min(file.tell(), size), size)
+                    if file.tell() < size:
+                        raise httpx2.ReadError("the connection ended early")
+                except httpx2.TransportError:
+                    vain_tries = 0 if file.tell() > furthest else vain_tries + 1
+                    furthest = max(furthest, file.tell())
+                    if vain_tries == MOST_VAIN_TRIES:
+                        raise
+                    time.sleep(PAUSE_SECONDS * vain_tries)
+
+    def _pieces(self, url: str, file: BinaryIO) -> Iterator[int]:
+        """Write the rest of the file, each piece as it arrives, so that a drop loses nothing."""
+        headers = {"Range": f"bytes={file.tell()}-", "Accept-Encoding": "identity"}
+        headers |= {"Authorization": f"Bearer {self._token}"} if self._token else {}
+        options: Any = {"headers": headers, "timeout": TIMEOUT_SECONDS, "follow_redirects": True}
+        with client_for(url) as client, client.stream("GET", url, **options) as response:
+            if response.raise_for_status().status_code == 200:  # it sends the whole file again
+                file.seek(file.truncate(0))
+            yield from map(file.write, response.iter_bytes())
 
     @contextmanager
     def _explaining_failures(self, wanted: str) -> Iterator[None]:
         try:
             yield
-        except HfHubHTTPError as error:
+        except (HfHubHTTPError, httpx2.HTTPStatusError) as error:
             status = error.response.status_code
             if status in (401, 403, 404):
                 raise NotServed(

@@ -1,5 +1,6 @@
 """The remote model: tries three times, and adapts its requests to what the server refuses."""
 
+import re
 import time
 from collections import defaultdict
 from dataclasses import replace
@@ -18,7 +19,7 @@ from agentkit.settings import OPENAI_MODEL, Endpoint, Settings, SettingsError
 TRIES = 3
 FIRST_PAUSE_SECONDS = 0.5
 DEADLINE_SECONDS = 120.0
-MOST_CHARACTERS_A_TOKEN = 6  # English has about 4
+USUAL_WINDOWS = (2048, 4096, 8192, 16384, 32768)
 
 # What each server and model has refused, remembered for as long as the program runs.
 _quirks: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
@@ -52,7 +53,7 @@ class Remote:
         remember_key(api_key)
         self.endpoint = replace(
             endpoint,
-            base_url=endpoint.base_url.rstrip("/").removesuffix("/chat/completions"),
+            base_url=re.sub(r"(/chat/completions)?/*(?=\?|$)", "", endpoint.base_url, count=1),
             model=model or endpoint.model,
             api_key=api_key or endpoint.api_key,
         )
@@ -75,16 +76,17 @@ class Remote:
 
     def __call__(self, request: Ask, on_token: OnToken) -> Reply:
         began = time.monotonic()
-        quirks = _quirks[self.endpoint.base_url, self.model]
+        quirks, guessed = _quirks[self.endpoint.base_url, self.model], set[str]()
         repairs: list[str] = []
         failures = 0
         while True:
             seconds_left = self.timeout - (time.monotonic() - began)
-            known = set(quirks)  # other branches may learn more meanwhile
+            known = quirks | guessed  # other branches may learn more meanwhile
             try:
                 ask = partial(self._ask_once, on_token=on_token, quirks=known, seconds=seconds_left)
                 is_prompted = self.prompt_tools or "tools" in known
                 reply = with_prompted_tools(ask, request) if is_prompted else ask(request)
+                quirks |= guessed  # only now is it known that they helped
                 return replace(reply, repairs=repairs + reply.repairs)
             except TimeoutError:
                 raise ModelError(
@@ -96,14 +98,13 @@ class Remote:
                 pause = FIRST_PAUSE_SECONDS * 2**failures
             except Refusal as refusal:
                 body = request_body(request, self.model, self.options, known)
-                if refusal.is_about_a_field and (
-                    quirk := quirk_behind(refusal.complaint, body, known)
-                ):
-                    quirks.add(quirk.name)
+                if refusal.is_about_a_field and (quirk := quirk_behind(refusal, body, known)):
+                    guessed.add(quirk.name)
                     repairs.append(f"The server refused the request, so agentkit {quirk.remedy}.")
                     continue
                 failure = explain_refusal(refusal, self.endpoint, self.model)
-                pause = max(refusal.retry_after, FIRST_PAUSE_SECONDS * 2**failures)
+                pause = FIRST_PAUSE_SECONDS * 2**failures
+                pause = max(pause, refusal.retry_after or pause * 40 * refusal.is_per_minute)
                 if not refusal.may_pass:
                     raise failure from None
             failures += 1
@@ -123,7 +124,8 @@ class Remote:
             reply = Reply(str(refusal.error["failed_generation"]), source="live", repairs=[repair])
         if request.tools and not reply.calls and self._connection.ignores_tools():
             raise Refusal(400, "This model does not support tools.")
-        model, warning = reply.model or self.model, _truncation_warning(request, reply)
+        model = reply.model or self.model
+        warning = f"{reply.warning} {_truncation_warning(request, reply)}".strip()
         return replace(with_own_names(reply, request), model=model, warning=warning, sent=body)
 
 
@@ -136,8 +138,11 @@ def _pause(seconds: float, on_token: OnToken) -> None:
 
 def _truncation_warning(request: Ask, reply: Reply) -> str:
     """Ollama drops the start of a long prompt without a word. Only its count gives that away."""
-    characters = sum(len(str(message.get("content"))) for message in request.messages)
-    if not 1000 < reply.prompt_tokens < characters / MOST_CHARACTERS_A_TOKEN:
+    text = "".join(str(message.get("content")) for message in request.messages)
+    characters, chinese = len(text), len(re.findall("[\u3000-\u9fff\uac00-\ud7af]", text))
+    likely = (characters - chinese) / 4 + chinese * 0.7  # tokens; two thirds of it is the fewest
+    fills_a_window = any(0 <= window - reply.prompt_tokens <= 8 for window in USUAL_WINDOWS)
+    if not 1000 < reply.prompt_tokens < likely * (1 if fills_a_window else 2 / 3):
         return ""
     return (
         f"The server counted only {reply.prompt_tokens} tokens in {characters} characters, so it "

@@ -1,6 +1,7 @@
 """One request to one endpoint, through the `openai` package, within a deadline."""
 
 import json
+import os
 import socket
 import time
 from concurrent.futures import wait
@@ -8,14 +9,15 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
+from urllib.parse import parse_qsl
 
 from agentkit.core import Json, ModelError, Reply
 from agentkit.core.background import in_background
 from agentkit.core.model import OnToken
 from agentkit.models.remote.failures import Refusal, address_advice, host_of
 from agentkit.models.remote.response import BadResponse, read_response
-from agentkit.network import client_for
-from agentkit.settings import Endpoint
+from agentkit.network import advised_wait, client_for
+from agentkit.settings import OPENAI_URL, Endpoint, same_host
 
 if TYPE_CHECKING:
     import openai
@@ -31,6 +33,21 @@ def _hang_up(response: Any) -> None:
     """Closing it would not do, while another thread waits to read from it."""
     with suppress(OSError, KeyError, AttributeError):
         response.extensions["network_stream"].get_extra_info("socket").shutdown(socket.SHUT_RDWR)
+
+
+def _headers_for(endpoint: Endpoint) -> Json:
+    """The library sends some of the environment to any host. Here it goes to its own alone."""
+    from openai import omit
+
+    url, key, headers = endpoint.base_url, endpoint.api_key or "none", Json()
+    if not same_host(url, OPENAI_URL):
+        headers |= {"OpenAI-Organization": omit, "OpenAI-Project": omit}
+    if not same_host(url, os.environ.get("OPENAI_BASE_URL") or OPENAI_URL):
+        lines = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
+        needed = {"authorization": f"Bearer {key}", "content-type": "application/json"}
+        for name in (line.partition(":")[0].strip() for line in lines if ":" in line):
+            headers[name] = needed.get(name.lower(), omit)
+    return headers | ({"api-key": key} if "api-version=" in url else {})  # as Azure wants it
 
 
 class Connection:
@@ -80,7 +97,7 @@ class Connection:
 
         if not self._is_llama_cpp:
             return False
-        url = f"{self.endpoint.base_url.removesuffix('/v1')}/props"
+        url = f"{self.endpoint.base_url.partition('?')[0].removesuffix('/v1')}/props"
         try:
             about: Any = self._client.get(url, cast_to=object, options={"timeout": CONNECT_SECONDS})
             return about["chat_template_caps"]["supports_tools"] is False
@@ -115,12 +132,13 @@ class Connection:
                 finally:
                     reading.clear()
         except openai.APIStatusError as error:
-            pause = error.response.headers.get("retry-after", "")
-            retry_after = float(pause) if pause.replace(".", "", 1).isdecimal() else 0.0
-            raise Refusal(error.status_code, error.body or "", retry_after) from None
+            pause = advised_wait(error.response.headers, str(error.body))
+            raise Refusal(error.status_code, error.body or "", pause) from None
         except BadResponse as bad:
             if bad.error:
-                raise Refusal(200, bad.error) from None
+                is_busy = isinstance(bad.error, dict) and str(bad.error.get("code")) == "429"
+                pause = advised_wait({}, str(bad.error))
+                raise Refusal(429 if is_busy else 200, bad.error, pause) from None
             mend = "resume to try again" if "a reply" in str(bad) else address_advice(self.endpoint)
             raise ModelError(f"{self.host} sent {bad}: {mend}.") from None
         except (openai.APIConnectionError, httpx2.HTTPError) as error:
@@ -140,7 +158,10 @@ class Connection:
         import httpx2
         import openai
 
-        key, url = self.endpoint.api_key, self.endpoint.base_url
+        key = self.endpoint.api_key
+        url, _, query = self.endpoint.base_url.partition(
+            "?"
+        )  # the library would add the path to it
         if not (key.isascii() and key.isprintable()) or " " in key:
             setting = self.endpoint.key_setting
             raise ModelError(
@@ -149,7 +170,12 @@ class Connection:
         try:
             # With no key of its own, the library would send OPENAI_API_KEY to this host.
             return openai.OpenAI(
-                api_key=key or "none", base_url=url, max_retries=0, http_client=client_for(url)
+                api_key=key or "none",
+                base_url=url,
+                default_query=dict(parse_qsl(query, keep_blank_values=True)),
+                default_headers=_headers_for(self.endpoint),
+                max_retries=0,
+                http_client=client_for(url),
             )
         except (httpx2.InvalidURL, ValueError, ImportError):
             advice = "check OPENAI_BASE_URL, HTTPS_PROXY and ALL_PROXY"

@@ -13,6 +13,13 @@ from agentkit.settings import Endpoint
 _NO_CREDIT = (
     r"insufficient.(quota|balance|credit)|exceeded your current quota|arrearage|credit balance|余额"
 )
+# Some providers call a limit that passes a "quota", or say "too many tokens" of a minute's worth.
+_SHORT_LIMIT = r"per.?(min|sec)|\b[RT]P[MS]\b|每分钟"
+_PASSING_LIMIT = rf"{_SHORT_LIMIT}|rate.?limit|throttl|token-limit|resource.exhausted|please wait"
+_DAILY_LIMIT = r"per.?day|daily|\b[RT]PD\b|每日|今日"
+_QUOTES_THE_MODEL = (
+    r"(fail\w*|error|unable|not) (to )?pars|failed_generation|model.s? (output|produced)"
+)
 _OVERFLOW = (
     r"context.(length|size|window)|too many tokens|(prompt|input) is too long|input length"
     r"|reduce the length|input token count"
@@ -46,17 +53,42 @@ class Refusal(Exception):
     @property
     def may_pass(self) -> bool:
         """Is it worth trying again?"""
+        if self.is_a_limit:  # a day's limit comes with a short wait too, which does not help
+            return not self.says(_DAILY_LIMIT)
         is_lasting = self.says(_NO_CREDIT) or self.says(_OVERFLOW)
         return (self.status in (408, 409, 429) or self.status >= 500) and not is_lasting
 
     @property
+    def is_a_limit(self) -> bool:
+        """On how much may be asked in a while, as against an empty account."""
+        if self.status == 429 and self.retry_after and not self.says("insufficient|余额"):
+            return True
+        return self.status in (403, 429) and self.says(f"{_PASSING_LIMIT}|{_DAILY_LIMIT}")
+
+    @property
+    def is_per_minute(self) -> bool:
+        return self.is_a_limit and self.says(_SHORT_LIMIT)
+
+    @property
     def is_about_a_field(self) -> bool:
-        return self.status in (400, 404, 422, 500) and not self.says(_OVERFLOW)
+        is_otherwise = self.says(_OVERFLOW) or self.says(_QUOTES_THE_MODEL)
+        return self.status in (400, 404, 422, 500) and not is_otherwise
 
 
 def explain_refusal(refusal: Refusal, endpoint: Endpoint, model: str) -> ModelError:
     status, host, key = refusal.status, host_of(endpoint), endpoint.key_setting
-    if status == 402 or refusal.says(_NO_CREDIT):
+    if refusal.is_a_limit and not refusal.may_pass:
+        cause, mend = (
+            f"The daily limit at {host} is used up",
+            "resume later, or change OPENAI_MODEL",
+        )
+    elif refusal.is_a_limit or (status == 429 and refusal.may_pass):
+        wait = (
+            "a minute" if refusal.retry_after <= 60 else f"{refusal.retry_after / 60:.0f} minutes"
+        )
+        cause = f"The rate limit at {host} was reached"
+        mend = f"wait {wait} and resume, or change OPENAI_MODEL"
+    elif status == 402 or refusal.says(_NO_CREDIT):
         cause, mend = f"The account at {host} has no credit left", f"top it up or change {key}"
     elif status == 401 or refusal.says(_WRONG_KEY):
         # Their own words are left out, since they quote part of the key.
@@ -68,9 +100,6 @@ def explain_refusal(refusal: Refusal, endpoint: Endpoint, model: str) -> ModelEr
         cause, mend = f"{host} has no model named {model!r} for this key", "check OPENAI_MODEL"
     elif status == 403:
         cause, mend = f"{host} denied access", f"check {key} and OPENAI_BASE_URL"
-    elif status == 429:
-        cause = f"The rate limit at {host} was reached"
-        mend = "wait a minute and resume, or change OPENAI_MODEL"
     elif status in (404, 405) or 300 <= status < 400:
         cause, mend = f"{host} has no chat API at that address", address_advice(endpoint)
     elif status >= 500 or status == 200:

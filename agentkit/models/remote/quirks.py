@@ -1,9 +1,14 @@
 """What a server refuses, learned from its own 400s. A list of model names would go stale."""
 
+import json
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from agentkit.core import Json
+from agentkit.models.remote.failures import Refusal
+
+# A 500 is mostly a crash, whose message may hold any word. It must say this of the field itself.
+_REFUSES = r"unsupported|not support|requires|unknown|unrecognized|not allowed|不支持"
 
 
 class Quirk(NamedTuple):
@@ -47,9 +52,14 @@ QUIRKS = [
 ]
 
 
-def quirk_behind(complaint: str, body: Json, known: set[str]) -> Quirk | None:
+def quirk_behind(refusal: Refusal, body: Json, known: set[str]) -> Quirk | None:
     """The first quirk that explains the complaint, and whose remedy would change the request."""
-    messages = body["messages"]
+    messages, complaint = body["messages"], json.dumps(_unquoted(refusal.error), ensure_ascii=False)
+    if refusal.status == 500:
+        near = re.finditer(
+            rf"[^.:]{{0,40}}(?:{_REFUSES})[^.]{{0,40}}", complaint[:2000], re.IGNORECASE
+        )
+        complaint = " ".join(match[0] for match in near)
     applies = {
         "reasoning_effort": "tools" in body,
         "enable_thinking": True,
@@ -64,3 +74,10 @@ def quirk_behind(complaint: str, body: Json, known: set[str]) -> Quirk | None:
         if is_new and re.search(quirk.complaint, complaint, re.IGNORECASE | re.DOTALL):
             return quirk
     return None
+
+
+def _unquoted(error: Any) -> Any:
+    """Without the copy of our request that some servers send back, which names every field."""
+    if isinstance(error, dict):
+        return {key: _unquoted(v) for key, v in error.items() if key not in ("input", "body")}
+    return [_unquoted(item) for item in error] if isinstance(error, list) else error

@@ -1,6 +1,7 @@
 """From an HTTP response, streamed or not, to a Reply. Nothing about its shape is trusted."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -15,6 +16,10 @@ if TYPE_CHECKING:
 MAX_REPLY_CHARS = 1_000_000
 _TEXT_FIELDS = ("content", "refusal", "reasoning_content", "reasoning")
 _ECHOED_FIELDS = ("reasoning_content", "reasoning_details", "extra_content")
+# Providers have their own words for why a reply ended.
+_WHOLE = "|stop(_sequence)?|tool_(calls?|use)|function_call|end_turn|eos(_token)?|complete"
+_TOO_LONG = r".*(length|max_\w*tokens|context_window).*"
+_FAILED = r".*(error|filter|insufficient|sensitive|safety|recitation|abort|cancel|malformed).*"
 
 
 class BadResponse(Exception):
@@ -46,11 +51,16 @@ def read_response(response: "httpx2.Response", on_token: OnToken) -> Reply:
             raise BadResponse("no reply at all")
         if not summary.keys() & {"finish", "done"}:
             raise BadResponse("a reply that broke off before its end")
-        if summary.get("finish") in ("error", "content_filter"):
-            raise BadResponse(f"a reply that it stopped itself ({summary['finish']})")
+        finish = str(summary.get("finish") or "").lower()[:60]
+        if re.fullmatch(_FAILED, finish):
+            raise BadResponse(f"a reply that it stopped itself ({finish})")
+        is_known = re.fullmatch(f"{_WHOLE}|{_TOO_LONG}", finish)
         usage = summary.get("usage", {})
         return replace(
-            reply_from_message(message, summary.get("finish") == "length"),
+            reply_from_message(message, bool(re.fullmatch(_TOO_LONG, finish))),
+            warning=""
+            if is_known
+            else f"The server ended the reply with {finish!r}, so it may be cut.",
             source="live",
             model=str(summary.get("model", "")),
             prompt_tokens=int(usage.get("prompt_tokens") or 0),
@@ -94,8 +104,17 @@ def _merge(message: Message, piece: Json, is_whole: bool) -> str:
             message[name] = message.get(name, "") + part
     if piece.get("extra_content"):
         message["extra_content"] = piece["extra_content"]
-    if piece.get("reasoning_details"):
-        message.setdefault("reasoning_details", []).extend(piece["reasoning_details"])
+    for detail in piece.get("reasoning_details") or []:
+        details = message.setdefault("reasoning_details", [])
+        if is_whole or not (details and _continues(details[-1], detail)):
+            details.append(dict(detail))
+        else:
+            for key, value in detail.items():
+                old = details[-1].get(key)
+                is_words = key in ("text", "summary")
+                details[-1][key] = (
+                    (old or "") + (value or "") if is_words else value or old or value
+                )
     for part in piece.get("tool_calls") or []:
         calls = message.setdefault("tool_calls", [])
         if is_whole or not (call := _call_continued_by(part, calls)):
@@ -108,6 +127,15 @@ def _merge(message: Message, piece: Json, is_whole: bool) -> str:
             is_text = isinstance(arguments, str)
             function["arguments"] += arguments if is_text else json.dumps(arguments)
     return text
+
+
+def _continues(block: Json, piece: Json) -> bool:
+    """Reasoning streams in pieces, but its signature is for the whole block."""
+    is_same = all(
+        block.get(key) == piece.get(key) or None in (block.get(key), piece.get(key))
+        for key in ("type", "index", "id")
+    )
+    return is_same and not piece.get("data") and not (block.get("signature") and piece.get("text"))
 
 
 def _call_continued_by(part: Json, calls: list[Json]) -> Json | None:

@@ -1,46 +1,56 @@
-"""Read the documents that local search looks through, and split them into passages."""
+"""Gather the documents that local search looks through, and split them into passages."""
 
-import json
+import logging
 import os
 import re
 import textwrap
-import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
-from agentkit.textfiles import FileError, read_text
+from agentkit.textfiles import FileError
+from agentkit.tools.builtin.formats import HEADING, READERS, Document, read_plain
 
-TEXT_SUFFIXES = (".txt", ".md", ".markdown")
-JSON_LINES_SUFFIXES = (".jsonl", ".ndjson", ".json")
+__all__ = ["Document", "load_documents", "split_into_passages"]
+
 MAX_FILES = 10_000
 MAX_TOTAL_BYTES = 50_000_000
 MAX_TITLE_CHARACTERS = 200
 MAX_PASSAGE_CHARACTERS = 600
+MOST_NAMED = 20  # of one unknown type
 
-HEADING = re.compile(r"^#{1,6}[ \t]+(?=\S)", re.MULTILINE)
 SENTENCE_END = re.compile(r"(?<=[.!?] )|(?<=[。！？])")
-
-
-@dataclass(frozen=True)
-class Document:
-    title: str
-    text: str
+KINDS = "PDF, Word (.docx), HTML, notebook, text, Markdown or JSON files"
+# Even given alone, these are not to be taken for text.
+OTHER_FORMATS = (
+    ".doc",
+    ".rtf",
+    ".odt",
+    ".pages",
+    ".wps",
+    ".ppt",
+    ".pptx",
+    ".xls",
+    ".xlsx",
+    ".epub",
+)
 
 
 def load_documents(source: str | Path) -> list[Document]:
-    """Read a folder of text and Markdown files, one such file, or a JSON Lines file."""
+    """Read a folder or one file. What is passed over is named, on the logger "agentkit"."""
     path = Path(os.path.expanduser(source))  # noqa: PTH111 (pathlib raises on "~notes")
+    passed_over: list[str] = []
     if os.path.isdir(path):  # noqa: PTH112 (pathlib raises on a name that is too long)
-        documents = [_text_document(file) for file in _text_files(path)]
-    elif path.suffix.lower() in JSON_LINES_SUFFIXES:
-        documents = list(_json_lines_documents(path))
+        documents = _read_folder(path, passed_over)
+    elif path.suffix.lower() in OTHER_FORMATS:
+        raise FileError(f"{path} is of a type that cannot be searched. Save it as PDF or .docx.")
     else:
-        documents = [_text_document(path)]
-    if not (documents := [document for document in documents if document.text.strip()]):
-        raise FileError(
-            f"{path} has no text to search. Give a folder of .txt or .md files, or a .jsonl file."
-        )
+        documents = _read_file(path, path.name, passed_over)
+    remarks = [re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", remark) for remark in passed_over]
+    if not documents:
+        raise FileError("\n".join([f"{path} has no text to search. Give {KINDS}.", *remarks]))
+    for remark in remarks:
+        logging.getLogger("agentkit").warning("Not searched: %s", remark)
     return documents
 
 
@@ -51,11 +61,11 @@ def split_into_passages(document: Document) -> Iterator[Document]:
         passage = ""
         for sentence in _sentences(section):
             if passage and len(passage + sentence) > MAX_PASSAGE_CHARACTERS:
-                yield Document(title, passage.strip())
+                yield replace(document, title=title, text=passage.strip())
                 passage = ""
             passage += sentence
         if passage.strip():
-            yield Document(title, passage.strip())
+            yield replace(document, title=title, text=passage.strip())
 
 
 def _sentences(text: str) -> Iterator[str]:
@@ -66,54 +76,63 @@ def _sentences(text: str) -> Iterator[str]:
             yield from textwrap.wrap(sentence, MAX_PASSAGE_CHARACTERS, drop_whitespace=False)
 
 
-def _text_files(folder: Path) -> list[Path]:
+def _read_folder(folder: Path, passed_over: list[str]) -> list[Document]:
+    files = _files_in(folder, passed_over)
+    plain = [file for file in files if READERS[file.suffix.lower()] is read_plain]
+    if sum(file.stat().st_size for file in plain) > MAX_TOTAL_BYTES:
+        raise FileError(f"{folder} has over {MAX_TOTAL_BYTES:,} bytes of text. Choose less.")
+    documents, size = [], 0
+    for file in files:
+        if size > MAX_TOTAL_BYTES and READERS[file.suffix.lower()] is not read_plain:
+            passed_over.append(f"{file} is past the limit of {MAX_TOTAL_BYTES:,} bytes of text.")
+            continue
+        try:
+            found = _read_file(file, file.relative_to(folder).as_posix(), passed_over)
+        except FileError as error:
+            passed_over.append(str(error))
+            continue
+        documents += found
+        size += sum(len(document.text) for document in found)
+    return documents
+
+
+def _read_file(path: Path, name: str, passed_over: list[str]) -> list[Document]:
+    found = READERS.get(path.suffix.lower(), read_plain)(path)
+    kept = [replace(each, file=each.file and name) for each in found if each.text.strip()]
+    blank = [each.part for each in found if not each.text.strip() and each.part.startswith("page")]
+    if not kept:
+        passed_over.append(f"{path} has no text.")
+    elif blank:
+        passed_over.append(f"{path} has no text on {_some(blank)}, which may be scanned.")
+    return kept
+
+
+def _files_in(folder: Path, passed_over: list[str]) -> list[Path]:
+    """Those that there is a reader for, in the same order on every system."""
+
+    def name_the_folder(error: OSError) -> None:
+        passed_over.append(f"{error.filename} cannot be read: {error.strerror}.")
+
     files: list[Path] = []
-    for parent, subfolders, names in os.walk(folder, onerror=_refuse_folder):
-        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-        paths = (Path(parent, name) for name in names if not name.startswith("."))
-        # A link is skipped, since it may lead to a file that was not meant to be shared.
-        files += [p for p in paths if p.suffix.lower() in TEXT_SUFFIXES and not p.is_symlink()]
+    unknown: dict[str, list[str]] = {}
+    for parent, subfolders, names in os.walk(folder, onerror=name_the_folder):
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        # "~$" begins the name of the lock that Word keeps beside an open file.
+        for path in (Path(parent, name) for name in sorted(names + subfolders)):
+            if path.name.startswith((".", "~$")):
+                continue
+            if path.is_symlink():  # it may lead to a file that was not meant to be shared
+                passed_over.append(f"{path} is a link.")
+            elif path.name not in subfolders and path.suffix.lower() in READERS:
+                files.append(path)
+            elif path.name not in subfolders:
+                unknown.setdefault(path.suffix.lower(), []).append(str(path))
         if len(files) > MAX_FILES:
             raise FileError(f"{folder} has over {MAX_FILES:,} documents. Choose a smaller folder.")
-    if sum(file.stat().st_size for file in files) > MAX_TOTAL_BYTES:
-        raise FileError(f"{folder} has over {MAX_TOTAL_BYTES:,} bytes of text. Choose less.")
-    return sorted(files, key=Path.as_posix)  # the same order on every system
+    passed_over += [f"{_some(paths)} (a type that cannot be read)." for paths in unknown.values()]
+    return sorted(files, key=Path.as_posix)
 
 
-def _refuse_folder(error: OSError) -> None:
-    raise FileError(f"{error.filename} cannot be read: {error.strerror}.")
-
-
-def _text_document(path: Path) -> Document:
-    """The title is the heading on the first line, or else the file's name."""
-    text = read_text(path, MAX_TOTAL_BYTES).strip()
-    first_line, _, rest = text.partition("\n")
-    if HEADING.match(first_line) and rest:
-        return Document(HEADING.sub("", first_line), rest)
-    return Document(unicodedata.normalize("NFC", path.stem), text)  # macOS may split é in two
-
-
-def _json_lines_documents(path: Path) -> Iterator[Document]:
-    # Not splitlines(): it also splits at characters that may stand inside a JSON string.
-    for number, line in enumerate(read_text(path, MAX_TOTAL_BYTES).split("\n"), 1):
-        if line := line.lstrip("\ufeff").strip():  # joined files have a mark at each seam
-            yield _json_document(line, where=f"{path}, line {number}")
-
-
-def _json_document(line: str, where: str) -> Document:
-    form = 'Each line must be like {"title": "...", "text": "..."}.'
-    try:
-        record = json.loads(line, parse_int=str, strict=False)  # a title may be 1984
-    except json.JSONDecodeError as error:
-        raise FileError(f"{where}: not JSON ({error.msg}: column {error.colno}). {form}") from None
-    except RecursionError:
-        raise FileError(f"{where}: nested too deeply. {form}") from None
-    if not isinstance(record, dict):
-        raise FileError(f"{where}: not a JSON object. {form}")
-    fields = {name.strip().lower(): value for name, value in record.items()}
-    for name in ("title", "text"):
-        if not isinstance(fields.get(name), str):
-            raise FileError(f'{where}: "{name}" is missing or is not a string. {form}')
-        # Half an emoji is valid in JSON, but cannot be stored or printed.
-        fields[name] = fields[name].encode(errors="replace").decode()
-    return Document(fields["title"], fields["text"])
+def _some(names: list[str]) -> str:
+    more = len(names) - MOST_NAMED
+    return ", ".join(names[:MOST_NAMED]) + f" and {more:,} more" * (more > 0)

@@ -57,7 +57,7 @@ def _search_tool(engine: Engine) -> Tool:
 
 def _search_locally(index: Index, query: str, count: int, location: str) -> str:
     hits = index.find(query, count)  # a location means nothing here
-    lines = [f"[{number}] {hit.title}: {hit.text}" for number, hit in enumerate(hits, 1)]
+    lines = [f"[{number}] {hit.label}: {hit.text}" for number, hit in enumerate(hits, 1)]
     found = "\n".join(lines) or "No results. Try other keywords."
     return f"From local documents, not the web:\n{found}"
 

@@ -2,18 +2,24 @@
 
 import logging
 import re
+import time
 from typing import Any
 
 from agentkit.core.errors import ToolError
 from agentkit.core.tool import Json
 from agentkit.keys import hide_keys
+from agentkit.network import advised_wait
 
 TIMEOUT_SECONDS = 20.0  # the library's default is 60,000 seconds
-MAX_LINE_CHARACTERS = 600
+MAX_LINE_CHARACTERS, MAX_LINES_A_BOX, MAX_DEPTH = 600, 6, 5
+LONGEST_WAIT_SECONDS = 8.0  # for a limit to pass, within the time that a tool is given
 
 # An answer box has a different shape for weather, shares, sums, definitions and so on.
 # So its fields are all shown, except those that only help to draw a web page.
 DECORATION = re.compile(r"link|url|image|thumbnail|icon|token|highlighted|^(type|kgmid|\w+_type)$")
+ASIDES = ("people_also_search_for", "related_searches", "profiles", "source")
+USED_UP = r"^(?!.*hour).*(run out|searches left|exhausted|used up)"  # both limits give a 429
+FIRST = ("answer", "result")
 
 
 def search_the_web(api_key: str, query: str, count: int, location: str) -> str:
@@ -33,7 +39,7 @@ def search_the_web(api_key: str, query: str, count: int, location: str) -> str:
     return hide_keys(f"From the web:\n{found}")
 
 
-def _ask_serpapi(api_key: str, query: str, location: str) -> Json:
+def _ask_serpapi(api_key: str, query: str, location: str, may_wait: bool = True) -> Json:
     from serpapi import GoogleSearch
 
     for logger in ("urllib3.connectionpool", "urllib3.connection"):
@@ -49,6 +55,10 @@ def _ask_serpapi(api_key: str, query: str, location: str) -> Json:
         raise ToolError(
             f"SerpApi gave no answer ({type(error).__name__}). Try again, or check the network."
         ) from None
+    wait = advised_wait(response.headers, response.text) if response.status_code == 429 else 0
+    if may_wait and 0 < wait <= LONGEST_WAIT_SECONDS:
+        time.sleep(wait)
+        return _ask_serpapi(api_key, query, location, may_wait=False)
     try:
         reply = response.json()
     except ValueError:
@@ -62,8 +72,13 @@ def _problem(status: int, reply: Any) -> str:
     """Say what went wrong, if anything did. The library raises nothing for a refusal."""
     if status == 401:
         return "SerpApi refused the key, so search cannot work. Check SERPAPI_API_KEY."
-    if status == 429:
+    if status == 429 and re.search(USED_UP, str(reply), re.IGNORECASE):
         return "The account of SERPAPI_API_KEY has used up its searches. Do without search."
+    if status == 429:
+        return (
+            "SerpApi's limit on searches an hour was reached for SERPAPI_API_KEY. "
+            "It will pass: try again later, or do without search."
+        )
     if not isinstance(reply, dict):
         return f"SerpApi's reply could not be read (HTTP {status}). Try again."
     error = _text(reply.get("error"))
@@ -89,15 +104,27 @@ def _objects(value: Any) -> list[Json]:
 
 
 def _facts(box: Json) -> str:
-    texts = {name: _text(value) for name, value in box.items() if not DECORATION.search(name)}
+    """One line for the plain fields, and one for each that holds more, such as a forecast."""
+    fields = {name: value for name, value in box.items() if not DECORATION.search(name)}
+    nested = [name for name in fields if _objects(fields[name]) and name not in ASIDES]
     # The answer goes first, where the limit on a line's length cannot cut it off.
-    names = sorted(texts, key=lambda name: name not in ("answer", "result"))
-    return _text([f"{name.replace('_', ' ')}: {texts[name]}" for name in names if texts[name]])
+    plain = sorted((n for n in fields if not _objects(fields[n])), key=lambda n: n not in FIRST)
+    lines = [{name: fields[name] for name in plain}, *({name: fields[name]} for name in nested)]
+    return "\n".join(filter(None, map(_text, lines[:MAX_LINES_A_BOX])))
 
 
 def _text(value: Any) -> str:
-    """Show a string, a number or a list of those on one line. Anything deeper is left out."""
-    items = value if isinstance(value, list) else [value]
-    joined = "; ".join(str(item) for item in items if isinstance(item, str | int | float))
-    line = " ".join(joined.split())
+    line = " ".join(_flat(value).split())
     return line if len(line) <= MAX_LINE_CHARACTERS else line[:MAX_LINE_CHARACTERS] + "..."
+
+
+def _flat(value: Any, depth: int = 0) -> str:
+    if not isinstance(value, dict | list):
+        return "" if value is None else str(value)
+    if depth > MAX_DEPTH:
+        return ""
+    if isinstance(value, list):
+        return "; ".join(filter(None, (_flat(item, depth + 1) for item in value)))
+    texts = {name: _flat(v, depth + 1) for name, v in value.items() if not DECORATION.search(name)}
+    facts = (f"{name.replace('_', ' ')}: {text}" for name, text in texts.items() if text)
+    return (", " if depth else "; ").join(facts)

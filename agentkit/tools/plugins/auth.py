@@ -12,10 +12,16 @@ from urllib.parse import quote_plus
 from agentkit.core import ToolError
 from agentkit.keys import remember_key
 from agentkit.settings import OWN_KEYS, Settings
-from agentkit.tools.plugins.exchange import check_address, exchange
+from agentkit.tools.plugins.exchange import Response, check_address, exchange
 
 TOKEN_SECONDS = 15.0
 EXPIRY_MARGIN_SECONDS = 10
+REFUSALS = {
+    "invalid_scope": "check the plugin's scope",
+    "unauthorized_client": "allow this client the client-credentials grant",
+    "unsupported_grant_type": "this server takes no client credentials",
+    "access_denied": "ask the server's owner to allow this client",
+}
 
 
 class Credentials(NamedTuple):
@@ -86,20 +92,31 @@ class OAuth:
         remember_key(basic := b64encode(f"{quote_plus(id)}:{quote_plus(secret)}".encode()).decode())
         headers = {"Authorization": f"Basic {basic}"}
         response = exchange("POST", self.token_url, TOKEN_SECONDS, data=form, headers=headers)
-        if response.status in (400, 401, 422):  # some servers want them in the form
+        # Some servers want them in the form.
+        if response.status in (400, 401, 422) and not _other_cause(response):
             form |= {"client_id": id, "client_secret": secret}
             response = exchange("POST", self.token_url, TOKEN_SECONDS, data=form)
         try:
             grant = json.loads(response.text)
             token, lifetime = str(grant["access_token"]), float(grant.get("expires_in") or 3600)
         except (ValueError, KeyError, TypeError):
+            usual = f"check {self.client_id_env}, {self.client_secret_env} and token_url"
             raise ToolError(
                 f"The sign-in server gave no token (HTTP {response.status}): "
-                f"check {self.client_id_env}, {self.client_secret_env} and token_url."
+                f"{_other_cause(response) or usual}."
             ) from None
         remember_key(token)
         self._expires = time.monotonic() + lifetime - min(EXPIRY_MARGIN_SECONDS, lifetime / 10)
         return _bearer(token)
+
+
+def _other_cause(response: Response) -> str:
+    """Why no token came, where that is not a wrong id or secret."""
+    if response.status == 429 or response.status >= 500:
+        return "it is busy or down, so try again later"
+    return next(
+        (f"{code}, so {why}" for code, why in REFUSALS.items() if code in response.text), ""
+    )
 
 
 def _bearer(token: str) -> Credentials:

@@ -1,0 +1,85 @@
+"""A model can call only what it was offered. A pattern's own Call reaches any of the run's."""
+
+import pytest
+
+from agentkit import Ask, Call, Run
+from agentkit.core import Observation
+from agentkit.flows import Flow
+from agentkit.models import Scripted
+from agentkit.patterns import function_calling, hitl, react
+from agentkit.patterns.triage import only
+from tests.helpers import Desk, act, finish, of_kind
+
+STAMP = Call("stamp", {"text": "x"})
+REFUSAL = "Error: There is no tool named 'stamp'. The tools are: order."
+
+
+def rebuilds_the_call(task, tools):
+    (call,) = (yield Ask(task, tools=tools)).calls
+    return (yield Call(call.tool, call.args | {"text": "y"})).text
+
+
+@pytest.mark.parametrize("is_loaded_midway", [False, True])
+@pytest.mark.parametrize(
+    ("inner", "script"),
+    [
+        (react, [act("stamp", text="x"), finish("ok")]),
+        (function_calling, [STAMP, "ok"]),
+        (function_calling, ['<tool_call>{"name": "stamp", "arguments": {"text": "x"}}', "ok"]),
+        (hitl, [STAMP, "ok"]),
+        (rebuilds_the_call, [STAMP]),
+    ],
+)
+def test_a_sub_pattern_is_held_to_its_tools(inner, script, is_loaded_midway):
+    def outer(task, tools):
+        yield from inner(task, tools[:1])
+        return (yield STAMP).text
+
+    desk, model = Desk(), Scripted(script)
+    run = Run(outer, "task", desk.tools, model)
+    next(event for event in run if event.kind == "action")
+    if is_loaded_midway:
+        run = Run.load(run.to_saved(), desk.tools, model, outer)
+    assert [each.text for each in of_kind(run.finish(), "observation")] == [REFUSAL, "stamped x"]
+    assert desk.ran == [("stamp", "x")]
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"calls": "{{ask.tool_calls}}"},
+        {"name": "{{ask.tool_calls.0.name}}", "args": "{{ask.tool_calls.0.args}}"},
+    ],
+)
+def test_a_flow_is_held_to_what_its_llm_node_offered(config):
+    nodes = [
+        {"id": "start", "type": "var", "config": {}},
+        {"id": "ask", "type": "llm", "config": {"prompt": "Go", "tools": ["order"]}},
+        {"id": "do", "type": "tool", "config": config},
+    ]
+    desk, flow = Desk(), Flow(nodes, [["start", "ask"], ["ask", "do"]])
+    assert Run(flow, "task", desk.tools, Scripted([STAMP])).finish().answer == REFUSAL
+    assert desk.ran == []
+
+
+def test_a_released_run_that_holds_a_refusal_as_a_note_goes_on():
+    def as_released(task, tools):
+        yield Ask(task, tools=tools[:1])
+        yield Observation("Error: 'stamp' is not one of your tools.", "stamp")
+        return "never reached"
+
+    def today(task, tools):
+        return (yield (yield Ask(task, tools=tools[:1])).calls[0]).text
+
+    desk = Desk()
+    old = Run(as_released, "task", desk.tools, Scripted([STAMP]))
+    next(old)
+    run = Run.load(old.to_saved(), desk.tools, Scripted([]), today).finish()
+    assert (run.answer, desk.ran) == ("Error: 'stamp' is not one of your tools.", [])
+
+
+def test_the_released_helper_still_refuses():
+    def pattern(task, tools):
+        return (yield from only(tools[:1], [STAMP]))[0].text
+
+    assert Run(pattern, "task", Desk().tools, Scripted([])).finish().answer == REFUSAL

@@ -1,0 +1,41 @@
+"""An export grows with its run, and printed pictures hold only text."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from agentkit import Run, Thought, run_views
+from agentkit.core import Plan
+from agentkit.examples import EXAMPLES
+from agentkit.models import Scripted
+
+
+def count_down(task, tools, left):
+    yield Thought(f"{left} to go")
+    return (yield from count_down(task, tools, left - 1)) if left else "Lift-off"
+
+
+def test_a_recursive_patterns_export_doubles_when_its_events_do():
+    def size(events):
+        Run(count_down, "task", [], Scripted([]), left=events).finish().export("run.html")
+        return Path("run.html").stat().st_size
+
+    assert size(200) < 2.1 * size(100)
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.pattern)
+def test_each_frame_has_the_pictures_that_the_whole_log_gives(example):
+    run = example.start().finish()
+    data, _ = json.JSONDecoder().raw_decode(run_views.as_one_file(run).partition("steps } = ")[2])
+    shown = [data["views"][step["pictures"]] for step in data["steps"]]
+    assert shown == [run_views.pictures(run.recipe, run.events[:n]) for n in range(len(shown))]
+
+
+def test_a_printed_graph_cannot_move_the_cursor():
+    def pattern(task, tools):
+        yield Plan([{"text": "\x1b[2JLook\x9b", "order": 1, "status": "waiting"}])
+        return "ok"
+
+    graph = Run(pattern, "task", [], Scripted([])).finish().plan_graph()
+    assert str(graph).endswith(r"\x1b[2JLook\x9b")
