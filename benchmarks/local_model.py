@@ -10,7 +10,7 @@ from bfcl import evaluate_bfcl
 from mixed import evaluate_mixed
 
 from agentkit.evals import compare, evaluate_self_correction, evaluate_triage, word_problems
-from agentkit.settings import Settings
+from agentkit.host.settings import Settings
 from agentkit.toolsets import lesson_tools, tools_named
 
 PAIR = ["no_tools", "react"]

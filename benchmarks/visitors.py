@@ -16,7 +16,7 @@ import httpx2
 import psutil
 from tabulate import tabulate
 
-from agentkit.examples import EXAMPLES
+from agentkit.run.examples import EXAMPLES
 
 PAUSE_SECONDS, STEPS, GRACE_SECONDS = 2.0, 15, 2
 LENGTHS = {

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 from agentkit.cli.arguments import parser
 from agentkit.cli.running import FAILED, WRONG_USAGE, UsageError
-from agentkit.keys import hide_keys
+from agentkit.host.keys import hide_keys
+from agentkit.host.settings import SettingsError, changed_settings
+from agentkit.host.textfiles import FileError
 from agentkit.models import Recorded
-from agentkit.settings import SettingsError, changed_settings
-from agentkit.textfiles import FileError
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -4,7 +4,8 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
 
-from agentkit.cli import doctor, evaluating, flows, launching, recording, running, serving
+from agentkit.cli import doctor, evaluating, flows, launching, running, serving
+from agentkit.cli.recording import command as recording
 from agentkit.models import MODEL_CHOICES
 from agentkit.models.recorded import FILE_NAME
 from agentkit.patterns import PATTERNS

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from agentkit.cli.join_check import join_problem
 from agentkit.core import Ask, Model, ModelError
-from agentkit.examples import EXAMPLES
-from agentkit.keys import hide_keys
+from agentkit.host.keys import hide_keys
+from agentkit.host.network import is_loopback, own_addresses
+from agentkit.host.settings import Settings
 from agentkit.models import Local, Remote, choose_model
 from agentkit.models.remote.failures import host_of
-from agentkit.network import is_loopback, own_addresses
-from agentkit.settings import Settings
+from agentkit.run.examples import EXAMPLES
 from agentkit.tools import calculator
 from agentkit.views import graphs, terminal
 

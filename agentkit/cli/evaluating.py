@@ -14,7 +14,7 @@ from agentkit.cli.running import (
     wrong_usage,
 )
 from agentkit.core import ModelError
-from agentkit.settings import Settings
+from agentkit.host.settings import Settings
 from agentkit.toolsets import DEFAULT_TOOLS
 from agentkit.views.terminal import printable
 

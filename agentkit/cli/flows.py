@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from agentkit.cli.running import ANSWERED, UsageError, chosen_tools, events_only, play, wrong_usage
-from agentkit.datafiles import SUFFIXES
 from agentkit.flows import Flow
 from agentkit.flows.tools import tools_for
-from agentkit.own_code import load_function, names_a_file
+from agentkit.host.datafiles import SUFFIXES
+from agentkit.host.own_code import load_function, names_a_file
 from agentkit.run import Run
 from agentkit.tools.plugins import FolderLoader
 from agentkit.toolsets import DEFAULT_TOOLS

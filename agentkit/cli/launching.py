@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from agentkit.cli.running import UsageError, chosen_tools, wrong_usage
-from agentkit.course import copy_course, folder_for_new_lessons
 from agentkit.flows import Flow
-from agentkit.own_code import load_function, names_a_file
+from agentkit.host.own_code import load_function, names_a_file
+from agentkit.lessons.course import copy_course, folder_for_new_lessons
 
 
 def app(arguments: Namespace) -> int:

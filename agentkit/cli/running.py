@@ -11,10 +11,10 @@ from typing import Any, TextIO
 
 from agentkit.cli.asking import ask_the_person, wait_for_enter
 from agentkit.core import Event, PatternError
-from agentkit.examples import find_example, unsaved_options
-from agentkit.own_code import load_function, names_a_file
+from agentkit.host.own_code import load_function, names_a_file
+from agentkit.host.settings import Settings
 from agentkit.run import Run
-from agentkit.settings import Settings
+from agentkit.run.examples import find_example, unsaved_options
 from agentkit.storage.saved_run import SavedRun
 from agentkit.tools.plugins import FolderLoader
 from agentkit.toolsets import tools_named, usual_tools

@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 from agentkit.evals import choices
 from agentkit.evals.sheets import Row, read_rows
 from agentkit.evals.workbooks import TURNED_INTO_A_DATE
-from agentkit.recipe import MAX_TASK_CHARS
-from agentkit.textfiles import FileError
+from agentkit.host.textfiles import FileError
+from agentkit.run.recipe import MAX_TASK_CHARS
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ import unicodedata
 from typing import Any
 
 from agentkit.evals.sheets import Columns, Row
-from agentkit.textfiles import FileError
+from agentkit.host.textfiles import FileError
 
 LETTERS = "ABCDEFGH"
 _WORDS = ("option", "opt", "choice", "answer", "ans", "alternative", "选项", "選項", "答案", "备选")

@@ -14,8 +14,8 @@ from agentkit.evals.trials import Trial, Verdict, play_all
 from agentkit.flows import Flow
 from agentkit.flows.running import run_flow
 from agentkit.patterns import Pattern
-from agentkit.recipe import FLOW, Tools, find_pattern, flow_if_named
 from agentkit.run import Run
+from agentkit.run.recipe import FLOW, Tools, find_pattern, flow_if_named
 from agentkit.tools import Registry
 
 Arm = Pattern | Flow

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from agentkit.evals.plot import Plot
 from agentkit.evals.trials import Outcome
-from agentkit.storage.atomic import write_atomically
+from agentkit.host.atomic import write_atomically
 from agentkit.views.markup import printable
 
 PAGE = """<!doctype html>

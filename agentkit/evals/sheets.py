@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from agentkit.evals.workbooks import read_sheets
-from agentkit.textfiles import FileError, read_text
+from agentkit.host.textfiles import FileError, read_text
 
 Columns = Mapping[str, Sequence[str]]  # for each column, the headings that it may go by
 TITLE_ROWS = 50  # that may stand above the header

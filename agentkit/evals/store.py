@@ -14,9 +14,9 @@ from weakref import WeakKeyDictionary
 
 import agentkit
 from agentkit.core import Model, Tool
+from agentkit.host.atomic import write_atomically
 from agentkit.models import Auto, Local, Remote, Scripted
 from agentkit.run import Run
-from agentkit.storage.atomic import write_atomically
 from agentkit.storage.replies import digest
 from agentkit.tools.builtin.index import Index
 
@@ -108,6 +108,6 @@ def _source(function: FunctionType) -> str:
 def _own_source() -> str:
     """So that nothing measured with other prompts passes for a measurement of these."""
     package = Path(agentkit.__file__).parent
-    sources = ["patterns/*.py", "models/local/*.py", "models/local/templates/*.jinja"]
+    sources = ["patterns/**/*.py", "models/local/*.py", "models/local/templates/*.jinja"]
     files = sorted(file for source in sources for file in package.glob(source))
     return hashlib.sha256("".join(f.read_text("utf-8") for f in files).encode()).hexdigest()

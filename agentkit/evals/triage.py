@@ -11,10 +11,10 @@ from agentkit.evals.public_intents import INTENT_OF
 from agentkit.evals.report import Report, Table, share
 from agentkit.evals.sheets import Row, read_rows
 from agentkit.evals.trials import Outcome, Trial, Verdict, play_all
+from agentkit.host.textfiles import FileError
 from agentkit.patterns import triage
-from agentkit.patterns.triage_prompts import INTENTS, RISKS
+from agentkit.patterns.triage.prompts import INTENTS, RISKS
 from agentkit.run import Run
-from agentkit.textfiles import FileError
 
 CASES = Path(__file__).with_name("triage_cases.jsonl")  # model-written and model-labelled
 

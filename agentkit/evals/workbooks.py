@@ -9,7 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from agentkit import officefiles
+from agentkit.host import officefiles
 
 TURNED_INTO_A_DATE = "#DATE!"  # like the spreadsheet's own errors, it is refused as an answer
 

@@ -9,8 +9,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from agentkit.datafiles import nearest
 from agentkit.flows.errors import FlowError
+from agentkit.host.datafiles import nearest
 
 Path = list[str]  # {{llm.tool_calls[0].name}} is ["llm", "tool_calls", "0", "name"]
 _PATH = r"""[\w-]+(?:\.[\w-]+|\[-?\d+\]|\["[^"]*"\]|\['[^']*'\])*"""

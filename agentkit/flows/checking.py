@@ -6,11 +6,11 @@ from difflib import get_close_matches
 from typing import Any
 
 from agentkit.core import Json
-from agentkit.datafiles import nearest
 from agentkit.flows.binding import Path, near_misses, parse_path, references
 from agentkit.flows.errors import FlowError, at
 from agentkit.flows.graph import START, Edges, reachable
 from agentkit.flows.registry import NODE_TYPES
+from agentkit.host.datafiles import nearest
 
 MAX_NODES = 200
 Nodes = dict[str, Json]

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from agentkit.datafiles import nearest
 from agentkit.flows.binding import as_text
 from agentkit.flows.errors import FlowError
+from agentkit.host.datafiles import nearest
 
 Test = tuple[Callable[..., bool], list[Any]]
 JOINERS = {"and": all, "且": all, "or": any, "或": any}

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from agentkit.core import Json
-from agentkit.datafiles import as_json, nearest, read_data
 from agentkit.flows.checking import check_order, check_types, checked_edges, checked_nodes
 from agentkit.flows.errors import FlowError, at
 from agentkit.flows.graph import START, Graph
 from agentkit.flows.registry import AGENT_PATTERNS
-from agentkit.textfiles import FileError
+from agentkit.host.datafiles import as_json, nearest, read_data
+from agentkit.host.textfiles import FileError
 from agentkit.views.flow_graph import flow_graph
 
 VERSION = 1

@@ -4,11 +4,11 @@ import inspect
 import re
 
 from agentkit.core import Json, Tool
-from agentkit.datafiles import nearest
 from agentkit.flows import conditions
 from agentkit.flows.errors import FlowError
 from agentkit.flows.flow import Flow
 from agentkit.flows.registry import AGENT_PATTERNS
+from agentkit.host.datafiles import nearest
 from agentkit.patterns.options import check_options
 from agentkit.toolsets import usual_tools
 

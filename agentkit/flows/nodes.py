@@ -19,7 +19,6 @@ from agentkit.core import (
     tool_result,
     user,
 )
-from agentkit.datafiles import nearest
 from agentkit.flows import conditions, node_checks
 from agentkit.flows.binding import as_text, parse_path
 from agentkit.flows.errors import FlowError
@@ -27,6 +26,7 @@ from agentkit.flows.flow import Flow
 from agentkit.flows.registry import AGENT_PATTERNS, Context, node_type
 from agentkit.flows.running import Walk
 from agentkit.flows.variables import Change
+from agentkit.host.datafiles import nearest
 from agentkit.parsing import insist_on_reply, read_json
 from agentkit.patterns.function_calling import one_by_one
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from agentkit.core import Json, Tool
-from agentkit.datafiles import nearest
 from agentkit.flows.binding import references
 from agentkit.flows.errors import at
 from agentkit.flows.flow import Flow
 from agentkit.flows.node_checks import is_named, tools_of_agent
+from agentkit.host.datafiles import nearest
 from agentkit.tools.plugins import FolderLoader, Loader, plugin_tools
 from agentkit.toolsets import builtin_tools
 

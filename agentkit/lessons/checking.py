@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from agentkit.core import PatternError
+from agentkit.host.watchdog import watchdog
 from agentkit.lessons.checks import CHECKS
 from agentkit.lessons.checks.expecting import Wrong
 from agentkit.views.markup import for_a_terminal, verbatim
-from agentkit.watchdog import watchdog
 
 _LOOKS = {"passed": ("✓", "#2e9e44"), "wrong": ("✗", "#dc2626"), "not begun": ("○", "#808a99")}
 BUSY_SECONDS, MOST_SECONDS = 5.0, 60.0  # for a loop that computes, and for one that sleeps

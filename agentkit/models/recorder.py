@@ -10,10 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from agentkit.core import Ask, ModelError, Reply
+from agentkit.host.settings import Settings, changed_settings
 from agentkit.models.local.model import Local
 from agentkit.models.recordings import Recordings
 from agentkit.models.remote.client import Remote
-from agentkit.settings import Settings, changed_settings
 from agentkit.storage.replies import digest
 
 # Scripts and notebooks run in processes of their own, and learn of the recorder from this.

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from agentkit.core import Ask, Json, ModelError, Reply
-from agentkit.keys import hide_keys
-from agentkit.storage.atomic import write_atomically
+from agentkit.host.atomic import write_atomically
+from agentkit.host.keys import hide_keys
+from agentkit.host.textfiles import FileError, read_text
 from agentkit.storage.replies import Packer, Unpacker, digest
-from agentkit.textfiles import FileError, read_text
 
 MAX_BYTES = 100_000_000
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from agentkit.core import Ask, Model, Reply
 from agentkit.core.model import OnToken
-from agentkit.keys import hide_keys
+from agentkit.host.keys import hide_keys
 from agentkit.parsing import Unreadable, parse_step
 from agentkit.parsing.calls import calls_in_text, resembles_a_call
 from agentkit.parsing.reasoning import split_reasoning

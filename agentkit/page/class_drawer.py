@@ -3,12 +3,12 @@
 import gradio as gr
 
 from agentkit.core import Json
+from agentkit.host.language import say
 from agentkit.page.classroom import Classroom
 from agentkit.page.joining import invitation
 from agentkit.page.screen import Screen
 from agentkit.page.visit import Visit
 from agentkit.page.visits import Visits
-from agentkit.views.language import say
 from agentkit.views.markup import alert
 
 

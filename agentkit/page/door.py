@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from agentkit.network import host_name, is_from_another_site, is_loopback
+from agentkit.host.network import host_name, is_from_another_site, is_loopback
 from agentkit.page.classroom import Classroom, is_same
 from agentkit.page.joining import join_page
 from agentkit.page.keeping import MOST_BYTES

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import gradio as gr
 
 from agentkit.core import Json
+from agentkit.host.language import say
 from agentkit.page import class_drawer, more_runs, settings_drawer
 from agentkit.page.keeping import MOST_BYTES, TOO_BIG, uploaded
 from agentkit.page.screen import Screen
@@ -13,7 +14,6 @@ from agentkit.page.visit import Visit
 from agentkit.page.visits import Visits
 from agentkit.player import panes
 from agentkit.views.inside import inside
-from agentkit.views.language import say
 from agentkit.views.markup import muted
 
 DRAWERS = {

@@ -7,7 +7,7 @@ import gradio as gr
 from agentkit.flows import Flow
 from agentkit.page.serving import launch
 from agentkit.patterns import Pattern
-from agentkit.recipe import Tools
+from agentkit.run.recipe import Tools
 
 _open: list["InlinePage"] = []
 

@@ -5,8 +5,8 @@ from functools import cache
 
 import segno
 
+from agentkit.host.language import chinese, say
 from agentkit.page.classroom import Classroom
-from agentkit.views.language import chinese, say
 from agentkit.views.markup import escape, muted
 
 _JOIN_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">

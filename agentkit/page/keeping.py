@@ -4,16 +4,15 @@ import base64
 import json
 from dataclasses import replace
 
-from agentkit import run_views
-from agentkit.examples import unsaved_options
 from agentkit.flows import Flow
+from agentkit.host.textfiles import FileError, decode
 from agentkit.page.menu import NOT_FOR_STUDENTS
 from agentkit.page.preferences import Preferences, highest
 from agentkit.patterns.options import LIMITS
-from agentkit.recipe import FLOW
-from agentkit.run import Run
+from agentkit.run import Run, showing
+from agentkit.run.examples import unsaved_options
+from agentkit.run.recipe import FLOW
 from agentkit.storage.saved_run import SavedRun
-from agentkit.textfiles import FileError, decode
 from agentkit.toolsets import builtin_name, builtin_tools
 
 MOST_BYTES, MOST_ENTRIES = 5_000_000, 2000
@@ -26,7 +25,7 @@ def uploaded(name: str, in_base64: str, preferences: Preferences) -> Run:
         raise FileError(TOO_BIG)
     try:
         run = opened(saved, preferences)
-        run_views.as_one_file(run)  # whatever cannot be drawn must show now, and not on the page
+        showing.as_one_file(run)  # whatever cannot be drawn must show now, and not on the page
     except (LookupError, AttributeError, TypeError) as error:
         raise FileError(f"{name} is damaged: {type(error).__name__}: {error}") from None
     return run

@@ -7,12 +7,12 @@ from functools import cached_property
 from pathlib import Path
 
 from agentkit.core import Json, Tool
-from agentkit.examples import examples_of, find_example
 from agentkit.flows import Flow
 from agentkit.flows.running import run_flow
 from agentkit.patterns import Pattern
 from agentkit.patterns.options import LIMITS
-from agentkit.recipe import FLOW, Recipe, Tools, find_pattern, flow_if_named
+from agentkit.run.examples import examples_of, find_example
+from agentkit.run.recipe import FLOW, Recipe, Tools, find_pattern, flow_if_named
 from agentkit.tools import Registry, local_search
 from agentkit.toolsets import DEFAULT_TOOLS, LESSON_TOOLS, builtin_tools
 from agentkit.views.flowcharts import flowchart

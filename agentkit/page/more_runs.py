@@ -1,11 +1,11 @@
 """The forms that make one run from another: a fork, a rival pattern, a follow-up."""
 
 from agentkit.core import Json
-from agentkit.examples import find_example
+from agentkit.host.language import say
 from agentkit.page.screen import Screen
 from agentkit.page.visit import Visit
 from agentkit.player import Player, forms, panes
-from agentkit.views.language import say
+from agentkit.run.examples import find_example
 
 NOBODY = -1
 

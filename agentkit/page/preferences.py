@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from agentkit.core import Json, Model, Tool
-from agentkit.examples import find_example
 from agentkit.flows import Flow
+from agentkit.host.language import say
+from agentkit.host.settings import Settings
 from agentkit.models import Local, Remote
 from agentkit.models.recorded import is_in_own_recordings
 from agentkit.page.drafts import Drafts
@@ -13,9 +14,8 @@ from agentkit.page.menu import NOT_FOR_STUDENTS, Entry, Menu
 from agentkit.page.turns import Seat
 from agentkit.player.ways_on import NEEDS_A_MODEL, Offer, live_offer, model_at
 from agentkit.run import Run
-from agentkit.settings import Settings
+from agentkit.run.examples import find_example
 from agentkit.toolsets import builtin_name, pinned
-from agentkit.views.language import say
 
 MODELS = {
     "auto": "Automatic",

@@ -5,12 +5,12 @@ from collections.abc import Callable
 import gradio as gr
 
 from agentkit.core import Json
+from agentkit.host.language import say
 from agentkit.page.screen import Draw, Screen
 from agentkit.page.visit import Visit
 from agentkit.player import Player, forms
 from agentkit.player.shelf import Shelf
 from agentkit.run import Run
-from agentkit.views.language import say
 from agentkit.views.markup import muted
 
 

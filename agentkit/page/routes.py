@@ -9,11 +9,11 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
-from agentkit import run_views
+from agentkit.host.language import in_language
 from agentkit.page.screen import Screen
 from agentkit.page.visit import Visit
 from agentkit.page.visits import TooManyTabs, Visits
-from agentkit.views.language import in_language
+from agentkit.run import showing
 
 WATCH_SECONDS = 20.0  # before some proxy gives up on the request
 # While a run is busy, a few changes go in one reply. A whole class may be watching.
@@ -78,7 +78,7 @@ def routes(screen: Screen, visits: Visits) -> APIRouter:
             raise HTTPException(404, "There is no run to download.")
         run = player.shelf.main.run
         with in_language(visit.language):
-            text = run.to_saved().to_text() if kind == "json" else run_views.as_one_file(run)
+            text = run.to_saved().to_text() if kind == "json" else showing.as_one_file(run)
         headers = {"Content-Disposition": f'attachment; filename="agentkit-run.{kind}"'}
         data = text.encode("utf-8", "backslashreplace")
         return Response(data, media_type="application/octet-stream", headers=headers)

@@ -14,11 +14,11 @@ import gradio as gr
 from pydantic import ValidationError, validate_call
 
 from agentkit.core import Json
+from agentkit.host.language import in_language, say
 from agentkit.page.drafts import Draft
 from agentkit.page.visit import Visit
 from agentkit.player import Player
 from agentkit.player.presses import in_words
-from agentkit.views.language import in_language, say
 from agentkit.views.markup import alert, muted
 
 Draw = Callable[[Visit], Json]  # a component's properties

@@ -13,7 +13,8 @@ import gradio as gr
 from starlette.middleware import Middleware
 
 from agentkit.flows import Flow
-from agentkit.network import own_addresses
+from agentkit.host.network import own_addresses
+from agentkit.host.settings import changed_settings
 from agentkit.page.classroom import Classroom
 from agentkit.page.door import Door
 from agentkit.page.layout import build_page
@@ -23,8 +24,7 @@ from agentkit.page.screen import Screen
 from agentkit.page.turns import USUAL_CAP
 from agentkit.page.visits import Visits
 from agentkit.patterns import Pattern
-from agentkit.recipe import Tools
-from agentkit.settings import changed_settings
+from agentkit.run.recipe import Tools
 
 HERE = Path(__file__).parent
 

@@ -5,12 +5,12 @@ from functools import partial
 import gradio as gr
 
 from agentkit.core import Json
+from agentkit.host.language import say
 from agentkit.page.preferences import MODELS
 from agentkit.page.screen import Screen
 from agentkit.page.visit import Visit
 from agentkit.page.visits import Visits
 from agentkit.patterns.options import LIMITS
-from agentkit.views.language import say
 from agentkit.views.markup import muted
 
 

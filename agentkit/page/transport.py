@@ -5,11 +5,11 @@ from collections.abc import Callable
 import gradio as gr
 
 from agentkit.core import Json
+from agentkit.host.language import say
 from agentkit.page.keeping import opened
 from agentkit.page.screen import Draw, Screen
 from agentkit.page.visit import Visit
 from agentkit.player import Player, panes
-from agentkit.views.language import say
 from agentkit.views.markup import alert, muted
 
 

@@ -4,12 +4,12 @@ import time
 from dataclasses import dataclass
 from threading import Lock
 
-from agentkit.keys import forget_key
+from agentkit.host.keys import forget_key
+from agentkit.host.settings import Settings
 from agentkit.page.classroom import Classroom
 from agentkit.page.menu import Menu
 from agentkit.page.turns import Seat
 from agentkit.page.visit import Visit
-from agentkit.settings import Settings
 
 AFTER_CLOSING_SECONDS = 300  # long enough for a reload on bad wifi
 SILENCE_FACTOR = 24  # a tab that has only gone quiet may be on a sleeping laptop

@@ -7,12 +7,12 @@ from agentkit.core import Steps
 from agentkit.patterns.function_calling import function_calling
 from agentkit.patterns.hitl import hitl
 from agentkit.patterns.no_tools import no_tools
-from agentkit.patterns.passes_tests import passes_tests
+from agentkit.patterns.parts.passes_tests import passes_tests
+from agentkit.patterns.parts.summarize import summarize
 from agentkit.patterns.plan_execute import plan_execute
 from agentkit.patterns.plan_execute_replan import plan_execute_replan
 from agentkit.patterns.react import react
 from agentkit.patterns.reflection import reflection
-from agentkit.patterns.summarize import summarize
 from agentkit.patterns.triage import triage
 
 Pattern = Callable[..., Steps[Any]]

@@ -6,12 +6,12 @@ from functools import partial
 from threading import Event as Signal
 
 from agentkit.core import Json, Model
+from agentkit.host.watchdog import BUSY_SECONDS
 from agentkit.player.presses import Presses
 from agentkit.player.progress import Progress
 from agentkit.player.shelf import Shelf
 from agentkit.player.ways_on import Offer, live_offer
 from agentkit.run import Run
-from agentkit.watchdog import BUSY_SECONDS
 
 PLAY_SECONDS = 1.0  # between events
 

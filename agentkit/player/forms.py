@@ -3,12 +3,12 @@
 import json
 
 from agentkit.core import Event
-from agentkit.examples import Example, find_example
+from agentkit.host.language import say
 from agentkit.parsing import Step
 from agentkit.player.shelf import Shelf
 from agentkit.run import Run
+from agentkit.run.examples import Example, find_example
 from agentkit.views import wording
-from agentkit.views.language import say
 
 
 def waiting_calls(shelf: Shelf) -> list[tuple[str, str]]:

@@ -2,15 +2,14 @@
 
 from functools import partial
 
-from agentkit import run_views
 from agentkit.core import Event
-from agentkit.keys import hide_keys
+from agentkit.host.keys import hide_keys
+from agentkit.host.language import say
 from agentkit.player.buttons import Player
 from agentkit.player.conversation import conversation_tree
 from agentkit.player.shelf import Kept
-from agentkit.run import Run
+from agentkit.run import Run, showing
 from agentkit.views import meter
-from agentkit.views.language import say
 from agentkit.views.markup import alert, escape, muted, verbatim
 from agentkit.views.pairs import side_by_side
 from agentkit.views.source import Code
@@ -21,12 +20,12 @@ def trace(player: Player, with_buttons: bool = False) -> str:
     shelf, (run, *others) = player.shelf, player.shelf.in_view
     extras = [partial(_inside_button, side) if with_buttons else None for side in (0, 1)]
     if not (others and (beside := shelf.beside)):
-        return run_views.trace(run, _under_way(player, run), extras[0])
+        return showing.trace(run, _under_way(player, run), extras[0])
     other = others[0]
     if shelf.is_looking_back and other.recipe is not run.recipe:  # a rival goes back with it
         other = other.rewind(min(len(run.events), len(other.events)))
     main, second = (
-        run_views.side(each, name_of(player, kept))._replace(tail=_under_way(player, each), extra=x)
+        showing.side(each, name_of(player, kept))._replace(tail=_under_way(player, each), extra=x)
         for each, kept, x in zip((run, other), (shelf.main, beside), extras, strict=True)
     )
     is_older = shelf.kept.index(shelf.main) < shelf.kept.index(beside)
@@ -54,7 +53,7 @@ def pictures(player: Player) -> str:
     """Two patterns have a picture each. A fork's would only repeat its parent's."""
     runs = {run.recipe.pattern_name: run for run in reversed(player.shelf.in_view)}
     return "".join(
-        run_views.pictures(run.recipe, run.events + run.pending) for run in reversed(runs.values())
+        showing.pictures(run.recipe, run.events + run.pending) for run in reversed(runs.values())
     )
 
 

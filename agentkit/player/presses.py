@@ -6,7 +6,7 @@ from threading import Condition
 
 from agentkit.core import ModelError, PatternError
 from agentkit.core.background import in_background
-from agentkit.keys import hide_keys
+from agentkit.host.keys import hide_keys
 
 MOST_WAITING = 50
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from agentkit.core import Model
+from agentkit.host.language import say
+from agentkit.host.settings import Endpoint, Settings
 from agentkit.models import Local
 from agentkit.models.local.progress import Progress
 from agentkit.models.remote.failures import host_of
 from agentkit.run import Run
-from agentkit.settings import Endpoint, Settings
-from agentkit.views.language import say
 
 NEEDS_A_MODEL = ("no_recording", "needs_download")
 

@@ -18,9 +18,9 @@ from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 
 from agentkit.core import Model, PatternError
-from agentkit.keys import hide_keys
-from agentkit.log_edits import AlreadyDecided
-from agentkit.recipe import Tools
+from agentkit.host.keys import hide_keys
+from agentkit.run.log_edits import AlreadyDecided
+from agentkit.run.recipe import Tools
 from agentkit.server.access import token_for
 from agentkit.server.guard import Guard
 from agentkit.server.routes import router

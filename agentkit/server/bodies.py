@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from agentkit.datafiles import as_json, nearest
 from agentkit.flows.flow import shipped_flows
+from agentkit.host.datafiles import as_json, nearest
 from agentkit.patterns import PATTERNS
-from agentkit.recipe import FLOW, MAX_TASK_CHARS
+from agentkit.run.recipe import FLOW, MAX_TASK_CHARS
 from agentkit.tools.builtin.payments import CUSTOMERS
 from agentkit.tools.sandbox import MAX_CODE_CHARS
 

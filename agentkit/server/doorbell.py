@@ -11,8 +11,8 @@ from threading import Event, Lock, Thread
 from typing import Any
 from urllib.parse import urlsplit
 
-from agentkit.keys import remember_key
-from agentkit.settings import SettingsError
+from agentkit.host.keys import remember_key
+from agentkit.host.settings import SettingsError
 
 CHANNEL = "agentkit:sessions"
 RETRY_SECONDS = 1.0

@@ -12,12 +12,12 @@ import grpc
 import grpc_tools  # noqa: F401  (it compiles the .proto, so no generated code is kept)
 
 from agentkit.core import Model, Tool
-from agentkit.datafiles import nearest
 from agentkit.flows import Flow
+from agentkit.host.datafiles import nearest
+from agentkit.host.settings import Settings
 from agentkit.models import choose_model
 from agentkit.run import Run
 from agentkit.server.access import is_authorised, token_for
-from agentkit.settings import Settings
 
 MOST_RUNS = 32
 Served = Mapping[str, tuple[Flow, Sequence[Tool]]]

@@ -5,7 +5,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from agentkit.network import host_name, is_from_another_site, is_loopback
+from agentkit.host.network import host_name, is_from_another_site, is_loopback
 from agentkit.server.access import is_authorised
 
 MAX_BODY_BYTES = 1_000_000

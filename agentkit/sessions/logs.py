@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, insert, select
 
 from agentkit.core import Event, Json
-from agentkit.keys import hide_keys
+from agentkit.host.keys import hide_keys
 from agentkit.sessions import feed
 from agentkit.sessions.tables import entries, nodes, parts
 from agentkit.sessions.tree import Node, as_messages, chain

@@ -11,10 +11,10 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from agentkit.core import Json, Message, Model
 from agentkit.flows import Flow
-from agentkit.keys import hide_keys
+from agentkit.host.keys import hide_keys
 from agentkit.patterns import Pattern
-from agentkit.recipe import Tools
 from agentkit.run import Run
+from agentkit.run.recipe import Tools
 from agentkit.sessions import feed, leases, logs, tree
 from agentkit.sessions.audit import audit
 from agentkit.sessions.database import Database

@@ -7,11 +7,11 @@ from typing import Any
 
 from agentkit.core import Event, Json
 from agentkit.core.events import Place
-from agentkit.keys import hide_keys
-from agentkit.storage.atomic import write_atomically
+from agentkit.host.atomic import write_atomically
+from agentkit.host.keys import hide_keys
+from agentkit.host.textfiles import FileError, read_text
 from agentkit.storage.checks import check_shape
 from agentkit.storage.replies import LogPacker, Unpacker
-from agentkit.textfiles import FileError, read_text
 
 FORMAT, VERSION = "agentkit-run", 1
 MAX_BYTES = 100_000_000

@@ -9,7 +9,7 @@ from typing import Any
 from agentkit.core import Json, Result, Tool, ToolError
 from agentkit.core.background import in_background
 from agentkit.core.errors import OutcomeUnknown
-from agentkit.keys import hide_keys
+from agentkit.host.keys import hide_keys
 from agentkit.tools.registry import Registry, signature
 from agentkit.tools.results import as_json, as_text, settled
 from agentkit.tools.state import changes_between, with_changes

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from agentkit.core import Event, Message
+from agentkit.host.language import say
 from agentkit.views import wording
 from agentkit.views.diff import diff_html
 from agentkit.views.exchange import exchange
-from agentkit.views.language import say
 from agentkit.views.markup import escape, folded, muted, verbatim
 from agentkit.views.plan_graph import plan_graph
 

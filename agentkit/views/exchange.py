@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from agentkit.core import Event, Json, Message, Reply
-from agentkit.views.language import say
+from agentkit.host.language import say
 from agentkit.views.markup import escape, folded, heading, muted, verbatim
 from agentkit.views.wording import author, message_text, reply_author
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from agentkit.core import Event
+from agentkit.host.language import say
 from agentkit.views.graphs import Arrow, Box, Picture
-from agentkit.views.language import say
 
 
 class Chart(NamedTuple):

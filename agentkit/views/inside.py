@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 
 from agentkit.core import Event, Reply
+from agentkit.host.language import say
 from agentkit.views import wording
 from agentkit.views.exchange import exchange
-from agentkit.views.language import say
 from agentkit.views.markup import heading, muted, verbatim
 
 

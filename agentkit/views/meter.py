@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from agentkit.core import Event
 from agentkit.core.log import Log
-from agentkit.views.language import say
+from agentkit.host.language import say
 
 
 @dataclass

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from string import Template
 
-from agentkit.views.language import current_language, say
+from agentkit.host.language import current_language, say
 from agentkit.views.markup import escape
 
 Frame = dict[str, str]  # for each pane's id, its HTML at one step

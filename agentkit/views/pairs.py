@@ -5,8 +5,8 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from agentkit.core import Event
+from agentkit.host.language import say
 from agentkit.views import cards, wording
-from agentkit.views.language import say
 from agentkit.views.markup import escape, muted, verbatim
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from agentkit.core import Event, Json
+from agentkit.host.language import say
 from agentkit.views import wording
 from agentkit.views.graphs import Arrow, Box, Picture
-from agentkit.views.language import say
 
 _FILLS = {"running": "#fde68a", "done": "#bbf7d0", "partial": "#fed7aa", "failed": "#fecaca"}
 _STYLES = {"running": "bold", "replaced": "dashed"}

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from agentkit.host.language import say
 from agentkit.views.graphs import Arrow, Box, Picture
-from agentkit.views.language import say
 
 DEEPEST_INDENT = 20
 

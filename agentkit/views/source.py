@@ -8,8 +8,8 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from agentkit.pauses import Line, Pause
-from agentkit.views.language import say
+from agentkit.host.language import say
+from agentkit.run.pauses import Line, Pause
 from agentkit.views.markup import escape, muted, preformatted
 
 ROOM_FOR_CALLERS = 36  # lines; past that, a caller shows only the line that it waits at

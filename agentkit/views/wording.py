@@ -3,8 +3,8 @@
 import json
 
 from agentkit.core import Event, Json, Message, Reply
+from agentkit.host.language import say
 from agentkit.views.flow_graph import is_node, node_text
-from agentkit.views.language import say
 
 STATUS_MARKS = {
     "waiting": "○",

@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from agentkit.examples import examples_of
 from agentkit.page.menu import NAMES
+from agentkit.run.examples import examples_of
 
 
 def press(page, name):

@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from agentkit import Run
-from agentkit.examples import EXAMPLES, examples_of
+from agentkit.run.examples import EXAMPLES, examples_of
 from tests.browser.moves import ask, cards, choose, drawer, pick, press, task_box
 from tests.browser.test_page import AWKWARD
 from tests.endpoint import Endpoint, Raw, delta, sse

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from agentkit.examples import EXAMPLES, examples_of
 from agentkit.models.local.server import stop
 from agentkit.page.menu import NAMES
+from agentkit.run.examples import EXAMPLES, examples_of
 from tests.browser.moves import ask, cards, choose, drawer, pick, press
 from tests.endpoint import Endpoint, Raw, call, calls, delta, refusal, sse
 from tests.helpers import act, finish
-from tests.local.mirror import Mirror
+from tests.models.local.mirror import Mirror
 
 AWKWARD = '<order id="7"> costs $5 or $6; 2*3*4 & C:\\new ${1+1} {{x}} <img src=http://a.invalid/>'
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.moves import cards, press
 
 CELLS = [
-    "from agentkit.examples import examples_of\nfrom agentkit.widgets import Stepper\n"
+    "from agentkit.run.examples import examples_of\nfrom agentkit.widgets import Stepper\n"
     "Stepper(examples_of('hitl')[0].start())",
     "from agentkit import Run\nRun('react', 'It costs $5 or $6', model='you').finish()",
     """from agentkit import Call

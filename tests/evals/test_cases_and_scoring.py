@@ -6,7 +6,7 @@ import pytest
 from agentkit.evals import Case, read_cases, word_problems
 from agentkit.evals.report import wilson_interval
 from agentkit.evals.scoring import is_right
-from agentkit.textfiles import FileError
+from agentkit.host.textfiles import FileError
 
 WANTED = [Case("What is 1,200 + 34?", "1234", "1"), Case('铜塔 "多高"?\nIn metres.', "83", "2")]
 CSV = 'question,answer\n"What is 1,200 + 34?",1234\n"铜塔 ""多高""?\nIn metres.",83\n'

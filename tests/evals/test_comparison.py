@@ -8,9 +8,9 @@ from agentkit import Ask
 from agentkit.evals import compare
 from agentkit.models import ModelError, Scripted
 from agentkit.tools import calculator, local_search, script_tool
+from tests.cli.test_cli import agentkit
 from tests.endpoint import refusal
 from tests.helpers import act, finish
-from tests.test_cli import agentkit
 
 CASES = [("6*7", 42), ("11*11", 121), ("20*5", 100)]
 

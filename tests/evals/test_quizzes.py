@@ -8,8 +8,8 @@ import pytest
 
 from agentkit.evals import Case, compare, read_cases
 from agentkit.evals.scoring import is_right
+from agentkit.host.textfiles import FileError
 from agentkit.models import Scripted
-from agentkit.textfiles import FileError
 from tests.evals.test_cases_and_scoring import read
 
 ASKED = "Which port?\nA. Leith\nB. Oban\nC. Vitamin C"

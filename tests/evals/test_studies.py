@@ -8,8 +8,8 @@ from agentkit import Call
 from agentkit.evals import evaluate_self_correction, evaluate_triage, triage_cases
 from agentkit.evals.repairs import APPS
 from agentkit.evals.repairs.scenario import KINDS
+from agentkit.host.textfiles import FileError
 from agentkit.models import Scripted
-from agentkit.textfiles import FileError
 from tests.helpers import of_kind
 
 SCENARIOS = {scenario.task: scenario for app in APPS for scenario in app.scenarios}

@@ -6,9 +6,9 @@ import pytest
 
 from agentkit import Run
 from agentkit.flows import Flow, FlowError
-from agentkit.textfiles import FileError
+from agentkit.host.textfiles import FileError
+from tests.cli.test_cli import agentkit, events
 from tests.flows.building import edges, finished, in_line, node
-from tests.test_cli import agentkit, events
 
 GREET = """
 nodes:

@@ -4,12 +4,12 @@ from pathlib import Path
 import pytest
 
 from agentkit import Ask, Run
-from agentkit.examples import EXAMPLES
 from agentkit.flows.flow import shipped_flows
 from agentkit.models import ModelError, Recorded, Reply
 from agentkit.models.recorded import SHIPPED, Recordings
 from agentkit.patterns import PATTERNS
 from agentkit.player import live_offer
+from agentkit.run.examples import EXAMPLES
 from tests.helpers import finish, of_kind
 
 

@@ -12,7 +12,9 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from agentkit import Ask, Run
 from agentkit.cli import main
-from agentkit.examples import EXAMPLES
+from agentkit.cli.recording import ours
+from agentkit.cli.recording.files import read_notebook, run_notebook
+from agentkit.host.textfiles import FileError
 from agentkit.models import Recorded, Reply
 from agentkit.models.recorded import Recordings
 from agentkit.models.recorder import Recorder
@@ -20,9 +22,7 @@ from agentkit.page.drafts import Drafts
 from agentkit.page.menu import Menu
 from agentkit.page.preferences import Preferences
 from agentkit.record import drop_unasked
-from agentkit.recording import ours
-from agentkit.recording.files import read_notebook, run_notebook
-from agentkit.textfiles import FileError
+from agentkit.run.examples import EXAMPLES
 from tests.endpoint import refusal
 from tests.helpers import act, finish
 
@@ -114,7 +114,7 @@ def test_with_no_files_our_own_are_asked_afresh(endpoint, monkeypatch):
     jobs = {job.name: job for job in ours.our_jobs()}
     assert len(jobs) == len(EXAMPLES) + 19 + 1
     some = [jobs[f"react: {EXAMPLES[0].task}"], jobs["04_react_as_a_generator.ipynb"]]
-    monkeypatch.setattr("agentkit.cli.recording.our_jobs", lambda: some)
+    monkeypatch.setattr("agentkit.cli.recording.command.our_jobs", lambda: some)
     endpoint.replies = [act("search", query="ferry"), *[finish("Ask the captain.")] * 9]
     assert main(["record"]) == 0  # the lesson's claims are about our recordings, so they rest
     assert EXAMPLES[0].start().finish().answer == "Ask the captain."

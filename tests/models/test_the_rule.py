@@ -6,14 +6,14 @@ import re
 import pytest
 
 from agentkit import Call, Run, Thought
+from agentkit.cli.recording.earlier import earlier_runs
 from agentkit.core import Ask
-from agentkit.examples import EXAMPLES
 from agentkit.models import Local, Scripted
 from agentkit.models.local.template import smollm3_template
 from agentkit.models.recorded import shipped
 from agentkit.parsing import parse_step
 from agentkit.patterns import passes_tests
-from agentkit.recording.earlier import earlier_runs
+from agentkit.run.examples import EXAMPLES
 from agentkit.storage.replies import digest
 from agentkit.tools import calculator, python
 from agentkit.views import wording

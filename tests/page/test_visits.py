@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 
 from agentkit import Run
-from agentkit.examples import EXAMPLES
-from agentkit.keys import hide_keys
+from agentkit.host.keys import hide_keys
 from agentkit.models import Scripted
 from agentkit.page import launch
 from agentkit.page.drafts import Drafts
 from agentkit.page.menu import Menu
 from agentkit.page.preferences import Preferences
 from agentkit.page.turns import Seat, Turns
+from agentkit.run.examples import EXAMPLES
 from tests.endpoint import Endpoint
 from tests.helpers import finish, free_port
 from tests.page.conftest import Tab

@@ -4,8 +4,8 @@ from agentkit import Call
 from agentkit.parsing import Unreadable
 from agentkit.parsing.calls import calls_in_text
 from agentkit.parsing.structured import parse_structured
-from agentkit.patterns.critic import VERDICT
-from agentkit.patterns.plan_execute_replan_prompts import PLAN
+from agentkit.patterns.parts.critic import VERDICT
+from agentkit.patterns.plan_execute_replan.prompts import PLAN
 from agentkit.tools import calculator
 
 SUM = '{"name": "calculator", "arguments": {"expression": "6*7"}}'

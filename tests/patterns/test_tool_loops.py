@@ -5,7 +5,7 @@ import pytest
 from agentkit import Call, Run
 from agentkit.models import Reply, Scripted
 from agentkit.patterns import function_calling, hitl, react
-from agentkit.patterns.conversation import SEEN_BEFORE
+from agentkit.patterns.parts.conversation import SEEN_BEFORE
 from agentkit.tools import calculator
 from tests.helpers import Desk, act, finish, kinds, of_kind, said
 

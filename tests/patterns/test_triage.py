@@ -5,7 +5,7 @@ import pytest
 from agentkit import Call, Run, assistant, user
 from agentkit.models import Scripted
 from agentkit.patterns import triage
-from agentkit.patterns.triage_policy import choose_route, find_alarm
+from agentkit.patterns.triage.policy import choose_route, find_alarm
 from tests.helpers import kinds, of_kind, said
 
 REFUND = Call("refund_payment", {"payment": "T102"})

@@ -12,7 +12,7 @@ from agentkit import Ask, Run, system, user
 from agentkit.core.mismatch import REWORDED
 from agentkit.models import Scripted
 from agentkit.patterns import react
-from agentkit.rewording import WORDINGS, todays_wording
+from agentkit.run.rewording import WORDINGS, todays_wording
 from agentkit.storage.saved_run import SavedRun
 from agentkit.toolsets import lesson_tools
 from tests.helpers import finish, kinds

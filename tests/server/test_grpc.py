@@ -5,8 +5,8 @@ import grpc
 import pytest
 
 from agentkit.server.grpc_flows import protos
+from tests.cli.test_cli import COMMAND, agentkit
 from tests.helpers import free_port
-from tests.test_cli import COMMAND, agentkit
 
 TOKEN = "class-token-0123456789"
 

@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from agentkit.server.app import running
+from tests.cli.test_cli import agentkit
 from tests.daemons import eventually
 from tests.endpoint import call, calls, refusal
 from tests.server.client import GATED, ask, connect, follows_orders, heard, new_session, so_far
-from tests.test_cli import agentkit
 from tests.web_service import WebService
 
 

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 import redis
 
+from tests.cli.test_cli import COMMAND
 from tests.daemons import eventually, listening, program, redis_on
 from tests.helpers import free_port
 from tests.server.client import ask, connect, follows_orders, heard, new_session, so_far
-from tests.test_cli import COMMAND
 from tests.web_service import WebService
 
 DOCS = Path(__file__).parents[2] / "docs" / "deploying.md"

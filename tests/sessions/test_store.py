@@ -13,9 +13,9 @@ from agentkit import Call, assistant, user
 from agentkit.models import Scripted
 from agentkit.patterns import PATTERNS
 from agentkit.sessions import Conflict, NotFound, Store, StoreError, leases, tables
-from tests.core.test_time_travel import does_everything
 from tests.daemons import eventually
 from tests.helpers import Desk, kinds
+from tests.run.test_time_travel import does_everything
 
 REFUND = [Call("order", {"id": 7}), Call("refund", {"amount": 5})]
 

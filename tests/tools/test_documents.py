@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from agentkit.textfiles import FileError
+from agentkit.host.textfiles import FileError
 from agentkit.tools.builtin import documents, local_search
 from agentkit.tools.builtin.documents import Document, load_documents, split_into_passages
 

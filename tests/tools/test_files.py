@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from agentkit.core.errors import ToolError
-from agentkit.textfiles import FileError
+from agentkit.host.textfiles import FileError
 from agentkit.tools.builtin import file_reader, read_file
 from agentkit.tools.builtin.files import MAX_FILE_BYTES
 

@@ -11,8 +11,8 @@ from matplotlib import rc_context
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
-from agentkit import officefiles
-from agentkit.textfiles import FileError
+from agentkit.host import officefiles
+from agentkit.host.textfiles import FileError
 from agentkit.tools import local_search
 
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"

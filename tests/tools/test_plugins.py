@@ -9,9 +9,9 @@ from agentkit import Call, Run
 from agentkit.models import Scripted
 from agentkit.tools import Plugin, http_tool, plugin_tools
 from agentkit.tools.plugins import ApiKey, Bearer, OAuth, auth
+from tests.cli.test_cli import agentkit, events
 from tests.endpoint import call, calls
 from tests.helpers import of_kind
-from tests.test_cli import agentkit, events
 from tests.web_service import WebService
 
 SECRET = "shop-secret/0123456789"

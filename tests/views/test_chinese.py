@@ -4,12 +4,12 @@ from pathlib import Path
 
 import agentkit
 from agentkit import Run
+from agentkit.host.language import chinese, in_language
 from agentkit.models import Scripted
 from agentkit.page import drawers, keeping, preferences, turns
 from agentkit.page.menu import Menu
 from agentkit.run import STOPPED
 from agentkit.views.flowcharts import CHARTS
-from agentkit.views.language import chinese, in_language
 from tests.helpers import finish
 
 # For each function that takes words to show, which argument they are.

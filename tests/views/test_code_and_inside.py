@@ -3,9 +3,9 @@ import re
 import pytest
 
 from agentkit import Ask, Call, Parallel, Run
-from agentkit.examples import EXAMPLES
 from agentkit.models import Scripted
 from agentkit.patterns import react
+from agentkit.run.examples import EXAMPLES
 from agentkit.views.inside import inside
 from agentkit.views.meter import cost
 from agentkit.views.pairs import shared_events

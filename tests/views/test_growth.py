@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from agentkit import Run, Thought, run_views
+from agentkit import Run, Thought
 from agentkit.core import Plan
-from agentkit.examples import EXAMPLES
 from agentkit.models import Scripted
+from agentkit.run import showing
+from agentkit.run.examples import EXAMPLES
 
 
 def count_down(task, tools, left):
@@ -27,9 +28,9 @@ def test_a_recursive_patterns_export_doubles_when_its_events_do():
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.pattern)
 def test_each_frame_has_the_pictures_that_the_whole_log_gives(example):
     run = example.start().finish()
-    data, _ = json.JSONDecoder().raw_decode(run_views.as_one_file(run).partition("steps } = ")[2])
+    data, _ = json.JSONDecoder().raw_decode(showing.as_one_file(run).partition("steps } = ")[2])
     shown = [data["views"][step["pictures"]] for step in data["steps"]]
-    assert shown == [run_views.pictures(run.recipe, run.events[:n]) for n in range(len(shown))]
+    assert shown == [showing.pictures(run.recipe, run.events[:n]) for n in range(len(shown))]
 
 
 def test_a_printed_graph_cannot_move_the_cursor():

@@ -11,8 +11,8 @@ from agentkit.patterns import PATTERNS
 from agentkit.views import graphs, terminal, wording
 from agentkit.views.diff import diff_text
 from agentkit.views.flowcharts import CHARTS, current_node
-from tests.core.test_time_travel import approve_all_that_is_certain, does_everything
 from tests.helpers import Desk, act, finish
+from tests.run.test_time_travel import approve_all_that_is_certain, does_everything
 
 AWKWARD = '<order id="7"> costs $5 or $6; 2*3*4 & C:\\new'
 

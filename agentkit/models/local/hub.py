@@ -22,10 +22,10 @@ from huggingface_hub import (
 from huggingface_hub.errors import HfHubHTTPError
 
 from agentkit.core.errors import ModelError
+from agentkit.host.network import client_for
+from agentkit.host.settings import Settings
 from agentkit.models.local.disk import require_space
 from agentkit.models.local.progress import Progress
-from agentkit.network import client_for
-from agentkit.settings import Settings
 
 USUAL_ENDPOINT = "https://huggingface.co"
 TIMEOUT_SECONDS = 30

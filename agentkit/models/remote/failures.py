@@ -7,8 +7,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from agentkit.core import ModelError
-from agentkit.keys import hide_keys
-from agentkit.settings import Endpoint
+from agentkit.host.keys import hide_keys
+from agentkit.host.settings import Endpoint
 
 _NO_CREDIT = (
     r"insufficient.(quota|balance|credit)|exceeded your current quota|arrearage|credit balance|余额"

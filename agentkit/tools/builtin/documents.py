@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from agentkit.textfiles import FileError
+from agentkit.host.textfiles import FileError
 from agentkit.tools.builtin.formats import HEADING, READERS, Document, read_plain
 
 __all__ = ["Document", "load_documents", "split_into_passages"]

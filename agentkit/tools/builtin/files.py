@@ -7,7 +7,7 @@ from pathlib import Path, PureWindowsPath
 
 from agentkit.core.errors import ToolError
 from agentkit.core.tool import Tool
-from agentkit.textfiles import FileError, decode, read_bytes
+from agentkit.host.textfiles import FileError, decode, read_bytes
 from agentkit.tools.define import tool
 
 MAX_FILE_BYTES = 1_000_000

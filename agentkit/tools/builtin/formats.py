@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from agentkit import officefiles
-from agentkit.textfiles import FileError, decode, read_bytes, read_text
+from agentkit.host import officefiles
+from agentkit.host.textfiles import FileError, decode, read_bytes, read_text
 
 MAX_TEXT_BYTES = 50_000_000
 HEADING = re.compile(r"^#{1,6}[ \t]+(?=\S)", re.MULTILINE)

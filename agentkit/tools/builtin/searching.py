@@ -6,8 +6,8 @@ from pathlib import Path
 
 from agentkit.core.errors import ToolError
 from agentkit.core.tool import Tool
-from agentkit.keys import remember_key
-from agentkit.settings import Settings
+from agentkit.host.keys import remember_key
+from agentkit.host.settings import Settings
 from agentkit.tools.builtin.documents import load_documents
 from agentkit.tools.builtin.index import Index
 from agentkit.tools.builtin.web import search_the_web

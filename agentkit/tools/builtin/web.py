@@ -7,8 +7,8 @@ from typing import Any
 
 from agentkit.core.errors import ToolError
 from agentkit.core.tool import Json
-from agentkit.keys import hide_keys
-from agentkit.network import advised_wait
+from agentkit.host.keys import hide_keys
+from agentkit.host.network import advised_wait
 
 TIMEOUT_SECONDS = 20.0  # the library's default is 60,000 seconds
 MAX_LINE_CHARACTERS, MAX_LINES_A_BOX, MAX_DEPTH = 600, 6, 5

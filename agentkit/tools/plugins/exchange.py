@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from agentkit.core import ToolError
 from agentkit.core.errors import OutcomeUnknown
-from agentkit.network import client_for
+from agentkit.host.network import client_for
 
 MAX_BYTES = 1_000_000
 MAX_REDIRECTS = 5

@@ -5,9 +5,9 @@ from functools import cache
 from pathlib import Path
 
 from agentkit.core import Tool
-from agentkit.datafiles import SUFFIXES, nearest, read_data
-from agentkit.settings import Settings
-from agentkit.textfiles import FileError
+from agentkit.host.datafiles import SUFFIXES, nearest, read_data
+from agentkit.host.settings import Settings
+from agentkit.host.textfiles import FileError
 from agentkit.tools.plugins.plugin import Plugin
 
 Loader = Callable[[str], Plugin | None]

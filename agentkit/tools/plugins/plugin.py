@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from agentkit.core import Json, Tool
-from agentkit.datafiles import nearest
+from agentkit.host.datafiles import nearest
 from agentkit.tools.plugins.auth import ApiKey, Auth, Bearer, OAuth
 from agentkit.tools.plugins.exchange import check_address
 from agentkit.tools.plugins.http import http_tool

@@ -1,0 +1,54 @@
+"""Run one script or notebook, in a process of its own. The file is not changed."""
+
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from agentkit.host.textfiles import FileError, read_text
+
+MAX_NOTEBOOK_BYTES = 100_000_000
+
+
+def run_script(path: Path) -> list[str]:
+    """Return what went wrong."""
+    status = subprocess.run([sys.executable, path.absolute()], check=False).returncode
+    return [f"it ended with status {status}"] if status else []
+
+
+def read_notebook(path: Path) -> Any:
+    import nbformat
+
+    text = read_text(path, MAX_NOTEBOOK_BYTES)
+    try:
+        return nbformat.reads(text, as_version=4)  # type: ignore[no-untyped-call]
+    except (ValueError, AttributeError, TypeError, nbformat.ValidationError):
+        raise FileError(f"{path} is damaged, or is not a notebook.") from None
+
+
+def run_notebook(notebook: Any, folder: Path, first_code: str = "") -> list[str]:
+    """Run every cell, past any that fails, and fill in the outputs. Return what went wrong."""
+    from nbclient import NotebookClient
+    from nbclient.exceptions import DeadKernelError
+    from traitlets.config import Config
+
+    client = NotebookClient(
+        notebook,
+        kernel_name="python3",  # ours, whichever the notebook was last opened with
+        config=Config(KernelManager={"transport_encryption": "auto"}),
+        timeout=None,
+        allow_errors=True,
+        record_timing=False,
+        store_widget_state=False,
+        extra_arguments=[f"--IPKernelApp.code_to_run={first_code}"] * bool(first_code),
+    )
+    try:
+        client.execute(cwd=str(folder))
+    except DeadKernelError:
+        return ["its kernel died"]
+    return [
+        f"cell {number} raised {output.ename}: {output.evalue}".removesuffix(": ")
+        for number, cell in enumerate(notebook.cells, 1)
+        for output in cell.get("outputs", [])
+        if output.output_type == "error"
+    ]

@@ -1,0 +1,38 @@
+"""All that agentkit itself asks of "recorded": the examples, the course, and what they once did."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+from agentkit.cli.recording.earlier import earlier_runs
+from agentkit.cli.recording.files import read_notebook, run_notebook
+from agentkit.lessons.course import NOTEBOOKS
+from agentkit.run import Run
+from agentkit.run.examples import EXAMPLES
+
+
+class Job(NamedTuple):
+    name: str
+    run: Callable[[], list[str]]  # gives what went wrong
+
+
+def run_lesson(notebook: Any, first_code: str = "") -> list[str]:
+    with TemporaryDirectory() as folder:
+        return run_notebook(notebook, Path(folder), first_code)
+
+
+def our_jobs(
+    lesson: Callable[[Path], list[str]] = lambda path: run_lesson(read_notebook(path)),
+) -> Iterator[Job]:
+    for example in EXAMPLES:
+        yield Job(f"{example.pattern}: {example.task}", partial(_play, example.branches))
+    for path in sorted(NOTEBOOKS.glob("*.ipynb")):  # the Chinese ones have the same code
+        yield Job(path.name, partial(lesson, path))
+    yield Job("the tasks of earlier releases", partial(_play, earlier_runs))
+
+
+def _play(runs: Callable[[], Iterable[Run]]) -> list[str]:
+    failed = next((run for run in runs() if run.status == "failed"), None)
+    return [failed.events[-1].text] if failed else []

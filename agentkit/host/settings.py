@@ -1,0 +1,158 @@
+"""Settings, from the environment or the nearest `.env` file. The environment wins."""
+
+import io
+import math
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from agentkit.host.keys import remember_key
+from agentkit.host.textfiles import read_text
+
+# Providers rename their models. The setting OPENAI_MODEL overrides both of these.
+OPENAI_URL, OPENAI_MODEL = "https://api.openai.com/v1", "gpt-4.1-mini"
+DEEPSEEK_URL, DEEPSEEK_MODEL = "https://api.deepseek.com/v1", "deepseek-flash"
+
+# NAME=value, also as it is copied from instructions for bash, cmd.exe or PowerShell.
+_LINE = r"\s*(?:export |set |\$env:)?\s*({names})\s*[=＝:：]\s*(.*)"
+_OUR_NAMES = r"(?:OPENAI|DEEPSEEK|SERPAPI|AGENT|AGENTKIT|HF)_\w+"
+OWN_KEYS = ("OPENAI_API_KEY", "DEEPSEEK_API_KEY", "SERPAPI_API_KEY", "AGENTKIT_TOKEN", "HF_TOKEN")
+
+
+class SettingsError(ValueError):
+    """A setting cannot be used. The message names it."""
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """An OpenAI-compatible server, and the key that is meant for it."""
+
+    base_url: str
+    model: str  # empty: ask the server which one it has
+    api_key: str = field(default="", repr=False)
+    key_setting: str = "OPENAI_API_KEY"
+
+
+class Settings:
+    """The settings at one moment. Each is checked when it is first needed."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.env_file = _nearest_env_file(folder or Path.cwd())
+        self._file = _filled(_read_env_file(self.env_file)) if self.env_file else {}
+        self._environment = _filled(os.environ)
+        for source in (self._file, self._environment):
+            for name in OWN_KEYS:
+                remember_key(source.get(name, ""))
+
+    def get(self, name: str, default: str = "") -> str:
+        return self._environment.get(name) or self._file.get(name) or default
+
+    def other(self, name: str) -> str:
+        """A variable that is none of agentkit's own, such as a plugin's secret."""
+        in_file = _filled(_read_env_file(self.env_file, re.escape(name))) if self.env_file else {}
+        return self.get(name) or in_file.get(name, "")
+
+    def choice(self, name: str, choices: tuple[str, ...]) -> str:
+        """The first choice is the default."""
+        if (value := self.get(name, choices[0]).lower()) not in choices:
+            raise SettingsError(f"{name} must be {' or '.join(choices)}, not {value!r}.")
+        return value
+
+    def number(self, name: str, low: float, high: float) -> float | None:
+        if not (text := self.get(name)):
+            return None
+        try:
+            value = float(text)
+        except ValueError:
+            value = math.nan
+        if not low <= value <= high:
+            raise SettingsError(f"{name} must be a number from {low:g} to {high:g}, not {text!r}.")
+        return value
+
+    @property
+    def home(self) -> Path:
+        """The user's data folder."""
+        from platformdirs import user_data_path
+
+        chosen = self.get("AGENTKIT_HOME")
+        return Path(chosen).expanduser().resolve() if chosen else user_data_path("agentkit", False)
+
+    @property
+    def endpoint(self) -> Endpoint | None:
+        url, model = self.get("OPENAI_BASE_URL"), self.get("OPENAI_MODEL")
+        if url and "://" not in url:
+            raise SettingsError("OPENAI_BASE_URL must begin with http:// or https://.")
+        key, deepseek_key = self._openai_key_for(url), self.get("DEEPSEEK_API_KEY")
+        if deepseek_key and not key and (not url or same_host(url, DEEPSEEK_URL)):
+            url, model = url or DEEPSEEK_URL, model or DEEPSEEK_MODEL
+            return Endpoint(url, model, deepseek_key, "DEEPSEEK_API_KEY")
+        if not (key or url):
+            return None
+        url = url or OPENAI_URL
+        for known_url, usual_model in [(OPENAI_URL, OPENAI_MODEL), (DEEPSEEK_URL, DEEPSEEK_MODEL)]:
+            if same_host(url, known_url):
+                model = model or usual_model
+        return Endpoint(url, model, key)
+
+    def _openai_key_for(self, url: str) -> str:
+        """A key belongs with the address beside it, and must not follow another one."""
+        sources = [self._environment, self._file]
+        beside = [s for s in sources if same_host(s.get("OPENAI_BASE_URL", ""), url)]
+        with_no_address = [s for s in sources if "OPENAI_BASE_URL" not in s]
+        keys = (source.get("OPENAI_API_KEY") for source in beside + with_no_address)
+        return next(filter(None, keys), "")
+
+
+@contextmanager
+def changed_settings(values: Mapping[str, str]) -> Iterator[None]:
+    """For a while, in this process and in those that it starts."""
+    before = {name: os.environ[name] for name in values if name in os.environ}
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        for name in values:
+            os.environ.pop(name, None)
+        os.environ.update(before)
+
+
+def same_host(url: str, other: str) -> bool:
+    try:
+        return urlsplit(url).netloc.lower() == urlsplit(other).netloc.lower()
+    except ValueError:
+        raise SettingsError("OPENAI_BASE_URL is not a web address.") from None
+
+
+def _nearest_env_file(start: Path) -> Path | None:
+    # Notebooks run in a subfolder, and Notepad likes to add ".txt".
+    folders = [start, *start.parents]
+    paths = (folder / name for folder in folders for name in (".env", ".env.txt"))
+    return next((path for path in paths if os.path.isfile(path)), None)  # noqa: PTH113
+
+
+def _read_env_file(path: Path, names: str = _OUR_NAMES) -> dict[str, str | None]:
+    from dotenv.parser import parse_stream
+
+    values = {}
+    # Line by line, so that one unclosed quote cannot swallow the settings after it.
+    for number, line in enumerate(read_text(path, 1_000_000).split("\n"), 1):
+        if not (setting := re.match(_LINE.format(names=names), line)):
+            continue  # a comment, or some other program's setting
+        name, value = setting[1], "" if setting[2].startswith("#") else setting[2]
+        if value.startswith(("'", '"')):  # a Windows path's backslashes are not escapes
+            value = value.replace("\\", "\\\\")
+        (binding,) = parse_stream(io.StringIO(f"{name}={value}"))
+        if binding.error:
+            raise SettingsError(f"Line {number} of {path} cannot be read: check its quotes.")
+        values[name] = binding.value
+    return values
+
+
+def _filled(values: Mapping[str, str | None]) -> dict[str, str]:
+    # cmd.exe keeps the quotes of `set KEY="value"`, and pasting brings curly ones.
+    cleaned = {name: (value or "").strip().strip("\"'“”‘’") for name, value in values.items()}
+    return {name: value for name, value in cleaned.items() if value}

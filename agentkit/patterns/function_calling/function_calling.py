@@ -1,0 +1,73 @@
+"""Function calling: the ReAct loop again, but the model's API carries the calls as data."""
+
+from collections.abc import Callable, Sequence
+
+from agentkit.core import (
+    Answer,
+    Ask,
+    Call,
+    Message,
+    Result,
+    Steps,
+    Text,
+    Thought,
+    Tool,
+    tool_result,
+    user,
+)
+from agentkit.parsing import insist_on_reply, read_prose
+from agentkit.patterns.parts.conversation import as_told, opening
+
+PROMPT = """\
+You are a function-calling assistant. You know no facts or prices yourself: call a function for \
+each one, and for each sum, whatever language the user writes in. A question may need several \
+calls, one after another. After each result, check whether it states the very thing that was \
+asked. If not, call a function again. Answer briefly, in the user's language, and only with what \
+the results state."""
+LAST_REQUEST = "No more tools can be used. Give the best answer that you can from what you have."
+NO_REPLY = "The model gave neither a call nor an answer. Try setting AGENTKIT_TOOL_CALLS=prompt."
+
+
+def function_calling(
+    task: str,
+    tools: Sequence[Tool],
+    max_steps: int = 8,
+    system_prompt: str = "",
+    history: Sequence[Message] = (),
+) -> Steps[Answer]:
+    """Let the model call tools through its API until it replies without a call."""
+    messages = opening(PROMPT, system_prompt, history, task)
+    return (yield from tool_loop(messages, tools, max_steps))
+
+
+def one_by_one(calls: list[Call]) -> Steps[list[Result]]:
+    results = []
+    for call in calls:
+        results.append((yield call))
+    return results
+
+
+def tool_loop(
+    messages: list[Message],
+    tools: Sequence[Tool],
+    max_steps: int,
+    run_calls: Callable[[list[Call]], Steps[list[Result]]] = one_by_one,
+) -> Steps[Answer]:
+    """Adds each turn to `messages`, so that the caller can carry the conversation on."""
+    earlier: set[str] = set()
+    for _ in range(max_steps):
+        reply = yield Ask(messages, tools=tools)
+        reply = yield from insist_on_reply(reply)
+        if reply is None:
+            return Answer(NO_REPLY, "bad_format")
+        messages.append(reply.message)
+        yield Thought(reply.reasoning)
+        if not reply.calls:
+            return Answer(reply.text, reply=reply)
+        yield Text(reply.text)
+        results = yield from run_calls(reply.calls)
+        for call, result in zip(reply.calls, results, strict=True):
+            messages.append(tool_result(call.id, as_told(call.tool, call.args, result, earlier)))
+
+    reply = yield Ask([*messages, user(LAST_REQUEST)], purpose="wrap-up")  # no tools this time
+    return Answer(read_prose(reply) or "The step limit came before an answer.", "max_steps")

@@ -1,0 +1,3 @@
+from agentkit.patterns.hitl.hitl import hitl
+
+__all__ = ["hitl"]

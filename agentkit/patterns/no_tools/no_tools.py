@@ -1,0 +1,19 @@
+"""No tools: one request and one reply. Every other pattern has to earn its cost against this."""
+
+from collections.abc import Sequence
+
+from agentkit.core import Answer, Ask, Message, Steps, Tool
+from agentkit.parsing import read_prose
+from agentkit.patterns.parts.conversation import opening
+
+PROMPT = "Solve the task, and end with the answer. Answer in the language of the task."
+
+
+def no_tools(
+    task: str, tools: Sequence[Tool], system_prompt: str = "", history: Sequence[Message] = ()
+) -> Steps[Answer]:
+    """Ask the model once, with no tools: the baseline for every other pattern."""
+    reply = yield Ask(opening(PROMPT, system_prompt, history, task))
+    if text := read_prose(reply):
+        return Answer(text)
+    return Answer("The model gave no answer.", "bad_format")

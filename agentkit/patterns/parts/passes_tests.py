@@ -1,0 +1,22 @@
+"""A critic with evidence: it runs the draft's code against tests, in the sandbox."""
+
+import re
+
+from agentkit.core import Call, PatternError, Steps
+from agentkit.patterns.parts.critic import Critic
+
+ALL_RAN = "All tests passed."
+
+
+def passes_tests(tests: str) -> Critic:
+    """`tests` is Python that raises if the draft is wrong. The run needs the `python` tool."""
+
+    def run_the_tests(draft: str) -> Steps[tuple[bool, str]]:
+        blocks = re.findall(r"```[\w ]*\n(.*?)(?:```|\Z)", draft, re.DOTALL)
+        code = "\n".join([*(blocks or [draft]), tests, f"print({ALL_RAN!r})"])
+        result = yield Call("python", {"code": code})
+        if result.text.startswith("Error: There is no tool named"):
+            raise PatternError("passes_tests needs the sandbox: add `python` to the run's tools.")
+        return not result.error, result.text
+
+    return run_the_tests

@@ -1,0 +1,37 @@
+"""The summarizer: the best answer that the work so far allows. Any pattern can end with it."""
+
+from collections.abc import Sequence
+
+from agentkit.core import Ask, Message, Steps
+from agentkit.parsing import read_prose
+from agentkit.patterns.parts.conversation import bullets, opening
+
+PROMPT = """\
+You write the answer to a task from a report of the work done on it. Invent no results. \
+If the task is unfinished, say what is known and what is still missing. Be brief, and \
+write in the language of the task."""
+
+REPORT = """\
+Status: {status}
+Reason: {reason}
+Work done:
+{done}
+Work left:
+{left}
+
+Now answer the task: {task}"""
+
+
+def summarize(
+    task: str,
+    status: str,
+    work_done: Sequence[object],
+    work_left: Sequence[object],
+    reason: str,
+    system_prompt: str = "",
+    history: Sequence[Message] = (),
+) -> Steps[str]:
+    done, left = bullets(work_done), bullets(work_left)
+    report = REPORT.format(task=task, status=status, reason=reason, done=done, left=left)
+    reply = yield Ask(opening(PROMPT, system_prompt, history, report), purpose="summarizer")
+    return read_prose(reply) or f"{reason} The model gave no summary. Work done:\n{done}"

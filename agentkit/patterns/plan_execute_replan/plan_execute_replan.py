@@ -1,0 +1,94 @@
+"""Plan-Execute-Replan: make a plan, carry out one step, and look at the plan again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agentkit.core import Answer, Ask, Message, Note, Steps, Thought, Tool
+from agentkit.parsing import read_json, read_step
+from agentkit.patterns.parts.conversation import bullets, opening
+from agentkit.patterns.parts.plan_state import PlanState, in_turn
+from agentkit.patterns.parts.summarize import summarize
+from agentkit.patterns.plan_execute_replan import prompts
+from agentkit.patterns.react import STOP, react_loop, react_prompt
+from agentkit.tools import describe
+
+
+@dataclass
+class Review(Note):
+    """The replanner's word on the rest of the plan."""
+
+    need_replan: bool
+    text: str
+
+
+def plan_execute_replan(
+    task: str,
+    tools: Sequence[Tool],
+    max_steps: int = 8,
+    max_tool_rounds: int = 4,
+    system_prompt: str = "",
+    history: Sequence[Message] = (),
+) -> Steps[Answer]:
+    """Plan first, then carry out one step at a time and revise what remains."""
+
+    def talk(prompt: str, text: str) -> list[Message]:
+        return opening(prompt, system_prompt, history, text)
+
+    messages = talk(prompts.PLANNER.format(tools=describe(tools)), task)
+    reply = yield Ask(messages, schema=prompts.PLAN, purpose="planner")
+    if (planned := (yield from read_json(reply))) is None:
+        return Answer("The planner gave no plan that could be read.", "bad_format")
+    plan = PlanState(in_turn(planned.value["steps"]), planned.reply)
+    yield plan.show("A new plan")
+
+    while plan.waiting and len(plan.tried) < max_steps and not plan.is_going_in_circles:
+        step = plan.waiting[0]
+        brief = prompts.STEP.format(task=task, done=bullets(plan.tried), step=step.text)
+        yield plan.start(step)
+        messages = talk(react_prompt(tools, task), brief)
+        result = yield from execute(messages, tools, max_tool_rounds)
+        yield plan.end(step, result)
+
+        report = prompts.REPORT.format(
+            task=task, done=bullets(plan.tried), left=bullets(plan.waiting)
+        )
+        yield from replan(plan, talk(prompts.REPLANNER, report))
+
+    stop_reason = "max_steps" if plan.waiting else "finished"
+    if plan.is_going_in_circles:
+        stop_reason = "no_progress"
+    status, reason = prompts.ENDINGS[stop_reason]
+    text = yield from summarize(
+        task, status, plan.tried, plan.waiting, reason, system_prompt, history
+    )
+    return Answer(text, stop_reason)
+
+
+def execute(messages: list[Message], tools: Sequence[Tool], max_tool_rounds: int) -> Steps[Answer]:
+    """The executor: ReAct on one step, with a history of its own and a last round."""
+    start = len(messages)
+    if answer := (yield from react_loop(messages, tools, max_tool_rounds - 1)):
+        return answer
+    found = [turn["content"] for turn in messages[start:] if turn["role"] == "user"]
+
+    # The last round is a ReAct step like the others, except that no tool may run.
+    messages[-1]["content"] += f"\n\n{prompts.LAST_ROUND}"
+    reply = yield Ask(messages, actions=tools, stop=STOP)
+    if (step := (yield from read_step(reply))) is None:
+        return Answer(reply.text, "bad_format")
+    yield Thought(step.thought)
+    if step.answer is not None:
+        return Answer(step.answer)
+    return Answer(" ".join([f"Out of rounds, so {step.tool} was not run.", *found]), "max_steps")
+
+
+def replan(plan: PlanState, messages: list[Message]) -> Steps[None]:
+    """The replanner: it may replace the steps that remain, and only those."""
+    reply = yield Ask(messages, schema=prompts.REVIEW, purpose="replanner")
+    if (review := (yield from read_json(reply))) is None:
+        yield Review(False, "The replanner's reply could not be read, so the plan stands.")
+        return
+    need_replan = review.value["need_replan"] and "new_steps" in review.value
+    yield Review(need_replan, review.value["reason"])
+    if need_replan:
+        yield plan.replace_waiting(review.value["new_steps"], review.reply)

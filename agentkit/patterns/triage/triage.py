@@ -1,0 +1,70 @@
+"""Triage: the model says what a message is about, and code decides what may be done about it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from agentkit.core import Answer, Ask, Call, Message, Note, Notice, Result, Steps, Tool
+from agentkit.parsing import read_json, read_prose
+from agentkit.patterns.function_calling import one_by_one, tool_loop
+from agentkit.patterns.parts.conversation import opening
+from agentkit.patterns.triage import prompts
+from agentkit.patterns.triage.policy import Route, choose_route, tools_for
+
+
+@dataclass
+class Classification(Note):
+    """The model's opinion. A customer can talk it into any opinion, so rules come next."""
+
+    intent: str
+    risk: str
+    by: str = "model"
+
+
+def triage(
+    task: str,
+    tools: Sequence[Tool],
+    max_steps: int = 6,
+    system_prompt: str = "",
+    history: Sequence[Message] = (),
+) -> Steps[Answer]:
+    """Sort a customer's message, then answer it, act after approval, or hand it to a person."""
+
+    def talk(prompt: str) -> list[Message]:
+        return opening(prompt, system_prompt, history, task)
+
+    reply = yield Ask(talk(prompts.CLASSIFIER), schema=prompts.CLASSES, purpose="classifier")
+    if read := (yield from read_json(reply)):
+        opinion = Classification(read.value["intent"], read.value["risk"])
+    else:  # what cannot be read is not safe
+        opinion = Classification("unknown", "high", by="agentkit")
+    yield opinion
+
+    said = [str(turn["content"]) for turn in talk("") if turn["role"] == "user"]
+    route = choose_route(opinion.intent, opinion.risk, "\n".join(said))
+    yield route
+
+    if route.route != "person":
+        # The runner refuses a call to any tool that the model was not offered.
+        answer = yield from tool_loop(talk(prompts.AGENT), tools_for(route, tools), max_steps)
+        if answer.stop_reason == "finished":
+            return answer
+    return (yield from hand_over(task, route, talk(prompts.SUMMARIZER)))
+
+
+def hand_over(task: str, route: Route, messages: list[Message]) -> Steps[Answer]:
+    """Code makes this call, so no message can talk the model out of it."""
+    reply = yield Ask(messages, purpose="hand-over")
+    # The customer's own words go along, since the summary may be wrong.
+    summary = prompts.TICKET.format(route=route, summary=read_prose(reply), task=task)
+    ticket = yield Call("hand_over", {"summary": summary})
+    if ticket.error:
+        return Notice(
+            f"This needs a person, but was not passed on. {ticket.text}", "not_handed_over"
+        )
+    return Notice(prompts.handed_over(task, ticket.text))
+
+
+def only(allowed: Sequence[Tool], calls: list[Call]) -> Steps[list[Result]]:
+    """Run calls as if a model had chosen them from `allowed`. Older lessons import this."""
+    offer = Ask([], tools=allowed)
+    return (yield from one_by_one([replace(c, tool=offer.choice_of(c.tool)) for c in calls]))

@@ -1,0 +1,101 @@
+"""Where a pattern's generator stood at each of its yields, so that a view can light that line."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from types import CodeType, FrameType
+from typing import Any, NamedTuple
+
+from agentkit.core import Ask, Json, Result, Steps, Tool
+from agentkit.core.events import Place
+from agentkit.core.log import Log
+from agentkit.core.model import OnToken
+from agentkit.core.runner import Runner
+from agentkit.host.watchdog import watchdog
+
+MOST_LINES = 12  # the innermost: a pattern that calls itself may be hundreds deep
+
+
+class Line(NamedTuple):
+    code: CodeType
+    number: int
+
+
+class Pause(NamedTuple):
+    lines: tuple[Line, ...]  # the outermost first, then one for each `yield from`
+    has_returned: bool = False
+
+
+class Pauses:
+    def __init__(self) -> None:
+        self.at: dict[Place, Pause] = {}
+        self.latest: Pause | None = None
+        self._main_frames: list[FrameType] = []
+
+    def note(self, place: Place, generator: Steps[Any]) -> None:
+        frames, has_returned = list(_frames(generator)), False
+        if place.scope == "main":
+            del frames[0]  # the runner's own
+            # A frame that has returned still knows the line at which it did.
+            has_returned = not frames
+            self._main_frames = frames = frames or self._main_frames
+        outer = self.at[_parallel_of(place)].lines if place.scope != "main" else ()
+        lines = (*outer, *(Line(frame.f_code, frame.f_lineno) for frame in frames[-MOST_LINES:]))
+        self.at[place] = self.latest = Pause(lines[-MOST_LINES:], has_returned)
+
+    def kept_in(self, log: Log) -> "Pauses":
+        """For a fork, which has not run the pattern itself yet."""
+        kept = Pauses()
+        kept.at = {place: pause for place, pause in list(self.at.items()) if log.first(place)}
+        return kept
+
+    @classmethod
+    def replayed(
+        cls,
+        pattern: Steps[Any],
+        log: Log,
+        max_requests: int,
+        is_reworded: Callable[[Ask, Ask], bool],
+    ) -> "Pauses":
+        """For a loaded run. The pattern is fed a copy of its log; no model or tool is reached."""
+        pauses, nobody = cls(), _Nobody()
+        runner = Runner(
+            pattern,
+            Log(log.entries),
+            nobody,
+            nobody,
+            lambda *_: None,
+            max_requests,
+            pauses.note,
+            is_reworded,
+        )
+        # A mistake in the pattern shows when the run itself goes on.
+        with suppress(Exception), watchdog(1, progress=lambda: pauses.latest):
+            while (event := runner.advance()) and event.kind != "error":
+                pass
+        return pauses
+
+
+class _Nobody:
+    """A model that never replies, and tools that all wait for approval."""
+
+    live = False
+
+    def __call__(self, request: Ask, on_token: OnToken) -> None:
+        return None
+
+    def check(self, name: str, args: Any) -> Tool:
+        return Tool(name, "", {}, str, needs_approval=True)
+
+    def execute(self, tool: Tool, args: Json, changes: list[Json]) -> Result:
+        return Result("")
+
+
+def _frames(generator: Any) -> Iterator[FrameType]:
+    while frame := getattr(generator, "gi_frame", None):
+        yield frame
+        generator = generator.gi_yieldfrom
+
+
+def _parallel_of(place: Place) -> Place:
+    scope, _, branch = place.scope.rpartition("/")
+    return Place(scope, int(branch.partition(".")[0]))

@@ -1,0 +1,187 @@
+"""What a run is made from, apart from its model and its log; and how a saved run gets it back."""
+
+import inspect
+import json
+from collections.abc import Callable, Iterable
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any
+
+from agentkit.core import Ask, Event, Json, Message, PatternError, Steps, Tool, assistant, user
+from agentkit.flows import Flow
+from agentkit.flows.running import run_flow
+from agentkit.flows.tools import tools_for
+from agentkit.host.keys import hide_keys
+from agentkit.host.watchdog import BUSY_SECONDS, watchdog
+from agentkit.patterns import PATTERNS, Pattern
+from agentkit.patterns.options import check_options
+from agentkit.run.rewording import only_our_wording_differs
+from agentkit.storage.saved_run import SavedRun
+from agentkit.tools import Registry
+from agentkit.toolsets import builtin_name, builtin_tools, tools_named, usual_tools
+
+MAX_TASK_CHARS = 100_000
+FLOW = "flow:"  # "flow:router" names a flow wherever a pattern can be named
+
+Tools = Iterable[Tool | Callable[..., Any]]
+
+
+@dataclass
+class Recipe:
+    pattern: Pattern | None
+    task: str
+    tools: list[Tool]
+    options: Json
+    state: Json
+    registry: Registry | None = None  # the caller's own, which may change during the run
+    saved: SavedRun | None = None  # what it was loaded from
+    missing: list[str] = field(default_factory=list)  # what it lacks to go on
+
+    @classmethod
+    def new(
+        cls,
+        pattern: Pattern | Flow | str,
+        task: str,
+        tools: Tools | None,
+        options: Json,
+        state: Json | None,
+    ) -> "Recipe":
+        if not isinstance(task, str):
+            raise TypeError(f"The task must be text, not {type(task).__name__}.")
+        pattern = flow_if_named(pattern)
+        if isinstance(pattern, Flow):
+            task, options = _for_flow(pattern, task, options)
+            tools = tools_for(pattern, tools_named() if tools is None else _listed(tools))
+            pattern = run_flow
+        if not task.strip():
+            raise ValueError("The task is empty.")
+        if len(task) > MAX_TASK_CHARS:
+            raise ValueError(f"The task is too long: the limit is {MAX_TASK_CHARS:,} characters.")
+        check_options(options)
+        registry = tools if isinstance(tools, Registry) else None
+        listed = tools_named(usual_tools(pattern)) if tools is None else _listed(tools)
+        state = json.loads(json.dumps(state or {}))
+        recipe = cls(
+            find_pattern(pattern), hide_keys(task), listed, _copied(options), state, registry
+        )
+        recipe.start().close()  # a wrong option shows now, and not at the first step
+        return recipe
+
+    @classmethod
+    def from_saved(
+        cls, saved: SavedRun, pattern: Pattern | str | None, tools: Tools | None, options: Json
+    ) -> "Recipe":
+        found = find_pattern(pattern) if pattern else PATTERNS.get(saved.pattern)
+        found = run_flow if saved.pattern.startswith(FLOW) else found
+        missing = [] if found else [f"pattern={saved.pattern.removeprefix('custom:')}"]
+        missing += [f"{name}=..." for name in saved.unsaved_options if name not in options]
+        given, listed = {tool.name: tool for tool in _listed(tools or [])}, []
+        for entry in saved.tools:  # in their old order, which is part of the prompt
+            if tool := given.pop(entry["name"], None) or builtin_tools().get(entry["builtin"]):
+                listed.append(tool)
+            else:
+                missing.append(f"tools=[{entry['name']}]")
+        listed += given.values()
+        options = saved.options | options
+        return cls(found, saved.task, listed, options, saved.state, None, saved, missing)
+
+    def followed_by(self, task: str, answer: str, state: Json) -> "Recipe":
+        self.start().close()  # one that is open for viewing only says so
+        assert self.pattern
+        history = [*self.history, user(self.task), assistant(answer)]
+        options: Json = self.options | {"history": history}
+        if self.pattern is run_flow:
+            options["inputs"] = {k: v for k, v in options["inputs"].items() if k != "task"}
+            return Recipe.new(Flow(**options.pop("flow")), task, self.tools, options, state)
+        return Recipe.new(self.pattern, task, self.registry or self.tools, options, state)
+
+    @property
+    def history(self) -> list[Message]:
+        return list(self.options.get("history") or [])
+
+    @property
+    def pattern_name(self) -> str:
+        if self.pattern is None:
+            return self.saved.pattern if self.saved else ""
+        if self.pattern is run_flow:
+            return f"{FLOW}{self.options['flow']['name']}"
+        name = getattr(self.pattern, "__name__", "pattern")
+        # A student's own `react` must not be taken for the built-in one when it is loaded.
+        return name if PATTERNS.get(name) is self.pattern else f"custom:{name}"
+
+    def start(self) -> Steps[Any]:
+        if self.missing or self.pattern is None:
+            needed = ", ".join(self.missing)
+            raise ValueError(f"This run is open for viewing only. To go on, load it with {needed}.")
+        name = self.pattern_name.removeprefix("custom:")
+        try:
+            inspect.signature(self.pattern).bind(self.task, self.tools, **self.options)
+        except TypeError as error:
+            raise PatternError(f"Run calls {name}(task, tools, **options), but: {error}.") from None
+        with watchdog(BUSY_SECONDS):  # a function with no `yield` at all runs here and now
+            steps = self.pattern(self.task, list(self.tools), **_copied(self.options))
+        if not inspect.isgenerator(steps):
+            raise PatternError(
+                f"{name} has no `yield`, so it cannot be stepped. A pattern is a generator: "
+                "write `reply = yield Ask(...)`, or `return (yield from other_pattern(...))`."
+            )
+        return steps
+
+    def is_reworded(self, logged: Ask, request: Ask) -> bool:
+        return only_our_wording_differs(logged, request, self.task)
+
+    def to_saved(self, model: str, entries: list[Event]) -> SavedRun:
+        options = {name: value for name, value in self.options.items() if _is_json(value)}
+        unsaved = [name for name in self.options if name not in options]
+        tools = [{"name": tool.name, "builtin": builtin_name(tool)} for tool in self.tools]
+        if self.saved and self.missing:
+            unsaved, tools = self.saved.unsaved_options, self.saved.tools
+        return SavedRun(
+            self.pattern_name, self.task, options, unsaved, tools, model, self.state, entries
+        )
+
+
+def find_pattern(pattern: Pattern | str) -> Pattern:
+    if callable(pattern):
+        return pattern
+    if not isinstance(pattern, str):
+        raise PatternError("Pass the pattern itself, without calling it: Run(react, task).")
+    if found := PATTERNS.get(pattern.replace("-", "_")):
+        return found
+    names = ", ".join(name.replace("_", "-") for name in PATTERNS)
+    raise ValueError(f"There is no pattern named {pattern!r}. The patterns are: {names}.")
+
+
+def flow_if_named(pattern: Pattern | Flow | str) -> Pattern | Flow | str:
+    if isinstance(pattern, str) and pattern.startswith(FLOW):
+        return Flow.load(pattern.removeprefix(FLOW))
+    return pattern
+
+
+def _for_flow(flow: Flow, task: str, options: Json) -> tuple[str, Json]:
+    """The task is the variable `task` of the flow's start. Without one, it is only a title."""
+    inputs = flow.checked_inputs(options.get("inputs"))
+    if task.strip() and "task" in flow.inputs:
+        inputs = {"task": task} | inputs
+    title = str((flow.inputs | inputs).get("task") or "").strip() or task.strip()
+    title = title or flow.description or flow.name
+    return title, options | {"flow": flow.to_dict(), "inputs": inputs}
+
+
+def _listed(tools: Tools) -> list[Tool]:
+    if callable(tools):
+        raise TypeError("Tools come in a list, even one: tools=[calculator].")
+    return list(Registry(tools))
+
+
+def _copied(options: Json) -> Json:
+    """So that neither the caller nor the pattern can change them under a replay."""
+    return {name: hide_keys(deepcopy(v)) if _is_json(v) else v for name, v in options.items()}
+
+
+def _is_json(value: Any) -> bool:
+    try:
+        json.dumps(value)
+    except (TypeError, ValueError):
+        return False
+    return True

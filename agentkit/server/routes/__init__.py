@@ -1,0 +1,5 @@
+"""The REST routes."""
+
+from agentkit.server.routes.sessions import router
+
+__all__ = ["router"]

@@ -1,0 +1,306 @@
+"""The command, as a real process."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+
+from agentkit import Run
+from agentkit.cli import main
+from agentkit.lessons.course import course_files
+from agentkit.run.examples import EXAMPLES, examples_of
+from agentkit.views import graphs
+from tests.endpoint import Endpoint, call, calls, refusal
+from tests.helpers import act, finish, free_port
+
+COMMAND = [sys.executable, "-m", "agentkit"]
+OWN_FILE = '''
+from agentkit import Ask, Call, tool
+
+@tool
+def shout(text: str) -> str:
+    """Shout."""
+    print("a stray print")
+    return text.upper()
+
+def mine(task, tools):
+    return (yield Call("shout", {"text": task})).text
+'''
+
+
+def agentkit(*arguments, **environment):
+    environment = os.environ | {"PYTHONIOENCODING": "utf-8"} | environment
+    done = subprocess.run(
+        [*COMMAND, *arguments], capture_output=True, stdin=subprocess.DEVNULL, env=environment
+    )
+    out, err = (
+        stream.decode(environment["PYTHONIOENCODING"]) for stream in (done.stdout, done.stderr)
+    )
+    assert "Traceback" not in err
+    return done.returncode, out, err
+
+
+def events(out):
+    return [json.loads(line) for line in out.splitlines()]
+
+
+def test_an_example_plays_with_no_key_and_says_that_it_is_recorded():
+    status, out, _ = agentkit("run", "react", EXAMPLES[0].task, "--step")
+    assert status == 0
+    assert re.findall(r"^\d\. (\w+)", out, re.MULTILINE)[:3] == ["Thought", "Action", "Observation"]
+    assert "recorded from SmolLM3" in out
+
+
+def test_json_output_is_events_and_nothing_else_even_with_a_tool_that_prints():
+    Path("my agent.py").write_text(OWN_FILE, "utf-8")
+    status, out, err = agentkit(
+        "run", "my agent.py:mine", "hi", "--tools", "my agent.py:shout", "--json"
+    )
+    assert [(event["seq"], event["kind"]) for event in events(out)] == [
+        (1, "action"),
+        (2, "observation"),
+        (3, "answer"),
+    ]
+    assert (status, events(out)[-1]["text"], err.strip()) == (0, "HI", "a stray print")
+
+
+def test_docs_are_searched(endpoint):
+    Path("my docs").mkdir()
+    Path("my docs/库存.md").write_bytes("仓库里有四十二支铅笔。".encode("gbk"))
+    endpoint.replies = [act("search", query="铅笔"), finish("42")]
+    _, out, _ = agentkit("run", "react", "多少铅笔？", "--docs", "my docs", "--json")
+    assert "四十二支铅笔" in events(out)[2]["text"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["run", "reakt", "task"], "plan-execute-replan"),
+        (["run", "react", " "], "empty"),
+        (["run", "react", "task", "--tools", "abacus"], "no tool named 'abacus'"),
+        (["run", "react", "task", "--docs", "nowhere"], "nowhere"),
+        (["run", "react", "task", "--max-steps", "0"], "whole number"),
+        (["run", "react", "task", "--model", "remote"], "OPENAI_API_KEY"),
+        (["run", "react", "task", "--save", "."], "cannot be written"),
+        (["run", "missing.py:mine", "task"], "no file"),
+        (["run", "broken.py:mine", "task"], "broken.py, line 1"),
+        (["resume", "missing.json"], "missing.json"),
+    ],
+)
+def test_wrong_usage_exits_with_2_and_names_the_cause(arguments, complaint):
+    Path("broken.py").write_text("def mine(:", "utf-8")
+    status, out, err = agentkit(*arguments)
+    assert (status, out, complaint in err) == (2, "", True), err
+
+
+def test_a_failed_run_exits_with_1_and_is_kept_for_resuming(endpoint):
+    endpoint.replies = [act("calculator", expression="6*7"), refusal(401, "no"), finish("42")]
+    status, _, err = agentkit("run", "react", "task")
+    assert (status, "OPENAI_API_KEY" in err) == (1, True)
+    status, out, _ = agentkit("resume", re.search(r'resume "(.*)"', err)[1], "--json")
+    assert (status, events(out)[-1]["text"], len(endpoint.bodies)) == (0, "42", 3)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "gbk", "ascii"])
+def test_a_narrow_console_degrades_and_loses_nothing(endpoint, encoding):
+    endpoint.always = finish("库存 ✅ café \x1b[2J")
+    status, out, _ = agentkit(
+        "run", "react", "task", "--save", "run.json", PYTHONIOENCODING=encoding
+    )
+    assert (status, "caf" in out, "\x1b" in out) == (0, True, False)
+    _, out, _ = agentkit("resume", "run.json", "--json", PYTHONIOENCODING=encoding)
+    assert events(out)[-1]["text"] == Run.load("run.json").answer == "库存 ✅ café \x1b[2J"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
+def test_ctrl_c_is_one_sentence_and_the_run_resumes(endpoint):
+    asked = threading.Event()
+    endpoint.replies = [lambda body: asked.set() or endpoint.closing.wait(60), finish("42")]
+    # A shell's background jobs inherit an order to ignore Ctrl-C.
+    code = "import signal; signal.signal(2, signal.default_int_handler); import agentkit.__main__"
+    command = [sys.executable, "-c", code, "run", "react", "task", "--save", "run.json"]
+    with subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    ) as process:
+        assert asked.wait(60)
+        process.send_signal(signal.SIGINT)
+        err = process.communicate()[1]
+    assert (process.returncode, "Ctrl-C" in err, "Traceback" in err) == (1, True, False)
+    assert agentkit("resume", "run.json")[0] == 0
+
+
+@pytest.fixture
+def typing(monkeypatch):
+    """Stand in for a person at a terminal."""
+
+    def type_lines(*lines):
+        read, write = os.pipe()
+        os.write(write, "".join(f"{line}\n" for line in lines).encode())
+        os.close(write)
+        keyboard = os.fdopen(read, encoding="utf-8")
+        keyboard.isatty = lambda: True
+        monkeypatch.setattr(sys, "stdin", keyboard)
+
+    return type_lines
+
+
+def test_a_waiting_run_exits_with_3_and_is_decided_later_at_the_prompt(endpoint, typing):
+    refunds = [
+        call("refund", f'{{"order": {order}, "amount": 9}}', str(order)) for order in (7, 12, 15)
+    ]
+    endpoint.replies = [calls(*refunds), "Done."]
+    assert agentkit("run", "hitl", "task", "--tools", "refund", "--save", "run.json")[0] == 3
+    typing("what?", "a", "e", "{oops", "e", '{"order": 12, "amount": 2}', "r", "Too late.")
+    assert main(["resume", "run.json"]) == 0
+    assert Run.load("run.json").state == {"refunded": {"7": 9, "12": 2}}
+    assert "Too late." in endpoint.bodies[-1]["messages"][-1]["content"]
+
+
+def test_on_a_miss_the_terminal_offers_a_download_or_to_be_the_model(typing, capsys):
+    typing("m", "Action: calculator[6*7]", "", "Final Answer: 42", "")
+    assert main(["run", "react", "A question that nobody has recorded"]) == 0
+    out, err = capsys.readouterr()
+    assert "Download SmolLM3" in err
+    assert "[tool: calculator]\n   42" in out
+
+
+@pytest.mark.parametrize("pattern", sorted({example.pattern for example in EXAMPLES}))
+def test_every_pattern_is_stepped_in_the_terminal(pattern, typing, capsys):
+    typing(*["a"] * 200)
+    assert main(["run", pattern.replace("_", "-"), examples_of(pattern)[0].task, "--step"]) == 0
+    assert ("[Enter]" in capsys.readouterr().err) == (pattern != "no_tools")  # it has one event
+
+
+def test_lab_copies_the_course_and_never_overwrites():
+    assert main(["lab", "my course", "--copy-only"]) == 0
+    first, *others = sorted(Path("my course").glob("*.ipynb"))
+    first.write_text("my work", "utf-8")
+    others[0].unlink()
+    main(["lab", "my course", "--copy-only"])
+    assert first.read_text("utf-8") == "my work"
+    assert len(list(Path("my course").rglob("*.*"))) == len(course_files())
+
+
+def test_lab_puts_the_new_lessons_beside_an_older_copy(capsys):
+    main(["lab", "course", "--copy-only"])
+    lesson = Path("course/01_a_model_call.ipynb")
+    mine = json.loads(lesson.read_bytes())
+    mine["cells"][1]["source"] = "my work"
+    lesson.write_text(json.dumps(mine), "utf-8")
+    main(["lab", "course", "--copy-only"])
+    assert not list(Path("course").glob("new-*"))  # edited, but not older
+
+    del mine["metadata"]["agentkit_edition"]
+    lesson.write_text(json.dumps(mine), "utf-8")
+    for _ in range(2):
+        main(["lab", "course", "--copy-only"])
+    (new,) = Path("course").glob("new-*")
+    assert new.name in capsys.readouterr().out
+    assert json.loads(lesson.read_bytes()) == mine
+    assert len(list(new.rglob("*.*"))) == len(course_files())
+
+
+def doctor(capsys):
+    status = main(["doctor"])
+    return status, " ".join(capsys.readouterr().out.split())
+
+
+def test_doctor_with_nothing_set_up(capsys):
+    status, report = doctor(capsys)
+    assert status == 0
+    for words in ("no API key", "not downloaded yet", "SERPAPI_API_KEY is not set", "they draw"):
+        assert words in report
+
+
+@pytest.mark.parametrize(
+    ("reply", "status", "words"),
+    [
+        (calls(call("calculator", '{"expression": "1"}')), 0, "really calls tools"),
+        ("About fifteen million.", 1, "AGENTKIT_TOOL_CALLS=prompt"),
+        (refusal(401, "no"), 1, "check OPENAI_API_KEY"),
+    ],
+)
+def test_doctor_tries_the_endpoint(endpoint, capsys, reply, status, words):
+    endpoint.always = reply
+    found, report = doctor(capsys)
+    assert (found, words in report, endpoint.key in report) == (status, True, False)
+    assert "mock-1 at 127.0.0.1" in report
+    assert "as OPENAI_API_KEY is set" in report
+
+
+def test_doctor_says_how_to_get_graphs(capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pygraphviz", None)
+    monkeypatch.setenv("PATH", "")
+    assert not graphs.can_draw()
+    assert "FIX Graphs" in doctor(capsys)[1]
+
+
+def test_a_crash_inside_a_tool_is_remembered(endpoint):
+    code = "import os\ndef pay() -> str:\n    open('paid', 'a').write('x')\n    os._exit(9)\n"
+    Path("bank.py").write_text(code, "utf-8")
+    endpoint.replies = [act("pay")]
+    assert agentkit("run", "react", "task", "--tools", "bank.py:pay", "--save", "run.json")[0] == 9
+    status, out, _ = agentkit("resume", "run.json", "--tools", "bank.py:pay")
+    assert (status, "outcome is unknown" in out, Path("paid").read_text("utf-8")) == (3, True, "x")
+
+
+def test_doctor_checks_the_join_address(capsys, monkeypatch):
+    def report(address, port):
+        monkeypatch.setattr("agentkit.cli.doctor.own_addresses", lambda: [address])
+        main(["doctor", "--port", str(port)])
+        return " ".join(capsys.readouterr().out.split())
+
+    port = free_port()
+    assert "on no network" in report("127.0.0.1", port)
+    monkeypatch.setattr("agentkit.cli.doctor.is_loopback", lambda _: False)
+    assert f"http://127.0.0.1:{port} answers" in report("127.0.0.1", port)
+    with Endpoint() as other_program:
+        taken = int(other_program.url.split(":")[2].split("/")[0])
+        assert f"port {taken} is taken" in report("127.0.0.1", taken)
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        (["--pattern", "own.py:plain"], "has no `yield`"),
+        (["--pattern", "own.py:missing"], "no function named"),
+        (["--pattern", "reakt"], "no pattern named"),
+        (["--cap", "3"], "add --class"),
+    ],
+)
+def test_app_refuses_what_it_cannot_put_on_the_page(capsys, options, complaint):
+    Path("own.py").write_text("def plain(task, tools):\n    return task\n", "utf-8")
+    assert main(["app", "--no-browser", *options]) == 2
+    assert complaint in capsys.readouterr().err
+
+
+def test_serve_names_a_folder_that_it_cannot_write_to():
+    Path("file").touch()  # root may write anywhere, but not inside a file
+    status, _, err = agentkit("serve", AGENTKIT_HOME="file/home")
+    assert (status, "cannot be written" in err, err.count("\n")) == (2, True, 1)
+
+
+def test_the_address_is_printed_whatever_gradio_is_told():
+    port, environment = str(free_port()), os.environ | {"GRADIO_DEBUG": "1"}
+    command = [*COMMAND, "app", "--no-browser", "--port", port]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment, text=True) as page:
+        giving_up = threading.Timer(120, page.kill)
+        giving_up.start()
+        line = page.stdout.readline()
+        giving_up.cancel()
+        page.kill()
+    assert line == f"The page: http://127.0.0.1:{port}\n"
+
+
+def test_docs_names_what_it_passes_over():
+    Path("notes").mkdir()
+    Path("notes/a.txt").write_text("A walrus came.", "utf-8")
+    Path("notes/slides.pptx").touch()
+    _, _, err = agentkit("run", "react", "Who came?", "--docs", "notes", "--model", "you")
+    assert err.count("slides.pptx (a type that cannot be read)") == 1

@@ -1,0 +1,32 @@
+import ast
+import contextlib
+import io
+
+import nbformat
+
+from agentkit.lessons.course import NOTEBOOKS
+
+LESSONS = sorted(path for path in NOTEBOOKS.glob("*.ipynb") if not path.name.startswith("00"))
+
+
+def cells(path, kind=""):
+    return [cell for cell in nbformat.read(path, 4).cells if kind in ("", cell.cell_type)]
+
+
+def exercises(path):
+    return [
+        cell.source for cell in cells(path, "code") if "exercise" in cell.metadata.get("tags", [])
+    ]
+
+
+def run_cell(source, names):
+    """What it printed, and the value of its last line, as Jupyter would find them."""
+    *statements, last = ast.parse(source).body
+    is_shown = isinstance(last, ast.Expr)
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        module = ast.Module(statements if is_shown else [*statements, last], [])
+        exec(compile(module, "<cell>", "exec"), names)
+        value = (
+            eval(compile(ast.Expression(last.value), "<cell>", "eval"), names) if is_shown else None
+        )
+    return printed.getvalue(), value

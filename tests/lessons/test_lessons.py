@@ -1,0 +1,140 @@
+"""What holds for every lesson. nbval runs them in a real kernel besides."""
+
+import json
+import re
+
+import pytest
+
+from agentkit import Call
+from agentkit.lessons.course import NOTEBOOKS, course_files, notebooks
+from agentkit.models import Scripted
+from agentkit.page import inline
+from tests.helpers import act, finish
+from tests.lessons.reading import LESSONS, cells, exercises, run_cell
+
+lessons = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+IN_CHINESE = ["00", *(f"0{number}" for number in range(1, 10)), "12", "13", "cl"]
+
+
+@pytest.fixture(autouse=True)
+def tidy_up(monkeypatch):
+    for name in ("TILL_PIN", "WAREHOUSE_KEY"):
+        monkeypatch.setenv(name, "")
+    yield
+    while inline._open:
+        inline._open.pop().close()
+
+
+def shown(printed, value):
+    getattr(value, "_repr_html_", str)()
+    return printed + re.sub(r"0x\w+|\b[0-9a-f]{32}\b|\d+\.\d+ *(?=\|)", "", repr(value))
+
+
+@lessons
+def test_it_has_every_part_of_a_lesson(lesson):
+    prose = [cell.source for cell in cells(lesson, "markdown")]
+    code = [cell.source for cell in cells(lesson, "code")]
+    outputs = [output for cell in cells(lesson, "code") for output in cell.outputs]
+    pictures = {"image/png", "image/svg+xml"}
+    assert "**You will learn**" in prose[0]
+    assert any("**What happens next" in text for text in prose)
+    assert any(re.search(r"^source\(|\.code\(\)", text, re.M) for text in code)
+    assert any(pictures & output.get("data", {}).keys() for output in outputs)
+    assert 2 <= len(exercises(lesson)) <= 3
+    assert sum(text.count("<summary>Hint") for text in prose) >= 2 * len(exercises(lesson))
+    assert sum(text.count('MODEL = "') for text in code) == 1
+    assert "assert" in code[-1]
+    if any("Scripted(" in text for text in code):
+        assert re.search(r"\*\*[^*]*scripted[^*]*\*\*", " ".join(prose))
+
+
+@pytest.mark.parametrize("path", notebooks(), ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_it_is_saved_with_clean_outputs_and_skips_nothing(path):
+    code = cells(path, "code")
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    assert not any(
+        o.output_type == "error" or o.get("name") == "stderr" for c in code for o in c.outputs
+    )
+    assert not re.search(
+        r"(?i)nbval|/tmp/|/home/|/root/|\\\\Users|site-packages", path.read_text("utf-8")
+    )
+
+
+@lessons
+def test_a_cell_that_is_run_twice_shows_the_same(lesson):
+    names = {}
+    for cell in cells(lesson, "code"):
+        once = shown(*run_cell(cell.source, names))
+        assert shown(*run_cell(cell.source, names)) == once, cell.source
+
+
+class OtherModel(Scripted):
+    """Not the recorded one: it answers after this many calls to its first tool."""
+
+    def __init__(self, calls):
+        super().__init__([])
+        self.calls = calls
+
+    def __call__(self, request, on_token):
+        return Scripted([self.line(request)])(request, on_token)
+
+    def line(self, request):
+        if request.schema:
+            return json.dumps(sample(request.schema))
+        done = sum(message["role"] == "assistant" for message in request.messages)
+        tools = request.tools or request.actions
+        if not tools or done >= self.calls:
+            return finish("7") if request.actions else "7"
+        name, args = tools[0]["name"], sample(tools[0]["parameters"])
+        return act(name, **args) if request.actions else Call(name, args)
+
+
+def sample(schema):
+    if "enum" in schema:
+        return schema["enum"][0]
+    if "properties" in schema:
+        return {name: sample(schema["properties"][name]) for name in schema.get("required", [])}
+    if schema.get("type") == "array":
+        return [sample(schema["items"])]
+    return {"boolean": True, "integer": 1, "number": 1}.get(schema.get("type"), "1")
+
+
+@lessons
+@pytest.mark.parametrize("calls", [0, 5])
+def test_it_survives_a_model_that_is_briefer_or_goes_on_longer(lesson, calls):
+    names = {"other_model": OtherModel(calls)}
+    for cell in cells(lesson, "code"):
+        shown(*run_cell(cell.source.replace('MODEL = "recorded"', "MODEL = other_model"), names))
+    assert names["MODEL"] is names["other_model"]
+
+
+def test_the_chinese_notebooks_have_the_same_code_and_prose_in_the_same_places():
+    twins = sorted((NOTEBOOKS / "zh").glob("*.ipynb"))
+    assert [path.name[:2] for path in twins] == IN_CHINESE
+    for twin in twins:
+        for ours, theirs in zip(cells(NOTEBOOKS / twin.name), cells(twin), strict=True):
+            if ours.cell_type == "code":
+                assert theirs == ours
+                continue
+            assert re.search("[\u4e00-\u9fff]", theirs.source)
+            for mark, in_chinese in [
+                ("\n## ", "\n## "),
+                ("<details>", "<details>"),
+                ("**What happens next", "**接下来会怎样"),
+            ]:
+                assert ours.source.count(mark) == theirs.source.count(in_chinese), theirs.source
+
+
+def test_the_first_notebook_lists_every_lesson():
+    index = cells(NOTEBOOKS / "00_start_here.ipynb")[0].source
+    assert all(f"({lesson.name})" in index for lesson in LESSONS)
+
+
+def test_every_link_in_the_course_leads_somewhere():
+    for path in course_files():
+        if path.suffix == ".ipynb":
+            text = "\n".join(cell.source for cell in cells(path, "markdown"))
+        else:
+            text = path.read_text("utf-8") * (path.suffix == ".md")
+        for link in re.findall(r"\]\(([\w./]+)\)", text):
+            assert (path.parent / link).exists(), (path, link)

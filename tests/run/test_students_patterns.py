@@ -1,0 +1,118 @@
+"""Whatever a student's pattern yields can be saved and loaded, and a stuck one is broken out of."""
+
+import json
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from agentkit import Answer, Ask, Parallel, Run, Thought
+from agentkit.core import Critique, Note, Observation, PatternError, Plan
+from agentkit.host.textfiles import FileError
+from agentkit.lessons import check, checking
+from agentkit.models import Scripted
+from agentkit.player import Player, buttons, panes
+from agentkit.run import recipe
+
+
+@dataclass
+class Decision(Note):
+    choice: int
+
+
+@dataclass
+class Action(Note):
+    verb: str
+
+
+@pytest.mark.parametrize(
+    ("note", "kind", "shown"),
+    [
+        (Thought(6 * 7), "thought", "42"),
+        (Thought({"a": None}), "thought", "null"),
+        (Critique(1, None), "critique", "passed"),
+        (Observation(4.5, error=0), "observation", "4.5"),
+        (Plan(["Look", "Leap"]), "plan", "2. [○ waiting] Leap"),
+        (Decision(3), "own decision", "choice"),
+        (Action("jump"), "own action", "jump"),
+    ],
+)
+def test_whatever_saves_loads(note, kind, shown):
+    def pattern(task, tools):
+        yield note
+        return Answer(42)
+
+    run = Run(pattern, "task", [], Scripted([]))
+    next(run)
+    run.save("run.json")
+    loaded = Run.load("run.json", model=Scripted([]), pattern=pattern).finish()
+    assert (loaded.events[0].kind, loaded.answer) == (kind, "42")
+    assert shown in loaded._repr_html_()
+
+    as_released = json.loads(Path("run.json").read_bytes())
+    as_released["log"][0] |= {"kind": note.kind, "fields": note.fields()}
+    Path("old.json").write_text(json.dumps(as_released), "utf-8")
+    assert Run.load("old.json").events[0].to_dict() == run.events[0].to_dict()
+
+
+def test_what_could_not_be_loaded_is_not_saved():
+    def pattern(task, tools):
+        return (yield Ask([{"role": 7}]))
+
+    with pytest.raises(FileError, match='cannot be saved: "role"'):
+        Run(pattern, "task", [], Scripted(["ok"])).finish().save("run.json")
+    assert not Path("run.json").exists()
+
+
+IS_SPINNING = threading.Event()
+
+
+def spins(task, tools):
+    yield Thought("Here I go.")
+    IS_SPINNING.set()
+    while True:
+        time.sleep(0)
+
+
+def spins_in_a_branch(task, tools):
+    return (yield Parallel([spins(task, tools)]))
+
+
+@pytest.mark.parametrize("pattern", [spins, spins_in_a_branch])
+@pytest.mark.parametrize("is_stopped", [True, False])
+def test_the_player_breaks_out_of_a_loop_and_names_its_line(pattern, is_stopped, monkeypatch):
+    monkeypatch.setattr(buttons, "BUSY_SECONDS", 600 if is_stopped else 0)
+    IS_SPINNING.clear()
+    player = Player(Run(pattern, "task", [], Scripted([])))
+    player.finish()
+    assert IS_SPINNING.wait(30)
+    if is_stopped:
+        player.stop()
+    assert player.presses.wait(30)
+    assert player.run.stop_reason == "stuck"
+    assert "spins() is stuck at line" in panes.trace(player)
+    assert "spins" in repr(Run.load(player.run.to_saved(), pattern=pattern).code(1))
+
+
+def test_a_slow_model_is_not_taken_for_a_stuck_pattern():
+    def slow(messages):
+        time.sleep(1.6)
+        return "ok"
+
+    run = Run("no_tools", "task", [], Scripted(slow))
+    run.patience = 0
+    assert run.finish().answer == "ok"
+
+
+def test_check_and_a_pattern_with_no_yield_do_not_hang(monkeypatch):
+    def is_looping(events, tools=()):
+        while True:
+            pass
+
+    monkeypatch.setattr(checking, "BUSY_SECONDS", 0)
+    assert "is_looping() is stuck at line" in check(is_looping).text
+    monkeypatch.setattr(recipe, "BUSY_SECONDS", 0)
+    with pytest.raises(PatternError, match="stuck at line"):
+        Run(is_looping, "task", [], Scripted([]))
