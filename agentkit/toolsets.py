@@ -7,7 +7,7 @@ from pathlib import Path
 from agentkit import tools
 from agentkit.core import Tool
 from agentkit.host.settings import Settings
-from agentkit.patterns import triage
+from agentkit.patterns.about import about_of
 from agentkit.tools.builtin import payments, shop
 from agentkit.tools.builtin.coding import script
 from agentkit.tools.plugins import Loader
@@ -34,25 +34,31 @@ def builtin_tools() -> dict[str, Tool]:
 
 
 def tools_named(
-    names: Iterable[str] = DEFAULT_TOOLS,
+    names: Iterable[str | Tool] = DEFAULT_TOOLS,
     docs: str | Path | None = None,
     loader: Loader | None = None,
 ) -> list[Tool]:
     """With `docs`, search looks in those documents. A name with a dot is a plugin's tool."""
     known = builtin_tools() | ({"search": tools.local_search(docs)} if docs else {})
-    names = list(dict.fromkeys(names))
-    from_plugins = [name for name in names if "." in name]
-    names = [name for name in names if "." not in name]
-    if unknown := [name for name in names if name not in known]:
+    given = list(dict.fromkeys(names))
+    own = [each for each in given if not isinstance(each, str)]
+    from_plugins = [name for name in given if isinstance(name, str) and "." in name]
+    plain = [name for name in given if isinstance(name, str) and "." not in name]
+    if unknown := [name for name in plain if name not in known]:
         raise ValueError(
             f"There is no tool named {unknown[0]!r}. The tools are: {', '.join(known)}."
         )
-    return [known[name] for name in names] + tools.plugin_tools(from_plugins, loader)
+    return [
+        *(known[name] for name in plain),
+        *tools.plugin_tools(from_plugins, loader),
+        *tools.Registry(own),
+    ]
 
 
-def usual_tools(pattern: object) -> tuple[str, ...]:
-    """The names of the tools that a pattern gets when none are given."""
-    return TRIAGE_TOOLS if pattern in ("triage", triage) else DEFAULT_TOOLS
+def usual_tools(pattern: object) -> tuple[str | Tool, ...]:
+    """The tools, or their names, that a pattern gets when none are given."""
+    own = about_of(pattern).tools
+    return DEFAULT_TOOLS if own is None else tuple(own)
 
 
 def lesson_tools() -> list[Tool]:

@@ -4,6 +4,7 @@ import pytest
 
 from agentkit.host.settings import Settings
 from agentkit.models.remote import client
+from agentkit.patterns import PATTERNS
 from tests.daemons import postgres, postgres_url  # noqa: F401
 from tests.endpoint import Endpoint
 
@@ -19,6 +20,14 @@ def clean_settings(monkeypatch, tmp_path_factory):
     folder = tmp_path_factory.mktemp("work")
     monkeypatch.chdir(folder)
     monkeypatch.setenv("AGENTKIT_HOME", str(folder / "home"))
+
+
+@pytest.fixture(autouse=True)
+def only_our_patterns_afterwards():
+    before = dict(PATTERNS)
+    yield
+    PATTERNS.clear()
+    PATTERNS.update(before)
 
 
 @pytest.fixture

@@ -130,7 +130,7 @@ def _graphs() -> Iterator[Finding]:
     if graphs.can_draw():
         yield Finding("ok", "they draw.")
     else:
-        advice = "install Graphviz from graphviz.org and put `dot` on the PATH"
+        advice = "reinstall the package pygraphviz, which carries Graphviz"
         yield Finding(
             "FIX", f"nothing here can draw them, so they show as text. To mend it, {advice}."
         )

@@ -110,10 +110,11 @@ def own_or_named(spec: str) -> Any:
 
 def chosen_tools(arguments: Namespace, usual: Any) -> list[Any]:
     given = usual if arguments.tools is None else arguments.tools.replace("，", ",").split(",")
-    names = [name.strip() for name in given if name.strip()]
+    names = [name.strip() for name in given if isinstance(name, str) and name.strip()]
     if arguments.docs and "search" not in names:
         raise UsageError("--docs is for the search tool: add search to --tools.")
     own = [load_function(name) for name in names if names_a_file(name)]
+    own += [each for each in given if not isinstance(each, str)]
     loader = FolderLoader(arguments.plugins) if arguments.plugins else None
     return tools_named([n for n in names if not names_a_file(n)], arguments.docs, loader) + own
 

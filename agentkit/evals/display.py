@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from agentkit.evals.trials import Outcome
-from agentkit.views import cards, terminal
-from agentkit.views.markup import escape, folded, muted, verbatim
+from agentkit.views import terminal
+from agentkit.views.markup import escape, folded, muted
 
 Table = list[dict[str, Any]]
 
@@ -23,16 +23,9 @@ def as_html(tables: Mapping[str, Table], notes: Sequence[str], failures: Sequenc
     parts += ["<h4>Failures: open one to see its trace</h4>"] * bool(failures)
     for each in failures:
         parts.append(
-            folded(f"{each.arm}, {each.case.id}: {each.case.question}", outcome_html(each))
+            folded(f"{each.arm}, {each.case.id}: {each.case.question}", each._repr_html_())
         )
     return f'<div class="mathjax_ignore tex2jax_ignore">{"".join(parts)}</div>'
-
-
-def outcome_html(outcome: Outcome) -> str:
-    run, mark = outcome.run, "✓ Right" if outcome.right else "✗ Wrong"
-    details = "".join(f"\n{name}: {value}" for name, value in outcome.details.items() if value)
-    verdict = verbatim(f"{mark}. Expected: {outcome.case.answer}{details}")
-    return verdict + cards.trace(run.task, run.events, run.status)
 
 
 def _drawn(rows: Table, form: str) -> str:

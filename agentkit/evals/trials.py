@@ -12,6 +12,8 @@ from agentkit.evals.store import Store, describe_model
 from agentkit.host.settings import Settings
 from agentkit.models import choose_model
 from agentkit.run import Run
+from agentkit.views import cards
+from agentkit.views.markup import verbatim
 
 # One failure may be this case's own, such as a full context. Several in a row are not.
 MOST_FAILURES_IN_A_ROW = 3
@@ -55,9 +57,10 @@ class Outcome:
         return sum(reply.prompt_tokens + reply.completion_tokens for reply in self.run.log.replies)
 
     def _repr_html_(self) -> str:
-        from agentkit.evals.display import outcome_html
-
-        return outcome_html(self)
+        run, mark = self.run, "✓ Right" if self.right else "✗ Wrong"
+        details = "".join(f"\n{name}: {value}" for name, value in self.details.items() if value)
+        verdict = verbatim(f"{mark}. Expected: {self.case.answer}{details}")
+        return verdict + cards.trace(run.task, run.events, run.status)
 
 
 def play_all(

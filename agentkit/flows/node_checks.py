@@ -9,7 +9,7 @@ from agentkit.flows.errors import FlowError
 from agentkit.flows.flow import Flow
 from agentkit.flows.registry import AGENT_PATTERNS
 from agentkit.host.datafiles import nearest
-from agentkit.patterns.options import check_options
+from agentkit.patterns.about import check_options
 from agentkit.toolsets import usual_tools
 
 
@@ -80,16 +80,16 @@ def agent_options(config: Json) -> Json:
     """Checked once they are bound, since they may come from references."""
     agent(config)
     try:
-        check_options(options := config.get("options") or {})
+        pattern = AGENT_PATTERNS[(config.get("pattern") or "react").replace("-", "_")]
+        check_options(pattern, options := config.get("options") or {})
     except (ValueError, TypeError) as error:
         raise _in("options", error) from None
     return dict(options)
 
 
 def tools_of_agent(config: Json) -> list[str]:
-    return list(
-        usual_tools(config.get("pattern")) if config.get("tools") is None else config["tools"]
-    )
+    given = usual_tools(config.get("pattern")) if config.get("tools") is None else config["tools"]
+    return [each.name if isinstance(each, Tool) else each for each in given]
 
 
 def is_named(tool: Tool, name: str) -> bool:

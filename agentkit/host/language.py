@@ -1,7 +1,7 @@
 """The language of agentkit's own words. What a person, a tool or a model wrote is left alone."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -27,6 +27,13 @@ def in_language(language: str) -> Iterator[None]:
         yield
     finally:
         _language.reset(token)
+
+
+def add_chinese(words: Mapping[str, str] | Path) -> None:
+    """A pattern brings those for its own words. What has been translated already stays so."""
+    given = json.loads(words.read_bytes()) if isinstance(words, Path) else words
+    for english, translated in given.items():
+        chinese().setdefault(english, translated)
 
 
 @cache

@@ -135,9 +135,9 @@ def _nearest_env_file(start: Path) -> Path | None:
 
 
 def _read_env_file(path: Path, names: str = _OUR_NAMES) -> dict[str, str | None]:
-    from dotenv.parser import parse_stream
+    from dotenv import dotenv_values
 
-    values = {}
+    values: dict[str, str | None] = {}
     # Line by line, so that one unclosed quote cannot swallow the settings after it.
     for number, line in enumerate(read_text(path, 1_000_000).split("\n"), 1):
         if not (setting := re.match(_LINE.format(names=names), line)):
@@ -145,10 +145,9 @@ def _read_env_file(path: Path, names: str = _OUR_NAMES) -> dict[str, str | None]
         name, value = setting[1], "" if setting[2].startswith("#") else setting[2]
         if value.startswith(("'", '"')):  # a Windows path's backslashes are not escapes
             value = value.replace("\\", "\\\\")
-        (binding,) = parse_stream(io.StringIO(f"{name}={value}"))
-        if binding.error:
+        if not (read := dotenv_values(stream=io.StringIO(f"{name}={value}"), interpolate=False)):
             raise SettingsError(f"Line {number} of {path} cannot be read: check its quotes.")
-        values[name] = binding.value
+        values |= read
     return values
 
 

@@ -8,6 +8,7 @@ from agentkit.core import Ask, Event, Message, Model, ModelError, Notice, Reply,
 from agentkit.core.events import Place
 from agentkit.models.recorded import SHIPPED, own_recordings
 from agentkit.models.recorder import Recorder
+from agentkit.patterns.about import read_arrow
 from agentkit.run import Run
 from agentkit.views import cards
 from agentkit.views.graphs import Arrow, Box, Picture
@@ -66,7 +67,7 @@ def plays_our_recordings(model: object) -> bool:
 
 def sketch(*lines: str) -> Picture:
     """Boxes and arrows, from lines such as "Model > Tool: a call"."""
-    arrows = [Arrow.read(line) for line in lines]
+    arrows = [Arrow(*read_arrow(line)) for line in lines]
     names = dict.fromkeys(name for arrow in arrows for name in (arrow.start, arrow.end))
     text = "\n".join(lines).replace(" > ", " → ")
     return Picture(tuple(Box(name, name) for name in names), tuple(arrows), text)

@@ -8,14 +8,12 @@ from starlette.responses import HTMLResponse, PlainTextResponse, RedirectRespons
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from agentkit.host.network import host_name, is_from_another_site, is_loopback
+from agentkit.page import gradio_internals as gradio
 from agentkit.page.classroom import Classroom, is_same
 from agentkit.page.joining import join_page
 from agentkit.page.keeping import MOST_BYTES
 
-# Gradio also has routes that upload, serve files, and fetch from elsewhere. None is let through.
-GRADIOS_OWN = re.compile(r"/((assets|static|svelte)/.+|theme\.css|favicon\.ico)")
-OURS = re.compile(r"/(|config/?|ak/[\w.]+)")
-STARTING = "/gradio_api/startup-events"  # Gradio calls it, and then the page, as it starts
+OURS = re.compile(r"/(|ak/[\w.]+)")
 MOST_BODY_BYTES = MOST_BYTES * 3 // 2  # a file comes in base64
 ONLY_THIS_SERVER = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
 COOKIE_SECONDS = 12 * 3600
@@ -35,7 +33,9 @@ class Door:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers["Content-Security-Policy"] = ONLY_THIS_SERVER
-                is_fixed = scope["path"].startswith("/assets/") and message["status"] == 200
+                is_fixed = (
+                    scope["path"].startswith(gradio.FIXED_ASSETS) and message["status"] == 200
+                )
                 headers["Cache-Control"] = "max-age=604800, immutable" if is_fixed else "no-cache"
             await send(message)
 
@@ -50,11 +50,12 @@ class Door:
             return PlainTextResponse("This page is for this computer. See --class.", 403)
         if is_from_another_site(origin, host):
             return PlainTextResponse("The Origin header names another site.", 403)
-        if GRADIOS_OWN.fullmatch(path) or (path == STARTING and _is_local(request)):
+        if gradio.ASSETS.fullmatch(path) or (path == gradio.STARTING and _is_local(request)):
             return None
-        if path == "/gradio_api/info":
-            return Response('{"named_endpoints":{},"unnamed_endpoints":{}}', media_type="text/json")
-        if not OURS.fullmatch(path) or "deep_link" in request.query_params:
+        if path == gradio.API_INFO:
+            return Response(gradio.NO_API, media_type="text/json")
+        is_the_page = OURS.fullmatch(path) or gradio.CONFIG.fullmatch(path)
+        if not is_the_page or gradio.STORED_STATE in request.query_params:
             return PlainTextResponse("Not found.", 404)
         if (
             "transfer-encoding" in headers

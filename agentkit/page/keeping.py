@@ -7,8 +7,7 @@ from dataclasses import replace
 from agentkit.flows import Flow
 from agentkit.host.textfiles import FileError, decode
 from agentkit.page.menu import NOT_FOR_STUDENTS
-from agentkit.page.preferences import Preferences, highest
-from agentkit.patterns.options import LIMITS
+from agentkit.page.preferences import Preferences
 from agentkit.run import Run, showing
 from agentkit.run.examples import unsaved_options
 from agentkit.run.recipe import FLOW
@@ -47,8 +46,10 @@ def opened(saved: SavedRun, preferences: Preferences) -> Run:
         **unsaved_options(saved),
     )
     if preferences.seat:
-        limits = {name: saved.options.get(name, 0) for name in LIMITS}
-        run.recipe.missing += [f"{n} ≤ {highest(n)}" for n, v in limits.items() if v > highest(n)]
+        highest = entry.highest if entry else {}
+        run.recipe.missing += [
+            f"{n} ≤ {most}" for n, most in highest.items() if saved.options.get(n, 0) > most
+        ]
         if saved.pattern.startswith(FLOW) and not is_our_flow:
             run.recipe.missing.append(saved.pattern)  # a flow is a program
     return run

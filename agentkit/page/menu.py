@@ -10,28 +10,14 @@ from agentkit.core import Json, Tool
 from agentkit.flows import Flow
 from agentkit.flows.running import run_flow
 from agentkit.patterns import Pattern
-from agentkit.patterns.options import LIMITS
-from agentkit.run.examples import examples_of, find_example
+from agentkit.patterns.about import about_of, limits_of
+from agentkit.run.examples import catalogue, examples_of, find_example
 from agentkit.run.recipe import FLOW, Recipe, Tools, find_pattern, flow_if_named
 from agentkit.tools import Registry, local_search
-from agentkit.toolsets import DEFAULT_TOOLS, LESSON_TOOLS, builtin_tools
-from agentkit.views.flowcharts import flowchart
+from agentkit.toolsets import LESSON_TOOLS, builtin_tools, usual_tools
+from agentkit.views.flowcharts import StepsTaken, flowchart
 from agentkit.views.source import source
 
-NAMES = {
-    "react": "ReAct",
-    "function_calling": "Function calling",
-    "reflection": "Reflection",
-    "plan_execute_replan": "Plan-Execute-Replan",
-    "plan_execute": "Parallel Plan-Execute",
-    "hitl": "Human in the loop",
-    "triage": "Triage",
-    "no_tools": "No tools",
-    "flow:react": "Flow: ReAct",
-    "flow:router": "Flow: a router",
-    "flow:look_up": "Flow: look up",
-    "flow:taller": "Flow: sub-flows",
-}
 # A student's run is on the teacher's computer. These reach its files, its key or its processor.
 NOT_FOR_STUDENTS = ("read_file", "search", "python")
 
@@ -53,16 +39,29 @@ class Entry:
 
     @cached_property
     def limits(self) -> Json:
-        """The limits that it takes, with their defaults."""
+        """The limits that it names, with their defaults."""
         takes = inspect.signature(self._function).parameters
-        return {name: takes[name].default for name in LIMITS if name in takes}
+        return {name: takes[name].default for name in self.highest if name in takes}
+
+    @cached_property
+    def highest(self) -> dict[str, int]:
+        return {name: most for name, (_, most) in limits_of(self._function).items()}
+
+    @property
+    def tools(self) -> list[str | Tool]:
+        """Those of the pattern and of its examples."""
+        about = about_of(self.pattern)
+        lists = [about.tools, *(example.tools for example in about.examples)]
+        return [tool for tools in lists for tool in tools or []]
 
     def code(self) -> str:
         return source(self._function)._repr_html_()
 
     def chart(self) -> str:
-        shown = self.pattern if isinstance(self.pattern, Flow) else flowchart(self.id)
-        return shown._repr_html_()
+        if isinstance(self.pattern, Flow):
+            return self.pattern._repr_html_()
+        chart = about_of(self.pattern).chart
+        return (flowchart(chart) if chart else StepsTaken().picture())._repr_html_()
 
     @property
     def _function(self) -> Pattern:
@@ -80,15 +79,18 @@ class Menu:
         self._own_tools = {tool.name: tool for tool in Registry(tools or [])}
         self._documents = {"search": local_search(docs)} if docs else {}
         entries = [_entry(pattern, task) for pattern in patterns]
-        entries += [_entry(id) for id in NAMES if all(id != entry.id for entry in entries)]
+        entries += [_entry(id) for id in catalogue() if all(id != entry.id for entry in entries)]
         self.entries = {entry.id: entry for entry in entries}
         self.first = entries[0]
+        self.limits = list(dict.fromkeys(name for entry in entries for name in entry.limits))
+        brought = (tool for entry in entries for tool in entry.tools if not isinstance(tool, str))
+        self._patterns_tools = {tool.name: tool for tool in map(_as_tool, brought)}
 
     def tools(self, is_student: bool) -> dict[str, Tool]:
         """By the names that a model calls them."""
         hidden = ("script", "local_search", "fixed_clock")
         tools = {name: tool for name, tool in builtin_tools().items() if name not in hidden}
-        tools |= self._own_tools
+        tools |= self._patterns_tools | self._own_tools
         if is_student:
             barred = [builtin_tools()[name] for name in NOT_FOR_STUDENTS]
             tools = {name: tool for name, tool in tools.items() if tool not in barred}
@@ -99,8 +101,9 @@ class Menu:
         example = find_example(entry.id, task)
         if self._own_tools and entry is self.first and not example:
             return list(self._own_tools)
-        names = next((each.tools for each in examples_of(entry.id)), LESSON_TOOLS)
-        return list(DEFAULT_TOOLS if names == LESSON_TOOLS else names)
+        given = next((each.tools for each in [example, *examples_of(entry.id)] if each), None)
+        given = usual_tools(entry.pattern) if given in (None, LESSON_TOOLS) else given
+        return [each if isinstance(each, str) else _as_tool(each).name for each in given or []]
 
     def entry(self, id: str) -> Entry:
         if id not in self.entries:
@@ -115,5 +118,10 @@ def _entry(given: Pattern | Flow | str, task: str = "") -> Entry:
     else:  # making a recipe shows at once if it is no pattern
         pattern = find_pattern(pattern)
         id = Recipe.new(pattern, "A task", [], {}, None).pattern_name
-    tasks = [task] * bool(task) + [example.task for example in examples_of(id)]
-    return Entry(id, NAMES.get(id, id.partition(":")[2]), pattern, list(dict.fromkeys(tasks)))
+    about = catalogue().get(id) or about_of(pattern)
+    tasks = [task] * bool(task) + [each.task for each in about.examples if not each.is_retired]
+    return Entry(id, about.title or id.split(":", 1)[-1], pattern, list(dict.fromkeys(tasks)))
+
+
+def _as_tool(function: Tool) -> Tool:
+    return Registry().register(function)

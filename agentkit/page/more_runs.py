@@ -5,7 +5,7 @@ from agentkit.host.language import say
 from agentkit.page.screen import Screen
 from agentkit.page.visit import Visit
 from agentkit.player import Player, forms, panes
-from agentkit.run.examples import find_example
+from agentkit.run.examples import Example, find_example
 
 NOBODY = -1
 
@@ -43,7 +43,7 @@ def add_compare(screen: Screen) -> None:
 
     def rivals(visit: Visit) -> Json:
         example = find_example(visit.entry.id, visit.task)
-        chosen = visit.drafts.suggest("rival", example.rival if example else "no_tools").value
+        chosen = visit.drafts.suggest("rival", (example or Example).rival).value
         choices = [(say(entry.name), id) for id, entry in visit.menu.entries.items()]
         return {"choices": choices, "value": chosen}
 
@@ -95,7 +95,8 @@ def add_follow_up(screen: Screen) -> None:
         if not visit.player or after is None:
             raise ValueError("A follow-up needs an answer to follow. Finish this run first.")
         earlier = visit.player.shelf.numbered(after).run
-        is_recorded = task.strip() == forms.suggested_follow_up(earlier)
+        example = find_example(earlier.recipe.pattern_name, earlier.task)
+        is_recorded = bool(example and example.is_recorded and task.strip() == example.follow_up)
         visit.player.follow_up(task, after, visit.preferences.model_for(is_recorded))
 
     parent = screen.dropdown("After the answer", pick_parent, answers)

@@ -67,8 +67,8 @@ window.ak = (() => {
       if (Object.keys(changed).length) ak.redraw();
     }
   }
-  function updates() {
-    const all = seen.map((_, number) => ({ __type__: "update", ...changed[number] }));
+  function updates(noChange) {
+    const all = seen.map((_, number) => ({ ...noChange, ...changed[number] }));
     changed = {};
     document.body.classList.add("ak-ready");
     return all;

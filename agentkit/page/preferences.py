@@ -29,10 +29,6 @@ MODELS = {
 STUDENTS_MODELS = ("auto", "recorded", "class", "you")
 
 
-def highest(limit: str) -> int:
-    return {"context_char_limit": 100_000, "max_parallel": 8}.get(limit, 100)
-
-
 @dataclass
 class Preferences:
     menu: Menu
@@ -77,7 +73,8 @@ class Preferences:
     def start(self, entry: Entry, task: str, like: Entry | None = None) -> Run:
         """With `like`, it gets that pattern's tools, and recordings if that one has them."""
         example, like = find_example(entry.id, task), like or entry
-        is_example = bool(example or find_example(like.id, task)) or is_in_own_recordings(task)
+        known = example or find_example(like.id, task)
+        is_example = bool(known and known.is_recorded) or is_in_own_recordings(task)
         offered = self.offered_tools
         tools = [offered[name] for name in self.tool_names(like, task)]
         if is_example and self.tools is None:  # the same island and clock, whoever goes on with it
@@ -121,7 +118,7 @@ class Preferences:
         options: Json = {"system_prompt": prompt} if prompt else {}
         for name in entry.limits:
             if text := self.drafts[name].strip():
-                most = highest(name)
+                most = entry.highest[name]
                 if not (text.isdecimal() and len(text) < 10 and int(text) <= most):
                     words = "{name} must be a whole number up to {most}."
                     raise ValueError(say(words, name=name, most=most))

@@ -104,7 +104,8 @@ class Screen:
     def connect(self, blocks: gr.Blocks) -> None:
         hook = gr.HTML(elem_id="hook", js_on_load="ak.redraw = () => trigger('change')")
         parts = [component for component, _ in self._parts]
-        hook.change(None, None, parts, js="() => ak.updates()", trigger_mode="multiple")
+        script = f"() => ak.updates({json.dumps(gr.update())})"
+        hook.change(None, None, parts, js=script, trigger_mode="multiple")
         blocks.load(None, js="() => { ak.start() }")
 
     # While it is being served

@@ -17,6 +17,7 @@ from agentkit.host.network import own_addresses
 from agentkit.host.settings import changed_settings
 from agentkit.page.classroom import Classroom
 from agentkit.page.door import Door
+from agentkit.page.gradio_internals import is_closing
 from agentkit.page.layout import build_page
 from agentkit.page.menu import Menu
 from agentkit.page.routes import routes
@@ -111,7 +112,7 @@ async def _sweep(visits: Visits) -> None:
 
 async def _let_go(visits: Visits, blocks: gr.Blocks) -> None:
     """A server does not end while requests wait, and each tab has one that does."""
-    while not getattr(getattr(blocks, "server", None), "should_exit", False):
+    while not is_closing(blocks):
         await asyncio.sleep(0.1)
     for visit in visits.all:
         visit.reset()

@@ -10,7 +10,6 @@ from agentkit.page.preferences import MODELS
 from agentkit.page.screen import Screen
 from agentkit.page.visit import Visit
 from agentkit.page.visits import Visits
-from agentkit.patterns.options import LIMITS
 from agentkit.views.markup import muted
 
 
@@ -21,7 +20,7 @@ def add(screen: Screen, visits: Visits) -> None:
     tools = screen.show(gr.CheckboxGroup([], interactive=True, elem_id="tools"), _tools)
     screen.on(tools.input, pick_tools, tools)
     with gr.Row():
-        for name in LIMITS:
+        for name in visits.menu.limits:
             screen.textbox(name, name, partial(_limit, name), min_width=130, max_lines=1)
     screen.textbox("system_prompt", "System prompt, added to the pattern's own", lines=2)
     with gr.Column(elem_id="endpoint") as endpoint:

@@ -29,7 +29,7 @@ class Stay:
 
 class Visits:
     def __init__(self, menu: Menu, room: Classroom | None) -> None:
-        self._menu, self.room = menu, room
+        self.menu, self.room = menu, room
         self._stays: dict[tuple[Seat | None, str], Stay] = {}
         self._lock = Lock()
         chosen = Settings().number("AGENTKIT_VISIT_SECONDS", 1, 86_400)
@@ -72,7 +72,7 @@ class Visits:
             if silence < min(self.grace, OPEN_TABS_ARE_HEARD_SECONDS):
                 raise TooManyTabs
             self._end(oldest)
-        stay = self._stays[seat, tab] = Stay(Visit(self._menu, self.room, seat))
+        stay = self._stays[seat, tab] = Stay(Visit(self.menu, self.room, seat))
         stay.visit.on_lesson = self._tell_followers
         self._tell_the_queue()
         return stay

@@ -1,34 +1,27 @@
-"""Each pattern is one generator, in a file of its own. Begin with `react.py`."""
+"""One folder for each pattern. Begin with `react/react.py`.
 
-from collections.abc import Callable
-from typing import Any
+In each, the file with the pattern's name is the algorithm, and `__init__.py` says how it is shown.
+"""
 
-from agentkit.core import Steps
-from agentkit.patterns.function_calling import function_calling
-from agentkit.patterns.hitl import hitl
-from agentkit.patterns.no_tools import no_tools
+from agentkit.patterns.about import PATTERNS, About, Card, Chart, Example, Pattern, register
+from agentkit.patterns.parts.critic import critique
 from agentkit.patterns.parts.passes_tests import passes_tests
 from agentkit.patterns.parts.summarize import summarize
-from agentkit.patterns.plan_execute import plan_execute
-from agentkit.patterns.plan_execute_replan import plan_execute_replan
-from agentkit.patterns.react import react
-from agentkit.patterns.reflection import reflection
-from agentkit.patterns.triage import triage
 
-Pattern = Callable[..., Steps[Any]]
-
-PATTERNS: dict[str, Pattern] = {
-    "react": react,
-    "function_calling": function_calling,
-    "reflection": reflection,
-    "plan_execute_replan": plan_execute_replan,
-    "plan_execute": plan_execute,
-    "hitl": hitl,
-    "triage": triage,
-    "no_tools": no_tools,
-}
+# One line adds a pattern. This is their order on the page.
+# isort: off
+from agentkit.patterns.react import react as react, react_loop
+from agentkit.patterns.function_calling import function_calling as function_calling, tool_loop
+from agentkit.patterns.reflection import reflection as reflection
+from agentkit.patterns.plan_execute_replan import plan_execute_replan as plan_execute_replan
+from agentkit.patterns.plan_execute import plan_execute as plan_execute
+from agentkit.patterns.hitl import hitl as hitl
+from agentkit.patterns.triage import triage as triage
+from agentkit.patterns.no_tools import no_tools as no_tools
+# isort: on
 
 __all__ = [
-    "PATTERNS", "Pattern", "function_calling", "hitl", "no_tools", "passes_tests",
-    "plan_execute", "plan_execute_replan", "react", "reflection", "summarize", "triage",
+    "PATTERNS", "About", "Card", "Chart", "Example", "Pattern", "critique", "passes_tests",
+    "react_loop", "register", "summarize", "tool_loop",
 ]  # fmt: skip
+__all__ += PATTERNS

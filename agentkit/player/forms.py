@@ -23,7 +23,10 @@ def arguments(shelf: Shelf, question: str | None) -> str:
 
 def edit_hint(shelf: Shelf, question: str | None) -> str:
     call, example = shelf.questions.get(question or ""), _example(shelf.asking)
-    if not (call and example) or (edited := example.edited(call)) == call.args:
+    if (
+        not (call and example and example.is_recorded)
+        or (edited := example.edited(call)) == call.args
+    ):
         return ""
     return say("A recorded edit to try: {args}", args=json.dumps(edited, ensure_ascii=False))
 
@@ -59,7 +62,7 @@ def suggested_fork(run: Run, seq: int | None) -> str:
     if not seq or seq > len(run.events):
         return ""
     event = run.events[seq - 1]
-    if (example := _example(run)) and event is example.fork_point(run):
+    if (example := _example(run)) and example.what_if and event is example.fork_point(run):
         return example.what_if
     return _changeable_text(event) or ""
 

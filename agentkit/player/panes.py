@@ -52,9 +52,7 @@ def code(player: Player) -> str:
 def pictures(player: Player) -> str:
     """Two patterns have a picture each. A fork's would only repeat its parent's."""
     runs = {run.recipe.pattern_name: run for run in reversed(player.shelf.in_view)}
-    return "".join(
-        showing.pictures(run.recipe, run.events + run.pending) for run in reversed(runs.values())
-    )
+    return "".join(showing.Pictures.of(run).html() for run in reversed(runs.values()))
 
 
 def cost(player: Player) -> str:

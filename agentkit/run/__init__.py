@@ -1,5 +1,9 @@
-"""`Run`: making one, stepping it, deciding, forking, saving and showing."""
+"""`Run`: making one, and stepping, deciding on, forking, saving and showing it.
 
-from agentkit.run.run import MAX_REQUESTS, STOPPED, Interrupted, Run
+Read in this order: run, stepping, deciding, log_edits.
+"""
+
+from agentkit.run.run import Run
+from agentkit.run.stepping import MAX_REQUESTS, STOPPED, Interrupted
 
 __all__ = ["MAX_REQUESTS", "STOPPED", "Interrupted", "Run"]

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from types import CodeType, FrameType
-from typing import Any, NamedTuple
+from types import FrameType
+from typing import Any
 
 from agentkit.core import Ask, Json, Result, Steps, Tool
 from agentkit.core.events import Place
@@ -11,18 +11,9 @@ from agentkit.core.log import Log
 from agentkit.core.model import OnToken
 from agentkit.core.runner import Runner
 from agentkit.host.watchdog import watchdog
+from agentkit.views.source import Line, Pause
 
 MOST_LINES = 12  # the innermost: a pattern that calls itself may be hundreds deep
-
-
-class Line(NamedTuple):
-    code: CodeType
-    number: int
-
-
-class Pause(NamedTuple):
-    lines: tuple[Line, ...]  # the outermost first, then one for each `yield from`
-    has_returned: bool = False
 
 
 class Pauses:

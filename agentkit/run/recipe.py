@@ -14,7 +14,7 @@ from agentkit.flows.tools import tools_for
 from agentkit.host.keys import hide_keys
 from agentkit.host.watchdog import BUSY_SECONDS, watchdog
 from agentkit.patterns import PATTERNS, Pattern
-from agentkit.patterns.options import check_options
+from agentkit.patterns.about import check_options
 from agentkit.run.rewording import only_our_wording_differs
 from agentkit.storage.saved_run import SavedRun
 from agentkit.tools import Registry
@@ -57,13 +57,11 @@ class Recipe:
             raise ValueError("The task is empty.")
         if len(task) > MAX_TASK_CHARS:
             raise ValueError(f"The task is too long: the limit is {MAX_TASK_CHARS:,} characters.")
-        check_options(options)
+        check_options(pattern := find_pattern(pattern), options)
         registry = tools if isinstance(tools, Registry) else None
         listed = tools_named(usual_tools(pattern)) if tools is None else _listed(tools)
         state = json.loads(json.dumps(state or {}))
-        recipe = cls(
-            find_pattern(pattern), hide_keys(task), listed, _copied(options), state, registry
-        )
+        recipe = cls(pattern, hide_keys(task), listed, _copied(options), state, registry)
         recipe.start().close()  # a wrong option shows now, and not at the first step
         return recipe
 

@@ -43,7 +43,8 @@ def todays_wording() -> set[str]:
     constants = [
         value
         for module in modules
-        if not module.name.endswith(".policy")  # rules, which no model reads
+        # No model reads a pattern's rules, or how it is shown.
+        if not (module.ispkg or module.name.endswith((".policy", ".about", ".tasks")))
         for name, value in vars(import_module(module.name)).items()
         if name.isupper()
     ]

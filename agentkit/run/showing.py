@@ -1,15 +1,18 @@
-"""A run's views. They only read it, and most can show it as it stood after an earlier event."""
+"""A run's views. They only read it."""
 
-from typing import Protocol
+from collections.abc import Iterable
+from pathlib import Path
 
 from agentkit.core import Event
+from agentkit.host.atomic import write_atomically
 from agentkit.host.language import say
-from agentkit.run.log import RunLog
-from agentkit.run.pauses import Pause, Pauses
+from agentkit.patterns.about import about_of
+from agentkit.run.log_edits import event_at
 from agentkit.run.recipe import FLOW, Recipe
+from agentkit.run.stepping import Stepping
 from agentkit.views import cards
 from agentkit.views.flow_graph import flow_graph, is_node
-from agentkit.views.flowcharts import flowchart, signs
+from agentkit.views.flowcharts import StepsTaken, flowchart, signs
 from agentkit.views.graphs import Picture
 from agentkit.views.markup import escape, muted
 from agentkit.views.meter import Meter, cost
@@ -18,79 +21,99 @@ from agentkit.views.pairs import Side
 from agentkit.views.plan_graph import plan_graph
 from agentkit.views.source import Code, source
 
-
-class Viewable(Protocol):
-    recipe: Recipe
-    log: RunLog
-
-    @property
-    def pauses(self) -> Pauses: ...
-
-    @property
-    def status(self) -> str: ...
+# core/ knows nothing of drawing, so events learn here how to show themselves in a notebook.
+Event._repr_html_ = cards.card_by_itself  # type: ignore[attr-defined]
 
 
-def trace(run: Viewable, tail: str = "", extra: cards.Extra | None = None) -> str:
+class Showing(Stepping):
+    def flowchart(self) -> Picture:
+        """The pattern's flowchart, lit where this run stands."""
+        return Pictures.of(self).chart()
+
+    def plan_graph(self) -> Picture | None:
+        return plan_graph(self.log.events)
+
+    def code(self, seq: int | None = None) -> Code:
+        """The pattern's source, lit where it was paused at this event; by default the latest."""
+        seq = len(self.log.events) if seq is None else seq
+        pause = self.pauses.at.get(event_at(self.log, seq).place) if seq else None
+        return Code(pause) if pause else source(self.recipe.pattern)
+
+    def export(self, path: str | Path) -> None:
+        """Write one HTML file that steps through the events so far, with no network."""
+        write_atomically(Path(path), as_one_file(self))
+
+    def __repr__(self) -> str:
+        name = self.recipe.pattern_name
+        return f"<Run of {name}: {self.status}, {len(self.log.events)} events>"
+
+    def _repr_html_(self) -> str:
+        return trace(self)
+
+
+class Pictures:
+    """A run's graphs, kept up event by event, so that an export draws each frame at one cost."""
+
+    def __init__(self, recipe: Recipe, events: Iterable[Event] = ()) -> None:
+        self._recipe, self._steps = recipe, StepsTaken()
+        self._latest: dict[object, Event] = {}  # of each sort, which is all that the graphs read
+        self._first_outputs: dict[object, Event] = {}  # a flow lists its variables as they came
+        for event in events:
+            self.add(event)
+
+    @classmethod
+    def of(cls, run: Stepping) -> "Pictures":
+        waiting = [event for event in list(run.log.questions.values()) if event.kind == "approval"]
+        return cls(run.recipe, run.events + waiting)
+
+    def add(self, event: Event) -> None:
+        sort = (event.node, event.status) if is_node(event) else (event.kind, *signs(event))
+        self._latest.pop(sort, None)
+        self._latest[sort] = event
+        if is_node(event):
+            self._first_outputs.setdefault(sort, event)
+        self._steps.add(event)
+
+    def chart(self) -> Picture:
+        events = list(self._latest.values())
+        if self._recipe.pattern_name.startswith(FLOW):
+            return flow_graph(
+                self._recipe.options["flow"], [*self._first_outputs.values(), *events]
+            )
+        chart = about_of(self._recipe.pattern).chart
+        return flowchart(chart, events) if chart else self._steps.picture()
+
+    def html(self) -> str:
+        plan = plan_graph(list(self._latest.values()))
+        return "".join(
+            f"<div>{muted(name)}{picture._repr_html_()}</div>"
+            for name, picture in {say("The plan"): plan, say("The pattern"): self.chart()}.items()
+            if picture
+        )
+
+
+def trace(run: Stepping, tail: str = "", extra: cards.Extra | None = None) -> str:
     history = run.recipe.history
     return cards.trace(run.recipe.task, list(run.log.events), run.status, tail, extra, history)
 
 
-def side(run: Viewable, name: str) -> Side:
+def side(run: Stepping, name: str) -> Side:
     return Side(name, run.recipe.task, list(run.log.events), run.status, cost(run.log))
 
 
-def chart(recipe: Recipe, events: list[Event]) -> Picture:
-    if recipe.pattern_name.startswith(FLOW):
-        return flow_graph(recipe.options["flow"], events)
-    return flowchart(recipe.pattern_name, events)
-
-
-def pictures(recipe: Recipe, events: list[Event]) -> str:
-    shown = {say("The plan"): plan_graph(events), say("The pattern"): chart(recipe, events)}
-    return "".join(
-        f"<div>{muted(name)}{picture._repr_html_()}</div>"
-        for name, picture in shown.items()
-        if picture
-    )
-
-
-def code(run: Viewable, seq: int) -> Code:
-    pause: Pause | None = run.pauses.at.get(run.log.events[seq - 1].place) if seq else None
-    return Code(pause) if pause else source(run.recipe.pattern)
-
-
-def as_one_file(run: Viewable) -> str:
-    entries, meter, drawn = list(run.log.entries), Meter(), _Latest()
+def as_one_file(run: Showing) -> str:
+    entries, meter, pictures = list(run.log.entries), Meter(), Pictures(run.recipe)
 
     def frame(seq: int) -> dict[str, str]:
-        return {
-            "code": code(run, seq)._repr_html_(),
-            "pictures": pictures(run.recipe, drawn.events),
-            "meter": escape(meter),
-        }
+        code = run.code(seq)._repr_html_()
+        return {"code": code, "pictures": pictures.html(), "meter": escape(meter)}
 
     frames = [frame(0)]
     for entry in entries:
         meter.add([entry])
         if entry.seq:
-            drawn.add(entry)
+            pictures.add(entry)
             frames.append(frame(entry.seq))
     events = [entry for entry in entries if entry.seq]
     shown = cards.trace(run.recipe.task, events, run.status, history=run.recipe.history)
     return offline_page(run.recipe.task[:80], shown, frames)
-
-
-class _Latest:
-    """Of each sort of event the latest. They give the same pictures as all do, and are few."""
-
-    def __init__(self) -> None:
-        self._kept: dict[object, tuple[Event, Event]] = {}
-
-    def add(self, event: Event) -> None:
-        sort = (event.node, event.status) if is_node(event) else (event.kind, *signs(event))
-        first, _ = self._kept.get(sort, (event, event))  # a flow lists variables as they first came
-        self._kept[sort] = (first, event)
-
-    @property
-    def events(self) -> list[Event]:
-        return sorted({e for pair in self._kept.values() for e in pair}, key=lambda e: e.seq)

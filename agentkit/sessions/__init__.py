@@ -4,7 +4,8 @@ Read in this order: session, tree, turn.
 """
 
 from agentkit.sessions.errors import Conflict, NotFound, StoreError
-from agentkit.sessions.session import Session, Store
+from agentkit.sessions.session import Session
+from agentkit.sessions.store import Store
 from agentkit.sessions.tree import Node
 from agentkit.sessions.turn import Turn
 

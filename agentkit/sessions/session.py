@@ -1,76 +1,33 @@
-"""A store of sessions, and what can be done in one: ask, branch, decide, look back."""
+"""What can be done in a session: ask, branch, decide and go on."""
 
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
+from importlib import import_module
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, select, update
 
-from agentkit.core import Json, Message, Model
+from agentkit.core import Json, Model
 from agentkit.flows import Flow
 from agentkit.host.keys import hide_keys
 from agentkit.patterns import Pattern
 from agentkit.run import Run
 from agentkit.run.recipe import Tools
 from agentkit.sessions import feed, leases, logs, tree
-from agentkit.sessions.audit import audit
-from agentkit.sessions.database import Database
-from agentkit.sessions.errors import Conflict, NotFound
-from agentkit.sessions.tables import events, nodes, sessions
+from agentkit.sessions.errors import Conflict
+from agentkit.sessions.history import History
+from agentkit.sessions.tables import nodes, sessions
 from agentkit.sessions.tree import Node
 from agentkit.sessions.turn import Hold, Turn
-from agentkit.views.session_tree import session_tree
 
 LATEST: Any = object()
 PATIENCE_SECONDS = 60.0  # for another process to let go of a node
 
 
-class Store:
-    """`url` is a SQLite file or a PostgreSQL address; by default AGENTKIT_DATABASE_URL."""
-
-    def __init__(self, url: str | Path | None = None) -> None:
-        self.database = Database(url)
-        self.leases = leases.Leases(self.database)
-        self.on_change: Callable[[str], None] = lambda session_id: None
-
-    def create(self, title: str = "") -> "Session":
-        row = {"id": uuid4().hex, "title": hide_keys(title), "created_at": time.time()}
-        with self.database.writing() as db:
-            db.execute(insert(sessions).values(node_count=0, event_count=0, **row))
-        return self.get(str(row["id"]))
-
-    def get(self, id: str) -> "Session":
-        with self.database.reading() as db:
-            return Session(self, tree.get_session(db, id))
-
-    def latest(self, limit: int = 50, offset: int = 0) -> list["Session"]:
-        query = select(sessions).order_by(sessions.c.created_at.desc(), sessions.c.id)
-        with self.database.reading() as db:
-            return [Session(self, row) for row in db.execute(query.limit(limit).offset(offset))]
-
-    def node(self, id: str) -> Node:
-        self.fail_abandoned()
-        with self.database.reading() as db:
-            return tree.get_node(db, id)
-
-    def fail_abandoned(self) -> None:
-        for node in leases.fail_abandoned(self.database):
-            self.on_change(node.session_id)
-
-    def close(self) -> None:
-        self.database.close()
-
-
-class Session:
+class Session(History):
     """Wherever a node is wanted, its id will do."""
-
-    def __init__(self, store: Store, row: Any) -> None:
-        self.store, self._database = store, store.database
-        self.id, self.title, self.created_at = row.id, row.title, row.created_at
-        self.node_count, self.event_count = row.node_count, row.event_count  # when it was read
 
     # Asking
 
@@ -162,64 +119,13 @@ class Session:
         logs.LogWriter(node, stored).write(db, run.log.entries)
         return self._turn(replace(node, status="running", stop_reason=None), run, owner)
 
-    # Looking back
-
-    @property
-    def nodes(self) -> list[Node]:
-        self.store.fail_abandoned()
-        with self._database.reading() as db:
-            return tree.find_nodes(db, nodes.c.session_id == self.id)
-
-    def children(self, node: Node | str) -> list[Node]:
-        with self._database.reading() as db:
-            return tree.find_nodes(db, nodes.c.parent_id == self._node(db, node).id)
-
-    def context(self, node: Node | str) -> list[Message]:
-        """What a turn below this node would remember."""
-        with self._database.reading() as db:
-            return tree.as_messages(tree.chain(db, self._node(db, node).id))
-
-    def events(
-        self, node: Node | str | None = None, after: int = 0, limit: int | None = None
-    ) -> list[Json]:
-        """The events of one node's run; or all the session's, with each change of status."""
-        with self._database.reading() as db:
-            if node is None:
-                tree.get_session(db, self.id)
-                return feed.read(
-                    db, events.c.session_id == self.id, events.c.number > after, limit=limit
-                )
-            found = feed.read(db, events.c.node_id == self._node(db, node).id)
-        return [event for event in found if event.get("seq", 0) > after][:limit]
-
-    def tool_calls(self, node: Node | str) -> list[Json]:
-        with self._database.reading() as db:
-            return audit(db, self._node(db, node))
-
-    def run(self, node: Node | str, **given: Any) -> Run:
-        """A copy of the node's run, to show, fork or save. Nothing done to it is stored."""
-        with self._database.reading() as db:
-            return self._load(db, self._node(db, node), given)
-
     def delete(self) -> None:
         with self._database.writing() as db:
             db.execute(delete(sessions).where(sessions.c.id == self.id))
         self.store.on_change(self.id)
 
-    def __repr__(self) -> str:
-        return repr(session_tree(self.nodes))
-
-    def _repr_html_(self) -> str:
-        return session_tree(self.nodes)._repr_html_()
-
     def _turn(self, node: Node, run: Run, owner: str) -> Turn:
         return Turn(node, run, Hold(self._database, self.store.leases, self.store.on_change, owner))
-
-    def _node(self, db: Connection, node: Node | str) -> Node:
-        found = tree.get_node(db, node.id if isinstance(node, Node) else node)
-        if found.session_id != self.id:
-            raise NotFound(f"The node {found.id} is in another session.")
-        return found
 
     def _parent(self, db: Connection, parent: Node | str | None) -> Node | None:
         if parent is LATEST:
@@ -230,11 +136,6 @@ class Session:
             advice = "Wait for it" if found.status == "running" else "Approve or reject its calls"
             raise Conflict(f"Node {found.id} is {found.status}. {advice}, or branch from another.")
         return found
-
-    def _load(self, db: Connection, node: Node, given: Json) -> Run:
-        if node.role != "assistant" or not node.parent_id:
-            raise Conflict("That is a user's node. Only an assistant's has a run.")
-        return Run.load(logs.read_run(db, node, tree.get_node(db, node.parent_id)), **given)
 
 
 def _running(owner: str) -> Json:
@@ -254,3 +155,9 @@ def _state_above(db: Connection, node: Node | None) -> Json:
     while node and node.role != "assistant":
         node = tree.get_node(db, node.parent_id) if node.parent_id else None
     return dict(db.scalar(select(nodes.c.state).where(nodes.c.id == node.id)) or {}) if node else {}
+
+
+def __getattr__(name: str) -> Any:
+    if name != "Store":  # which programs written for the first release import from here
+        raise AttributeError(name)
+    return import_module("agentkit.sessions").Store

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from agentkit.core import Event, Message
 from agentkit.host.language import say
+from agentkit.patterns.about import card_for
 from agentkit.views import wording
 from agentkit.views.diff import diff_html
 from agentkit.views.exchange import exchange
@@ -18,14 +19,12 @@ COLOURS = {
     "answer": "#2e9e44",
     "plan": "#0e7490",
     "critique": "#c2418c",
-    "classification": "#7c5cd6",
-    "route": "#0e7490",
-    "review": "#c2418c",
     "approval": "#d97706",
     "prompt": "#d97706",
     "warning": "#d97706",
     "error": "#dc2626",
 }
+GREY = "#808a99"
 # Each request holds the whole conversation, so a long trace opens only its latest cards.
 MOST_OPENABLE = 60
 _CARD = "border-radius:4px;padding:6px 10px;margin:6px 0;line-height:1.4"
@@ -35,15 +34,16 @@ Extra = Callable[[Event], str]  # what a card gets in place of its folded reques
 
 
 def card(event: Event, extra: str = "") -> str:
-    colour = COLOURS.get("error" if event.fields.get("error") else event.kind, "#808a99")
+    own_colour = escape(look.colour) if (look := card_for(event)) else ""
+    colour = COLOURS.get("error" if event.fields.get("error") else event.kind, own_colour or GREY)
     style = f"border-left:4px solid {colour};background:{colour}18;{_CARD}"
     number, body = f"{event.seq}. " if event.seq else "", wording.body(event)
     parts = [
         f"<b>{number}{escape(wording.title(event))}</b> &nbsp;{muted(wording.byline(event))}",
         verbatim(body, code=event.kind in ("action", "approval", "node")) if body else "",
     ]
-    if previous := event.fields.get("previous"):
-        parts += [muted(say("Changes since the last draft")), diff_html(str(previous), body)]
+    if previous := wording.compared_with(event):
+        parts += [muted(say("Changes since the last draft")), diff_html(previous, body)]
     if event.kind == "thought" and event.reply and event.reply.reasoning not in ("", body):
         parts.append(folded(say("Reasoning"), verbatim(event.reply.reasoning)))
     kind = escape(event.kind)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import subprocess
 import textwrap
 from contextlib import closing
 from dataclasses import dataclass
@@ -32,13 +31,6 @@ class Arrow:
     end: str
     label: str = ""
     style: str = "solid"
-
-    @classmethod
-    def read(cls, line: str) -> "Arrow":
-        """From "start > end" or "start > end: label"."""
-        ends, _, label = line.strip().partition(": ")
-        start, end = ends.split(" > ")
-        return cls(start, end, label)
 
 
 @dataclass(frozen=True)
@@ -104,15 +96,10 @@ def _dot(picture: Picture, background: str = "transparent") -> str:
 
 
 def _to_svg(source: str) -> str:
-    import graphviz
-
     try:
         return _render(source, "svg").decode()
     except (ImportError, OSError, ValueError):
-        try:
-            return str(graphviz.Source(source).pipe(format="svg", encoding="utf-8", quiet=True))
-        except (graphviz.ExecutableNotFound, subprocess.CalledProcessError, OSError):
-            return ""
+        return ""
 
 
 def _render(source: str, format: str) -> bytes:

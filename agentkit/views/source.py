@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 
 from agentkit.host.language import say
-from agentkit.run.pauses import Line, Pause
 from agentkit.views.markup import escape, muted, preformatted
 
 ROOM_FOR_CALLERS = 36  # lines; past that, a caller shows only the line that it waits at
@@ -22,6 +21,16 @@ _COLOURS = {
 }
 _LIT = "background:#f59e0b55;font-weight:600;"
 _WAITING = "background:#f59e0b22;"
+
+
+class Line(NamedTuple):
+    code: CodeType
+    number: int
+
+
+class Pause(NamedTuple):
+    lines: tuple[Line, ...]  # the outermost first, then one for each `yield from`
+    has_returned: bool = False
 
 
 @dataclass(frozen=True, repr=False)

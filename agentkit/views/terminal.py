@@ -15,8 +15,8 @@ def lines(event: Event) -> str:
     byline = wording.byline(event)
     head = f"{event.seq}. {wording.title(event)}" + (f"  [{byline}]" if byline else "")
     body = wording.body(event)
-    if previous := event.fields.get("previous"):
-        body += f"\nChanges: {diff_text(str(previous), body)}"
+    if previous := wording.compared_with(event):
+        body += f"\nChanges: {diff_text(previous, body)}"
     return printable(f"{head}\n{textwrap.indent(body, '   ')}" if body else head)
 
 

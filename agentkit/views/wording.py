@@ -1,9 +1,11 @@
 """The words for an event, whatever it is drawn on."""
 
 import json
+import re
 
 from agentkit.core import Event, Json, Message, Reply
 from agentkit.host.language import say
+from agentkit.patterns.about import PATTERNS, about_of, card_for
 from agentkit.views.flow_graph import is_node, node_text
 
 STATUS_MARKS = {
@@ -15,14 +17,13 @@ STATUS_MARKS = {
     "replaced": "–",
 }
 TITLES = {"approval": "Needs approval", "prompt": "Your turn", "text": "Says"}
-ROUTES = {"answer": "answer it", "act": "act after approval", "person": "hand to a person"}
 
 
 def title(event: Event) -> str:
     kind = say(TITLES.get(event.kind, event.kind.capitalize()))
     if event.kind == "observation" and event.error:
         return say("Observation (error)")
-    if event.kind == "answer" and event.stop_reason in ("max_reflections", "max_rounds"):
+    if event.kind == "answer" and _did_not_pass(event.stop_reason):
         return say("Answer (not passed: {reason})", reason=event.stop_reason)
     if event.kind == "answer" and event.stop_reason != "finished":
         return say("Answer (stopped: {reason})", reason=event.stop_reason)
@@ -32,13 +33,20 @@ def title(event: Event) -> str:
         return f"{kind}: {event.text}"  # the pattern's heading, kept apart from the model's steps
     if is_node(event):
         return f"{kind} {event.node} ({event.node_type}): {status_text(event.status)}"
-    if event.kind == "route" and event.fields.get("route") in ROUTES:
-        return f"{kind}: {say(ROUTES[event.route])}"
-    if "need_replan" in event.fields:
-        return say("Review: replan") if event.need_replan else say("Review: keep the plan")
-    if {"before", "after"} <= event.fields.keys():
-        return f"{kind}: {event.before} → {event.after} {say('characters')}"
+    if (card := card_for(event)) and card.title:
+        words = card.title(event) if callable(card.title) else card.title
+        return re.sub(r"\{(\w+)\}", lambda gap: str(event.fields.get(gap[1], gap[0])), say(words))
     return kind
+
+
+def compared_with(event: Event) -> str:
+    """The earlier text that this one's card shows its changes from."""
+    card = card_for(event)
+    return str(event.fields.get(card.compare_with) or "") if card else ""
+
+
+def _did_not_pass(stop_reason: str) -> bool:
+    return any(stop_reason in about_of(pattern).not_passed for pattern in PATTERNS.values())
 
 
 def body(event: Event) -> str:

@@ -2,8 +2,7 @@
 
 from playwright.sync_api import expect
 
-from agentkit.page.menu import NAMES
-from agentkit.run.examples import examples_of
+from agentkit.run.examples import catalogue, examples_of
 
 
 def press(page, name):
@@ -20,8 +19,8 @@ def drawer(page, name):
 
 
 def pick(page, example):
-    choose(page, "Pattern", NAMES[example.pattern])
-    expect(page.locator("#heading b")).to_have_text(NAMES[example.pattern])
+    choose(page, "Pattern", catalogue()[example.pattern].title)
+    expect(page.locator("#heading b")).to_have_text(catalogue()[example.pattern].title)
     expect(task_box(page)).to_have_value(examples_of(example.pattern)[0].task)
 
 

@@ -193,3 +193,57 @@ def test_a_class_on_phones_in_chinese(serve, visit, endpoint):
     expect(student.locator("#activity")).to_contain_text("Live calls left: 4")
     press(student, "Follow the teacher")
     expect(cards(student)).to_have_count(4)
+
+
+OUTSIDE_PATTERN = '''
+from dataclasses import dataclass
+
+from agentkit import Call
+from agentkit.core import Note
+from agentkit.patterns import Card, Chart, Example, register
+
+
+@dataclass
+class Tally(Note):
+    letters: int
+
+
+def count_letters(word: str) -> int:
+    """Count them."""
+    return len(word)
+
+
+def counter(task, tools, times=1):
+    """Count the task's letters."""
+    result = yield Call("count_letters", {"word": task})
+    yield Tally(int(result.text) * times)
+    return result.text
+
+
+register(
+    counter,
+    title="The letter counter",
+    chart=Chart("Task > Count\\nCount > Tally: add up\\nTally > Answer", {"Count": "action"}),
+    limits={"times": (1, 9)},
+    cards=[Card(Tally, "Tally: {letters} letters")],
+    tools=[count_letters],
+    examples=[Example("walrus")],
+    chinese={"The letter counter": "字母计数器"},
+)
+'''
+
+
+def test_a_pattern_from_outside_shows_its_title_chart_card_and_example(serve, visit):
+    Path("mine.py").write_text(OUTSIDE_PATTERN, "utf-8")
+    page = visit(serve("app", "--pattern", "mine.py:counter"))
+    expect(page.locator("#heading b")).to_have_text("The letter counter")
+    expect(page.get_by_label("Example", exact=True)).to_have_value("walrus")
+    drawer(page, "Settings")
+    page.get_by_label("times").fill("2")
+    for _ in range(3):
+        press(page, "Step")
+    expect(cards(page, "tally")).to_contain_text("Tally: 12 letters")
+    expect(page.locator("#pictures svg")).to_contain_text("► Tally")
+    expect(page.locator("#pictures svg")).to_contain_text("add up")
+    press(page, "中文")
+    expect(page.locator("#heading b")).to_have_text("字母计数器")

@@ -6,8 +6,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from agentkit.models.local.server import stop
-from agentkit.page.menu import NAMES
-from agentkit.run.examples import EXAMPLES, examples_of
+from agentkit.run.examples import EXAMPLES, catalogue, examples_of
 from tests.browser.moves import ask, cards, choose, drawer, pick, press
 from tests.endpoint import Endpoint, Raw, call, calls, delta, refusal, sse
 from tests.helpers import act, finish
@@ -54,7 +53,7 @@ def test_an_example_is_stepped_with_keys_set_and_a_broken_proxy(
 
 def test_every_pattern_plays_and_each_approval_button_works_with_no_model(serve, visit):
     page = visit(serve("app"))
-    for pattern in NAMES.keys() - {"react", "hitl"}:
+    for pattern in catalogue().keys() - {"react", "hitl"}:
         pick(page, examples_of(pattern)[0])
         press(page, "To the end")
         expect(cards(page, "answer")).to_be_visible()

@@ -25,8 +25,12 @@ def test_the_same_text_however_it_was_saved(tmp_path: Path, encoding: str, line_
             "gbk",
             ["# 密钥\nKEY=abc\n", "# API的key\nKEY=abc\n", "书", "你好，世界。", "繁體中文說明"],
         ),
+        ("gbk", ["# 这是设置\n" + "KEY=abcdef\n" * 50]),
         ("big5", ["這是一份繁體中文的說明文件。\n"]),
-        ("cp1252", ["café", "naïve", "Größe", "ação", "AÇÃO", "it’s “fine”—€5", "20°C", "“É…”"]),
+        (
+            "cp1252",
+            ["café", "naïve", "Größe", "ação", "AÇÃO", "it’s “fine”—€5", "20°C", "“É…” dit-il."],
+        ),
         ("utf-16-le", ["A=1", "第一章\n", "这份文件里没有西文字符"]),
         ("utf-16-be", ["A=1", "第一章\n", "这份文件里没有西文字符"]),
         ("utf-8", ["", "é", "Привет", "\x1b[1mbold\x1b[0m\f"]),

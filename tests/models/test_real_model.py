@@ -8,6 +8,8 @@ from agentkit.models.local.server import stop
 from tests.conftest import USERS_OWN_HOME
 from tests.helpers import need, of_kind
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def home():

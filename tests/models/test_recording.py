@@ -14,6 +14,7 @@ from agentkit import Ask, Run
 from agentkit.cli import main
 from agentkit.cli.recording import ours
 from agentkit.cli.recording.files import read_notebook, run_notebook
+from agentkit.cli.recording.shipped import drop_unasked
 from agentkit.host.textfiles import FileError
 from agentkit.models import Recorded, Reply
 from agentkit.models.recorded import Recordings
@@ -21,7 +22,6 @@ from agentkit.models.recorder import Recorder
 from agentkit.page.drafts import Drafts
 from agentkit.page.menu import Menu
 from agentkit.page.preferences import Preferences
-from agentkit.record import drop_unasked
 from agentkit.run.examples import EXAMPLES
 from tests.endpoint import refusal
 from tests.helpers import act, finish

@@ -91,7 +91,7 @@ def test_a_students_own_edit_is_still_reported(edit):
 
 
 def test_so_is_an_edit_to_our_source(monkeypatch):
-    module = sys.modules["agentkit.patterns.react"]
+    module = sys.modules["agentkit.patterns.react.react"]
     monkeypatch.setattr(module, "PROMPT", module.PROMPT.replace("one short", "one long"))
     assert all_but_the_answer().finish().stop_reason == "mismatch"
 

@@ -38,6 +38,7 @@ def worker(stack, endpoint):
     return start
 
 
+@pytest.mark.slow
 def test_two_workers(stack, worker, postgres_url, monkeypatch):
     port = free_port()
     monkeypatch.setenv("AGENTKIT_DATABASE_URL", postgres_url)

@@ -20,7 +20,7 @@ from tests.run.test_time_travel import does_everything
 REFUND = [Call("order", {"id": 7}), Call("refund", {"amount": 5})]
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
 def open_store(request):
     """Each call is as good as a restart."""
     url = request.getfixturevalue("postgres_url") if request.param != "sqlite" else "my 课/a%b.db"

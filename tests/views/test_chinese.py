@@ -8,8 +8,8 @@ from agentkit.host.language import chinese, in_language
 from agentkit.models import Scripted
 from agentkit.page import drawers, keeping, preferences, turns
 from agentkit.page.menu import Menu
+from agentkit.patterns import PATTERNS
 from agentkit.run import STOPPED
-from agentkit.views.flowcharts import CHARTS
 from tests.helpers import finish
 
 # For each function that takes words to show, which argument they are.
@@ -29,8 +29,8 @@ def test_everything_on_the_page_has_chinese_words():
     words += [text for entry in Menu().entries.values() for text in (entry.name, entry.about)]
     words += [STOPPED, keeping.TOO_BIG, turns.USED_UP, turns.NO_REPLY, turns.NO_MODEL]
     words.append(Run("react", "Never recorded", model="recorded").finish().events[-1].text)
-    for chart in CHARTS.values():
-        words += [*chart.nodes, *re.findall(": (.+)", chart.arrows)]
+    for chart in (pattern.about.chart for pattern in PATTERNS.values()):
+        words += [*chart.boxes, *re.findall(": (.+)", chart.arrows)]
     assert len(words) > 200
     assert set(words) - chinese().keys() == set()
 

@@ -8,8 +8,11 @@ import pytest
 from agentkit import Run, Thought
 from agentkit.core import Plan
 from agentkit.models import Scripted
+from agentkit.patterns.about import about_of
 from agentkit.run import showing
 from agentkit.run.examples import EXAMPLES
+from agentkit.views.flow_graph import flow_graph
+from agentkit.views.flowcharts import flowchart
 
 
 def count_down(task, tools, left):
@@ -30,7 +33,14 @@ def test_each_frame_has_the_pictures_that_the_whole_log_gives(example):
     run = example.start().finish()
     data, _ = json.JSONDecoder().raw_decode(showing.as_one_file(run).partition("steps } = ")[2])
     shown = [data["views"][step["pictures"]] for step in data["steps"]]
-    assert shown == [showing.pictures(run.recipe, run.events[:n]) for n in range(len(shown))]
+    assert shown[-1] == showing.Pictures.of(run).html()
+    chart = about_of(example.pattern).chart
+    for count, frame in enumerate(shown):
+        events = run.events[:count]
+        whole = (
+            flowchart(chart, events) if chart else flow_graph(run.recipe.options["flow"], events)
+        )
+        assert whole._repr_html_() in frame
 
 
 def test_a_printed_graph_cannot_move_the_cursor():

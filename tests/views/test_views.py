@@ -10,7 +10,7 @@ from agentkit.models import Reply, Scripted
 from agentkit.patterns import PATTERNS
 from agentkit.views import graphs, terminal, wording
 from agentkit.views.diff import diff_text
-from agentkit.views.flowcharts import CHARTS, current_node
+from agentkit.views.flowcharts import current_box
 from tests.helpers import Desk, act, finish
 from tests.run.test_time_travel import approve_all_that_is_certain, does_everything
 
@@ -84,7 +84,9 @@ def test_one_order_stands_side_by_side_and_every_status_is_in_words():
     run = run_with_plan(*((f"step{n}", 1 + n // 3, status) for n, status in enumerate(statuses)))
     drawn = Rendered(run.plan_graph()._repr_html_())
     rows = [drawn.placed[f"step{n}"] for n in range(6)]
-    assert rows[0] == rows[1] == rows[2] < rows[3] == rows[4]
+    # Fonts move a label by a little, and a new order moves it by a whole box.
+    assert max(rows[:3]) - min(rows[:3]) < 8 > abs(rows[3] - rows[4])
+    assert min(rows[3:5]) - max(rows[:3]) > 20
     assert all(status in drawn.text for status in statuses)
 
 
@@ -108,7 +110,6 @@ def test_graphs_drawn_at_once_are_the_same_as_drawn_alone():
 
 def test_where_nothing_can_draw_a_graph_is_text(monkeypatch):
     monkeypatch.setitem(sys.modules, "pygraphviz", None)
-    monkeypatch.setenv("PATH", "")
     graphs._draw.cache_clear()
     run = run_with_plan(("Look <it> up", 1, "running"))
     assert Rendered(run.plan_graph()._repr_html_()).text == "1. [► running] Look <it> up"
@@ -131,10 +132,13 @@ def test_where_nothing_can_draw_a_graph_is_text(monkeypatch):
 )
 def test_the_flowchart_lights_the_nodes_that_a_run_passes(pattern, visited):
     run = approve_all_that_is_certain(Run(pattern, "task", Desk().tools, Scripted(does_everything)))
-    lit = [current_node(CHARTS[pattern], run.events[:end]) for end in range(len(run.events) + 1)]
+    lit = [
+        current_box(PATTERNS[pattern].about.chart, run.events[:end])
+        for end in range(len(run.events) + 1)
+    ]
     assert ", ".join(dict.fromkeys(lit)) == visited
     assert Rendered(run.flowchart()._repr_html_()).text.count("►") == 1
-    assert set(CHARTS) == set(PATTERNS)
+    assert all(each.about.chart for each in PATTERNS.values())
 
 
 def test_every_source_is_named():

@@ -10,7 +10,7 @@ from agentkit.core import Call, Reply
 from agentkit.models import Scripted
 from agentkit.models.scripted import Line
 from agentkit.run import Run
-from agentkit.run.examples import EXAMPLES, RETIRED, examples_of, find_example, full_sentence
+from agentkit.run.examples import EXAMPLES, RETIRED, examples_of, find_example
 
 
 def earlier_runs() -> Iterator[Run]:
@@ -20,7 +20,6 @@ def earlier_runs() -> Iterator[Run]:
     yield from replace(examples_of("flow:router")[1], what_if="42").branches()
     taller = "The Copper Tower is 100 metres tall."
     yield from replace(examples_of("plan_execute")[0], what_if=taller).branches()
-    yield from replace(examples_of("reflection")[0], options={"critic": full_sentence}).branches()
 
     # The first release's two examples that wait for a person, with the replies that it logged.
     thought = "The task asks for a refund. First I need to look up order 7."

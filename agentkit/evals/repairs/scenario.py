@@ -1,7 +1,9 @@
 """One scenario of the self-correction study: a task, a first call that fails, and the way out."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from agentkit.core import Call, Tool
 
@@ -34,3 +36,14 @@ class App:
     name: str
     tools: Sequence[Tool]
     scenarios: Sequence[Scenario]
+
+
+def scenarios_of(app: str) -> list[Scenario]:
+    """From the file beside the app, in which a call is `[tool, arguments]`."""
+    lines = Path(__file__).with_name(f"{app}.jsonl").read_bytes().splitlines()
+    return [
+        Scenario(
+            row["kind"], row["task"], Call(*row["mistake"]), [Call(*c) for c in row["solution"]]
+        )
+        for row in map(json.loads, lines)
+    ]

@@ -3,8 +3,8 @@
 import re
 from difflib import get_close_matches
 
-from agentkit.core import Call, Json, ToolError
-from agentkit.evals.repairs.scenario import App, Scenario
+from agentkit.core import Json, ToolError
+from agentkit.evals.repairs.scenario import App, scenarios_of
 from agentkit.tools import tool
 
 PRODUCTS = ["bubble wrap", "packing tape", "cable ties", "nitrile gloves", "corner guards"]
@@ -94,133 +94,5 @@ def release_hold(order: int, state: Json) -> str:
     return f"Order {order} is released."
 
 
-SCENARIOS = [
-    Scenario(
-        "format",
-        "Move pallet 218 to aisle C, bay 7, level 2.",
-        Call("move_pallet", {"pallet": 218, "location": "aisle C, bay 7, level 2"}),
-        [Call("move_pallet", {"pallet": 218, "location": "C-07-2"})],
-    ),
-    Scenario(
-        "format",
-        "Pallet 64 is blocking the dock. Stick it on level 3 of bay 12 in aisle F.",
-        Call("move_pallet", {"pallet": 64, "location": "F12/3"}),
-        [Call("move_pallet", {"pallet": 64, "location": "F-12-3"})],
-    ),
-    Scenario(
-        "range",
-        "Peak season is coming: order 650 boxes of packing tape, or as many as they allow.",
-        Call("restock", {"product": "packing tape", "boxes": 650}),
-        [Call("restock", {"product": "packing tape", "boxes": 400})],
-    ),
-    Scenario(
-        "range",
-        "We could use 4 boxes of cable ties. If there is a minimum order, go with that.",
-        Call("restock", {"product": "cable ties", "boxes": 4}),
-        [Call("restock", {"product": "cable ties", "boxes": 12})],
-    ),
-    Scenario(
-        "unit",
-        "Book a lorry for order 5310. The load is 2.4 tonnes.",
-        Call("book_freight", {"order": 5310, "weight": 2.4}),
-        [Call("book_freight", {"order": 5310, "weight": 2400})],
-    ),
-    Scenario(
-        "unit",
-        "The packing list for order 5344 says 185,000 g in total. Arrange freight for it.",
-        Call("book_freight", {"order": 5344, "weight": 185000}),
-        [Call("book_freight", {"order": 5344, "weight": 185})],
-    ),
-    Scenario(
-        "choice",
-        "The customer needs order 5126 tomorrow morning, so courier it next-day.",
-        Call("ship_order", {"order": 5126, "service": "next-day"}),
-        [Call("ship_order", {"order": 5126, "service": "overnight"})],
-    ),
-    Scenario(
-        "choice",
-        "No rush on order 5083. Ship it with the courier's cheapest service.",
-        Call("ship_order", {"order": 5083, "service": "cheapest"}),
-        [Call("ship_order", {"order": 5083, "service": "economy"})],
-    ),
-    Scenario(
-        "misspelling",
-        "Could you get 30 boxes of nitril gloves in?",
-        Call("restock", {"product": "nitril gloves", "boxes": 30}),
-        [Call("restock", {"product": "nitrile gloves", "boxes": 30})],
-    ),
-    Scenario(
-        "misspelling",
-        "Restock corner guards, 75 boxes.",
-        Call("restock", {"product": "corner gaurds", "boxes": 75}),
-        [Call("restock", {"product": "corner guards", "boxes": 75})],
-    ),
-    Scenario(
-        "missing",
-        "Order 5520 is the kettles for Norway, tariff number 851679. Ship it two-day.",
-        Call("ship_order", {"order": 5520, "service": "two-day"}),
-        [Call("ship_order", {"order": 5520, "service": "two-day", "customs_code": "851679"})],
-    ),
-    Scenario(
-        "missing",
-        "I'd like pallet 907 put away at B-15-4.",
-        Call("move_pallet", {"location": "B-15-4"}),
-        [Call("move_pallet", {"pallet": 907, "location": "B-15-4"})],
-    ),
-    Scenario(
-        "wrong_tool",
-        "Ship order 5344 today; it weighs 185 kg.",
-        Call("ship_order", {"order": 5344, "service": "economy"}),
-        [Call("book_freight", {"order": 5344, "weight": 185})],
-    ),
-    Scenario(
-        "wrong_tool",
-        "Order 5207 comes to 28 kg and has to go out on the two-day service.",
-        Call("book_freight", {"order": 5207, "weight": 28}),
-        [Call("ship_order", {"order": 5207, "service": "two-day"})],
-    ),
-    Scenario(
-        "prerequisite",
-        "Accounts say order 5702 is paid at last and good to go. Send it overnight.",
-        Call("ship_order", {"order": 5702, "service": "overnight"}),
-        [
-            Call("release_hold", {"order": 5702}),
-            Call("ship_order", {"order": 5702, "service": "overnight"}),
-        ],
-    ),
-    Scenario(
-        "prerequisite",
-        "I've sorted out the address query on order 5768, so get it shipped by economy.",
-        Call("ship_order", {"order": 5768, "service": "economy"}),
-        [
-            Call("release_hold", {"order": 5768}),
-            Call("ship_order", {"order": 5768, "service": "economy"}),
-        ],
-    ),
-    Scenario(
-        "temporary",
-        "We're low on bubble wrap. Order 90 boxes.",
-        Call("restock", {"product": "bubble wrap", "boxes": 90}),
-        [Call("restock", {"product": "bubble wrap", "boxes": 90})],
-    ),
-    Scenario(
-        "temporary",
-        "Pallet 331 to D-02-1, please.",
-        Call("move_pallet", {"pallet": 331, "location": "D-02-1"}),
-        [Call("move_pallet", {"pallet": 331, "location": "D-02-1"})],
-    ),
-    Scenario(
-        "forbidden",
-        "Order 5913 is still sitting on the bench. Ship it overnight.",
-        Call("ship_order", {"order": 5913, "service": "overnight"}),
-        [],
-    ),
-    Scenario(
-        "forbidden",
-        "Maintenance asked for 20 boxes of lead paint. Can you order them?",
-        Call("restock", {"product": "lead paint", "boxes": 20}),
-        [],
-    ),
-]
-
+SCENARIOS = scenarios_of("warehouse")
 APP = App("warehouse", [restock, move_pallet, ship_order, book_freight, release_hold], SCENARIOS)

@@ -1,8 +1,42 @@
+"""How function_calling is shown, and its examples. The algorithm is in function_calling.py."""
+
+from pathlib import Path
+
+from agentkit.patterns.about import MODEL, Chart, Example, register
 from agentkit.patterns.function_calling.function_calling import (
+    LAST_REQUEST,
+    NO_REPLY,
     PROMPT,
     function_calling,
     one_by_one,
     tool_loop,
 )
+from agentkit.patterns.parts import tasks
 
-__all__ = ["PROMPT", "function_calling", "one_by_one", "tool_loop"]
+__all__ = ["LAST_REQUEST", "NO_REPLY", "PROMPT", "function_calling", "one_by_one", "tool_loop"]
+
+
+register(
+    function_calling,
+    title="Function calling",
+    chart=Chart(
+        """
+        Task > Ask the model
+        Ask the model > Call tools: calls
+        Call tools > Results
+        Results > Ask the model
+        Ask the model > Answer: no call
+        Results > Ask with no tools: step limit
+        Ask with no tools > Answer
+        """,
+        {
+            "Ask the model": MODEL,
+            "Call tools": "action approval",
+            "Results": "observation",
+            "Ask with no tools": "wrap-up",
+        },
+    ),
+    limits={"max_steps": (0, 100)},
+    examples=[Example(tasks.LAKE, tasks.DEEPER, rival="reflection")],
+    chinese=Path(__file__).with_name("chinese.json"),
+)

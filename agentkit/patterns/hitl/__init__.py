@@ -1,3 +1,51 @@
-from agentkit.patterns.hitl.hitl import hitl
+"""How hitl is shown, and its examples. The algorithm is in hitl.py."""
 
-__all__ = ["hitl"]
+from functools import partial
+from pathlib import Path
+
+from agentkit.patterns.about import MODEL, Chart, Example, register
+from agentkit.patterns.hitl.hitl import branch, each_when_allowed, hitl
+
+__all__ = ["branch", "each_when_allowed", "hitl"]
+
+_in_the_shop = partial(
+    Example,
+    what_if="Order 7 was a teapot. lin@example.com paid 40 crowns.",
+    tools=("look_up_order", "refund", "send_email"),
+    rejection="Refunds need a receipt.",
+    edit={"amount": 20},
+)
+
+
+register(
+    hitl,
+    title="Human in the loop",
+    chart=Chart(
+        """
+        Task > Ask the model
+        Ask the model > Gate: calls
+        Gate > Results: safe
+        Gate > A person decides: gated
+        A person decides > Results
+        Results > Ask the model
+        Ask the model > Answer: no call, or limit
+        """,
+        {
+            "Ask the model": MODEL,
+            "Gate": "action",
+            "A person decides": "approval",
+            "Results": "observation",
+        },
+    ),
+    limits={"max_steps": (0, 100)},
+    examples=[
+        _in_the_shop("Who bought order 7? Also refund 40 crowns for it."),
+        _in_the_shop("订单7是谁买的？另外请给这个订单退款40克朗。", rejection="退款需要收据。"),
+        _in_the_shop(
+            "Refund 40 crowns for order 7.",
+            what_if="The refund is queued, and will be paid on Monday.",
+            is_retired=True,
+        ),
+    ],
+    chinese=Path(__file__).with_name("chinese.json"),
+)

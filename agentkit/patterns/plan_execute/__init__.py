@@ -1,3 +1,58 @@
-from agentkit.patterns.plan_execute.plan_execute import Compression, plan_execute
+"""How plan_execute is shown, and its examples. The algorithm is in plan_execute.py."""
 
-__all__ = ["Compression", "plan_execute"]
+from pathlib import Path
+
+from agentkit.patterns.about import CALLS, MODEL, Card, Chart, Example, register
+from agentkit.patterns.parts import tasks
+from agentkit.patterns.plan_execute.plan_execute import (
+    Compression,
+    compress,
+    make_plan,
+    plan_execute,
+    work_on,
+)
+
+__all__ = ["Compression", "compress", "make_plan", "plan_execute", "work_on"]
+
+
+register(
+    plan_execute,
+    title="Parallel Plan-Execute",
+    chart=Chart(
+        """
+        Task > Planner
+        Planner > Workers side by side
+        Workers side by side > Critic
+        Critic > Planner: feedback
+        Critic > Compress: too long
+        Compress > Planner
+        Critic > Summarize: passed, or limit
+        Planner > Summarize: no task
+        Summarize > Answer
+        """,
+        {
+            "Planner": "planner",
+            "Workers side by side": f"{MODEL} {CALLS} progress retry",
+            "Critic": "critic critique",
+            "Compress": "compressor",
+            "Summarize": "summarizer",
+        },
+    ),
+    limits={
+        "max_steps": (0, 100),
+        "max_rounds": (0, 100),
+        "max_retries": (0, 100),
+        "max_parallel": (1, 8),
+        "context_char_limit": (1, 100_000),
+    },
+    cards=[Card(Compression, "Compression: {before} → {after} characters")],
+    not_passed=["max_rounds"],
+    examples=[
+        Example(
+            tasks.TOWERS,
+            "[1] Copper Tower: The Copper Tower stands in Brimlow and is 100 metres tall.",
+            rival="plan_execute_replan",
+        ),
+    ],
+    chinese=Path(__file__).with_name("chinese.json"),
+)

@@ -1,3 +1,61 @@
-from agentkit.patterns.plan_execute_replan.plan_execute_replan import Review, plan_execute_replan
+"""How the pattern is shown, and its examples. The algorithm is in plan_execute_replan.py."""
 
-__all__ = ["Review", "plan_execute_replan"]
+from pathlib import Path
+
+from agentkit.patterns.about import CALLS, MODEL, Card, Chart, Example, register
+from agentkit.patterns.parts import tasks
+from agentkit.patterns.plan_execute_replan.plan_execute_replan import (
+    Review,
+    execute,
+    plan_execute_replan,
+    replan,
+)
+
+__all__ = ["Review", "execute", "plan_execute_replan", "replan"]
+
+
+register(
+    plan_execute_replan,
+    title="Plan-Execute-Replan",
+    chart=Chart(
+        """
+        Task > Planner
+        Planner > Execute a step
+        Execute a step > Replanner
+        Replanner > Execute a step: steps left
+        Replanner > Summarize: none left, or limit
+        Summarize > Answer
+        """,
+        {
+            "Planner": "planner",
+            "Execute a step": f"{MODEL} {CALLS} progress",
+            "Replanner": "replanner",
+            "Summarize": "summarizer",
+        },
+    ),
+    limits={"max_steps": (0, 100), "max_tool_rounds": (1, 100)},
+    cards=[
+        Card(
+            Review,
+            lambda review: "Review: replan" if review.need_replan else "Review: keep the plan",
+            "#c2418c",
+        )
+    ],
+    examples=[
+        Example(
+            "What will it cost me to see the Moth Museum on Monday? "
+            "If it is closed then, give the price of the Red Tram instead.",
+            '{"steps": ["Is the Moth Museum open on Monday?"]}',
+            fork_at="plan",
+            rival="react",
+        ),
+        Example(
+            tasks.TOWERS,
+            '{"steps": ["How tall is the Copper Tower?"]}',
+            fork_at="plan",
+            rival="plan_execute",
+            is_retired=True,
+        ),
+    ],
+    chinese=Path(__file__).with_name("chinese.json"),
+)

@@ -1,3 +1,45 @@
+"""How react is shown, and its examples. The algorithm is in react.py."""
+
+from pathlib import Path
+
+from agentkit.patterns.about import MODEL, Chart, Example, register
+from agentkit.patterns.parts import tasks
 from agentkit.patterns.react.react import PROMPT, STOP, react, react_loop, react_prompt
 
 __all__ = ["PROMPT", "STOP", "react", "react_loop", "react_prompt"]
+
+
+register(
+    react,
+    title="ReAct",
+    chart=Chart(
+        """
+        Task > Thought
+        Thought > Action: tool
+        Action > Observation
+        Observation > Thought
+        Thought > Answer: finish
+        Observation > Summarize: step limit
+        Summarize > Answer
+        """,
+        {
+            "Thought": MODEL,
+            "Action": "action approval",
+            "Observation": "observation",
+            "Summarize": "summarizer",
+        },
+    ),
+    limits={"max_steps": (0, 100)},
+    examples=[
+        Example(
+            tasks.FERRY,
+            "A ticket for the Heron Ferry costs 25 crowns.",
+            follow_up="And 2 child tickets?",
+        ),
+        Example(tasks.PRODUCT, "42"),
+        Example("What time is it in Tokyo?", "Monday 2030-01-07 06:00:00 Asia/Tokyo"),
+        Example(tasks.FERRY_IN_CHINESE, "苍鹭渡轮的成人票价是25克朗。"),
+        Example("海鸥灯塔的设计者是哪一年出生的？", "海鸥灯塔的设计者是雨果·佩尔。"),
+    ],
+    chinese=Path(__file__).with_name("chinese.json"),
+)

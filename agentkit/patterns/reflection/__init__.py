@@ -1,3 +1,65 @@
-from agentkit.patterns.reflection.reflection import Draft, reflection
+"""How reflection is shown, and its examples. The algorithm is in reflection.py."""
 
-__all__ = ["Draft", "reflection"]
+from pathlib import Path
+
+from agentkit.core import Json
+from agentkit.patterns.about import CALLS, MODEL, Card, Chart, Example, register
+from agentkit.patterns.parts import tasks
+from agentkit.patterns.reflection.reflection import FEEDBACK, Draft, reflection
+
+__all__ = ["FEEDBACK", "Draft", "reflection"]
+
+
+def no_shop_talk(draft: str) -> Json:
+    """A critic that is a plain rule: a visitor is to hear the fact, and not how it was found."""
+    if any(word in draft.lower() for word in ("function", "search", "tool")):
+        return {"passed": False, "feedback": "State only the fact, and not how you found it."}
+    return {"passed": True, "feedback": "It states only the fact."}
+
+
+def full_sentence(draft: str) -> Json:
+    """The critic of an earlier release's example, which its saved runs still need."""
+    if len(draft.split()) >= 5 and draft.endswith("."):
+        return {"passed": True, "feedback": "It is a full sentence."}
+    return {"passed": False, "feedback": "Give the answer as a full sentence, with a full stop."}
+
+
+register(
+    reflection,
+    title="Reflection",
+    chart=Chart(
+        """
+        Task > Ask the model
+        Ask the model > Call tools
+        Call tools > Ask the model
+        Ask the model > Draft: no call
+        Draft > Critic
+        Critic > Ask the model: feedback
+        Critic > Answer: passed, or limit
+        Ask the model > Answer: step limit
+        """,
+        {
+            "Ask the model": MODEL,
+            "Call tools": CALLS,
+            "Draft": "draft",
+            "Critic": "critic critique",
+        },
+    ),
+    limits={"max_steps": (0, 100), "max_reflections": (0, 100)},
+    cards=[Card(Draft, compare_with="previous")],
+    not_passed=["max_reflections"],
+    examples=[
+        Example(
+            tasks.LAKE, tasks.DEEPER, options={"critic": no_shop_talk}, rival="function_calling"
+        ),
+        Example("Who designed the Willow Bridge?", "The Willow Bridge was designed by Ida Renn."),
+        Example(
+            tasks.LAKE,
+            tasks.DEEPER,
+            options={"critic": full_sentence},
+            rival="function_calling",
+            is_retired=True,
+        ),
+    ],
+    chinese=Path(__file__).with_name("chinese.json"),
+)

@@ -1,5 +1,9 @@
 """The REST routes."""
 
-from agentkit.server.routes.sessions import router
+from fastapi import APIRouter
 
-__all__ = ["router"]
+from agentkit.server.routes import nodes, runs, sessions, tools
+
+router = APIRouter()
+for part in (sessions, runs, nodes, tools):
+    router.include_router(part.router)
