@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from agentkit.core import Json, Tool
+from agentkit.core import Ask, Json, Tool
 from agentkit.parsing.actions import Action, find_tool, parse_action
 from agentkit.parsing.arguments import as_answer, as_arguments
 from agentkit.parsing.labels import find_labels, until_next_label, without_stop_word
@@ -64,6 +64,7 @@ def parse_step(text: str, tools: Sequence[Tool | Json] = (), cut_off: bool = Fal
     name = tool["name"] if tool else action.name
     if name != action.name:
         repairs = [*repairs, f"Took {action.name} to mean the tool {name}."]
+    name = Ask([], actions=specs).choice_of(name) if specs else name
     return replace(step, tool=name, args=as_arguments(action.argument, tool), repairs=repairs)
 
 

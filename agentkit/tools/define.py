@@ -50,6 +50,7 @@ class Method(Tool):
 class _BuiltIn(Tool):
     """Its schema is made when first read, since pydantic would slow `import agentkit` down."""
 
+    __qualname__ = "Tool"  # for its repr
     arguments: Arguments
 
     @cached_property

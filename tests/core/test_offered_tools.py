@@ -6,6 +6,7 @@ from agentkit import Ask, Call, Run
 from agentkit.core import Observation
 from agentkit.flows import Flow
 from agentkit.models import Scripted
+from agentkit.parsing import parse_step
 from agentkit.patterns import function_calling, hitl, react
 from agentkit.patterns.triage import only
 from tests.helpers import Desk, act, finish, of_kind
@@ -19,6 +20,11 @@ def rebuilds_the_call(task, tools):
     return (yield Call(call.tool, call.args | {"text": "y"})).text
 
 
+def parses_for_itself(task, tools):
+    step = parse_step((yield Ask(task)).text, tools)
+    return (yield Call(step.tool, step.args)).text
+
+
 @pytest.mark.parametrize("is_loaded_midway", [False, True])
 @pytest.mark.parametrize(
     ("inner", "script"),
@@ -28,6 +34,7 @@ def rebuilds_the_call(task, tools):
         (function_calling, ['<tool_call>{"name": "stamp", "arguments": {"text": "x"}}', "ok"]),
         (hitl, [STAMP, "ok"]),
         (rebuilds_the_call, [STAMP]),
+        (parses_for_itself, [act("stamp", text="x")]),
     ],
 )
 def test_a_sub_pattern_is_held_to_its_tools(inner, script, is_loaded_midway):
