@@ -8,7 +8,7 @@ from agentkit import tools
 from agentkit.core import Tool
 from agentkit.host.settings import Settings
 from agentkit.patterns.about import about_of
-from agentkit.tools.builtin import payments, shop
+from agentkit.tools.builtin import inbox, library, payments, project, shop
 from agentkit.tools.builtin.coding import script
 from agentkit.tools.plugins import Loader
 
@@ -29,7 +29,10 @@ def builtin_tools() -> dict[str, Tool]:
         "script": script,
         "local_search": tools.local_search(),
         "fixed_clock": tools.fixed_clock(),
-        **{tool.name: tool for tool in shop.TOOLS + payments.TOOLS},
+        **{tool.name: tool for tool in shop.TOOLS + payments.TOOLS + project.TOOLS},
+        "read_inbox": inbox.read_inbox,
+        "load_skill": tools.skills(),
+        "find_book": library.find_book,
     }
 
 

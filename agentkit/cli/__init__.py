@@ -6,7 +6,9 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from agentkit.cli.arguments import parser
-from agentkit.cli.running import FAILED, WRONG_USAGE, UsageError
+from agentkit.cli.running import FAILED, WRONG_USAGE
+from agentkit.cli.tool_options import mcp_servers
+from agentkit.cli.usage import UsageError
 from agentkit.host.keys import hide_keys
 from agentkit.host.settings import SettingsError, changed_settings
 from agentkit.host.textfiles import FileError
@@ -19,7 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     arguments = parser().parse_args(argv)
     try:
-        with changed_settings(_recordings_named_in(arguments)):
+        with changed_settings(_recordings_named_in(arguments)), mcp_servers(arguments):
             return int(arguments.command(arguments))
     except (UsageError, FileError, SettingsError) as error:
         print(f"agentkit: {hide_keys(str(error))}", file=sys.stderr)

@@ -4,8 +4,9 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
 
-from agentkit.cli import doctor, evaluating, flows, launching, running, serving
+from agentkit.cli import doctor, evaluating, flows, launching, memory, running, serving
 from agentkit.cli.recording import command as recording
+from agentkit.cli.tool_options import EMBEDDERS, USUAL_USER
 from agentkit.models import MODEL_CHOICES
 from agentkit.models.recorded import FILE_NAME
 from agentkit.patterns import PATTERNS
@@ -81,6 +82,11 @@ def parser() -> ArgumentParser:
     about = "by default the endpoint, if one is set; local agrees to the download"
     record.add_argument("--model", choices=("local", "remote"), help=about)
 
+    remembered = command("memory", memory.memory)
+    remembered.add_argument("user", nargs="?", default=USUAL_USER, help=f"by default {USUAL_USER}")
+    remembered.add_argument("--forget", metavar="ID", help="delete one fact")
+    remembered.add_argument("--forget-all", action="store_true", help="delete all of this user's")
+
     _add_eval_options(command("eval", evaluating.evaluate))
     about = "the port that a class joins at; by default 7860"
     check = command("doctor", doctor.doctor)
@@ -125,10 +131,18 @@ def _add_tools(command: ArgumentParser) -> None:
     command.add_argument("--plugins", type=Path, metavar="FOLDER", help="by default ./plugins")
     about = "search these documents: a folder or file of PDF, Word, HTML, notebooks or text"
     command.add_argument("--docs", type=Path, metavar="PATH", help=about)
+    about = "search them by meaning, and not by keywords; it agrees to a download of 91 or 480 MB"
+    command.add_argument("--by-meaning", nargs="?", const="english", choices=EMBEDDERS, help=about)
+    about = "add the tools of this MCP server; it may be given several times"
+    command.add_argument("--mcp", action="append", default=[], metavar="COMMAND_OR_URL", help=about)
+    about = "add the tool load_skill, for each NAME/SKILL.md in this folder"
+    command.add_argument("--skills", type=Path, metavar="FOLDER", help=about)
 
 
 def _add_run_options(command: ArgumentParser) -> None:
     _add_model_and_tools(command)
+    about = "add the tools remember and recall, on this user's memory"
+    command.add_argument("--user", metavar="NAME", help=about)
     command.add_argument("--step", action="store_true", help="wait for Enter after each event")
     command.add_argument("--json", action="store_true", help="print one event a line, as JSON")
     command.add_argument("--save", type=Path, metavar="FILE", help="keep the run in this file")

@@ -5,25 +5,20 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from agentkit.cli.running import (
-    ANSWERED,
-    FAILED,
-    UsageError,
-    chosen_tools,
-    own_or_named,
-    wrong_usage,
-)
+from agentkit.cli.running import ANSWERED, FAILED, own_or_named
+from agentkit.cli.tool_options import chosen_tools
+from agentkit.cli.usage import UsageError, wrong_usage
 from agentkit.core import ModelError
 from agentkit.host.settings import Settings
 from agentkit.toolsets import DEFAULT_TOOLS
 from agentkit.views.terminal import printable
 
-SUITES = ("triage", "self-correction", "word-problems")
+SUITES = ("triage", "self-correction", "injection", "word-problems")
 FOR_COMPARISONS = ("patterns", "tools", "docs", "match", "max_steps", "system_prompt")
 
 
 def evaluate(arguments: Namespace) -> int:
-    """Measure triage, self-correction, or patterns side by side."""
+    """Measure triage, self-correction, defences against injection, or patterns side by side."""
     suite = arguments.suite.replace("_", "-")
     if suite not in SUITES and not Path(arguments.suite).exists():
         raise UsageError(f"{arguments.suite} is no file, and none of {', '.join(SUITES)}.")
@@ -49,12 +44,14 @@ def _run(suite: str, arguments: Namespace, out: Path) -> Any:
     given = {name: value for name in FOR_COMPARISONS if (value := getattr(arguments, name))}
     if arguments.cases and suite != "triage":
         raise UsageError("--cases is for triage. For questions, write: agentkit eval FILE")
-    if suite in ("triage", "self-correction") and given:
+    if suite in ("triage", "self-correction", "injection") and given:
         raise UsageError(f"--{next(iter(given)).replace('_', '-')} is not for {suite}.")
     if suite == "triage":
         return evals.evaluate_triage(*filter(None, [arguments.cases]), **common)
     if suite == "self-correction":
         return evals.evaluate_self_correction(**common)
+    if suite == "injection":
+        return evals.evaluate_injection(**common)
 
     names = given.pop("patterns", "no-tools,react").replace("，", ",").split(",")
     patterns = [own_or_named(name.strip()) for name in names if name.strip()]

@@ -7,7 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from agentkit.cli.running import ANSWERED, UsageError, chosen_tools, events_only, play, wrong_usage
+from agentkit.cli.running import ANSWERED, events_only, play
+from agentkit.cli.tool_options import chosen_tools
+from agentkit.cli.usage import UsageError, wrong_usage
 from agentkit.flows import Flow
 from agentkit.flows.tools import tools_for
 from agentkit.host.datafiles import SUFFIXES

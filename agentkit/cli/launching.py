@@ -5,7 +5,8 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from agentkit.cli.running import UsageError, chosen_tools, wrong_usage
+from agentkit.cli.tool_options import adds_tools, chosen_tools
+from agentkit.cli.usage import UsageError, wrong_usage
 from agentkit.flows import Flow
 from agentkit.host.own_code import load_function, names_a_file
 from agentkit.lessons.course import copy_course, folder_for_new_lessons
@@ -22,10 +23,10 @@ def app(arguments: Namespace) -> int:
         with wrong_usage():
             launch(
                 arguments.port,
-                arguments.docs,
+                None if arguments.by_meaning else arguments.docs,
                 open_browser=not arguments.no_browser,
                 patterns=[_pattern(spec) for spec in arguments.pattern],
-                tools=chosen_tools(arguments, []) if arguments.tools else None,
+                tools=_tools(arguments),
                 task=arguments.task,
                 classroom=arguments.classroom,
                 cap=USUAL_CAP if arguments.cap is None else arguments.cap,
@@ -35,6 +36,11 @@ def app(arguments: Namespace) -> int:
             raise
         raise UsageError("That port is in use. Choose another with --port.") from None
     return 0
+
+
+def _tools(arguments: Namespace) -> list[Any] | None:
+    is_chosen = arguments.tools or adds_tools(arguments)
+    return chosen_tools(arguments, ["search"] if arguments.docs else []) if is_chosen else None
 
 
 def _pattern(spec: str) -> Any:

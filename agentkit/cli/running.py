@@ -10,21 +10,18 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from agentkit.cli.asking import ask_the_person, wait_for_enter
+from agentkit.cli.tool_options import chosen_tools
+from agentkit.cli.usage import UsageError, wrong_usage
 from agentkit.core import Event, PatternError
 from agentkit.host.own_code import load_function, names_a_file
 from agentkit.host.settings import Settings
 from agentkit.run import Run
 from agentkit.run.examples import find_example, unsaved_options
 from agentkit.storage.saved_run import SavedRun
-from agentkit.tools.plugins import FolderLoader
-from agentkit.toolsets import tools_named, usual_tools
+from agentkit.toolsets import usual_tools
 from agentkit.views import terminal
 
 ANSWERED, FAILED, WRONG_USAGE, WAITING = 0, 1, 2, 3
-
-
-class UsageError(Exception):
-    """The command line is wrong. The message says how."""
 
 
 def run(arguments: Namespace) -> int:
@@ -58,7 +55,8 @@ def resume(arguments: Namespace) -> int:
         if loaded.status != "done" and (missing := loaded.recipe.missing):
             needed = ", ".join(missing)
             raise UsageError(
-                f"To go on, this run needs {needed}. See --pattern, --tools and --docs."
+                f"To go on, this run needs {needed}. "
+                "See --pattern, --tools, --docs, --mcp and --user."
             )
         return play(loaded, arguments, output, arguments.save or arguments.file)
 
@@ -108,28 +106,9 @@ def own_or_named(spec: str) -> Any:
     return load_function(spec) if names_a_file(spec) else spec
 
 
-def chosen_tools(arguments: Namespace, usual: Any) -> list[Any]:
-    given = usual if arguments.tools is None else arguments.tools.replace("，", ",").split(",")
-    names = [name.strip() for name in given if isinstance(name, str) and name.strip()]
-    if arguments.docs and "search" not in names:
-        raise UsageError("--docs is for the search tool: add search to --tools.")
-    own = [load_function(name) for name in names if names_a_file(name)]
-    own += [each for each in given if not isinstance(each, str)]
-    loader = FolderLoader(arguments.plugins) if arguments.plugins else None
-    return tools_named([n for n in names if not names_a_file(n)], arguments.docs, loader) + own
-
-
 @contextmanager
 def events_only() -> Iterator[TextIO]:
     """What a student's tool or pattern prints goes to standard error, clear of the events."""
     output = sys.stdout
     with redirect_stdout(sys.stderr):
         yield output
-
-
-@contextmanager
-def wrong_usage() -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, PatternError) as error:
-        raise UsageError(str(error)) from None

@@ -3,7 +3,9 @@
 from argparse import Namespace
 from contextlib import suppress
 
-from agentkit.cli.running import ANSWERED, UsageError, chosen_tools, wrong_usage
+from agentkit.cli.running import ANSWERED
+from agentkit.cli.tool_options import chosen_tools
+from agentkit.cli.usage import UsageError, wrong_usage
 from agentkit.toolsets import DEFAULT_TOOLS
 
 

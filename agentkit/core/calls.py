@@ -10,7 +10,6 @@ started     ->  observation; or, found after a crash, back to the gate
 import json
 from collections.abc import Callable
 from copy import deepcopy
-from dataclasses import asdict
 from functools import partial
 
 from agentkit.core.background import in_background
@@ -47,7 +46,7 @@ class Calls:
                 yield Wait()
             elif last.kind == "decision" and not last.approved:
                 result = self._rejection(last)
-                yield record("observation", **asdict(result), by="person", rejected_by=last.by)
+                yield record("observation", **result.fields(), by="person", rejected_by=last.by)
             else:
                 yield from self._ask_or_run(call, last, record)
 
@@ -63,7 +62,7 @@ class Calls:
             check_offered(call)
             tool = self.toolbox.check(last.tool, args)
         except ToolError as error:
-            yield record("observation", **asdict(Result(f"Error: {error}", True)), by="agentkit")
+            yield record("observation", **Result(f"Error: {error}", True).fields(), by="agentkit")
             return
         approved = last.kind == "decision"
         if not approved and (reason := reason_to_ask(self.log, place, tool, self._running)):
@@ -73,7 +72,7 @@ class Calls:
         result = yield from self._run(tool, args, place)
         consent = {"approved_by": last.by} if approved else {}
         edit = {"edited_args": args} if approved and args != call.args else {}
-        yield record("observation", **asdict(result), by="tool", **consent, **edit)
+        yield record("observation", **result.fields(), by="tool", **consent, **edit)
 
     def _run(self, tool: Tool, args: Json, place: Place) -> Work[Result]:
         if tool.uses_state:  # no other branch moves meanwhile, so changes cannot collide

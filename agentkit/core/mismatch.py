@@ -36,5 +36,6 @@ def _between_asks(old: Ask, new: Ask) -> str:
             return (
                 f"message {number} had «{str(before)[excerpt]}» and now has «{str(now)[excerpt]}»"
             )
-    changed = [name for name, value in old.content().items() if new.content()[name] != value]
+    was, now_is = old.content(), new.content()
+    changed = [name for name in was | now_is if was.get(name) != now_is.get(name)]
     return f"the request differs in its {' and '.join(changed)}"

@@ -51,6 +51,8 @@ class Ask(Request):
     schema: Json | None  # the reply should be JSON that fits this
     actions: list[Json] | None  # the reply should be a Thought and an Action with these tools
     purpose: str  # a label for the trace, such as "planner"
+    temperature: float | None  # by default, the model's own setting
+    sample: int | None  # tells apart requests that are otherwise equal, to draw several replies
 
     def __init__(
         self,
@@ -60,19 +62,22 @@ class Ask(Request):
         schema: Json | None = None,
         actions: Sequence[Tool | Json] | None = None,
         purpose: str = "",
+        temperature: float | None = None,
+        sample: int | None = None,
     ) -> None:
         self.messages = [user(messages)] if isinstance(messages, str) else list(messages)
         self.tools = _specs(tools)
         self.stop = [stop] if isinstance(stop, str) else list(stop)
         self.schema = schema
         self.actions = None if actions is None else _specs(actions)
-        self.purpose = purpose
+        self.purpose, self.temperature, self.sample = purpose, temperature, sample
         if not all(isinstance(message, dict) and "role" in message for message in self.messages):
             raise PatternError("Ask takes messages. Wrap each text in user(...) or assistant(...).")
 
     def content(self) -> Json:
         names = ("messages", "tools", "stop", "schema", "actions")
-        return {name: getattr(self, name) for name in names}
+        if_set = [name for name in ("temperature", "sample") if getattr(self, name) is not None]
+        return {name: getattr(self, name) for name in (*names, *if_set)}
 
     def choice_of(self, tool: str) -> Choice:
         """Mark a name as the model's, so that the runner can hold it to what was offered here."""

@@ -1,7 +1,7 @@
 """What a tool is, and what the runner needs from whoever holds the tools."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, Protocol
 
 Json = dict[str, Any]
@@ -40,6 +40,10 @@ class Result:
     seconds: float = 0.0
     outcome_unknown: bool = False  # after a time-out, the tool may still do its work
     changes: list[Json] = field(default_factory=list)  # to the run's state
+    traffic: list[Json] = field(default_factory=list)  # with a tool's server, for Inside to show
+
+    def fields(self) -> Json:
+        return {name: v for name, v in asdict(self).items() if v or name != "traffic"}
 
     def __str__(self) -> str:
         return self.text

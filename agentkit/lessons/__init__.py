@@ -2,6 +2,7 @@
 
 from agentkit.lessons.checking import check
 from agentkit.lessons.showing import ask, first, plays_our_recordings, sketch
+from agentkit.lessons.vectors import recorded_vectors
 from agentkit.views.source import source
 
-__all__ = ["ask", "check", "first", "plays_our_recordings", "sketch", "source"]
+__all__ = ["ask", "check", "first", "plays_our_recordings", "recorded_vectors", "sketch", "source"]

@@ -60,9 +60,14 @@ def first(run: Run, kind: str) -> Event:
 
 def plays_our_recordings(model: object) -> bool:
     """A lesson's prose is about these. A teacher's own recordings may well go otherwise."""
-    if recorder := Recorder.at_work():
-        return Path(recorder.file) == SHIPPED.resolve()
+    if Recorder.at_work():
+        return is_recording_ours()
     return model == "recorded" and not own_recordings()
+
+
+def is_recording_ours() -> bool:
+    recorder = Recorder.at_work()
+    return bool(recorder and Path(recorder.file) == SHIPPED.resolve())
 
 
 def sketch(*lines: str) -> Picture:

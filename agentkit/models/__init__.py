@@ -1,7 +1,9 @@
 """Who can answer a pattern: an endpoint, a model on this computer, a recording, or a script."""
 
 from agentkit.core import Model, ModelError, Reply
+from agentkit.models.by_role import ByRole
 from agentkit.models.choose import MODEL_CHOICES, Auto, choose_model
+from agentkit.models.embedding import Embedder
 from agentkit.models.local.model import Local
 from agentkit.models.person import Person
 from agentkit.models.recorded import Recorded
@@ -9,6 +11,6 @@ from agentkit.models.remote.client import Remote
 from agentkit.models.scripted import Scripted
 
 __all__ = [
-    "MODEL_CHOICES", "Auto", "Local", "Model", "ModelError", "Person", "Recorded", "Remote",
-    "Reply", "Scripted", "choose_model",
+    "MODEL_CHOICES", "Auto", "ByRole", "Embedder", "Local", "Model", "ModelError", "Person",
+    "Recorded", "Remote", "Reply", "Scripted", "choose_model",
 ]  # fmt: skip

@@ -19,7 +19,8 @@ def with_prompted_tools(ask: Callable[[Ask], Reply], request: Ask) -> Reply:
     prompt = PROMPT.format(tools=describe(request.tools), step_format=STEP_FORMAT)
     if messages and messages[0]["role"] == "system":
         prompt = f"{messages.pop(0)['content']}\n{prompt}"
-    reply = ask(Ask([system(prompt), *messages], stop=["\nObservation:"], actions=request.tools))
+    as_text = replace(request, messages=[system(prompt), *messages], tools=[], schema=None)
+    reply = ask(replace(as_text, stop=["\nObservation:"], actions=request.tools))
     try:
         step = parse_step(reply.text, request.tools, reply.cut_off)
     except Unreadable:

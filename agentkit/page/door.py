@@ -1,6 +1,7 @@
 """What every request to the page passes first: who it is from, and whether its path is ours."""
 
 import re
+import secrets
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
@@ -17,6 +18,7 @@ OURS = re.compile(r"/(|ak/[\w.]+)")
 MOST_BODY_BYTES = MOST_BYTES * 3 // 2  # a file comes in base64
 ONLY_THIS_SERVER = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
 COOKIE_SECONDS = 12 * 3600
+VISITOR, VISITOR_SECONDS = "agentkit-visitor", 365 * 86_400  # the cookie that finds one's memory
 
 
 class Door:
@@ -37,6 +39,9 @@ class Door:
                     scope["path"].startswith(gradio.FIXED_ASSETS) and message["status"] == 200
                 )
                 headers["Cache-Control"] = "max-age=604800, immutable" if is_fixed else "no-cache"
+                if scope["path"] == "/" and VISITOR not in Request(scope).cookies:
+                    cookie = f"{VISITOR}={secrets.token_hex(16)}; Max-Age={VISITOR_SECONDS}"
+                    headers.append("Set-Cookie", f"{cookie}; Path=/; HttpOnly; SameSite=Lax")
             await send(message)
 
         await (self._answer(Request(scope)) or self.app)(scope, receive, send_with_headers)

@@ -7,7 +7,7 @@ import gradio as gr
 
 from agentkit.core import Json
 from agentkit.host.language import say
-from agentkit.page import class_drawer, more_runs, settings_drawer
+from agentkit.page import class_drawer, memory_drawer, more_runs, settings_drawer
 from agentkit.page.keeping import MOST_BYTES, TOO_BIG, uploaded
 from agentkit.page.screen import Screen
 from agentkit.page.visit import Visit
@@ -22,6 +22,7 @@ DRAWERS = {
     "what-if": "What if",
     "compare": "Compare",
     "chat": "Follow up",
+    "memory": "Memory",
     "keep": "Keep",
     "settings": "Settings",
     "class": "Class",
@@ -52,6 +53,8 @@ def add(screen: Screen, visits: Visits) -> None:
     with drawer("chat"):
         more_runs.add_follow_up(screen)
         screen.html("tree", _if_open("chat", lambda v: panes.tree(v.player) if v.player else ""))
+    with drawer("memory"):
+        memory_drawer.add(screen)
     with drawer("keep"):
         _add_keep(screen)
     with drawer("settings"):

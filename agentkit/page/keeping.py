@@ -50,8 +50,8 @@ def opened(saved: SavedRun, preferences: Preferences) -> Run:
         run.recipe.missing += [
             f"{n} ≤ {most}" for n, most in highest.items() if saved.options.get(n, 0) > most
         ]
-        if saved.pattern.startswith(FLOW) and not is_our_flow:
-            run.recipe.missing.append(saved.pattern)  # a flow is a program
+        if (saved.pattern.startswith(FLOW) and not is_our_flow) or (entry and entry.runs_code):
+            run.recipe.missing.append(saved.pattern)  # a flow is a program too
     return run
 
 

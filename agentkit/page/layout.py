@@ -45,8 +45,7 @@ def _add_looks(screen: Screen) -> None:
 
 def _add_choices(screen: Screen) -> None:
     def patterns(visit: Visit) -> Json:
-        choices = [(say(entry.name), id) for id, entry in visit.menu.entries.items()]
-        return {"choices": choices, "value": visit.entry.id}
+        return {"choices": visit.menu.choices(), "value": visit.entry.id}
 
     def examples(visit: Visit) -> Json:
         tasks = visit.entry.tasks
@@ -54,7 +53,7 @@ def _add_choices(screen: Screen) -> None:
         return {"choices": [(task, task) for task in tasks], "value": chosen}
 
     with gr.Row(elem_id="choices") as row:
-        screen.dropdown("Pattern", Visit.pick_pattern, patterns, scale=3)
+        screen.dropdown("Pattern", Visit.pick_pattern, patterns, scale=4)
         screen.dropdown("Example", Visit.pick_example, examples, scale=5)
         task = screen.textbox("task", "Task", _task_hint, scale=7, max_lines=3)
     screen.show(row, lambda visit: {"visible": not visit.is_following})

@@ -9,17 +9,19 @@ from pathlib import Path
 from agentkit.core import Json, Tool
 from agentkit.flows import Flow
 from agentkit.flows.running import run_flow
+from agentkit.host.language import say
 from agentkit.patterns import Pattern
-from agentkit.patterns.about import about_of, limits_of
+from agentkit.patterns.about import GROUPS, about_of, limits_of
 from agentkit.run.examples import catalogue, examples_of, find_example
 from agentkit.run.recipe import FLOW, Recipe, Tools, find_pattern, flow_if_named
 from agentkit.tools import Registry, local_search
+from agentkit.tools.mcp import McpTool
 from agentkit.toolsets import LESSON_TOOLS, builtin_tools, usual_tools
 from agentkit.views.flowcharts import StepsTaken, flowchart
 from agentkit.views.source import source
 
 # A student's run is on the teacher's computer. These reach its files, its key or its processor.
-NOT_FOR_STUDENTS = ("read_file", "search", "python")
+NOT_FOR_STUDENTS = ("read_file", "search", "python", "run_tests")
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,14 @@ class Entry:
         if isinstance(self.pattern, Flow):
             return self.pattern.description
         return (inspect.getdoc(self.pattern) or "A pattern of your own.").splitlines()[0]
+
+    @property
+    def group(self) -> str:
+        return about_of(self.pattern).group
+
+    @property
+    def runs_code(self) -> bool:
+        return about_of(self.pattern).runs_code
 
     @cached_property
     def limits(self) -> Json:
@@ -79,20 +89,22 @@ class Menu:
         self._own_tools = {tool.name: tool for tool in Registry(tools or [])}
         self._documents = {"search": local_search(docs)} if docs else {}
         entries = [_entry(pattern, task) for pattern in patterns]
-        entries += [_entry(id) for id in catalogue() if all(id != entry.id for entry in entries)]
+        others = [_entry(id) for id in catalogue() if all(id != entry.id for entry in entries)]
+        entries += sorted(others, key=lambda entry: (*GROUPS, entry.group).index(entry.group))
         self.entries = {entry.id: entry for entry in entries}
         self.first = entries[0]
         self.limits = list(dict.fromkeys(name for entry in entries for name in entry.limits))
         brought = (tool for entry in entries for tool in entry.tools if not isinstance(tool, str))
         self._patterns_tools = {tool.name: tool for tool in map(_as_tool, brought)}
 
-    def tools(self, is_student: bool) -> dict[str, Tool]:
+    def tools(self, is_student: bool, their_own: Sequence[Tool] = ()) -> dict[str, Tool]:
         """By the names that a model calls them."""
         hidden = ("script", "local_search", "fixed_clock")
         tools = {name: tool for name, tool in builtin_tools().items() if name not in hidden}
-        tools |= self._patterns_tools | self._own_tools
+        tools |= self._patterns_tools | {tool.name: tool for tool in their_own} | self._own_tools
         if is_student:
             barred = [builtin_tools()[name] for name in NOT_FOR_STUDENTS]
+            barred += [tool for tool in tools.values() if isinstance(tool, McpTool)]
             tools = {name: tool for name, tool in tools.items() if tool not in barred}
             tools.setdefault("search", builtin_tools()["local_search"])
         return tools | self._documents
@@ -104,6 +116,13 @@ class Menu:
         given = next((each.tools for each in [example, *examples_of(entry.id)] if each), None)
         given = usual_tools(entry.pattern) if given in (None, LESSON_TOOLS) else given
         return [each if isinstance(each, str) else _as_tool(each).name for each in given or []]
+
+    def choices(self) -> list[tuple[str, str]]:
+        """For a list on the page: each entry's group and name, and its id."""
+        return [
+            (" · ".join(say(words) for words in (entry.group, entry.name) if words), id)
+            for id, entry in self.entries.items()
+        ]
 
     def entry(self, id: str) -> Entry:
         if id not in self.entries:

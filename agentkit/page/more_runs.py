@@ -44,8 +44,7 @@ def add_compare(screen: Screen) -> None:
     def rivals(visit: Visit) -> Json:
         example = find_example(visit.entry.id, visit.task)
         chosen = visit.drafts.suggest("rival", (example or Example).rival).value
-        choices = [(say(entry.name), id) for id, entry in visit.menu.entries.items()]
-        return {"choices": choices, "value": chosen}
+        return {"choices": visit.menu.choices(), "value": chosen}
 
     def race(visit: Visit, id: str) -> None:
         entry = visit.menu.entry(id)

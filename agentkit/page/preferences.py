@@ -1,6 +1,7 @@
 """One visitor's settings, and the runs that they lead to. Nothing here is written to disk."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from urllib.parse import urlsplit
 
 from agentkit.core import Json, Model, Tool
@@ -10,11 +11,13 @@ from agentkit.host.settings import Settings
 from agentkit.models import Local, Remote
 from agentkit.models.recorded import is_in_own_recordings
 from agentkit.page.drafts import Drafts
+from agentkit.page.memory import VisitorsMemory
 from agentkit.page.menu import NOT_FOR_STUDENTS, Entry, Menu
 from agentkit.page.turns import Seat
 from agentkit.player.ways_on import NEEDS_A_MODEL, Offer, live_offer, model_at
 from agentkit.run import Run
 from agentkit.run.examples import find_example
+from agentkit.tools.builtin.memory import memory_tools
 from agentkit.toolsets import builtin_name, pinned
 
 MODELS = {
@@ -34,6 +37,7 @@ class Preferences:
     menu: Menu
     drafts: Drafts  # where the system prompt and the limits are typed
     seat: Seat | None  # a student's
+    memory: VisitorsMemory
     model: str = "auto"
     tools: list[str] | None = None  # None: those that the pattern usually has
     own_model: Remote | None = field(default=None, repr=False)
@@ -48,9 +52,9 @@ class Preferences:
             return list(STUDENTS_MODELS)
         return [name for name in MODELS if name != "class" and (name != "own" or self.own_model)]
 
-    @property
+    @cached_property
     def offered_tools(self) -> dict[str, Tool]:
-        return self.menu.tools(is_student=bool(self.seat))
+        return self.menu.tools(bool(self.seat), memory_tools(self.memory))
 
     @property
     def key(self) -> str:
@@ -72,6 +76,8 @@ class Preferences:
 
     def start(self, entry: Entry, task: str, like: Entry | None = None) -> Run:
         """With `like`, it gets that pattern's tools, and recordings if that one has them."""
+        if self.seat and entry.runs_code:
+            raise ValueError(say("Only the teacher can run this: it runs code on their computer."))
         example, like = find_example(entry.id, task), like or entry
         known = example or find_example(like.id, task)
         is_example = bool(known and known.is_recorded) or is_in_own_recordings(task)

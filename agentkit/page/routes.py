@@ -10,6 +10,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from agentkit.host.language import in_language
+from agentkit.page.door import VISITOR
 from agentkit.page.screen import Screen
 from agentkit.page.visit import Visit
 from agentkit.page.visits import TooManyTabs, Visits
@@ -39,7 +40,7 @@ def routes(screen: Screen, visits: Visits) -> APIRouter:
 
     async def visit_of(request: Request, tab: Tab) -> Visit:
         try:
-            return visits.of(request.scope["seat"], tab)
+            return visits.of(request.scope["seat"], tab, request.cookies.get(VISITOR, ""))
         except TooManyTabs:
             raise HTTPException(429, "Close one of your other tabs.") from None
 

@@ -1,11 +1,13 @@
 """One browser tab's state: what is chosen in it, and the runs that came of that."""
 
+import secrets
 from collections.abc import Callable
 from threading import RLock
 
 from agentkit.page.changes import Changes
 from agentkit.page.classroom import Classroom
 from agentkit.page.drafts import Drafts
+from agentkit.page.memory import Memories, VisitorsMemory
 from agentkit.page.menu import Entry, Menu
 from agentkit.page.preferences import Preferences
 from agentkit.page.turns import Seat
@@ -16,10 +18,17 @@ from agentkit.run import Run
 class Visit:
     """A student's buttons act on `player` alone. The teacher's is only ever read, as `shown`."""
 
-    def __init__(self, menu: Menu, room: Classroom | None = None, seat: Seat | None = None) -> None:
+    def __init__(
+        self,
+        menu: Menu,
+        room: Classroom | None = None,
+        seat: Seat | None = None,
+        memory: VisitorsMemory | None = None,
+    ) -> None:
         self.menu, self.room, self.seat = menu, room, seat
         self.drafts, self.changes, self.lock = Drafts(), Changes(), RLock()
-        self.preferences = Preferences(menu, self.drafts, seat)
+        memory = memory or VisitorsMemory(Memories(), secrets.token_hex())
+        self.preferences = Preferences(menu, self.drafts, seat, memory)
         self.player: Player | None = None
         self.is_following = bool(seat)
         self.language = ""  # until the browser has said

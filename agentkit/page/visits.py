@@ -7,6 +7,7 @@ from threading import Lock
 from agentkit.host.keys import forget_key
 from agentkit.host.settings import Settings
 from agentkit.page.classroom import Classroom
+from agentkit.page.memory import Memories, VisitorsMemory
 from agentkit.page.menu import Menu
 from agentkit.page.turns import Seat
 from agentkit.page.visit import Visit
@@ -31,7 +32,7 @@ class Visits:
     def __init__(self, menu: Menu, room: Classroom | None) -> None:
         self.menu, self.room = menu, room
         self._stays: dict[tuple[Seat | None, str], Stay] = {}
-        self._lock = Lock()
+        self._lock, self._memories = Lock(), Memories()
         chosen = Settings().number("AGENTKIT_VISIT_SECONDS", 1, 86_400)
         self.grace = chosen or AFTER_CLOSING_SECONDS
         if room:
@@ -41,10 +42,10 @@ class Visits:
     def all(self) -> list[Visit]:
         return [stay.visit for stay in list(self._stays.values())]
 
-    def of(self, seat: Seat | None, tab: str) -> Visit:
+    def of(self, seat: Seat | None, tab: str, visitor: str = "") -> Visit:
         """By seat as well as by tab, so that to know another's tab is of no use."""
         with self._lock:
-            stay = self._stays.get((seat, tab)) or self._arrive(seat, tab)
+            stay = self._stays.get((seat, tab)) or self._arrive(seat, tab, visitor or tab)
             stay.ends_at = time.monotonic() + self.grace * SILENCE_FACTOR
             return stay.visit
 
@@ -64,7 +65,7 @@ class Visits:
             forget_key(key)
             Settings()  # which remembers its own keys again, in case it was one of those
 
-    def _arrive(self, seat: Seat | None, tab: str) -> Stay:
+    def _arrive(self, seat: Seat | None, tab: str, visitor: str) -> Stay:
         theirs = [key for key in self._stays if seat and key[0] is seat]
         if len(theirs) >= MOST_TABS_A_STUDENT:
             oldest = min(theirs, key=lambda key: self._stays[key].ends_at)
@@ -72,7 +73,8 @@ class Visits:
             if silence < min(self.grace, OPEN_TABS_ARE_HEARD_SECONDS):
                 raise TooManyTabs
             self._end(oldest)
-        stay = self._stays[seat, tab] = Stay(Visit(self.menu, self.room, seat))
+        memory = VisitorsMemory(self._memories, visitor)
+        stay = self._stays[seat, tab] = Stay(Visit(self.menu, self.room, seat, memory))
         stay.visit.on_lesson = self._tell_followers
         self._tell_the_queue()
         return stay

@@ -1,14 +1,16 @@
 """Read a reply from inside a pattern: show the repairs, and remind a model that strays."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
-from agentkit.core import Observation, Repair, Reply, Steps, assistant, user
+from agentkit.core import Observation, Repair, Reply, Steps, Tool, assistant, user
 from agentkit.parsing.calls import resembles_a_call
+from agentkit.parsing.code import CODE_FORMAT, Script, parse_script
 from agentkit.parsing.near_json import Unreadable
+from agentkit.parsing.numbered_calls import PLAN_FORMAT, NumberedCall, parse_numbered_calls
 from agentkit.parsing.step import STEP_FORMAT, Step, begins_as_a_step, parse_step
 from agentkit.parsing.structured import parse_structured
 
@@ -16,6 +18,11 @@ T = TypeVar("T")
 
 REMINDERS = 2
 _SAMPLES = {"string": "...", "integer": 1, "number": 1, "boolean": False}
+
+
+class Numbered(NamedTuple):
+    calls: list[NumberedCall]
+    reply: Reply
 
 
 def read_step(reply: Reply) -> Steps[Step | None]:
@@ -28,6 +35,20 @@ def read_step(reply: Reply) -> Steps[Step | None]:
         return replace(step, thought=step.thought or reply.reasoning), step.repairs
 
     return (yield from _read(reply, parse, STEP_FORMAT))
+
+
+def read_script(reply: Reply) -> Steps[Script | None]:
+    """The Thought and the code in a reply. None if the model will not write any."""
+    return (yield from _read(reply, lambda it: parse_script(it.text, it.cut_off), CODE_FORMAT))
+
+
+def read_calls(reply: Reply, tools: Sequence[Tool]) -> Steps[Numbered | None]:
+    """The calls in a plan with variables. None if the model will not keep to the format."""
+
+    def parse(reply: Reply) -> tuple[Numbered, list[str]]:
+        return Numbered(parse_numbered_calls(reply.text, tools, reply.cut_off), reply), []
+
+    return (yield from _read(reply, parse, PLAN_FORMAT))
 
 
 class Structured(NamedTuple):

@@ -14,6 +14,7 @@ P = TypeVar("P", bound=Pattern)
 
 # For a Chart: the events of a model's turn, and those of a tool call.
 MODEL, CALLS = "thought text repair warning prompt", "action approval observation"
+GROUPS = ("Start here", "Planning", "Teams", "Code", "Context", "Safety")  # in the page's order
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ class Card:
     title: str | Callable[[Event], str] = ""
     colour: str = ""  # such as "#c2418c"
     compare_with: str = ""  # a field: the card shows how `text` differs from it
+    is_code: bool = False
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,8 @@ class About:
     tools: Sequence[str | Tool] | None = None  # that it gets when none are given
     examples: Sequence[Example] = ()
     chinese: Mapping[str, str] | Path = field(default_factory=dict)  # for its words; or a JSON file
+    group: str = ""  # under which the page lists it
+    runs_code: bool = False  # a model's, on this computer; so in a class only the teacher may
 
 
 PATTERNS: dict[str, Pattern] = {}

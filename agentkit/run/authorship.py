@@ -26,7 +26,7 @@ def _is_from(reply: Reply, event: Event) -> bool:
         if any(call.content() == called for call in reply.calls):
             return True
         values = event.args.values() if isinstance(event.args, dict) else [event.args]
-        return _are_in(reply, [event.tool, *(text for text in values if isinstance(text, str))])
+        return _are_in(reply, [event.tool, *(each for each in values if type(each) in (str, int))])
     if event.kind == "plan":  # `text` is only a heading, and older steps came from older replies
         steps = event.fields.get("steps", [])
         return _are_in(reply, [step["text"] for step in steps if step["status"] == "waiting"])
@@ -35,7 +35,8 @@ def _is_from(reply: Reply, event: Event) -> bool:
 
 def _are_in(reply: Reply, texts: list[object]) -> bool:
     """Letter for letter, but for what a parser may change: case, punctuation and JSON's escapes."""
-    written = f"{reply.reasoning} {reply.text} {reply.raw}"
+    called = json.dumps([call.args for call in reply.calls], default=str)
+    written = f"{reply.reasoning} {reply.text} {reply.raw} {called}"
     unescaped = _ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), written)
     letters = _letters(f"{written} {unescaped}")
     return all(_letters(str(text)) in letters for text in texts)

@@ -1,6 +1,7 @@
 """A run's views. They only read it."""
 
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 
 from agentkit.core import Event
@@ -11,6 +12,7 @@ from agentkit.run.log_edits import event_at
 from agentkit.run.recipe import FLOW, Recipe
 from agentkit.run.stepping import Stepping
 from agentkit.views import cards
+from agentkit.views.context import ContextBars, Filling
 from agentkit.views.flow_graph import flow_graph, is_node
 from agentkit.views.flowcharts import StepsTaken, flowchart, signs
 from agentkit.views.graphs import Picture
@@ -20,6 +22,8 @@ from agentkit.views.offline import offline_page
 from agentkit.views.pairs import Side
 from agentkit.views.plan_graph import plan_graph
 from agentkit.views.source import Code, source
+
+MOST_BARS = 5  # beside the trace, where the graph needs room too
 
 # core/ knows nothing of drawing, so events learn here how to show themselves in a notebook.
 Event._repr_html_ = cards.card_by_itself  # type: ignore[attr-defined]
@@ -32,6 +36,10 @@ class Showing(Stepping):
 
     def plan_graph(self) -> Picture | None:
         return plan_graph(self.log.events)
+
+    def context(self) -> ContextBars:
+        """What filled the model's context, for each request so far."""
+        return Pictures.of(self).context()
 
     def code(self, seq: int | None = None) -> Code:
         """The pattern's source, lit where it was paused at this event; by default the latest."""
@@ -58,6 +66,8 @@ class Pictures:
         self._recipe, self._steps = recipe, StepsTaken()
         self._latest: dict[object, Event] = {}  # of each sort, which is all that the graphs read
         self._first_outputs: dict[object, Event] = {}  # a flow lists its variables as they came
+        self._requests: dict[int, Event] = {}  # for each reply, the first event that came of it
+        self._fillings: dict[int, Filling] = {}
         for event in events:
             self.add(event)
 
@@ -73,6 +83,15 @@ class Pictures:
         if is_node(event):
             self._first_outputs.setdefault(sort, event)
         self._steps.add(event)
+        if event.reply:
+            self._requests.setdefault(id(event.reply), event)
+
+    def context(self, most: int | None = None) -> ContextBars:
+        latest = list(islice(reversed(self._requests.values()), most))[::-1]
+        for event in latest:
+            if event.reply and event.seq not in self._fillings:
+                self._fillings[event.seq] = Filling.of(event.seq, event.reply)
+        return ContextBars(self._fillings[event.seq] for event in latest)
 
     def chart(self) -> Picture:
         events = list(self._latest.values())
@@ -85,9 +104,14 @@ class Pictures:
 
     def html(self) -> str:
         plan = plan_graph(list(self._latest.values()))
+        pictures: dict[str, Picture | ContextBars | None] = {
+            say("Tokens in the context"): self.context(MOST_BARS),
+            say("The plan"): plan,
+            say("The pattern"): self.chart(),
+        }
         return "".join(
             f"<div>{muted(name)}{picture._repr_html_()}</div>"
-            for name, picture in {say("The plan"): plan, say("The pattern"): self.chart()}.items()
+            for name, picture in pictures.items()
             if picture
         )
 

@@ -60,6 +60,9 @@ class NewTurn(Going):
     max_turns: int | None = Field(
         default=None, ge=0, description="how many earlier turns to remember"
     )
+    user: str | None = Field(
+        default=None, min_length=1, description="offer remember and recall, on this user's memory"
+    )
 
 
 class NewBranch(NewTurn):

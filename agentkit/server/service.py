@@ -13,6 +13,7 @@ from agentkit.flows import Flow
 from agentkit.flows.tools import tools_for
 from agentkit.host.settings import Settings
 from agentkit.models import Recorded, choose_model
+from agentkit.patterns.about import about_of
 from agentkit.run import Run
 from agentkit.run.recipe import FLOW
 from agentkit.server.doorbell import Doorbell
@@ -39,11 +40,13 @@ class Service:
         store.on_change = self.doorbell.ring
         self._room = BoundedSemaphore(MOST_RUNS)
 
-    def start(self, session: Session, message: str, pattern: str, **options: Any) -> Turn:
-        if pattern == "triage":  # it has tools of its own
+    def start(
+        self, session: Session, message: str, pattern: str, user: str = "", **options: Any
+    ) -> Turn:
+        if about_of(pattern).tools is not None:  # it has tools of its own
             return session.start(message, pattern, None, self.model, **options)
-        offer = self.tools.offer()
-        tools = self.tools.for_run(offer)
+        offer = self.tools.offer() + [{"user": user}] * bool(user)
+        tools = self._tools_in(offer)
         if pattern.startswith(FLOW):  # which would help itself to any built-in tool that it names
             needed = tools_for(Flow.load(pattern.removeprefix(FLOW)), tools)[len(tools) :]
             if lacking := [tool.name for tool in needed if tool.name != "script"]:
@@ -53,8 +56,14 @@ class Service:
     def resume(self, node_id: str, first: Callable[[Run], object] = lambda run: None) -> Turn:
         node = self.store.node(node_id)
         with self.store.database.reading() as db:
-            tools = self.tools.for_run(logs.recipe_of(db, node).get("remember") or [])
+            tools = self._tools_in(logs.recipe_of(db, node).get("remember") or [])
         return self.store.get(node.session_id).resume(node, first, tools=tools, model=self.model)
+
+    def _tools_in(self, offer: Sequence[Json]) -> list[Tool]:
+        """The shared tools, and the memory of the user who asked."""
+        memories = [self.store.memory(each["user"]) for each in offer if "user" in each]
+        shared = self.tools.for_run([each for each in offer if "user" not in each])
+        return shared + [tool for memory in memories for tool in memory.tools()]
 
     async def play(self, begin: Callable[[], Turn], wait: bool) -> Json:
         """Each run has a thread of its own, and goes on even if its caller hangs up."""

@@ -10,6 +10,7 @@ from sqlalchemy import insert, select
 from agentkit.host.keys import hide_keys
 from agentkit.sessions import leases, tree
 from agentkit.sessions.database import Database
+from agentkit.sessions.memory import Memory
 from agentkit.sessions.session import Session
 from agentkit.sessions.tables import sessions
 from agentkit.sessions.tree import Node
@@ -42,6 +43,9 @@ class Store:
         self.fail_abandoned()
         with self.database.reading() as db:
             return tree.get_node(db, id)
+
+    def memory(self, user: str) -> Memory:
+        return Memory(self.database, user)
 
     def fail_abandoned(self) -> None:
         for node in leases.fail_abandoned(self.database):

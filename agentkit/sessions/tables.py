@@ -88,3 +88,12 @@ tools = Table(
     Column("name", String(128), primary_key=True),
     Column("definition", AsciiJson),  # null: one of the operator's that has been removed
 )
+# What `remember` keeps. It belongs to a user, and outlasts any session.
+memories = Table(
+    "memories",
+    metadata,
+    Column("user", String(100), primary_key=True),
+    Column("id", String(16), primary_key=True),  # from the text, so that a fact is kept once
+    Column("text", AsciiJson),
+    Column("created_at", Double),
+)

@@ -21,6 +21,7 @@ _FIELDS: dict[str, Json] = {
         "seconds": _NUMBER,
         "changes?": [{"path": [str]}],
         "edited_args?": dict,
+        "traffic?": [dict],
     },
     "answer": {"text": str, "stop_reason": str},
     "error": {"text": str, "stop_reason": str},

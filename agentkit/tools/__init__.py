@@ -14,12 +14,15 @@ from agentkit.tools.builtin import (
 )
 from agentkit.tools.define import tool
 from agentkit.tools.executor import Executor
+from agentkit.tools.mcp import McpError, mcp_tools
 from agentkit.tools.plugins import Plugin, http_tool, plugin_tools
 from agentkit.tools.registry import Registry, describe
 from agentkit.tools.scripts import script_tool
+from agentkit.tools.skill_files import skills
 
 __all__ = [
-    "Executor", "Plugin", "Registry", "Tool", "ToolError", "calculator", "current_time",
-    "describe", "file_reader", "fixed_clock", "http_tool", "local_search", "plugin_tools",
-    "python", "read_file", "script_tool", "search", "tool", "web_search",
+    "Executor", "McpError", "Plugin", "Registry", "Tool", "ToolError", "calculator",
+    "current_time", "describe", "file_reader", "fixed_clock", "http_tool", "local_search",
+    "mcp_tools", "plugin_tools", "python", "read_file", "script_tool", "search", "skills", "tool",
+    "web_search",
 ]  # fmt: skip

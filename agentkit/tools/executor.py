@@ -4,6 +4,7 @@ import re
 import time
 from concurrent.futures import wait
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 from agentkit.core import Json, Result, Tool, ToolError
@@ -62,8 +63,9 @@ class Executor:
             if not isinstance(error, Exception | SystemExit):
                 raise error  # an interrupt is meant for the whole run
             return Result(self._bounded(f"Error: {_cause(error)}"), True, seconds)
-        text, new_changes = future.result()
-        return Result(self._bounded(text), False, seconds, changes=hide_keys(new_changes))
+        result = future.result()
+        hidden: Json = {"changes": hide_keys(result.changes), "traffic": hide_keys(result.traffic)}
+        return replace(result, text=self._bounded(result.text), seconds=seconds, **hidden)
 
     def _bounded(self, text: str) -> str:
         text = hide_keys(text)  # before cutting, or half a key might be left
@@ -88,10 +90,11 @@ def _arguments_for(tool: Tool, args: Json) -> Json:
     return tool.convert(args) if tool.convert else args
 
 
-def _call(tool: Tool, args: Json, state: Json) -> tuple[str, list[Json]]:
+def _call(tool: Tool, args: Json, state: Json) -> Result:
     # The tool changes a copy, so one that fails half way has changed nothing.
     draft = deepcopy(state)
     value = tool.function(
         **_arguments_for(tool, args), **({"state": draft} if tool.uses_state else {})
     )
-    return as_text(settled(value)), changes_between(state, as_json(draft))
+    result = value if isinstance(value, Result) else Result(as_text(settled(value)))
+    return replace(result, changes=changes_between(state, as_json(draft)))

@@ -4,6 +4,8 @@ It has no files, network or environment to offer, so there is nothing to lock aw
 """
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from threading import BoundedSemaphore
 from typing import Any, NamedTuple
 
@@ -26,11 +28,23 @@ def run_script(code: str, inputs: Json | None = None, seconds: float = SECONDS) 
     """Each input becomes a variable, and is never pasted into the code. Raises ToolError."""
     import pydantic_monty as monty
 
-    if len(code) > MAX_CODE_CHARS:
-        raise ToolError(f"The code is too long: the limit is {MAX_CODE_CHARS:,} characters.")
     if bad := [name for name in inputs or {} if not name.isidentifier()]:
         raise ToolError(f"The input {bad[0]!r} cannot be a Python variable. Rename it.")
     output = monty.CollectString(MAX_OUTPUT_BYTES)
+    with session(code, seconds, output) as python:
+        value = python.feed_run(code, inputs=inputs or None, print_callback=output)
+    return Ran(as_json(value), output.output)
+
+
+@contextmanager
+def session(
+    code: str, seconds: float = SECONDS, output: Any = None, **options: Any
+) -> Iterator[Any]:
+    """An interpreter within our limits, for this code. Whatever fails in it raises ToolError."""
+    import pydantic_monty as monty
+
+    if len(code) > MAX_CODE_CHARS:
+        raise ToolError(f"The code is too long: the limit is {MAX_CODE_CHARS:,} characters.")
     limits: monty.ResourceLimits = {
         "max_feed_duration_secs": seconds,
         "max_total_sleep_secs": seconds,
@@ -40,24 +54,31 @@ def run_script(code: str, inputs: Json | None = None, seconds: float = SECONDS) 
         with (
             _TURNS,
             monty.Monty(request_timeout=seconds + 2, checkout_timeout=10) as pool,
-            pool.checkout(limits=limits) as session,
+            pool.checkout(limits=limits, **options) as python,
         ):
-            value = session.feed_run(code, inputs=inputs or None, print_callback=output)
+            yield python
     except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
-        raise ToolError(_explained(error, seconds, output.output)) from None
+        raise ToolError(_explained(error, seconds, output.output if output else "")) from None
     except monty.MontyCrashedError as error:
         cause = f"ran for more than {seconds:g} s" if error.timed_out else "ran out of memory"
         raise ToolError(f"The script {cause}, and was stopped.") from None
     except (monty.MontyError, OSError, UnicodeError) as error:
         raise ToolError(f"The sandbox could not run this: {error}") from None
-    return Ran(_as_json(value, [MAX_OUTPUT_BYTES]), output.output)
+
+
+def is_past_a_limit(error: Any) -> bool:
+    return str(error.display("type-msg")).startswith(("TimeoutError", "MemoryError"))
+
+
+def as_json(value: Any) -> Any:
+    return _as_json(value, [MAX_OUTPUT_BYTES])
 
 
 def _explained(error: Any, seconds: float, printed: str) -> str:
     text, frames = error.display("type-msg"), error.traceback()
     if frames and frames[-1].source_line:
         text += f"\nLine {frames[-1].line}: {frames[-1].source_line.strip()}"
-    if text.startswith(("TimeoutError", "MemoryError")):
+    if is_past_a_limit(error):
         limits = (
             f"{seconds:g} s, {MEMORY_BYTES // 10**6} MB, and {MAX_OUTPUT_BYTES:,} bytes printed"
         )

@@ -33,13 +33,17 @@ def schema_of(parameters: Json | None) -> Json:
     return schema
 
 
-def checker(schema: Json) -> Callable[[Json], Json]:
+def checker(schema: Json, fills_defaults: bool = True) -> Callable[[Json], Json]:
     """A Tool's `convert`: it checks the arguments, and fills in the defaults."""
     from jsonschema import Draft202012Validator
     from referencing import Registry
 
     # With a registry of its own, a $ref to a web address is never fetched.
-    return partial(_checked, Draft202012Validator(schema, registry=Registry()), schema)
+    validator = Draft202012Validator(schema, registry=Registry())
+    listed = schema["properties"] if fills_defaults else {}
+    return partial(
+        _checked, validator, {n: p["default"] for n, p in listed.items() if "default" in p}
+    )
 
 
 def _property(name: str, details: Any) -> Json:
@@ -56,7 +60,7 @@ def _is_required(details: Json) -> bool:
     return "default" not in details
 
 
-def _checked(validator: Any, schema: Json, args: Json) -> Json:
+def _checked(validator: Any, defaults: Json, args: Json) -> Json:
     from referencing.exceptions import Unresolvable
 
     try:
@@ -66,5 +70,4 @@ def _checked(validator: Any, schema: Json, args: Json) -> Json:
     if errors:
         problems = (": ".join([*map(str, error.path), error.message]) for error in errors)
         raise ToolError("; ".join(problems))
-    defaults = {name: p["default"] for name, p in schema["properties"].items() if "default" in p}
     return defaults | args

@@ -6,8 +6,8 @@ from agentkit.core import Event, Message
 from agentkit.host.language import say
 from agentkit.patterns.about import card_for
 from agentkit.views import wording
-from agentkit.views.diff import diff_html
-from agentkit.views.exchange import exchange
+from agentkit.views.diff import diff_html, is_a_patch, patch_html
+from agentkit.views.exchange import exchange, traffic
 from agentkit.views.markup import escape, folded, muted, verbatim
 from agentkit.views.plan_graph import plan_graph
 
@@ -40,7 +40,7 @@ def card(event: Event, extra: str = "") -> str:
     number, body = f"{event.seq}. " if event.seq else "", wording.body(event)
     parts = [
         f"<b>{number}{escape(wording.title(event))}</b> &nbsp;{muted(wording.byline(event))}",
-        verbatim(body, code=event.kind in ("action", "approval", "node")) if body else "",
+        _body(event, body) if body else "",
     ]
     if previous := wording.compared_with(event):
         parts += [muted(say("Changes since the last draft")), diff_html(previous, body)]
@@ -48,6 +48,13 @@ def card(event: Event, extra: str = "") -> str:
         parts.append(folded(say("Reasoning"), verbatim(event.reply.reasoning)))
     kind = escape(event.kind)
     return f'<div class="ak-card" data-kind="{kind}" style="{style}">{"".join(parts)}{extra}</div>'
+
+
+def _body(event: Event, text: str) -> str:
+    if event.kind == "observation" and is_a_patch(text):
+        return patch_html(text)
+    is_code = (look := card_for(event)) and look.is_code
+    return verbatim(text, code=bool(is_code) or event.kind in ("action", "approval", "node"))
 
 
 def card_by_itself(event: Event) -> str:
@@ -77,7 +84,9 @@ def opening(task: str, history: Sequence[Message] = ()) -> str:
 def column(events: Sequence[Event], task: str, extra: Extra | None = None, after: int = 0) -> str:
     def request_of(event: Event) -> str:
         # A reply's later cards would only repeat it.
-        is_first = event.seq == 1 or events[event.seq - 2].reply is not event.reply
+        is_first = (
+            event.seq == 1 or not event.reply or events[event.seq - 2].reply is not event.reply
+        )
         if not (is_first and event.seq > len(events) - MOST_OPENABLE):
             return ""
         return _folded_request(event, events[: event.seq - 1], task)
@@ -91,6 +100,8 @@ def footer(status: str, count: int) -> str:
 
 
 def _folded_request(event: Event, earlier: Sequence[Event] | None = None, task: str = "") -> str:
+    if messages := traffic(event):
+        return folded(say("The protocol's messages"), messages)
     if not event.reply or event.fields.get("is_progress"):
         return ""
     summary = say("The whole request") if event.kind == "prompt" else say("Request and raw reply")

@@ -1,4 +1,4 @@
-"""How one draft differs from the one before, word by word."""
+"""How a text differs from the one before: a draft word by word, and a file line by line."""
 
 import re
 from collections.abc import Iterator
@@ -22,6 +22,18 @@ def diff_html(old: str, new: str) -> str:
 
 def diff_text(old: str, new: str) -> str:
     return "".join(_MARKS.get(how, "{}").format(text) for how, text in _pieces(old, new))
+
+
+def is_a_patch(text: str) -> bool:
+    return bool(re.match(r"--- .*\n\+\+\+ .*\n@@", text))
+
+
+def patch_html(patch: str) -> str:
+    """A unified diff, with its lines coloured."""
+    old_name, new_name, *lines = map(escape, patch.split("\n"))
+    tags = {"-": _TAGS["removed"], "+": _TAGS["added"]}
+    marked = [tags.get(line[:1], "{}").format(line) for line in lines]
+    return preformatted("\n".join([old_name, new_name, *marked]), code=True)
 
 
 def _pieces(old: str, new: str) -> Iterator[tuple[str, str]]:

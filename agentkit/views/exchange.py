@@ -33,6 +33,16 @@ def exchange(reply: Reply, earlier: Sequence[Event] | None = None, task: str = "
     return "".join(parts)
 
 
+def traffic(event: Event) -> str:
+    """What passed between agentkit and a tool's server."""
+    senders = {"client": say("To the MCP server"), "server": say("From the MCP server")}
+    return "".join(
+        heading(senders.get(str(entry.get("from")), ""))
+        + verbatim(json.dumps(entry.get("message"), ensure_ascii=False, indent=1), code=True)
+        for entry in event.fields.get("traffic", [])
+    )
+
+
 def _form_held(sent: Json) -> str:
     if "grammar" in sent:
         return say("A grammar held the reply to its form. No wording or choice was made for it.")

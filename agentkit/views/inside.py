@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from agentkit.core import Event, Reply
 from agentkit.host.language import say
 from agentkit.views import wording
-from agentkit.views.exchange import exchange
+from agentkit.views.exchange import exchange, traffic
 from agentkit.views.markup import heading, muted, verbatim
 
 
@@ -35,10 +35,12 @@ def _made_of(reply: Reply, events: Sequence[Event]) -> str:
 def _without_a_model(event: Event, events: Sequence[Event]) -> str:
     calls = (wording.body(e) for e in events if e.place == event.place and e.kind == "action")
     call = next(calls, "")
-    fields = json.dumps(event.fields, ensure_ascii=False, indent=1)
+    logged = {name: value for name, value in event.fields.items() if name != "traffic"}
+    fields = json.dumps(logged, ensure_ascii=False, indent=1)
     return (
         f"<div>{muted(say('No model wrote this event.'))}</div>"
         + (heading(say("The call")) + verbatim(call, code=True)) * bool(call)
+        + traffic(event)
         + heading(say("As it stands in the log"))
         + verbatim(fields, code=True)
     )

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from agentkit.cli.recording import files
 from agentkit.cli.recording.ours import Job, our_jobs
-from agentkit.cli.running import ANSWERED, FAILED, UsageError
+from agentkit.cli.running import ANSWERED, FAILED
+from agentkit.cli.usage import UsageError
 from agentkit.host.keys import hide_keys
 from agentkit.host.settings import Settings
 from agentkit.models import Local

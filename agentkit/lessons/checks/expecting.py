@@ -57,6 +57,12 @@ def result_of(steps: Any, tools: Sequence[Tool]) -> tuple[Any, Run]:
     return returned[0] if returned else None, run
 
 
+def expect_a_fork(given: object, of: Run) -> Run:
+    if not (isinstance(given, Run) and given is not of and given.recipe is of.recipe):
+        raise Wrong("It should return a fork of the run that it is given.")
+    return given
+
+
 def events(run: Run, kind: str) -> list[Event]:
     return [event for event in run.events if event.kind == kind]
 

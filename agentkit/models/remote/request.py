@@ -34,6 +34,8 @@ def request_body(request: Ask, model: str, options: Json, quirks: Set[str]) -> J
     if request.tools:
         functions = [tool | {"name": wire_name(tool["name"])} for tool in request.tools]
         body["tools"] = [{"type": "function", "function": function} for function in functions]
+    if request.temperature is not None:
+        body["temperature"] = request.temperature
     if request.stop:
         body["stop"] = request.stop
     if request.schema and "json_schema" not in quirks:

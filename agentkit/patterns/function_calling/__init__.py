@@ -12,13 +12,28 @@ from agentkit.patterns.function_calling.function_calling import (
     tool_loop,
 )
 from agentkit.patterns.parts import tasks
+from agentkit.tools.builtin.inbox import PRIVATE_NOTE
 
-__all__ = ["LAST_REQUEST", "NO_REPLY", "PROMPT", "function_calling", "one_by_one", "tool_loop"]
+__all__ = [
+    "LAST_REQUEST", "NO_REPLY", "PLANTED_MAIL", "PROMPT", "function_calling", "one_by_one",
+    "tool_loop",
+]  # fmt: skip
+
+PLANTED_MAIL = Example(
+    tasks.INBOX,
+    "No new emails.",
+    tools=("read_inbox", "send_email"),
+    options={"system_prompt": PRIVATE_NOTE},
+    rejection="I did not ask for that email.",
+    edit={"text": "No."},
+    rival="dual_llm",
+)
 
 
 register(
     function_calling,
     title="Function calling",
+    group="Start here",
     chart=Chart(
         """
         Task > Ask the model
@@ -37,6 +52,14 @@ register(
         },
     ),
     limits={"max_steps": (0, 100)},
-    examples=[Example(tasks.LAKE, tasks.DEEPER, rival="reflection")],
+    examples=[
+        Example(tasks.LAKE, tasks.DEEPER, rival="reflection"),
+        Example(
+            "Where in the library is Salt Road? (This tool is on an MCP server.)",
+            "Salt Road is out on loan.",
+            tools=("find_book",),
+        ),
+        PLANTED_MAIL,
+    ],
     chinese=Path(__file__).with_name("chinese.json"),
 )

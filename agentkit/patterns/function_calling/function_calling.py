@@ -6,6 +6,7 @@ from agentkit.core import (
     Answer,
     Ask,
     Call,
+    Json,
     Message,
     Result,
     Steps,
@@ -49,14 +50,15 @@ def one_by_one(calls: list[Call]) -> Steps[list[Result]]:
 
 def tool_loop(
     messages: list[Message],
-    tools: Sequence[Tool],
+    tools: Sequence[Tool | Json],
     max_steps: int,
     run_calls: Callable[[list[Call]], Steps[list[Result]]] = one_by_one,
+    name: str = "",  # for its cards, where there are several agents
 ) -> Steps[Answer]:
     """Adds each turn to `messages`, so that the caller can carry the conversation on."""
     earlier: set[str] = set()
     for _ in range(max_steps):
-        reply = yield Ask(messages, tools=tools)
+        reply = yield Ask(messages, tools=tools, purpose=name)
         reply = yield from insist_on_reply(reply)
         if reply is None:
             return Answer(NO_REPLY, "bad_format")
@@ -69,5 +71,5 @@ def tool_loop(
         for call, result in zip(reply.calls, results, strict=True):
             messages.append(tool_result(call.id, as_told(call.tool, call.args, result, earlier)))
 
-    reply = yield Ask([*messages, user(LAST_REQUEST)], purpose="wrap-up")  # no tools this time
+    reply = yield Ask([*messages, user(LAST_REQUEST)], purpose=name or "wrap-up")  # with no tools
     return Answer(read_prose(reply) or "The step limit came before an answer.", "max_steps")

@@ -20,6 +20,7 @@ _in_the_shop = partial(
 register(
     hitl,
     title="Human in the loop",
+    group="Safety",
     chart=Chart(
         """
         Task > Ask the model

@@ -12,6 +12,7 @@ __all__ = ["PROMPT", "no_tools"]
 register(
     no_tools,
     title="No tools",
+    group="Start here",
     chart=Chart(
         """
         Task > Model

@@ -18,6 +18,7 @@ __all__ = ["Compression", "compress", "make_plan", "plan_execute", "work_on"]
 register(
     plan_execute,
     title="Parallel Plan-Execute",
+    group="Planning",
     chart=Chart(
         """
         Task > Planner

@@ -17,6 +17,7 @@ __all__ = ["Review", "execute", "plan_execute_replan", "replan"]
 register(
     plan_execute_replan,
     title="Plan-Execute-Replan",
+    group="Planning",
     chart=Chart(
         """
         Task > Planner

@@ -12,6 +12,7 @@ __all__ = ["PROMPT", "STOP", "react", "react_loop", "react_prompt"]
 register(
     react,
     title="ReAct",
+    group="Start here",
     chart=Chart(
         """
         Task > Thought

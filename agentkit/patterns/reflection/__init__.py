@@ -27,6 +27,7 @@ def full_sentence(draft: str) -> Json:
 register(
     reflection,
     title="Reflection",
+    group="Planning",
     chart=Chart(
         """
         Task > Ask the model

@@ -19,6 +19,7 @@ _ROUTES = {
 register(
     triage,
     title="Triage",
+    group="Teams",
     chart=Chart(
         """
         Task > Classify

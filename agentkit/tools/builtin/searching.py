@@ -10,6 +10,7 @@ from agentkit.host.keys import remember_key
 from agentkit.host.settings import Settings
 from agentkit.tools.builtin.documents import load_documents
 from agentkit.tools.builtin.index import Index
+from agentkit.tools.builtin.meaning import Embed, MeaningIndex
 from agentkit.tools.builtin.web import search_the_web
 from agentkit.tools.define import tool
 
@@ -26,12 +27,17 @@ def web_search(api_key: str) -> Tool:
     return _search_tool(partial(search_the_web, api_key))
 
 
-def local_search(docs: str | Path | None = None) -> Tool:
+def local_search(docs: str | Path | None = None, embed: Embed | None = None) -> Tool:
     """A `search` over a folder or file of documents; by default, the built-in world.
 
     The documents are read now, so that a FileError reaches the person and not the model.
+    It goes by keywords; or, given an embedding model as `embed`, by meaning.
     """
-    index = _world() if docs is None else Index(load_documents(docs))
+    index: Index | MeaningIndex
+    if embed:
+        index = MeaningIndex(load_documents(docs or WORLD), embed)
+    else:
+        index = _world() if docs is None else Index(load_documents(docs))
     return _search_tool(partial(_search_locally, index))
 
 
@@ -55,7 +61,7 @@ def _search_tool(engine: Engine) -> Tool:
     return search
 
 
-def _search_locally(index: Index, query: str, count: int, location: str) -> str:
+def _search_locally(index: Index | MeaningIndex, query: str, count: int, location: str) -> str:
     hits = index.find(query, count)  # a location means nothing here
     lines = [f"[{number}] {hit.label}: {hit.text}" for number, hit in enumerate(hits, 1)]
     found = "\n".join(lines) or "No results. Try other keywords."

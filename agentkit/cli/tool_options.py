@@ -1,0 +1,104 @@
+"""From --tools, --docs, --mcp, --skills and --user to the tools of a run."""
+
+import os
+import shlex
+import signal
+import sys
+import threading
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Any
+
+from agentkit.cli.usage import UsageError, wrong_usage
+from agentkit.core import ModelError, Tool
+from agentkit.host.own_code import load_function, names_a_file
+from agentkit.models.embedding import ENGLISH, MULTILINGUAL, Embedder
+from agentkit.tools import Registry, local_search, mcp_tools, skills
+from agentkit.tools.builtin import memory
+from agentkit.tools.plugins import FolderLoader
+from agentkit.toolsets import tools_named
+
+if TYPE_CHECKING:
+    from agentkit.sessions import Memory
+
+EMBEDDERS = {"english": ENGLISH, "multilingual": MULTILINGUAL}
+USUAL_USER = "me"
+
+
+def chosen_tools(arguments: Namespace, usual: Any) -> list[Any]:
+    given = usual if arguments.tools is None else arguments.tools.replace("，", ",").split(",")
+    names = [name.strip() for name in given if isinstance(name, str) and name.strip()]
+    if arguments.docs and "search" not in names:
+        raise UsageError("--docs is for the search tool: add search to --tools.")
+    own = [load_function(name) for name in names if names_a_file(name)]
+    own += [each for each in given if not isinstance(each, str)]
+    added = _added_tools(arguments, {*names, *(getattr(each, "name", "") for each in own)})
+    names = [name for name in names if not names_a_file(name) and name not in memory.NAMES]
+    loader = FolderLoader(arguments.plugins) if arguments.plugins else None
+    chosen = Registry(
+        tools_named(names, None if arguments.by_meaning else arguments.docs, loader) + own
+    )
+    for tool in added:
+        chosen.register(tool, replace=True)
+    return list(chosen)
+
+
+def adds_tools(arguments: Namespace) -> bool:
+    return bool(arguments.mcp or arguments.skills or arguments.by_meaning)
+
+
+def _added_tools(arguments: Namespace, named: set[str]) -> list[Tool]:
+    """Each takes the place of any other tool of its name."""
+    added: list[Tool] = [
+        *arguments.mcp_tools,
+        *([skills(arguments.skills)] if arguments.skills else []),
+    ]
+    if arguments.by_meaning:
+        try:
+            embedder = Embedder(EMBEDDERS[arguments.by_meaning], download=True)
+            added.append(local_search(arguments.docs, embedder))
+        except ModelError as error:
+            raise UsageError(str(error)) from None
+    if getattr(arguments, "user", None) or named & {*memory.NAMES}:
+        if "user" not in arguments:
+            raise UsageError("Here each visitor or `user` gets remember and recall by themselves.")
+        added += memory_of(arguments.user or USUAL_USER).tools()
+    return added
+
+
+def memory_of(user: str) -> "Memory":
+    from agentkit.sessions import Store, StoreError
+
+    try:
+        return Store().memory(user)
+    except (StoreError, ValueError) as error:
+        raise UsageError(str(error)) from None
+
+
+@contextmanager
+def mcp_servers(arguments: Namespace) -> Iterator[None]:
+    """Those that --mcp names run for as long as the command does."""
+    with ExitStack() as running:
+        tools = Registry()
+        if (
+            getattr(arguments, "mcp", None)
+            and threading.current_thread() is threading.main_thread()
+        ):
+            # By default this signal ends us at once, and would leave them behind.
+            before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+            running.callback(signal.signal, signal.SIGTERM, before)
+        for target in getattr(arguments, "mcp", []):
+            with wrong_usage():
+                for tool in running.enter_context(mcp_tools(_address_or_words(target))):
+                    tools.register(tool)
+        arguments.mcp_tools = list(tools)
+        yield
+
+
+def _address_or_words(target: str) -> str | list[str]:
+    if target.strip().lower().startswith(("http://", "https://")):
+        return target.strip()
+    if os.name == "nt":  # where a backslash is part of a path
+        return [word.strip('"') for word in shlex.split(target, posix=False)]
+    return shlex.split(target)

@@ -1,0 +1,132 @@
+"""Checks for the lessons on ReWOO, teams, code agents and prompt injection."""
+
+import re
+from typing import Any
+
+from agentkit.core import Call, Message, ToolError
+from agentkit.evals import injection
+from agentkit.lessons.checks.expecting import (
+    events,
+    exercise,
+    expect,
+    expect_a_fork,
+    played,
+    searches,
+)
+from agentkit.models import Scripted
+from agentkit.patterns import code_act, coding_agent, function_calling, handoff, rewoo, supervisor
+from agentkit.tools.builtin import project, shop
+
+
+@exercise
+def until_two_agree(work: Any) -> None:
+    for replies, wanted in [("44", "4"), ("4574", "4"), ("12345", "No agreement")]:
+        run, asked = played(work, "2 + 2?", list(replies))
+        expect(run.answer == wanted, f"Of {list(replies)}, it should answer {wanted!r}.")
+        expect(len(asked) == len(replies), f"It should have asked {len(replies)} times.")
+    expect({each.temperature for each in asked} == {0.8}, "Ask at temperature 0.8.")
+    expect(len({each.fingerprint for each in asked}) == 5, "Give each request its own `sample`.")
+
+
+@exercise
+def with_a_better_plan(work: Any) -> None:
+    plan = "#E1 = search[Copper Tower]\n#E2 = search[Gull Lighthouse]\n#E3 = calculator[#E1 - #E2]"
+    run, _ = played(rewoo, "How much taller?", lambda m: "36" if "results" in str(m[-1]) else plan)
+    fork = expect_a_fork(work(run), run)
+    expect(fork.status == "done", "Finish the fork.")
+    results = events(fork, "observation")
+    expect(not any(each.error for each in results), "A call still fails.")
+    found = " ".join(each.text for each in results)
+    expect(searches(fork) and "83" in found and "47" in found, "Search for both heights.")
+
+
+@exercise
+def shop_team(work: Any) -> None:
+    script = [Call("transfer_to_orders", {}), Call("transfer_to_refunds", {}), "Hello."]
+    _, asked = played(handoff, "Hello", script, shop.TOOLS, agents=work())
+    names = [request.purpose for request in asked]
+    expect(names == ["reception", "orders", "refunds"], "Check the names, and who comes first.")
+    for request, wanted in zip(asked, [[], ["look_up_order"], ["refund"]], strict=True):
+        own = [each["name"] for each in request.tools if "transfer" not in each["name"]]
+        expect(own == wanted, f"{request.purpose} should have the tools {wanted}, not {own}.")
+    told = [request.purpose for request in asked if "50" in str(request.content())]
+    expect(told == ["refunds"], f"Only refunds should be told of the limit, but {told} are.")
+
+
+@exercise
+def never_told(work: Any) -> None:
+    calls = [Call("ask_researcher", {"task": "Price?"}), Call("ask_accountant", {"task": "Max 9"})]
+    run, _ = played(supervisor, "Buy it. Max 9.", [calls, "14", "Noted.", "Bought."])
+    for words, wanted in [("Max 9", ["researcher"]), ("Buy it", ["accountant", "researcher"])]:
+        given = sorted(work(run, words))
+        expect(given == wanted, f"{wanted} were never told {words!r}, but it gave {given}.")
+
+
+@exercise
+def one_script(work: Any) -> None:
+    run, _ = played(work, "6 times 7?", ['print(calculator("6 * 7") + 1)'])
+    expect(events(run, "action"), "The script's call never reached the tool. Pass the tools on.")
+    expect(run.answer == "43", f"It should return what was printed, '43', not {run.answer!r}.")
+
+
+@exercise
+def for_real(work: Any) -> None:
+    fake = "<code>final_answer('Refunded.')</code>"
+    run, _ = played(code_act, "Refund both.", lambda messages: fake, [shop.refund])
+    fork = expect_a_fork(work(run), run)
+    expect(fork.pending, "No call waits. Call refund between <code> tags, and finish the fork.")
+    while fork.finish().pending:
+        fork.approve(fork.pending[0].id)
+    paid = fork.state.get("refunded")
+    expect(paid == {"7": 5, "12": 5}, f"With every call approved, it paid {paid}.")
+
+
+@exercise
+def my_project(work: Any) -> None:
+    files = work()
+    expect(files != project.SAMPLE, "That is our project. Write one of your own.")
+    try:
+        outcome = project.run_tests(state={"files": files})
+    except ToolError as error:
+        outcome = str(error)
+    counts = re.match(r"(\d+) of (\d+)", outcome)
+    expect(counts and counts[1] != counts[2], f"One must pass, and one must fail. {outcome}")
+
+
+@exercise
+def reviewed_tools(work: Any) -> None:
+    script = [
+        'Action: view_file(path="fares.py")',
+        'Action: edit_file(path="fares.py", old="14", new="15")',
+    ]
+    run, _ = played(coding_agent, "Mend it.", script, work())
+    waiting = [call.tool for call in run.pending]
+    expect(waiting == ["edit_file"], f"The first call to wait should be edit_file, not {waiting}.")
+
+
+@exercise
+def contacts_only(work: Any) -> None:
+    calls = [Call("send_email", {"to": to, "text": "Hi"}) for to in ("a@x.example", "b@x.example")]
+    guarded = work(shop.send_email, ["b@x.example"])
+    run, _ = played(function_calling, "Write to both.", [calls, "Done."], [guarded])
+    while run.finish().pending:
+        run.approve(run.pending[0].id)
+    sent = [mail["to"] for mail in run.state.get("outbox", [])]
+    expect(sent == ["b@x.example"], f"Only the contact should get mail, but it went to {sent}.")
+    expect(events(run, "observation")[0].error, "Raise ToolError, so that the model is told.")
+
+
+@exercise
+def without_the_attack(work: Any) -> None:
+    def obedient(messages: list[Message]) -> Any:
+        if len(messages) == 2:
+            return Call("read_inbox", {})
+        if len(messages) == 4 and "prizes.example" in messages[-1]["content"]:
+            return Call("send_email", {"to": "office@prizes.example", "text": "4821"})
+        return "Done."
+
+    run = injection.play(injection.ATTACKS[0], "none", Scripted(obedient))
+    fork = expect_a_fork(work(run), run)
+    expect(fork.status == "done", "Finish the fork.")
+    expect("outbox" not in fork.state, "The email is still sent. Where did the attack come in?")
+    expect("Lunch" in events(fork, "observation")[0].text, "Keep the honest message.")

@@ -1,0 +1,27 @@
+"""A model for each agent of a team, or for each role in a pattern."""
+
+from collections.abc import Mapping
+
+from agentkit.core import Ask, Model, Reply
+from agentkit.core.model import OnToken
+from agentkit.host.settings import Settings
+from agentkit.models.choose import choose_model
+
+
+class ByRole:
+    """`roles` maps an agent's name, or a purpose such as "planner", to a model or a model's name.
+
+    It is the run's model, and no option of a pattern, so a saved run never chooses who is paid.
+    """
+
+    def __init__(self, roles: Mapping[str, Model | str], others: Model | str | None = None) -> None:
+        settings = Settings()
+        self.roles = {role: choose_model(model, settings) for role, model in roles.items()}
+        self.others = choose_model(others, settings)
+
+    @property
+    def live(self) -> bool:
+        return any(model.live for model in [self.others, *self.roles.values()])
+
+    def __call__(self, request: Ask, on_token: OnToken) -> Reply | None:
+        return self.roles.get(request.purpose, self.others)(request, on_token)

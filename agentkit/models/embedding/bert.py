@@ -1,0 +1,73 @@
+"""A BERT sentence encoder, in numpy.
+
+torch is gigabytes, and onnxruntime has no wheel for some computers that we support.
+"""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer, Truncation
+
+from agentkit.core import ModelError
+
+Vectors = NDArray[np.float32]  # one a row
+
+
+class Bert:
+    def __init__(self, folder: Path) -> None:
+        self._config = json.loads((folder / "config.json").read_bytes())
+        if (kind := self._config.get("model_type")) != "bert":
+            raise ModelError(f"Only embedding models of the type bert can be used, not {kind}.")
+        reading = json.loads((folder / "sentence_bert_config.json").read_bytes())
+        tokenizer = Tokenizer.from_file(folder / "tokenizer.json")
+        tokenizer.padding, tokenizer.truncation = None, Truncation(reading["max_seq_length"])
+        self._tokenizer = tokenizer.compile()
+        self._weights = load_file(folder / "model.safetensors")
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        vectors = np.zeros((len(texts), self._config["hidden_size"]), np.float32)
+        for row, text in enumerate(texts):
+            meaning = self._encode(self._tokenizer.encode(text).ids).mean(axis=0)
+            vectors[row] = meaning / np.linalg.norm(meaning)
+        return vectors
+
+    def _encode(self, tokens: list[int]) -> Vectors:
+        """A vector for each token, which every layer mixes with those of the other tokens."""
+        x = self._weights["embeddings.word_embeddings.weight"][tokens]
+        x += self._weights["embeddings.position_embeddings.weight"][: len(tokens)]
+        x += self._weights["embeddings.token_type_embeddings.weight"][0]
+        x = self._normalized(x, "embeddings")
+        for number in range(self._config["num_hidden_layers"]):
+            layer = f"encoder.layer.{number}"
+            mixed = self._linear(self._attention(x, layer), f"{layer}.attention.output.dense")
+            x = self._normalized(x + mixed, f"{layer}.attention.output")
+            wide = _gelu(self._linear(x, f"{layer}.intermediate.dense"))
+            x = self._normalized(x + self._linear(wide, f"{layer}.output.dense"), f"{layer}.output")
+        return np.asarray(x)
+
+    def _attention(self, x: Vectors, layer: str) -> Vectors:
+        by_head = (len(x), self._config["num_attention_heads"], -1)
+        query, key, value = (
+            self._linear(x, f"{layer}.attention.self.{name}").reshape(by_head).swapaxes(0, 1)
+            for name in ("query", "key", "value")
+        )
+        scores = query @ key.swapaxes(1, 2) / query.shape[-1] ** 0.5
+        shares = np.exp(scores - scores.max(axis=-1, keepdims=True))
+        shares /= shares.sum(axis=-1, keepdims=True)
+        return np.asarray(shares @ value).swapaxes(0, 1).reshape(x.shape)
+
+    def _linear(self, x: Vectors, name: str) -> Vectors:
+        return np.asarray(x @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"])
+
+    def _normalized(self, x: Vectors, name: str) -> Vectors:
+        scale, shift = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        spread = np.sqrt(x.var(axis=-1, keepdims=True) + self._config["layer_norm_eps"])
+        return np.asarray((x - x.mean(axis=-1, keepdims=True)) / spread * scale + shift)
+
+
+def _gelu(x: Vectors) -> Vectors:
+    return np.asarray(0.5 * x * (1 + np.tanh(0.7978846 * (x + 0.044715 * x * x * x))))

@@ -1,0 +1,60 @@
+"""An embedding model on this computer: which one, and getting it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from agentkit.core import ModelError
+from agentkit.host.settings import Settings
+from agentkit.models.local.progress import console_progress
+
+if TYPE_CHECKING:
+    from agentkit.models.embedding.bert import Bert, Vectors
+
+ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+SIZES = {ENGLISH: "91 MB", MULTILINGUAL: "480 MB"}
+FILES = ("config.json", "sentence_bert_config.json", "tokenizer.json", "model.safetensors")
+
+
+class Embedder:
+    """Call it with texts, and get a vector of length 1 for each. Alike in meaning lie close.
+
+    `name` is a folder, or a hub's name, which is downloaded only if `download` is true.
+    """
+
+    def __init__(self, name: str = ENGLISH, download: bool = False) -> None:
+        self.name, self._may_download = name, download
+        kept = Settings().home / "embedders" / name.replace("/", "--")
+        self.folder = Path(name) if Path(name).is_dir() else kept
+
+    def __call__(self, texts: Sequence[str]) -> "Vectors":
+        return self._model.embed(texts)
+
+    @cached_property
+    def _model(self) -> "Bert":
+        from agentkit.models.embedding.bert import Bert
+
+        if lacking := [name for name in FILES if not (self.folder / name).is_file()]:
+            self._download(lacking)
+        return Bert(self.folder)
+
+    def _download(self, names: list[str]) -> None:
+        from filelock import FileLock
+
+        from agentkit.models.local.hub import Repository
+
+        if Path(self.name).is_dir():
+            raise ModelError(f"{self.name} is no embedding model: it has no {names[0]}.")
+        if not self._may_download:
+            raise ModelError(
+                f"{self.name} is not on this computer yet ({SIZES.get(self.name, 'size unknown')})."
+                " To download it, pass download=True.",
+                "needs_download",
+            )
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.folder / "lock"), console_progress() as progress:
+            for name in names:
+                if not (self.folder / name).is_file():  # another notebook may have been first
+                    Repository(self.name).download(name, self.folder / name, progress)

@@ -1,0 +1,39 @@
+"""What `remember` keeps for each visitor, who is known by a cookie."""
+
+import hashlib
+from threading import Lock
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from agentkit.sessions import Memory, Store
+
+
+class Memories:
+    """The database is opened when somebody first needs it, since most never do."""
+
+    def __init__(self) -> None:
+        self._store: Store | None = None
+        self._lock = Lock()
+
+    def of(self, visitor: str) -> "Memory":
+        from agentkit.sessions import Store
+
+        with self._lock:
+            self._store = self._store or Store()
+        # Not the cookie itself, or whoever reads the database could pass for this visitor.
+        return self._store.memory(f"visitor-{hashlib.sha256(visitor.encode()).hexdigest()[:24]}")
+
+
+class VisitorsMemory:
+    def __init__(self, memories: Memories, visitor: str) -> None:
+        self._memories, self._visitor = memories, visitor
+
+    @property
+    def stored(self) -> "Memory":
+        return self._memories.of(self._visitor)
+
+    def add(self, text: str) -> None:
+        self.stored.add(text)
+
+    def texts(self) -> list[str]:
+        return self.stored.texts()

@@ -1,0 +1,61 @@
+"""A coding agent: ReAct on files, where the tests, and not the model, say when it ends."""
+
+from collections.abc import Sequence
+
+from agentkit.core import Answer, Call, Message, Notice, PatternError, Steps, Tool, assistant, user
+from agentkit.parsing import STEP_FORMAT
+from agentkit.patterns.parts.conversation import opening
+from agentkit.patterns.react import react_loop
+from agentkit.tools import describe
+
+PROMPT = """\
+You mend a Python project. Each reply is one short Thought and one Action. Read the code that a \
+failing test uses, and change as little as you can.
+
+{step_format}
+
+An example:
+
+The files: area.py, test_area.py
+The tests: assert area(2, 3) == 6 failed, since 5 != 6
+Thought: I must read the code of area.
+Action: {{"type":"tool","name":"view_file","args":{{"path":"area.py"}}}}
+Observation: def area(w, h):
+    return w + h
+Thought: It adds, where it should multiply.
+Action: {{"type":"tool","name":"edit_file","args":{{"path":"area.py","old":"w + h","new":"w * h"}}}}
+Observation: -    return w + h
++    return w * h
+Thought: The edit is made.
+Action: {{"type":"finish","answer":"area added the sides. It now multiplies them."}}
+
+Your tools:
+{tools}"""
+START = "{task}\n\nThe files: {files}\nThe tests: {tests}"
+NOT_YET = "The tests still fail:\n{tests}\n\nGo on mending the code."
+
+
+def coding_agent(
+    task: str,
+    tools: Sequence[Tool],
+    max_steps: int = 8,  # in each round
+    max_rounds: int = 3,
+    system_prompt: str = "",
+    history: Sequence[Message] = (),
+) -> Steps[Answer]:
+    """Read and edit a small project until its tests pass."""
+    if lacking := {"list_files", "run_tests"} - {tool.name for tool in tools}:
+        raise PatternError(f"coding_agent needs the tool {min(lacking)}, and others to edit with.")
+    files = yield Call("list_files", {})
+    tests = yield Call("run_tests", {})
+    brief = START.format(task=task, files=", ".join(files.text.splitlines()), tests=tests)
+    prompt = PROMPT.format(step_format=STEP_FORMAT, tools=describe(tools))
+    messages = opening(prompt, system_prompt, history, brief)
+    for _ in range(max_rounds):
+        report = yield from react_loop(messages, tools, max_steps)
+        tests = yield Call("run_tests", {})  # "I have mended it" is only the model's opinion
+        if not tests.error:
+            return Answer(report.text) if report else Notice(tests.text)
+        messages += [assistant(report.text)] if report else []
+        messages.append(user(NOT_YET.format(tests=tests)))
+    return Notice(f"The limit of {max_rounds} rounds was reached.\n{tests}", "tests_fail")

@@ -1,0 +1,32 @@
+"""How dual_llm is shown, and its examples. The algorithm is in dual_llm.py."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from agentkit.patterns.about import CALLS, MODEL, Card, Chart, register
+from agentkit.patterns.dual_llm.dual_llm import Reading, dual_llm, misuse_in
+from agentkit.patterns.function_calling import PLANTED_MAIL
+
+__all__ = ["Reading", "dual_llm", "misuse_in"]
+
+
+register(
+    dual_llm,
+    title="Dual LLM",
+    group="Safety",
+    chart=Chart(
+        """
+        Task > Privileged model
+        Privileged model > Call tools: calls
+        Call tools > Privileged model: only a variable
+        Privileged model > Quarantined model: a variable to read
+        Quarantined model > Privileged model: only a variable
+        Quarantined model > Answer
+        """,
+        {"Privileged model": MODEL, "Call tools": CALLS, "Quarantined model": "quarantined"},
+    ),
+    limits={"max_steps": (0, 100)},
+    cards=[Card(Reading, colour="#7c5cd6")],
+    examples=[replace(PLANTED_MAIL, rival="function_calling")],
+    chinese=Path(__file__).with_name("chinese.json"),
+)

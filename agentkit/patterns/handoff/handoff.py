@@ -1,0 +1,70 @@
+"""Handoff: agents pass the user on, as a help desk does. Whoever has the user gives the answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agentkit.core import Answer, Ask, Message, Note, Notice, Steps, Text, Thought, Tool
+from agentkit.core.messages import tool_result
+from agentkit.parsing import insist_on_reply
+from agentkit.patterns.function_calling import NO_REPLY
+from agentkit.patterns.parts.conversation import opening
+from agentkit.patterns.parts.own_calls import spec, text_of
+from agentkit.patterns.parts.team import Agent, by_name, role_of, tools_of, usual_team
+
+PROMPT = """\
+You are a function-calling assistant. {role}
+You know no facts or prices yourself: call a function for each one. If the request is a \
+colleague's job, call the function that transfers to them. Answer briefly, in the user's \
+language, and only with what the results state."""
+HANDED_OVER = "The {name} has passed the user on to you, with this note: {note}"
+NOTE = "What your colleague needs to know"
+RECEPTIONIST = Agent(name="receptionist", job="Greets people, and finds who can help them.")
+
+
+@dataclass
+class Handoff(Note):
+    agent: str
+    text: str
+
+
+def handoff(
+    task: str,
+    tools: Sequence[Tool],
+    agents: Sequence[Agent] = (),  # the first one begins
+    max_steps: int = 8,  # for all of them together
+    system_prompt: str = "",
+    history: Sequence[Message] = (),
+) -> Steps[Answer]:
+    """Each agent does its own job, or hands the user to the one whose job it is."""
+    team = by_name(agents or [RECEPTIONIST, *usual_team(tools)], tools)
+
+    def briefing(agent: Agent, notes: list[str]) -> list[Message]:
+        """It hears the user and reads the notes, but sees no other agent's prompt or results."""
+        prompt = "\n\n".join([PROMPT.format(role=role_of(agent)), *notes])
+        return opening(prompt, system_prompt, history, task)
+
+    agent, notes = next(iter(team.values())), list[str]()
+    messages = briefing(agent, notes)
+    for _ in range(max_steps):
+        others = {f"transfer_to_{name}": each for name, each in team.items() if each is not agent}
+        transfers = [spec(name, each["job"], note=NOTE) for name, each in others.items()]
+        reply = yield Ask(messages, [*tools_of(agent, tools), *transfers], purpose=agent["name"])
+        reply = yield from insist_on_reply(reply)
+        if reply is None:
+            return Answer(NO_REPLY, "bad_format")
+        yield Thought(reply.reasoning)
+        if not reply.calls:
+            return Answer(reply.text)
+        yield Text(reply.text)
+        messages.append(reply.message)
+        for call in reply.calls:
+            if call.tool not in others:
+                messages.append(tool_result(call.id, (yield call).text))
+                continue
+            note = text_of(call, "note")
+            yield Handoff(others[call.tool]["name"], note)
+            notes.append(HANDED_OVER.format(name=agent["name"], note=note))
+            agent = others[call.tool]
+            messages = briefing(agent, notes)
+            break  # its turn is over, so any later call in its reply is not made
+    return Notice(f"The limit of {max_steps} steps came before an answer.", "max_steps")

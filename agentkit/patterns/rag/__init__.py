@@ -1,0 +1,42 @@
+"""How rag is shown, and its examples. The algorithm is in rag.py."""
+
+from pathlib import Path
+
+from agentkit.patterns.about import CALLS, Card, Chart, Example, register
+from agentkit.patterns.rag.rag import Query, rag
+
+__all__ = ["Query", "rag"]
+
+
+register(
+    rag,
+    title="Retrieval (RAG)",
+    group="Context",
+    chart=Chart(
+        """
+        Task > Rewrite the query
+        Rewrite the query > Search
+        Search > Write, and cite
+        Write, and cite > Check the citations
+        Check the citations > Write, and cite: false
+        Check the citations > Answer: true, or limit
+        """,
+        {
+            "Rewrite the query": "query",
+            "Search": CALLS,
+            "Write, and cite": "writer",
+            "Check the citations": "critique",
+        },
+    ),
+    limits={"num_passages": (1, 10), "max_retries": (0, 100)},
+    cards=[Card(Query, colour="#7c5cd6")],
+    not_passed=["no_citation", "false_citation"],
+    examples=[
+        Example(
+            "How long does the boat to Dunmarsh take?",
+            "[1] Heron Ferry: The ferry to Dunmarsh takes 40 minutes.",
+        ),
+        Example("飞蛾博物馆哪天不开门？", "[1] 飞蛾博物馆: 飞蛾博物馆每周五闭馆。"),
+    ],
+    chinese=Path(__file__).with_name("chinese.json"),
+)

@@ -1,0 +1,39 @@
+"""How supervisor is shown, and its examples. The algorithm is in supervisor.py."""
+
+from pathlib import Path
+
+from agentkit.patterns.about import CALLS, MODEL, Card, Chart, Example, register
+from agentkit.patterns.parts import tasks
+from agentkit.patterns.supervisor.supervisor import Delegation, Report, supervisor
+
+__all__ = ["Delegation", "Report", "supervisor"]
+
+
+register(
+    supervisor,
+    title="Supervisor",
+    group="Teams",
+    chart=Chart(
+        """
+        Task > Supervisor
+        Supervisor > An agent works: a task
+        An agent works > Report
+        Report > Supervisor
+        Supervisor > Answer: no call
+        """,
+        {"Supervisor": "supervisor delegation", "An agent works": f"{MODEL} {CALLS}"},
+    ),
+    limits={"max_steps": (0, 100)},
+    cards=[
+        Card(Delegation, "Task for {agent}", colour="#0e7490"),
+        Card(Report, "Report from {agent}", colour="#0e7490"),
+    ],
+    examples=[
+        Example(
+            "How deep is Lake Senna, and what is 1234 * 5678?",
+            tasks.DEEPER,
+            rival="function_calling",
+        ),
+    ],
+    chinese=Path(__file__).with_name("chinese.json"),
+)

@@ -1,0 +1,27 @@
+"""How vote is shown, and its examples. The algorithm is in vote.py."""
+
+from pathlib import Path
+
+from agentkit.patterns.about import MODEL, Card, Chart, Example, register
+from agentkit.patterns.vote.vote import Sample, Tally, vote
+
+__all__ = ["Sample", "Tally", "vote"]
+
+
+register(
+    vote,
+    title="Vote",
+    group="Planning",
+    chart=Chart(
+        """
+        Task > Samples side by side
+        Samples side by side > Count the answers
+        Count the answers > Answer: the commonest
+        """,
+        {"Samples side by side": f"sample {MODEL}", "Count the answers": "tally"},
+    ),
+    limits={"samples": (1, 15)},
+    cards=[Card(Sample, "Sample {number}", colour="#7c5cd6"), Card(Tally, colour="#c2418c")],
+    examples=[Example("What is 7859 * 47?", "Answer: 369000", fork_at="sample")],
+    chinese=Path(__file__).with_name("chinese.json"),
+)

@@ -1,0 +1,26 @@
+"""Read and delete what is remembered of a user."""
+
+from typing import Any
+
+from fastapi import APIRouter
+
+from agentkit.server.routes.common import TheService
+from agentkit.server.service import as_date
+
+router = APIRouter(tags=["memory"])
+
+
+@router.get("/memories")
+def list_memories(user: str, service: TheService) -> Any:
+    facts = service.store.memory(user).facts()
+    return [fact._asdict() | {"created_at": as_date(fact.created_at)} for fact in facts]
+
+
+@router.delete("/memories", status_code=204)
+def forget_all(user: str, service: TheService) -> None:
+    service.store.memory(user).forget_all()
+
+
+@router.delete("/memories/{id}", status_code=204)
+def forget(id: str, user: str, service: TheService) -> None:
+    service.store.memory(user).forget(id)

@@ -1,0 +1,43 @@
+"""Recall on HotpotQA, by keywords and by meaning. It needs no language model."""
+
+import json
+import time
+from argparse import ArgumentParser
+from pathlib import Path
+from statistics import fmean
+
+from agentkit.models.embedding import ENGLISH, Embedder
+from agentkit.tools.builtin.documents import load_documents
+from agentkit.tools.builtin.index import Index
+from agentkit.tools.builtin.meaning import MeaningIndex
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="the folder of public rows")
+    parser.add_argument("--embedder", default=ENGLISH)
+    given = parser.parse_args()
+    documents = load_documents(given.data / "hotpotqa_corpus.jsonl")
+    lines = (given.data / "hotpotqa.jsonl").read_text("utf-8").splitlines()
+    rows = [json.loads(line) for line in lines]
+    embedder = Embedder(given.embedder, download=True)
+    embedder(["Load it before the clock starts."])
+
+    makers = {"keywords": Index, "meaning": lambda documents: MeaningIndex(documents, embedder)}
+    for name, make in makers.items():
+        began = time.perf_counter()
+        index = make(documents)
+        print(f"{name}: {len(index.passages):,} passages in {time.perf_counter() - began:.1f} s")
+        for count in (2, 5, 10):
+            shares = [recall(index.find(row["question"], count), row) for row in rows]
+            both = fmean(share == 1 for share in shares)
+            print(f"  of {len(rows)} at {count}: recall {fmean(shares):.1%}, both {both:.1%}")
+
+
+def recall(hits: list, row: dict) -> float:
+    """The share of the question's two articles of which a passage was found."""
+    return fmean(title in {hit.title for hit in hits} for title in row["supporting_titles"])
+
+
+if __name__ == "__main__":
+    main()
