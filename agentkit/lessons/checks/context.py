@@ -31,7 +31,7 @@ def first_and_last(work: Any) -> None:
         kept = "".join(message["content"] for message in asked[0].messages[1:-1])
         expect(
             kept == wanted,
-            f"Of {count} messages with keep={keep}, it should keep {list(wanted)}, not {list(kept)}.",
+            f"Of {count}, with keep={keep}, it should keep {list(wanted)}, not {list(kept)}.",
         )
 
 

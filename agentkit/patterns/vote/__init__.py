@@ -22,6 +22,6 @@ register(
     ),
     limits={"samples": (1, 15)},
     cards=[Card(Sample, "Sample {number}", colour="#7c5cd6"), Card(Tally, colour="#c2418c")],
-    examples=[Example("What is 7859 * 47?", "Answer: 369000", fork_at="sample")],
+    examples=[Example("What is 683 * 79?", "Answer: 54057", fork_at="sample")],
     chinese=Path(__file__).with_name("chinese.json"),
 )

@@ -1,0 +1,102 @@
+import psutil
+import pytest
+
+from agentkit import Run, tool
+from agentkit.core import Reply
+from agentkit.models import Scripted
+from agentkit.parsing.code import parse_script
+from agentkit.patterns import code_act
+from agentkit.tools import calculator
+from agentkit.views import wording
+from tests.helpers import Desk, kinds, of_kind
+
+
+def scripted(*scripts, tools=(calculator,)):
+    return Run(code_act, "Go", tools, Scripted([f"<code>\n{code}\n</code>" for code in scripts]))
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Thought: Add.\n<code>\nx = 1\n</code>",
+        "Thought: Add.\n<code>\nx = 1\n",
+        "Add. <code>x = 1</code>",
+        "Add.\r\n```python\r\nx = 1\r\n```",
+        "Thought: Add.\nCode:\n```py\n    x = 1\n```",
+        "Add.\n<code>\n```python\nx = 1\n```\n</code>",
+    ],
+)
+def test_code_is_found_in_tags_or_a_fence(reply):
+    assert parse_script(reply) == (("Add.", "x = 1"), [])
+
+
+def test_prose_and_half_a_script_are_sent_back_unrun():
+    half = Reply("<code>\ncalculator('1')", cut_off=True)
+    run = Run(code_act, "Go", [calculator], Scripted(["It is 4.", half, "<code>final_answer(4)"]))
+    assert run.finish().answer == "4" and "action" not in kinds(run)
+
+
+def test_variables_and_functions_last_also_past_an_error():
+    run = scripted(
+        "def double(n): return 2 * n\nx = 20\nprint('a')\n1 / 0", "final_answer(double(x + 1))"
+    )
+    assert run.finish().answer == "42" and wording.author(run.events[-1]) == "the model's code"
+    assert run.events[1].error and run.events[1].text.startswith("a\nError: ZeroDivisionError")
+
+
+def test_it_pauses_inside_a_loop_holds_no_process_and_resumes_from_a_file():
+    desk, children = Desk(), psutil.Process().children()
+    code = "for n in (1, 2):\n    print(refund(n * 111))\nprint('end')"
+    run = scripted(code, tools=desk.tools).finish()
+    run.approve(run.pending[0].id)
+    assert run.finish().pending[0].args == {"amount": 222}
+    assert set(psutil.Process().children()) <= set(children)
+    assert wording.author(of_kind(run, "action")[-1]) != "scripted"  # no model wrote 222
+    run.save("run.json")
+    loaded = Run.load("run.json", desk.tools, Scripted(["<code>final_answer('ok')"]))
+    loaded.approve(loaded.pending[0].id)
+    assert loaded.finish().answer == "ok" and desk.ran == [("refund", 111), ("refund", 222)]
+    assert of_kind(loaded, "observation")[-1].text == "refunded 111\nrefunded 222\nend"
+
+
+def test_a_rejection_stops_the_script_at_its_line():
+    desk = Desk()
+    run = scripted("refund(5)\nstamp('paid')", "final_answer('no')", tools=desk.tools).finish()
+    run.reject(run.pending[0].id, "No receipt.")
+    assert "No receipt." in of_kind(run.finish(), "observation")[-1].text and desk.ran == []
+
+
+def test_a_fork_changes_what_the_script_gets_and_chance_repeats():
+    run = scripted(
+        "import random\nfinal_answer([calculator('6 * 7') + 1, random.random()])"
+    ).finish()
+    forked = run.fork(3, "9").finish()
+    assert run.answer.startswith("[43, 0.") and forked.answer == run.answer.replace("43", "10", 1)
+
+
+def test_a_tool_is_a_function_whatever_its_name():
+    tools = [tool(name=name)(lambda name=name: name) for name in ("shop.get-it", "sum", "print")]
+    run = scripted("final_answer([shop_get_it(), sum(), print_()])", tools=tools).finish()
+    assert run.answer == '["shop.get-it", "sum", "print"]'
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("search('a')", "NameError"),
+        ("calculator('1', '2')", "too many arguments"),
+        ("calculator(sum='1')", "Wrong arguments"),
+        ("open('a.txt').read()", "PermissionError"),
+        ("import time\ntime.time()", "not supported"),
+        ("def (", "SyntaxError"),
+        ("final_answer()", "takes one value"),
+        ("while True: calculator('1')", "50 times"),
+        ("while True: print('a' * 1000)", "limit"),
+        ("x = 'a' * 10**9", "MemoryError"),
+        ("while True: pass", "5 s"),
+    ],
+)
+def test_what_goes_wrong_in_a_script_is_told_and_the_variables_survive(code, cause):
+    run = scripted("kept = 7", code, "final_answer(kept)").finish()
+    seen = of_kind(run, "observation")[-1]
+    assert seen.error and cause in seen.text and len(seen.text) < 20_000 and run.answer == "7"

@@ -1,0 +1,68 @@
+import json
+
+import pytest
+
+from agentkit import Call, Run, assistant, user
+from agentkit.models import Scripted
+from agentkit.parsing.citations import fault_in
+from agentkit.patterns import compacting, rag
+from agentkit.toolsets import lesson_tools
+from tests.helpers import of_kind, said
+
+PASSAGES = {1: "Ferry: A ticket costs 14 crowns. It is  Mia’s.", 2: "塞纳湖: 塞纳湖深62米。"}
+
+
+@pytest.mark.parametrize(
+    ("quote", "number", "fault"),
+    [
+        ("a ticket costs 14 crowns.", 1, ""),
+        ("It is Mia's", 1, ""),
+        ("湖深６２米", 2, ""),
+        ("A ticket costs 1", 1, "does not say"),
+        ("塞纳湖深6", 2, "does not say"),
+        ("A ticket costs 14 crowns.", 2, "does not say"),
+        ("A ticket costs 14 crowns.", 3, "no passage 3"),
+        ("", 1, "too short"),
+    ],
+)
+def test_a_quotation_must_stand_in_the_passage_that_it_names(quote, number, fault):
+    found = fault_in(quote, number, PASSAGES)
+    assert fault in found and bool(found) == bool(fault)
+
+
+def cites(*quotes):
+    return json.dumps({"citations": [{"passage": 1, "quote": q} for q in quotes], "answer": "62 m"})
+
+
+@pytest.mark.parametrize(
+    ("query", "replies", "stop_reason"),
+    [
+        ("Senna", [cites("It is 9 metres deep."), cites("It is 62 metres deep.")], "finished"),
+        ("Senna", [cites("It is 62 metres deep.", "It is full of fish.")] * 2, "false_citation"),
+        ("Senna", [cites()], "no_citation"),
+        ("xylophone", [], "not_found"),
+    ],
+)
+def test_only_a_checked_answer_is_finished(query, replies, stop_reason):
+    model = Scripted([json.dumps({"query": query}), *replies])
+    assert Run(rag, "How deep?", lesson_tools(), model).finish().stop_reason == stop_reason
+
+
+def test_compaction_keeps_the_task_and_the_latest_call_with_its_result():
+    searches = [Call("search", {"query": name}) for name in ("Lake Senna", "Copper Tower")]
+    model = Scripted([*searches, "62 deep", "Done."])
+    run = Run(compacting, "Compare", lesson_tools(), model, context_char_limit=300).finish()
+    last = model.requests[-1]
+    assert [message["role"] for message in last.messages] == ["system", "user", "assistant", "tool"]
+    assert all(words in said(last) for words in ("62 deep", "Compare", "83 metres"))
+    assert "only lake" not in said(last) and len(of_kind(run, "compression")) == 1
+    assert [list(bar.parts) for bar in run.context()][-1] == [
+        "instructions", "tools", "user's turns", "model's turns", "results",
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize(("notes", "is_kept"), [("Mia", False), ("", True), ("a" * 999, True)])
+def test_a_long_history_goes_only_if_there_are_notes_to_replace_it(notes, is_kept):
+    model, history = Scripted([notes, "Hello."]), [user("blah " * 50), assistant("Yes.")]
+    Run(compacting, "Hi", [], model, history=history, context_char_limit=100).finish()
+    assert ("blah" in said(model.requests[-1])) == is_kept

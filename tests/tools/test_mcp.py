@@ -1,0 +1,206 @@
+"""MCP, against real server processes."""
+
+import json
+import shlex
+import shutil
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from agentkit import Call, Run
+from agentkit.models import Scripted
+from agentkit.page.menu import Menu
+from agentkit.tools import McpError, mcp_tools
+from agentkit.views.inside import inside
+from tests.cli.test_cli import agentkit, events
+from tests.daemons import eventually
+from tests.endpoint import call, calls
+from tests.helpers import free_port, need, of_kind
+
+SERVER = [sys.executable, str(Path(__file__).with_name("mcp_server.py"))]
+# By hand, as an older server that gives one tool a page. With "loop", its list never ends.
+PAGED = """
+import json, sys
+for line in sys.stdin:
+    asked = json.loads(line)
+    reply = {"error": {"code": -32601, "message": "No such method"}}
+    if asked["method"] == "initialize":
+        about = {"capabilities": {"tools": {}}, "serverInfo": {"name": "old", "version": "1"}}
+        reply = {"result": {"protocolVersion": "2025-06-18", **about}}
+    if asked["method"] == "tools/list":
+        page = int(asked.get("params", {}).get("cursor") or 0)
+        more = {"nextCursor": "1" if sys.argv[1:] else str(page + 1)} if page < 2 else {}
+        tools = [{"name": f"t{page}", "inputSchema": {"type": "object"}}]
+        reply = {"result": {"tools": tools, **more}}
+    if "id" in asked:
+        print(json.dumps({"jsonrpc": "2.0", "id": asked["id"], **reply}), flush=True)
+"""
+
+
+def used(tools, *script):
+    run = Run("function_calling", "A task", tools, Scripted([*script, "Done."]))
+    while run.finish().pending:
+        run.approve(run.pending[0].id)
+    return run
+
+
+def result(tools, name, /, **args):
+    return of_kind(used(tools, Call(name, args)), "observation")[0]
+
+
+@pytest.fixture(scope="module")
+def tools():
+    with mcp_tools(SERVER) as listed:
+        yield listed
+
+
+def test_only_a_tool_that_is_marked_read_only_runs_unasked(tools):
+    run = used(tools, Call("echo", {"text": "你好"}), Call("stamp", {"text": "it"}))
+    assert [event.tool for event in of_kind(run, "approval")] == ["stamp"]
+    assert [event.text for event in of_kind(run, "observation")] == ["你好", "stamped it"]
+    assert "Wrong arguments for echo" in result(tools, "echo", text=5).text
+
+
+def test_inside_shows_the_messages_that_were_sent_and_a_saved_run_keeps_them(tools):
+    used(tools, Call("echo", {"text": "<b>"})).save("run.json")
+    loaded = Run.load("run.json")
+    sent, received = (each["message"] for each in loaded.events[1].traffic)
+    assert (sent["method"], sent["params"]["arguments"]) == ("tools/call", {"text": "<b>"})
+    assert (received["id"], received["result"]["content"][0]["text"]) == (sent["id"], "<b>")
+    shown = inside(loaded.events[1], loaded.events, loaded.task)
+    assert "tools/call" in shown and "&lt;b&gt;" in shown
+    assert "tools=[echo]" in loaded.recipe.missing and "mcp_server" not in Path(
+        "run.json"
+    ).read_text("utf-8")
+    assert "tools/list" in str(tools.traffic) and "tools/call" not in str(tools.traffic)
+
+
+def test_a_large_result_is_cut_in_the_log_too(tools):
+    assert len(json.dumps(result(tools, "echo", text="x", times=10**6).fields)) < 40_000
+
+
+def test_a_class_is_not_offered_the_teachers_server(tools):
+    menu = Menu(tools=tools)
+    assert "echo" in menu.tools(is_student=False) and "echo" not in menu.tools(is_student=True)
+
+
+def test_it_gets_none_of_our_keys_and_ends_with_the_block(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-for-us-alone")
+    with pytest.raises(ZeroDivisionError), mcp_tools(SERVER, env={"COLOUR": "red"}) as tools:
+        seen = json.loads(result(tools, "whoami").text)
+        raise ZeroDivisionError
+    assert "OPENAI_API_KEY" not in seen["environment"] and seen["environment"]["COLOUR"] == "red"
+    assert not psutil.pid_exists(seen["pid"])
+    assert "is closed" in result(tools, "echo", text="a").text
+
+
+def test_a_death_leaves_the_outcome_unknown():
+    with mcp_tools(SERVER) as tools:
+        died, later = result(tools, "die"), result(tools, "echo", text="a")
+    assert died.outcome_unknown and "has stopped" in died.text and "out of ink" in died.text
+    assert later.error and "has stopped" in later.text
+
+
+def test_a_stalled_call_is_given_up_and_its_server_is_still_ended():
+    with mcp_tools(SERVER) as tools:
+        pid = json.loads(result(tools, "whoami").text)["pid"]
+        tools[0].function.func.__self__.timeout = 0.5  # a slow start must not fail the test
+        assert "gave no answer in 0.5 s" in result(tools, "stall").text
+    assert not psutil.pid_exists(pid)
+
+
+@pytest.mark.parametrize(
+    ("target", "cause"),
+    [
+        (["no-such-program-here"], "there is no such program"),
+        ([sys.executable, "-c", "import no_such_module"], "No module named"),
+        ([sys.executable, "-c", PAGED, "loop"], "does not end"),
+        ("python server.py", "a list of words"),
+        ([], "a list of words"),
+    ],
+)
+def test_a_server_that_cannot_be_used_is_explained(target, cause):
+    with pytest.raises(McpError, match=cause), mcp_tools(target):
+        pass
+
+
+def test_one_that_never_answers_is_given_up():
+    command = [sys.executable, "-c", "import time; time.sleep(60)"]
+    with pytest.raises(McpError, match="gave no answer in 1 s"), mcp_tools(command, timeout=1):
+        pass
+
+
+def test_a_list_in_pages_is_read_to_its_end():
+    with mcp_tools([sys.executable, "-c", PAGED]) as tools:
+        assert [tool.name for tool in tools] == ["t0", "t1", "t2"]
+        refused = result(tools, "t0")
+    assert "No such method" in refused.text and not refused.outcome_unknown
+
+
+def test_over_http():
+    port = free_port()
+    url = f"http://127.0.0.1:{port}/mcp"
+    with pytest.raises(McpError, match=f"127.0.0.1:{port}"), mcp_tools(url):
+        pass
+
+    def is_up():
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    with subprocess.Popen([*SERVER, str(port)]) as server:
+        try:
+            eventually(is_up)
+            with mcp_tools(url) as tools:
+                assert result(tools, "echo", text="a").text == "a"
+                assert result(tools, "die").outcome_unknown
+        finally:
+            server.kill()
+
+
+def test_the_command_line_starts_it_and_resume_needs_it_named_again(endpoint):
+    endpoint.always = lambda body: calls(call("stamp", '{"text": "it"}'))
+    flag = ["--mcp", shlex.join(SERVER)]
+    status, out, _ = agentkit("run", "function-calling", "Go", *flag, "--json", "--save", "r.json")
+    assert (status, events(out)[-1]["kind"]) == (3, "approval")
+    status, _, err = agentkit("resume", "r.json")
+    assert status == 2 and "--mcp" in err
+    assert agentkit("resume", "r.json", *flag)[0] == 3
+    status, _, err = agentkit("serve", "--mcp", "no-such-program-here")
+    assert status == 2 and "no such program" in err
+
+
+def reference(name, *arguments):
+    need(program := shutil.which(f"mcp-server-{name}"), f"mcp-server-{name} is not on the PATH")
+    return mcp_tools([program, *arguments], timeout=60)
+
+
+@pytest.mark.slow
+def test_the_reference_time_server():
+    with reference("time", "--local-timezone", "UTC") as tools:
+        zones = {"source_timezone": "UTC", "target_timezone": "Asia/Tokyo"}
+        assert "T21:00" in result(tools, "convert_time", time="12:00", **zones).text
+        assert result(tools, "get_current_time", timezone="Nowhere").error
+
+
+@pytest.mark.slow
+def test_the_reference_git_server(tmp_path):
+    subprocess.run(["git", "init", "-q", tmp_path], check=True)
+    (tmp_path / "new.txt").touch()
+    with reference("git", "--repository", tmp_path) as tools:
+        gated = {tool.name: tool.needs_approval for tool in tools}
+        assert gated["git_commit"] and not gated["git_status"]
+        assert "new.txt" in result(tools, "git_status", repo_path=str(tmp_path)).text
+
+
+@pytest.mark.slow
+def test_the_reference_filesystem_server(tmp_path):
+    path = str(tmp_path / "笔记.txt")
+    with reference("filesystem", tmp_path) as tools:
+        write = Call("write_file", {"path": path, "content": "你好"})
+        run = used(tools, write, Call("read_text_file", {"path": path}))
+    assert [event.tool for event in of_kind(run, "approval")] == ["write_file"]
+    assert of_kind(run, "observation")[-1].text == "你好"
