@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from agentkit.cli.arguments import parser
 from agentkit.cli.running import FAILED, WRONG_USAGE
 from agentkit.cli.tool_options import mcp_servers
+from agentkit.cli.tracing import check_tracing
 from agentkit.cli.usage import UsageError
 from agentkit.host.keys import hide_keys
 from agentkit.host.settings import SettingsError, changed_settings
@@ -21,6 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     arguments = parser().parse_args(argv)
     try:
+        check_tracing(arguments)
         with changed_settings(_recordings_named_in(arguments)), mcp_servers(arguments):
             return int(arguments.command(arguments))
     except (UsageError, FileError, SettingsError) as error:

@@ -1,10 +1,10 @@
 """The commands and their options."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import REMAINDER, ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
 
-from agentkit.cli import doctor, evaluating, flows, launching, memory, running, serving
+from agentkit.cli import doctor, evaluating, flows, launching, memory, running, serving, watching
 from agentkit.cli.recording import command as recording
 from agentkit.cli.tool_options import EMBEDDERS, USUAL_USER
 from agentkit.models import MODEL_CHOICES
@@ -66,6 +66,8 @@ def parser() -> ArgumentParser:
     _add_address(flow, 50051)
     _add_run_options(flow)
 
+    _add_watch_options(command("watch", watching.watch))
+
     serve = command("serve", serving.serve)
     about = "let callers add HTTP tools on this host; it may be given several times"
     serve.add_argument(
@@ -92,6 +94,18 @@ def parser() -> ArgumentParser:
     check = command("doctor", doctor.doctor)
     check.add_argument("--port", type=_whole_number(1, 65535), default=7860, help=about)
     return main
+
+
+def _add_watch_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("--model", choices=MODEL_CHOICES, help="who replies; local agrees to the download")
+    _add_recordings(command)
+    add("--replay", type=Path, metavar="FILE", help="reply from this saved run, or fail; no page")
+    add("--port", type=_whole_number(1, 65535), help="the page's")
+    add("--no-browser", action="store_true", help="do not open a browser")
+    add("--class", dest="classroom", action="store_true", help="let students follow, with a code")
+    _add_outputs(command)
+    add("words", nargs=REMAINDER, metavar="-- COMMAND", help="such as: -- python my_agent.py")
 
 
 def _add_eval_options(command: ArgumentParser) -> None:
@@ -144,6 +158,15 @@ def _add_run_options(command: ArgumentParser) -> None:
     about = "add the tools remember and recall, on this user's memory"
     command.add_argument("--user", metavar="NAME", help=about)
     command.add_argument("--step", action="store_true", help="wait for Enter after each event")
+    _add_outputs(command)
+
+
+def _add_outputs(command: ArgumentParser) -> None:
+    about = "pause at a call of tool:NAME, at an error, or at any other text"
+    command.add_argument("--break", dest="breakpoint", default="", metavar="WHERE", help=about)
+    command.add_argument("--otlp", metavar="URL", help="send the run as OpenTelemetry spans")
+    about = "put the prompts, replies, arguments and results in those spans"
+    command.add_argument("--otlp-content", action="store_true", help=about)
     command.add_argument("--json", action="store_true", help="print one event a line, as JSON")
     command.add_argument("--save", type=Path, metavar="FILE", help="keep the run in this file")
 

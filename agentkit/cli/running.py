@@ -11,11 +11,13 @@ from typing import Any, TextIO
 
 from agentkit.cli.asking import ask_the_person, wait_for_enter
 from agentkit.cli.tool_options import chosen_tools
+from agentkit.cli.tracing import send_if_asked
 from agentkit.cli.usage import UsageError, wrong_usage
 from agentkit.core import Event, PatternError
 from agentkit.host.own_code import load_function, names_a_file
 from agentkit.host.settings import Settings
 from agentkit.run import Run
+from agentkit.run.breakpoints import Breakpoint
 from agentkit.run.examples import find_example, unsaved_options
 from agentkit.storage.saved_run import SavedRun
 from agentkit.toolsets import usual_tools
@@ -49,10 +51,14 @@ def resume(arguments: Namespace) -> int:
             saved = SavedRun.read(arguments.file)
             loaded = Run.load(saved, tools, arguments.model, pattern, **unsaved_options(saved))
         for event in loaded.events:
-            _show(event, arguments, output)
+            show(event, arguments, output)
         if loaded.status == "done" and not arguments.save:
+            send_if_asked(loaded, arguments)
             return ANSWERED
         if loaded.status != "done" and (missing := loaded.recipe.missing):
+            send_if_asked(loaded, arguments)
+            if saved.pattern == "watch":
+                raise UsageError("A file never starts a program. See agentkit watch --replay.")
             needed = ", ".join(missing)
             raise UsageError(
                 f"To go on, this run needs {needed}. "
@@ -62,13 +68,15 @@ def resume(arguments: Namespace) -> int:
 
 
 def play(run: Run, arguments: Namespace, output: TextIO, file: Path | None) -> int:
+    is_stepping, breakpoint = arguments.step, Breakpoint(arguments.breakpoint)
     try:
         while True:
             if file:
                 run.keep_in(file)
             for event in run:
-                _show(event, arguments, output)
-                if arguments.step and run.status == "running":
+                show(event, arguments, output)
+                is_stepping = is_stepping or breakpoint.is_hit_by(event)
+                if is_stepping and run.status == "running":
                     wait_for_enter()
             if run.status == "done" or not (went_on := ask_the_person(run)):
                 break
@@ -79,6 +87,7 @@ def play(run: Run, arguments: Namespace, output: TextIO, file: Path | None) -> i
         raise UsageError(str(error)) from None
     finally:
         _keep(run, file)
+    send_if_asked(run, arguments)
     return {"done": ANSWERED, "waiting": WAITING}.get(run.status, FAILED)
 
 
@@ -93,7 +102,7 @@ def _keep(run: Run, file: Path | None) -> None:
         print(f'To go on: agentkit resume "{file}"', file=sys.stderr)
 
 
-def _show(event: Event, arguments: Namespace, output: TextIO) -> None:
+def show(event: Event, arguments: Namespace, output: TextIO) -> None:
     if arguments.json:  # in ASCII, so that it reads back the same from any console
         print(json.dumps(event.to_dict()), file=output, flush=True)
     if event.kind == "error":

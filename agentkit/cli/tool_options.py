@@ -2,15 +2,12 @@
 
 import os
 import shlex
-import signal
-import sys
-import threading
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
-from agentkit.cli.usage import UsageError, wrong_usage
+from agentkit.cli.usage import UsageError, ending_tidily, wrong_usage
 from agentkit.core import ModelError, Tool
 from agentkit.host.own_code import load_function, names_a_file
 from agentkit.models.embedding import ENGLISH, MULTILINGUAL, Embedder
@@ -81,13 +78,8 @@ def mcp_servers(arguments: Namespace) -> Iterator[None]:
     """Those that --mcp names run for as long as the command does."""
     with ExitStack() as running:
         tools = Registry()
-        if (
-            getattr(arguments, "mcp", None)
-            and threading.current_thread() is threading.main_thread()
-        ):
-            # By default this signal ends us at once, and would leave them behind.
-            before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-            running.callback(signal.signal, signal.SIGTERM, before)
+        if getattr(arguments, "mcp", None):
+            running.enter_context(ending_tidily())
         for target in getattr(arguments, "mcp", []):
             with wrong_usage():
                 for tool in running.enter_context(mcp_tools(_address_or_words(target))):

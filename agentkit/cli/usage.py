@@ -1,5 +1,8 @@
-"""A mistake on the command line."""
+"""A mistake on the command line, and an order to end."""
 
+import signal
+import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -16,3 +19,16 @@ def wrong_usage() -> Iterator[None]:
         yield
     except (ValueError, PatternError) as error:
         raise UsageError(str(error)) from None
+
+
+@contextmanager
+def ending_tidily() -> Iterator[None]:
+    """By default SIGTERM ends us at once, and would leave the processes that we started behind."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -15,7 +15,7 @@ REWORDED = Event("warning", Place("main", 0), {"text": _NEW_WORDING, "by": "agen
 
 def describe_mismatch(logged: Event, request: object) -> str:
     if isinstance(request, Ask) and logged.kind in ("reply", "prompt") and logged.request:
-        difference = _between_asks(logged.request, request)
+        difference = between_asks(logged.request, request)
     elif isinstance(request, Call) and logged.kind == "action":
         difference = (
             f"the call was {logged.tool}({logged.args}), now {request.tool}({request.args})"
@@ -28,14 +28,18 @@ def describe_mismatch(logged: Event, request: object) -> str:
     )
 
 
-def _between_asks(old: Ask, new: Ask) -> str:
+def between_asks(old: Ask, new: Ask) -> str:
     for number, (before, now) in enumerate(zip_longest(old.messages, new.messages), 1):
         if before != now:
-            start = max(0, len(commonprefix([str(before), str(now)])) - 30)  # noqa: RUF071
-            excerpt = slice(start, start + 90)
-            return (
-                f"message {number} had «{str(before)[excerpt]}» and now has «{str(now)[excerpt]}»"
-            )
+            return f"message {number} {_change(before, now)}"
     was, now_is = old.content(), new.content()
     changed = [name for name in was | now_is if was.get(name) != now_is.get(name)]
-    return f"the request differs in its {' and '.join(changed)}"
+    first = next(iter(changed), "")
+    names = " and ".join(changed)
+    return f"the request differs in its {names}: it {_change(was.get(first), now_is.get(first))}"
+
+
+def _change(before: object, now: object) -> str:
+    start = max(0, len(commonprefix([str(before), str(now)])) - 30)  # noqa: RUF071
+    excerpt = slice(start, start + 90)
+    return f"had «{str(before)[excerpt]}» and now has «{str(now)[excerpt]}»"

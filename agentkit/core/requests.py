@@ -53,6 +53,7 @@ class Ask(Request):
     purpose: str  # a label for the trace, such as "planner"
     temperature: float | None  # by default, the model's own setting
     sample: int | None  # tells apart requests that are otherwise equal, to draw several replies
+    options: Json | None  # further fields for the provider, such as `tool_choice`
 
     def __init__(
         self,
@@ -64,19 +65,21 @@ class Ask(Request):
         purpose: str = "",
         temperature: float | None = None,
         sample: int | None = None,
+        options: Json | None = None,
     ) -> None:
         self.messages = [user(messages)] if isinstance(messages, str) else list(messages)
         self.tools = _specs(tools)
         self.stop = [stop] if isinstance(stop, str) else list(stop)
         self.schema = schema
         self.actions = None if actions is None else _specs(actions)
-        self.purpose, self.temperature, self.sample = purpose, temperature, sample
+        self.purpose = purpose
+        self.temperature, self.sample, self.options = temperature, sample, options
         if not all(isinstance(message, dict) and "role" in message for message in self.messages):
             raise PatternError("Ask takes messages. Wrap each text in user(...) or assistant(...).")
 
     def content(self) -> Json:
         names = ("messages", "tools", "stop", "schema", "actions")
-        if_set = [name for name in ("temperature", "sample") if getattr(self, name) is not None]
+        if_set = [n for n in ("temperature", "sample", "options") if getattr(self, n) is not None]
         return {name: getattr(self, name) for name in (*names, *if_set)}
 
     def choice_of(self, tool: str) -> Choice:

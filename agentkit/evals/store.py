@@ -12,7 +12,6 @@ from types import FunctionType
 from uuid import uuid4
 from weakref import WeakKeyDictionary
 
-import agentkit
 from agentkit.core import Model, Tool
 from agentkit.host.atomic import write_atomically
 from agentkit.models import Auto, Local, Remote, Scripted
@@ -107,7 +106,7 @@ def _source(function: FunctionType) -> str:
 @cache
 def _own_source() -> str:
     """So that nothing measured with other prompts passes for a measurement of these."""
-    package = Path(agentkit.__file__).parent
+    package = Path(__file__).parents[1]
     sources = ["patterns/**/*.py", "models/local/*.py", "models/local/templates/*.jinja"]
     files = sorted(file for source in sources for file in package.glob(source))
     return hashlib.sha256("".join(f.read_text("utf-8") for f in files).encode()).hexdigest()

@@ -76,3 +76,9 @@ def sketch(*lines: str) -> Picture:
     names = dict.fromkeys(name for arrow in arrows for name in (arrow.start, arrow.end))
     text = "\n".join(lines).replace(" > ", " → ")
     return Picture(tuple(Box(name, name) for name in names), tuple(arrows), text)
+
+
+def framework_runs() -> dict[str, Run]:
+    """What `agentkit watch` saved of the programs in the course's folder `frameworks`."""
+    saved = sorted(Path(__file__).with_name("frameworks").glob("*.json"))
+    return {path.stem: Run.load(path, model="recorded") for path in saved}

@@ -95,6 +95,8 @@ def _add_keep(screen: Screen) -> None:
 def _drawers_of(visit: Visit) -> list[str]:
     if visit.is_following:
         return list(READ_ONLY)
+    if visit.is_watching:
+        return ["inside", "what-if", "keep", *["class"] * visit.is_teacher]
     return [name for name in DRAWERS if name != "class" or visit.is_teacher]
 
 

@@ -56,7 +56,7 @@ def _add_choices(screen: Screen) -> None:
         screen.dropdown("Pattern", Visit.pick_pattern, patterns, scale=4)
         screen.dropdown("Example", Visit.pick_example, examples, scale=5)
         task = screen.textbox("task", "Task", _task_hint, scale=7, max_lines=3)
-    screen.show(row, lambda visit: {"visible": not visit.is_following})
+    screen.show(row, lambda visit: {"visible": not (visit.is_following or visit.is_watching)})
     screen.on(task.submit, transport.play)
 
 
@@ -74,6 +74,9 @@ def _task_hint(visit: Visit) -> Json:
 
 def _heading(visit: Visit) -> str:
     player, entry = visit.shown, visit.entry
+    if player and player.run.recipe.pattern_name == "watch":
+        about = say("Another program's agent. A reply is held until the step after its last card.")
+        return f"<h1>agentkit</h1><span>{escape(about)}</span>"
     if player:
         entry = visit.menu.entries.get(player.run.recipe.pattern_name, entry)
     about = f"<b>{escape(say(entry.name))}</b> {escape(say(entry.about))}"

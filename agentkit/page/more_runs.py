@@ -6,6 +6,7 @@ from agentkit.page.screen import Screen
 from agentkit.page.visit import Visit
 from agentkit.player import Player, forms, panes
 from agentkit.run.examples import Example, find_example
+from agentkit.views.markup import muted
 
 NOBODY = -1
 
@@ -32,6 +33,8 @@ def add_what_if(screen: Screen) -> None:
         return {"interactive": bool(visit.player and visit.player.run.events)}
 
     screen.hint("Change an observation, a reply or a plan, and see the two runs part.")
+    held = "A reply that is still held is replaced before the program gets it."
+    screen.html("held", lambda visit: muted(say(held)) if visit.is_watching else "")
     point = screen.dropdown("At event", pick_point, points)
     box = screen.textbox("what_if", "Had it been", text, lines=4, max_lines=10)
     screen.button("Fork", Player.fork, point, box, draw=can_fork, variant="primary")

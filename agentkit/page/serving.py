@@ -25,6 +25,7 @@ from agentkit.page.screen import Screen
 from agentkit.page.turns import USUAL_CAP
 from agentkit.page.visits import Visits
 from agentkit.patterns import Pattern
+from agentkit.run import Run
 from agentkit.run.recipe import Tools
 
 HERE = Path(__file__).parent
@@ -42,6 +43,8 @@ def launch(
     classroom: bool = False,
     cap: int = USUAL_CAP,
     quiet: bool = False,
+    watched: Run | None = None,
+    breakpoint: str = "",
 ) -> gr.Blocks:
     """With `block=False` it returns at once; call `.close()` on the result to stop it.
 
@@ -49,9 +52,14 @@ def launch(
         patterns: Your own, to head the list. The first starts with your `tools` and `task`.
         classroom: Let students join from other computers, each with `cap` live calls.
         quiet: Print no address.
+        watched: A run from `agentkit.watch`, to show in place of the patterns...
+        breakpoint: ...and where it is to stop.
     """
     menu, room = Menu(patterns, tools, task, docs), Classroom(cap) if classroom else None
-    blocks = _serve(Visits(menu, room), port, "0.0.0.0" if room else "127.0.0.1")
+    visits = Visits(menu, room, watched)
+    if visits.watching:
+        visits.watching.breakpoint = breakpoint
+    blocks = _serve(visits, port, "0.0.0.0" if room else "127.0.0.1")
     own_page = f"http://127.0.0.1:{blocks.server_port}"
     if room:
         room.addresses = [f"http://{at}:{blocks.server_port}" for at in own_addresses()]

@@ -26,6 +26,7 @@ def add(screen: Screen) -> None:
         button("Stop", Player.stop)
         button("Reset", Visit.reset)
         button("You be the model", be_the_model)
+        screen.textbox("breakpoint", "Stop at", _breakpoint, container=False, max_lines=1)
         button("Take my own copy", take_a_copy, _while_following, variant="primary")
         button("Work on my own", work_alone, lambda visit: {"visible": visit.is_following})
         button("Follow the teacher", follow, _while_alone)
@@ -90,6 +91,10 @@ def activity(visit: Visit) -> str:
 
 def _own(visit: Visit) -> Json:
     return {"visible": not visit.is_following}
+
+
+def _breakpoint(visit: Visit) -> Json:
+    return _own(visit) | {"placeholder": say("Stop at: tool:NAME, error, or text")}
 
 
 def _lit_while_playing(visit: Visit) -> Json:

@@ -30,6 +30,7 @@ class Visit:
         memory = memory or VisitorsMemory(Memories(), secrets.token_hex())
         self.preferences = Preferences(menu, self.drafts, seat, memory)
         self.player: Player | None = None
+        self.is_watching = False  # its player follows a program, and all the owner's tabs share it
         self.is_following = bool(seat)
         self.language = ""  # until the browser has said
         self.drawer = "class" if self.is_teacher else "code"
@@ -78,17 +79,24 @@ class Visit:
         self.reset()
         self._choose(self.entry, task)
 
+    def watch(self, player: Player) -> None:
+        self.player, self.is_watching = player, True
+        self.drawer = "class" if self.is_teacher else "inside"
+        self.drafts.fill("breakpoint", player.breakpoint)
+
     def reset(self) -> None:
+        if self.player and self.is_watching:
+            return self.player.reset()
         if self.player:
             self.player.stop()
         self.player, self.inspected = None, (0, 0)
 
     def begun(self) -> Player:
         """The player, on a new run if there is none or another task has been typed."""
-        if not self.player or self.task != self._task:
+        if not self.is_watching and (not self.player or self.task != self._task):
             self.open(self.preferences.start(self.entry, self.task), self.entry.name)
         assert self.player
-        self.inspected = (0, 0)
+        self.inspected, self.player.breakpoint = (0, 0), self.drafts["breakpoint"]
         return self.player
 
     def open(self, run: Run, name: str) -> None:

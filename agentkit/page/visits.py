@@ -11,6 +11,8 @@ from agentkit.page.memory import Memories, VisitorsMemory
 from agentkit.page.menu import Menu
 from agentkit.page.turns import Seat
 from agentkit.page.visit import Visit
+from agentkit.player import Player
+from agentkit.run import Run
 
 AFTER_CLOSING_SECONDS = 300  # long enough for a reload on bad wifi
 SILENCE_FACTOR = 24  # a tab that has only gone quiet may be on a sleeping laptop
@@ -29,14 +31,15 @@ class Stay:
 
 
 class Visits:
-    def __init__(self, menu: Menu, room: Classroom | None) -> None:
+    def __init__(self, menu: Menu, room: Classroom | None, watched: Run | None = None) -> None:
         self.menu, self.room = menu, room
         self._stays: dict[tuple[Seat | None, str], Stay] = {}
         self._lock, self._memories = Lock(), Memories()
         chosen = Settings().number("AGENTKIT_VISIT_SECONDS", 1, 86_400)
         self.grace = chosen or AFTER_CLOSING_SECONDS
+        self.watching = Player(watched, self._tell_everybody) if watched else None
         if room:
-            room.on_change = self._tell_the_queue
+            room.on_change, room.lesson = self._tell_the_queue, self.watching
 
     @property
     def all(self) -> list[Visit]:
@@ -76,16 +79,25 @@ class Visits:
         memory = VisitorsMemory(self._memories, visitor)
         stay = self._stays[seat, tab] = Stay(Visit(self.menu, self.room, seat, memory))
         stay.visit.on_lesson = self._tell_followers
+        if self.watching and not seat:
+            stay.visit.watch(self.watching)
         self._tell_the_queue()
         return stay
 
     def _end(self, key: tuple[Seat | None, str]) -> None:
         visit = self._stays.pop(key).visit
+        if visit.is_watching:  # the program outlives any tab
+            return
         if self.room and visit.player and self.room.lesson is visit.player:
             self.room.lesson = None
             self._tell_followers()
         visit.reset()
         self.release_key(visit.preferences.key)
+
+    def _tell_everybody(self) -> None:
+        for visit in self.all:
+            if visit.is_watching or visit.is_following:
+                visit.changes.announce()
 
     def _tell_followers(self) -> None:
         for visit in self.all:

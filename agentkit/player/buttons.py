@@ -5,13 +5,14 @@ from collections.abc import Callable
 from functools import partial
 from threading import Event as Signal
 
-from agentkit.core import Json, Model
+from agentkit.core import Event, Json, Model
 from agentkit.host.watchdog import BUSY_SECONDS
 from agentkit.player.presses import Presses
 from agentkit.player.progress import Progress
 from agentkit.player.shelf import Shelf
 from agentkit.player.ways_on import Offer, live_offer
 from agentkit.run import Run
+from agentkit.run.breakpoints import Breakpoint
 
 PLAY_SECONDS = 1.0  # between events
 
@@ -31,6 +32,7 @@ class Player:
         self._on_change, self._offer = on_change, offer
         self._pace: float | None = None  # seconds between events while it plays
         self._wake = Signal()
+        self.breakpoint = ""  # where Play pauses by itself
 
     @property
     def run(self) -> Run:
@@ -192,6 +194,10 @@ class Player:
             if self._pace is None:
                 return
 
+    def _pause_if_hit(self, event: Event) -> None:
+        if Breakpoint(self.breakpoint).is_hit_by(event):
+            self._pace = None
+
     def _can_move(self) -> bool:
         # One that waits may still have a branch that can go on.
         is_open = any(run.status in ("running", "waiting") for run in self.shelf.in_view)
@@ -201,6 +207,7 @@ class Player:
         """One event more in each run in view. False if there was none."""
         if self.shelf.is_looking_back:
             self.shelf.look_at(len(self.run.events) + 1)
+            self._pause_if_hit(self.run.events[-1])
             self._on_change()
             return True
         runs = self.shelf.in_view
@@ -213,6 +220,7 @@ class Player:
             if event := next(run, None):
                 self.progress.settle(run, event)
                 moved = True
+                self._pause_if_hit(event)
         return moved
 
 

@@ -40,7 +40,8 @@ def activity(player: Player) -> str:
     if missing := player.run.recipe.missing:
         words = "This run is open for viewing only, as it needs: {missing}"
         return alert(say(player.presses.problem)) or muted(say(words, missing=", ".join(missing)))
-    return alert(say(player.presses.problem))
+    remark = player.run.remark
+    return alert(say(player.presses.problem)) + muted(remark) * bool(remark)
 
 
 def code(player: Player) -> str:

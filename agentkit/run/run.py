@@ -4,11 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self
 
-from agentkit.core import Json, Model
+from agentkit.core import Event, Json, Model
 from agentkit.flows import Flow
 from agentkit.models import Person, Recorded, Scripted
 from agentkit.patterns import Pattern
 from agentkit.run import log_edits
+from agentkit.run.breakpoints import Breakpoint
 from agentkit.run.deciding import Deciding
 from agentkit.run.log import RunLog
 from agentkit.run.recipe import Recipe, Tools
@@ -43,6 +44,18 @@ class Run(Deciding, Showing):
     ) -> None:
         self._set_up(Recipe.new(pattern, task, tools, options, state), RunLog(), model)
         self.on_token = on_token
+
+    def run_to(self, breakpoint: str) -> Event | None:
+        """Go on until a call of "tool:NAME", an "error", or a card with any other text in it.
+
+        Gives that event; or None, if the run ended or began to wait first.
+        """
+        return next(filter(Breakpoint(breakpoint).is_hit_by, self), None)
+
+    @property
+    def remark(self) -> str:
+        """Anything more that a viewer should know of where it stands."""
+        return ""
 
     # Time travel: each gives a new run, and leaves this one as it is
 

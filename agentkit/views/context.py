@@ -1,10 +1,12 @@
 """What fills the model's context: a bar for each request."""
 
 import json
+import re
 from collections import Counter
 from dataclasses import dataclass
 
 from agentkit.core import Message, Reply
+from agentkit.core.messages import text_in
 from agentkit.host.language import say
 from agentkit.views.markup import MUTED, escape, muted
 from agentkit.views.wording import message_text
@@ -80,7 +82,7 @@ def _bar(filling: Filling, longest: int) -> str:
 
 
 def _part_of(message: Message) -> str:
-    if str(message.get("content")).startswith("Observation:"):  # as ReAct passes a result
+    if re.match(r"(Call id: \S+\s+)?(Observation|Error):", text_in(message)):  # a result, passed as text
         return "results"
     roles = {"user": "user's turns", "assistant": "model's turns", "tool": "results"}
     return roles.get(message["role"], "instructions")

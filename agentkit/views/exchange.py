@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from agentkit.core import Event, Json, Message, Reply
+from agentkit.core.messages import text_in
 from agentkit.host.language import say
 from agentkit.views.markup import escape, folded, heading, muted, verbatim
 from agentkit.views.wording import author, message_text, reply_author
@@ -82,7 +83,7 @@ def _authors(
 ) -> list[str]:
     """`turns` has the reply that was given after the first so many messages."""
     results = {event.text: event for event in earlier if event.kind == "observation"}
-    texts = [str(message.get("content")) for message in messages]
+    texts = [text_in(message) for message in messages]
     asked_at = max((number for number, text in enumerate(texts) if text == task), default=0)
 
     def author_of(number: int) -> str:

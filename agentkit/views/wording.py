@@ -4,6 +4,7 @@ import json
 import re
 
 from agentkit.core import Event, Json, Message, Reply
+from agentkit.core.messages import text_in
 from agentkit.host.language import say
 from agentkit.patterns.about import PATTERNS, about_of, card_for
 from agentkit.views.flow_graph import is_node, node_text
@@ -60,7 +61,7 @@ def body(event: Event) -> str:
         case "plan" if not event.fields.get("is_progress"):
             return "\n".join(map(step_text, event.steps))
         case "prompt" if event.request and event.request.messages:
-            last = event.request.messages[-1].get("content")
+            last = text_in(event.request.messages[-1])
             return f"{say('You are the model. Reply to:')}\n{last}"
         case "error" | "warning":
             return say(event.text)
@@ -102,7 +103,7 @@ def call_text(tool: str, args: Json | str) -> str:
 
 def message_text(message: Message) -> str:
     others = {key: value for key, value in message.items() if key not in ("role", "content")}
-    lines = [message.get("content"), others and json.dumps(others, ensure_ascii=False)]
+    lines = [text_in(message), others and json.dumps(others, ensure_ascii=False)]
     return "\n".join(str(line) for line in lines if line)
 
 

@@ -54,7 +54,11 @@ class Stepper:
         buttons = [self._button("Step", player.step, style="primary")]
         buttons += [self._button(name, move) for name, move in moves.items()]
         self.runs = self._dropdown("Showing", lambda: player.switch_to(self.runs.value))
-        return ui.HBox([*buttons, self.runs, self.meter], layout={"flex_flow": "row wrap"})
+        self.breakpoint = ui.Text(description="Stop at", placeholder="tool:NAME, error, or text")
+        self.breakpoint.observe(lambda box: setattr(player, "breakpoint", box.new), "value")
+        return ui.HBox(
+            [*buttons, self.breakpoint, self.runs, self.meter], layout={"flex_flow": "row wrap"}
+        )
 
     def _approval(self) -> ui.Widget:
         self.call = self._dropdown("Waiting", self._draw, layout=_WIDE)

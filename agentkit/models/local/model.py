@@ -63,6 +63,8 @@ class Local:
         options: Json = {"temperature": self.temperature, "max_tokens": MAX_TOKENS}
         # A model that thinks first would spend its few tokens on that.
         options["chat_template_kwargs"] = {"enable_thinking": False}
+        if "max_completion_tokens" in (request.options or {}):
+            del options["max_tokens"]
         if request.sample is not None:
             options["seed"] = request.sample
         if request.tools:

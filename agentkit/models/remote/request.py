@@ -29,6 +29,7 @@ def with_own_names(reply: Reply, request: Ask) -> Reply:
 def request_body(request: Ask, model: str, options: Json, quirks: Set[str]) -> Json:
     messages = [_for_the_wire(message, quirks) for message in request.messages]
     body: Json = {"model": model, "messages": messages, "stream": True, **options}
+    body |= (request.options or {}) | {"model": model}
     if "stream" not in quirks:
         body["stream_options"] = {"include_usage": True}
     if request.tools:
@@ -40,7 +41,7 @@ def request_body(request: Ask, model: str, options: Json, quirks: Set[str]) -> J
         body["stop"] = request.stop
     if request.schema and "json_schema" not in quirks:
         schema = {"name": "reply", "schema": request.schema}
-        body["response_format"] = {"type": "json_schema", "json_schema": schema}
+        body.setdefault("response_format", {"type": "json_schema", "json_schema": schema})
     elif request.schema and "json_object" not in quirks:
         body["response_format"] = {"type": "json_object"}
     body = {name: value for name, value in body.items() if name not in quirks}

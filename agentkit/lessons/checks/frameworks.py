@@ -1,0 +1,35 @@
+"""Checks for the lesson on other frameworks."""
+
+from typing import Any
+
+from agentkit.core import Call
+from agentkit.lessons.checks.expecting import events, exercise, expect
+from agentkit.lessons.showing import framework_runs
+from agentkit.models import Scripted
+from agentkit.watch import watching
+
+
+@exercise
+def plain_agent(work: Any) -> None:
+    from openai import OpenAI
+
+    tools = [{"type": "function", "function": {"name": "look"}}]
+    script: list[Any] = [[Call("look", {"at": 1}), Call("look", {"at": 2})], Call("look", {}), "OK"]
+    with watching(model := Scripted(script)) as w:
+        answer = work(OpenAI(), "Look around.", tools, lambda name, arguments: f"saw {arguments}")
+    results = [event.text for event in events(w.run, "observation") if event.tool]
+    expect(len(model.requests) == 3, "It should go on until a reply has no call.")
+    expect(all(request.tools for request in model.requests), "Offer the tools in every request.")
+    expect(len(results) == 3, "Each call needs its result, after the message that made the call.")
+    expect('"at": 2' in results[1], "Pass each call's own arguments to run_tool.")
+    expect(answer == "OK", f"It should return the last reply's text, not {answer!r}.")
+
+
+@exercise
+def where_it_went_wrong(work: Any) -> None:
+    runs = framework_runs()
+    given = work(runs["smolagents"])
+    expect(given == 1, f"In the smolagents run it is event 1, before the first error, not {given}.")
+    expect(work(runs["langgraph"]) is None, "A run with no error should give None.")
+    cut = runs["smolagents"].fork(2, "It worked.")
+    expect(work(cut) is None, "Go by `error`, and not by the first observation of any sort.")

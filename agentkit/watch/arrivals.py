@@ -1,0 +1,34 @@
+"""What reaches a run from the program that it watches."""
+
+import time
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+
+from agentkit.core import Ask, Reply
+
+
+@dataclass(eq=False)
+class Asked:
+    """One request, however often the program's client sends it."""
+
+    request: Ask
+    patience: float | None  # seconds that its client waits for a reply, if it says
+    since: float = field(default_factory=time.time)
+    reply: Future[Reply] = field(default_factory=Future)
+    has_a_listener: bool = True
+
+
+@dataclass
+class Refused:
+    """A request that never became an Ask. The program has been told why."""
+
+    reason: str
+
+
+@dataclass
+class Ended:
+    status: int
+    cause: str = ""
+
+
+Arrival = Asked | Refused | Ended

@@ -1,0 +1,79 @@
+"""`with watching() as w:`, for code in a notebook's cell."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Thread
+
+from agentkit.core import Model
+from agentkit.host.settings import changed_settings
+from agentkit.models import Person
+from agentkit.run import Run
+from agentkit.watch.arrivals import Ended
+from agentkit.watch.replay import Replay
+from agentkit.watch.run import WatchedRun, Watcher
+
+
+@dataclass(repr=False)
+class Watch:
+    run: WatchedRun
+    base_url: str  # for a client that does not read the environment
+    api_key: str
+
+    def __repr__(self) -> str:
+        return repr(self.run)
+
+    def _repr_html_(self) -> str:
+        return self.run._repr_html_()
+
+
+@contextmanager
+def watching(
+    model: Model | str | None = None,
+    *,
+    save: str | Path | None = None,
+    replay: str | Path | None = None,
+    fork: Run | None = None,
+) -> Iterator[Watch]:
+    """Clients that are made inside the block ask `model` through us. It never waits for a person.
+
+    Args:
+        save: A file in which to keep the run.
+        replay: Answer from this saved run, and raise AssertionError if the requests differ.
+        fork: A fork of an earlier `w.run`, whose replies are fed as far as its change.
+    """
+    if replay and (model or fork):
+        raise ValueError("With replay, the saved run is the model. Leave out model and fork.")
+    saved = Replay(replay) if replay else None
+    run = WatchedRun(watcher := Watcher(None), saved or model or (fork.model if fork else None))
+    if isinstance(run.model, Person):
+        raise ValueError('A busy cell cannot wait for "you". Use `agentkit watch`, or Scripted.')
+    if fork:
+        run.log = type(run.log)(fork.log.entries)
+    variables, ended = run.start(), Ended(0)
+    follower = Thread(target=_follow, args=[run], daemon=True)
+    follower.start()
+    try:
+        with changed_settings(variables):
+            yield Watch(run, run.endpoint.url, run.endpoint.key)
+    except BaseException as error:
+        ended = Ended(1, f"{type(error).__name__}: {error}")
+        raise
+    finally:
+        assert run.follower
+        run.follower.arrivals.put(ended)
+        follower.join(10)
+        watcher.close()
+        if save:
+            run.save(save)
+    if saved and saved.problem:
+        raise AssertionError(saved.problem)
+
+
+def _follow(run: WatchedRun) -> None:
+    try:
+        for _ in run.unattended():
+            pass
+    finally:  # whatever went wrong, the cell must not wait for a reply that will never come
+        run.watcher.close()

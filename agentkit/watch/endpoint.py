@@ -1,0 +1,134 @@
+"""An OpenAI-compatible endpoint on loopback. It hands each request on, and waits for the reply."""
+
+import asyncio
+import json
+import secrets
+import socket
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Thread
+from typing import Any
+
+import uvicorn
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
+
+from agentkit.core import Ask, Json, Reply
+from agentkit.host.keys import hide_keys, remember_key
+from agentkit.watch.arrivals import Arrival, Asked, Refused
+from agentkit.watch.wire import chat, responses_in, responses_out
+from agentkit.watch.wire.common import ApiError, checked
+
+MAX_BODY_BYTES = 20_000_000
+SERVED = "agentkit watch serves POST /v1/chat/completions and /v1/responses, and not {}."
+
+
+class Endpoint:
+    def __init__(self, hand_on: Callable[[Arrival], None]) -> None:
+        self.key, self._hand_on = f"sk-watch-{secrets.token_hex(16)}", hand_on
+        remember_key(self.key)
+        self._undelivered: list[Asked] = []
+        self._responses: dict[str, tuple[Reply, bool]] = {}
+        listener = socket.create_server(("127.0.0.1", 0), backlog=256)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms
+        self.url = f"http://127.0.0.1:{listener.getsockname()[1]}/v1"
+        config = uvicorn.Config(self, interface="asgi3", lifespan="off", ws="none", log_config=None)
+        self._server = uvicorn.Server(config)
+        self._thread = Thread(target=self._server.run, args=[[listener]], daemon=True)
+        self._thread.start()
+        while self._thread.is_alive() and not self._server.started:
+            time.sleep(0.005)
+
+    def close(self) -> None:
+        for asked in list(self._undelivered):
+            if not asked.reply.done():
+                asked.reply.set_exception(ApiError("agentkit watch has ended.", 503))
+        self._server.should_exit = True
+        self._thread.join(5)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with suppress(ClientDisconnect):
+            try:
+                response = await self._answer(Request(scope, receive))
+            except ApiError as error:
+                # A second try would meet the same, and might be paid for.
+                response = _json(hide_keys(error.body()), error.status, {"x-should-retry": "false"})
+            await response(scope, receive, send)
+
+    async def _answer(self, request: Request) -> Response:
+        given = request.headers.get("authorization", "").encode()
+        if not secrets.compare_digest(given, f"Bearer {self.key}".encode()):
+            problem = "That is not the key which agentkit watch put in OPENAI_API_KEY."
+            raise ApiError(problem, 401, "invalid_api_key")
+        route = f"{request.method} {request.url.path}"
+        if route == "GET /v1/models":
+            model = {"id": "agentkit", "object": "model", "created": 0, "owned_by": "agentkit"}
+            return _json({"object": "list", "data": [model]})
+        try:
+            body, ask = await self._read(request, route)
+        except ApiError as error:
+            self._hand_on(Refused(str(error)))
+            raise
+        reply = await self._reply_to(ask, request)
+        form: Any = chat
+        if route.endswith("responses"):
+            form = responses_out
+            self._responses[responses_out.id_of(reply)] = (reply, bool(body.get("instructions")))
+        if body.get("stream"):
+            return Response(form.stream(reply, body), media_type="text/event-stream")
+        return _json(form.whole(reply, body))
+
+    async def _read(self, request: Request, route: str) -> tuple[Json, Ask]:
+        if route not in ("POST /v1/chat/completions", "POST /v1/responses"):
+            raise ApiError(SERVED.format(route[:100]), 404, "unknown_url")
+        data = bytearray()
+        async for piece in request.stream():
+            data += piece
+            if len(data) > MAX_BODY_BYTES:
+                raise ApiError(f"A request may have {MAX_BODY_BYTES // 10**6} MB.", 413)
+        try:
+            body = checked(hide_keys(json.loads(data)), dict, "the body")
+        except (ValueError, RecursionError):
+            raise ApiError("The body is not JSON.") from None
+        if route.endswith("responses"):
+            return body, responses_in.read(body, self._responses)
+        return body, chat.read(body)
+
+    async def _reply_to(self, ask: Ask, request: Request) -> Reply:
+        """A client that gave up and tries again joins its first try, so the model is asked once."""
+        abandoned = (each for each in self._undelivered if not each.has_a_listener)
+        same = (each for each in abandoned if each.request.fingerprint == ask.fingerprint)
+        if asked := next(same, None):
+            asked.has_a_listener, asked.since = True, time.time()
+        else:
+            self._undelivered.append(asked := Asked(ask, _patience(request)))
+            self._hand_on(asked)
+
+        loop, is_ready = asyncio.get_running_loop(), asyncio.Event()
+        asked.reply.add_done_callback(lambda _: _set_soon(loop, is_ready))
+        hang_up = asyncio.ensure_future(request.receive())
+        ready = asyncio.ensure_future(is_ready.wait())
+        await asyncio.wait([hang_up, ready], return_when=asyncio.FIRST_COMPLETED)
+        ready.cancel()
+        if not hang_up.cancel():
+            asked.has_a_listener = False
+            raise ClientDisconnect
+        self._undelivered.remove(asked)
+        return asked.reply.result()
+
+
+def _set_soon(loop: asyncio.AbstractEventLoop, event: asyncio.Event) -> None:
+    with suppress(RuntimeError):  # the loop has ended
+        loop.call_soon_threadsafe(event.set)
+
+
+def _patience(request: Request) -> float | None:
+    with suppress(KeyError, ValueError):
+        return float(request.headers["x-stainless-read-timeout"])  # the openai package's
+    return None
+
+
+def _json(data: Json, status: int = 200, headers: dict[str, str] | None = None) -> Response:
+    return Response(json.dumps(data), status, headers, "application/json")

@@ -1,0 +1,80 @@
+"""The watched program's process."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from threading import Thread
+
+from agentkit.host.keys import hide_keys
+from agentkit.host.settings import OWN_KEYS
+from agentkit.watch.arrivals import Ended
+
+# The program's tools may need their own keys, but no model's key is any business of its.
+KEPT_FROM_IT = tuple(name for name in OWN_KEYS if name not in ("SERPAPI_API_KEY", "HF_TOKEN"))
+STANDARD_ERROR = 2
+
+
+def pointing_at(url: str, key: str) -> dict[str, str]:
+    """The variables that send a program's requests to us."""
+    others = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
+    no_proxy = ",".join(filter(None, [others, "127.0.0.1"]))
+    return {
+        **dict.fromkeys(("OPENAI_BASE_URL", "OPENAI_API_BASE"), url),
+        **dict.fromkeys(("no_proxy", "NO_PROXY"), no_proxy),
+        "OPENAI_API_KEY": key,
+        "OPENAI_AGENTS_DISABLE_TRACING": "1",  # or that SDK sends the prompts to OpenAI as well
+    }
+
+
+class Program:
+    def __init__(self, command: Sequence[str], output_aside: bool = False) -> None:
+        """With `output_aside`, what it prints goes to standard error."""
+        if isinstance(command, str) or not command:
+            raise ValueError('A command is a list of words, such as ["python", "my_agent.py"].')
+        if not (found := shutil.which(command[0])):
+            raise ValueError(f"There is no program {command[0]}, or it may not be run.")
+        self.command, self._path, self._output_aside = list(map(str, command)), found, output_aside
+        self._processes: list[subprocess.Popen[bytes]] = []
+
+    def __str__(self) -> str:
+        return hide_keys(subprocess.list2cmdline(self.command))
+
+    def start(self, variables: dict[str, str], on_end: Callable[[Ended], None]) -> None:
+        keys = [key for name in KEPT_FROM_IT if len(key := os.environ.get(name, "")) >= 8]
+        environment = {
+            name: value
+            for name, value in os.environ.items()
+            if name not in KEPT_FROM_IT and not any(key in value for key in keys)
+        }
+        try:
+            process = subprocess.Popen(
+                [self._path, *self.command[1:]],
+                env=environment | variables,
+                stdout=STANDARD_ERROR if self._output_aside else None,
+            )
+        except OSError as error:
+            return on_end(Ended(126, f"It could not be started: {error.strerror}."))
+        self._processes.append(process)
+        Thread(target=lambda: on_end(Ended(_as_a_shell_says(process.wait()))), daemon=True).start()
+
+    def end_all(self) -> None:
+        """Each start of it that still runs, and whatever those have started."""
+        import psutil
+
+        family: list[psutil.Process] = []
+        for process in self._processes:
+            if process.poll() is None:
+                with suppress(psutil.Error):
+                    parent = psutil.Process(process.pid)
+                    family += [parent, *parent.children(recursive=True)]
+        for end in (psutil.Process.terminate, psutil.Process.kill):
+            for member in family:
+                with suppress(psutil.Error):
+                    end(member)
+            family = psutil.wait_procs(family, 2)[1]
+
+
+def _as_a_shell_says(status: int) -> int:
+    return 128 - status if status < 0 else status  # below 0, it is the signal that ended it

@@ -1,0 +1,59 @@
+"""What both APIs share."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from agentkit.core import Call, Json
+
+
+class ApiError(Exception):
+    """To be told to the program, in the API's own form."""
+
+    def __init__(self, message: str, status: int = 400, code: str = "", param: str = "") -> None:
+        super().__init__(message)
+        self.status, self.code, self.param = status, code, param
+
+    def body(self) -> Json:
+        kind = "invalid_request_error" if self.status < 500 else "server_error"
+        about = {"type": kind, "param": self.param or None, "code": self.code or None}
+        return {"error": {"message": str(self), **about}}
+
+
+def unsupported(what: str, param: str) -> ApiError:
+    return ApiError(f"agentkit watch does not support {what}.", 400, "unsupported_parameter", param)
+
+
+def refuse_any(body: Json, names: Iterable[str]) -> None:
+    for name in names:
+        if body.get(name):
+            raise unsupported(f"`{name}`", name)
+
+
+def checked(value: Any, kind: Any, param: str) -> Any:
+    if not isinstance(value, kind):
+        raise ApiError(f"`{param}` is missing, or of the wrong type.", param=param)
+    return value
+
+
+def objects_in(value: Any, param: str) -> list[Json]:
+    return [checked(item, dict, param) for item in checked(value, list, param)]
+
+
+def tool_spec(kind: Any, function: Any) -> Json:
+    if kind != "function":
+        raise unsupported(f"tools of the type {kind!r:.40}, only functions", "tools")
+    checked(checked(function, dict, "tools.function").get("name"), str, "tools.name")
+    given = {name: value for name, value in function.items() if value is not None}
+    spec = {"description": "", "parameters": {"type": "object", "properties": {}}} | given
+    checked(spec["parameters"], dict, "tools.parameters")
+    return spec
+
+
+def arguments_of(call: Call) -> str:
+    """Broken JSON stays broken: the program is to meet what the model wrote."""
+    return call.args if isinstance(call.args, str) else json.dumps(call.args, ensure_ascii=False)
+
+
+def sse(data: Json, name: str = "") -> str:
+    return f"event: {name}\n" * bool(name) + f"data: {json.dumps(data)}\n\n"

@@ -1,0 +1,88 @@
+"""A request of the Responses API, put as a chat request, which is what every model here takes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from agentkit.core import Ask, Json, Message, Reply, system, tool_result, user
+from agentkit.watch.wire import chat
+from agentkit.watch.wire.common import ApiError, checked, objects_in, refuse_any, unsupported
+
+UNSUPPORTED = ("background", "conversation", "prompt", "top_logprobs")
+_SAME_IN_CHAT = ("model", "temperature", "top_p", "parallel_tool_calls", "tool_choice")
+Earlier = Mapping[
+    str, tuple[Reply, bool]
+]  # by a response's id: it, and whether it had instructions
+
+
+def read(body: Json, earlier: Earlier) -> Ask:
+    refuse_any(body, UNSUPPORTED)
+    instructions = checked(body.get("instructions") or "", str, "instructions")
+    messages = [system(instructions)] * bool(instructions) + _before(body, earlier)
+    given = body.get("input")
+    for item in [user(given)] if isinstance(given, str) else objects_in(given, "input"):
+        _add(item, messages)
+
+    as_chat: Json = {name: body.get(name) for name in _SAME_IN_CHAT} | {"messages": messages}
+    as_chat["max_completion_tokens"] = body.get("max_output_tokens")
+    as_chat["reasoning_effort"] = checked(body.get("reasoning") or {}, dict, "reasoning").get(
+        "effort"
+    )
+    as_chat["tools"] = [
+        _nested(tool, "function") for tool in objects_in(body.get("tools") or [], "tools")
+    ]
+    if isinstance(choice := body.get("tool_choice"), dict):
+        if choice.get("type") != "function":
+            raise unsupported("that kind of `tool_choice`", "tool_choice")
+        as_chat["tool_choice"] = _nested(choice, "function")
+    form = checked(checked(body.get("text") or {}, dict, "text").get("format") or {}, dict, "text")
+    if form.get("type") in ("json_schema", "json_object"):
+        as_chat["response_format"] = _nested(form, "json_schema") if "schema" in form else form
+    return chat.read(as_chat)
+
+
+def _nested(flat: Json, name: str) -> Json:
+    """Chat puts under a key what Responses puts beside the type."""
+    return {"type": flat.get("type"), name: {k: v for k, v in flat.items() if k != "type"}}
+
+
+def _before(body: Json, earlier: Earlier) -> list[Message]:
+    if not (id := checked(body.get("previous_response_id") or "", str, "previous_response_id")):
+        return []
+    if id not in earlier:
+        problem = f"There is no response {id!r:.80} in this run."
+        raise ApiError(problem, 400, "previous_response_not_found", "previous_response_id")
+    reply, had_instructions = earlier[id]  # which are not carried over
+    return [*reply.request.messages[had_instructions:], chat.message_of(reply)]
+
+
+def _add(item: Json, messages: list[Message]) -> None:
+    match kind := item.get("type") or "message":
+        case "message":
+            messages.append({"role": item.get("role"), "content": _content(item.get("content"))})
+        case "function_call":
+            function = {"name": item.get("name"), "arguments": item.get("arguments")}
+            call = {"id": item.get("call_id"), "type": "function", "function": function}
+            is_same_turn = messages and messages[-1]["role"] == "assistant"
+            turn: Message = (
+                messages.pop() if is_same_turn else {"role": "assistant", "content": None}
+            )
+            messages.append(turn | {"tool_calls": [*turn.get("tool_calls", []), call]})
+        case "function_call_output":
+            messages.append(tool_result(item.get("call_id", ""), _content(item.get("output"))))
+        case _:
+            raise unsupported(f"input of the type {kind!r:.40}", "input")
+
+
+def _content(given: Any) -> Any:
+    if isinstance(given, str):
+        return given
+    parts = [_part(part) for part in objects_in(given, "input.content")]
+    return parts[0]["text"] if [part["type"] for part in parts] == ["text"] else parts
+
+
+def _part(part: Json) -> Json:
+    if part.get("type") in ("input_text", "output_text"):
+        return {"type": "text", "text": checked(part.get("text"), str, "input.content.text")}
+    if part.get("type") == "input_image" and part.get("image_url"):
+        return {"type": "image_url", "image_url": {"url": part["image_url"]}}
+    raise unsupported(f"content of the type {part.get('type')!r:.40}", "input")

@@ -1,0 +1,108 @@
+"""`agentkit watch`, as a real process."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from agentkit import Run
+from agentkit.lessons.course import NOTEBOOKS
+from tests.cli.test_cli import COMMAND, agentkit, events
+from tests.daemons import eventually
+from tests.endpoint import call, calls
+from tests.helpers import need
+from tests.page.conftest import Tab
+from tests.watch.helpers import AGENT, ran
+
+
+@pytest.fixture
+def payer(endpoint):
+    def reply(body):
+        is_done = body["messages"][-1]["role"] == "tool"
+        return "Paid." if is_done else calls(call("pay", '{"amount": 5}'))
+
+    endpoint.always = reply
+
+
+def test_json_save_and_replay(payer):
+    status, out, err = agentkit("watch", "--json", "--save", "a.json", "--", *AGENT, STATUS="7")
+    assert [event["kind"] for event in events(out)] == ["action", "observation", "text", "error"]
+    assert status == 7 and "Paid." in err and "exit status 7" in err
+
+    replay = ["watch", "--replay", "a.json", "--json", "--", *AGENT]
+    status, out, _ = agentkit(*replay, OPENAI_BASE_URL="", OPENAI_API_KEY="")
+    assert (status, events(out)[-1]["text"], events(out)[-1]["source"]) == (0, "Paid.", "recorded")
+    status, _, err = agentkit(*replay, TASK="Pay the rent.")
+    assert status == 1 and "Pay the bill." in err and "Pay the rent." in err
+
+
+def test_the_real_key_stays_with_us_and_silence_is_reported(endpoint):
+    program = [sys.executable, "-c", "import os; print(dict(os.environ))"]
+    status, out, err = agentkit("watch", "--json", "--", *program, MY_COPY=endpoint.key)
+    assert endpoint.key not in err and "sk-watch-" in err
+    assert (status, events(out)[0]["stop_reason"]) == (0, "no_requests")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ([], "Name the program"),
+        (["--json", "--", "no-such-program-here"], "no program"),
+        (["--replay", "none.json", "--", *AGENT], "none.json"),
+        (["--json", "--model", "you", "--", *AGENT], "only on the page"),
+        (["--json", "--save", "no/where.json", "--", *AGENT], "cannot be written"),
+    ],
+)
+def test_wrong_usage(words, cause):
+    status, _, err = agentkit("watch", *words)
+    assert status == 2 and cause in err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="signals")
+def test_on_the_page_a_class_follows_and_ctrl_c_ends_both(payer):
+    words = ["watch", "--no-browser", "--class", "--save", "a.json", "--break", "tool:pay"]
+    with subprocess.Popen(
+        [*COMMAND, *words, "--", *AGENT], stderr=subprocess.PIPE, text=True
+    ) as ours:
+        try:
+            code, url = (ours.stderr.readline().split()[-1] for _ in range(2))
+            teacher, student = Tab(url), Tab(f"{url.partition('/?')[0]}/?code={code}")
+            teacher.press("finish")
+            teacher.sees("Its client gives up")
+            student.sees("pay(amount=5)")
+            student.press("take_a_copy")
+            student.press("finish")
+            student.sees("viewing only")
+            assert ran() == []
+            ours.send_signal(signal.SIGINT)
+            assert ours.wait(30) == 1
+        finally:
+            ours.kill()
+    eventually(lambda: not psutil.pid_exists(int(Path("pid.txt").read_text("utf-8"))))
+    assert Run.load("a.json").events[0].tool == "pay"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("program", sorted(NOTEBOOKS.glob("frameworks/*.py")), ids=lambda p: p.stem)
+def test_a_framework_runs_unmodified_and_replays(endpoint, program):
+    need(python := os.environ.get("FRAMEWORKS_PYTHON"), "FRAMEWORKS_PYTHON is not set")
+
+    def reply(body):
+        has_result = "14 crowns" in str(body["messages"][-1])
+        if "tools" in body:
+            return (
+                "It is 14." if has_result else calls(call("ticket_price", '{"passenger": "adult"}'))
+            )
+        code = "final_answer('It is 14.')" if has_result else "print(ticket_price('adult'))"
+        return f"Thought: On.\n<code>\n{code}\n"
+
+    endpoint.always = reply
+    status, out, err = agentkit("watch", "--json", "--save", "a.json", "--", python, str(program))
+    assert status == 0 and "\nIt is 14.\n" in f"\n{err}"
+    (result,) = (event for event in events(out) if event["kind"] == "observation")
+    assert "14 crowns" in result["text"] and {event["scope"] for event in events(out)} == {"main"}
+    assert agentkit("watch", "--replay", "a.json", "--", python, str(program))[0] == 0
