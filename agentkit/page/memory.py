@@ -1,6 +1,7 @@
 """What `remember` keeps for each visitor, who is known by a cookie."""
 
 import hashlib
+import secrets
 from threading import Lock
 from typing import TYPE_CHECKING
 
@@ -25,8 +26,8 @@ class Memories:
 
 
 class VisitorsMemory:
-    def __init__(self, memories: Memories, visitor: str) -> None:
-        self._memories, self._visitor = memories, visitor
+    def __init__(self, memories: Memories | None = None, visitor: str = "") -> None:
+        self._memories, self._visitor = memories or Memories(), visitor or secrets.token_hex()
 
     @property
     def stored(self) -> "Memory":

@@ -115,7 +115,8 @@ class Menu:
             return list(self._own_tools)
         given = next((each.tools for each in [example, *examples_of(entry.id)] if each), None)
         given = usual_tools(entry.pattern) if given in (None, LESSON_TOOLS) else given
-        return [each if isinstance(each, str) else _as_tool(each).name for each in given or []]
+        tools = (builtin_tools().get(t, t) if isinstance(t, str) else t for t in given or [])
+        return [each if isinstance(each, str) else _as_tool(each).name for each in tools]
 
     def choices(self) -> list[tuple[str, str]]:
         """For a list on the page: each entry's group and name, and its id."""

@@ -37,7 +37,7 @@ class Preferences:
     menu: Menu
     drafts: Drafts  # where the system prompt and the limits are typed
     seat: Seat | None  # a student's
-    memory: VisitorsMemory
+    memory: VisitorsMemory = field(default_factory=VisitorsMemory)
     model: str = "auto"
     tools: list[str] | None = None  # None: those that the pattern usually has
     own_model: Remote | None = field(default=None, repr=False)

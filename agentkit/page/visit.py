@@ -1,13 +1,12 @@
 """One browser tab's state: what is chosen in it, and the runs that came of that."""
 
-import secrets
 from collections.abc import Callable
 from threading import RLock
 
 from agentkit.page.changes import Changes
 from agentkit.page.classroom import Classroom
 from agentkit.page.drafts import Drafts
-from agentkit.page.memory import Memories, VisitorsMemory
+from agentkit.page.memory import VisitorsMemory
 from agentkit.page.menu import Entry, Menu
 from agentkit.page.preferences import Preferences
 from agentkit.page.turns import Seat
@@ -27,8 +26,7 @@ class Visit:
     ) -> None:
         self.menu, self.room, self.seat = menu, room, seat
         self.drafts, self.changes, self.lock = Drafts(), Changes(), RLock()
-        memory = memory or VisitorsMemory(Memories(), secrets.token_hex())
-        self.preferences = Preferences(menu, self.drafts, seat, memory)
+        self.preferences = Preferences(menu, self.drafts, seat, memory or VisitorsMemory())
         self.player: Player | None = None
         self.is_watching = False  # its player follows a program, and all the owner's tabs share it
         self.is_following = bool(seat)

@@ -82,7 +82,9 @@ def _bar(filling: Filling, longest: int) -> str:
 
 
 def _part_of(message: Message) -> str:
-    if re.match(r"(Call id: \S+\s+)?(Observation|Error):", text_in(message)):  # a result, passed as text
+    if re.match(
+        r"(Call id: \S+\s+)?(Observation|Error):", text_in(message)
+    ):  # a result, passed as text
         return "results"
     roles = {"user": "user's turns", "assistant": "model's turns", "tool": "results"}
     return roles.get(message["role"], "instructions")

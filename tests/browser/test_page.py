@@ -56,7 +56,8 @@ def test_every_pattern_plays_and_each_approval_button_works_with_no_model(serve,
     for pattern in catalogue().keys() - {"react", "hitl"}:
         pick(page, examples_of(pattern)[0])
         press(page, "To the end")
-        expect(cards(page, "answer")).to_be_visible()
+        expect(cards(page, "approval" if pattern == "handoff" else "answer")).to_be_visible()
+        expect(page.locator(".ak-context")).to_be_in_viewport()
         if pattern == "plan_execute":
             expect(page.locator("#pictures svg").first).to_contain_text("✓ done")
 

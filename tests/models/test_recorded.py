@@ -19,9 +19,9 @@ from tests.helpers import finish, of_kind
 def test_every_branch_of_every_example_hits_whatever_keys_are_set(example, endpoint, monkeypatch):
     monkeypatch.setenv("SERPAPI_API_KEY", "dummy-serpapi-key")
     runs = list(example.branches())
-    assert len(runs) >= 2
+    assert len(runs) >= 2 and runs[0].status == "done"
     for run in runs:
-        assert run.status == "done"
+        assert run.status in ("done", "waiting")  # a model may ask again after every rejection
         assert {reply.source for reply in run.log.replies} <= {"recorded", "person"}
     assert "recorded from SmolLM3" in runs[0]._repr_html_()
     assert endpoint.bodies == []

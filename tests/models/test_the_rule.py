@@ -23,7 +23,7 @@ from tests.helpers import act, finish, of_kind
 REPLIES = list(shipped().replies.values())
 MAY_BE_SENT = {"model", "messages", "tools", "stop", "grammar", "response_format", "temperature"}
 MAY_BE_SENT |= {"max_tokens", "stream", "stream_options", "parallel_tool_calls"}
-MAY_BE_SENT |= {"chat_template_kwargs"}
+MAY_BE_SENT |= {"chat_template_kwargs", "seed"}
 
 
 def test_the_recordings_are_stamped_with_todays_model_and_template():
@@ -87,6 +87,8 @@ def test_every_card_that_credits_the_model_holds_its_words():
             shown = [step["text"] for step in card.steps if step["status"] == "waiting"]
         elif card.kind == "classification":
             shown = [card.intent, card.risk]
+        elif card.kind == "action" and not (card.reply.calls or card.request.actions):
+            shown = [card.tool, *map(str, card.args.values())]  # from a plan's line, or from code
         else:
             shown = [wording.body(card)]
         assert all(text in words_of(card.reply) for text in shown), card

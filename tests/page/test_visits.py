@@ -154,6 +154,10 @@ def test_every_example_and_its_rival_play_from_recordings_whatever_keys_are_set(
     preferences = Preferences(menu, Drafts(), Seat(Turns(9, print)) if is_student else None)
     for example in EXAMPLES:
         entry, rival = menu.entry(example.pattern), menu.entry(example.rival)
+        if is_student and entry.runs_code:
+            with pytest.raises(ValueError, match="Only the teacher"):
+                preferences.start(entry, example.task)
+            continue
         for run in (
             preferences.start(entry, example.task),
             preferences.start(rival, example.task, entry),

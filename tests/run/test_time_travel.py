@@ -4,11 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from agentkit import Ask, Call, Run, tool, user
+from agentkit import Ask, Call, Run, assistant, tool, user
 from agentkit.core import Thought
 from agentkit.models import Scripted
 from agentkit.patterns import PATTERNS, function_calling, hitl, react
 from agentkit.tools import calculator
+from agentkit.toolsets import tools_named, usual_tools
 from tests.helpers import Desk, act, finish, kinds, of_kind, said, verdict
 
 
@@ -120,7 +121,7 @@ def does_everything(messages):
     prompt, last = messages[0]["content"], messages[-1]["content"]
     if '"intent"' in prompt:
         return '{"intent": "payment", "risk": "medium"}'
-    if "end with the answer" in prompt:
+    if "end with the answer" in prompt or "the answer alone" in prompt:
         return "an answer"
     if '"tasks"' in prompt:
         tasks = [("job A", 1), ("job BB", 1), ("job CCC", 2)]
@@ -133,12 +134,49 @@ def does_everything(messages):
         return verdict("Work:\nfirst draft" not in last, "Again.")
     if "from a report" in prompt:
         return "summary"
+    if '"query"' in prompt and "Rewrite" in prompt:
+        return '{"query": "Lake Senna"}'
+    if '"citations"' in prompt:
+        return '{"citations": [{"passage": 1, "quote": "62 metres deep"}], "answer": "62"}'
+    if "#E1 =" in prompt:
+        return "#E1 = order(id=7)\n#E2 = stamp[#E1]\n#E3 = refund(amount=4)"
+    if "from the results of the calls" in prompt or "from the calls that" in prompt:
+        return "an answer"
+    if "<code>" in prompt:
+        first = "<code>x = stamp(order(7))\nprint(refund(len(x)))</code>"
+        return "<code>final_answer(x)</code>" if last.startswith("Observation") else first
+    if "You mend" in prompt:
+        mend = act("edit_file", path="fares.py", old="n * ADULT", new="n * CHILD")
+        return finish("mended") if last.startswith("Observation") else mend
+    if "You lead a team" in prompt:
+        is_told = messages[-1]["role"] == "tool"
+        return "an answer" if is_told else Call("ask_clerk", {"task": "job A"})
+    if "You are the receptionist" in prompt:
+        return Call("transfer_to_clerk", {"note": "job A"})
     job = messages[1]["content"].splitlines()[-1]
     steps = [("order", {"id": 7}), ("stamp", {"text": job}), ("refund", {"amount": len(job)})]
     turn = sum(message["role"] == "assistant" for message in messages)
     if "Action:" in prompt:
         return act(steps[turn][0], **steps[turn][1]) if turn < 3 else finish(f"{job} done")
     return [[Call(*step) for step in steps], "first draft", "second draft"][turn]
+
+
+def after(history):
+    earlier = [*history, assistant("$VAR1")]
+    return Scripted(lambda messages: does_everything([m for m in messages if m not in earlier]))
+
+
+def tools_for(pattern, desk=None):
+    own = {"rag": ["local_search"], "coding_agent": usual_tools("coding_agent")}
+    return tools_named(own[pattern]) if pattern in own else (desk or Desk()).tools
+
+
+def hears_the_history(request, history):
+    """A supervisor's members are told only their task, and dual_llm hides the earlier answers."""
+    if request.purpose == "privileged":
+        return request.messages[1:3] == [history[0], assistant("$VAR1")]
+    is_a_member = request.purpose == "clerk" and "transfer_to" not in str(request.tools)
+    return (request.messages[1:3] == history) != is_a_member
 
 
 def approve_all_that_is_certain(run):
@@ -151,7 +189,9 @@ def approve_all_that_is_certain(run):
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_a_log_cut_at_any_entry_resumes_and_no_unsafe_tool_runs_twice(pattern):
     desk = Desk()
-    whole = approve_all_that_is_certain(Run(pattern, "task", desk.tools, Scripted(does_everything)))
+    whole = approve_all_that_is_certain(
+        Run(pattern, "task", tools_for(pattern, desk), Scripted(does_everything))
+    )
     assert whole.stop_reason == "finished"
     unsafe = sorted(call for call in desk.ran if call[0] != "order")
     saved, endings = whole.to_saved(), set()
@@ -161,7 +201,7 @@ def test_a_log_cut_at_any_entry_resumes_and_no_unsafe_tool_runs_twice(pattern):
         replace(saved, entries=entries).write(Path("cut.json"))
         desk = Desk()
         run = approve_all_that_is_certain(
-            Run.load("cut.json", desk.tools, Scripted(does_everything))
+            Run.load("cut.json", tools_for(pattern, desk), Scripted(does_everything))
         )
         started = [(e.tool, *e.args.values()) for e in entries if e.kind == "started"]
         in_all = sorted(call for call in started + desk.ran if call[0] != "order")
@@ -182,7 +222,7 @@ def test_a_log_cut_at_any_entry_resumes_and_no_unsafe_tool_runs_twice(pattern):
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_a_scripted_run_gives_the_same_events_every_time(pattern):
     def events():
-        run = Run(pattern, "task", Desk().tools, Scripted(does_everything))
+        run = Run(pattern, "task", tools_for(pattern), Scripted(does_everything))
         return repr(approve_all_that_is_certain(run).events)
 
     assert len({events() for _ in range(5)}) == 1
@@ -191,18 +231,24 @@ def test_a_scripted_run_gives_the_same_events_every_time(pattern):
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_every_pattern_takes_a_system_prompt_and_earlier_turns(pattern):
     history = [user("My name is Wen."), {"role": "assistant", "content": "Hello, Wen."}]
-    model = Scripted(lambda messages: does_everything([m for m in messages if m not in history]))
-    run = Run(pattern, "task", Desk().tools, model, system_prompt="Be a pirate.", history=history)
+    model = after(history)
+    run = Run(
+        pattern, "task", tools_for(pattern), model, system_prompt="Be a pirate.", history=history
+    )
     assert approve_all_that_is_certain(run).status == "done"
     for request in model.requests:
         assert request.messages[0]["content"].endswith("Be a pirate.")
-        assert request.messages[1:3] == history
+        assert hears_the_history(request, history)
 
 
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_any_run_can_be_forked_at_any_reply_or_observation(pattern):
-    run = approve_all_that_is_certain(Run(pattern, "task", Desk().tools, Scripted(does_everything)))
+    run = approve_all_that_is_certain(
+        Run(pattern, "task", tools_for(pattern), Scripted(does_everything))
+    )
     for event in run.events:
+        if event.kind == "observation" and event.error and event.by == "tool":
+            continue  # a result that a person writes is never an error
         if event.kind == "observation" or (event.reply and not event.reply.calls):
             same_again = event.text if event.kind == "observation" else event.reply.text
             assert approve_all_that_is_certain(run.fork(event.seq, same_again)).answer == run.answer

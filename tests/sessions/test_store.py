@@ -15,7 +15,7 @@ from agentkit.patterns import PATTERNS
 from agentkit.sessions import Conflict, NotFound, Store, StoreError, leases, tables
 from tests.daemons import eventually
 from tests.helpers import Desk, kinds
-from tests.run.test_time_travel import does_everything
+from tests.run.test_time_travel import after, hears_the_history, tools_for
 
 REFUND = [Call("order", {"id": 7}), Call("refund", {"amount": 5})]
 
@@ -83,10 +83,9 @@ def test_no_turn_stores_the_earlier_ones_again(session):
 def test_every_pattern_gets_the_chain_and_its_run_comes_back_whole(session, pattern):
     say(session, "I am Wen.")
     history = [user("I am Wen."), assistant("I am Wen.")]
-    model = Scripted(lambda messages: does_everything([m for m in messages if m not in history]))
-    turn = session.start("task", pattern, Desk().tools, model)
+    turn = session.start("task", pattern, tools_for(pattern), model := after(history))
     node = turn.finish()
-    assert all(request.messages[1:3] == history for request in model.requests)
+    assert all(hears_the_history(request, history) for request in model.requests)
     assert session.run(node).to_saved().to_json()["log"] == turn.run.to_saved().to_json()["log"]
     assert [event["kind"] for event in session.events(node)] == kinds(turn.run)
 

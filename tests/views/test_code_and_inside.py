@@ -49,7 +49,7 @@ def test_a_loaded_run_finds_its_lines_and_runs_no_tool_for_them():
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.pattern)
 def test_every_event_of_every_example_has_a_line_also_after_loading(example):
     run = example.start().finish()
-    loaded = Run.load(run.to_saved(), **example.options)
+    loaded = Run.load(run.to_saved(), run.recipe.tools, **example.options)
     for event in run.events:
         assert re.search("yield|return", lit(run.code(event.seq))[0])
         assert repr(loaded.code(event.seq)) == repr(run.code(event.seq))

@@ -32,13 +32,6 @@ register(
             "<code>\nfinal_answer(1000 // 7)\n</code>",
             fork_at="code",
         ),
-        Example(
-            "Refund 5 crowns for each of the orders 7 and 12.",
-            "The refund is queued.",
-            tools=("refund",),
-            rejection="Refunds need a receipt.",
-            edit={"amount": 3},
-        ),
     ],
     chinese=Path(__file__).with_name("chinese.json"),
 )
