@@ -31,7 +31,9 @@ def is_a_patch(text: str) -> bool:
 def patch_html(patch: str) -> str:
     """A unified diff, with its lines coloured."""
     old_name, new_name, *lines = map(escape, patch.split("\n"))
+    plain = 'style="text-decoration:none;'  # each line has its sign, and code must stay legible
     tags = {"-": _TAGS["removed"], "+": _TAGS["added"]}
+    tags = {sign: tag.replace('style="', plain) for sign, tag in tags.items()}
     marked = [tags.get(line[:1], "{}").format(line) for line in lines]
     return preformatted("\n".join([old_name, new_name, *marked]), code=True)
 

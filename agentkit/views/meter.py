@@ -25,7 +25,8 @@ class Meter:
                 self.tokens += reply.prompt_tokens + reply.completion_tokens
                 self.seconds += reply.seconds
                 self.is_recorded |= reply.source == "recorded"
-            self.tools += entry.kind == "started"
+            is_a_programs = entry.kind == "observation" and entry.fields.get("by") == "the program"
+            self.tools += entry.kind == "started" or is_a_programs
             self.seconds += entry.seconds if entry.kind == "observation" else 0
         return self
 
