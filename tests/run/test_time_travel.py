@@ -204,7 +204,7 @@ def test_a_log_cut_at_any_entry_resumes_and_no_unsafe_tool_runs_twice(pattern):
             Run.load("cut.json", tools_for(pattern, desk), Scripted(does_everything))
         )
         started = [(e.tool, *e.args.values()) for e in entries if e.kind == "started"]
-        in_all = sorted(call for call in started + desk.ran if call[0] != "order")
+        in_all = sorted(call for call in started + desk.ran if call[0] in ("stamp", "refund"))
         assert len(in_all) == len(set(in_all)), cut
         if run.status == "done":
             assert (run.answer, in_all, sorted(kinds(run))) == (
