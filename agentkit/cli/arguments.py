@@ -37,6 +37,8 @@ def parser() -> ArgumentParser:
     app.add_argument("--class", dest="classroom", action="store_true", help=about)
     about = "with --class: live model calls for each student; by default 40"
     app.add_argument("--cap", type=_whole_number(0, 100_000), metavar="N", help=about)
+    about = "with --class: do not go on with the class of the last three hours"
+    app.add_argument("--new-class", action="store_true", help=about)
 
     lab = command("lab", launching.lab)
     lab.add_argument("folder", nargs="?", type=Path, default=Path("agentkit-course"))

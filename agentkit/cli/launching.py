@@ -19,6 +19,8 @@ def app(arguments: Namespace) -> int:
 
     if arguments.cap is not None and not arguments.classroom:
         raise UsageError("--cap is for a class: add --class.")
+    if arguments.new_class and not arguments.classroom:
+        raise UsageError("--new-class is for a class: add --class.")
     try:
         with wrong_usage():
             launch(
@@ -30,6 +32,7 @@ def app(arguments: Namespace) -> int:
                 task=arguments.task,
                 classroom=arguments.classroom,
                 cap=USUAL_CAP if arguments.cap is None else arguments.cap,
+                new_class=arguments.new_class,
             )
     except OSError as error:
         if "port" not in str(error):

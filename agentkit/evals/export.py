@@ -1,15 +1,12 @@
 """A report as files: a page that needs no server, a sheet, and the plot."""
 
-import csv
-import io
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from agentkit.evals.plot import Plot
 from agentkit.evals.trials import Outcome
 from agentkit.host.atomic import write_atomically
-from agentkit.views.markup import printable
+from agentkit.views.spreadsheet import as_csv
 
 PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>agentkit eval</title>
@@ -24,8 +21,6 @@ body > div > details {{ margin: .4em 0 }}
 {report}
 </html>
 """
-# A spreadsheet would run these as formulas, or turn them into dates and other numbers.
-_WOULD_CHANGE = re.compile(r"\s*[-+=@＝＋－＠]|[\t\r]|(0\d+|\d{12,}|\d+([-/:eE]\d+)+)$")
 
 
 def write(folder: Path, outcomes: Sequence[Outcome], report: str, plot: Plot) -> None:
@@ -52,14 +47,4 @@ def _sheet(outcomes: Sequence[Outcome]) -> str:
         }
         for each in outcomes
     ]
-    file = io.StringIO()
-    # All text is quoted, since some spreadsheets split at semicolons too.
-    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows([list(rows[0]), *([_as_text(cell) for cell in row.values()] for row in rows)])
-    return f"\ufeff{file.getvalue()}"  # without the mark, Excel misreads Chinese
-
-
-def _as_text(cell: object) -> object:
-    if not isinstance(cell, str):
-        return cell
-    return "'" * bool(_WOULD_CHANGE.match(cell)) + printable(cell)
+    return as_csv([list(rows[0]), *(row.values() for row in rows)])

@@ -7,17 +7,27 @@ from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
-_language = ContextVar("language", default="en")
+LANGUAGES = ("en", "zh")
+_usual = "en"
+_language = ContextVar("language", default="")  # a visitor's, while their page is drawn
 
 
 def say(english: str, /, **values: object) -> str:
     """These words in the current language, with `{name}` filled in."""
-    words = chinese().get(english, english) if _language.get() == "zh" else english
+    words = chinese().get(english, english) if current_language() == "zh" else english
     return words.format(**values) if values else words
 
 
 def current_language() -> str:
-    return _language.get()
+    return _language.get() or _usual
+
+
+def set_language(language: str) -> None:
+    """For cards, the stepper and `check`, from now on: "en" or "zh"."""
+    global _usual
+    if language not in LANGUAGES:
+        raise ValueError(f'The language must be "en" or "zh", not {language!r}.')
+    _usual = language
 
 
 @contextmanager

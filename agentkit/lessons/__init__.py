@@ -1,6 +1,9 @@
 """What the course's notebooks use besides agentkit itself."""
 
+from agentkit.host.language import set_language
 from agentkit.lessons.checking import check
+from agentkit.lessons.giving_a_key import give_key
+from agentkit.lessons.mishaps import explain_in_this_notebook
 from agentkit.lessons.showing import ask, first, framework_runs, plays_our_recordings, sketch
 from agentkit.lessons.vectors import recorded_vectors
 from agentkit.views.source import source
@@ -10,8 +13,12 @@ __all__ = [
     "check",
     "first",
     "framework_runs",
+    "give_key",
     "plays_our_recordings",
     "recorded_vectors",
+    "set_language",
     "sketch",
     "source",
 ]
+
+explain_in_this_notebook()

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from agentkit.core import PatternError
+from agentkit.host.messages import translated
 from agentkit.host.watchdog import watchdog
 from agentkit.lessons.checks import CHECKS
 from agentkit.lessons.checks.expecting import Wrong
@@ -26,7 +27,7 @@ class Verdict:
         return self.outcome == "passed"
 
     def __repr__(self) -> str:
-        return for_a_terminal(f"{_LOOKS[self.outcome][0]} {self.text}")
+        return for_a_terminal(f"{_LOOKS[self.outcome][0]} {translated(self.text)}")
 
     def _repr_html_(self) -> str:
         colour = _LOOKS[self.outcome][1]

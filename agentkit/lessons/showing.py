@@ -6,11 +6,13 @@ from typing import Any
 
 from agentkit.core import Ask, Event, Message, Model, ModelError, Notice, Reply, Steps, Tool
 from agentkit.core.events import Place
+from agentkit.host.language import say
+from agentkit.host.messages import translated
 from agentkit.models.recorded import SHIPPED, own_recordings
 from agentkit.models.recorder import Recorder
 from agentkit.patterns.about import read_arrow
 from agentkit.run import Run
-from agentkit.views import cards
+from agentkit.views import advice, cards
 from agentkit.views.graphs import Arrow, Box, Picture
 from agentkit.views.wording import call_text
 
@@ -39,13 +41,16 @@ def ask(messages: str | Sequence[Message], model: Model | str | None, **options:
 
     run = Run(once, "One call", [], model).finish()
     if not run.log.replies:
-        raise NoReply(run.events[-1].fields.get("text", 'Here the model cannot be "you".'))
+        last = run.events[-1]
+        raise NoReply(str(last.text) if last.kind == "error" else 'Here the model cannot be "you".')
     return ShownReply(**vars(run.log.replies[0]))
 
 
 class NoReply(ModelError):
     def _render_traceback_(self) -> list[str]:  # what IPython shows in place of a traceback
-        return [str(self), 'To ask something new, set MODEL = "local" or "remote" at the top.']
+        is_a_miss = str(self).startswith(advice.NOT_RECORDED)
+        cause = say(advice.NOT_RECORDED) if is_a_miss else translated(str(self))
+        return [cause, say(advice.SET_MODEL)]
 
 
 def first(run: Run, kind: str) -> Event:
@@ -54,7 +59,7 @@ def first(run: Run, kind: str) -> Event:
     while (event := run.step(number)).kind not in (kind, "end"):
         number += 1
     if event.kind == "end":
-        print(f"This run has no {kind}, so here is its last event.")
+        print(say("This run has no {kind}, so here is its last event.", kind=kind))
     return run.events[-1] if event.kind == "end" else event
 
 

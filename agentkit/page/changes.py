@@ -1,6 +1,7 @@
 """Lets a browser's request wait, with no thread, until there is something new to draw."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -9,7 +10,7 @@ from itertools import count
 
 class Changes:
     def __init__(self) -> None:
-        self._numbers = count(1)
+        self._numbers = count(time.time_ns() // 1000)  # unlike any from before a restart
         self.latest = next(self._numbers)
         self._waiting: set[Callable[[], object]] = set()
 

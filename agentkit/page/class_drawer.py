@@ -5,25 +5,34 @@ import gradio as gr
 from agentkit.core import Json
 from agentkit.host.language import say
 from agentkit.page.classroom import Classroom
+from agentkit.page.drafts import Drafts
 from agentkit.page.joining import invitation
+from agentkit.page.keeping import opened
+from agentkit.page.preferences import Preferences
+from agentkit.page.roster import name_of, roster
 from agentkit.page.screen import Screen
+from agentkit.page.turns import class_model
 from agentkit.page.visit import Visit
 from agentkit.page.visits import Visits
-from agentkit.views.markup import alert
+from agentkit.views.advice import for_here, read_in
+from agentkit.views.markup import alert, muted
 
 
 def add(screen: Screen, visits: Visits, room: Classroom) -> None:
+    """Only the teacher can open this drawer, but anybody can send a press."""
+
     def census(visit: Visit) -> str:
-        if not visit.is_teacher:
-            return ""
         counts = say(
             "Joined {joined} · Calls waiting {waiting} · Live calls made {made}, up to {cap} each",
             joined=len(room.seats),
             waiting=room.turns.waiting,
-            made=sum(list(room.turns.used.values())),
+            made=room.turns.made,
             cap=room.turns.cap,
         )
-        return counts + alert(room.turns.problem)
+        lack = say("No live model: students can play the examples, and be the model.")
+        with read_in("terminal"):  # the class's model is set in .env, and not on the page
+            problem = alert(for_here(room.turns.problem))
+        return f"{counts}<div>{muted(lack) * (not class_model()[0])}</div>{problem}"
 
     def open_or_close(visit: Visit) -> None:
         if visit.is_teacher:
@@ -31,16 +40,34 @@ def add(screen: Screen, visits: Visits, room: Classroom) -> None:
 
     def renew_calls(visit: Visit) -> None:
         if visit.is_teacher:
-            room.turns.used.clear()
-            room.turns.problem = ""
-            for each in visits.all:
-                each.changes.announce()
+            room.turns.renew()
+
+    def show_or_hide_names(visit: Visit) -> None:
+        visit.drafts.type("names", not visit.drafts["names"])
+
+    def project(visit: Visit, number: int) -> None:
+        """A copy, with no tool that the student could not have had."""
+        if not visit.is_teacher or visit.is_watching:
+            return
+        if not ((seat := room.seat_numbered(number)) and (theirs := room.desk_of(seat).shown)):
+            raise ValueError(say("That student has no run on show."))
+        allowed = Preferences(visit.menu, Drafts(), seat)
+        run = opened(theirs.run.to_saved(), allowed, visit.preferences.model_for(False))
+        visit.open(run, "A student's run", detail=name_of(seat) * bool(visit.drafts["names"]))
+        visit.leave_forms()
 
     def door(visit: Visit) -> Json:
         return {"value": say("Close to new students" if room.is_open else "Open to new students")}
 
-    screen.html("invitation", lambda visit: invitation(room) if visit.is_teacher else "")
+    def names(visit: Visit) -> Json:
+        return {"value": say("Hide names") if visit.drafts["names"] else say("Show names")}
+
+    screen.allow(project)
+    screen.html("invitation", lambda visit: invitation(room))
     screen.html("census", census)
     with gr.Row():
-        screen.button("Close to new students", open_or_close, draw=door)
-        screen.button("Renew everybody's calls", renew_calls)
+        screen.button("Close to new students", open_or_close, draw=door, size="sm")
+        screen.button("Renew everybody's calls", renew_calls, size="sm")
+        screen.button("Show names", show_or_hide_names, draw=names, size="sm")
+        screen.button("Download the results", "ak.download('results.csv')", size="sm")
+    screen.html("roster", lambda v: roster(room, visits.present(), bool(v.drafts["names"])))

@@ -4,36 +4,59 @@ import secrets
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable
+from hashlib import sha256
 from hmac import compare_digest
+from itertools import count
 
+from agentkit.page.desk import Desk
+from agentkit.page.polls import Polls
 from agentkit.page.turns import Seat, Turns
 from agentkit.player import Player
+from agentkit.views.markup import printable
 
 CODE_LETTERS = "ACDEFHJKMNPRTUVWXY3479"  # none that could be taken for another at the back
 CODE_LENGTH = 6
 MOST_SEATS = 300
 MOST_WRONG_CODES = 30  # a minute, from one address
+MOST_OF_A_NAME = 30  # characters
+CLOSED = "This class is closed to new students. Ask your teacher."
 
 
 class Classroom:
     def __init__(self, cap: int) -> None:
         self.code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
         self.teachers_token = secrets.token_urlsafe(24)
+        self.teachers_hashes = [hashed(self.teachers_token)]  # with those from before a restart
         self.addresses: list[str] = []  # known once the server has its port
+        self.is_ready = False  # until a class that was under way has been read back
         self.is_open = True
-        self.lesson: Player | None = None  # the teacher's
         self.inspected = (0, 0)
-        self.seats: dict[str, Seat] = {}  # by the token in their cookie
+        self.seats: dict[str, Seat] = {}  # by the hash of the token in their cookie
+        self.polls = Polls()
         self.on_change: Callable[[], None] = lambda: None
+        self.save: Callable[[], None] = lambda: None
         self.turns = Turns(cap, lambda: self.on_change())
+        self.drawn: dict[object, str] = {}  # of the lesson as it stands, for all who follow it
+        self._desks: defaultdict[Seat | None, Desk] = defaultdict(Desk)
         self._wrong: defaultdict[str, deque[float]] = defaultdict(
             lambda: deque(maxlen=MOST_WRONG_CODES)
         )
 
-    def join_link(self) -> str:
-        return f"{self.addresses[0]}/?code={self.code}"
+    @property
+    def lesson(self) -> Player | None:
+        return self.desk_of(None).shown
 
-    def join(self, code: str, address: str) -> str:
+    def desk_of(self, seat: Seat | None) -> Desk:
+        """With None, the teacher's."""
+        return self._desks[seat]
+
+    def seat_numbered(self, number: int) -> Seat | None:
+        return next((seat for seat in list(self.seats.values()) if seat.number == number), None)
+
+    def join_link(self) -> str:
+        return f"{self.addresses[0]}/?join={self.code}"
+
+    def join(self, code: str, address: str, name: str = "") -> str:
         """A new seat's token. The error's message is for the student."""
         wrong = self._wrong[address]
         if len(wrong) == MOST_WRONG_CODES and time.monotonic() - wrong[0] < 60:
@@ -42,10 +65,24 @@ class Classroom:
             wrong.append(time.monotonic())
             raise ValueError("That is not this class's code.")
         if not self.is_open or len(self.seats) >= MOST_SEATS:
-            raise ValueError("This class is closed to new students. Ask your teacher.")
+            raise ValueError(CLOSED)
         token = secrets.token_urlsafe(24)
-        self.seats[token] = Seat(self.turns)
+        name = " ".join(printable(name).split())[:MOST_OF_A_NAME]
+        self.seats[hashed(token)] = Seat(
+            self.turns, number=len(self.seats) + 1, name=self._own(name)
+        )
         return token
+
+    def _own(self, name: str) -> str:
+        """Two students who are both Li must be told apart."""
+        taken = {seat.name for seat in self.seats.values()} - {""}
+        names = (f"{name} ({number})" if number > 1 else name for number in count(1))
+        return next(each for each in names if each not in taken)
+
+
+def hashed(token: str) -> str:
+    """Only this is kept, so that whoever reads the class's file cannot pass for anybody."""
+    return sha256(token.encode("utf-8", "replace")).hexdigest()
 
 
 def is_same(given: str, secret: str) -> bool:

@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from agentkit.host.network import host_name, is_from_another_site, is_loopback
 from agentkit.page import gradio_internals as gradio
-from agentkit.page.classroom import Classroom, is_same
+from agentkit.page.classroom import CLOSED, Classroom, hashed, is_same
 from agentkit.page.joining import join_page
 from agentkit.page.keeping import MOST_BYTES
 
@@ -76,17 +76,21 @@ class Door:
         token, query = request.cookies.get(name, ""), request.query_params
         if _is_local(request) and is_same(query.get("teacher", ""), room.teachers_token):
             return _let_in(name, room.teachers_token)
-        if token in room.seats or (_is_local(request) and is_same(token, room.teachers_token)):
-            request.scope["seat"] = room.seats.get(token)
+        if not room.is_ready and request.scope["path"] != "/":
+            return PlainTextResponse("The class is starting.", 503)
+        known = hashed(token)
+        if known in room.seats or (_is_local(request) and known in room.teachers_hashes):
+            request.scope["seat"] = room.seats.get(known)
             return None
         if request.scope["path"] != "/":
             return PlainTextResponse("Join the class first.", 401)
+        code, their_name = query.get("code", query.get("join", "")), query.get("name", "")
         try:
-            if "code" in query:
-                return _let_in(name, room.join(query["code"], _address(request)))
+            if "code" in query and room.is_ready:
+                return _let_in(name, room.join(code, _address(request), their_name))
         except ValueError as error:
-            return HTMLResponse(join_page(str(error)), 403)
-        return HTMLResponse(join_page())
+            return HTMLResponse(join_page(str(error), code, their_name), 403)
+        return HTMLResponse(join_page("" if room.is_open else CLOSED, code, their_name))
 
 
 def _let_in(name: str, token: str) -> Response:

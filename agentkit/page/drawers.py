@@ -1,7 +1,6 @@
-"""The middle of the page: the code, or in its place one of the things to do with a run."""
+"""What can be on the stage: the code, the graph, or one of the things to do with a run."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
 import gradio as gr
 
@@ -18,6 +17,7 @@ from agentkit.views.markup import muted
 
 DRAWERS = {
     "code": "Code",
+    "graph": "Graph",
     "inside": "Inside",
     "what-if": "What if",
     "compare": "Compare",
@@ -27,32 +27,36 @@ DRAWERS = {
     "settings": "Settings",
     "class": "Class",
 }
-READ_ONLY = ("code", "inside", "keep")
+READ_ONLY = ("code", "graph", "inside", "keep")
+
+
+def add_handles(screen: Screen) -> None:
+    handles = gr.Radio([], container=False, interactive=True, elem_id="drawers")
+    screen.on(screen.show(handles, _handles).input, open_drawer, handles)
 
 
 def add(screen: Screen, visits: Visits) -> None:
-    @contextmanager
-    def drawer(name: str) -> Iterator[None]:
-        with gr.Column(elem_id=name, elem_classes="ak-drawer", visible=name == "code") as column:
-            yield
-        screen.show(column, lambda visit: {"visible": visit.drawer == name})
+    def drawer(name: str) -> AbstractContextManager[None]:
+        column = gr.Column(elem_id=name, elem_classes="ak-drawer", visible=False)
+        return screen.only(lambda visit: visit.drawer == name, column)
 
-    handles = screen.show(
-        gr.Radio([], container=False, interactive=True, elem_id="drawers"), _handles
-    )
-    screen.on(handles.input, open_drawer, handles)
     screen.allow(inspect)
     with drawer("code"):
-        screen.html("source", _if_open("code", _code))
+        screen.lesson("source", _code)
+        screen.lesson(
+            "variables", lambda v: panes.paused_at(p).variables() if (p := v.shown) else ""
+        )
+    with drawer("graph"):
+        screen.lesson("pictures", _pictures)
     with drawer("inside"):
-        screen.html("exchange", _if_open("inside", _inside))
+        screen.lesson("exchange", _inside)
     with drawer("what-if"):
         more_runs.add_what_if(screen)
     with drawer("compare"):
         more_runs.add_compare(screen)
     with drawer("chat"):
         more_runs.add_follow_up(screen)
-        screen.html("tree", _if_open("chat", lambda v: panes.tree(v.player) if v.player else ""))
+        screen.html("tree", lambda visit: panes.tree(visit.player) if visit.player else "")
     with drawer("memory"):
         memory_drawer.add(screen)
     with drawer("keep"):
@@ -76,44 +80,52 @@ def inspect(visit: Visit, side: int, seq: int) -> None:
 def load(visit: Visit, name: str, in_base64: str | None) -> None:
     if in_base64 is None or len(in_base64) * 3 // 4 > MOST_BYTES + 2:
         raise ValueError(TOO_BIG)
-    visit.take_up(uploaded(name[:100], in_base64, visit.preferences), "Loaded")
+    visit.open(uploaded(name[:100], in_base64, visit.preferences), "Loaded", detail=name[:100])
 
 
 def _add_keep(screen: Screen) -> None:
-    def with_a_run(visit: Visit) -> Json:
-        return {"interactive": bool(visit.shown)}
+    def remove_run(visit: Visit) -> None:
+        if can_remove(visit):
+            visit.desk.remove_the_run_on_show()
 
-    screen.button("Download the run", "ak.download('json')", draw=with_a_run)
-    screen.hint("To load again here, or in a notebook with Run.load.")
-    screen.button("Export as one HTML file", "ak.download('html')", draw=with_a_run)
-    screen.hint("It steps with no server and no network: for slides and homework.")
+    def can_remove(visit: Visit) -> bool:
+        return bool(visit.player) and not (visit.is_following or visit.is_watching)
+
+    with screen.only(lambda visit: visit.shown, gr.Column()):
+        screen.button("Download the run", "ak.download('run.json')")
+        screen.hint("To load again here, or in a notebook with Run.load.")
+        screen.button("Export as one HTML file", "ak.download('run.html')")
+        screen.hint("It steps with no server and no network: for slides and homework.")
     screen.allow(load)
     chooser = f'<input type="file" accept=".json" data-most-bytes="{MOST_BYTES}">'
     screen.html("load", lambda visit: f"<label><b>{say('Load a run')}</b>{chooser}</label>")
+    with screen.only(can_remove, gr.Column()):
+        screen.careful_button("Remove this run", remove_run)
 
 
 def _drawers_of(visit: Visit) -> list[str]:
     if visit.is_following:
         return list(READ_ONLY)
     if visit.is_watching:
-        return ["inside", "what-if", "keep", *["class"] * visit.is_teacher]
+        return ["graph", "inside", "what-if", "keep", "settings", *["class"] * visit.is_teacher]
     return [name for name in DRAWERS if name != "class" or visit.is_teacher]
 
 
 def _handles(visit: Visit) -> Json:
     choices = [(say(DRAWERS[name]), name) for name in _drawers_of(visit)]
-    return {"choices": choices, "value": visit.drawer}
-
-
-def _if_open(name: str, draw: Callable[[Visit], str]) -> Callable[[Visit], str]:
-    """What is out of sight is not sent."""
-    return lambda visit: draw(visit) if visit.drawer == name else ""
+    return {"choices": choices, "value": visit.drawer or None}
 
 
 def _code(visit: Visit) -> str:
     if player := visit.shown:
-        return panes.code(player)
+        return panes.paused_at(player).listing()
     return "" if visit.is_following else visit.entry.code()
+
+
+def _pictures(visit: Visit) -> str:
+    if player := visit.shown:
+        return panes.pictures(player)
+    return "" if visit.is_following else visit.entry.chart()
 
 
 def _inside(visit: Visit) -> str:

@@ -6,29 +6,44 @@ from functools import cache
 import segno
 
 from agentkit.host.language import chinese, say
-from agentkit.page.classroom import Classroom
+from agentkit.page.classroom import MOST_OF_A_NAME, Classroom
 from agentkit.views.markup import escape, muted
 
+SEEN_BY_THE_TEACHER = (
+    "Your teacher can see your name, your votes and your runs, and may show a run to the class."
+)
 _JOIN_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1"><title>agentkit</title>
 <style>:root {{ color-scheme: light dark; font: 20px system-ui, sans-serif }}
-form {{ max-width: 16em; margin: 15vh auto; display: grid; gap: .7em }}
+form {{ max-width: 16em; margin: 5vh auto; display: grid; gap: .6em }}
 input, button {{ font: inherit; padding: .5em; min-width: 0 }}</style>
-<form action="/"><b>agentkit</b><label for="code">{label}</label>
-<input id="code" name="code" autocapitalize="characters" autocomplete="off" autofocus required>
-<button>{join}</button><div role="alert">{problem}</div></form></html>"""
+<form action="/"><b>agentkit</b><div role="alert">{problem}</div>
+<label for="code">{code_label}</label>
+<input id="code" name="code" value="{code}" autocapitalize="characters" autocomplete="off" required>
+<label for="name">{name_label}</label>
+<input id="name" name="name" value="{name}" maxlength="{most}" autocomplete="nickname" required>
+<button>{join}</button><small>{notice}</small></form></html>"""
 
 
-def join_page(problem: str = "") -> str:
+def join_page(problem: str = "", code: str = "", name: str = "") -> str:
     def in_both(english: str) -> str:
         return escape(f"{english} {chinese().get(english, '')}")
 
     return _JOIN_PAGE.format(
-        label=in_both("Class code"), join=in_both("Join"), problem=in_both(problem)
+        code_label=in_both("Class code"),
+        name_label=in_both("Name or nickname"),
+        join=in_both("Join"),
+        notice=in_both(SEEN_BY_THE_TEACHER),
+        problem=in_both(problem),
+        code=escape(code[:MOST_OF_A_NAME]),
+        name=escape(name[:MOST_OF_A_NAME]),
+        most=MOST_OF_A_NAME,
     )
 
 
 def invitation(room: Classroom) -> str:
+    if not room.is_open:
+        return f'<div class="ak-invitation"><b>{say("Closed to new students")}</b></div>'
     first, *others = room.addresses
     also = say("If that does not open, try: {others}", others=", ".join(others)) if others else ""
     return (

@@ -4,6 +4,7 @@ import base64
 import json
 from dataclasses import replace
 
+from agentkit.core import Model
 from agentkit.flows import Flow
 from agentkit.host.textfiles import FileError, decode
 from agentkit.page.menu import NOT_FOR_STUDENTS
@@ -30,7 +31,7 @@ def uploaded(name: str, in_base64: str, preferences: Preferences) -> Run:
     return run
 
 
-def opened(saved: SavedRun, preferences: Preferences) -> Run:
+def opened(saved: SavedRun, preferences: Preferences, live: Model | str | None = None) -> Run:
     entry = preferences.menu.entries.get(saved.pattern)
     pattern = entry.pattern if entry else None
     is_our_flow = isinstance(pattern, Flow) and _as_saved(pattern) == saved.options.get("flow")
@@ -41,7 +42,7 @@ def opened(saved: SavedRun, preferences: Preferences) -> Run:
     run = Run.load(
         replace(saved, tools=tools),
         [offered[name] for name in others if name in offered],
-        saved.model if saved.model in ("recorded", "you") else preferences.model_for(False),
+        saved.model if saved.model in ("recorded", "you") else live or preferences.model_for(False),
         None if isinstance(pattern, Flow) else pattern,
         **unsaved_options(saved),
     )

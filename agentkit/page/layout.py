@@ -1,42 +1,64 @@
-"""The page: choices and buttons along the top; below them the trace, the code and the graph."""
+"""The page: the trace, and beside it a stage for the one thing that matters now."""
 
 import gradio as gr
 
 from agentkit.core import Json
 from agentkit.host.language import say
-from agentkit.page import drawers, questions, transport
+from agentkit.models.recorded import is_in_own_recordings
+from agentkit.page import drawers, poll_panel, questions, transport
+from agentkit.page.roster import at_a_glance
 from agentkit.page.screen import Screen
-from agentkit.page.visit import Visit
+from agentkit.page.visit import VIEWS, Visit
 from agentkit.page.visits import Visits
-from agentkit.player import panes
-from agentkit.views.markup import escape
+from agentkit.player import foresight, panes
+from agentkit.views.markup import escape, muted
 
 
 def build_page(screen: Screen, visits: Visits) -> gr.Blocks:
+    def glance(visit: Visit) -> str:
+        return at_a_glance(visit.room, visits.present()) if visit.room and visit.is_teacher else ""
+
     blocks = gr.Blocks(title="agentkit", analytics_enabled=False, fill_width=True)
     with blocks:
         with gr.Row(elem_id="top"):
-            screen.html("heading", _heading)
+            screen.lesson("heading", _heading)
+            drawers.add_handles(screen)
             _add_looks(screen)
         _add_choices(screen)
         transport.add(screen)
         with gr.Row(elem_id="panes"):
             with gr.Column(elem_id="left", min_width=0):
-                screen.html("trace", _trace)
+                screen.lesson("trace", _trace)
                 screen.html("activity", transport.activity)
+                screen.html("glance", glance)
+                screen.lesson("meter", lambda v: panes.cost(player) if (player := v.shown) else "")
+            with gr.Column(elem_id="stage", min_width=0):
+                if visits.room:
+                    poll_panel.add(screen, visits.room)
                 questions.add(screen)
-            with gr.Column(elem_id="middle", min_width=0):
                 drawers.add(screen, visits)
-            with gr.Column(elem_id="right", min_width=0):
-                screen.html("pictures", _pictures)
+        screen.html("moment", _moment)
         _allow_typing(screen)
         screen.connect(blocks)
     return blocks
 
 
+def _moment(visit: Visit) -> str:
+    """For style.css, which gives the room to whatever is on the stage."""
+    drawer = visit.drawer
+    is_asking = questions.is_asking(visit) or poll_panel.is_on_show(visit)
+    if drawer and drawer not in VIEWS[:2]:
+        stage = "form"
+    else:
+        stage = "question" if is_asking else "view" if drawer else "empty"
+    is_blank = not visit.shown
+    marks = f'data-stage="{stage}" data-moment="{visit.moment}"' + " data-blank" * is_blank
+    return f"<i {marks}></i>"
+
+
 def _add_looks(screen: Screen) -> None:
     def switch_language(visit: Visit) -> None:
-        visit.language = "en" if visit.language == "zh" else "zh"
+        visit.speak("en" if visit.language == "zh" else "zh")
 
     screen.button("中文", switch_language, size="sm")
     screen.button("Light / dark", "ak.toggle('dark')", size="sm")
@@ -48,15 +70,16 @@ def _add_choices(screen: Screen) -> None:
         return {"choices": visit.menu.choices(), "value": visit.entry.id}
 
     def examples(visit: Visit) -> Json:
-        tasks = visit.entry.tasks
+        tasks = {task: task for task in visit.entry.tasks_for(visit.language)}
+        tasks = tasks | {t: say("Yours: {task}", task=t[:200]) for t in visit.desk.typed} | tasks
         chosen = visit.task if visit.task in tasks else None
-        return {"choices": [(task, task) for task in tasks], "value": chosen}
+        return {"choices": [(label, task) for task, label in tasks.items()], "value": chosen}
 
-    with gr.Row(elem_id="choices") as row:
+    row = gr.Row(elem_id="choices")
+    with screen.only(lambda visit: not (visit.is_following or visit.is_watching), row):
         screen.dropdown("Pattern", Visit.pick_pattern, patterns, scale=4)
         screen.dropdown("Example", Visit.pick_example, examples, scale=5)
-        task = screen.textbox("task", "Task", _task_hint, scale=7, max_lines=3)
-    screen.show(row, lambda visit: {"visible": not (visit.is_following or visit.is_watching)})
+        task = screen.textbox("task", "Task", _task_hint, scale=7, max_lines=2)
     screen.on(task.submit, transport.play)
 
 
@@ -73,30 +96,33 @@ def _task_hint(visit: Visit) -> Json:
 
 
 def _heading(visit: Visit) -> str:
-    player, entry = visit.shown, visit.entry
-    if player and player.run.recipe.pattern_name == "watch":
-        about = say("Another program's agent. A reply is held until the step after its last card.")
-        return f"<h1>agentkit</h1><span>{escape(about)}</span>"
-    if player:
-        entry = visit.menu.entries.get(player.run.recipe.pattern_name, entry)
-    about = f"<b>{escape(say(entry.name))}</b> {escape(say(entry.about))}"
-    return f"<h1>agentkit</h1><span>{about if player or not visit.is_following else ''}</span>"
+    name = ""
+    if player := visit.shown:
+        entry = visit.menu.entries.get(player.run.recipe.pattern_name)
+        name = entry.name if entry else ""
+    elif not visit.is_following:
+        name = visit.entry.name
+    return f"<h1>agentkit</h1><b>{escape(say(name))}</b>"
 
 
 def _trace(visit: Visit) -> str:
-    if player := visit.shown:
-        return panes.trace(player, with_buttons=True)
-    lines = [
+    if not (player := visit.shown):
+        return f'<div class="ak-welcome">{"".join(f"<p>{p}</p>" for p in _welcome(visit))}</div>'
+    about = say("Another program's agent. A reply is held until the step after its last card.")
+    is_watched = player.run.recipe.pattern_name == "watch"
+    return muted(about) * is_watched + panes.trace(player, with_buttons=True)
+
+
+def _welcome(visit: Visit) -> list[str]:
+    if visit.is_following:
+        return [say("You are in. Your teacher's run will appear here.")]
+    entry = visit.entry
+    is_recorded = visit.task in entry.tasks or is_in_own_recordings(visit.task)
+    keys = say("Keys: → step, ← back, P play or pause, E to the end, Esc stop, R reset.")
+    return [
+        f"<b>{escape(say(entry.name))}</b> {escape(say(entry.about))}",
         say("Press <b>Step</b> to see the agent's first move, or <b>Play</b> to watch them all."),
         say("Beside it, the real code lights up at the line where it is paused."),
-        say("Keys: → step, ← back, P play or pause, E to the end, Esc stop, R reset."),
+        f'<span class="ak-keys">{keys}</span>',
+        muted(foresight.mark(False)) if visit.task and not is_recorded else "",
     ]
-    if visit.is_following:
-        lines = [say("You are in. Your teacher's run will appear here.")]
-    return f'<div class="ak-welcome">{"".join(f"<p>{line}</p>" for line in lines)}</div>'
-
-
-def _pictures(visit: Visit) -> str:
-    if player := visit.shown:
-        return panes.pictures(player)
-    return "" if visit.is_following else visit.entry.chart()

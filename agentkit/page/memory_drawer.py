@@ -29,11 +29,11 @@ def add(screen: Screen) -> None:
     screen.html("facts", _listed)
     fact = screen.dropdown("A fact", pick_fact, choices)
     screen.button("Forget this fact", forget_fact, fact)
-    screen.button("Forget everything", forget_all_facts)
+    screen.careful_button("Forget everything", forget_all_facts)
 
 
 def _facts(visit: Visit) -> list[tuple[str, str]]:
-    facts = visit.preferences.memory.stored.facts() if visit.drawer == "memory" else []
+    facts = visit.preferences.memory.stored.facts()
     return [(fact.text, fact.id) for fact in facts]
 
 

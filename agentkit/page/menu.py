@@ -1,6 +1,7 @@
 """What the page offers: the built-in patterns, flows and tools, and any of one's own."""
 
 import inspect
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,6 +23,7 @@ from agentkit.views.source import source
 
 # A student's run is on the teacher's computer. These reach its files, its key or its processor.
 NOT_FOR_STUDENTS = ("read_file", "search", "python", "run_tests")
+_HAN = re.compile("[\u4e00-\u9fff]")
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,14 @@ class Entry:
         about = about_of(self.pattern)
         lists = [about.tools, *(example.tools for example in about.examples)]
         return [tool for tools in lists for tool in tools or []]
+
+    def tasks_for(self, language: str) -> list[str]:
+        """For a Chinese reader the Chinese ones come first, after a task given at the start."""
+
+        def comes_later(task: str) -> bool:
+            return bool(language == "zh" and find_example(self.id, task) and not _HAN.search(task))
+
+        return sorted(self.tasks, key=comes_later)
 
     def code(self) -> str:
         return source(self._function)._repr_html_()

@@ -1,10 +1,14 @@
 """The forms that make one run from another: a fork, a rival pattern, a follow-up."""
 
+import gradio as gr
+
 from agentkit.core import Json
 from agentkit.host.language import say
+from agentkit.page.menu import Entry
 from agentkit.page.screen import Screen
 from agentkit.page.visit import Visit
-from agentkit.player import Player, forms, panes
+from agentkit.player import foresight, forms, panes
+from agentkit.run import Run
 from agentkit.run.examples import Example, find_example
 from agentkit.views.markup import muted
 
@@ -16,28 +20,37 @@ def add_what_if(screen: Screen) -> None:
         visit.drafts.type("point", seq)
 
     def points(visit: Visit) -> Json:
-        if not visit.player or visit.drawer != "what-if":
-            return {"choices": [], "value": None}
-        run = visit.player.run
-        choices = forms.fork_points(run)
+        run = _on_show(visit)
         chosen = visit.drafts.suggest("point", forms.suggested_fork_point(run), id(run)).value
-        return {"choices": choices, "value": chosen}
+        return {"choices": forms.fork_points(run), "value": chosen}
 
     def text(visit: Visit) -> Json:
-        if not visit.player or visit.drawer != "what-if":
-            return {}
-        suggested = forms.suggested_fork(visit.player.run, visit.drafts["point"])
+        suggested = forms.suggested_fork(_on_show(visit), visit.drafts["point"])
         return {"value": visit.drafts.suggest("what_if", suggested, visit.drafts["point"])}
 
-    def can_fork(visit: Visit) -> Json:
-        return {"interactive": bool(visit.player and visit.player.run.events)}
+    def mark(visit: Visit) -> str:
+        if visit.is_watching:
+            return muted(say("A reply that is still held is replaced before the program gets it."))
+        point, text = visit.drafts["point"], visit.drafts["what_if"]
+        return muted(foresight.mark(forms.fork_plays(_on_show(visit), point, text)))
+
+    def fork(visit: Visit, seq: int, text: str) -> None:
+        if visit.player:
+            visit.player.fork(seq, text)
+            visit.player.presses.wait(1)
+            if not visit.player.presses.problem:
+                visit.leave_forms()
+
+    def can_fork(visit: Visit) -> object:
+        return visit.player and forms.fork_points(visit.player.run)
 
     screen.hint("Change an observation, a reply or a plan, and see the two runs part.")
-    held = "A reply that is still held is replaced before the program gets it."
-    screen.html("held", lambda visit: muted(say(held)) if visit.is_watching else "")
-    point = screen.dropdown("At event", pick_point, points)
-    box = screen.textbox("what_if", "Had it been", text, lines=4, max_lines=10)
-    screen.button("Fork", Player.fork, point, box, draw=can_fork, variant="primary")
+    screen.html("first", lambda visit: "" if can_fork(visit) else say("Take a step first."))
+    with screen.only(can_fork, gr.Column()):
+        point = screen.dropdown("At event", pick_point, points)
+        box = screen.textbox("what_if", "Had it been", text, lines=3, max_lines=6)
+        screen.html("fork-mark", mark)
+        screen.button("Fork", fork, point, box, variant="primary")
 
 
 def add_compare(screen: Screen) -> None:
@@ -45,14 +58,20 @@ def add_compare(screen: Screen) -> None:
         visit.drafts.type("rival", id)
 
     def rivals(visit: Visit) -> Json:
-        example = find_example(visit.entry.id, visit.task)
-        chosen = visit.drafts.suggest("rival", (example or Example).rival).value
-        return {"choices": visit.menu.choices(), "value": chosen}
+        run = _to_be_rivalled(visit)
+        marks = {id: run and _plays(visit, run, entry) for id, entry in visit.menu.entries.items()}
+        choices = [
+            (say("{name} (needs a model)", name=name) if marks[id] is False else name, id)
+            for name, id in visit.menu.choices()
+            if not (visit.seat and visit.menu.entries[id].runs_code)
+        ]
+        usual = (find_example(visit.entry.id, visit.task) or Example).rival
+        return {"choices": choices, "value": visit.drafts.suggest("rival", usual).value}
 
     def race(visit: Visit, id: str) -> None:
-        entry = visit.menu.entry(id)
-        rival = visit.preferences.start(entry, visit.task, like=visit.entry)
-        visit.begun().race(rival, entry.name)
+        entry, player = visit.menu.entry(id), visit.begun()
+        player.race(visit.preferences.rival(entry, player.run), entry.name)
+        visit.leave_forms()
 
     def put_beside(visit: Visit, number: int) -> None:
         if visit.player:
@@ -62,8 +81,9 @@ def add_compare(screen: Screen) -> None:
         if not visit.player or len(visit.player.shelf.kept) < 2:
             return {"visible": False}
         shelf = visit.player.shelf
-        chosen = shelf.kept.index(beside) if (beside := shelf.beside) else NOBODY
-        choices = [(say("Nothing"), NOBODY), *panes.run_names(visit.player)]
+        chosen = beside.number if (beside := shelf.beside) else NOBODY
+        names = [each for each in panes.run_names(visit.player) if each[1] != shelf.main.number]
+        choices = [(say("Nothing"), NOBODY), *names]
         return {"visible": True, "choices": choices, "value": chosen}
 
     screen.hint("Two patterns on one task. Step and Play move both.")
@@ -77,31 +97,67 @@ def add_follow_up(screen: Screen) -> None:
         visit.drafts.type("parent", number)
 
     def answers(visit: Visit) -> Json:
-        if not visit.player:
-            return {"choices": [], "value": None}
+        assert visit.player
         shelf = visit.player.shelf
         choices = [
-            (f"{panes.name_of(visit.player, kept)}: {answer[:60]}", number)
-            for number, kept in enumerate(shelf.kept)
+            (f"{panes.name_of(visit.player, kept)} → {answer[:60]}", kept.number)
+            for kept in shelf.kept
             if (answer := kept.run.answer) is not None
         ]
-        usual = shelf.kept.index(shelf.main) if shelf.main.run.status == "done" else None
+        usual = shelf.main.number if shelf.main.run.status == "done" else choices[-1][1]
         return {"choices": choices, "value": visit.drafts.suggest("parent", usual).value}
 
+    def parent(visit: Visit) -> Run:
+        assert visit.player
+        return visit.player.shelf.numbered(visit.drafts["parent"]).run
+
     def question(visit: Visit) -> Json:
-        suggested = forms.suggested_follow_up(visit.player.run) if visit.player else ""
-        runs = len(visit.player.shelf.kept) if visit.player else 0
+        suggested = forms.suggested_follow_up(parent(visit))
+        runs = visit.player and visit.player.shelf.kept[-1].number
         return {"value": visit.drafts.suggest("follow_up", suggested, runs)}
+
+    def mark(visit: Visit) -> str:
+        return muted(
+            foresight.mark(forms.follow_up_plays(parent(visit), visit.drafts["follow_up"]))
+        )
 
     def ask(visit: Visit, after: int | None, task: str) -> None:
         if not visit.player or after is None:
             raise ValueError("A follow-up needs an answer to follow. Finish this run first.")
         earlier = visit.player.shelf.numbered(after).run
-        example = find_example(earlier.recipe.pattern_name, earlier.task)
-        is_recorded = bool(example and example.is_recorded and task.strip() == example.follow_up)
+        does_play = forms.follow_up_plays(earlier, task)
+        is_recorded = does_play or task.strip() == forms.suggested_follow_up(earlier) != ""
         visit.player.follow_up(task, after, visit.preferences.model_for(is_recorded))
 
-    parent = screen.dropdown("After the answer", pick_parent, answers)
-    box = screen.textbox("follow_up", "Next question", question, max_lines=3)
-    screen.button("Ask", ask, parent, box, variant="primary")
-    screen.on(box.submit, ask, parent, box)
+    def has_an_answer(visit: Visit) -> bool:
+        kept = visit.player.shelf.kept if visit.player else []
+        return any(each.run.answer is not None for each in kept)
+
+    none_yet = "A follow-up needs an answer to follow. Finish this run first."
+    screen.html("no-answer", lambda visit: "" if has_an_answer(visit) else say(none_yet))
+    with screen.only(has_an_answer, gr.Column()):
+        after = screen.dropdown("After the answer", pick_parent, answers)
+        box = screen.textbox("follow_up", "Next question", question, max_lines=3)
+        screen.html("follow-up-mark", mark)
+        screen.button("Ask", ask, after, box, variant="primary")
+    screen.on(box.submit, ask, after, box)
+
+
+def _on_show(visit: Visit) -> Run:
+    assert visit.player
+    return visit.player.run
+
+
+def _to_be_rivalled(visit: Visit) -> Run | None:
+    if visit.player and not visit.has_a_new_task:
+        return visit.player.shelf.main.run
+    try:
+        return visit.preferences.start(visit.entry, visit.task)
+    except ValueError:  # the press will say why
+        return None
+
+
+def _plays(visit: Visit, run: Run, rival: Entry) -> bool | None:
+    settings = (visit.preferences.tools, visit.drafts["system_prompt"])
+    choice = ("rival", rival.id, repr(settings))
+    return foresight.plays(run, choice, lambda copy: visit.preferences.rival(rival, copy))

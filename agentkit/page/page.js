@@ -78,8 +78,8 @@ window.ak = (() => {
     stored(look, document.body.classList.toggle(look));
     keepInView();
   }
-  function download(kind) {
-    Object.assign(document.createElement("a"), { href: address(`run.${kind}`), download: "" }).click();
+  function download(file) {
+    Object.assign(document.createElement("a"), { href: address(file), download: "" }).click();
   }
 
   // The newest card and the lit line stay in view, but only a change moves the scroll bars.
@@ -88,19 +88,34 @@ window.ak = (() => {
     if (pane && marks.get(pane) !== mark) scroll();
     if (pane) marks.set(pane, mark);
   }
-  function keepInView() {
-    for (const pane of document.querySelectorAll("#trace, #trace .ak-side")) {
-      onChange(pane, `${pane.scrollHeight} ${pane.clientHeight}`, () => (pane.scrollTop = pane.scrollHeight));
-    }
-    const code = part("code"), lit = code?.querySelector(".ak-lit");
-    onChange(code, `${lit?.textContent} ${code?.scrollHeight}`, () => {
-      code.scrollTop = 0;
-      const below = lit ? lit.getBoundingClientRect().bottom - code.getBoundingClientRect().bottom : 0;
-      code.scrollTop = lit ? below + 60 : 0;
-    });
-    const inside = part("inside");
-    onChange(inside, inside?.querySelector("b")?.textContent, () => (inside.scrollTop = 0));
+  const top = (element) => element.getBoundingClientRect().top;
+  // From its first line, if it is too tall for the pane.
+  function showLast(pane, selector) {
+    const last = [...pane.querySelectorAll(selector)].at(-1);
+    const header = pane.querySelector(":scope > header")?.offsetHeight ?? 0;
+    pane.scrollTop = pane.scrollHeight;
+    if (last) pane.scrollTop += Math.min(0, top(last) - top(pane) - header - 4);
   }
+  function keepInView() {
+    const size = (pane) => `${pane?.scrollHeight} ${pane?.clientHeight}`;
+    for (const pane of document.querySelectorAll("#trace .ak-side, #trace")) {
+      const newest = pane.querySelector(".ak-writing") ? ":not(*)" : ".ak-welcome, .ak-pair, :not(.ak-side) > .ak-card";
+      onChange(pane, size(pane), () => showLast(pane, pane.id ? newest : ".ak-card:nth-last-child(2)"));
+    }
+    const source = part("source"), lit = source?.querySelector(".ak-lit");
+    onChange(source, `${lit?.textContent} ${size(source)}`, () => {
+      const room = Math.max(0, source.clientHeight - (lit?.offsetHeight ?? 0));
+      source.scrollTop = lit ? source.scrollTop + top(lit) - top(source) - room * 0.6 : 0;
+    });
+    const inside = part("inside"), news = inside?.querySelector(".ak-new");
+    onChange(inside, `${inside?.querySelector("b")?.textContent} ${inside?.clientHeight}`, () => {
+      inside.scrollTop = 0;
+      if (news && top(news) - top(inside) > inside.clientHeight / 2) inside.scrollTop = top(news) - top(inside) - 8;
+    });
+    // What scrolls must be reachable by keyboard, and Gradio has no option for it.
+    for (const pane of document.querySelectorAll("#trace, #source, #variables, #graph, #inside")) pane.tabIndex = 0;
+  }
+  addEventListener("resize", keepInView);
   let frame;
   new MutationObserver(() => {
     cancelAnimationFrame(frame);
@@ -110,23 +125,24 @@ window.ak = (() => {
   // A presenter's clicker sends Page Down and Page Up.
   const KEYS = {
     ArrowRight: "step", PageDown: "step", ArrowLeft: "back", PageUp: "back",
-    e: "finish", Escape: "stop", r: "reset",
+    p: "play_or_pause", e: "finish", Escape: "stop", r: "reset",
   };
   addEventListener("keydown", (event) => {
     const isTyping = event.target.closest("textarea, input:not([type=radio], [type=checkbox], [type=file])");
     const isChoosing = event.target.matches("input[type=radio]:focus-visible") && event.key.startsWith("Arrow");
     if (isTyping || isChoosing || event.ctrlKey || event.metaKey || event.altKey) return;
-    const playOrPause = part("play")?.classList.contains("primary") ? "pause" : "play";
-    const action = event.key === "p" ? playOrPause : KEYS[event.key];
-    if (!part(action)?.offsetParent) return;
+    const action = KEYS[event.key];
+    if (!action || !part("step")?.offsetParent) return;
     event.preventDefault();
     press(action);
   });
   addEventListener("click", (event) => {
     // A double click must not also decide the next call, which nobody has read.
-    if (event.detail > 1 && event.target.closest("#approval button")) return event.stopPropagation();
+    if (event.detail > 1 && event.target.closest("#approval button, .ak-careful, #poll button")) return event.stopPropagation();
     const { inspect, side } = event.target.closest("#trace [data-inspect]")?.dataset ?? {};
     if (inspect) press("inspect", [Number(side), Number(inspect)]);
+    const student = event.target.closest("#roster [data-project]")?.dataset.project;
+    if (student && event.detail < 2) press("project", [Number(student)]);
   }, true);
   addEventListener("input", (event) => {
     const box = event.target.closest("[id^=box-]");

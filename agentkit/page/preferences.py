@@ -13,12 +13,13 @@ from agentkit.models.recorded import is_in_own_recordings
 from agentkit.page.drafts import Drafts
 from agentkit.page.memory import VisitorsMemory
 from agentkit.page.menu import NOT_FOR_STUDENTS, Entry, Menu
-from agentkit.page.turns import Seat
-from agentkit.player.ways_on import NEEDS_A_MODEL, Offer, live_offer, model_at
+from agentkit.page.turns import Seat, class_model
+from agentkit.player.ways_on import Offer, live_offer, model_at
 from agentkit.run import Run
 from agentkit.run.examples import find_example
 from agentkit.tools.builtin.memory import memory_tools
 from agentkit.toolsets import builtin_name, pinned
+from agentkit.views.advice import NEEDS_A_MODEL
 
 MODELS = {
     "auto": "Automatic",
@@ -41,6 +42,7 @@ class Preferences:
     model: str = "auto"
     tools: list[str] | None = None  # None: those that the pattern usually has
     own_model: Remote | None = field(default=None, repr=False)
+    own_models: list[Model] = field(default_factory=list, repr=False)  # the earlier ones too
 
     def __post_init__(self) -> None:
         usual = Settings().get("AGENTKIT_MODEL", "auto").lower()
@@ -67,6 +69,7 @@ class Preferences:
         # A key stays with the address that it was given for.
         is_same = old and urlsplit(old.endpoint.base_url)[:2] == urlsplit(address)[:2]
         self.own_model = Remote(name.strip(), address, key.strip() or self.key * bool(is_same))
+        self.own_models.append(self.own_model)
         self.model = "auto" if self.model == "auto" else "own"
 
     def tool_names(self, entry: Entry, task: str) -> list[str]:
@@ -95,6 +98,15 @@ class Preferences:
             )
         return run
 
+    def rival(self, entry: Entry, run: Run) -> Run:
+        """Another pattern on this run's task, with its tools, and after the same conversation."""
+        rival = self.start(entry, run.task, self.menu.entries.get(run.recipe.pattern_name))
+        if not (history := run.recipe.history):
+            return rival
+        options: Json = self._options(entry) | {"history": history}
+        tools, model = rival.recipe.tools, self.model_for(False)
+        return Run(entry.pattern, run.task, tools, model, state=run.recipe.state, **options)
+
     def model_for(self, is_example: bool) -> Model | str:
         if self.model == "auto" and is_example:  # a key costs nothing until the person goes live
             return "recorded"
@@ -104,9 +116,15 @@ class Preferences:
         return Local() if self.model == "local" else self.model
 
     def offer(self, run: Run) -> Offer | None:
-        if run.stop_reason in NEEDS_A_MODEL and (live := self.seat or self.own_model):
+        """Only what can work, with the settings as they are now."""
+        live, lacks_a_model = self.seat or self.own_model, run.stop_reason in NEEDS_A_MODEL
+        if not live or not (lacks_a_model or run.stop_reason == "model_error"):
+            return live_offer(run)
+        if self.seat and not (self.seat.turns.calls_left(self.seat) and class_model()[0]):
+            return None
+        if lacks_a_model:
             return Offer(say("Go on live with {model}", model=self._live_name()), live)
-        return live_offer(run)
+        return Offer(say("Try again"), live if self.model in ("auto", "own", "class") else None)
 
     def automatic_means(self) -> str:
         words = "Automatic: recordings for the examples, and {model} for your own tasks."

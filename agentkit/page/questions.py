@@ -1,23 +1,33 @@
-"""The panels that appear under the trace when a run needs a person."""
+"""The panels that take the stage when a run needs a person."""
 
 from collections.abc import Callable
+from functools import partial
 
 import gradio as gr
 
 from agentkit.core import Json
 from agentkit.host.language import say
-from agentkit.page.screen import Draw, Screen
+from agentkit.page import your_turn
+from agentkit.page.panels import about_the_shelf, asking, panel
+from agentkit.page.screen import Screen
+from agentkit.page.transport import be_the_model
 from agentkit.page.visit import Visit
 from agentkit.player import Player, forms
 from agentkit.player.shelf import Shelf
 from agentkit.run import Run
+from agentkit.views.advice import NEEDS_A_MODEL
 from agentkit.views.markup import muted
 
 
 def add(screen: Screen) -> None:
     _add_approval(screen)
-    _add_your_turn(screen)
+    your_turn.add(screen)
     _add_ways_on(screen)
+
+
+def is_asking(visit: Visit) -> bool:
+    run = asking(visit)
+    return bool(run and (run.pending or run.prompts or _can_go_on(run)))
 
 
 def _add_approval(screen: Screen) -> None:
@@ -34,9 +44,9 @@ def _add_approval(screen: Screen) -> None:
         question = visit.drafts["call"]
         return {"value": visit.drafts.suggest("args", forms.arguments(shelf, question), question)}
 
-    def hint(visit: Visit) -> str:
+    def hint(box: str, words: Callable[[Shelf, str, str], str], visit: Visit) -> str:
         shelf = visit.player and visit.player.shelf
-        return muted(forms.edit_hint(shelf, visit.drafts["call"])) if shelf else ""
+        return muted(words(shelf, visit.drafts["call"], visit.drafts[box])) if shelf else ""
 
     def reason(visit: Visit, shelf: Shelf) -> Json:
         suggestion = forms.suggested_rejection(shelf.asking)
@@ -49,55 +59,49 @@ def _add_approval(screen: Screen) -> None:
         if visit.player:
             visit.player.approve(question, args)
 
-    with _panel(screen, "approval", lambda run: run.pending):
+    def yes(visit: Visit) -> Json:
+        shelf = visit.player and visit.player.shelf
+        is_edited = shelf and visit.drafts["args"] != forms.arguments(shelf, visit.drafts["call"])
+        return {"value": say("Edit and run")} if is_edited else {}
+
+    with panel(screen, "approval", lambda run: run.pending):
         filled_for = gr.Textbox(visible=False)
         with gr.Row():
-            call = screen.show(gr.Radio([], interactive=True), _about_the_shelf(calls))
+            call = screen.show(gr.Radio([], interactive=True), about_the_shelf(calls))
             screen.on(call.input, pick_call, call)
         screen.show(filled_for, lambda visit: {"value": visit.drafts["call"] or ""})
         with gr.Row():
-            box = screen.textbox("args", "Arguments", _about_the_shelf(arguments), container=False)
-            screen.button("Approve", approve, call, box, filled_for, variant="primary")
-            screen.button("Edit and run", approve, call, box, filled_for)
-        screen.html("edit-hint", hint)
+            box = screen.textbox("args", "Arguments", about_the_shelf(arguments), container=False)
+            screen.button("Approve", approve, call, box, filled_for, draw=yes, variant="primary")
+        screen.html("edit-hint", partial(hint, "args", forms.approval_hint))
         with gr.Row():
-            box = screen.textbox("reason", "Reason", _about_the_shelf(reason), container=False)
+            box = screen.textbox("reason", "Reason", about_the_shelf(reason), container=False)
             screen.button("Reject", Player.reject, call, box, variant="stop")
-
-
-def _add_your_turn(screen: Screen) -> None:
-    def reply(visit: Visit, run: Run) -> Json:
-        draft = visit.drafts.suggest("reply", "", [(id(run), prompt.id) for prompt in run.prompts])
-        return {"value": draft, "placeholder": forms.reply_hint(run)}
-
-    with _panel(screen, "your-turn", lambda run: run.prompts), gr.Row():
-        label = "Your reply, as the model"
-        box = screen.textbox("reply", label, _about_the_run(reply), lines=5, max_lines=6)
-        screen.button("Send reply", Player.reply, box, variant="primary")
+        screen.html("reason-hint", partial(hint, "reason", forms.rejection_hint))
 
 
 def _add_ways_on(screen: Screen) -> None:
-    def label(visit: Visit) -> Json:
-        offer = visit.player.offer if visit.player else None
+    def offer(visit: Visit) -> Json:
+        offer = visit.preferences.offer(run) if (run := asking(visit)) else None
         return {"value": offer.label if offer else "", "visible": bool(offer)}
 
-    with _panel(screen, "ways-on", lambda run: run.status == "failed"):
-        screen.button("Try again", Player.take_offer, draw=label, variant="primary")
+    def take_offer(visit: Visit) -> None:
+        visit.leave_forms()
+        if visit.player:
+            visit.player.take_offer(visit.preferences.offer)
+
+    def give_a_key(visit: Visit) -> None:
+        visit.drawer = "settings"
+
+    def key_button(visit: Visit) -> Json:
+        label = say("Change the endpoint") if visit.preferences.own_model else say("Give a key")
+        return {"value": label, "visible": not (visit.seat or visit.is_watching)}
+
+    with panel(screen, "ways-on", _can_go_on), gr.Row():
+        screen.button("Try again", take_offer, draw=offer, variant="primary")
+        screen.button("Write the reply myself", be_the_model)
+        screen.button("Give a key", give_a_key, draw=key_button)
 
 
-def _panel(screen: Screen, id: str, is_needed: Callable[[Run], object]) -> gr.Column:
-    def shown(visit: Visit) -> Json:
-        player = None if visit.is_following else visit.player
-        return {"visible": bool(player and is_needed(player.shelf.asking))}
-
-    panel = gr.Column(visible=False, elem_id=id, elem_classes="ak-question")
-    screen.show(panel, shown)
-    return panel
-
-
-def _about_the_shelf(draw: Callable[[Visit, Shelf], Json]) -> Draw:
-    return lambda visit: draw(visit, visit.player.shelf) if visit.player else {}
-
-
-def _about_the_run(draw: Callable[[Visit, Run], Json]) -> Draw:
-    return lambda visit: draw(visit, visit.player.shelf.asking) if visit.player else {}
+def _can_go_on(run: Run) -> bool:
+    return run.stop_reason in (*NEEDS_A_MODEL, "model_error")

@@ -1,4 +1,4 @@
-"""The page's own requests: press, watch, leave, and the two downloads."""
+"""The page's own requests: press, watch, leave, and the downloads."""
 
 import gzip
 import json
@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 
 from agentkit.host.language import in_language
 from agentkit.page.door import VISITOR
+from agentkit.page.roster import results
 from agentkit.page.screen import Screen
 from agentkit.page.visit import Visit
 from agentkit.page.visits import TooManyTabs, Visits
@@ -58,7 +59,8 @@ def routes(screen: Screen, visits: Visits) -> APIRouter:
 
     @router.post("/watch")
     async def watch(request: Request, watch: Watch, visit: Visit = this_visit) -> Response:
-        visit.language = visit.language or ("zh" if watch.language.startswith("zh") else "en")
+        if not visit.language:
+            visit.speak("zh" if watch.language.startswith("zh") else "en")
         await visit.changes.after(watch.version, WATCH_SECONDS)
         await _gather_changes(visit)
         version = visit.changes.latest
@@ -80,11 +82,22 @@ def routes(screen: Screen, visits: Visits) -> APIRouter:
         run = player.shelf.main.run
         with in_language(visit.language):
             text = run.to_saved().to_text() if kind == "json" else showing.as_one_file(run)
-        headers = {"Content-Disposition": f'attachment; filename="agentkit-run.{kind}"'}
-        data = text.encode("utf-8", "backslashreplace")
-        return Response(data, media_type="application/octet-stream", headers=headers)
+        return _attachment(f"agentkit-run.{kind}", text)
+
+    @router.get("/results.csv")
+    def download_results(visit: Visit = this_visit) -> Response:
+        if not (visit.room and visit.is_teacher):
+            raise HTTPException(403, "The results are for the teacher.")
+        with in_language(visit.language):
+            return _attachment("agentkit-class.csv", results(visit.room))
 
     return router
+
+
+def _attachment(name: str, text: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    data = text.encode("utf-8", "backslashreplace")
+    return Response(data, media_type="application/octet-stream", headers=headers)
 
 
 async def _gather_changes(visit: Visit) -> None:

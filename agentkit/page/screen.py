@@ -6,7 +6,9 @@ their order, a run plays on through a reload, and a class can follow it.
 """
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, wraps
 from typing import Any
 from zlib import crc32
 
@@ -19,9 +21,11 @@ from agentkit.page.drafts import Draft
 from agentkit.page.visit import Visit
 from agentkit.player import Player
 from agentkit.player.presses import in_words
+from agentkit.views.advice import read_in
 from agentkit.views.markup import alert, muted
 
 Draw = Callable[[Visit], Json]  # a component's properties
+When = Callable[[Visit], object]
 _checked = validate_call(config={"arbitrary_types_allowed": True, "strict": True})
 
 
@@ -29,18 +33,41 @@ class Screen:
     def __init__(self) -> None:
         self.actions: dict[str, Callable[..., None]] = {}
         self.boxes: set[str] = set()
-        self._parts: list[tuple[Any, Draw]] = []
+        self._parts: list[tuple[Any, Draw, tuple[When, ...]]] = []
+        self._within: tuple[When, ...] = ()
 
     # While the page is being built
 
     def show(self, component: Any, draw: Draw) -> Any:
-        self._parts.append((component, draw))
+        self._parts.append((component, draw, self._within))
         return component
+
+    @contextmanager
+    def only(self, when: When, block: Any) -> Iterator[None]:
+        """A row or a column that is not always there. While it is not, its parts are not drawn."""
+        self.show(block, lambda visit: {"visible": bool(when(visit))})
+        outer, self._within = self._within, (*self._within, when)
+        with block:
+            yield
+        self._within = outer
 
     def html(self, id: str, draw: Callable[[Visit], str], **options: Any) -> Any:
         options.setdefault("js_on_load", None)
         component = gr.HTML(elem_id=id, apply_default_css=False, **options)
         return self.show(component, lambda visit: {"value": draw(visit)})
+
+    def lesson(self, id: str, draw: Callable[[Visit], str]) -> None:
+        """HTML that is the same for all who follow the teacher, and so is drawn once."""
+
+        def once(visit: Visit) -> str:
+            if not (visit.room and visit.is_following):
+                return draw(visit)
+            drawn, key = visit.room.drawn, (id, visit.language, visit.drawer, visit.inspected)
+            if key not in drawn:
+                drawn[key] = draw(visit)
+            return drawn[key]
+
+        self.html(id, once)
 
     def hint(self, words: str) -> None:
         self.show(gr.HTML(js_on_load=None), lambda visit: {"value": muted(say(words))})
@@ -58,6 +85,21 @@ class Screen:
         button = gr.Button(label, min_width=0, **options)
         self.on(button.click, action, *inputs)
         return self.show(button, lambda visit: {"value": say(label)} | draw(visit))
+
+    def careful_button(self, label: str, action: Callable[[Visit], None], **options: Any) -> None:
+        """For what cannot be undone. It takes two presses."""
+
+        @wraps(action)
+        def if_sure(visit: Visit) -> None:
+            if visit.to_confirm == action.__name__:
+                action(visit)
+            visit.to_confirm = action.__name__ * (visit.to_confirm != action.__name__)
+
+        def draw(visit: Visit) -> Json:
+            is_asking = visit.to_confirm == action.__name__
+            return {"value": say("This cannot be undone. Press again")} if is_asking else {}
+
+        self.button(label, if_sure, draw=draw, elem_classes="ak-careful", **options)
 
     def textbox(self, box: str, label: str, draw: Draw = lambda visit: {}, **options: Any) -> Any:
         """What is typed in it goes to the visit's drafts, under the name `box`."""
@@ -103,7 +145,7 @@ class Screen:
 
     def connect(self, blocks: gr.Blocks) -> None:
         hook = gr.HTML(elem_id="hook", js_on_load="ak.redraw = () => trigger('change')")
-        parts = [component for component, _ in self._parts]
+        parts = [component for component, *_ in self._parts]
         script = f"() => ak.updates({json.dumps(gr.update())})"
         hook.change(None, None, parts, js=script, trigger_mode="multiple")
         blocks.load(None, js="() => { ak.start() }")
@@ -111,30 +153,44 @@ class Screen:
     # While it is being served
 
     def press(self, visit: Visit, action: str, values: Sequence[object]) -> None:
-        with visit.lock, in_language(visit.language):
+        with _for(visit):
             is_typing = action == "type"
             try:
-                visit.problem = visit.problem * is_typing
+                visit.problem *= is_typing
+                visit.to_confirm *= visit.to_confirm == action
                 self.actions[action](visit, *values)
             except ValidationError:
                 visit.problem = say("Choose something first.")
             except Exception as error:  # perhaps in a student's own pattern
                 visit.problem = in_words(error)
             if visit.room and visit.is_teacher and not is_typing:
-                visit.room.lesson, visit.room.inspected = visit.player, visit.inspected
+                visit.room.inspected = visit.inspected
         (visit.changes.announce if is_typing else visit.announce)()
 
     def draw(self, visit: Visit, seen: Sequence[int]) -> tuple[dict[int, Json], list[int]]:
         """The components that differ from what the browser has, and a checksum of each."""
-        with visit.lock, in_language(visit.language):
-            drawn = [_drawn(component, draw, visit) for component, draw in self._parts]
-        sums = [crc32(ascii(properties).encode()) for properties in drawn]
+        holds, sums = cache(lambda when: when(visit)), [*seen, *[0] * len(self._parts)]
+        with _for(visit):
+            drawn = {
+                number: _drawn(component, draw, visit)
+                for number, (component, draw, within) in enumerate(self._parts)
+                if all(map(holds, within))
+            }
+        for number, properties in drawn.items():
+            sums[number] = crc32(ascii(properties).encode())
         changed = {
             number: {name: v.value if isinstance(v, Draft) else v for name, v in properties.items()}
-            for number, properties in enumerate(drawn)
+            for number, properties in drawn.items()
             if seen[number : number + 1] != sums[number : number + 1]
         }
-        return changed, sums
+        return changed, sums[: len(self._parts)]
+
+
+@contextmanager
+def _for(visit: Visit) -> Iterator[None]:
+    with visit.lock, in_language(visit.language), read_in("class" if visit.seat else "page"):
+        visit.keep_up()
+        yield
 
 
 def _drawn(component: Any, draw: Draw, visit: Visit) -> Json:

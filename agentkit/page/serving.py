@@ -14,7 +14,8 @@ from starlette.middleware import Middleware
 
 from agentkit.flows import Flow
 from agentkit.host.network import own_addresses
-from agentkit.host.settings import changed_settings
+from agentkit.host.settings import Settings, changed_settings
+from agentkit.page.class_file import ClassFile
 from agentkit.page.classroom import Classroom
 from agentkit.page.door import Door
 from agentkit.page.gradio_internals import is_closing
@@ -29,6 +30,7 @@ from agentkit.run import Run
 from agentkit.run.recipe import Tools
 
 HERE = Path(__file__).parent
+CLASS_TICK_SECONDS = 0.5
 
 
 def launch(
@@ -45,6 +47,7 @@ def launch(
     quiet: bool = False,
     watched: Run | None = None,
     breakpoint: str = "",
+    new_class: bool = False,
 ) -> gr.Blocks:
     """With `block=False` it returns at once; call `.close()` on the result to stop it.
 
@@ -54,6 +57,7 @@ def launch(
         quiet: Print no address.
         watched: A run from `agentkit.watch`, to show in place of the patterns...
         breakpoint: ...and where it is to stop.
+        new_class: Do not go on with a class that was on this port in the last three hours.
     """
     menu, room = Menu(patterns, tools, task, docs), Classroom(cap) if classroom else None
     visits = Visits(menu, room, watched)
@@ -64,8 +68,9 @@ def launch(
     if room:
         room.addresses = [f"http://{at}:{blocks.server_port}" for at in own_addresses()]
         own_page += f"/?teacher={room.teachers_token}"
+        remark = _open_the_class(visits, room, blocks.server_port, new_class)
     if room and not quiet:
-        print(f"Students join at {room.addresses[0]} with the code {room.code}")
+        print(f"Students join at {room.addresses[0]} with the code {room.code}{remark}")
     if not quiet:
         print(f"{'Your page, for you alone' if room else 'The page'}: {own_page}", flush=True)
     if open_browser:
@@ -73,6 +78,21 @@ def launch(
     if block:
         blocks.block_thread()
     return blocks
+
+
+def _open_the_class(visits: Visits, room: Classroom, port: int, is_new: bool) -> str:
+    """Gives what the teacher should know of an earlier class."""
+    file, remark = ClassFile(room, Settings().home / f"class-{port}.json"), ""
+    room.desk_of(None).on_add, room.save = file.keep, file.save
+    if not is_new and file.is_recent():
+        try:
+            file.restore(visits.menu)
+            remark = f"\nGoing on with the {len(room.seats)} who had joined; or use --new-class."
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            aside = file.path.replace(file.path.with_suffix(".unread"))
+            remark = f"\nThe earlier class could not be read, and is now in {aside}: {error}"
+    room.is_ready = True
+    return remark
 
 
 def _serve(visits: Visits, port: int | None, address: str) -> gr.Blocks:
@@ -83,7 +103,8 @@ def _serve(visits: Visits, port: int | None, address: str) -> gr.Blocks:
 
     @asynccontextmanager
     async def housekeeping(app: object) -> AsyncIterator[None]:
-        tasks = [asyncio.create_task(job) for job in (_sweep(visits), _let_go(visits, blocks))]
+        jobs = (_sweep(visits), _keep_the_class(visits), _let_go(visits, blocks))
+        tasks = [asyncio.create_task(job) for job in jobs]
         yield
         for task in tasks:
             task.cancel()
@@ -118,12 +139,26 @@ async def _sweep(visits: Visits) -> None:
             gc.collect()  # a run and its generators refer to one another
 
 
+async def _keep_the_class(visits: Visits) -> None:
+    """By the clock, since a hundred votes must not mean a hundred saves and redraws."""
+    while room := visits.room:
+        await asyncio.sleep(CLASS_TICK_SECONDS)
+        if room.is_ready:
+            await asyncio.to_thread(room.save)
+        for visit in visits.all:
+            if visit.is_teacher and room.seats:
+                visit.changes.announce()
+
+
 async def _let_go(visits: Visits, blocks: gr.Blocks) -> None:
     """A server does not end while requests wait, and each tab has one that does."""
     while not is_closing(blocks):
         await asyncio.sleep(0.1)
+    if visits.room and visits.room.is_ready:
+        visits.room.save()
     for visit in visits.all:
-        visit.reset()
+        if visit.player:
+            visit.player.stop()
         visit.changes.announce()
 
 

@@ -14,18 +14,21 @@ from agentkit.views.markup import muted
 
 
 def add(screen: Screen, visits: Visits) -> None:
-    screen.hint("These are yours alone. They hold from the next run on: press Reset.")
-    screen.dropdown("Model", pick_model, _models)
-    screen.html("automatic", lambda visit: muted(visit.preferences.automatic_means()))
-    tools = screen.show(gr.CheckboxGroup([], interactive=True, elem_id="tools"), _tools)
-    screen.on(tools.input, pick_tools, tools)
-    with gr.Row():
-        for name in visits.menu.limits:
-            screen.textbox(name, name, partial(_limit, name), min_width=130, max_lines=1)
-    screen.textbox("system_prompt", "System prompt, added to the pattern's own", lines=2)
-    with gr.Column(elem_id="endpoint") as endpoint:
+    with screen.only(
+        lambda visit: not (visit.seat or visit.is_watching), gr.Column(elem_id="endpoint")
+    ):
         _add_endpoint(screen, visits)
-    screen.show(endpoint, lambda visit: {"visible": not visit.seat})
+    screen.textbox("breakpoint", "Stop at", _breakpoint, max_lines=1)
+    with screen.only(lambda visit: not visit.is_watching, gr.Column()):
+        screen.hint("These are yours alone. They hold from the next run on: press Reset.")
+        screen.dropdown("Model", pick_model, _models)
+        screen.html("automatic", lambda visit: muted(visit.preferences.automatic_means()))
+        tools = screen.show(gr.CheckboxGroup([], interactive=True, elem_id="tools"), _tools)
+        screen.on(tools.input, pick_tools, tools)
+        with gr.Row():
+            for name in visits.menu.limits:
+                screen.textbox(name, name, partial(_limit, name), min_width=130, max_lines=1)
+        screen.textbox("system_prompt", "System prompt, added to the pattern's own", lines=2)
 
 
 def pick_model(visit: Visit, name: str) -> None:
@@ -49,8 +52,8 @@ def _add_endpoint(screen: Screen, visits: Visits) -> None:
 
     def forget_endpoint(visit: Visit) -> None:
         key, preferences = visit.preferences.key, visit.preferences
-        visit.reset()  # its runs hold the key too
-        preferences.own_model, preferences.model = None, "auto"
+        visit.desk.forget(preferences.own_models)
+        preferences.own_model, preferences.own_models, preferences.model = None, [], "auto"
         visit.drafts.fill("key", "")
         visits.release_key(key)
 
@@ -59,8 +62,9 @@ def _add_endpoint(screen: Screen, visits: Visits) -> None:
         return {"label": say("API key"), "value": visit.drafts.of("key"), "placeholder": hint}
 
     example = "https://api.deepseek.com"
-    address = screen.textbox("address", "Endpoint's address", placeholder=example, max_lines=1)
-    name = screen.textbox("model_name", "Model's name", max_lines=1)
+    with gr.Row():
+        address = screen.textbox("address", "Endpoint's address", placeholder=example, max_lines=1)
+        name = screen.textbox("model_name", "Model's name", max_lines=1)
     # Not one of the screen's boxes, so it is sent only with the button and never sent back.
     key = gr.Textbox(
         type="password",
@@ -70,7 +74,15 @@ def _add_endpoint(screen: Screen, visits: Visits) -> None:
     screen.show(key, key_box)
     with gr.Row():
         screen.button("Use this endpoint", use_endpoint, address, name, key, variant="primary")
-        screen.button("Forget it, and Reset", forget_endpoint)
+        screen.button(
+            "Forget it",
+            forget_endpoint,
+            draw=lambda visit: {"visible": bool(visit.preferences.own_model)},
+        )
+
+
+def _breakpoint(visit: Visit) -> Json:
+    return {"placeholder": say("Stop at: tool:NAME, error, or text")}
 
 
 def _models(visit: Visit) -> Json:

@@ -1,4 +1,4 @@
-"""The row of buttons: the transport, or for a student who follows, the way to a copy."""
+"""The row of buttons: those that can act now, or for a student who follows, the way to a copy."""
 
 from collections.abc import Callable
 
@@ -6,44 +6,63 @@ import gradio as gr
 
 from agentkit.core import Json
 from agentkit.host.language import say
+from agentkit.page import poll_panel
 from agentkit.page.keeping import opened
-from agentkit.page.screen import Draw, Screen
+from agentkit.page.screen import Screen
 from agentkit.page.visit import Visit
-from agentkit.player import Player, panes
+from agentkit.player import Player, moments, panes
+from agentkit.views.advice import for_here
 from agentkit.views.markup import alert, muted
 
 
 def add(screen: Screen) -> None:
-    def button(label: str, action: Callable[..., None], draw: Draw = _own, **more: str) -> None:
+    def button(
+        label: str, action: Callable[..., None], can_act: Callable[[Visit], object], **more: str
+    ) -> None:
+        """One that cannot act is not seen, but keeps its place: no other slides under a finger."""
+
+        def draw(visit: Visit) -> Json:
+            is_own = not visit.is_following
+            return {"visible": is_own, "interactive": is_own and bool(can_act(visit))}
+
         screen.button(label, action, draw=draw, elem_id=action.__name__, **more)
 
+    def in_class(label: str, action: Callable[..., None], when: Callable[[Visit], object]) -> None:
+        screen.button(label, action, draw=lambda visit: {"visible": bool(when(visit))})
+
+    screen.allow(Player.pause)  # for programs; the button is one with Play
     with gr.Row(elem_id="transport"):
-        button("Step", step, variant="primary")
-        button("Play", play, lambda visit: _own(visit) | _lit_while_playing(visit))
-        button("Pause", Player.pause)
-        button("Back", back)
-        button("To the end", finish)
-        button("Stop", Player.stop)
-        button("Reset", Visit.reset)
-        button("You be the model", be_the_model)
-        screen.textbox("breakpoint", "Stop at", _breakpoint, container=False, max_lines=1)
-        button("Take my own copy", take_a_copy, _while_following, variant="primary")
-        button("Work on my own", work_alone, lambda visit: {"visible": visit.is_following})
-        button("Follow the teacher", follow, _while_alone)
-        screen.dropdown("Showing", Player.switch_to, _runs, container=False, elem_id="showing")
-        screen.html("meter", lambda visit: panes.cost(player) if (player := visit.shown) else "")
+        button("Step", step, _can_step, variant="primary")
+        screen.button("Play", play_or_pause, draw=_play_or_pause, elem_id="play")
+        button("To the end", finish, _can_step)
+        button("Back", back, lambda visit: visit.player and visit.player.run.events)
+        button("Reset", Visit.reset, lambda visit: visit.player)
+        button("You be the model", be_the_model, _can_be_the_model)
+        screen.button("Ask the class", poll_panel.ask_the_class, draw=_asking, elem_id="ask")
+        button("Stop", Player.stop, lambda visit: visit.player and visit.player.presses.is_busy)
+        in_class("Take my own copy", take_a_copy, lambda visit: visit.is_following and visit.shown)
+        in_class("Work on my own", work_alone, lambda visit: visit.is_following)
+        in_class("Follow the teacher", follow, lambda visit: visit.seat and not visit.is_following)
+        screen.button("I am stuck", raise_or_lower_hand, draw=_hand)
+        screen.dropdown("Showing", Visit.switch_to, _runs, container=False, elem_id="showing")
 
 
 def step(visit: Visit) -> None:
-    visit.begun().step()
+    _go_on(visit, Player.step)
 
 
 def play(visit: Visit) -> None:
-    visit.begun().play()
+    _go_on(visit, Player.play)
+
+
+def play_or_pause(visit: Visit) -> None:
+    if visit.player and visit.player.is_playing:
+        return visit.player.pause()
+    play(visit)
 
 
 def finish(visit: Visit) -> None:
-    visit.begun().finish()
+    _go_on(visit, Player.finish)
 
 
 def back(visit: Visit) -> None:
@@ -53,66 +72,93 @@ def back(visit: Visit) -> None:
 
 
 def be_the_model(visit: Visit) -> None:
-    visit.begun().be_the_model()
+    _go_on(visit, Player.be_the_model)
+
+
+def _go_on(visit: Visit, move: Callable[[Player], None]) -> None:
+    """While the class votes, the first press shows the tally, and the next one what happens."""
+    visit.leave_forms()
+    if not (visit.room and visit.is_teacher and visit.room.polls.close()):
+        move(visit.begun())
 
 
 def take_a_copy(visit: Visit) -> None:
     """As it stands, or at the event that the student has opened."""
     if not (visit.is_following and (lesson := visit.shown)):
+        if visit.player:  # the second half of a double click
+            return
         raise ValueError(say("Your teacher has no run to copy yet."))
     side, seq = visit.inspected
-    run = lesson.shelf.on_side(side)
-    copy = opened(run.to_saved(), visit.preferences)
-    visit.take_up(copy.rewind(min(seq, len(copy.events)) or len(copy.events)), "My copy")
+    copy = opened(lesson.shelf.on_side(side).to_saved(), visit.preferences)
+    seq = min(seq, len(copy.events)) or len(copy.events)
+    visit.open(copy.rewind(seq), "My copy", seq)
 
 
 def work_alone(visit: Visit) -> None:
-    visit.is_following, visit.inspected = False, (0, 0)
+    visit.work_alone()
 
 
 def follow(visit: Visit) -> None:
     if visit.player:
         visit.player.pause()
-    visit.is_following, visit.inspected = bool(visit.seat), (0, 0)
-    visit.drawer = visit.drawer if visit.drawer in ("inside", "keep") else "code"
+    visit.work_alone(False)
+    visit.leave_forms()
+
+
+def raise_or_lower_hand(visit: Visit) -> None:
+    if visit.seat:
+        visit.seat.is_stuck = not visit.seat.is_stuck
 
 
 def activity(visit: Visit) -> str:
+    problem = alert(for_here(visit.problem))
     if visit.is_following:
-        return alert(visit.problem) or muted(say("You are following your teacher's run."))
-    words = alert(say(visit.problem)) or (panes.activity(visit.player) if visit.player else "")
+        return problem or muted(say("You are following your teacher's run."))
+    words = problem or (panes.activity(visit.player) if visit.player else "")
     if seat := visit.seat:
         if (ahead := seat.turns.ahead_of(seat)) is not None:
             wait = say("Waiting for your turn at the model. Calls ahead: {count}.", count=ahead)
             words += f'<b role="status">{wait}</b> '
         words += muted(say("Live calls left: {count}", count=seat.turns.calls_left(seat)))
+        words += " · " + muted(say("Your teacher can see this run."))
     return words
 
 
-def _own(visit: Visit) -> Json:
-    return {"visible": not visit.is_following}
+def _can_step(visit: Visit) -> bool:
+    return visit.has_a_new_task or bool(visit.player and moments.can_step(visit.player))
 
 
-def _breakpoint(visit: Visit) -> Json:
-    return _own(visit) | {"placeholder": say("Stop at: tool:NAME, error, or text")}
+def _can_be_the_model(visit: Visit) -> bool:
+    return visit.has_a_new_task or bool(visit.player and moments.can_be_the_model(visit.player))
 
 
-def _lit_while_playing(visit: Visit) -> Json:
-    is_playing = visit.player and visit.player.is_playing
-    return {"variant": "primary" if is_playing else "secondary"}
+def _play_or_pause(visit: Visit) -> Json:
+    if visit.is_following:
+        return {"visible": False}
+    is_playing = bool(visit.player and visit.player.is_playing)
+    label = say("Pause") if is_playing else say("Play")
+    return {"visible": True, "value": label, "interactive": is_playing or _can_step(visit)}
 
 
-def _while_following(visit: Visit) -> Json:
-    return {"visible": visit.is_following, "interactive": bool(visit.shown)}
+def _asking(visit: Visit) -> Json:
+    if not (visit.room and visit.is_teacher):
+        return {"visible": False}
+    is_a_call = bool(visit.player and visit.player.shelf.questions)
+    is_voting = (poll := visit.room.polls.on_show) and poll.is_open
+    label = say("Take a vote") if is_a_call else say("Ask the class")
+    return {"value": label, "interactive": not is_voting and (is_a_call or _can_step(visit))}
 
 
-def _while_alone(visit: Visit) -> Json:
-    return {"visible": bool(visit.seat) and not visit.is_following}
+def _hand(visit: Visit) -> Json:
+    is_stuck = visit.seat and visit.seat.is_stuck
+    return {"visible": bool(visit.seat)} | ({"value": say("I am fine now")} if is_stuck else {})
 
 
 def _runs(visit: Visit) -> Json:
-    player = visit.player
-    if visit.is_following or not player or len(player.shelf.kept) < 2:
-        return {"visible": False}
-    main = player.shelf.kept.index(player.shelf.main)
-    return {"visible": True, "choices": panes.run_names(player), "value": main}
+    player = visit.desk.player
+    if visit.is_following or not player or (visit.player and len(player.shelf.kept) < 2):
+        return {"visible": False, "value": None}
+    if not visit.player:
+        aside = (say("Earlier runs: {count}", count=len(player.shelf.kept)), -1)
+        return {"visible": True, "choices": [aside, *panes.run_names(player)], "value": -1}
+    return {"visible": True, "choices": panes.run_names(player), "value": player.shelf.main.number}

@@ -22,6 +22,7 @@ class Turns:
     def __init__(self, cap: int, on_change: Callable[[], None]) -> None:
         self.cap, self._on_change = cap, on_change
         self.used = Counter["Seat"]()
+        self.made_before = 0  # calls, up to the latest renewal
         self.problem = ""  # the model's latest failure, for the teacher alone
         self._waiting: list[Ticket] = []
         self._running: list[Ticket] = []
@@ -32,6 +33,15 @@ class Turns:
     @property
     def waiting(self) -> int:
         return len(self._waiting)
+
+    @property
+    def made(self) -> int:
+        return self.made_before + sum(list(self.used.values()))
+
+    def renew(self) -> None:
+        with self._lock:
+            self.made_before, self.problem = self.made, ""
+            self.used.clear()
 
     def calls_left(self, seat: "Seat") -> int:
         return max(0, self.cap - self.used[seat])
@@ -105,6 +115,10 @@ class Seat:
 
     turns: Turns = field(repr=False)
     live: bool = True
+    number: int = 0
+    name: str = ""  # as the student typed it
+    is_alone: bool = False  # on a run of their own, and not following
+    is_stuck: bool = False  # by their own word
 
     def __call__(self, request: Ask, on_token: OnToken) -> Reply | None:
         return self.turns.ask(self, request, on_token)

@@ -1,17 +1,21 @@
-"""One browser tab's state: what is chosen in it, and the runs that came of that."""
+"""One browser tab's state: what is chosen in it, and the desk that it is at."""
 
 from collections.abc import Callable
-from threading import RLock
 
+from agentkit.flows import Flow
 from agentkit.page.changes import Changes
 from agentkit.page.classroom import Classroom
+from agentkit.page.desk import Desk
 from agentkit.page.drafts import Drafts
 from agentkit.page.memory import VisitorsMemory
 from agentkit.page.menu import Entry, Menu
 from agentkit.page.preferences import Preferences
 from agentkit.page.turns import Seat
-from agentkit.player import Player
+from agentkit.player import Player, moments
+from agentkit.player.shelf import Kept
 from agentkit.run import Run
+
+VIEWS = ("code", "graph", "inside")  # the drawers that stay open while a run is stepped
 
 
 class Visit:
@@ -25,23 +29,31 @@ class Visit:
         memory: VisitorsMemory | None = None,
     ) -> None:
         self.menu, self.room, self.seat = menu, room, seat
-        self.drafts, self.changes, self.lock = Drafts(), Changes(), RLock()
+        self.desk = room.desk_of(seat) if room else Desk()
+        self.drafts, self.changes, self.lock = Drafts(), Changes(), self.desk.lock
         self.preferences = Preferences(menu, self.drafts, seat, memory or VisitorsMemory())
-        self.player: Player | None = None
+        if not room:
+            self.desk.on_change = self.announce
         self.is_watching = False  # its player follows a program, and all the owner's tabs share it
-        self.is_following = bool(seat)
+        self.is_following = bool(seat) and not (seat and seat.is_alone)
         self.language = ""  # until the browser has said
-        self.drawer = "class" if self.is_teacher else "code"
+        self._drawer = ("class" if self.is_teacher and not self.player else "", "code")
         self._inspected: tuple[object, tuple[int, int]] = (None, (0, 0))
         self.problem = ""  # with the latest press
+        self.to_confirm = ""  # the action whose button was pressed last, if it takes two presses
         self.presses_done: dict[str, int] = {}  # for each load of the page
         self.on_lesson: Callable[[], None] = lambda: None
-        self._task = ""  # that the runs in view were started with, or opened at
+        self._in_step_with: Kept | None = None  # the run that Pattern and Task were set from
+        self._filled = self._task = ""  # what we last put in the Task box; that run's task
         self._choose(menu.first, next(iter(menu.first.tasks), ""))
 
     @property
     def is_teacher(self) -> bool:
         return bool(self.room and not self.seat)
+
+    @property
+    def player(self) -> Player | None:
+        return self.desk.shown
 
     @property
     def shown(self) -> Player | None:
@@ -50,6 +62,33 @@ class Visit:
     @property
     def task(self) -> str:
         return str(self.drafts["task"]).strip()
+
+    @property
+    def has_a_new_task(self) -> bool:
+        return not self.is_watching and (not self.player or self.task != self._task)
+
+    @property
+    def moment(self) -> str:
+        if player := self.shown:
+            return moments.moment(player)
+        return "graph" if isinstance(self.entry.pattern, Flow) else "code"
+
+    @property
+    def drawer(self) -> str:
+        """The one that was chosen, until the moment changes. None beside two branches."""
+        name, chosen_at = self._drawer
+        if name == "class" or (name and chosen_at == self.moment):
+            return name
+        if (player := self.shown) and player.run.recipe.pattern_name == "watch":
+            return "inside" * (self.moment != "branches")
+        return self.moment * (self.moment != "branches")
+
+    @drawer.setter
+    def drawer(self, name: str) -> None:
+        self._drawer = (name, self.moment)
+
+    def leave_forms(self) -> None:
+        self.drawer = self.drawer if self.drawer in VIEWS else ""
 
     @property
     def inspected(self) -> tuple[int, int]:
@@ -63,53 +102,84 @@ class Visit:
 
     def announce(self) -> None:
         self.changes.announce()
-        if self.room and self.is_teacher and self.room.lesson is self.player:
-            self.on_lesson()
+        self.on_lesson()
+
+    def speak(self, language: str) -> None:
+        """An example that nobody has chosen or begun gives way to one in this language."""
+        is_untouched = self.task == self._first_task(self.entry) and not self.player
+        self.language = language
+        if is_untouched:
+            self._choose(self.entry, self._first_task(self.entry))
 
     def pick_pattern(self, id: str) -> None:
         entry = self.menu.entry(id)
         if entry is not self.entry:
             self.reset()
             self.preferences.tools = None
-            self._choose(entry, next(iter(entry.tasks), self.task))
+            self._choose(entry, self._typed_task or self._first_task(entry) or self.task)
 
     def pick_example(self, task: str) -> None:
         self.reset()
         self._choose(self.entry, task)
 
+    def switch_to(self, number: int) -> None:
+        self.desk.show(number)
+
     def watch(self, player: Player) -> None:
-        self.player, self.is_watching = player, True
-        self.drawer = "class" if self.is_teacher else "inside"
+        self.desk.player, self.desk.is_blank, self.is_watching = player, False, True
         self.drafts.fill("breakpoint", player.breakpoint)
 
     def reset(self) -> None:
+        """The runs are set aside, in the list beside the buttons."""
         if self.player and self.is_watching:
             return self.player.reset()
-        if self.player:
-            self.player.stop()
-        self.player, self.inspected = None, (0, 0)
+        if self.player and (history := self.player.run.recipe.history) and not self.has_a_new_task:
+            self._choose(self.entry, str(history[0]["content"]))  # a follow-up cannot stand alone
+        self.desk.set_aside()
+        self._in_step_with, self.inspected = None, (0, 0)
 
     def begun(self) -> Player:
         """The player, on a new run if there is none or another task has been typed."""
-        if not self.is_watching and (not self.player or self.task != self._task):
+        if self.has_a_new_task:
             self.open(self.preferences.start(self.entry, self.task), self.entry.name)
         assert self.player
         self.inspected, self.player.breakpoint = (0, 0), self.drafts["breakpoint"]
         return self.player
 
-    def open(self, run: Run, name: str) -> None:
-        """The earlier runs stay, in the list beside the buttons."""
-        if self.player:
-            self.player.open(run, name)
-        else:
-            self.player = Player(run, self.announce, self.preferences.offer, name)
-        self._task, self.is_following, self.inspected = self.task, False, (0, 0)
+    def open(self, run: Run, name: str, seq: int = 0, detail: str = "") -> None:
+        self.desk.open(run, name, seq, detail)
+        self.work_alone()
+        self.keep_up()
 
-    def take_up(self, run: Run, name: str) -> None:
-        """Open a run from elsewhere, and set the choices to match it."""
-        self._choose(self.menu.entries.get(run.recipe.pattern_name, self.entry), run.task)
-        self.open(run, name)
+    take_up = open
+
+    def work_alone(self, is_alone: bool = True) -> None:
+        self.is_following, self.inspected = bool(self.seat) and not is_alone, (0, 0)
+        if self.seat:
+            self.seat.is_alone = is_alone
+
+    def keep_up(self) -> None:
+        """Pattern and Task speak of the run on show, whichever press or tab brought it there."""
+        main = self.player.shelf.main if self.player and not self.is_watching else None
+        if main and main is not self._in_step_with:
+            entry = self.menu.entries.get(main.run.recipe.pattern_name, self.entry)
+            self._choose(entry, main.run.task)
+            self._task = self.task
+        self._in_step_with = main
+
+    @property
+    def _typed_task(self) -> str:
+        is_an_example = any(self.task in entry.tasks for entry in self.menu.entries.values())
+        is_typed = self.task != self._filled.strip() or self.task in self.desk.typed
+        return self.task * (is_typed and not is_an_example)
+
+    def _first_task(self, entry: Entry) -> str:
+        return next(iter(entry.tasks_for(self.language)), "")
 
     def _choose(self, entry: Entry, task: str) -> None:
+        if typed := self._typed_task:
+            self.desk.note_typed(typed)
         self.entry = entry
-        self.drafts.fill("task", task)
+        if task != self.task:  # or the browser would lose what has been typed since
+            self._filled = task
+            self.drafts.fill("task", task)

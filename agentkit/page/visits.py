@@ -1,7 +1,9 @@
 """Everybody who is on the page. A visit is dropped some time after its tab has gone."""
 
+import math
 import time
 from dataclasses import dataclass
+from functools import partial
 from threading import Lock
 
 from agentkit.host.keys import forget_key
@@ -28,6 +30,7 @@ class TooManyTabs(Exception):
 class Stay:
     visit: Visit
     ends_at: float = 0.0
+    heard_at: float = 0.0
 
 
 class Visits:
@@ -37,9 +40,11 @@ class Visits:
         self._lock, self._memories = Lock(), Memories()
         chosen = Settings().number("AGENTKIT_VISIT_SECONDS", 1, 86_400)
         self.grace = chosen or AFTER_CLOSING_SECONDS
-        self.watching = Player(watched, self._tell_everybody) if watched else None
+        self.watching = Player(watched, self.tell_the_class) if watched else None
         if room:
-            room.on_change, room.lesson = self._tell_the_queue, self.watching
+            room.on_change, lesson = self._tell_the_queue, room.desk_of(None)
+            lesson.player, lesson.is_blank = self.watching, not self.watching
+            lesson.on_change = self.tell_the_class
 
     @property
     def all(self) -> list[Visit]:
@@ -49,12 +54,17 @@ class Visits:
         """By seat as well as by tab, so that to know another's tab is of no use."""
         with self._lock:
             stay = self._stays.get((seat, tab)) or self._arrive(seat, tab, visitor or tab)
-            stay.ends_at = time.monotonic() + self.grace * SILENCE_FACTOR
+            stay.heard_at = time.monotonic()
+            stay.ends_at = stay.heard_at + self.grace * SILENCE_FACTOR
             return stay.visit
 
     def closed(self, seat: Seat | None, tab: str) -> None:
         if stay := self._stays.get((seat, tab)):
-            stay.ends_at = time.monotonic() + self.grace
+            stay.ends_at, stay.heard_at = time.monotonic() + self.grace, -math.inf
+
+    def present(self) -> set[Seat | None]:
+        stays = list(self._stays.items())
+        return {seat for (seat, _), stay in stays if _is_open(stay)}
 
     def sweep(self) -> int:
         with self._lock:
@@ -72,40 +82,46 @@ class Visits:
         theirs = [key for key in self._stays if seat and key[0] is seat]
         if len(theirs) >= MOST_TABS_A_STUDENT:
             oldest = min(theirs, key=lambda key: self._stays[key].ends_at)
-            silence = self.grace * SILENCE_FACTOR - (self._stays[oldest].ends_at - time.monotonic())
-            if silence < min(self.grace, OPEN_TABS_ARE_HEARD_SECONDS):
+            if _is_open(self._stays[oldest], self.grace):
                 raise TooManyTabs
             self._end(oldest)
         memory = VisitorsMemory(self._memories, visitor)
         stay = self._stays[seat, tab] = Stay(Visit(self.menu, self.room, seat, memory))
-        stay.visit.on_lesson = self._tell_followers
+        if self.room:
+            if seat:
+                stay.visit.desk.on_change = partial(self._tell_the_tabs_of, seat)
+            stay.visit.on_lesson = stay.visit.desk.on_change
         if self.watching and not seat:
             stay.visit.watch(self.watching)
-        self._tell_the_queue()
         return stay
 
     def _end(self, key: tuple[Seat | None, str]) -> None:
         visit = self._stays.pop(key).visit
-        if visit.is_watching:  # the program outlives any tab
-            return
-        if self.room and visit.player and self.room.lesson is visit.player:
-            self.room.lesson = None
-            self._tell_followers()
-        visit.reset()
+        if not (self.room or visit.is_watching):  # a class's desks and a program outlive any tab
+            visit.reset()
+        elif visit.preferences.own_model:  # but a key does not
+            visit.desk.forget(visit.preferences.own_models)
         self.release_key(visit.preferences.key)
 
-    def _tell_everybody(self) -> None:
+    def tell_the_class(self) -> None:
+        """The lesson, or a question about it, has changed."""
+        if self.room:
+            self.room.polls.keep_up(self.room.lesson)
+            self.room.drawn = {}
         for visit in self.all:
-            if visit.is_watching or visit.is_following:
-                visit.changes.announce()
+            visit.changes.announce()
 
-    def _tell_followers(self) -> None:
+    def _tell_the_tabs_of(self, seat: Seat) -> None:
         for visit in self.all:
-            if visit.is_following:
+            if visit.seat is seat:
                 visit.changes.announce()
 
     def _tell_the_queue(self) -> None:
-        """The teacher's count has changed, and perhaps the wait of a student who is busy."""
+        """The wait of a student who is busy may have changed."""
         for visit in self.all:
-            if visit.is_teacher or (visit.seat and visit.player and visit.player.presses.is_busy):
+            if visit.seat and visit.player and visit.player.presses.is_busy:
                 visit.changes.announce()
+
+
+def _is_open(stay: Stay, seconds: float = math.inf) -> bool:
+    return time.monotonic() - stay.heard_at < min(seconds, OPEN_TABS_ARE_HEARD_SECONDS)

@@ -32,6 +32,7 @@ class Player:
         self._on_change, self._offer = on_change, offer
         self._pace: float | None = None  # seconds between events while it plays
         self._wake = Signal()
+        self._stalled_at: object = None  # where the runs stood when a step last brought nothing
         self.breakpoint = ""  # where Play pauses by itself
 
     @property
@@ -45,6 +46,13 @@ class Player:
     @property
     def is_playing(self) -> bool:
         return self._pace is not None and self.presses.is_busy
+
+    @property
+    def is_stalled(self) -> bool:
+        return self._stalled_at == self._standing()
+
+    def _standing(self) -> object:
+        return [(id(run), len(run.log.entries), run.status) for run in self.shelf.in_view]
 
     # Transport
 
@@ -80,6 +88,19 @@ class Player:
         self.stop()
         self.presses.add(lambda: self.shelf.look_at(0))
 
+    def start_again(self) -> None:
+        """Like `reset`, but a person is asked again what they were asked before."""
+
+        def fork_at_first_answer() -> None:
+            run = self.shelf.main.run
+            asked = (event for event in run.events if event.kind in ("approval", "prompt"))
+            if (first := next(asked, None)) and first.seq < len(run.events):
+                self.shelf.show(self.shelf.add(run.rewind(first.seq), "Again", first.seq))
+            self.shelf.look_at(0)
+
+        self.stop()
+        self.presses.add(fork_at_first_answer)
+
     # Answers to a run's questions
 
     def approve(self, question: str, args: str | None = None) -> None:
@@ -107,9 +128,9 @@ class Player:
 
         self._interrupt(take_over)
 
-    def take_offer(self) -> None:
+    def take_offer(self, offers: Callable[[Run], Offer | None] | None = None) -> None:
         def resume(run: Run) -> None:
-            if offer := self._offer(run):
+            if offer := (offers or self._offer)(run):
                 if offer.fetch:
                     self.progress.download(offer.fetch)
                 run.resume(offer.model)
@@ -120,25 +141,36 @@ class Player:
 
     def fork(self, seq: int, text: str) -> None:
         def fork() -> None:
-            self.shelf.show(self.shelf.add(self.run.fork(seq, text), "Fork"), self.shelf.main)
+            shelf = self.shelf
+            if (shelf.main.seq, shelf.main.detail) != (seq, text):  # not for a double click
+                shelf.show(shelf.add(self.run.fork(seq, text), "Fork", seq, text), shelf.main)
 
         self._interrupt(fork)
 
-    def open(self, run: Run, name: str) -> None:
+    def open(self, run: Run, name: str, seq: int = 0, detail: str = "") -> None:
         """At once, so that no Pause or Stop can leave the old run in view."""
-        kept = self.shelf.add(run, name)
         self.stop()
-        self.shelf.show(kept)
+        self.shelf.show(kept := self.shelf.add(run, name, seq, detail))
+        if not kept.holds_work:
+            self.shelf.drop_replays_of(kept)
 
     def race(self, rival: Run, name: str) -> None:
         """Put another run beside this one. Step and Play then move both."""
-        self._interrupt(lambda: self.shelf.show(self.shelf.main, self.shelf.add(rival, name)))
+
+        def put() -> None:
+            shelf, old = self.shelf, self.shelf.beside
+            shelf.show(shelf.main, shelf.add(rival, name))
+            if old and not old.run.events:  # a double click's first half
+                shelf.remove(old)
+
+        self._interrupt(put)
 
     def follow_up(self, task: str, after: int, model: Model | str | None = None) -> None:
         def ask() -> None:
             run = self.shelf.numbered(after).run.follow_up(task).resume(model)
-            self.shelf.show(self.shelf.add(run, "Follow-up"))
-            self._advance()
+            if (run.task, run.recipe.history) != (self.run.task, self.run.recipe.history):
+                self.shelf.show(self.shelf.add(run, "Follow-up"))
+                self._advance()
 
         self._interrupt(ask)
 
@@ -184,7 +216,7 @@ class Player:
     def _change(self, change: Callable[[Run], object]) -> None:
         change(self.shelf.asking)
         if self.shelf.is_looking_back:  # the past stays as it was, so this is a fork
-            self.shelf.show(self.shelf.add(self.run, "Fork"), self.shelf.main)
+            self.shelf.show(self.shelf.add(self.run, "Fork", len(self.run.events)), self.shelf.main)
 
     def _go_on(self) -> None:
         while self._advance() and self._can_move():
@@ -221,6 +253,7 @@ class Player:
                 self.progress.settle(run, event)
                 moved = True
                 self._pause_if_hit(event)
+        self._stalled_at = None if moved else self._standing()
         return moved
 
 

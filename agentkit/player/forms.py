@@ -2,9 +2,10 @@
 
 import json
 
-from agentkit.core import Event
+from agentkit.core import Event, Json
 from agentkit.host.language import say
 from agentkit.parsing import Step
+from agentkit.player.foresight import mark, plays
 from agentkit.player.shelf import Shelf
 from agentkit.run import Run
 from agentkit.run.examples import Example, find_example
@@ -26,13 +27,27 @@ def edit_hint(shelf: Shelf, question: str | None) -> str:
     if (
         not (call and example and example.is_recorded)
         or (edited := example.edited(call)) == call.args
+        or not _is_to_suggest(shelf.asking, approval_plays(shelf, question, json.dumps(edited)))
     ):
         return ""
     return say("A recorded edit to try: {args}", args=json.dumps(edited, ensure_ascii=False))
 
 
+def approval_hint(shelf: Shelf, question: str | None, args: str) -> str:
+    edit = edit_hint(shelf, question) if args == arguments(shelf, question) else ""
+    return edit or mark(approval_plays(shelf, question, args))
+
+
+def rejection_hint(shelf: Shelf, question: str | None, reason: str) -> str:
+    call = shelf.questions.get(question or "")
+    is_lacking = call and rejection_plays(shelf.asking, reason, call.id) is False
+    return say("With this reason, a rejection needs a live model, or you.") if is_lacking else ""
+
+
 def suggested_rejection(run: Run) -> str:
-    return example.rejection if (example := _example(run)) else ""
+    if not (example := _example(run)):
+        return ""
+    return example.rejection * _is_to_suggest(run, rejection_plays(run, example.rejection))
 
 
 def reply_hint(run: Run) -> str:
@@ -62,13 +77,52 @@ def suggested_fork(run: Run, seq: int | None) -> str:
     if not seq or seq > len(run.events):
         return ""
     event = run.events[seq - 1]
-    if (example := _example(run)) and example.what_if and event is example.fork_point(run):
-        return example.what_if
+    example = _example(run)
+    what_if = example.what_if if example and event is example.fork_point(run) else ""
+    if what_if and _is_to_suggest(run, fork_plays(run, seq, what_if)):
+        return what_if
     return _changeable_text(event) or ""
 
 
 def suggested_follow_up(run: Run) -> str:
-    return example.follow_up if (example := _example(run)) else ""
+    if not (example := _example(run)):
+        return ""
+    return example.follow_up * _is_to_suggest(run, follow_up_plays(run, example.follow_up))
+
+
+def approval_plays(shelf: Shelf, question: str | None, args: str) -> bool | None:
+    if not (call := shelf.questions.get(question or "")):
+        return None
+
+    def approved(copy: Run) -> Run:
+        edited: Json = json.loads(args)
+        copy.approve(call.id, edited)
+        return copy
+
+    return plays(shelf.asking, ("approve", call.id, args), approved)
+
+
+def rejection_plays(run: Run, reason: str, id: str = "") -> bool | None:
+    def rejected(copy: Run) -> Run:
+        copy.reject(id or copy.pending[0].id, reason)
+        return copy
+
+    return plays(run, ("reject", id, reason), rejected) if run.pending else None
+
+
+def fork_plays(run: Run, seq: int | None, text: str) -> bool | None:
+    return plays(run, ("fork", seq, text), lambda copy: copy.fork(seq, text)) if seq else None
+
+
+def follow_up_plays(run: Run, task: str) -> bool | None:
+    return plays(run, ("follow up", task), lambda copy: copy.follow_up(task.strip()))
+
+
+def _is_to_suggest(run: Run, does_play: bool | None) -> bool:
+    """Where it cannot be tried: what an example suggests was recorded from its plain run."""
+    if does_play is not None:
+        return does_play
+    return not (run.recipe.history or any("edited" in event.fields for event in run.events))
 
 
 def _example(run: Run) -> Example | None:

@@ -5,14 +5,17 @@ from functools import partial
 from agentkit.core import Event
 from agentkit.host.keys import hide_keys
 from agentkit.host.language import say
+from agentkit.host.messages import translated
 from agentkit.player.buttons import Player
 from agentkit.player.conversation import conversation_tree
 from agentkit.player.shelf import Kept
 from agentkit.run import Run, showing
-from agentkit.views import meter
+from agentkit.views import advice, meter
 from agentkit.views.markup import alert, escape, muted, verbatim
 from agentkit.views.pairs import side_by_side
 from agentkit.views.source import Code
+
+MOST_OF_A_DETAIL = 40  # characters
 
 
 def trace(player: Player, with_buttons: bool = False) -> str:
@@ -28,26 +31,31 @@ def trace(player: Player, with_buttons: bool = False) -> str:
         showing.side(each, name_of(player, kept))._replace(tail=_under_way(player, each), extra=x)
         for each, kept, x in zip((run, other), (shelf.main, beside), extras, strict=True)
     )
-    is_older = shelf.kept.index(shelf.main) < shelf.kept.index(beside)
+    is_older = shelf.main.number < beside.number
     return side_by_side(main, second) if is_older else side_by_side(second, main)
 
 
 def activity(player: Player) -> str:
     if downloaded := player.progress.downloaded:
         stage, done, total = downloaded
-        amount = muted(f"{stage}: {done // 10**6:,} / {total // 10**6:,} MB")
-        return f'<progress value="{done}" max="{total}"></progress> {amount}'
+        amount = muted(f"{translated(stage)}: {done // 10**6:,} / {total // 10**6:,} MB")
+        return f'<label><progress value="{done}" max="{total}"></progress> {amount}</label>'
+    problem = alert(advice.for_here(player.presses.problem))
     if missing := player.run.recipe.missing:
         words = "This run is open for viewing only, as it needs: {missing}"
-        return alert(say(player.presses.problem)) or muted(say(words, missing=", ".join(missing)))
+        return problem or muted(say(words, missing=", ".join(missing)))
     remark = player.run.remark
-    return alert(say(player.presses.problem)) + muted(remark) * bool(remark)
+    return problem + muted(remark) * bool(remark)
 
 
 def code(player: Player) -> str:
+    return paused_at(player)._repr_html_()
+
+
+def paused_at(player: Player) -> Code:
     run = player.run
     is_asking = player.progress.written(run) and run.pauses.latest  # it waits at a `yield Ask`
-    return (Code(is_asking) if is_asking else run.code())._repr_html_()
+    return Code(is_asking) if is_asking else run.code()
 
 
 def pictures(player: Player) -> str:
@@ -66,11 +74,14 @@ def tree(player: Player) -> str:
 
 
 def name_of(player: Player, kept: Kept) -> str:
-    return f"{player.shelf.kept.index(kept) + 1}. {say(kept.name)}"
+    name = say("{name} at event {seq}", name=say(kept.name), seq=kept.seq) if kept.seq else ""
+    detail = " ".join((kept.detail or kept.run.task)[:200].split())
+    cut = detail[:MOST_OF_A_DETAIL] + "…" * (len(detail) > MOST_OF_A_DETAIL)
+    return f"{kept.number + 1}. {name or say(kept.name)}: {cut}"
 
 
 def run_names(player: Player) -> list[tuple[str, int]]:
-    return [(name_of(player, kept), number) for number, kept in enumerate(player.shelf.kept)]
+    return [(name_of(player, kept), kept.number) for kept in player.shelf.kept]
 
 
 def _under_way(player: Player, run: Run) -> str:

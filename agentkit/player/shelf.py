@@ -1,6 +1,8 @@
 """The runs that a person has made, and which of them are in view."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import count
 from secrets import token_hex
 
 from agentkit.core import Event
@@ -14,6 +16,17 @@ class Kept:
     run: Run
     name: str  # in English: how it came about, or its pattern
     key: str = field(default_factory=lambda: token_hex(4))  # two runs may ask with the same id
+    number: int = 0  # from 0; it stays when others are removed
+    seq: int = 0  # the event at which it left another run
+    detail: str = ""  # that tells it from the others; by default its task
+
+    @property
+    def holds_work(self) -> bool:
+        """False if an example's recordings could play it all again."""
+        log = self.run.log
+        is_changed = log.of_kind("decision") or any("edited" in e.fields for e in log.events)
+        is_own = self.seq or self.detail or self.run.recipe.history or self.run.recipe.saved
+        return bool(is_changed or is_own or any(r.source != "recorded" for r in log.replies))
 
 
 class Shelf:
@@ -22,20 +35,43 @@ class Shelf:
         self.main = self.kept[0]
         self.beside: Kept | None = None
         self.run = run  # the main one; or after Back, a rewound copy of it
+        self.on_add: Callable[[Run], None] = lambda run: None
+        self._numbers = count(1)
 
-    def add(self, run: Run, name: str) -> Kept:
+    def add(self, run: Run, name: str, seq: int = 0, detail: str = "") -> Kept:
         if len(self.kept) >= MOST_RUNS:
-            raise ValueError(f"{MOST_RUNS} runs are the most. Download those you want, and Reset.")
-        self.kept.append(Kept(run, name))
-        return self.kept[-1]
+            spare = [k for k in self.kept if not k.holds_work and k not in (self.main, self.beside)]
+            if not spare:
+                raise ValueError(f"{MOST_RUNS} runs are the most. Remove some, under Keep.")
+            self.remove(spare[0])
+        self.on_add(run)
+        kept = Kept(run, name, number=next(self._numbers), seq=seq, detail=detail)
+        self.kept = [*self.kept, kept]  # a new list, since other threads draw the old one
+        return kept
+
+    def remove(self, kept: Kept) -> None:
+        """One must be left."""
+        kept.run.stop()
+        others = [each for each in self.kept if each is not kept]
+        if kept in (self.main, self.beside):
+            self.show(self.beside or others[-1] if kept is self.main else self.main)
+        self.kept = others
+
+    def drop_replays_of(self, kept: Kept) -> None:
+        """An example that is played five times is listed once."""
+        name, task = kept.run.recipe.pattern_name, kept.run.task
+        for each in self.kept:
+            is_same = (each.run.recipe.pattern_name, each.run.task) == (name, task)
+            if is_same and each is not kept and not each.holds_work:
+                self.remove(each)
 
     def show(self, main: Kept, beside: Kept | None = None) -> None:
         self.main, self.run, self.beside = main, main.run, None if beside is main else beside
 
     def numbered(self, number: int) -> Kept:
-        if number not in range(len(self.kept)):
+        if not (found := [kept for kept in self.kept if kept.number == number]):
             raise ValueError("That run is not here any more.")
-        return self.kept[number]
+        return found[0]
 
     def on_side(self, side: int) -> Run:
         """0 is the main run, and 1 the one beside it, if that is still there."""

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from agentkit.core import Model
 from agentkit.host.language import say
+from agentkit.host.messages import translated
 from agentkit.host.settings import Endpoint, Settings
 from agentkit.models import Local
 from agentkit.models.local.progress import Progress
 from agentkit.models.remote.failures import host_of
 from agentkit.run import Run
-
-NEEDS_A_MODEL = ("no_recording", "needs_download")
+from agentkit.views.advice import NEEDS_A_MODEL
 
 
 class Offer(NamedTuple):
@@ -35,5 +35,7 @@ def live_offer(run: Run) -> Offer | None:
     weights = Local().weights
     if (size := weights.download_size) == "nothing":
         return Offer(say("Go on live with {model}", model=weights.label), "local")
-    label = say("Download {model} ({size}) and go on", model=weights.label, size=say(size))
+    label = say(
+        "Download {model} ({size}) and go on", model=weights.label, size=translated(say(size))
+    )
     return Offer(label, "local", weights.fetch)

@@ -89,9 +89,9 @@ def find_example(pattern: str, task: str) -> Example | None:
 def unsaved_options(saved: SavedRun) -> Json:
     """What a saved run of an example lacks: its critic, say, is not in the file."""
     authors = {str(entry.fields.get("by")) for entry in saved.entries}
-    same_task = [
-        each for each in examples_of(saved.pattern, True) if each.task == saved.task.strip()
-    ]
+    opening = (saved.options.get("history") or [])[:1]  # of a follow-up
+    tasks = [saved.task.strip(), *(str(message.get("content")).strip() for message in opening)]
+    same_task = [each for each in examples_of(saved.pattern, True) if each.task in tasks]
     found: Json = {}
     for name in saved.unsaved_options:
         for value in (each.options[name] for each in same_task if name in each.options):

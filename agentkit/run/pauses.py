@@ -12,6 +12,7 @@ from agentkit.core.model import OnToken
 from agentkit.core.runner import Runner
 from agentkit.host.watchdog import watchdog
 from agentkit.views.source import Line, Pause
+from agentkit.views.variables import glance_at
 
 MOST_LINES = 12  # the innermost: a pattern that calls itself may be hundreds deep
 
@@ -20,7 +21,7 @@ class Pauses:
     def __init__(self) -> None:
         self.at: dict[Place, Pause] = {}
         self.latest: Pause | None = None
-        self._main_frames: list[FrameType] = []
+        self._frames: dict[str, list[FrameType]] = {}  # for each scope, the outermost first
 
     def note(self, place: Place, generator: Steps[Any]) -> None:
         frames, has_returned = list(_frames(generator)), False
@@ -28,10 +29,14 @@ class Pauses:
             del frames[0]  # the runner's own
             # A frame that has returned still knows the line at which it did.
             has_returned = not frames
-            self._main_frames = frames = frames or self._main_frames
-        outer = self.at[_parallel_of(place)].lines if place.scope != "main" else ()
-        lines = (*outer, *(Line(frame.f_code, frame.f_lineno) for frame in frames[-MOST_LINES:]))
-        self.at[place] = self.latest = Pause(lines[-MOST_LINES:], has_returned)
+            frames = frames or self._frames.get("main", [])
+        else:
+            frames = self._frames[place.scope.rpartition("/")[0]] + frames
+        self._frames[place.scope] = frames = frames[-MOST_LINES:]
+        lines = tuple(Line(frame.f_code, frame.f_lineno) for frame in frames)
+        # Python may clear the variables of a frame that has returned.
+        variables = self.latest.variables if has_returned and self.latest else glance_at(frames)
+        self.at[place] = self.latest = Pause(lines, has_returned, variables)
 
     def kept_in(self, log: Log) -> "Pauses":
         """For a fork, which has not run the pattern itself yet."""
@@ -85,8 +90,3 @@ def _frames(generator: Any) -> Iterator[FrameType]:
     while frame := getattr(generator, "gi_frame", None):
         yield frame
         generator = generator.gi_yieldfrom
-
-
-def _parallel_of(place: Place) -> Place:
-    scope, _, branch = place.scope.rpartition("/")
-    return Place(scope, int(branch.partition(".")[0]))

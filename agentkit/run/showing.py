@@ -1,4 +1,4 @@
-"""A run's views. They only read it."""
+"""A run's views. They change nothing that has happened."""
 
 from collections.abc import Iterable
 from itertools import islice
@@ -8,7 +8,6 @@ from agentkit.core import Event
 from agentkit.host.atomic import write_atomically
 from agentkit.host.language import say
 from agentkit.patterns.about import about_of
-from agentkit.run.log_edits import event_at
 from agentkit.run.recipe import FLOW, Recipe
 from agentkit.run.stepping import Stepping
 from agentkit.views import cards
@@ -30,22 +29,35 @@ Event._repr_html_ = cards.card_by_itself  # type: ignore[attr-defined]
 
 
 class Showing(Stepping):
-    def flowchart(self) -> Picture:
-        """The pattern's flowchart, lit where this run stands."""
-        return Pictures.of(self).chart()
+    def flowchart(self, seq: int | None = None) -> Picture:
+        """The pattern's flowchart, lit where the run stood at this event; by default the latest."""
+        return self._pictures(seq).chart()
 
-    def plan_graph(self) -> Picture | None:
-        return plan_graph(self.log.events)
+    def plan_graph(self, seq: int | None = None) -> Picture | None:
+        return plan_graph(self._up_to(seq))
 
-    def context(self) -> ContextBars:
+    def context(self, seq: int | None = None) -> ContextBars:
         """What filled the model's context, for each request so far."""
-        return Pictures.of(self).context()
+        return self._pictures(seq).context()
 
     def code(self, seq: int | None = None) -> Code:
-        """The pattern's source, lit where it was paused at this event; by default the latest."""
-        seq = len(self.log.events) if seq is None else seq
-        pause = self.pauses.at.get(event_at(self.log, seq).place) if seq else None
-        return Code(pause) if pause else source(self.recipe.pattern)
+        """The pattern's source, lit where it was paused at this event, and its variables then."""
+        events = self._up_to(seq)
+        if not (pause := self.pauses.at.get(events[-1].place) if events else None):
+            return source(self.recipe.pattern)
+        # Branches take turns, so the event before may be another's.
+        earlier = (e for e in islice(reversed(events), 1, None) if events[-1].is_within(e.scope))
+        before = self.pauses.at.get(last.place) if (last := next(earlier, None)) else None
+        return Code(pause, before.variables if before else {})
+
+    def _up_to(self, seq: int | None) -> list[Event]:
+        """Like `step`, it goes on to that event, so a cell shows the same whenever it is run."""
+        if seq:
+            self.step(seq)
+        return self.log.events[:seq]
+
+    def _pictures(self, seq: int | None) -> "Pictures":
+        return Pictures.of(self) if seq is None else Pictures(self.recipe, self._up_to(seq))
 
     def export(self, path: str | Path) -> None:
         """Write one HTML file that steps through the events so far, with no network."""
@@ -105,12 +117,12 @@ class Pictures:
     def html(self) -> str:
         plan = plan_graph(list(self._latest.values()))
         pictures: dict[str, Picture | ContextBars | None] = {
-            say("Tokens in the context"): self.context(MOST_BARS),
             say("The plan"): plan,
             say("The pattern"): self.chart(),
+            say("Tokens in the context"): self.context(MOST_BARS),
         }
         return "".join(
-            f"<div>{muted(name)}{picture._repr_html_()}</div>"
+            f'<div class="ak-picture">{muted(name)}{picture._repr_html_()}</div>'
             for name, picture in pictures.items()
             if picture
         )
@@ -129,8 +141,9 @@ def as_one_file(run: Showing) -> str:
     entries, meter, pictures = list(run.log.entries), Meter(), Pictures(run.recipe)
 
     def frame(seq: int) -> dict[str, str]:
-        code = run.code(seq)._repr_html_()
-        return {"code": code, "pictures": pictures.html(), "meter": escape(meter)}
+        code = run.code(seq)
+        shown = {"code": code.listing(), "variables": code.variables()}
+        return shown | {"pictures": pictures.html(), "meter": escape(meter)}
 
     frames = [frame(0)]
     for entry in entries:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from agentkit.core import Event, Message
 from agentkit.host.language import say
 from agentkit.patterns.about import card_for
-from agentkit.views import wording
+from agentkit.views import advice, wording
 from agentkit.views.diff import diff_html, is_a_patch, patch_html
 from agentkit.views.exchange import exchange, traffic
 from agentkit.views.markup import escape, folded, muted, verbatim
@@ -21,6 +21,7 @@ COLOURS = {
     "critique": "#c2418c",
     "approval": "#d97706",
     "prompt": "#d97706",
+    "choice": "#d97706",
     "warning": "#d97706",
     "error": "#dc2626",
 }
@@ -34,20 +35,22 @@ Extra = Callable[[Event], str]  # what a card gets in place of its folded reques
 
 
 def card(event: Event, extra: str = "") -> str:
-    own_colour = escape(look.colour) if (look := card_for(event)) else ""
-    colour = COLOURS.get("error" if event.fields.get("error") else event.kind, own_colour or GREY)
+    own_colour = escape(own.colour) if (own := card_for(event)) else ""
+    kind = "choice" if advice.needs_a_model(event) else event.kind
+    colour = COLOURS.get("error" if event.fields.get("error") else kind, own_colour or GREY)
     style = f"border-left:4px solid {colour};background:{colour}18;{_CARD}"
     number, body = f"{event.seq}. " if event.seq else "", wording.body(event)
     parts = [
         f"<b>{number}{escape(wording.title(event))}</b> &nbsp;{muted(wording.byline(event))}",
         _body(event, body) if body else "",
+        verbatim(gloss) if (gloss := wording.gloss(event)) else "",
     ]
     if previous := wording.compared_with(event):
         parts += [muted(say("Changes since the last draft")), diff_html(previous, body)]
     if event.kind == "thought" and event.reply and event.reply.reasoning not in ("", body):
         parts.append(folded(say("Reasoning"), verbatim(event.reply.reasoning)))
-    kind = escape(event.kind)
-    return f'<div class="ak-card" data-kind="{kind}" style="{style}">{"".join(parts)}{extra}</div>'
+    look = f'class="ak-card" data-kind="{escape(kind)}" style="{style}"'
+    return f"<div {look}>{''.join(parts)}{extra}</div>"
 
 
 def _body(event: Event, text: str) -> str:
@@ -71,6 +74,7 @@ def trace(
     extra: Extra | None = None,
     history: Sequence[Message] = (),
 ) -> str:
+    status = calm(status, events)
     parts = [opening(task, history), column(events, task, extra), tail, footer(status, len(events))]
     return f'<div class="ak-trace">{"".join(parts)}</div>'
 
@@ -92,6 +96,11 @@ def column(events: Sequence[Event], task: str, extra: Extra | None = None, after
         return _folded_request(event, events[: event.seq - 1], task)
 
     return "".join(card(event, (extra or request_of)(event)) for event in events[after:])
+
+
+def calm(status: str, events: Sequence[Event]) -> str:
+    """To its reader, a run that lacks a recording waits for a choice, and has not failed."""
+    return "waiting" if status == "failed" and advice.needs_a_model(events[-1]) else status
 
 
 def footer(status: str, count: int) -> str:

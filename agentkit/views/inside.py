@@ -12,7 +12,7 @@ from agentkit.views.markup import heading, muted, verbatim
 
 def inside(event: Event, events: Sequence[Event], task: str) -> str:
     parts = [heading(f"{event.seq}. {wording.title(event)}", wording.byline(event))]
-    if event.reply and not event.fields.get("is_progress"):
+    if event.reply and _came_of_its_reply(event):
         parts.append(exchange(event.reply, events[: event.seq - 1], task))
         parts.append(_made_of(event.reply, events) if event.kind != "prompt" else "")
     else:
@@ -20,10 +20,16 @@ def inside(event: Event, events: Sequence[Event], task: str) -> str:
     return f'<div class="ak-inside">{"".join(parts)}</div>'
 
 
+def _came_of_its_reply(event: Event) -> bool:
+    """A call that code has fixed only comes after one."""
+    is_a_fixed_call = event.kind == "action" and event.fields.get("by") == "pattern"
+    return not (is_a_fixed_call or event.fields.get("is_progress"))
+
+
 def _made_of(reply: Reply, events: Sequence[Event]) -> str:
-    made = [e for e in events if e.reply is reply and not e.fields.get("is_progress")]
+    made = [e for e in events if e.reply is reply and _came_of_its_reply(e)]
     parsed = (f"{wording.title(e)}: {wording.body(e)}" for e in made if e.kind != "repair")
-    repairs = [event.text for event in made if event.kind == "repair"]
+    repairs = [wording.body(event) for event in made if event.kind == "repair"]
     return (
         heading(say("Parsed so far"))
         + "".join(map(verbatim, parsed))

@@ -29,11 +29,11 @@ def verbatim(text: object, code: bool = False) -> str:
     return preformatted(escape(text), code)
 
 
-def preformatted(markup: str, code: bool = False) -> str:
+def preformatted(markup: str, code: bool = False, style: str = "") -> str:
     """In a <pre>, because Jupyter would typeset `$5 or $6` as mathematics anywhere else."""
     font = "ui-monospace,Consolas,monospace;font-size:.9em" if code else "inherit"
     # A browser drops one newline after <pre>, so it is given one to drop.
-    return f'<pre style="{_VERBATIM}font-family:{font}">\n{markup}</pre>'
+    return f'<pre style="{_VERBATIM}font-family:{font}{style}">\n{markup}</pre>'
 
 
 def muted(text: object) -> str:

@@ -25,11 +25,11 @@ def side_by_side(left: Side, right: Side) -> str:
     shared = shared_events(left.events, right.events) if same_task else 0
     parting = say("They part after event {seq}.", seq=shared) if shared else ""
     columns = "".join(
-        f'<div class="ak-side" style="flex:1 1 200px;min-width:0">'
+        f'<div class="ak-side" tabindex="0" style="flex:1 1 200px;min-width:0">'
         f"<header><b>{escape(side.name)}</b>"
         f"<div>{muted(side.cost)}</div></header>{'' if same_task else verbatim(side.task)}"
         f"{cards.column(side.events, side.task, side.extra, shared)}{side.tail}"
-        f"{cards.footer(side.status, len(side.events))}</div>"
+        f"{cards.footer(cards.calm(side.status, side.events), len(side.events))}</div>"
         for side in (left, right)
     )
     return (

@@ -2,14 +2,15 @@
 
 import inspect
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from types import CodeType
+from types import CodeType, MappingProxyType
 from typing import Any, NamedTuple
 
 from agentkit.host.language import say
 from agentkit.views.markup import escape, muted, preformatted
+from agentkit.views.variables import Glances, variables_html
 
 ROOM_FOR_CALLERS = 36  # lines; past that, a caller shows only the line that it waits at
 _COLOURS = {
@@ -19,6 +20,7 @@ _COLOURS = {
     "Comment": "#8a93a3",
     "Function": "#2b7de9",
 }
+_WHOLE_WORDS = ";overflow-wrap:normal"
 _LIT = "background:#f59e0b55;font-weight:600;"
 _WAITING = "background:#f59e0b22;"
 
@@ -31,6 +33,7 @@ class Line(NamedTuple):
 class Pause(NamedTuple):
     lines: tuple[Line, ...]  # the outermost first, then one for each `yield from`
     has_returned: bool = False
+    variables: Glances = MappingProxyType({})
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,18 +41,28 @@ class Code:
     """The innermost generator first, then each one that waits for it at a `yield from`."""
 
     pause: Pause
+    before: Glances = field(default_factory=dict)  # the variables at the event before
 
     def _repr_html_(self) -> str:
+        return self.listing() + self.variables()
+
+    def variables(self) -> str:
+        return variables_html(self.pause.variables, self.before)
+
+    def listing(self, around: int = 0) -> str:
+        """With `around`, only that many lines on each side of the lit one."""
         parts, room = [], ROOM_FOR_CALLERS
         for depth, line in enumerate(reversed(self.pause.lines)):
             first, rows = _rows(line.code)
             room -= len(rows)
             numbered = list(enumerate(rows, first))
-            if depth and room < 0:
+            if depth and (room < 0 or around):
                 numbered = [(number, row) for number, row in numbered if number == line.number]
+            elif around and line.number:
+                numbered = [(n, row) for n, row in numbered if abs(n - line.number) <= around]
             listing = "".join(_row(number, row, line, depth) for number, row in numbered)
             parts.append(f"<div>{muted(self._caption(line, depth))}</div>")
-            parts.append(preformatted(listing, code=True) if rows else _no_source())
+            parts.append(preformatted(listing, True, _WHOLE_WORDS) if rows else _no_source())
         return f'<div class="ak-code">{"".join(parts) or _no_source()}</div>'
 
     def __repr__(self) -> str:
@@ -90,7 +103,7 @@ def _row(number: int, row: str, line: Line, depth: int) -> str:
     gutter = (
         f'<span style="opacity:.6;user-select:none">{"►" if is_here else " "}{number:3} </span>'
     )
-    hang = 9 + len(row) - len(row.lstrip())  # a long line wraps under itself, and further in
+    hang = 7 + len(row) - len(row.lstrip())  # a long line wraps under itself, and further in
     look += f"display:block;padding-left:{hang}ch;text-indent:-{hang}ch"
     return f'<span{mark} style="{look}">{gutter}{row}\n</span>'
 

@@ -4,7 +4,7 @@ import textwrap
 
 from agentkit.core import Ask, Event
 from agentkit.tools import describe
-from agentkit.views import wording
+from agentkit.views import advice, wording
 from agentkit.views.diff import diff_text
 from agentkit.views.markup import for_a_terminal as printable
 
@@ -14,7 +14,8 @@ __all__ = ["lines", "printable", "request"]
 def lines(event: Event) -> str:
     byline = wording.byline(event)
     head = f"{event.seq}. {wording.title(event)}" + (f"  [{byline}]" if byline else "")
-    body = wording.body(event)
+    with advice.read_in("terminal"):
+        body = wording.body(event)
     if previous := wording.compared_with(event):
         body += f"\nChanges: {diff_text(previous, body)}"
     return printable(f"{head}\n{textwrap.indent(body, '   ')}" if body else head)

@@ -6,7 +6,9 @@ import re
 from agentkit.core import Event, Json, Message, Reply
 from agentkit.core.messages import text_in
 from agentkit.host.language import say
+from agentkit.host.messages import translated
 from agentkit.patterns.about import PATTERNS, about_of, card_for
+from agentkit.views import advice
 from agentkit.views.flow_graph import is_node, node_text
 
 STATUS_MARKS = {
@@ -22,6 +24,8 @@ TITLES = {"approval": "Needs approval", "prompt": "Your turn", "text": "Says"}
 
 def title(event: Event) -> str:
     kind = say(TITLES.get(event.kind, event.kind.capitalize()))
+    if advice.needs_a_model(event):
+        return say("Needs a reply")
     if event.kind == "observation" and event.error:
         return say("Observation (error)")
     if event.kind == "answer" and _did_not_pass(event.stop_reason):
@@ -31,7 +35,7 @@ def title(event: Event) -> str:
     if event.kind == "critique":
         return say("Critique: ✓ passed") if event.passed else say("Critique: ✗ not passed")
     if event.kind == "plan" and event.fields.get("text") and not event.fields.get("is_progress"):
-        return f"{kind}: {event.text}"  # the pattern's heading, kept apart from the model's steps
+        return f"{kind}: {translated(event.text)}"  # the pattern's heading, and not the model's
     if is_node(event):
         return f"{kind} {event.node} ({event.node_type}): {status_text(event.status)}"
     if (card := card_for(event)) and card.title:
@@ -57,20 +61,33 @@ def body(event: Event) -> str:
         case "action":
             return call_text(event.tool, event.args)
         case "approval":
-            return f"{call_text(event.tool, event.args)}\n{event.reason}"
+            return f"{call_text(event.tool, event.args)}\n{translated(say(event.reason))}"
         case "plan" if not event.fields.get("is_progress"):
             return "\n".join(map(step_text, event.steps))
         case "prompt" if event.request and event.request.messages:
             last = text_in(event.request.messages[-1])
-            return f"{say('You are the model. Reply to:')}\n{last}"
-        case "error" | "warning":
-            return say(event.text)
+            return f"{say('You are the model. Reply to:')}\n{last}{advice.on_your_turn()}"
+        case "error":
+            return advice.on_failure(event)
+        case "warning" | "repair":
+            return advice.for_here(event.text)
+        case "plan" | "end":
+            return translated(event.text)
         case "observation" if "edited_args" in event.fields:
             return f"{call_text(event.tool, event.edited_args)}\n{event.text}"
     if "text" in event.fields:
         return str(event.text)
     fields = {name: value for name, value in event.fields.items() if name != "by"}
     return json.dumps(fields, ensure_ascii=False)
+
+
+def gloss(event: Event) -> str:
+    """Our words that a model or a program reads stay as they are, with the translation below."""
+    text, by = event.fields.get("text"), event.fields.get("by", "model")
+    is_ours = by not in ("model", "tool", "person") or event.fields.get("error")
+    if not (is_ours and isinstance(text, str) and body(event) == text):
+        return ""
+    return words if (words := translated(text)) != text else ""
 
 
 def step_text(step: Json) -> str:

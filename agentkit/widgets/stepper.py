@@ -4,39 +4,45 @@ import math
 import time
 from collections.abc import Callable
 from functools import partial
-from threading import RLock
 from typing import Any
 
 import ipywidgets as ui
+from IPython.display import display
 
-from agentkit.player import Player, forms, panes
+from agentkit.host.language import current_language, in_language, say
+from agentkit.player import Player, forms, moments, panes
+from agentkit.player.foresight import mark
 from agentkit.run import Run
+from agentkit.views.advice import read_in
 from agentkit.views.markup import muted
+from agentkit.widgets.controls import WIDE, Controls, show
+from agentkit.widgets.your_turn import YourTurn
 
-_WIDE = {"flex": "1 1 auto", "width": "auto"}
 QUICK_SECONDS = 0.3
 DOUBLE_CLICK_SECONDS = 0.5
+LINES_AROUND = 5  # the lit one
+# A reversed column keeps its end in view, with no script: so the newest card is by the buttons.
+_NEWEST_IN_VIEW = "display:flex;flex-direction:column-reverse;max-height:400px;overflow:auto"
 
 
 class Stepper:
     """Show it as a cell's last line. `stepper.run` is the run that it is on."""
 
     def __init__(self, run: Run) -> None:
-        self.player = Player(run, self._draw)
-        self.buttons: dict[str, ui.Button] = {}
-        self._drawing, self._is_drawing = RLock(), False
-        self._suggested: dict[ui.Widget, object] = {}
+        self.player, self._language = Player(run, self._draw), current_language()
+        self._controls = Controls(self._after_a_press)
+        self.buttons = self._controls.buttons
         self.activity, self.meter = ui.HTML(), ui.HTML()
         self.trace = ui.HTML(layout={"flex": "4 1 280px", "min_width": "0"})
-        self.code = ui.HTML(layout={"flex": "5 1 340px", "min_width": "0"})
-        self.pictures = ui.HTML(layout={"flex": "2 1 160px"})
-        self.approval = self._approval()
-        self.your_turn = self._your_turn()
-        self.ways_on = self._ways_on()
+        self.code, self.pictures = (ui.HTML(layout={"min_width": "0"}) for _ in range(2))
+        self._stage, self._moment = self._new_stage(), ""
+        self.approval, self.ways_on = self._approval(), self._ways_on()
+        self._your_turn = YourTurn(self.player, self._controls, self._draw)
+        self.your_turn, self.reply = self._your_turn.widget, self._your_turn.reply
         # The buttons come first, so that they stay under the pointer as the trace grows.
         controls = [self._transport(), self.approval, self.your_turn, self.ways_on, self.activity]
-        views = ui.HBox([self.trace, self.code, self.pictures], layout={"flex_flow": "row wrap"})
-        self.widget = ui.VBox([*controls, views, self._what_if()])
+        views = ui.HBox([self.trace, self._stage], layout={"flex_flow": "row wrap"})
+        self.widget = ui.VBox([*controls, views, self.meter, self._what_if()])
         self._draw()
 
     @property
@@ -44,44 +50,53 @@ class Stepper:
         return self.player.run
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        words = "A stepper with Step, Play and Back buttons. Run this cell in JupyterLab to use it."
+        words = say("A stepper with Step, Play and Back buttons.")
         return {**self.widget._repr_mimebundle_(**options), "text/plain": words}
 
+    def _ipython_display_(self) -> None:
+        """The remark is an output of its own, so it outlasts the kernel, as a widget does not."""
+        remark = say("If the buttons are missing or do nothing, run this cell again.")
+        for data in ({"text/html": muted(remark), "text/plain": remark}, self._repr_mimebundle_()):
+            display(data, raw=True)  # type: ignore[no-untyped-call]
+
+    def _new_stage(self) -> ui.Tab:
+        layout = {"flex": "5 1 340px", "min_width": "0", "max_height": "440px"}
+        return ui.Tab([self.code, self.pictures], titles=[say("Code"), say("Graph")], layout=layout)
+
     def _transport(self) -> ui.Widget:
-        player = self.player
-        moves = {"Play": player.play, "Pause": player.pause, "Back": player.back}
-        moves |= {"To the end": player.finish, "Stop": player.stop, "Reset": player.reset}
-        buttons = [self._button("Step", player.step, style="primary")]
-        buttons += [self._button(name, move) for name, move in moves.items()]
-        self.runs = self._dropdown("Showing", lambda: player.switch_to(self.runs.value))
-        self.breakpoint = ui.Text(description="Stop at", placeholder="tool:NAME, error, or text")
+        player, button = self.player, self._controls.button
+        moves = {"Play": player.play, "Pause": player.pause, "To the end": player.finish}
+        moves |= {"Back": player.back, "Reset": player.start_again, "Stop": player.stop}
+        buttons = [button("Step", player.step, style="primary")]
+        buttons += [button(name, move) for name, move in moves.items()]
+        self.runs = self._controls.dropdown("Showing", lambda: player.switch_to(self.runs.value))
+        hint = say("tool:NAME, error, or text")
+        self.breakpoint = ui.Text(description=say("Stop at"), placeholder=hint)
         self.breakpoint.observe(lambda box: setattr(player, "breakpoint", box.new), "value")
-        return ui.HBox(
-            [*buttons, self.breakpoint, self.runs, self.meter], layout={"flex_flow": "row wrap"}
-        )
+        return ui.HBox([*buttons, self.breakpoint, self.runs], layout={"flex_flow": "row wrap"})
 
     def _approval(self) -> ui.Widget:
-        self.call = self._dropdown("Waiting", self._draw, layout=_WIDE)
-        self.args = ui.Text(description="Arguments", layout=_WIDE)
-        self.reason = ui.Text(description="Reason", layout=_WIDE)
-        self._edit_hint, self._yes, self._no = ui.HTML(), ui.HBox(), ui.HBox()
+        self.call = self._controls.dropdown("Waiting", self._draw, layout=WIDE)
+        self.args, self.reason = (
+            self._controls.heeded(ui.Text(description=name, layout=WIDE), self._draw)
+            for name in (say("Arguments"), say("Reason"))
+        )
+        self._hint, self._yes, self._no = ui.HTML(), ui.HBox(), ui.HBox()
         self._question, self._decided_at = None, -math.inf
         self._new_decision_buttons()
-        return ui.VBox([self.call, self._yes, self._edit_hint, self._no])
+        return ui.VBox([self.call, self._yes, self._no, self._hint])
 
     def _new_decision_buttons(self) -> None:
         """A click does not say what was on show, so each question has buttons of its own."""
         approve = partial(self._decide, self.player.approve, self._question)
         reject = partial(self._decide, self.player.reject, self._question)
+        button = self._controls.button
         self._yes.children = [
             self.args,
-            self._button("Approve", approve, self.args, style="success"),
-            self._button("Edit and run", approve, self.args),
+            button("Approve", approve, self.args, style="success"),
+            button("Edit and run", approve, self.args, style="success"),
         ]
-        self._no.children = [
-            self.reason,
-            self._button("Reject", reject, self.reason, style="danger"),
-        ]
+        self._no.children = [self.reason, button("Reject", reject, self.reason, style="danger")]
 
     def _decide(self, press: Callable[[str, str], None], question: str | None, text: str) -> None:
         # The next question's button appears under the pointer, in time for a second click.
@@ -90,85 +105,81 @@ class Stepper:
             self.player.presses.wait(QUICK_SECONDS)
             self._decided_at = time.monotonic()
 
-    def _your_turn(self) -> ui.Widget:
-        self.reply = ui.Textarea(description="Your reply", rows=5, layout=_WIDE)
-        send = self._button("Send reply", self.player.reply, self.reply, style="primary")
-        return ui.HBox([self.reply, send])
-
     def _ways_on(self) -> ui.Widget:
-        go_on = self._button("Go on", self.player.take_offer, style="primary")
-        return ui.HBox([go_on, self._button("Be the model", self.player.be_the_model)])
+        go_on = self._controls.button("Go on", self.player.take_offer, style="primary")
+        yourself = self._controls.button("Be the model", self.player.be_the_model)
+        key = say("For a key of your own, see give_key in the lesson “Start here”.")
+        return ui.HBox([go_on, yourself, ui.HTML(muted(key))], layout={"flex_flow": "row wrap"})
 
     def _what_if(self) -> ui.Widget:
-        self.fork_point = self._dropdown("At event", self._draw)
-        self.fork_text = ui.Textarea(description="Had it been", rows=3, layout=_WIDE)
-        fork = self._button("Fork", self.player.fork, self.fork_point, self.fork_text)
-        form = ui.VBox([self.fork_point, ui.HBox([self.fork_text, fork])])
-        return ui.Accordion([form], titles=["What if…"])
+        self.fork_point = self._controls.dropdown("At event", self._draw)
+        box = ui.Textarea(description=say("Had it been"), rows=3, layout=WIDE)
+        self.fork_text, self._fork_mark = self._controls.heeded(box, self._draw), ui.HTML()
+        fork = self._controls.button("Fork", self.player.fork, self.fork_point, self.fork_text)
+        form = ui.VBox([self.fork_point, ui.HBox([self.fork_text, fork]), self._fork_mark])
+        return ui.Accordion([form], titles=[f"{say('What if')}…"])
 
-    def _button(self, name: str, press: Callable[..., None], *inputs: Any, style: str = "") -> Any:
-        def on_click(_: ui.Button) -> None:
-            press(*(box.value for box in inputs))
-            self.player.presses.wait(QUICK_SECONDS)
-            self._draw()
-
-        layout = {"width": "auto", "min_width": "80px", "flex": "0 0 auto"}
-        self.buttons[name] = ui.Button(description=name, button_style=style, layout=layout)
-        self.buttons[name].on_click(on_click)
-        return self.buttons[name]
-
-    def _dropdown(self, name: str, on_choice: Callable[[], None], **options: Any) -> Any:
-        def on_change(_: object) -> None:
-            with self._drawing:
-                if not self._is_drawing:
-                    on_choice()
-
-        dropdown = ui.Dropdown(description=name, **options)
-        dropdown.observe(on_change, "value")
-        return dropdown
+    def _after_a_press(self) -> None:
+        self.player.presses.wait(QUICK_SECONDS)
+        self._draw()
 
     def _draw(self) -> None:
-        with self._drawing:
-            self._is_drawing = True
-            try:
-                for name in ("trace", "code", "pictures", "activity"):
-                    getattr(self, name).value = getattr(panes, name)(self.player)
-                self.meter.value = panes.cost(self.player)
-                self._draw_forms()
-            finally:
-                self._is_drawing = False
+        with self._controls.drawing(), in_language(self._language), read_in("stepper"):
+            self._draw_views()
+            self._draw_transport()
+            self._draw_approval()
+            self._draw_what_if()
+            self._your_turn.draw(self.player.shelf.asking)
 
-    def _draw_forms(self) -> None:
-        player, shelf = self.player, self.player.shelf
-        run, asking, offer = self.run, shelf.asking, player.offer
-        self.buttons["Back"].disabled = not run.events
-        self.buttons["Fork"].disabled = not forms.fork_points(run)
+    def _draw_views(self) -> None:
+        player, code = self.player, panes.paused_at(self.player)
+        self.trace.value = f'<div style="{_NEWEST_IN_VIEW}">{panes.trace(player)}</div>'
+        self.code.value = code.listing(LINES_AROUND) + code.variables()
+        self.pictures.value = panes.pictures(player)
+        self.activity.value, self.meter.value = panes.activity(player), panes.cost(player)
+        if (moment := moments.moment(player)) != self._moment:
+            self._moment, self._stage.selected_index = moment, int(moment == "graph")
+            self.trace.layout.flex = "1 1 100%" if moment == "branches" else "4 1 280px"
+
+    def _draw_transport(self) -> None:
+        player, shelf, offer = self.player, self.player.shelf, self.player.offer
+        can_act: dict[str, object] = dict.fromkeys(
+            ["Step", "Play", "To the end"], moments.can_step(player)
+        )
+        can_act |= {"Back": self.run.events, "Reset": self.run.events}
+        for name, can in (can_act | {"Stop": player.presses.is_busy}).items():
+            self.buttons[name].layout.visibility = None if can else "hidden"  # it keeps its place
+        show(self.buttons["Play"], not player.is_playing)
+        show(self.buttons["Pause"], player.is_playing)
+        self._controls.suggest(self.runs, shelf.main.number, panes.run_names(player))
         self.buttons["Go on"].description = offer.label if offer else ""
-        self._suggest(self.runs, shelf.kept.index(shelf.main), panes.run_names(player))
-        self._suggest(self.call, next(iter(shelf.questions), None), forms.waiting_calls(shelf))
-        self._suggest(self.fork_point, forms.suggested_fork_point(run), forms.fork_points(run))
+        show(self.runs, shelf.kept[1:])
+        show(self.ways_on, offer)
+
+    def _draw_approval(self) -> None:
+        shelf = self.player.shelf
+        self._controls.suggest(
+            self.call, next(iter(shelf.questions), None), forms.waiting_calls(shelf)
+        )
         if self.call.value != self._question:
             self._question = self.call.value
             self.args.value = forms.arguments(shelf, self._question)
-            self.reason.value = forms.suggested_rejection(asking)
-            self._edit_hint.value = muted(forms.edit_hint(shelf, self._question))
+            self.reason.value = forms.suggested_rejection(shelf.asking)
             self._new_decision_buttons()
-        self._suggest(self.fork_text, forms.suggested_fork(run, self.fork_point.value))
-        self.reply.placeholder = forms.reply_hint(asking)
-        self.reply.value = self.reply.value if asking.prompts else ""
-        _show(self.runs, shelf.kept[1:])
-        _show(self.approval, asking.pending)
-        _show(self.your_turn, asking.prompts)
-        _show(self.ways_on, offer)
+        is_edited = self.args.value != forms.arguments(shelf, self._question)
+        hints = [
+            forms.approval_hint(shelf, self._question, self.args.value),
+            forms.rejection_hint(shelf, self._question, self.reason.value),
+        ]
+        self._hint.value = muted(" ".join(hints))
+        show(self.buttons["Approve"], not is_edited)
+        show(self.buttons["Edit and run"], is_edited)
+        show(self.approval, shelf.asking.pending)
 
-    def _suggest(self, box: ui.Widget, value: object, options: list[Any] | None = None) -> None:
-        """What the person has typed or chosen stays, until there is something else to suggest."""
-        if self._suggested.get(box) != (value, options):
-            self._suggested[box] = (value, options)
-            if options is not None:
-                box.options = options
-            box.value = value
-
-
-def _show(part: ui.Widget, is_needed: object) -> None:
-    part.layout.display = None if is_needed else "none"
+    def _draw_what_if(self) -> None:
+        run, suggest = self.run, self._controls.suggest
+        suggest(self.fork_point, forms.suggested_fork_point(run), forms.fork_points(run))
+        suggest(self.fork_text, forms.suggested_fork(run, self.fork_point.value))
+        does_play = forms.fork_plays(run, self.fork_point.value, self.fork_text.value)
+        self._fork_mark.value = muted(mark(does_play))
+        self.buttons["Fork"].disabled = not self.fork_point.value

@@ -38,7 +38,7 @@ def test_it_has_every_part_of_a_lesson(lesson):
     pictures = {"image/png", "image/svg+xml"}
     assert "**You will learn**" in prose[0]
     assert any("**What happens next" in text for text in prose)
-    assert any(re.search(r"^source\(|\.code\(\)", text, re.M) for text in code)
+    assert any(re.search(r"^source\(|\.code\(", text, re.M) for text in code)
     assert any(pictures & output.get("data", {}).keys() for output in outputs)
     assert 2 <= len(exercises(lesson)) <= 3
     assert sum(text.count("<summary>Hint") for text in prose) >= 2 * len(exercises(lesson))
@@ -66,6 +66,23 @@ def test_a_cell_that_is_run_twice_shows_the_same(lesson):
     for cell in cells(lesson, "code"):
         once = shown(*run_cell(cell.source, names))
         assert shown(*run_cell(cell.source, names)) == once, cell.source
+
+
+def is_a_look(source):
+    return bool(re.fullmatch(r"[\w.\[\]\"-]+(\([\w, \"]*\))?(, [\w.]+)*", source))
+
+
+@lessons
+def test_a_look_at_a_run_is_the_same_later_and_with_the_stepping_cells_skipped(lesson):
+    sources, names = [cell.source for cell in cells(lesson, "code")], {}
+    at_first = [shown(*run_cell(source, names)) for source in sources]
+    for source, once in zip(sources, at_first, strict=True):
+        if is_a_look(source):
+            assert shown(*run_cell(source, names)) == once, source
+    names = {}
+    for source, once in zip(sources, at_first, strict=True):
+        if not re.fullmatch(r"\w+\.step\(\d+\)", source):
+            assert shown(*run_cell(source, names)) == once, source
 
 
 class OtherModel(Scripted):
@@ -112,9 +129,10 @@ def test_the_chinese_notebooks_have_the_same_code_and_prose_in_the_same_places()
     twins = sorted((NOTEBOOKS / "zh").glob("*.ipynb"))
     assert [path.name[:2] for path in twins] == IN_CHINESE
     for twin in twins:
+        assert 'set_language("zh")' in cells(twin, "code")[0].source
         for ours, theirs in zip(cells(NOTEBOOKS / twin.name), cells(twin), strict=True):
             if ours.cell_type == "code":
-                assert theirs == ours
+                assert re.sub(r".*set_language.*\n", "", theirs.source) == ours.source
                 continue
             assert re.search("[\u4e00-\u9fff]", theirs.source)
             for mark, in_chinese in [

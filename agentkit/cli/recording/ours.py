@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from agentkit.cli.recording.earlier import earlier_runs
 from agentkit.cli.recording.files import read_notebook, run_notebook
-from agentkit.lessons.course import NOTEBOOKS
+from agentkit.lessons.course import NOTEBOOKS, notebooks
 from agentkit.run import Run
 from agentkit.run.examples import EXAMPLES
 
@@ -28,8 +28,8 @@ def our_jobs(
 ) -> Iterator[Job]:
     for example in EXAMPLES:
         yield Job(f"{example.pattern}: {example.task}", partial(_play, example.branches))
-    for path in sorted(NOTEBOOKS.glob("*.ipynb")):  # the Chinese ones have the same code
-        yield Job(path.name, partial(lesson, path))
+    for path in notebooks():
+        yield Job(path.relative_to(NOTEBOOKS).as_posix(), partial(lesson, path))
     yield Job("the tasks of earlier releases", partial(_play, earlier_runs))
 
 

@@ -35,11 +35,6 @@ def renew_lesson(path: Path) -> list[str]:
             if "image/png" in data or "<iframe" in data.get("text/html", ""):
                 data.pop("text/html", None)
     _save(notebook, path)
-    if (twin := path.parent / "zh" / path.name).exists():
-        translated = read_notebook(twin)
-        pairs = zip(notebook.cells, translated.cells, strict=True)
-        translated.cells = [ours if ours.cell_type == "code" else theirs for ours, theirs in pairs]
-        _save(translated, twin)
     return problems
 
 

@@ -1,0 +1,19 @@
+"""A key from a notebook. JupyterLab cannot make a file named `.env`, and a cell gets handed in."""
+
+import os
+from getpass import getpass
+from urllib.parse import urlsplit
+
+from agentkit.host.keys import remember_key
+from agentkit.host.language import say
+
+
+def give_key(address: str, model: str = "") -> None:
+    """Ask for the key to this endpoint, for MODEL = "remote". It lasts until the kernel ends."""
+    if urlsplit(address).scheme not in ("http", "https"):
+        raise ValueError(say("The address must begin with http:// or https://."))
+    if not (key := getpass(say("Your key for {host}: ", host=urlsplit(address).hostname)).strip()):
+        raise ValueError(say("No key was given, and nothing has changed."))
+    remember_key(key)
+    os.environ.update(OPENAI_BASE_URL=address, OPENAI_API_KEY=key, OPENAI_MODEL=model)
+    print(say('The key is set, and is not in this notebook. Now set MODEL = "remote".'))

@@ -1,0 +1,122 @@
+"""A class on disk, so that a restart loses neither the lesson nor who has joined."""
+
+import json
+import time
+from dataclasses import asdict, replace
+from pathlib import Path
+from threading import Lock
+from weakref import WeakKeyDictionary
+
+from agentkit.core import Json
+from agentkit.host.atomic import write_atomically
+from agentkit.page.classroom import Classroom
+from agentkit.page.drafts import Drafts
+from agentkit.page.keeping import opened
+from agentkit.page.menu import Menu
+from agentkit.page.polls import Poll
+from agentkit.page.preferences import Preferences
+from agentkit.page.turns import Seat
+from agentkit.run import Run
+from agentkit.storage.saved_run import SavedRun
+
+FORMAT = 1
+RESUMED_WITHIN_SECONDS = 3 * 3600  # after that, a start means a new class
+
+
+class ClassFile:
+    def __init__(self, room: Classroom, path: Path) -> None:
+        self._room, self.path, self._lock = room, path, Lock()
+        self._written: Json = {}
+        self._texts = WeakKeyDictionary[Run, tuple[int, str]]()  # with the length of its log then
+
+    def keep(self, run: Run) -> None:
+        """Saved around each tool call too, so that none runs twice after a crash."""
+        run.log.save = self.save
+
+    def save(self) -> None:
+        with self._lock:
+            if (state := self._state()) != self._written:
+                try:
+                    self.path.parent.mkdir(parents=True, exist_ok=True)
+                    write_atomically(self.path, json.dumps(state))
+                    self._written = state
+                except OSError as error:  # the class goes on
+                    self._room.turns.problem = f"The class cannot be saved: {error.strerror}."
+
+    def is_recent(self) -> bool:
+        return (
+            self.path.is_file() and time.time() - self.path.stat().st_mtime < RESUMED_WITHIN_SECONDS
+        )
+
+    def restore(self, menu: Menu) -> None:
+        state, room = json.loads(self.path.read_bytes()), self._room
+        if state["format"] != FORMAT:
+            raise ValueError("It is from a newer agentkit.")
+        room.code, room.is_open = state["code"], state["is_open"]
+        room.teachers_hashes += state["teachers"][:10]
+        room.turns.made_before = state["calls_before"]
+        for known, about in state["seats"].items():
+            room.seats[known] = seat = Seat(room.turns, number=about["number"], name=about["name"])
+            room.turns.used[seat] = about["calls"]
+        room.polls.all = [Poll(**poll) for poll in state["polls"]]
+        if state["runs"] and not room.lesson:  # a watched program has been started afresh
+            self._restore_the_lesson(state, Preferences(menu, Drafts(), None, tools=["read_file"]))
+
+    def _restore_the_lesson(self, state: Json, preferences: Preferences) -> None:
+        desk, kept = self._room.desk_of(None), []
+        for each in state["runs"]:
+            run = opened(SavedRun.from_text(each["saved"], self.path.name), preferences)
+            if desk.player:
+                kept.append(desk.player.shelf.add(run, each["name"], each["seq"], each["detail"]))
+            else:
+                desk.open(run, each["name"], each["seq"], each["detail"])
+                kept += desk.shown.shelf.kept if desk.shown else []
+        assert desk.player
+        desk.player.shelf.show(*(kept[place] for place in state["in_view"]))
+        desk.player.shelf.look_at(state["seq"])
+        desk.is_blank, desk.typed = state["is_blank"], state["typed"]
+        if state["is_asking"]:
+            self._room.polls.put_on_show(desk.player)
+
+    def _state(self) -> Json:
+        room = self._room
+        seats = {
+            known: {"number": seat.number, "name": seat.name, "calls": room.turns.used[seat]}
+            for known, seat in list(room.seats.items())
+        }
+        return {
+            "format": FORMAT,
+            "code": room.code,
+            "is_open": room.is_open,
+            "teachers": list(room.teachers_hashes),
+            "calls_before": room.turns.made_before,
+            "seats": seats,
+            "polls": [
+                asdict(replace(p, votes=p.votes.copy(), words=p.words.copy()))
+                for p in room.polls.all
+            ],
+            "is_asking": bool(room.polls.on_show),
+        } | self._lesson()
+
+    def _lesson(self) -> Json:
+        desk = self._room.desk_of(None)
+        if not (player := desk.player) or player.run.recipe.pattern_name == "watch":
+            return {"runs": []}
+        shelf = player.shelf
+        in_view, kept = (shelf.main, shelf.beside), shelf.kept
+        return {
+            "runs": [
+                {"name": k.name, "seq": k.seq, "detail": k.detail, "saved": self._text(k.run)}
+                for k in kept
+            ],
+            "in_view": [kept.index(each) for each in in_view if each in kept] or [0],
+            "seq": len(shelf.run.events),
+            "is_blank": desk.is_blank,
+            "typed": desk.typed,
+        }
+
+    def _text(self, run: Run) -> str:
+        length = len(run.log.entries)
+        if self._texts.get(run, (None,))[0] != length:
+            self._texts[run] = (length, run.to_saved().to_text())
+        return self._texts[run][1]

@@ -1,0 +1,65 @@
+"""One person's runs. In a class all of their tabs share it, so a new tab finds the work."""
+
+from collections.abc import Callable, Collection
+from threading import RLock
+
+from agentkit.core import Model
+from agentkit.player import Player
+from agentkit.run import Run
+
+MOST_TYPED = 20
+
+
+class Desk:
+    def __init__(self) -> None:
+        self.player: Player | None = None
+        self.is_blank = True  # after Reset: the runs are set aside, and none is on show
+        self.typed: list[str] = []  # tasks of one's own, the newest first
+        self.lock = RLock()
+        self.on_change: Callable[[], None] = lambda: None
+        self.on_add: Callable[[Run], None] = lambda run: None
+
+    @property
+    def shown(self) -> Player | None:
+        return None if self.is_blank else self.player
+
+    def open(self, run: Run, name: str, seq: int = 0, detail: str = "") -> None:
+        if self.player:
+            self.player.open(run, name, seq, detail)
+        else:
+            self.player = Player(run, lambda: self.on_change(), name=name)
+            self.player.shelf.main.seq, self.player.shelf.main.detail = seq, detail
+            self.player.shelf.on_add = self.on_add
+            self.on_add(run)
+        self.is_blank = False
+
+    def show(self, number: int) -> None:
+        if self.player:
+            if self.is_blank:
+                self.player.shelf.show(self.player.shelf.numbered(number))
+            self.player.switch_to(number)
+            self.is_blank = False
+
+    def set_aside(self) -> None:
+        if self.player:
+            self.player.stop()
+        self.is_blank = True
+
+    def remove_the_run_on_show(self) -> None:
+        if player := self.shown:
+            player.stop()
+            if len(player.shelf.kept) > 1:
+                player.shelf.remove(player.shelf.main)
+            else:
+                self.player, self.is_blank = None, True
+
+    def forget(self, models: Collection[Model]) -> None:
+        """The runs stay, but lose these models, which hold a key."""
+        if self.player:
+            self.player.stop()
+            for run in [self.player.run, *(kept.run for kept in self.player.shelf.kept)]:
+                if run.model in models:
+                    run.resume("auto")
+
+    def note_typed(self, task: str) -> None:
+        self.typed = [task, *(each for each in self.typed if each != task)][:MOST_TYPED]

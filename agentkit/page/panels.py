@@ -1,0 +1,34 @@
+"""What the panels that ask a person have in common."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+
+import gradio as gr
+
+from agentkit.core import Json
+from agentkit.page.screen import Draw, Screen
+from agentkit.page.visit import Visit
+from agentkit.player.shelf import Shelf
+from agentkit.run import Run
+
+
+def asking(visit: Visit) -> Run | None:
+    """None while the teacher's class votes, so that its tally comes before the decision."""
+    is_voting = visit.room and visit.is_teacher and (p := visit.room.polls.on_show) and p.is_open
+    player = None if visit.is_following or is_voting else visit.player
+    return player.shelf.asking if player else None
+
+
+def panel(
+    screen: Screen, id: str, is_needed: Callable[[Run], object]
+) -> AbstractContextManager[None]:
+    column = gr.Column(visible=False, elem_id=id, elem_classes="ak-question")
+    return screen.only(lambda visit: (run := asking(visit)) and is_needed(run), column)
+
+
+def about_the_shelf(draw: Callable[[Visit, Shelf], Json]) -> Draw:
+    return lambda visit: draw(visit, visit.player.shelf) if visit.player else {}
+
+
+def about_the_run(draw: Callable[[Visit, Run], Json]) -> Draw:
+    return lambda visit: draw(visit, visit.player.shelf.asking) if visit.player else {}

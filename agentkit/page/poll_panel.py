@@ -1,0 +1,116 @@
+"""A question to the class, on the projector and on every phone: the vote, the tally, the reveal."""
+
+import gradio as gr
+
+from agentkit.core import Json
+from agentkit.host.language import say
+from agentkit.page.classroom import Classroom
+from agentkit.page.polls import MOST_WORDS, Poll
+from agentkit.page.screen import Screen
+from agentkit.page.visit import Visit
+from agentkit.views.markup import escape, folded, muted, verbatim
+
+
+def add(screen: Screen, room: Classroom) -> None:
+    def can_vote(visit: Visit) -> bool:
+        return bool(visit.seat and (poll := room.polls.on_show) and poll.is_open)
+
+    def vote(visit: Visit, choice: str) -> None:
+        number, _, option = choice.partition(":")
+        if visit.seat and number.isdecimal():
+            room.polls.vote(int(number), visit.seat.number, option)
+
+    def send_words(visit: Visit, words: str) -> None:
+        if visit.seat:
+            room.polls.vote(len(room.polls.all), visit.seat.number, words=words)
+
+    def options(visit: Visit) -> Json:
+        poll, student = room.polls.all[-1], str(visit.seat and visit.seat.number)
+        return {
+            "label": say("Your vote"),
+            "choices": [(say(option), f"{poll.number}:{option}") for option in poll.options],
+            "value": f"{poll.number}:{poll.votes[student]}" if student in poll.votes else None,
+        }
+
+    def words(visit: Visit) -> Json:
+        draft = visit.drafts.suggest("words", "", len(room.polls.all))
+        return {"value": draft, "placeholder": say("In your own words, if you like")}
+
+    def go_on_with_poll(visit: Visit) -> None:
+        if visit.is_teacher and not room.polls.close():
+            room.polls.put_away()
+
+    def teachers_button(visit: Visit) -> Json:
+        label = say("Show the tally") if room.polls.all[-1].is_open else say("Put it away")
+        return {"visible": visit.is_teacher, "value": label}
+
+    panel = gr.Column(visible=False, elem_id="poll", elem_classes="ak-question")
+    with screen.only(is_on_show, panel):
+        screen.html("asked", lambda visit: _asked(room.polls.all[-1], room, visit))
+        with screen.only(can_vote, gr.Column(visible=False)):
+            ballot = screen.show(gr.Radio([], interactive=True, container=False), options)
+            screen.on(ballot.input, vote, ballot)
+            with gr.Row():
+                box = screen.textbox(
+                    "words",
+                    "In your own words, if you like",
+                    words,
+                    container=False,
+                    max_lines=1,
+                    max_length=MOST_WORDS,
+                )
+                screen.button("Send", send_words, box)
+            screen.on(box.submit, send_words, box)
+        screen.button("Show the tally", go_on_with_poll, draw=teachers_button)
+
+
+def is_on_show(visit: Visit) -> bool:
+    """Everybody votes. The result makes way for a run of one's own, and for the roster."""
+    if not (poll := visit.room and visit.room.polls.on_show):
+        return False
+    return poll.is_open or visit.is_following or (visit.is_teacher and visit.drawer != "class")
+
+
+def ask_the_class(visit: Visit) -> None:
+    if visit.room and visit.is_teacher:
+        visit.leave_forms()
+        player = visit.begun()
+        player.pause()
+        if not player.presses.wait(1):
+            raise ValueError(say("A step is under way. Ask when it has ended."))
+        visit.room.polls.ask(player)
+
+
+def _asked(poll: Poll, room: Classroom, visit: Visit) -> str:
+    shown = f"<h2>{say(poll.question)}</h2>{verbatim(poll.call, code=True) * bool(poll.call)}"
+    if not poll.is_open:
+        return shown + _tally(poll) + (_own_words(poll) if visit.is_teacher else "")
+    if visit.seat:
+        student = str(visit.seat.number)
+        counted = [say(poll.votes.get(student, "")), poll.words.get(student, "")]
+        receipt = say("Counted: {vote}", vote=" · ".join(filter(None, counted))) * any(counted)
+        return f'{shown}<div role="status">{muted(receipt)}</div>'
+    # The tally waits, or the late would vote as the early did.
+    count = say(
+        "Answered: {count} of {joined}",
+        count=len({*poll.votes, *poll.words}),
+        joined=len(room.seats),
+    )
+    return f"{shown}<p>{' · '.join(map(say, poll.options))}</p><p><b>{count}</b></p>"
+
+
+def _tally(poll: Poll) -> str:
+    tally, rows = poll.tally, []
+    for option in poll.options:
+        if tally[option] or option == poll.outcome or len(poll.options) == 2:
+            came_true = f" ✓ {say('what happened')}" * (option == poll.outcome)
+            share = tally[option] / max(tally.total(), 1)
+            bar = f'<meter aria-hidden="true" value="{share:.2f}"></meter>'
+            rows.append(f"<span>{escape(say(option))}</span>{bar}<b>{tally[option]}{came_true}</b>")
+    return f'<div class="ak-tally">{"".join(rows) or say("Nobody voted.")}</div>'
+
+
+def _own_words(poll: Poll) -> str:
+    """Unnamed, and folded: nobody has read them yet, and this is the projector."""
+    title = say("In their own words: {count}", count=len(poll.words))
+    return folded(title, "".join(map(verbatim, sorted(poll.words.values())))) * bool(poll.words)

@@ -1,0 +1,34 @@
+"""What matters now, and which buttons can act. The page and the stepper show only those."""
+
+from agentkit.player.buttons import Player
+from agentkit.run import Run
+from agentkit.run.recipe import FLOW
+
+
+def moment(player: Player) -> str:
+    """What belongs beside the trace: "branches", "graph" or "code"."""
+    if player.shelf.beside:
+        return "branches"
+    run = player.run
+    return (
+        "graph" if run.recipe.pattern_name.startswith(FLOW) or run.log.of_kind("plan") else "code"
+    )
+
+
+def can_step(player: Player) -> bool:
+    if player.shelf.is_looking_back:
+        return True
+    return not player.is_stalled and any(map(_can_move, player.shelf.in_view))
+
+
+def can_be_the_model(player: Player) -> bool:
+    run = player.shelf.asking
+    return not (run.prompts or run.pending or run.recipe.missing)
+
+
+def _can_move(run: Run) -> bool:
+    if run.recipe.missing:
+        return False
+    if run.status == "waiting":  # another branch may not be
+        return all(question.scope != "main" for question in list(run.log.questions.values()))
+    return run.status == "running" or run.stop_reason == "interrupted"
