@@ -8,6 +8,7 @@ from agentkit.core import Event
 from agentkit.host.atomic import write_atomically
 from agentkit.host.language import say
 from agentkit.patterns.about import about_of
+from agentkit.run.log_edits import event_at
 from agentkit.run.recipe import FLOW, Recipe
 from agentkit.run.stepping import Stepping
 from agentkit.views import cards
@@ -43,7 +44,8 @@ class Showing(Stepping):
     def code(self, seq: int | None = None) -> Code:
         """The pattern's source, lit where it was paused at this event, and its variables then."""
         events = self._up_to(seq)
-        if not (pause := self.pauses.at.get(events[-1].place) if events else None):
+        at = event_at(self.log, seq or len(events)) if seq or events else None
+        if not (pause := at and self.pauses.at.get(at.place)):
             return source(self.recipe.pattern)
         # Branches take turns, so the event before may be another's.
         earlier = (e for e in islice(reversed(events), 1, None) if events[-1].is_within(e.scope))

@@ -13,6 +13,7 @@ from tests.helpers import act, finish
 from tests.lessons.reading import LESSONS, cells, exercises, run_cell
 
 lessons = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+SETTING_THE_LANGUAGE = r'set_language\("zh"\)\n|from .* import set_language\n|, set_language'
 IN_CHINESE = ["00", *(f"0{number}" for number in range(1, 10)), "12", "13", "cl"]
 
 
@@ -27,7 +28,9 @@ def tidy_up(monkeypatch):
 
 def shown(printed, value):
     getattr(value, "_repr_html_", str)()
-    return printed + re.sub(r"0x\w+|\b[0-9a-f]{32}\b|\d+\.\d+ *(?=\|)", "", repr(value))
+    return printed + re.sub(
+        r"0x\w+|seconds=[\d.]+|\b[0-9a-f]{32}\b|\d+\.\d+ *(?=\|)", "", repr(value)
+    )
 
 
 @lessons
@@ -132,7 +135,7 @@ def test_the_chinese_notebooks_have_the_same_code_and_prose_in_the_same_places()
         assert 'set_language("zh")' in cells(twin, "code")[0].source
         for ours, theirs in zip(cells(NOTEBOOKS / twin.name), cells(twin), strict=True):
             if ours.cell_type == "code":
-                assert re.sub(r".*set_language.*\n", "", theirs.source) == ours.source
+                assert re.sub(SETTING_THE_LANGUAGE, "", theirs.source) == ours.source
                 continue
             assert re.search("[\u4e00-\u9fff]", theirs.source)
             for mark, in_chinese in [

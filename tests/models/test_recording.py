@@ -16,6 +16,7 @@ from agentkit.cli.recording import ours
 from agentkit.cli.recording.files import read_notebook, run_notebook
 from agentkit.cli.recording.shipped import drop_unasked
 from agentkit.host.textfiles import FileError
+from agentkit.lessons.course import notebooks
 from agentkit.models import Recorded, Reply
 from agentkit.models.recorded import Recordings
 from agentkit.models.recorder import Recorder
@@ -112,7 +113,7 @@ def test_a_script_may_name_the_file_that_is_being_made(endpoint):
 
 def test_with_no_files_our_own_are_asked_afresh(endpoint, monkeypatch):
     jobs = {job.name: job for job in ours.our_jobs()}
-    assert len(jobs) == len(EXAMPLES) + 29 + 1
+    assert len(jobs) == len(EXAMPLES) + len(notebooks()) + 1
     some = [jobs[f"react: {EXAMPLES[0].task}"], jobs["04_react_as_a_generator.ipynb"]]
     monkeypatch.setattr("agentkit.cli.recording.command.our_jobs", lambda: some)
     endpoint.replies = [act("search", query="ferry"), *[finish("Ask the captain.")] * 9]

@@ -52,6 +52,7 @@ def test_a_student_follows_but_cannot_touch_the_teachers_run_or_anothers(start):
     student.press("take_a_copy")
     student.press("approve", id)
     student.sees("Refunded")
+    teacher.press("open_drawer", "class")
     assert "Refunded" not in teacher.sees("Close to new students")
     assert "Needs approval" in teacher.screen()
     spy = Tab(join, neighbour.tab["tab"])

@@ -18,7 +18,8 @@ from agentkit.tools import calculator
 def test_these_name_no_pattern(folder):
     files = Path(agentkit.__file__).with_name(folder).glob("*.py")
     source = "".join(file.read_text("utf-8") for file in files)
-    assert re.findall(rf"\b({'|'.join(PATTERNS)})\b", source) == []
+    names = PATTERNS.keys() - {"vote"}  # a class votes too
+    assert re.findall(rf"\b({'|'.join(names)})\b|['\"]vote['\"]", source) == []
 
 
 def test_a_registered_pattern_has_its_name_tools_and_limits():

@@ -83,4 +83,6 @@ def test_on_the_page_each_browser_has_its_own_across_a_restart(endpoint, start):
     mia.press("open_drawer", "memory")
     mia.sees("Likes &lt;plums&gt;")
     mia.press("forget_all_facts")
+    assert "plums" in mia.sees("Press again")
+    mia.press("forget_all_facts")
     assert "plums" not in mia.screen()

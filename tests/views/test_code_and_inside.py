@@ -69,7 +69,7 @@ def test_a_branch_of_ones_own_pattern_shows_the_parallel_that_waits_for_it():
         'return (yield Call("stamp", {"text": "<b>&"}))',
         "yield Parallel([branch()])",
     ]
-    assert "<b>" not in run.code()._repr_html_()
+    assert "<b>&" not in run.code()._repr_html_()
     assert "tests" not in run.code()._repr_html_()  # the folder
 
 
