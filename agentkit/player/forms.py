@@ -122,7 +122,9 @@ def _is_to_suggest(run: Run, does_play: bool | None) -> bool:
     """Where it cannot be tried: what an example suggests was recorded from its plain run."""
     if does_play is not None:
         return does_play
-    return not (run.recipe.history or any("edited" in event.fields for event in run.events))
+    is_edited = any("edited" in event.fields for event in run.events)
+    is_recorded = all(reply.source == "recorded" for reply in run.log.replies)
+    return is_recorded and not (is_edited or run.recipe.history)
 
 
 def _example(run: Run) -> Example | None:

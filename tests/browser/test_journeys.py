@@ -65,7 +65,7 @@ def test_keys_quick_presses_a_reload_and_a_dropped_connection(serve, visit):
     page.keyboard.press("p")
     expect(cards(page).nth(12)).to_be_visible()
     page.keyboard.press("p")
-    expect(page.locator("#play")).to_have_class(re.compile("secondary"))
+    expect(page.locator("#play")).to_have_text("Play")
     expect(cards(page, "answer")).to_have_count(0)
     page.keyboard.press("r")
     expect(page.locator(".ak-welcome")).to_be_visible()
@@ -166,6 +166,7 @@ def test_a_class_on_phones_in_chinese(serve, visit, endpoint):
     expect(teacher.locator(".ak-invitation svg")).to_be_in_viewport(ratio=1)
     assert "teacher" not in teacher.url
     student.get_by_label("课堂码").fill(teacher.locator("#join-code").inner_text().lower())
+    student.get_by_label("Name or nickname").fill("小李")
     student.get_by_role("button").click()
     expect(student.locator("#trace")).to_contain_text("你已加入课堂")
     expect(teacher.locator("#census")).to_contain_text("Joined 1")
@@ -187,6 +188,7 @@ def test_a_class_on_phones_in_chinese(serve, visit, endpoint):
 
     endpoint.replies = [finish("你好")]
     press(student, "English")
+    press(student, "Reset")  # on a phone, Pattern and Task make way for a run
     task_box(student).fill("打个招呼")
     press(student, "To the end")
     expect(cards(student, "answer")).to_contain_text("你好")
@@ -243,6 +245,7 @@ def test_a_pattern_from_outside_shows_its_title_chart_card_and_example(serve, vi
     for _ in range(3):
         press(page, "Step")
     expect(cards(page, "tally")).to_contain_text("Tally: 12 letters")
+    drawer(page, "Graph")
     expect(page.locator("#pictures svg")).to_contain_text("► Tally")
     expect(page.locator("#pictures svg")).to_contain_text("add up")
     press(page, "中文")

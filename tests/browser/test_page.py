@@ -27,10 +27,12 @@ def test_an_example_is_stepped_with_keys_set_and_a_broken_proxy(
         press(page, "Step")
         expect(cards(page)).to_have_count(number)
         expect(cards(page).last).to_contain_text(f"{number}. {kind}")
-        expect(page.locator("#pictures svg")).to_contain_text(f"► {kind}")
     expect(cards(page).first).to_contain_text("recorded from SmolLM3")
     expect(page.locator(".ak-lit")).to_contain_text("result = yield Call(")
+    expect(page.locator("#variables")).to_contain_text("Step(thought=")
     expect(page.locator("#meter")).to_contain_text("Model calls 1 · Tool calls 1")
+    drawer(page, "Graph")
+    expect(page.locator("#pictures svg")).to_contain_text("► Observation")
     press(page, "Back")
     expect(cards(page)).to_have_count(2)
     press(page, "To the end")
@@ -57,15 +59,14 @@ def test_every_pattern_plays_and_each_approval_button_works_with_no_model(serve,
         pick(page, examples_of(pattern)[0])
         press(page, "To the end")
         expect(cards(page, "approval" if pattern == "handoff" else "answer")).to_be_visible()
-        expect(page.locator(".ak-context")).to_be_in_viewport()
-        if pattern == "plan_execute":
+        if pattern == "plan_execute":  # the graph comes to the stage by itself
             expect(page.locator("#pictures svg").first).to_contain_text("✓ done")
 
     example = examples_of("hitl")[0]
     pick(page, example)
     for button, run in zip(["Approve", "Edit and run", "Reject"], example.branches(), strict=False):
         press(page, "To the end")
-        for part in ("#choices", "#trace", "#pictures svg", "#approval", ".ak-lit"):
+        for part in ("#choices", "#trace", "#approval", ".ak-lit"):
             expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
         box, hint = page.get_by_label("Arguments"), page.locator("#edit-hint")
         expect(box).to_have_value('{"order": 7, "amount": 40}')
@@ -86,9 +87,9 @@ def test_on_a_miss_you_can_be_the_model_and_text_stays_text(serve, visit):
     ask(page, " ")
     expect(page.get_by_role("alert")).to_contain_text("The task is empty.")
     ask(page, AWKWARD)
-    expect(cards(page, "error")).to_contain_text("no recording")
+    expect(cards(page, "choice")).to_contain_text("no recording")
     expect(page.get_by_role("button", name="Download SmolLM3")).to_be_visible()
-    press(page, "You be the model")
+    press(page, "Write the reply myself")
     for reply, kind, shown in [
         ("Action: calculator[6*7]", "observation", "42"),
         (finish(AWKWARD), "answer", AWKWARD),
@@ -142,7 +143,7 @@ def test_several_waiting_calls_are_decided_in_any_order(serve, visit, endpoint):
     press(page, "Edit and run")
     expect(page.get_by_role("alert")).to_contain_text("amount")
     page.get_by_label("Arguments").fill('{"order": 12, "amount": 5}')
-    page.get_by_role("button", name="Approve").dblclick()
+    page.get_by_role("button", name="Edit and run").dblclick()
     expect(cards(page, "observation")).to_contain_text("5 crowns for order 12")
     expect(cards(page, "observation")).to_contain_text("edited and approved by a person")
     expect(page.get_by_label("refund(order=12, amount=9)")).to_have_count(0)
@@ -167,7 +168,7 @@ def test_a_model_is_downloaded_only_at_the_press_of_its_button(
             drawer(page, "Settings")
             choose(page, "Model", "Local model")
             ask(page, "My own question", "Step")
-            expect(cards(page, "error")).to_contain_text("not on this computer yet")
+            expect(cards(page, "choice")).to_contain_text("not on this computer yet")
             assert mirror.downloads == []
             page.get_by_role("button", name="Download tiny-Q8_0").click()
             # A model server starts and writes a whole reply, which is slow on a busy machine.

@@ -25,8 +25,14 @@ class Tab:
         body = {"load": "1", "number": number or next(self.numbers), "action": action}
         return self.http.post("/ak/press", params=self.tab, json=body | {"values": values})
 
+    def parts(self):
+        return self.http.post("/ak/watch", params=self.tab, json={}).json()["changed"]
+
+    def part(self, label):
+        return next(part for part in self.parts().values() if part.get("label") == label)
+
     def screen(self):
-        return str(self.http.post("/ak/watch", params=self.tab, json={}).json()["changed"])
+        return str(self.parts())
 
     def sees(self, text):
         for _ in range(300):

@@ -1,0 +1,207 @@
+"""Names, the roster, votes, the results, and a class that outlasts its server."""
+
+import csv
+import io
+import json
+from pathlib import Path
+from urllib.parse import quote
+
+import pytest
+
+from agentkit.page import launch
+from agentkit.run.examples import EXAMPLES
+from tests.helpers import finish, free_port
+from tests.page.conftest import Tab
+
+AWKWARD = '=1+1 <img src="x"> 李'
+
+
+@pytest.fixture
+def room(start):
+    """The teacher's tab, and a way to join."""
+
+    def room(**options):
+        own, join = start(classroom=True, **options)
+        return Tab(own), lambda name: Tab(f"{join}&name={quote(name)}")
+
+    return room
+
+
+def results(teacher):
+    data = teacher.http.get("/ak/results.csv", params=teacher.tab).content
+    return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
+
+
+def test_one_vote_each_and_the_tally_comes_before_the_reveal(room):
+    teacher, join = room()
+    mia, omar, awkward, _ = map(join, ["Mia", "Omar", AWKWARD, "Mia"])
+    teacher.press("step")
+    teacher.sees("1. Thought")
+    teacher.press("ask_the_class")
+    mia.sees("What happens next?")
+    for student, choice in [(mia, "1:Answer"), (mia, "1:Action"), (omar, "1:Answer")]:
+        student.press("vote", choice)
+    Tab(str(mia.http.base_url), cookies=mia.http.cookies).press("vote", "1:Action")
+    awkward.press("vote", "1:<b>Made up</b>")
+    awkward.press("send_words", AWKWARD)
+    omar.press("go_on_with_poll")  # only the teacher can
+    assert "ak-tally" not in teacher.sees("Answered: 3 of 4") + mia.sees("Counted: Action")
+
+    teacher.press("step")
+    for screen in (teacher.sees("ak-tally"), mia.sees("ak-tally")):
+        assert "2. Action" not in screen
+        assert "what happened" not in screen
+        assert "<img" not in screen
+    omar.press("vote", "1:Action")
+    omar.sees("That vote has closed.")
+    teacher.press("step")
+    assert "2. Action" in mia.sees("1 ✓ what happened")
+
+    rows = [(r["name"], r["vote"], r["own_words"], r["matches"]) for r in results(teacher)]
+    assert rows == [
+        ("Mia", "Action", "", "1"),
+        ("Omar", "Answer", "", "0"),
+        (f"'{AWKWARD}", "", f"'{AWKWARD}", ""),
+        ("Mia (2)", "", "", ""),
+    ]
+    assert mia.http.get("/ak/results.csv", params=mia.tab).status_code == 403
+
+
+def test_a_vote_on_an_approval_decides_nothing_by_itself(room):
+    teacher, join = room()
+    mia = join("Mia")
+    teacher.press("pick_pattern", "hitl")
+    teacher.press("finish")
+    teacher.sees("Take a vote")
+    teacher.press("ask_the_class")
+    assert "refund(order=7, amount=40)" in mia.sees("Should this call run?")
+    mia.press("vote", "1:Approve")
+    teacher.press("go_on_with_poll")
+    assert "Refunded" not in teacher.sees("ak-tally")
+    teacher.press("reject", teacher.part("Waiting for your decision")["value"], "No.")
+    teacher.sees("rejected")
+    [row] = results(teacher)
+    assert (row["vote"], row["outcome"], row["matches"]) == ("Approve", "Reject", "0")
+
+
+def test_the_teacher_sees_how_each_student_is_getting_on(room, endpoint):
+    teacher, join = room(cap=1)
+    names = ["Follows", "Alone", "Hand", "Capped", "Gone"]
+    follows, alone, hand, capped, gone = students = [*map(join, names)]
+    assert "Your teacher can see" in Tab(str(gone.http.base_url)).http.get("/").text
+    for student in students:
+        student.screen()
+    for student in (alone, capped):
+        student.press("work_alone")
+    hand.press("raise_or_lower_hand")
+    endpoint.replies = [finish("My own answer")]
+    capped.ask("My own task")
+    assert "Your teacher can see this run." in capped.sees("My own answer")
+    gone.http.post("/ak/leave", params=gone.tab)
+    screen = teacher.sees("stuck 1 · at the cap 1 · on their own 1 · following 1 · away 1")
+    assert "Capped" not in screen
+    teacher.press("show_or_hide_names")
+    teacher.sees("<bdi>Capped</bdi> <i>at the cap</i>")
+    teacher.press("show_or_hide_names")
+
+    alone.press("project", 4)
+    assert "My own answer" not in alone.screen() + follows.screen()
+    teacher.press("project", 4)
+    assert "Capped" not in follows.sees("My own answer") + teacher.sees("My own answer")
+
+
+def test_at_the_cap_only_what_can_work_is_offered(room, endpoint):
+    teacher, join = room(cap=1)
+    mia = join("Mia")
+    mia.press("work_alone")
+    endpoint.replies = [finish("First"), finish("Second")]
+    mia.ask("One")
+    mia.sees("First")
+    mia.ask("Two")
+    assert "Go on live" not in mia.sees("Write the reply myself")
+    teacher.press("renew_calls")
+    teacher.sees("Live calls made 1,")
+    mia.sees("Go on live")
+    mia.press("take_offer")
+    mia.press("finish")
+    mia.sees("Second")
+    teacher.press("open_or_close")
+    assert "join-code" not in teacher.sees("Closed to new students")
+
+
+def test_in_a_class_with_no_model_the_teacher_is_told(room):
+    teacher, join = room()
+    teacher.sees("No live model")
+    mia = join("Mia")
+    mia.press("work_alone")
+    mia.ask("My own task")
+    screen = mia.sees("Write the reply myself")
+    assert "Go on live" not in screen
+    assert "Download" not in screen
+
+
+def test_a_new_tab_finds_the_lesson_and_a_students_own_work(room):
+    teacher, join = room()
+    mia, omar = join("Mia"), join("Omar")
+    teacher.press("step")
+    omar.press("work_alone")
+    omar.press("finish")
+    omar.sees('data-kind="answer"')
+    for old in (teacher, omar):
+        old.http.post("/ak/leave", params=old.tab)
+    teacher, omar = (Tab(str(t.http.base_url), cookies=t.http.cookies) for t in (teacher, omar))
+    teacher.sees("1. Thought")
+    mia.sees("1. Thought")
+    omar.sees('data-kind="answer"')
+    teacher.press("step")
+    mia.sees("2. Action")
+
+
+@pytest.fixture
+def restart(capsys):
+    """Each call ends the server before, and gives what the new one prints."""
+    port, servers = free_port(), []
+
+    def restart(**options):
+        while servers:
+            servers.pop().close(False)
+        servers.append(launch(port, open_browser=False, block=False, classroom=True, **options))
+        return capsys.readouterr().out
+
+    restart.file = Path(f"home/class-{port}.json")
+    yield restart
+    servers.pop().close(False)
+
+
+def test_a_restart_loses_neither_the_lesson_nor_who_has_joined(restart):
+    printed = restart().split()
+    own, code = printed[-1], printed[printed.index("code") + 1]
+    teacher, mia = Tab(own), Tab(f"{own.partition('/?')[0]}/?code={code}&name=Mia")
+    teacher.press("finish")
+    teacher.sees("42")
+    teacher.press("fork", 3, EXAMPLES[0].what_if)
+    teacher.sees("They part")
+    teacher.press("ask_the_class")
+    mia.press("vote", "1:Thought")
+
+    assert f"{code}\nGoing on with the 1 who had joined" in restart()
+    assert "They part" in mia.sees("Counted: Thought")
+    for _ in range(2):
+        teacher.press("finish")
+    mia.sees("75")
+    assert [(row["name"], row["matches"]) for row in results(teacher)] == [("Mia", "1")]
+    kept = restart.file.read_text("utf-8")
+    assert not any(token in kept for tab in (mia, teacher) for token in tab.http.cookies.values())
+
+    assert "Going on" not in restart(new_class=True)
+    assert mia.press("step").status_code == 401
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"format": 1}', json.dumps({"format": 99})])
+def test_a_class_that_cannot_be_read_is_set_aside(restart, text):
+    restart.file.parent.mkdir()
+    restart.file.write_text(text, "utf-8")
+    printed = restart()
+    assert "could not be read" in printed
+    assert restart.file.with_suffix(".unread").read_text("utf-8") == text
+    Tab(printed.split()[-1]).sees("Joined 0")
