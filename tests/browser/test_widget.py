@@ -58,13 +58,14 @@ def test_the_buttons_work_in_jupyterlab(serve, visit, monkeypatch):
     expect(cards(widget, "answer")).to_be_visible()  # it was playing, so it plays on
     for button, shown in [("Edit and run", "Refunded 20"), ("Reject", "rejected")]:
         press(widget, "Reset")
-        for _ in range(waiting_at):
-            press(widget, "Step")
+        expect(cards(widget)).to_have_count(0)
+        press(widget, "To the end")
+        expect(cards(widget)).to_have_count(waiting_at)  # it asks again
         expect(widget.get_by_label("Arguments")).to_have_value('{"order": 7, "amount": 40}')
         widget.get_by_label("Arguments").fill('{"order": 7, "amount": 20}')
         page.wait_for_timeout(600)  # any sooner, and it would be taken for a double click
         press(widget, button)
-        expect(cards(widget.locator(".ak-side").last, "observation").last).to_contain_text(shown)
+        expect(cards(widget, "observation").last).to_contain_text(shown)
 
     page_of_ones_own = page.frame_locator(".jp-OutputArea iframe")
     press(page_of_ones_own, "Step")

@@ -115,9 +115,12 @@ def test_being_the_model_by_picking_a_tool_and_filling_it_in(tab):
 
 
 def test_a_fixed_nodes_action_is_not_credited_to_the_model():
-    for example in examples_of("flow:router"):
-        actions = example.start().finish().log.of_kind("action")
-        assert {wording.author(action) for action in actions} == {"written by the pattern"}
+    by_a_tool_node, by_an_agent_node = (
+        wording.author(example.start().finish().log.of_kind("action")[0])
+        for example in examples_of("flow:router")
+    )
+    assert by_a_tool_node == "written by the pattern"
+    assert by_an_agent_node.startswith("recorded from SmolLM3")
 
 
 def test_a_loaded_follow_up_goes_on_with_its_examples_critic(tab):
