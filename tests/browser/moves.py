@@ -1,5 +1,9 @@
 """What a person does on the page."""
 
+import re
+import time
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 from agentkit.run.examples import catalogue, examples_of
@@ -35,3 +39,12 @@ def ask(page, task, button="To the end"):
 
 def cards(page, kind=""):
     return page.locator(f'.ak-card[data-kind="{kind}"]' if kind else ".ak-card")
+
+
+def teachers_link():
+    """As `agentkit app --class` prints it."""
+    for _ in range(300):
+        if link := re.search(r"\S+teacher=\S+", Path("server.log").read_text("utf-8")):
+            return link[0]
+        time.sleep(0.1)
+    raise TimeoutError("the link was not printed")

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from agentkit import Run
 from agentkit.run.examples import EXAMPLES, examples_of
-from tests.browser.moves import ask, cards, choose, drawer, pick, press, task_box
+from tests.browser.moves import ask, cards, choose, drawer, pick, press, task_box, teachers_link
 from tests.browser.test_page import AWKWARD
 from tests.endpoint import Endpoint, Raw, delta, sse
 from tests.helpers import finish
@@ -110,6 +110,7 @@ def test_two_patterns_and_a_conversation_that_branches(serve, visit):
     expect(page.locator(".ak-history")).to_contain_text("42")
     press(page, "To the end")
     expect(cards(page, "answer")).to_contain_text("recorded from")
+    drawer(page, "Follow up")
     choose(page, "After the answer", "1. ReAct")
     page.get_by_label("Next question").fill("Another way")
     press(page, "Ask")
@@ -123,7 +124,7 @@ def test_ones_own_pattern_is_kept_loaded_and_exported(serve, visit):
     Path("own.py").write_text(OWN, "utf-8")
     url = serve("app", "--pattern", "own.py:mine", "--tools", "own.py:echo")
     page = visit(url)
-    expect(page.locator("#heading")).to_contain_text("Echo the task.")
+    expect(page.locator(".ak-welcome")).to_contain_text("Echo the task.")
     ask(page, f"{AWKWARD} </script>", "Step")
     expect(page.locator(".ak-lit")).to_contain_text('heard = yield Call("echo"')
     drawer(page, "Keep")
@@ -159,10 +160,7 @@ def test_a_class_on_phones_in_chinese(serve, visit, endpoint):
     url = serve("app", "--class", "--cap", "5")
     student = visit(url, 390, 800, locale="zh-CN", has_touch=True)
     student.wait_for_function("document.querySelector('#code')")
-    printed = Path("server.log")
-    while "teacher=" not in printed.read_text("utf-8"):
-        student.wait_for_timeout(100)
-    teacher = visit(printed.read_text("utf-8").split()[-1])
+    teacher = visit(teachers_link())
     expect(teacher.locator(".ak-invitation svg")).to_be_in_viewport(ratio=1)
     assert "teacher" not in teacher.url
     student.get_by_label("课堂码").fill(teacher.locator("#join-code").inner_text().lower())

@@ -96,7 +96,8 @@ def test_on_a_miss_you_can_be_the_model_and_text_stays_text(serve, visit):
     ]:
         page.get_by_label("Your reply, as the model").fill(reply)
         press(page, "Send reply")
-        press(page, "To the end")
+        if kind == "observation":  # from then on, it plays on after each reply
+            press(page, "To the end")
         expect(cards(page, kind).locator("pre").first).to_have_text(shown)
         expect(
             page.get_by_label("Your reply, as the model").and_(page.locator(":visible"))
