@@ -31,6 +31,11 @@ from agentkit.run.recipe import Tools
 
 HERE = Path(__file__).parent
 CLASS_TICK_SECONDS = 0.5
+_CONTRAST = {
+    "block_info_text_color": "*neutral_600",
+    "button_primary_background_fill": "*primary_600",
+    "button_primary_background_fill_hover": "*primary_700",
+}
 
 
 def launch(
@@ -121,7 +126,7 @@ def _serve(visits: Visits, port: int | None, address: str) -> gr.Blocks:
             run_history=False,
             enable_monitoring=False,
             footer_links=[],
-            theme=gr.themes.Default(primary_hue="indigo").set(block_info_text_color="*neutral_600"),
+            theme=gr.themes.Default(primary_hue="indigo").set(**_CONTRAST),
             head=f"<style>{_read('style.css')}</style><script>{_read('page.js')}</script>",
             app_kwargs={
                 "routes": routes(screen, visits).routes,

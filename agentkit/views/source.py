@@ -101,7 +101,7 @@ def _row(number: int, row: str, line: Line, depth: int) -> str:
     look = (_WAITING if depth else _LIT) * is_here
     mark = ' class="ak-lit" aria-current="step"' * (is_here and not depth)
     gutter = (
-        f'<span style="opacity:.6;user-select:none">{"►" if is_here else " "}{number:3} </span>'
+        f'<span style="opacity:.8;user-select:none">{"►" if is_here else " "}{number:3} </span>'
     )
     hang = 7 + len(row) - len(row.lstrip())  # a long line wraps under itself, and further in
     look += f"display:block;padding-left:{hang}ch;text-indent:-{hang}ch"
@@ -145,7 +145,7 @@ def _coloured(text: str) -> list[str]:
     for token, words in PythonLexer(stripnl=False).get_tokens(text):
         colour = next((_COLOURS[name] for name in token if name in _COLOURS), "")
         # Mixed with the text's own colour, it can be read on a light page and on a dark one.
-        span = f'<span style="color:color-mix(in srgb,{colour} 70%,currentColor)">{{}}</span>'
+        span = f'<span style="color:color-mix(in srgb,{colour} 55%,currentColor)">{{}}</span>'
         first, *rest = [
             span.format(escape(x)) if colour and x.strip() else escape(x) for x in words.split("\n")
         ]

@@ -4,7 +4,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from agentkit.run.examples import examples_of
+from agentkit.page.drawers import DRAWERS
+from agentkit.run.examples import catalogue, examples_of
 from tests.browser.moves import cards, drawer, pick, press, teachers_link
 
 SCREENS = {"projector": (1280, 720), "laptop": (1366, 768), "phone": (390, 720)}
@@ -75,7 +76,7 @@ def test_the_newest_card_and_the_next_control_are_in_view(serve, visit, screen):
     pick(page, examples_of("hitl")[0])
     press(page, "To the end")
     in_view(page, cards(page, "approval"), button(page, "Approve"), button(page, "Reject"))
-    expect(cards(page, "thought").last).to_be_in_viewport()
+    expect(cards(page, "action").last).to_be_in_viewport()  # which led to it
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
@@ -91,9 +92,8 @@ def test_an_approval_and_a_fork_are_made_by_keyboard_alone(serve, visit):
         pytest.fail(f"Tab does not reach {part}")
 
     tab_to(page.get_by_label("Pattern", exact=True))
-    page.keyboard.press("Control+a")
-    page.keyboard.type("Human")
-    page.keyboard.press("ArrowDown")
+    for _ in range(list(catalogue()).index("hitl")):
+        page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect(page.locator("#heading")).to_contain_text("Human in the loop")
     tab_to(button(page, "To the end"))
@@ -121,18 +121,9 @@ def test_axe_finds_nothing_serious_in_any_drawer(serve, visit, theme):
     assert serious_faults(page) == []
     press(page, "Approve")
     expect(cards(page, "answer")).to_be_visible()
-    for name in [
-        "Graph",
-        "Inside",
-        "What if",
-        "Compare",
-        "Follow up",
-        "Memory",
-        "Keep",
-        "Settings",
-    ]:
+    for id, name in list(DRAWERS.items())[:-1]:  # the last is a class's
         drawer(page, name)
-        expect(page.locator("#" + name.lower().replace(" ", "_"))).to_be_visible()
+        expect(page.locator(f"#{id}")).to_be_visible()
         assert serious_faults(page) == [], name
 
 
