@@ -35,6 +35,9 @@ _CONTRAST = {
     "block_info_text_color": "*neutral_600",
     "button_primary_background_fill": "*primary_600",
     "button_primary_background_fill_hover": "*primary_700",
+    "button_cancel_background_fill": "#b91c1c",
+    "button_cancel_background_fill_hover": "#991b1b",
+    "button_cancel_text_color": "white",
 }
 
 

@@ -21,7 +21,7 @@ _COLOURS = {
     "Function": "#2b7de9",
 }
 _WHOLE_WORDS = ";overflow-wrap:normal"
-_LIT = "background:#f59e0b55;font-weight:600;"
+_LIT = "background:#f59e0b33;box-shadow:inset 4px 0 #f59e0b;font-weight:600;"
 _WAITING = "background:#f59e0b22;"
 
 

@@ -71,6 +71,7 @@ def test_the_newest_card_and_the_next_control_are_in_view(serve, visit, screen):
     press(page, "Fork")
     press(page, "To the end")
     in_view(page, cards(page.locator(".ak-side").last, "answer"))
+    assert page.locator("#trace").evaluate(BROKEN_WORDS)["broken"] == []
 
     press(page, "Reset")
     pick(page, examples_of("hitl")[0])
@@ -92,8 +93,10 @@ def test_an_approval_and_a_fork_are_made_by_keyboard_alone(serve, visit):
         pytest.fail(f"Tab does not reach {part}")
 
     tab_to(page.get_by_label("Pattern", exact=True))
-    for _ in range(list(catalogue()).index("hitl")):
+    for _ in catalogue():
         page.keyboard.press("ArrowDown")
+        if "Human in the loop" in page.locator("[role=option].active").inner_text():
+            break
     page.keyboard.press("Enter")
     expect(page.locator("#heading")).to_contain_text("Human in the loop")
     tab_to(button(page, "To the end"))

@@ -26,14 +26,14 @@ def click(stepper, name):
 
 def test_a_changed_task_gives_advice_in_place_of_a_blank_or_a_traceback():
     sources = [
-        "import agentkit.lessons\nfrom agentkit import Run\n"
+        "import agentkit.lessons\nfrom agentkit import Run",
         "run = Run('react', 'A task of my own', model='recorded').finish()\nrun.state",
         "run.log.of_kind('action')[0]",
         "1 / 0",
     ]
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
     run_notebook(notebook, Path.cwd())
-    blank, failed, own_mistake = (cell.outputs for cell in notebook.cells)
+    _, blank, failed, own_mistake = (cell.outputs for cell in notebook.cells)
     assert ['MODEL = "local"' in each.data["text/plain"] for each in blank] == [False, True]
     advice, cause = failed[0].traceback
     assert 'MODEL = "local"' in advice
