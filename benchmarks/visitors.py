@@ -1,14 +1,20 @@
-"""Students who step recorded runs every two seconds, on a real class server on loopback."""
+"""Students who step runs of their own, or follow and vote, on a real class server on loopback."""
 
 import asyncio
+import csv
 import os
 import random
+import re
 import secrets
 import socket
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count
 from typing import Any
 
@@ -18,7 +24,7 @@ from tabulate import tabulate
 
 from agentkit.run.examples import EXAMPLES
 
-PAUSE_SECONDS, STEPS, GRACE_SECONDS = 2.0, 15, 2
+PAUSE_SECONDS, STEPS, GRACE_SECONDS, VOTING_SECONDS = 2.0, 15, 2, 5
 LENGTHS = {
     example.task + example.pattern: len(example.start().finish().events) for example in EXAMPLES
 }
@@ -50,11 +56,15 @@ class Student:
             self.sizes.append(response.num_bytes_downloaded)
 
     async def join(self, code: str) -> None:
-        await self.http.get(f"/?code={code}")
+        await self.http.get("/", params={"code": code, "name": self.marker})
+        await self.until("ak-")
+
+    async def work_alone(self) -> None:
         await self.press("work_alone")
         await self.press("pick_pattern", self.example.pattern)
         await self.press("pick_example", self.example.task)
-        await self.press("type", "address", self.marker)
+        await self.press("type", "task", self.marker)
+        await self.press("pick_example", self.example.task)  # the marker stays in the list
         await self.until(self.marker)
 
     async def step(self, steps: int) -> None:
@@ -74,10 +84,60 @@ class Student:
         self.watching, self.screen = {}, {}
         await self.until(self.marker)
         trace = next(part for part in self.screen.values() if "ak-trace" in part)
-        crossed = str(self.screen).count("marker-") != 1 or self.example.task not in trace
+        markers = set(re.findall(r"marker-\d+-end", str(self.screen)))
+        crossed = markers != {self.marker} or self.example.task not in trace
         await self.http.post("/ak/leave", params=self.tab)
         await self.http.aclose()
         return crossed
+
+
+def spread(times: list[float]) -> dict[str, str]:
+    p95 = statistics.quantiles(times, n=20, method="inclusive")[-1]
+    return {"Median": f"{statistics.median(times) * 1e3:.0f} ms", "p95": f"{p95 * 1e3:.0f} ms"}
+
+
+async def votes(url: str, code: str, teachers_link: str, size: int) -> list[dict[str, Any]]:
+    """Before each event of an example: a question, every vote, the tally, and the event."""
+    teacher, students = Student(url, 0), [Student(url, number) for number in range(size)]
+    await teacher.http.get(teachers_link)
+    for student in students:
+        await student.join(code)
+    times: dict[str, list[float]] = defaultdict(list)
+
+    async def timed(what: str, began: float, student: Student, text: str) -> None:
+        await asyncio.wait_for(student.until(text), 60)
+        times[what].append(time.perf_counter() - began)
+
+    async def for_all(what: str, action: str, text: str) -> None:
+        await asyncio.sleep(PAUSE_SECONDS)
+        for student in students:
+            student.screen = {}
+        began = time.perf_counter()
+        await asyncio.gather(
+            teacher.press(action), *(timed(what, began, s, text) for s in students)
+        )
+
+    async def vote(student: Student, poll: int) -> None:
+        await asyncio.sleep(random.uniform(0, VOTING_SECONDS))
+        option = random.choice(["Thought", "Action", "Observation", "Answer"])
+        counted = timed("A vote is counted", time.perf_counter(), student, f"Counted: {option}")
+        await asyncio.gather(counted, student.press("vote", f"{poll}:{option}"))
+
+    polls = LENGTHS[teacher.example.task + teacher.example.pattern]
+    for poll in range(1, polls + 1):
+        await for_all("A question arrives", "ask_the_class", f"{poll}:Thought")
+        counting = teacher.until(f"Answered: {size} of")
+        await asyncio.wait_for(asyncio.gather(counting, *(vote(s, poll) for s in students)), 60)
+        await for_all("The tally arrives", "step", "ak-tally")
+        await for_all("The next event arrives", "step", f"· {poll} event")
+        teacher.screen = {}
+    sheet = (await teacher.http.get("/ak/results.csv", params=teacher.tab)).content
+    rows = csv.DictReader(sheet.decode("utf-8-sig").splitlines())
+    print(f"Votes cast: {size * polls}; in the results: {sum(bool(row['vote']) for row in rows)}")
+    for student in (teacher, *students):
+        await student.http.post("/ak/leave", params=student.tab)
+        await student.http.aclose()
+    return [{"Timed": what, "Count": len(each), **spread(each)} for what, each in times.items()]
 
 
 async def lesson(
@@ -86,6 +146,7 @@ async def lesson(
     students = [Student(url, number) for number in range(size)]
     for student in students:
         await student.join(code)
+        await student.work_alone()
     ends = await asyncio.gather(*(each.step(steps) for each in students), return_exceptions=True)
     during = server.memory_info().rss
     crossed = [await student.leave() for student in students]
@@ -94,8 +155,7 @@ async def lesson(
     return {
         "Visitors": size,
         "Steps": len(times),
-        "Median": f"{statistics.median(times) * 1e3:.0f} ms",
-        "p95": f"{statistics.quantiles(times, n=20, method='inclusive')[-1] * 1e3:.0f} ms",
+        **spread(times),
         "A reply": f"{statistics.median(n for each in students for n in each.sizes) / 1e3:.1f} kB",
         "Errors": sum(end is not None for end in ends),
         "Crossed": sum(crossed),
@@ -104,20 +164,30 @@ async def lesson(
     }
 
 
-def main() -> None:
+@contextmanager
+def class_server() -> Iterator[tuple[psutil.Process, str, str, str]]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "agentkit", "app", "--class", "--no-browser", f"--port={port}"]
-    environment = os.environ | {"AGENTKIT_VISIT_SECONDS": str(GRACE_SECONDS)}
-    with psutil.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
+    with tempfile.TemporaryDirectory() as home:
+        settings = {"AGENTKIT_VISIT_SECONDS": str(GRACE_SECONDS), "AGENTKIT_HOME": home}
+        server = psutil.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | settings)
         try:
-            url, code = f"http://127.0.0.1:{port}", server.stdout.readline().split()[-1]
-            asyncio.run(lesson(url, code, len(EXAMPLES), 8, server))  # to warm up
-            print(f"Before: {server.memory_info().rss / 1e6:.0f} MB")
-            sizes = [(1, 2 * STEPS), (30, STEPS), (100, STEPS), (100, STEPS)]
-            rows = [asyncio.run(lesson(url, code, size, steps, server)) for size, steps in sizes]
+            code, teachers_link = (server.stdout.readline().split()[-1] for _ in range(2))
+            yield server, f"http://127.0.0.1:{port}", code, teachers_link
         finally:
             server.kill()
+            server.wait()
+
+
+def main() -> None:
+    with class_server() as (_, url, code, teachers_link):
+        print(tabulate(asyncio.run(votes(url, code, teachers_link, 100)), "keys", "github"))
+    with class_server() as (server, url, code, _):
+        asyncio.run(lesson(url, code, len(EXAMPLES), 8, server))  # to warm up
+        print(f"Before: {server.memory_info().rss / 1e6:.0f} MB")
+        sizes = [(1, 2 * STEPS), (30, STEPS), (100, STEPS), (100, STEPS)]
+        rows = [asyncio.run(lesson(url, code, size, steps, server)) for size, steps in sizes]
     print(tabulate(rows, "keys", "github"))
 
 
