@@ -104,24 +104,26 @@ async def votes(url: str, code: str, teachers_link: str, size: int) -> list[dict
         await student.join(code)
     times: dict[str, list[float]] = defaultdict(list)
 
-    async def timed(what: str, began: float, student: Student, text: str) -> None:
+    async def seen_at(student: Student, text: str) -> float:
         await asyncio.wait_for(student.until(text), 60)
-        times[what].append(time.perf_counter() - began)
+        return time.perf_counter()
 
     async def for_all(what: str, action: str, text: str) -> None:
-        await asyncio.sleep(PAUSE_SECONDS)
         for student in students:
             student.screen = {}
+        seen = asyncio.gather(*(seen_at(student, text) for student in students))
+        await asyncio.sleep(PAUSE_SECONDS)
         began = time.perf_counter()
-        await asyncio.gather(
-            teacher.press(action), *(timed(what, began, s, text) for s in students)
-        )
+        await teacher.press(action)
+        times[what] += [moment - began for moment in await seen]
 
     async def vote(student: Student, poll: int) -> None:
-        await asyncio.sleep(random.uniform(0, VOTING_SECONDS))
         option = random.choice(["Thought", "Action", "Observation", "Answer"])
-        counted = timed("A vote is counted", time.perf_counter(), student, f"Counted: {option}")
-        await asyncio.gather(counted, student.press("vote", f"{poll}:{option}"))
+        counted = asyncio.create_task(seen_at(student, f"Counted: {option}"))
+        await asyncio.sleep(random.uniform(0, VOTING_SECONDS))
+        began = time.perf_counter()
+        await student.press("vote", f"{poll}:{option}")
+        times["A vote is counted"].append(await counted - began)
 
     polls = LENGTHS[teacher.example.task + teacher.example.pattern]
     for poll in range(1, polls + 1):

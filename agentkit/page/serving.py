@@ -15,6 +15,7 @@ from starlette.middleware import Middleware
 from agentkit.flows import Flow
 from agentkit.host.network import own_addresses
 from agentkit.host.settings import Settings, changed_settings
+from agentkit.models.recorded import shipped
 from agentkit.page.class_file import ClassFile
 from agentkit.page.classroom import Classroom
 from agentkit.page.door import Door
@@ -106,6 +107,7 @@ def _open_the_class(visits: Visits, room: Classroom, port: int, is_new: bool) ->
 def _serve(visits: Visits, port: int | None, address: str) -> gr.Blocks:
     _bypass_proxy_for_loopback()
     import_module("jsonschema")  # it takes seconds, which the first plan would otherwise wait for
+    shipped()  # and likewise the first step
     screen = Screen()
     blocks = build_page(screen, visits)
 
