@@ -16,6 +16,12 @@ from agentkit.models.local.server import serve
 from agentkit.storage.replies import digest
 
 CHOSEN = QUESTIONS[::3]
+# As ours are. Left to think first, the model would spend the peer's tokens and time on that.
+OPTIONS = {
+    "temperature": 0,
+    "max_tokens": MAX_TOKENS,
+    "extra_body": {"chat_template_kwargs": {"enable_thinking": False}},
+}
 
 
 def against_smolagents(python: str, model: str, out: Path) -> str:
@@ -32,7 +38,8 @@ def against_smolagents(python: str, model: str, out: Path) -> str:
 def _kept_or_asked(python: str, agent: str, question: Question, out: Path) -> Json:
     specs = [tool.spec for tool in tools_for(question)]
     model = Local()
-    file = out / f"{agent}-{digest([question.text, specs, model.name, model.template_digest])}.json"
+    asked = [question.text, specs, model.name, model.template_digest, OPTIONS]
+    file = out / f"{agent}-{digest(asked)}.json"
     if not file.exists():
         file.write_text(json.dumps(_asked(python, agent, question)), "utf-8")
     return dict(json.loads(file.read_bytes()))
@@ -44,7 +51,7 @@ def _asked(python: str, agent: str, question: Question) -> Json:
     job = {
         "url": server.base_url,
         "key": server.api_key,
-        "options": {"temperature": 0, "max_tokens": MAX_TOKENS},
+        "options": OPTIONS,
         "agent": agent,
         "max_steps": MAX_STEPS,
         "question": question.text,
