@@ -22,20 +22,26 @@ import httpx2
 import psutil
 from tabulate import tabulate
 
-from agentkit.run.examples import EXAMPLES
+from agentkit.patterns.about import about_of
+from agentkit.run import examples
+from agentkit.views.markup import escape
 
 PAUSE_SECONDS, STEPS, GRACE_SECONDS, VOTING_SECONDS = 2.0, 15, 2, 5
+EXAMPLES = [e for e in examples.EXAMPLES if not about_of(e.start().recipe.pattern).runs_code]
 LENGTHS = {
     example.task + example.pattern: len(example.start().finish().events) for example in EXAMPLES
 }
 TLS = httpx2.create_ssl_context()  # made once, or it would be most of the client's work
+LIMITS = httpx2.Limits(keepalive_expiry=4)  # the server hangs up on an idle connection at 5 s
 
 
 class Student:
     """Does what page.js does: presses go in order, and one request waits for changes."""
 
     def __init__(self, url: str, number: int) -> None:
-        self.http = httpx2.AsyncClient(base_url=url, trust_env=False, timeout=60, verify=TLS)
+        self.http = httpx2.AsyncClient(
+            base_url=url, trust_env=False, timeout=60, verify=TLS, limits=LIMITS
+        )
         self.tab, self.presses = {"tab": secrets.token_hex(16)}, count(1)
         self.example, self.marker = EXAMPLES[number % len(EXAMPLES)], f"marker-{number}-end"
         self.watching: dict[str, Any] = {}
@@ -85,7 +91,7 @@ class Student:
         await self.until(self.marker)
         trace = next(part for part in self.screen.values() if "ak-trace" in part)
         markers = set(re.findall(r"marker-\d+-end", str(self.screen)))
-        crossed = markers != {self.marker} or self.example.task not in trace
+        crossed = markers != {self.marker} or escape(self.example.task) not in trace
         await self.http.post("/ak/leave", params=self.tab)
         await self.http.aclose()
         return crossed
@@ -150,6 +156,9 @@ async def lesson(
         await student.join(code)
         await student.work_alone()
     ends = await asyncio.gather(*(each.step(steps) for each in students), return_exceptions=True)
+    for student, error in zip(students, ends, strict=True):
+        if error:
+            print(f"{student.example.pattern}, at step {len(student.times) + 1}: {error!r}")
     during = server.memory_info().rss
     crossed = [await student.leave() for student in students]
     await asyncio.sleep(GRACE_SECONDS * 2.5)

@@ -85,6 +85,7 @@ def launch(
     if open_browser:
         webbrowser.open(own_page)
     if block:
+        gc.freeze()  # or each full collection walks all of Gradio, while the whole class waits
         blocks.block_thread()
     return blocks
 

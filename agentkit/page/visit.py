@@ -133,7 +133,8 @@ class Visit:
         """The runs are set aside, in the list beside the buttons."""
         if self.player and self.is_watching:
             return self.player.reset()
-        if self.player and (history := self.player.run.recipe.history) and not self.has_a_new_task:
+        history = self.player.run.recipe.history if self.player else []
+        if history and not (self.has_a_new_task or self.task in self.entry.tasks):
             self._choose(self.entry, str(history[0]["content"]))  # a follow-up cannot stand alone
         self.desk.set_aside()
         self._in_step_with, self.inspected = None, (0, 0)

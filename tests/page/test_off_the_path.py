@@ -144,3 +144,15 @@ def test_the_chinese_page_opens_on_a_chinese_example_and_keeps_a_typed_task(star
     typing.press("type", "task", "Mine")
     typing.press("switch_language")
     assert typing.part("任务")["value"] == "Mine"
+
+
+def test_an_example_that_has_a_history_plays_again_after_reset(tab):
+    example = next(each for each in examples_of("compacting") if each.start().recipe.history)
+    tab.press("pick_pattern", "compacting")
+    tab.press("pick_example", example.task)
+    for _ in range(2):
+        tab.press("finish")
+        tab.sees('data-kind="answer"')
+        tab.press("reset")
+        tab.sees("ak-welcome")
+        assert tab.part("Task")["value"] == example.task
