@@ -29,6 +29,7 @@ from agentkit.page.visits import Visits
 from agentkit.patterns import Pattern
 from agentkit.run import Run
 from agentkit.run.recipe import Tools
+from agentkit.views.source import Code, Line, Pause
 
 HERE = Path(__file__).parent
 CLASS_TICK_SECONDS = 0.5
@@ -107,8 +108,7 @@ def _open_the_class(visits: Visits, room: Classroom, port: int, is_new: bool) ->
 
 def _serve(visits: Visits, port: int | None, address: str) -> gr.Blocks:
     _bypass_proxy_for_loopback()
-    import_module("jsonschema")  # it takes seconds, which the first plan would otherwise wait for
-    shipped()  # and likewise the first step
+    _warm_up()
     screen = Screen()
     blocks = build_page(screen, visits)
 
@@ -141,6 +141,13 @@ def _serve(visits: Visits, port: int | None, address: str) -> gr.Blocks:
             },
         )
     return blocks
+
+
+def _warm_up() -> None:
+    """What the first step and the first plan would otherwise wait for, with a class looking on."""
+    import_module("jsonschema")
+    shipped()
+    Code(Pause((Line(launch.__code__, 0),))).listing()
 
 
 async def _sweep(visits: Visits) -> None:
