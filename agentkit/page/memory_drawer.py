@@ -1,5 +1,7 @@
 """Where a visitor reads what is remembered of them, and deletes it."""
 
+import gradio as gr
+
 from agentkit.core import Json
 from agentkit.host.language import say
 from agentkit.page.screen import Screen
@@ -27,9 +29,10 @@ def add(screen: Screen) -> None:
         "What the tool remember has kept for this browser, on the computer that serves the page."
     )
     screen.html("facts", _listed)
-    fact = screen.dropdown("A fact", pick_fact, choices)
-    screen.button("Forget this fact", forget_fact, fact)
-    screen.careful_button("Forget everything", forget_all_facts)
+    with screen.only(_facts, gr.Column()):
+        fact = screen.dropdown("A fact", pick_fact, choices)
+        screen.button("Forget this fact", forget_fact, fact)
+        screen.careful_button("Forget everything", forget_all_facts)
 
 
 def _facts(visit: Visit) -> list[tuple[str, str]]:

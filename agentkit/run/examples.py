@@ -40,7 +40,8 @@ class Example(patterns.Example):
         runs = list(self.decided(self.start().finish()))
         yield from runs
         rival = find_example(self.rival, self.task)
-        yield (rival or replace(self, pattern=self.rival, options={})).start().finish()
+        shared = {name: value for name, value in self.options.items() if name == "history"}
+        yield (rival or replace(self, pattern=self.rival, options=shared)).start().finish()
         if self.follow_up:
             yield runs[0].follow_up(self.follow_up).finish()
         for run in runs:

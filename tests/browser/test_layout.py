@@ -5,7 +5,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from agentkit.page.drawers import DRAWERS
-from agentkit.run.examples import catalogue, examples_of
+from agentkit.page.menu import Menu
+from agentkit.run.examples import examples_of
 from tests.browser.moves import cards, drawer, pick, press, teachers_link
 
 SCREENS = {"projector": (1280, 720), "laptop": (1366, 768), "phone": (390, 720)}
@@ -93,10 +94,8 @@ def test_an_approval_and_a_fork_are_made_by_keyboard_alone(serve, visit):
         pytest.fail(f"Tab does not reach {part}")
 
     tab_to(page.get_by_label("Pattern", exact=True))
-    for _ in catalogue():
+    for _ in range([id for _, id in Menu().choices()].index("hitl")):
         page.keyboard.press("ArrowDown")
-        if "Human in the loop" in page.locator("[role=option].active").inner_text():
-            break
     page.keyboard.press("Enter")
     expect(page.locator("#heading")).to_contain_text("Human in the loop")
     tab_to(button(page, "To the end"))

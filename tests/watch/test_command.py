@@ -66,7 +66,11 @@ def test_wrong_usage(words, cause):
 def test_on_the_page_a_class_follows_and_ctrl_c_ends_both(payer):
     words = ["watch", "--no-browser", "--class", "--save", "a.json", "--break", "tool:pay"]
     with subprocess.Popen(
-        [*COMMAND, *words, "--", *AGENT], stderr=subprocess.PIPE, text=True
+        [*COMMAND, *words, "--", *AGENT],
+        stderr=subprocess.PIPE,
+        text=True,
+        # A shell's background jobs inherit an order to ignore Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     ) as ours:
         try:
             code, url = (ours.stderr.readline().split()[-1] for _ in range(2))
