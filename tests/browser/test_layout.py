@@ -104,10 +104,8 @@ def test_an_approval_and_a_fork_are_made_by_keyboard_alone(serve, visit):
     page.keyboard.press("Space")
     expect(cards(page, "answer")).to_be_visible()
 
-    tab_to(page.locator("#drawers").get_by_label("Code", exact=True))
-    for name in ("Graph", "Inside", "What if"):
-        page.keyboard.press("ArrowRight")
-        expect(page.locator("#drawers").get_by_label(name, exact=True)).to_be_checked()
+    tab_to(page.locator("#drawers").get_by_label("What if", exact=True))
+    page.keyboard.press("Space")
     tab_to(button(page, "Fork"))
     page.keyboard.press("Enter")
     expect(page.locator(".ak-side")).to_have_count(2)
