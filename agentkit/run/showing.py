@@ -44,8 +44,9 @@ class Showing(Stepping):
     def code(self, seq: int | None = None) -> Code:
         """The pattern's source, lit where it was paused at this event, and its variables then."""
         events = self._up_to(seq)
-        at = event_at(self.log, seq or len(events)) if seq or events else None
-        if not (pause := at and self.pauses.at.get(at.place)):
+        if seq:
+            event_at(self.log, seq)  # refuses a number past the run's end
+        if not (pause := self.pauses.at.get(events[-1].place) if events else None):
             return source(self.recipe.pattern)
         # Branches take turns, so the event before may be another's.
         earlier = (e for e in islice(reversed(events), 1, None) if events[-1].is_within(e.scope))

@@ -13,7 +13,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.helpers import free_port, need
-from tests.models.local.conftest import tiny_gguf, tiny_source  # noqa: F401
+from tests.models.local.conftest import school_mirror, tiny_gguf, tiny_source  # noqa: F401
 
 expect.set_options(timeout=30_000)
 BROWSERS = ["chromium", "chromium-browser", "google-chrome", "chrome", "msedge"]

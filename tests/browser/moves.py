@@ -9,8 +9,12 @@ from playwright.sync_api import expect
 from agentkit.run.examples import catalogue, examples_of
 
 
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    button(page, name).click()
 
 
 def choose(page, label, option):

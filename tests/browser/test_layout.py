@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from agentkit.page.drawers import DRAWERS
 from agentkit.page.menu import Menu
 from agentkit.run.examples import examples_of
-from tests.browser.moves import cards, drawer, pick, press, teachers_link
+from tests.browser.moves import button, cards, drawer, pick, press, teachers_link
 
 SCREENS = {"projector": (1280, 720), "laptop": (1366, 768), "phone": (390, 720)}
 # A word that is drawn on two lines has two rectangles, one above the other.
@@ -30,10 +30,6 @@ BROKEN_WORDS = """(pane) => {
 def in_view(page, *parts):
     for part in parts:
         expect(page.locator(part) if isinstance(part, str) else part).to_be_in_viewport(ratio=0.95)
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def step_to(page, count):

@@ -5,12 +5,10 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from agentkit.models.local.server import stop
 from agentkit.run.examples import EXAMPLES, catalogue, examples_of
 from tests.browser.moves import ask, cards, choose, drawer, pick, press
 from tests.endpoint import Endpoint, Raw, call, calls, delta, refusal, sse
 from tests.helpers import act, finish
-from tests.models.local.mirror import Mirror
 
 AWKWARD = '<order id="7"> costs $5 or $6; 2*3*4 & C:\\new ${1+1} {{x}} <img src=http://a.invalid/>'
 
@@ -154,26 +152,15 @@ def test_several_waiting_calls_are_decided_in_any_order(serve, visit, endpoint):
     assert "Too late." in endpoint.bodies[-1]["messages"][-2]["content"]
 
 
-def test_a_model_is_downloaded_only_at_the_press_of_its_button(
-    serve, visit, tiny_gguf, monkeypatch
-):
-    with Mirror() as mirror:
-        threading.Thread(target=mirror.serve_forever, daemon=True).start()
-        mirror.files["school/tiny/tiny-Q8_0.gguf"] = tiny_gguf.read_bytes()
-        monkeypatch.setenv("HF_ENDPOINT", mirror.url)
-        monkeypatch.setenv("AGENTKIT_LOCAL_MODEL", "school/tiny/tiny-Q8_0.gguf")
-        page = visit(serve("app"))
-        try:
-            # This model reads a letter a token, and only the planner's prompt is short enough.
-            pick(page, examples_of("plan_execute_replan")[0])
-            drawer(page, "Settings")
-            choose(page, "Model", "Local model")
-            ask(page, "My own question", "Step")
-            expect(cards(page, "choice")).to_contain_text("not on this computer yet")
-            assert mirror.downloads == []
-            page.get_by_role("button", name="Download tiny-Q8_0").click()
-            # A model server starts and writes a whole reply, which is slow on a busy machine.
-            expect(cards(page).last).to_contain_text("live: tiny-Q8_0", timeout=180_000)
-        finally:
-            stop(Path("home").resolve())
-            mirror.shutdown()
+def test_a_model_is_downloaded_only_at_the_press_of_its_button(serve, visit, school_mirror):
+    page = visit(serve("app"))
+    # This model reads a letter a token, and only the planner's prompt is short enough.
+    pick(page, examples_of("plan_execute_replan")[0])
+    drawer(page, "Settings")
+    choose(page, "Model", "Local model")
+    ask(page, "My own question", "Step")
+    expect(cards(page, "choice")).to_contain_text("not on this computer yet")
+    assert school_mirror.downloads == []
+    page.get_by_role("button", name="Download tiny-Q8_0").click()
+    # A model server starts and writes a whole reply, which is slow on a busy machine.
+    expect(cards(page).last).to_contain_text("live: tiny-Q8_0", timeout=180_000)

@@ -1,6 +1,5 @@
 """A student who changes a task, wants to give a key, or presses Reset, in a notebook."""
 
-import threading
 from pathlib import Path
 
 import nbformat
@@ -10,12 +9,10 @@ from agentkit import Run
 from agentkit.cli.recording.files import run_notebook
 from agentkit.host.language import in_language
 from agentkit.lessons import give_key, giving_a_key
-from agentkit.models.local.server import stop
 from agentkit.run.examples import EXAMPLES, examples_of
 from agentkit.widgets import Stepper
 from tests.helpers import finish
-from tests.models.local.conftest import tiny_gguf, tiny_source  # noqa: F401
-from tests.models.local.mirror import Mirror
+from tests.models.local.conftest import school_mirror, tiny_gguf, tiny_source  # noqa: F401
 
 
 def click(stepper, name):
@@ -58,22 +55,13 @@ def test_a_key_that_is_given_is_used_and_is_never_shown(endpoint, monkeypatch, c
     assert not Path(".env").exists()
 
 
-def test_the_stepper_downloads_a_model_at_a_press_and_goes_on(tiny_gguf, monkeypatch):  # noqa: F811
-    with Mirror() as mirror:
-        threading.Thread(target=mirror.serve_forever, daemon=True).start()
-        mirror.files["school/tiny/tiny-Q8_0.gguf"] = tiny_gguf.read_bytes()
-        monkeypatch.setenv("HF_ENDPOINT", mirror.url)
-        monkeypatch.setenv("AGENTKIT_LOCAL_MODEL", "school/tiny/tiny-Q8_0.gguf")
-        try:
-            # This model reads a letter a token, and only the planner's prompt is short enough.
-            stepper = click(Stepper(Run("plan_execute_replan", "Mine", model="recorded")), "Step")
-            assert "Choose who writes the reply." in stepper.trace.value
-            assert stepper.buttons["Go on"].description.startswith("Download tiny-Q8_0")
-            assert mirror.downloads == []
-            assert "live: tiny-Q8_0" in click(stepper, "Go on").trace.value
-        finally:
-            stop(Path("home").resolve())
-            mirror.shutdown()
+def test_the_stepper_downloads_a_model_at_a_press_and_goes_on(school_mirror):  # noqa: F811
+    # This model reads a letter a token, and only the planner's prompt is short enough.
+    stepper = click(Stepper(Run("plan_execute_replan", "Mine", model="recorded")), "Step")
+    assert "Choose who writes the reply." in stepper.trace.value
+    assert stepper.buttons["Go on"].description.startswith("Download tiny-Q8_0")
+    assert school_mirror.downloads == []
+    assert "live: tiny-Q8_0" in click(stepper, "Go on").trace.value
 
 
 def test_on_a_miss_the_stepper_has_a_box_for_the_reply():

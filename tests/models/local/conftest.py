@@ -1,3 +1,4 @@
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -6,6 +7,7 @@ import pytest
 from agentkit.host.settings import changed_settings
 from agentkit.models.local.convert import convert
 from agentkit.models.local.server import stop
+from tests.models.local.mirror import Mirror
 from tests.models.local.tiny_model import ONE_THREAD, write_tiny_model
 
 
@@ -29,3 +31,17 @@ def model_home(tmp_path: Path, clean_settings: None) -> Iterator[Path]:
     with changed_settings(ONE_THREAD):
         yield tmp_path / "home"
     stop(tmp_path / "home")
+
+
+@pytest.fixture
+def school_mirror(tiny_gguf: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[Mirror]:
+    """The local model is the tiny one, and is still to be downloaded from here."""
+    home = Path("home").resolve()
+    with Mirror() as mirror:
+        threading.Thread(target=mirror.serve_forever, daemon=True).start()
+        mirror.files["school/tiny/tiny-Q8_0.gguf"] = tiny_gguf.read_bytes()
+        monkeypatch.setenv("HF_ENDPOINT", mirror.url)
+        monkeypatch.setenv("AGENTKIT_LOCAL_MODEL", "school/tiny/tiny-Q8_0.gguf")
+        yield mirror
+        stop(home)
+        mirror.shutdown()
