@@ -35,6 +35,7 @@ HERE = Path(__file__).parent
 CLASS_TICK_SECONDS = 0.5
 _CONTRAST = {
     "block_info_text_color": "*neutral_600",
+    "body_text_color_subdued": "*neutral_600",
     "button_primary_background_fill": "*primary_600",
     "button_primary_background_fill_hover": "*primary_700",
     "button_cancel_background_fill": "#b91c1c",

@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 from agentkit.page.drawers import DRAWERS
 from agentkit.page.menu import Menu
 from agentkit.run.examples import examples_of
-from tests.browser.moves import button, cards, drawer, pick, press, teachers_link
+from tests.browser.moves import ask, button, cards, drawer, pick, press, teachers_link
+from tests.helpers import act, finish
 
 SCREENS = {"projector": (1280, 720), "laptop": (1366, 768), "phone": (390, 720)}
 # A word that is drawn on two lines has two rectangles, one above the other.
@@ -121,6 +122,19 @@ def test_axe_finds_nothing_serious_in_any_drawer(serve, visit, theme):
         drawer(page, name)
         expect(page.locator(f"#{id}")).to_be_visible()
         assert serious_faults(page) == [], name
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_axe_finds_nothing_serious_in_a_dropdown_with_nothing_chosen(serve, visit, endpoint, theme):
+    endpoint.replies = [act("remember", fact="Likes plums"), finish("Noted.")]
+    page = visit(serve("app"), color_scheme=theme, reduced_motion="reduce")
+    expect(page.locator(".ak-welcome")).to_be_visible()
+    page.evaluate("ak.press('pick_tools', [['remember']])")
+    ask(page, "I like plums")
+    expect(cards(page, "answer")).to_be_visible()
+    drawer(page, "Memory")
+    expect(page.get_by_label("A fact")).to_be_visible()
+    assert serious_faults(page) == []
 
 
 def test_a_vote_is_in_view_on_the_projector_and_on_a_phone(serve, visit):
