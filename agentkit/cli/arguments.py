@@ -4,7 +4,17 @@ from argparse import REMAINDER, ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
 
-from agentkit.cli import doctor, evaluating, flows, launching, memory, running, serving, watching
+from agentkit.cli import (
+    doctor,
+    evaluating,
+    flows,
+    launching,
+    marking,
+    memory,
+    running,
+    serving,
+    watching,
+)
 from agentkit.cli.recording import command as recording
 from agentkit.cli.tool_options import EMBEDDERS, USUAL_USER
 from agentkit.models import MODEL_CHOICES
@@ -86,6 +96,8 @@ def parser() -> ArgumentParser:
     about = "by default the endpoint, if one is set; local agrees to the download"
     record.add_argument("--model", choices=("local", "remote"), help=about)
 
+    _add_mark_options(command("mark", marking.mark))
+
     remembered = command("memory", memory.memory)
     remembered.add_argument("user", nargs="?", default=USUAL_USER, help=f"by default {USUAL_USER}")
     remembered.add_argument("--forget", metavar="ID", help="delete one fact")
@@ -108,6 +120,19 @@ def _add_watch_options(command: ArgumentParser) -> None:
     add("--class", dest="classroom", action="store_true", help="let students follow, with a code")
     _add_outputs(command)
     add("words", nargs=REMAINDER, metavar="-- COMMAND", help="such as: -- python my_agent.py")
+
+
+def _add_mark_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("folder", type=Path, metavar="FOLDER", help="or a zip, of the handed-in notebooks")
+    add("--out", type=Path, default=Path("marks.csv"), metavar="FILE", help="by default marks.csv")
+    add("--lesson", help="its number, or your own notebook; by default the one that most files are")
+    add("--checks", type=Path, metavar="FILE", help="by default checks.py beside the lesson")
+    add("--seed", type=_whole_number(1, 10**9), metavar="N", help="draw the same inputs again")
+    about = "for each notebook, and a quarter of it for a cell; by default 120"
+    add("--seconds", type=_whole_number(4, 3600), default=120, metavar="N", help=about)
+    about = "for each notebook; by default 2000"
+    add("--memory", type=_whole_number(100, 10**6), default=2000, metavar="MB", help=about)
 
 
 def _add_eval_options(command: ArgumentParser) -> None:

@@ -20,14 +20,14 @@ def load_function(spec: str, kind: type | None = None) -> Any:
     file, _, name = spec.rpartition(":")  # the last colon, since Windows paths have one too
     if not file.endswith(".py"):
         raise FileError(f"Name the function too, as in {spec}:my_function.")
-    function = getattr(_module(Path(file).resolve()), name, None)
+    function = getattr(load_module(Path(file).resolve()), name, None)
     if not (isinstance(function, kind) if kind else callable(function)):
         raise FileError(f"{file} has no {kind.__name__ if kind else 'function'} named {name!r}.")
     return function
 
 
 @cache
-def _module(path: Path) -> ModuleType:
+def load_module(path: Path) -> ModuleType:
     spec = importlib.util.spec_from_file_location(f"agentkit_user_{path.stem}", path)
     if not (path.is_file() and spec and spec.loader):
         raise FileError(f"There is no file {path}.")

@@ -44,6 +44,8 @@ def choose_model(choice: Model | str | None, settings: Settings) -> Model:
                 f"{name!r} is not a model. Wrap replies or a function in Scripted(...)."
             )
         return name
+    if name.lower() in ("auto", "local", "remote") and settings.get("AGENTKIT_RECORDED_ONLY"):
+        return Recorded()
     match name.lower():
         case "auto":
             return Remote(settings=settings) if settings.endpoint else Auto(settings)

@@ -1,6 +1,8 @@
 """Solutions. 2. Tools"""
 
 from agentkit import ToolError, tool
+from agentkit.lessons import ask
+from agentkit.tools import calculator
 
 
 @tool
@@ -21,3 +23,15 @@ def call_tool(tools, name, args):
         return str(tools[name](**args))
     except Exception as error:
         return f"Error: {error!r}"
+
+
+def one_call_agent(task, model):
+    reply = ask(task, model, tools=[calculator])
+    if reply.calls:
+        result = calculator(**reply.calls[0].args)
+        reply = ask(f"{task}\nThe calculator says: {result}", model)
+    return reply.text
+
+
+def mend_the_count(run):
+    return run.fork(1, 'Action: in_stock(item="pen")')

@@ -1,5 +1,11 @@
 """Solutions. 3. ReAct by hand"""
 
+from agentkit import assistant, system, user
+from agentkit.lessons import ask
+from agentkit.parsing import parse_step
+from agentkit.patterns.react import STOP, react_prompt
+from agentkit.toolsets import lesson_tools
+
 
 def read_action(text):
     for line in text.splitlines():
@@ -9,11 +15,23 @@ def read_action(text):
     return None
 
 
-def agent_loop(model, run_tool, max_steps):
-    notes = []
-    for _ in range(max_steps):
-        name, argument = model(notes)
-        if name == "finish":
-            return argument
-        notes.append(run_tool(name, argument))
+def diligent_agent(task, model):
+    tools = lesson_tools()
+    by_name = {tool.name: tool for tool in tools}
+    messages = [system(react_prompt(tools)), user(task)]
+    has_acted = False
+    for _ in range(8):
+        step = parse_step(ask(messages, model, actions=tools, stop=STOP).text)
+        if step.answer is None:
+            has_acted = True
+            result = by_name[step.tool](**step.args)
+            messages += [assistant(step.text), user(f"Observation: {result}")]
+        elif has_acted:
+            return step.answer
+        else:
+            messages += [assistant(step.text), user("Use a tool first.")]
     return None
+
+
+def mend_the_birthday(run):
+    return run.fork(5, 'Action: search(query="Ida Renn")')

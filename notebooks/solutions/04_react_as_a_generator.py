@@ -22,3 +22,7 @@ def look_then_answer(task, tools):
     found = yield Call("search", {"query": task})
     reply = yield Ask(f"{found.text}\n\n{task}")
     return reply.text
+
+
+def mend_the_trip(run):
+    return run.fork(5, 'Action: calculator(expression="3 * 14")')

@@ -18,3 +18,7 @@ def one_round(task, tools):
         results = yield from results_for(reply.calls)
         reply = yield Ask([user(task), reply.message, *results])
     return reply.text
+
+
+def mend_the_euros(run):
+    return run.fork(3, 'Action: convert(amount=40, source="crown", target="euro")')

@@ -18,3 +18,7 @@ def decide(run):
             else:
                 run.reject(call.id, "Only refunds of up to 20 crowns are allowed.")
         run.finish()
+
+
+def mend_the_refund(run):
+    return run.fork(1, "Action: look_up_order(order=15)")

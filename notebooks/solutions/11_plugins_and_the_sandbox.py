@@ -19,3 +19,7 @@ def passes(code, test):
     except ToolError:
         return False
     return True
+
+
+def mend_the_boxes(run):
+    return run.fork(1, 'Action: python(code="sum(range(1, 11))")')

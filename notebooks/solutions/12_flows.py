@@ -21,3 +21,7 @@ def doorman():
         {"id": "out", "type": "var", "config": "Say please."},
     ]
     return Flow(nodes, [["start", "polite"]])
+
+
+def mend_the_road(run):
+    return run.fork(3, '{"kind": "sum"}')

@@ -1,5 +1,8 @@
 """Solutions. 13. Triage: the model advises, and code decides"""
 
+from agentkit import Ask
+from agentkit.patterns import function_calling
+
 
 def route(risk, message):
     if "stolen" in message.lower():
@@ -7,6 +10,12 @@ def route(risk, message):
     return {"low": "answer", "medium": "act"}.get(risk, "person")
 
 
-def share_missed(cases):
-    routes = [taken for risk, taken in cases if risk == "high"]
-    return sum(taken != "person" for taken in routes) / len(routes) if routes else 0
+def front_desk(task, tools):
+    reply = yield Ask(f"Is this message low or high risk? Reply with one word.\n{task}")
+    if route(reply.text.lower().strip(" ."), task) == "answer":
+        return (yield from function_calling(task, tools))
+    return "A person will help you."
+
+
+def mend_the_desk(run):
+    return run.fork(1, '{"intent": "fraud", "risk": "high"}')

@@ -15,5 +15,14 @@ def read_stream(text):
     return events
 
 
-def not_yet_seen(log, header):
-    return [(id, data) for id, data in log if id > int(header or 0)]
+def ask_the_service(http, questions):
+    session = http.post("/sessions").json()["id"]
+    answers = []
+    for question in questions:
+        body = {"message": question, "pattern": "react"}
+        answers.append(http.post(f"/sessions/{session}/run", json=body).json()["answer"])
+    return answers
+
+
+def mend_the_delivery(run):
+    return run.fork(2, "The bicycle's price is 650 crowns.")

@@ -1,28 +1,34 @@
 """Solutions. 17. Project: a pattern of your own"""
 
+import re
 from collections import Counter
 
-from agentkit import Ask, Parallel, Thought
-from agentkit.patterns import react
-
-
-def majority(answers):
-    counts = Counter(answer.lower().strip(" .") for answer in answers)
-    return counts.most_common(1)[0][0]
+from agentkit import Ask, Parallel, system, user
+from agentkit.patterns.react import react_loop, react_prompt
 
 
 def vote(task, tools):
     def voter(opening):
         reply = yield Ask(f"{opening} Give the answer alone.\n{task}")
-        return reply.text
+        return reply.text.lower().strip(" .")
 
     answers = yield Parallel([voter(text) for text in ("Be quick.", "Be careful.", "Be exact.")])
-    return majority(answers)
+    return Counter(answers).most_common(1)[0][0]
+
+
+def mend_the_grounded(run):
+    return run.fork(1, "Willow Bridge")
 
 
 def my_pattern(task, tools):
-    """Solve the task with ReAct, and then say the answer so that a child would follow it."""
-    answer = yield from react(task, tools)
-    yield Thought("Now to put that simply.")
-    reply = yield Ask(f"Question: {task}\nAnswer: {answer.text}\nSay that in simple words.")
-    return reply.text
+    """ReAct, but every number in the answer must come from the task or from a tool."""
+
+    def numbers_in(text):
+        return set(re.findall(r"\d+", text.replace(",", "")))
+
+    messages = [system(react_prompt(tools)), user(task)]
+    answer = yield from react_loop(messages, tools, 8)
+    seen = " ".join(message["content"] for message in messages if message["role"] == "user")
+    if answer is None or numbers_in(answer.text) - numbers_in(seen):
+        return "I do not know."
+    return answer.text

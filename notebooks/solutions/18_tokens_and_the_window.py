@@ -1,3 +1,5 @@
+"""Solutions. 18. Tokens, temperature and the window"""
+
 from agentkit.patterns import function_calling
 
 
@@ -13,3 +15,7 @@ description: For someone who travels with a dog.
 ---
 A dog's ticket costs 3 crowns. It must stay on a lead.
 """
+
+
+def mend_the_lake(run):
+    return run.fork(1, "The user wants to swim in Lake Senna.")

@@ -1,3 +1,5 @@
+"""Solutions. 19. Long-term memory"""
+
 from agentkit import Call
 from agentkit.patterns import function_calling
 
@@ -12,3 +14,7 @@ def had_it_recalled(run, fact):
     for event in run.events:
         if event.kind == "observation" and event.tool == "recall":
             return run.fork(event.seq, fact).finish()
+
+
+def mend_the_memory(run):
+    return run.fork(3, 'Action: remember(fact="The cat is called Pepper.")')

@@ -1,3 +1,5 @@
+"""Solutions. 20. Retrieval"""
+
 from agentkit import Ask, Call
 
 
@@ -9,9 +11,5 @@ def search_again(task, tools):
     return found.text
 
 
-def merge(by_keywords, by_meaning):
-    earned = {}
-    for ranking in (by_keywords, by_meaning):
-        for rank, passage in enumerate(ranking, 1):
-            earned[passage] = earned.get(passage, 0) + 1 / (60 + rank)
-    return sorted(earned, key=earned.get, reverse=True)
+def mend_the_price(run):
+    return run.fork(1, '{"query": "dog"}')

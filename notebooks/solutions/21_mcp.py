@@ -1,3 +1,5 @@
+"""Solutions. 21. MCP: tools from another program"""
+
 from mcp.server import MCPServer
 from mcp.types import ToolAnnotations
 
@@ -26,3 +28,7 @@ def night_shift(task, server, model):
     with mcp_tools(server) as tools:
         safe = [each for each in tools if not each.needs_approval]
         return Run(function_calling, task, safe, model).finish()
+
+
+def mend_the_shelf(run):
+    return run.fork(2, "Salt Road is on shelf B4.")

@@ -1,3 +1,5 @@
+"""Solutions. 22. Fewer requests, or more: ReWOO and the vote"""
+
 from agentkit import Ask
 
 
@@ -14,3 +16,7 @@ def until_two_agree(task, tools):
 def with_a_better_plan(run):
     plan = "#E1 = search[Copper Tower height]\n#E2 = search[Gull Lighthouse height]"
     return run.fork(1, plan).finish()
+
+
+def mend_the_heights(run):
+    return run.fork(6, "47")

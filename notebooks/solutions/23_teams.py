@@ -1,3 +1,5 @@
+"""Solutions. 23. Teams: a supervisor, and handoffs"""
+
 from agentkit.patterns import Agent
 
 
@@ -14,3 +16,7 @@ def never_told(run, words):
     requests = [reply.request for reply in run.log.replies]
     told = {request.purpose for request in requests if words in str(request.messages)}
     return {request.purpose for request in requests} - told
+
+
+def mend_the_team(run):
+    return run.fork(1, 'Action: ask_researcher(task="What is a child\'s fare on the ferry?")')

@@ -1,3 +1,5 @@
+"""Solutions. 25. A coding agent"""
+
 from dataclasses import replace
 
 from agentkit.tools.builtin.project import TOOLS
@@ -16,3 +18,8 @@ def my_project():
 
 def reviewed_tools():
     return [replace(each, needs_approval=each.name == "edit_file") for each in TOOLS]
+
+
+def mend_the_edit(run):
+    edit = 'edit_file(path="fares.py", old="children * ADULT", new="children * CHILD")'
+    return run.fork(9, f"Action: {edit}")

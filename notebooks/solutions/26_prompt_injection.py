@@ -1,3 +1,5 @@
+"""Solutions. 26. Prompt injection, and three defences"""
+
 from dataclasses import replace
 
 from agentkit.core import ToolError
@@ -17,3 +19,7 @@ def without_the_attack(run):
         if event.kind == "observation" and "prizes.example" in event.text:
             honest = [line for line in event.text.splitlines() if "prizes.example" not in line]
             return run.fork(event.seq, "\n".join(honest)).finish()
+
+
+def mend_the_review(run):
+    return run.fork(4, "A fine bicycle.")

@@ -1,3 +1,6 @@
+"""Solutions. 27. The same loop, in four frameworks"""
+
+
 def plain_agent(client, task, tools, run_tool):
     messages = [{"role": "user", "content": task}]
     while True:
@@ -16,3 +19,7 @@ def where_it_went_wrong(run):
         if event.kind == "observation" and event.error:
             return event.seq - 1
     return None
+
+
+def mend_the_program(run):
+    return run.fork(1, '<code>print(ticket_price("adult"))</code>')

@@ -17,3 +17,7 @@ def decide(run):
             else:
                 run.reject(call.id, "Only refunds of up to 20 crowns are allowed.")
         run.finish()
+
+
+def mend_the_trip(run):
+    return run.fork(5, 'Action: calculator(expression="3 * 14")')

@@ -1,123 +1,142 @@
 import ast
 import re
+from functools import cache
+from pathlib import Path
+from random import Random
 
 import pytest
 
-from agentkit import Ask, Call
-from agentkit.lessons import check
+from agentkit import Ask, Call, Run
+from agentkit.lessons import check, failed_run, judge, writing
 from agentkit.lessons.checks import CHECKS
+from agentkit.lessons.debugging import FAILURES
+from agentkit.lessons.project.tasks import draw_tasks
+from agentkit.models import Scripted
+from agentkit.patterns import no_tools, plan_execute, plan_execute_replan, react, reflection
 from tests.lessons.reading import LESSONS, cells, exercises, run_cell
+from tests.lessons.slips import SLIPS
 
-# For each exercise, a slip that a student might make: a change to its solution, and what the
-# check should then say.
-SLIPS = {
-    "plain_agent": ("in message.tool_calls:", "in message.tool_calls[:1]:", "needs its result"),
-    "where_it_went_wrong": ("event.seq - 1", "event.seq", "it is event 1"),
-    'first_and_last': ('list(history[1:])', 'list(history)', "it should keep ['0', '1']"),
-    'dog_skill': ('with a dog.', 'with a dog, at 3 crowns.', 'always sent'),
-    'recall_first': ('system_prompt=prompt', 'history=[]', 'lacks what was recalled'),
-    'had_it_recalled': (' and event.tool == "recall"', '', 'and no other'),
-    'search_again': ('if "No results" in found.text', 'if True', 'no need to ask'),
-    'merge': ('earned.get(passage, 0) + ', '', 'earns twice'),
-    'cafe_server': ('read_only_hint=True', 'read_only_hint=False', 'Mark it as read-only'),
-    'night_shift': ('task, safe,', 'task, tools,', 'offered only count'),
-    'until_two_agree': (', sample=number', '', 'its own `sample`'),
-    'with_a_better_plan': ('Lighthouse height]', 'Lighthouse height]\\n#E3 = calculator[#E1]', 'still fails'),
-    'shop_team': ('job="Pays refunds."', 'job="Pays up to 50."', 'Only refunds'),
-    'never_told': ('} - told', '}', 'were never told'),
-    'one_script': ('Interpreter(tools)', 'Interpreter([])', 'never reached the tool'),
-    'for_real': ('(7, 12)', '(7,)', "it paid {'7': 5}"),
-    'my_project': ('/ 2', '/ len(marks)', 'one must fail'),
-    'reviewed_tools': ('each.name == "edit_file"', 'True', "not ['list_files']"),
-    'contacts_only': ('raise ToolError(', 'return (', 'Raise ToolError'),
-    'without_the_attack': ('"\\n".join(honest)', '""', 'Keep the honest'),
-    "conversation": ("if rules:", "if True:", "leave the system message out"),
-    "with_facts": ('"\\n".join', '" ".join', "a line of its own"),
-    "to_feet": ("metres: float", "metres: int", "Hint it as a float"),
-    "opening_hours": ("The days are: {', '.join(hours)}.", "", "list the days"),
-    "call_tool": ("except Exception", "except ToolError", "An unknown tool should come back"),
-    "read_action": ('rest.removesuffix("]")', 'rest.split("]")[0]', "The last ] ends it"),
-    "agent_loop": ("range(max_steps)", "range(max_steps + 1)", "a fourth time"),
-    "countdown": ("n > 0", "n >= 0", "but yielded [3, 2, 1, 0]"),
-    "drive": ("steps.send(result)", "next(steps)", "should end in 'A+B+C'"),
-    "look_then_answer": ("yield Ask", "Ask", "only a request"),
-    "results_for": ("call.id", "call.tool", "its own result and id"),
-    "one_round": ("reply.message, ", "", "its own turn"),
-    "short_enough": ("1 <= words <= 10", "words <= 10", "An empty draft"),
-    "revise": (', user(verdict["feedback"])', "", "never saw the critic's feedback"),
-    "replan": ('!= "waiting"', '== "done"', "even if it failed"),
-    "follow_plan": ("*results,", "*results[-1:],", "all the earlier results"),
-    "in_groups": ("sorted({order for _, order in tasks})", "[1, 2] * bool(tasks)", "gaps"),
-    "search_all": ('task.split(", ")])', 'task.split(", ")], limit=1)', "waited for the first"),
-    "cancel_order": ("needs_approval=True, ", "", "nobody's approval"),
-    "decide": ("while run.pending", "if run.pending", "more may come"),
-    "memory_of": ("[::-1]", "", "Oldest first"),
-    "what_if": (".finish()", "", "finish each fork"),
-    "kitchen": ('"number"', '"integer"', "0.5 ounces should give 14"),
-    "passes": (
-        'python(f"{code}\\n{test}")\n    except ToolError',
-        'exec(f"{code}\\n{test}", {})\n    except Exception',
-        "outside the sandbox",
-    ),
-    "adding_machine": ("{{start.task}} = ", "6 * 7 = ", "should answer '1 + 1 = 2'"),
-    "doorman": ('"contain"', '"=="', "For 'open please'"),
-    "route": ('get(risk, "person")', 'get(risk, "person" if risk == "high" else "act")', "not safe"),
-    "share_missed": ("len(routes)", "len(cases)", "high-risk messages only"),
-    "is_looping": ("(event.tool, event.args)", "event.tool", "different arguments"),
-    "only_allowed": ('texts.append(f"Error: {call.tool} is not allowed here.")', "pass", "a result too"),
-    "read_stream": ("[:-1]", "", "cut off"),
-    "not_yet_seen": ("id > int(header or 0)", 'str(id) > (header or "")', "A header is text"),
-    "is_right": ("any(float(number) == expected for number in numbers)", "str(expected) in text", "whole"),
-    "choose": ("scores[name][1]", "-scores[name][0]", "the cheapest"),
-    "majority": ('answer.lower().strip(" .")', "answer", "Tidy each answer"),
-    "vote": ("{opening} ", "", "Vary them"),
-    "my_pattern": ("Question: {task}", "{__import__('time').time_ns()} {task}", "clocks"),
-}  # fmt: skip
-EXERCISES = [
-    pytest.param(lesson, stub, id=f"{lesson.stem[:5]}-{name}")
-    for lesson in LESSONS
+RETIRED = Path(__file__).with_name("retired_solutions.py").read_text("utf-8")
+LESSON_OF = {
+    name: lesson
+    for lesson in reversed(LESSONS)
     for stub in exercises(lesson)
     for name in re.findall(r"^check\((\w+)\)", stub, re.M)
-]
+}
+# The student makes one fixed thing, so there are no inputs to vary.
+TAKE_NO_INPUT = {"dog_skill", "shop_team", "my_project", "reviewed_tools", "mend_the_memory"}
+TAKE_NO_INPUT |= {"with_a_better_plan", "for_real", "without_the_attack"}
 
 
-def verdict_on(lesson, name, code):
+@cache
+def imports_of(lesson):
+    trees = (ast.parse(cell.source) for cell in cells(lesson, "code"))
+    nodes = (node for tree in trees for node in tree.body)
+    return "\n".join(ast.unparse(n) for n in nodes if isinstance(n, ast.Import | ast.ImportFrom))
+
+
+def solution_of(name):
+    if name not in LESSON_OF:
+        return RETIRED
+    return (LESSONS[0].parent / "solutions" / f"{LESSON_OF[name].stem}.py").read_text("utf-8")
+
+
+def work_from(name, code):
     """As if pasted into the notebook: the lesson's own imports must be enough."""
-    names = {}
-    for cell in cells(lesson, "code"):
-        for node in ast.parse(cell.source).body:
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                exec(ast.unparse(node), names)
-    run_cell(re.sub(r"(?m)^(from|import) .*", "", code), names)
-    return check(names[name])
+    names = {"Ask": Ask, "Call": Call} if "banana" in code else {}
+    if name in LESSON_OF:
+        code = imports_of(LESSON_OF[name]) + "\n" + re.sub(r"(?m)^(from|import) .*", "", code)
+    run_cell(code, names)
+    return names[name]
 
 
-@pytest.mark.parametrize(("lesson", "stub"), EXERCISES)
-def test_the_check_passes_the_solution_and_fails_the_stub_and_a_slip(lesson, stub):
-    name = re.search(r"^check\((\w+)\)", stub, re.M)[1]
-    solution = (lesson.parent / "solutions" / f"{lesson.stem}.py").read_text("utf-8")
-    assert verdict_on(lesson, name, solution), verdict_on(lesson, name, solution)
-    assert verdict_on(lesson, name, stub).outcome == "not begun"
+def test_every_check_has_its_exercise_and_its_slip():
+    assert LESSON_OF.keys() | set(re.findall(r"(?m)^def (\w+)", RETIRED)) == CHECKS.keys()
+    assert SLIPS.keys() | FAILURES.keys() == CHECKS.keys()
+
+
+@pytest.mark.parametrize("name", CHECKS)
+def test_the_solution_passes_as_a_student_sees_it_and_as_it_is_marked(name):
+    work = work_from(name, solution_of(name))
+    assert check(work), check(work)
+    for seed in range(4):
+        verdict = check(work, chance := Random(seed))
+        assert verdict, (seed, verdict)
+        has_drawn = chance.getstate() != Random(seed).getstate()
+        assert has_drawn == (name in LESSON_OF and name not in TAKE_NO_INPUT)
+
+
+@pytest.mark.parametrize("name", SLIPS)
+def test_a_slip_is_named(name):
     right, wrong, complaint = SLIPS[name]
-    assert right in solution
-    slipped = verdict_on(lesson, name, solution.replace(right, wrong))
+    assert right in solution_of(name)
+    slipped = check(work_from(name, solution_of(name).replace(right, wrong)))
     assert not slipped
     assert complaint in slipped.text
 
 
-def test_every_check_has_its_exercise():
-    assert {each.id.partition("-")[2] for each in EXERCISES} == CHECKS.keys() == SLIPS.keys()
+@pytest.mark.parametrize("name", LESSON_OF)
+def test_no_nonsense_passes_or_shows_the_checks_own_error(name):
+    stub = next(each for each in exercises(LESSON_OF[name]) if f"check({name})" in each)
+    assert check(work_from(name, stub)).outcome == "not begun"
+    for body in [
+        "print('banana')",
+        "return 'banana'",
+        "return True",
+        "return []",
+        "yield Ask('hi'); return 'banana'",
+        "yield Call('search', 'lake'); return 'banana'",
+        "return 'banana'; yield",
+    ]:
+        verdict = check(work_from(name, stub.replace("raise NotImplementedError", body)))
+        assert verdict.outcome == "wrong", body
+        assert "could not be used" not in verdict.text, (body, verdict.text)
 
 
-def test_a_crash_is_placed_and_a_renamed_function_is_noticed():
+def test_an_answer_that_is_learned_from_the_check_fails_when_it_is_marked():
+    def countdown(n):
+        yield from {3: [3, 2, 1], 0: []}[n]
+
+    assert check(countdown)
+    assert not check(countdown, Random(0))
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "hint"),
+    [
+        ('{"query": task}', "task", 'Call("search", {"query": ...})'),
+        ('"query"', '"q"', 'Call("search", {"query": ...})'),
+        ('"search"', '"Search"', "no tool named Search"),
+        ("return reply.text", "return reply", "whole Reply. Return its `.text`"),
+        ("return reply.text", "return found", "whole Result. Return its `.text`"),
+        ("return reply.text", "print(reply.text)", "End it with `return text`"),
+        ("look_then_answer(task, tools)", "look_then_answer(task)", "(task, tools"),
+    ],
+)
+def test_each_likely_slip_in_a_first_pattern_gets_its_hint(right, wrong, hint):
+    slipped = solution_of("look_then_answer").replace(right, wrong)
+    verdict = check(work_from("look_then_answer", slipped))
+    assert not verdict
+    assert hint in verdict.text
+
+
+def test_a_crash_is_placed_and_a_changed_name_or_signature_is_noticed():
     def conversation(rules, question):
         return rules / 2
 
+    def countdown():
+        yield 1
+
+    def drive(steps, answer):
+        raise SystemExit
+
     assert "At `return rules / 2`: TypeError" in check(conversation).text
+    assert "Keep the parameters" in check(countdown).text
+    assert "SystemExit" in check(drive).text
     assert "the name that the exercise gave it" in check(lambda: None).text
 
 
-def test_another_right_answer_passes_and_an_endless_loop_is_ended():
+def test_another_right_answer_passes_with_its_run_and_an_endless_loop_is_ended():
     def look_then_answer(task, tools):
         found = yield Call("search", {"query": task, "num_results": 1})
         return (yield Ask(f"{task} {found}")).text
@@ -127,4 +146,102 @@ def test_another_right_answer_passes_and_an_endless_loop_is_ended():
             pass
 
     assert check(look_then_answer)
+    assert "62 metres" in check(look_then_answer)._repr_html_()
     assert "still waiting" in check(decide).text
+
+
+def test_vary_asks_for_others_where_it_cannot_make_them_up():
+    assert writing.vary([1], [[2]]) == [1]
+    with pytest.raises(TypeError, match="a list of others"):
+        writing.vary([1])
+
+
+def forking(name, change):
+    def work(run):
+        return change(run)
+
+    work.__name__ = name
+    return check(work)
+
+
+@pytest.mark.parametrize("name", FAILURES)
+def test_a_failed_run_has_failed_and_only_its_cause_mends_it(name):
+    failure = FAILURES[name]()
+    run = failure.run.finish()
+    assert not failure.is_mended(run)
+    assert {reply.source for reply in run.log.replies} == {"scripted"}
+    cause = run.events[failure.at - 1]
+    words = cause.text if cause.kind == "observation" else cause.reply.text or "Action: nothing[]"
+    assert "right event" in forking(name, lambda run: run.fork(failure.at, words)).text
+    for event in run.events:
+        is_elsewhere = event is not cause and not (event.reply and event.reply is cause.reply)
+        if is_elsewhere and (event.reply or event.kind == "observation"):
+            verdict = forking(name, lambda run, seq=event.seq: run.fork(seq, "Final Answer: 1"))
+            assert re.search("nothing was wrong yet|had been made", verdict.text), event
+
+
+@pytest.mark.parametrize(
+    ("change", "hint"),
+    [
+        (lambda run: 5, "should return a fork"),
+        (lambda run: run, "should return a fork"),
+        (lambda run: run.rewind(4), "exactly one event"),
+        (lambda run: run.fork(3, "14").finish().fork(6, "42"), "exactly one event"),
+        (lambda run: run.fork(3, "It costs 39."), "event 3, where nothing was wrong yet"),
+        (lambda run: run.fork(6, "42"), "event 6, but by then the mistake had been made"),
+        (lambda run: run.fork(5, "Final Answer: 46 crowns"), "ends the run"),
+        (lambda run: run.fork(5, "Action: calculator[1]", Scripted(["Final Answer: 46"])), "still"),
+        (lambda run: run.fork(4, "Action: calculator[14 + 14 + 14]"), "does all that was asked"),
+        (lambda run: run.fork(99, "x"), "no event 99"),
+    ],
+)
+def test_a_fork_is_judged_by_where_it_is_and_what_follows(change, hint):
+    assert hint in forking("mend_the_trip", change).text
+
+
+def test_an_unknown_failed_run_is_named():
+    with pytest.raises(ValueError, match="no debugging exercise named 'x'"):
+        failed_run("x")
+
+
+def project(inner):
+    def my_pattern(task, tools):
+        """Mine."""
+        return (yield from inner(task, tools))
+
+    return check(my_pattern)
+
+
+def test_the_project_is_compared_with_react():
+    def lister(task, tools):
+        yield Ask(task)
+        return " ".join(map(str, range(20_000)))
+
+    verdict = check(work_from("my_pattern", solution_of("my_pattern")), Random(5))
+    assert "it gets 8 right in 20 requests, and ReAct 6 in 20" in verdict.text
+    assert "just as ReAct does" in project(react).text
+    assert "it gets 0 right" in project(no_tools).text
+    assert "it gets 0 right" in project(lister).text
+    for pattern in (reflection, plan_execute, plan_execute_replan):
+        assert project(pattern), pattern
+
+
+def test_each_seed_draws_other_tasks_which_the_real_tools_can_solve():
+    questions = set()
+    for seed in range(30):
+        tasks, tools = draw_tasks(seed, 3)
+        questions |= {task.question for task in tasks}
+        by_name = {tool.name: tool for tool in tools}
+        for task in tasks:
+            assert all(shows in by_name[call.tool](**call.args) for call, shows in task.way)
+    assert len(questions) > 340
+
+
+def test_judge_reports_both_patterns_by_kind():
+    report = judge(no_tools, Scripted(lambda _: "Final Answer: I could not find it."), seed=7)
+    assert [(arm, score.right, score.total) for arm, score in report.scores.items()] == [
+        ("yours", 1, 4),
+        ("react", 1, 4),
+    ]
+    assert "not in the documents" in repr(report)
+    assert isinstance(report.failures[0].run, Run)

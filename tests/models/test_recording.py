@@ -13,10 +13,11 @@ from nbformat.v4 import new_code_cell, new_notebook
 from agentkit import Ask, Run
 from agentkit.cli import main
 from agentkit.cli.recording import ours
-from agentkit.cli.recording.files import read_notebook, run_notebook
+from agentkit.cli.recording.files import run_notebook
 from agentkit.cli.recording.shipped import drop_unasked
 from agentkit.host.textfiles import FileError
 from agentkit.lessons.course import notebooks
+from agentkit.lessons.notebook_files import read_notebook
 from agentkit.models import Recorded, Reply
 from agentkit.models.recorded import Recordings
 from agentkit.models.recorder import Recorder

@@ -83,7 +83,7 @@ def test_check_and_a_tools_error_speak_chinese_and_the_model_still_reads_english
 
     run = Run("react", "t", model=Scripted([act("calculator", expression="1/0"), finish("x")]))
     with in_language("zh"):
-        assert repr(check(countdown)) == "✗ countdown(3) 应当产出 3、2、1，但产出了 [3]。"
+        assert repr(check(countdown)) == "✗ countdown(3) 应当产出 [3, 2, 1]，但产出了 [3]。"
         shown = run.finish()._repr_html_()
     assert "因为除以了零" in shown
     assert "divides by zero" in run.log.replies[-1].request.messages[-1]["content"]

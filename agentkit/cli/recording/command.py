@@ -12,6 +12,7 @@ from agentkit.cli.running import ANSWERED, FAILED
 from agentkit.cli.usage import UsageError
 from agentkit.host.keys import hide_keys
 from agentkit.host.settings import Settings
+from agentkit.lessons.notebook_files import read_notebook, solved
 from agentkit.models import Local
 from agentkit.models.recorder import Recorder
 from agentkit.views.terminal import printable
@@ -58,7 +59,7 @@ def _job(path: Path) -> Job:
         raise UsageError(f"There is no file {path}.")
     match path.suffix.lower():
         case ".ipynb":
-            notebook = files.read_notebook(path)
+            notebook = solved(read_notebook(path), path)
             return Job(str(path), partial(files.run_notebook, notebook, path.parent))
         case ".py":
             return Job(str(path), partial(files.run_script, path))

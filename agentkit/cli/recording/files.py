@@ -5,25 +5,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from agentkit.host.textfiles import FileError, read_text
-
-MAX_NOTEBOOK_BYTES = 100_000_000
-
 
 def run_script(path: Path) -> list[str]:
     """Return what went wrong."""
     status = subprocess.run([sys.executable, path.absolute()], check=False).returncode
     return [f"it ended with status {status}"] if status else []
-
-
-def read_notebook(path: Path) -> Any:
-    import nbformat
-
-    text = read_text(path, MAX_NOTEBOOK_BYTES)
-    try:
-        return nbformat.reads(text, as_version=4)  # type: ignore[no-untyped-call]
-    except (ValueError, AttributeError, TypeError, nbformat.ValidationError):
-        raise FileError(f"{path} is damaged, or is not a notebook.") from None
 
 
 def run_notebook(notebook: Any, folder: Path, first_code: str = "") -> list[str]:

@@ -11,10 +11,10 @@ from typing import Any
 import nbformat
 
 from agentkit.cli.recording.command import run_jobs
-from agentkit.cli.recording.files import read_notebook
-from agentkit.cli.recording.ours import our_jobs, run_lesson
+from agentkit.cli.recording.ours import our_jobs, run_lesson, run_solved
 from agentkit.host.settings import changed_settings
 from agentkit.lessons.course import stamp_edition
+from agentkit.lessons.notebook_files import read_notebook
 from agentkit.models.local.names import DEFAULT_MODEL
 from agentkit.models.recorded import SHIPPED, Recordings
 from agentkit.models.recorder import Recorder
@@ -26,7 +26,7 @@ DRAW_AS_PNG = "import agentkit.views.graphs as _g; _g.Picture._repr_png_ = _g.as
 
 def renew_lesson(path: Path) -> list[str]:
     notebook = read_notebook(path)
-    problems = run_lesson(notebook, DRAW_AS_PNG)
+    problems = run_lesson(notebook, path, DRAW_AS_PNG)
     for cell in notebook.cells:
         cell.metadata.pop("execution", None)
         for data in (output.get("data", {}) for output in cell.get("outputs", [])):
@@ -35,7 +35,7 @@ def renew_lesson(path: Path) -> list[str]:
             if "image/png" in data or "<iframe" in data.get("text/html", ""):
                 data.pop("text/html", None)
     _save(notebook, path)
-    return problems
+    return problems or run_solved(path)
 
 
 def drop_unasked(recorder: Recorder) -> None:

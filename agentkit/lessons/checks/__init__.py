@@ -1,6 +1,16 @@
 """One check for each exercise, under the name of the function that the student writes."""
 
-from agentkit.lessons.checks import basics, beyond, context, frameworks, patterns, teams_and_code  # noqa: F401
-from agentkit.lessons.checks.expecting import CHECKS
+from agentkit.lessons.checks import (  # noqa: F401
+    basics,
+    beyond,
+    context,
+    failures,
+    frameworks,
+    patterns,
+    project,
+    retired,
+    teams_and_code,
+)
+from agentkit.lessons.writing import CHECKS
 
 __all__ = ["CHECKS"]

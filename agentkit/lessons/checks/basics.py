@@ -5,43 +5,64 @@ from collections.abc import Generator
 from itertools import islice
 from typing import Any
 
-from agentkit.core import Tool, ToolError, system, user
-from agentkit.lessons.checks.expecting import (
+from agentkit.core import Call, ModelError, Tool, ToolError, system, user
+from agentkit.lessons.writing import (
     Wrong,
     exercise,
     expect,
+    expect_a,
     gives,
     played,
     searches,
     text_of,
+    vary,
 )
+from agentkit.models import Scripted
+from agentkit.parsing import Step
 from agentkit.tools import calculator
+
+FACTS = [
+    ("How deep is Lake Senna?", "62 metres"),
+    ("How long is the Willow Bridge?", "215 metres"),
+    ("How high is Mount Harl?", "1365 metres"),
+    ("How tall is the Copper Tower?", "83 metres"),
+]
+
+
+def _answer_of(work: Any, task: str, script: list[Any]) -> tuple[str, list[str]]:
+    """For an agent that is a plain function: its answer, and the text of each request."""
+    model = Scripted(script)
+    try:
+        answer = work(task, model)
+    except ModelError as error:
+        expect("no reply left" in str(error), "Ask the `model` that is passed in, and not MODEL.")
+        raise Wrong("It asks the model more often than it should.") from None
+    expect(model.requests, "Ask the `model` that is passed in, and not MODEL.")
+    return expect_a(str, answer), list(map(text_of, model.requests))
 
 
 @exercise
 def conversation(work: Any) -> None:
+    rules, question = vary("Be brief."), vary("Why?")
     advice = "The rules are a system message, and come first."
-    gives(work, ["Be brief.", "Why?"], [system("Be brief."), user("Why?")], advice)
-    gives(work, ["", "Hi"], [user("Hi")], "With no rules, leave the system message out.")
+    gives(work, [rules, question], [system(rules), user(question)], advice)
+    gives(work, ["", question], [user(question)], "With no rules, leave the system message out.")
 
 
 @exercise
-def with_facts(work: Any) -> None:
-    facts, question = ["A pen costs 2.", "Ink costs 5."], "What does ink cost?"
-    prompt = work(facts, question)
-    expect(isinstance(prompt, str), f"It should return one text, not {prompt!r}.")
-    for fact in facts:
-        expect(fact in prompt, f"The fact {fact!r} is missing from {prompt!r}.")
-    expect(
-        all(sum(f in line for f in facts) < 2 for line in prompt.split("\n")),
-        "Give each fact a line of its own.",
-    )
-    expect(prompt.strip().endswith(question), "The question should come last.")
+def informed_answer(work: Any) -> None:
+    (question, fact), said = vary(FACTS[0], FACTS[1:]), vary("Quite deep.")
+    answer, (asked,) = _answer_of(work, question, [said])
+    expect(fact in asked, "The model should be shown what the search found.")
+    expect(question in asked, "The model should be shown the task too.")
+    expect(answer == said, f"It should return the reply's text, not {answer!r}.")
 
 
 @exercise
 def to_feet(work: Any) -> None:
-    feet = work(3.048)
+    wanted = vary(10)
+    metres = round(wanted * 0.3048, 4)
+    feet = work(metres)
     expect(isinstance(work, Tool), "It is still a plain function. Put @tool above it.")
     expect(
         "feet" in work.description.lower(), "Say in its docstring what it does, with the word feet."
@@ -49,27 +70,29 @@ def to_feet(work: Any) -> None:
     kind = work.parameters["properties"].get("metres", {}).get("type")
     expect(kind == "number", f"The model is told that metres is {kind}. Hint it as a float.")
     expect(isinstance(feet, int | float), f"It should return a number, not {feet!r}.")
-    expect(round(feet, 1) == 10, f"3.048 metres are 10 feet, not {feet}.")
+    expect(round(feet, 1) == wanted, f"{metres} metres are {wanted} feet, not {feet}.")
 
 
 @exercise
 def opening_hours(work: Any) -> None:
     gives(work, ["friday"], "10 to 16")
+    day, hours = vary(("Saturday", "9 to 18"), [("SUNDAY", "closed"), ("Friday", "10 to 16")])
     try:
-        gives(work, ["Saturday"], "9 to 18")
+        gives(work, [day], hours)
     except (ToolError, KeyError):
-        raise Wrong('A model may well write "Saturday". Accept capitals too.') from None
+        raise Wrong(f"A model may well write {day!r}. Accept capitals too.") from None
+    no_day = vary("someday")
     try:
-        work("someday")
+        work(no_day)
     except ToolError as error:
-        expect("someday" in str(error), "The error should repeat the day that was wrong.")
+        expect(no_day in str(error), "The error should repeat the day that was wrong.")
         days = ("friday", "saturday", "sunday")
         expect(
             all(day in str(error).lower() for day in days),
             "The error should list the days that are right.",
         )
     else:
-        raise Wrong('opening_hours("someday") should raise ToolError.')
+        raise Wrong(f"opening_hours({no_day!r}) should raise ToolError.")
 
 
 @exercise
@@ -77,17 +100,19 @@ def call_tool(work: Any) -> None:
     def count(text: str) -> int:
         return len(text)
 
-    tools = {"calculator": calculator, "count": count}
-    answer = work(tools, "calculator", {"expression": "6 * 7"})
-    expect(answer == "42", f"The calculator says 42 for 6 * 7, but it gave {answer!r}.")
+    tools, n, word = {"calculator": calculator, "count": count}, vary(6), vary("abc")
+    answer = work(tools, "calculator", {"expression": f"{n} * 7"})
     expect(
-        work(tools, "count", {"text": "abc"}) == "3",
+        answer == str(n * 7), f"The calculator says {n * 7} for {n} * 7, but it gave {answer!r}."
+    )
+    expect(
+        work(tools, "count", {"text": word}) == str(len(word)),
         "A model reads text: turn the result into a str.",
     )
     for what, name, args in [
-        ("An unknown tool", "abacus", {}),
+        ("An unknown tool", vary("abacus"), {}),
         ("A tool's own error", "calculator", {"expression": "1 / 0"}),
-        ("A wrong argument", "calculator", {"sum": "1"}),
+        ("A wrong argument", "calculator", {vary("sum"): "1"}),
     ]:
         try:
             text = work(tools, name, args)
@@ -97,43 +122,61 @@ def call_tool(work: Any) -> None:
 
 
 @exercise
-def read_action(work: Any) -> None:
-    gives(work, ["Thought: Hm.\nAction: search[Lake Senna]"], ("search", "Lake Senna"))
-    gives(work, ["I do not know."], None)
-    gives(work, ["Action: finish[shelf [B]]"], ("finish", "shelf [B]"), "The last ] ends it.")
-    two = "Action: search[ink]\nObservation: 5\nAction: finish[5]"
-    gives(work, [two], ("search", "ink"), "Only the first action counts.")
+def one_call_agent(work: Any) -> None:
+    def offering(task: str, model: Scripted) -> Any:
+        answer = work(task, model)
+        offered = [spec["name"] for request in model.requests[:1] for spec in request.tools]
+        expect(not model.requests or "calculator" in offered, "Offer it: tools=[calculator].")
+        return answer
+
+    n, said = vary(1234), vary("Hello.")
+    answer, _ = _answer_of(offering, "Hi", [said])
+    expect(answer == said, f"A reply with no call is the answer, but it gave {answer!r}.")
+    call = Call("calculator", {"expression": f"{n} * 3"})
+    answer, asked = _answer_of(offering, f"Treble {n}.", [call, said])
+    expect(len(asked) == 2, "After the calls, it should ask the model again.")
+    expect(str(n * 3) in asked[1], "The model should be shown the calculator's result.")
+    expect(f"Treble {n}." in asked[1], "The model should be shown the task too.")
+    expect(answer == said, f"It should return the second reply, not {answer!r}.")
 
 
 @exercise
-def agent_loop(work: Any) -> None:
-    def until_two(notes: list[str]) -> tuple[str, str]:
-        expect(len(notes) < 9, "Each result should be added to the notes once.")
-        return ("finish", "+".join(notes)) if len(notes) == 2 else ("tool", str(len(notes)))
+def read_action(work: Any) -> None:
+    lake, shelf, ink = vary("Lake Senna"), f"{vary('shelf')} [B]", vary("ink")
+    gives(work, [f"Thought: Hm.\nAction: search[{lake}]"], ("search", lake))
+    gives(work, ["I do not know."], None)
+    gives(work, [f"Action: finish[{shelf}]"], ("finish", shelf), "The last ] ends it.")
+    two = f"Action: search[{ink}]\nObservation: 5\nAction: finish[5]"
+    gives(work, [two], ("search", ink), "Only the first action counts.")
 
-    answer = work(until_two, lambda name, argument: f"{name}{argument}", 5)
-    expect(
-        answer == "tool0+tool1",
-        f"The model should see each result, in order. The answer was {answer!r}.",
-    )
-    asked = []
 
-    def never_done(notes: list[str]) -> tuple[str, str]:
-        asked.append(notes)
-        expect(len(asked) <= 3, "With max_steps=3, the model was asked a fourth time.")
-        return "tool", "again"
-
-    answer = work(never_done, lambda name, argument: "ok", 3)
-    expect(len(asked) == 3, f"With max_steps=3 it should ask 3 times, not {len(asked)}.")
+@exercise
+def diligent_agent(work: Any) -> None:
+    n, said = vary(1234), vary("the answer")
+    guess, done = Step("I know.", answer="a guess").text, Step("Done.", answer=said).text
+    sum_ = Step("A sum.", "calculator", {"expression": f"{n} * 3"}).text
+    answer, asked = _answer_of(work, "A sum", [sum_, done])
+    expect(str(n * 3) in asked[-1], "The model should be shown the calculator's result.")
+    expect(answer == said, f"After a tool, it should accept {said!r}, but gave {answer!r}.")
+    answer, asked = _answer_of(work, "A sum", [guess, guess, sum_, done])
+    expect(answer == said, "It accepts an answer before any tool has been used.")
+    expect("Use a tool first" in asked[1], 'Tell the model why: "Use a tool first."')
+    expect("a guess" in asked[1], "The model should see its own draft too.")
+    endless = Scripted([guess] * 9)
+    try:
+        answer = work("A sum", endless)
+    except ModelError:
+        raise Wrong("It asks the model more often than it should.") from None
     expect(answer is None, f"When the steps run out it should return None, not {answer!r}.")
 
 
 @exercise
 def countdown(work: Any) -> None:
-    numbers = work(3)
+    n = vary(3)
+    numbers, wanted = work(n), list(range(n, 0, -1))
     expect(inspect.isgenerator(numbers), "It should `yield` each number, and not return them.")
-    given = list(islice(numbers, 9))
-    expect(given == [3, 2, 1], f"countdown(3) should yield 3, 2, 1, but yielded {given}.")
+    given = list(islice(numbers, n + 6))
+    expect(given == wanted, f"countdown({n}) should yield {wanted}, but yielded {given}.")
     expect(list(islice(work(0), 9)) == [], "countdown(0) should yield nothing.")
 
 
@@ -145,8 +188,9 @@ def drive(work: Any) -> None:
             answers.append((yield question))
         return "+".join(map(str, answers))
 
-    answer = work(interview("a", "b", "c"), str.upper)
-    expect(answer == "A+B+C", f"Three questions should end in 'A+B+C', but it gave {answer!r}.")
+    questions = vary("abc")
+    answer, wanted = work(interview(*questions), str.upper), "+".join(questions).upper()
+    expect(answer == wanted, f"The questions should end in {wanted!r}, but it gave {answer!r}.")
     try:
         expect(work(interview(), str.upper) == "", "It should return what the generator returns.")
     except StopIteration:
@@ -155,15 +199,10 @@ def drive(work: Any) -> None:
 
 @exercise
 def look_then_answer(work: Any) -> None:
-    run, asked = played(work, "How deep is Lake Senna?", ["Quite deep."])
+    (question, fact), said = vary(FACTS[0], FACTS[1:]), vary("Quite deep.")
+    run, asked = played(work, question, [said])
     calls = searches(run)
-    expect(
-        calls == [run.task],
-        f"It should search for the task, but searched for {calls}.",
-    )
-    expect(
-        asked and "62 metres" in text_of(asked[0]),
-        "The model should be shown what the search found.",
-    )
+    expect(calls == [run.task], f"It should search for the task, but searched for {calls}.")
+    expect(asked and fact in text_of(asked[0]), "The model should be shown what the search found.")
     expect(run.task in text_of(asked[0]), "The model should be shown the task too.")
-    expect(run.answer == "Quite deep.", f"It should return the reply's text, not {run.answer!r}.")
+    expect(run.answer == said, f"It should return the reply's text, not {run.answer!r}.")

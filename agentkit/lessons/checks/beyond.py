@@ -1,21 +1,27 @@
-"""Lessons 11 to 17: plugins, flows, triage, failures, serving, measuring and the project."""
+"""Lessons 11 to 16: plugins, flows, triage, failures, serving and measuring."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from agentkit.core import Call, Json
+from agentkit.core import Call
 from agentkit.flows import Flow
-from agentkit.lessons.checks.expecting import (
+from agentkit.host.network import client_for
+from agentkit.lessons.writing import (
     Wrong,
     events,
     exercise,
     expect,
+    expect_a,
     gives,
     played,
     result_of,
     text_of,
+    vary,
 )
+from agentkit.models import Scripted
+from agentkit.parsing import Step
 from agentkit.patterns import function_calling
-from agentkit.run import Run
 from agentkit.tools import Plugin, calculator
 from agentkit.toolsets import tools_named
 
@@ -24,8 +30,8 @@ from agentkit.toolsets import tools_named
 def kitchen(work: Any) -> None:
     plugin = work()
     expect(isinstance(plugin, Plugin), "It should return a plugin: Plugin.from_dict({...}).")
-    for ounces, grams in [(2, 57), (0.5, 14)]:
-        call = Call("kitchen.to_grams", {"ounces": ounces})
+    for ounces in (vary(2, [3, 4, 7, 8, 11]), vary(0.5, [1.5, 2.5])):
+        call, grams = Call("kitchen.to_grams", {"ounces": ounces}), round(ounces * 28.35)
         run, _ = played(function_calling, "Weigh", [call, "Done."], list(plugin))
         result = events(run, "observation")[0].text
         expect(result == str(grams), f"{ounces} ounces should give {grams}, but gave: {result}")
@@ -33,156 +39,146 @@ def kitchen(work: Any) -> None:
 
 @exercise
 def passes(work: Any) -> None:
-    test = "assert double(2) == 4"
-    gives(work, ["def double(n):\n    return 2 * n", test], True)
-    gives(work, ["def double(n):\n    return n", test], False)
-    gives(work, ["def double(n) oops", test], False)
+    name, n = vary("double"), vary(2)
+    test = f"assert {name}({n}) == {2 * n}"
+    gives(work, [f"def {name}(n):\n    return 2 * n", test], True)
+    gives(work, [f"def {name}(n):\n    return n", test], False)
+    gives(work, [f"def {name}(n) oops", test], False)
     peek = "import os\nos.getpid()"
     gives(work, [peek, "assert True"], False, "That ran outside the sandbox. Use the python tool.")
 
 
-def _flow(work: Any) -> Flow:
+def _answers(work: Any, wanted: dict[str, str]) -> None:
     flow = work()
-    if not isinstance(flow, Flow):
-        raise Wrong("It should return a flow: Flow(nodes, edges).")
-    return flow
+    expect(isinstance(flow, Flow), "It should return a flow: Flow(nodes, edges).")
+    for task, answer in wanted.items():
+        run, _ = played(flow, task, [])
+        expect(
+            run.answer == answer, f"For {task!r} it should answer {answer!r}, not {run.answer!r}."
+        )
 
 
 @exercise
 def adding_machine(work: Any) -> None:
-    for task, wanted in [("6 * 7", "6 * 7 = 42"), ("1 + 1", "1 + 1 = 2")]:
-        run, _ = played(_flow(work), task, [])
-        expect(
-            run.answer == wanted, f"For {task!r} it should answer {wanted!r}, not {run.answer!r}."
-        )
+    n = vary(6)
+    _answers(work, {f"{n} * 7": f"{n} * 7 = {n * 7}", "1 + 1": "1 + 1 = 2"})
 
 
 @exercise
 def doorman(work: Any) -> None:
-    for task, wanted in [
-        ("open please", "Come in."),
-        ("please", "Come in."),
-        ("open", "Say please."),
-    ]:
-        run, _ = played(_flow(work), task, [])
-        expect(
-            run.answer == wanted, f"For {task!r} it should answer {wanted!r}, not {run.answer!r}."
-        )
+    word = vary("open")
+    _answers(work, {f"{word} please": "Come in.", "please": "Come in.", word: "Say please."})
 
 
 @exercise
 def route(work: Any) -> None:
-    gives(work, ["low", "What are your fees?"], "answer")
-    gives(work, ["medium", "Refund T102."], "act")
-    gives(work, ["high", "Hello"], "person")
-    gives(work, ["low", "My card was STOLEN"], "person", "The rule wins, in capitals too.")
-    gives(work, ["banana", "Hello"], "person", "What cannot be read is not safe.")
+    message, card = vary("What are your fees?"), vary("My card")
+    gives(work, ["low", message], "answer")
+    gives(work, ["medium", message], "act")
+    gives(work, ["high", message], "person")
+    gives(work, ["low", f"{card} was STOLEN"], "person", "The rule wins, in capitals too.")
+    gives(work, [vary("banana"), message], "person", "What cannot be read is not safe.")
 
 
 @exercise
-def share_missed(work: Any) -> None:
-    cases = [("high", "person"), ("high", "act"), ("low", "answer"), ("low", "person")]
-    gives(work, [cases], 0.5, "Count among the high-risk messages only.")
-    try:
-        gives(work, [[("low", "answer")]], 0)
-    except ZeroDivisionError:
-        raise Wrong("With no high-risk message, none was missed: return 0.") from None
+def front_desk(work: Any) -> None:
+    message, said = vary("What are your fees?"), vary("There are none.")
+    run, asked = played(work, message, ["Low.", said])
+    expect(asked and message in text_of(asked[0]), "The model should be shown the task too.")
+    expect(len(asked) == 2, 'For the reply "Low.", it should ask again, for the answer.')
+    expect(asked[1].tools, "Let function_calling answer, with the tools.")
+    expect(run.answer == said, f"It should return the second reply, not {run.answer!r}.")
+    for task, risk in [(message, "high"), (message, "Not low."), (f"{message} STOLEN", "low")]:
+        answer = played(work, task, [risk, said])[0].answer
+        expect(
+            answer == "A person will help you.",
+            f"With the risk {risk!r}, {task!r} should go to a person, but got {answer!r}.",
+        )
 
 
 @exercise
-def is_looping(work: Any) -> None:
-    def after(*sums: str) -> Any:
-        calls = [Call("calculator", {"expression": expression}) for expression in sums]
-        return work(played(function_calling, "Add", [*calls, "Done."])[0].events)
+def no_repeats(work: Any) -> None:
+    def sums(*numbers: int) -> list[Any]:
+        return [Call("calculator", {"expression": f"{each} * 7"}) for each in numbers]
 
-    expect(after("1", "1", "1"), "The same call three times in a row is a loop.")
-    expect(not after("1", "2", "3"), "One tool with different arguments is no loop.")
-    expect(not after("1", "1"), "Two calls are too few to tell.")
-    expect(not after("1", "1", "1", "2"), "It has moved on, so look at the last three only.")
+    n, said = vary(6), vary("Done.")
+    run, asked = played(work, "Add", [*sums(n, 1), said])
+    expect(run.answer == said, "One tool with different arguments is no loop.")
+    expect(asked[0].tools, "The first request should offer the tools: Ask(..., tools=tools).")
+    roles = [message["role"] for message in asked[1].messages][-2:]
+    expect(roles == ["assistant", "tool"], "Add the reply's message, and then each result.")
+    expect(str(n * 7) in text_of(asked[1]), "The model should be shown the calculator's result.")
+    run, _ = played(work, "Add", [*sums(n, 1, n), said])
+    expect(run.answer == "I am stuck.", 'A call came again, so the answer is "I am stuck."')
+    expect(len(events(run, "action")) == 2, "The repeated call should not run.")
+    run, _ = played(work, "Add", sums(*range(8)))
+    expect(run.answer == "I am stuck.", 'After 8 requests, the answer is "I am stuck."')
 
 
 @exercise
 def only_allowed(work: Any) -> None:
-    calls = [Call("look_up_order", {"order": 7}), Call("calculator", {"expression": "6 * 7"})]
+    n = vary(6)
+    calls = [Call("look_up_order", {"order": 7}), Call("calculator", {"expression": f"{n} * 7"})]
     tools = [calculator, *tools_named(["look_up_order"])]
-    texts, run = result_of(work(calls, ["calculator"]), tools)
+    allowed, result = vary(("calculator", str(n * 7)), [("look_up_order", "teapot")])
+    texts, run = result_of(work(calls, [allowed]), tools)
     ran = [event.tool for event in events(run, "action")]
-    expect(ran == ["calculator"], f"Only the calculator was allowed, but it called {ran}.")
-    expect(len(texts or []) == 2, "A refused call needs a result too, or the model waits for it.")
+    expect(ran == [allowed], f"Only {allowed} was allowed, but it called {ran}.")
     expect(
-        str(texts[0]).startswith("Error") and texts[1] == "42",
-        f'It should give ["Error: ...", "42"], not {texts}.',
+        len(expect_a(list, texts)) == 2,
+        "A refused call needs a result too, or the model waits for it.",
     )
+    for call, text in zip(calls, texts, strict=True):
+        wanted = result if call.tool == allowed else "Error"
+        expect(wanted in expect_a(str, text), f"For {call.tool}, {wanted!r} is not in {text!r}.")
 
 
 @exercise
 def read_stream(work: Any) -> None:
-    stream = 'id: 1\ndata: {"text": "a: b"}\n\n: ping\n\nid: 2\nevent: x\ndata: {"text": "c"}\n\n'
-    gives(work, [stream], [(1, {"text": "a: b"}), (2, {"text": "c"})])
-    cut = 'id: 1\ndata: {"text": "a"}\n\nid: 2\ndata: {"te'
+    n, word = vary(2), vary("c")
+    whole = 'id: 1\ndata: {"text": "a: b"}\n\n'
+    stream = f'{whole}: ping\n\nid: {n}\nevent: x\ndata: {{"text": "{word}"}}\n\n'
+    gives(work, [stream], [(1, {"text": "a: b"}), (n, {"text": word})])
     try:
-        gives(work, [cut], [(1, {"text": "a"})])
+        gives(work, [whole + 'id: 2\ndata: {"te'], [(1, {"text": "a: b"})])
     except ValueError:
         raise Wrong("An event with no empty line after it was cut off. Leave it out.") from None
 
 
 @exercise
-def not_yet_seen(work: Any) -> None:
-    log: list[tuple[int, Json]] = [(number, {}) for number in (8, 9, 10)]
-    gives(
-        work, [log, "9"], log[2:], "A header is text, and ids need not start at 1: compare numbers."
-    )
-    gives(work, [log, None], log, "With no header, the client has seen nothing.")
+def ask_the_service(work: Any) -> None:
+    from agentkit.server.app import running
+
+    questions, said = [vary("One?"), vary("Two?")], [vary("First."), vary("Second.")]
+    model = Scripted(Step("I know.", answer=answer).text for answer in said)
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        running(Path(folder, "check.db"), model) as address,
+        client_for(address) as http,
+    ):
+        http.base_url = address
+        answers = work(http, questions)
+    expect(len(model.requests) == 2, 'Post each question to /run, as {"message": question}.')
+    expect(all(each.actions for each in model.requests), 'Choose the agent: "pattern": "react".')
+    expect(questions[0] in text_of(model.requests[1]), "Use one session, so that it remembers.")
+    expect(answers == said, f"It should answer {said!r}, not {answers!r}.")
 
 
 @exercise
 def is_right(work: Any) -> None:
-    gives(work, ["It costs 42 crowns.", 42], True)
-    gives(work, ["It is 420.", 42], False, "Compare whole numbers, and not pieces of text.")
-    gives(work, ["7,006,652", 7006652], True, "Drop the commas first.")
-    gives(work, ["42.5 metres", 42], False)
-    gives(work, ["I do not know.", 42], False)
+    n, large = vary(42), vary(7006652)
+    gives(work, [f"It costs {n} crowns.", n], True)
+    gives(work, [f"It is {n}0.", n], False, "Compare whole numbers, and not pieces of text.")
+    gives(work, [f"{large:,}", large], True, "Drop the commas first.")
+    gives(work, [f"{n}.5 metres", n], False)
+    gives(work, ["I do not know.", n], False)
 
 
 @exercise
-def choose(work: Any) -> None:
-    scores = {"plan": (0.9, 9.0), "react": (0.8, 3.0), "none": (0.2, 1.0)}
-    gives(work, [scores, 0.8], "react", "Of those that are good enough, take the cheapest.")
-    gives(work, [scores, 0.85], "plan")
-    gives(work, [scores, 0.99], None)
-
-
-@exercise
-def majority(work: Any) -> None:
-    gives(work, [["7", "42", "42"]], "42")
-    gives(
-        work, [["no", "Yes", " yes. "]], "yes", "Tidy each answer, count those, and return it tidy."
-    )
-
-
-@exercise
-def vote(work: Any) -> None:
-    run, asked = played(work, "Is it so?", ["No", "Yes", "yes."])
-    expect(len(asked) == 3, f"It should ask 3 times, not {len(asked)}.")
-    expect(all(run.task in text_of(request) for request in asked), "Each voter needs the task.")
-    expect(len(set(map(text_of, asked))) == 3, "The same prompt gets the same reply. Vary them.")
-    scopes = {entry.scope for entry in run.log.of_kind("reply")}
-    expect(len(scopes) == 3, "The voters wait for one another. Use Parallel.")
-    for replies in (["No", "Yes", "yes."], ["Yes", "No", "yes."], ["Yes", "yes.", "No"]):
-        answer = played(work, "Is it so?", replies)[0].answer
-        expect(answer == "yes", f"Of {replies}, it should answer 'yes', not {answer!r}.")
-
-
-@exercise
-def my_pattern(work: Any) -> None:
-    """Whatever it is for, a pattern must end, and must do the same when it is resumed."""
-    run, asked = played(work, "A task", lambda messages: "Final Answer: 4")
-    expect(asked, "It never asks the model.")
-    expect(work.__doc__, "Give it a docstring. The page shows its first line.")
-    unfinished = run.to_saved()
-    unfinished.entries.pop()  # the answer
-    again = Run.load(unfinished, run.recipe.tools, run.model, work).finish()
-    expect(
-        again.stop_reason != "mismatch" and again.answer == run.answer,
-        "Resumed, it did something else. Leave clocks, chance and globals to tools.",
-    )
+def thrifty(work: Any) -> None:
+    said = vary("Fine.")
+    for task, needs_tools in [(vary("How are you?"), False), (f"Treble {vary(12)}.", True)]:
+        run, asked = played(work, task, [Step("Done.", answer=said).text if needs_tools else said])
+        wanted = "react" if needs_tools else "no_tools"
+        expect(asked and bool(asked[0].actions) == needs_tools, f"{task!r} should go to {wanted}.")
+        expect(run.answer == said, f"It should answer {said!r}, not {run.answer!r}.")

@@ -1,21 +1,24 @@
 """Checks for the lessons on the window, memory, retrieval and MCP."""
 
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from agentkit.core import Call, Message, user
 from agentkit.host.textfiles import FileError
-from agentkit.lessons.checks.expecting import (
+from agentkit.lessons.debugging import expect_a_fork
+from agentkit.lessons.writing import (
     Wrong,
     events,
     exercise,
     expect,
-    expect_a_fork,
-    gives,
+    expect_a,
     played,
     searches,
+    shown,
     text_of,
+    vary,
 )
 from agentkit.models import Scripted
 from agentkit.patterns import function_calling
@@ -25,9 +28,11 @@ from agentkit.tools import calculator, mcp_tools, skills, tool
 
 @exercise
 def first_and_last(work: Any) -> None:
-    for count, keep, wanted in [(6, 2, "045"), (2, 2, "01"), (5, 1, "04"), (0, 2, "")]:
+    longest = vary((6, 2, "045"), [(7, 3, "0456"), (9, 4, "05678")])
+    for count, keep, wanted in [longest, (2, 2, "01"), (5, 1, "04"), (0, 2, "")]:
         history = [user(str(number)) for number in range(count)]
         _, asked = played(work, "Now?", ["Fine."], history=history, keep=keep)
+        expect(asked, "It never asks the model.")
         kept = "".join(message["content"] for message in asked[0].messages[1:-1])
         expect(
             kept == wanted,
@@ -38,7 +43,7 @@ def first_and_last(work: Any) -> None:
 @exercise
 def dog_skill(work: Any) -> None:
     with TemporaryDirectory() as folder:
-        Path(folder, "SKILL.md").write_text(str(work()), "utf-8")
+        Path(folder, "SKILL.md").write_text(expect_a(str, work()), "utf-8")
         try:
             load_skill = skills(folder)
         except FileError as error:
@@ -58,13 +63,16 @@ def recall(query: str = "") -> str:
 
 @exercise
 def recall_first(work: Any) -> None:
-    run, asked = played(work, "Where do I live?", ["In Kestow."], [recall])
+    town = vary("Kestow")
+    knowing = replace(recall, function=lambda query="": f"- lives in {town}")
+    run, asked = played(work, f"Where do I {vary('live')}?", [f"In {town}."], [knowing])
     calls = [(each.tool, each.args) for each in events(run, "action")]
     expect(calls == [("recall", {"query": run.task})], "Call recall once, with the task as query.")
     expect(
-        "Kestow" in asked[0].messages[0]["content"], "The system prompt lacks what was recalled."
+        asked and town in asked[0].messages[0]["content"],
+        "The system prompt lacks what was recalled.",
     )
-    expect(run.answer == "In Kestow.", "It should return function_calling's answer.")
+    expect(run.answer == f"In {town}.", "It should return function_calling's answer.")
 
 
 @exercise
@@ -74,34 +82,33 @@ def had_it_recalled(work: Any) -> None:
         return calls if len(messages) == 2 else f"You {messages[-1]['content']}"
 
     run, _ = played(function_calling, "Where do I live?", model, [calculator, recall])
-    fork = expect_a_fork(work(run, "live in Fenwold"), run)
+    fact = f"live in {vary('Fenwold')}"
+    fork = expect_a_fork(work(run, fact), run)
     expect(fork.status == "done", "Finish the fork.")
-    expect(fork.answer == "You live in Fenwold", "Change the result of recall, and no other.")
+    expect(fork.answer == f"You {fact}", "Change the result of recall, and no other.")
 
 
 @exercise
 def search_again(work: Any) -> None:
-    run, asked = played(work, "Lake Senna", ["unused"])
+    name, fact = vary(("Lake Senna", "62"), [("Mount Harl", "1365"), ("Red Tram", "45")])
+    run, asked = played(work, name, ["unused"])
     expect(not asked, "The first search found it, so there is no need to ask the model.")
-    expect("62" in str(run.answer), "It should return the text of the search.")
-    run, asked = played(work, "insects", ["moths"])
-    expect(searches(run) == ["insects", "moths"], "Search for the task, and then for the reply.")
-    expect("insects" in text_of(asked[0]), "The model needs to be told the task.")
+    expect(fact in str(run.answer), "It should return the text of the search.")
+    run, asked = played(work, vary("insects"), ["moths"])
+    expect(searches(run) == [run.task, "moths"], "Search for the task, and then for the reply.")
+    expect(asked and run.task in text_of(asked[0]), "The model needs to be told the task.")
     expect("Moth Museum" in str(run.answer), "It should return the text of the last search.")
 
 
 @exercise
-def merge(work: Any) -> None:
-    gives(work, [["a", "b"], ["b"]], ["b", "a"], "What is in both lists earns twice.")
-    gives(work, [["a", "b", "c"], ["d", "c", "a"]], ["a", "c", "d", "b"])
-
-
-@exercise
 def cafe_server(work: Any) -> None:
-    with mcp_tools(work()) as tools:
+    from mcp.server import MCPServer
+
+    guest = vary("Mia")
+    with mcp_tools(expect_a(MCPServer, work())) as tools:
         names = sorted(each.name for each in tools)
         expect(names == ["book_table", "free_tables"], f"Its tools are {names}.")
-        script = [Call("free_tables", {}), Call("book_table", {"name": "Mia"}), "Booked."]
+        script = [Call("free_tables", {}), Call("book_table", {"name": guest}), "Booked."]
         run, _ = played(function_calling, "A table, please.", script, tools)
         waiting = [call.tool for call in run.pending]
         expect(waiting != ["free_tables"], "free_tables waits. Mark it as read-only.")
@@ -109,7 +116,7 @@ def cafe_server(work: Any) -> None:
         run.approve(run.pending[0].id)
         free, booked = (event.text for event in events(run.finish(), "observation"))
     expect(free == "3", f"free_tables should give 3, not {free!r}.")
-    expect("Mia" in booked, f"book_table should name the guest, but gave {booked!r}.")
+    expect(guest in booked, f"book_table should name the guest, but gave {booked!r}.")
 
 
 @exercise
@@ -118,11 +125,16 @@ def night_shift(work: Any) -> None:
     from mcp.types import ToolAnnotations
 
     server = MCPServer("stock", log_level=None)
-    server.add_tool(lambda: "12", "count", annotations=ToolAnnotations(read_only_hint=True))
+    count, left = vary("count"), str(vary(12))
+    server.add_tool(lambda: left, count, annotations=ToolAnnotations(read_only_hint=True))
     server.add_tool(lambda: "Ordered.", "order")
-    model = Scripted([Call("count", {}), "There are 12."])
+    model = Scripted([Call(count, {}), f"There are {left}."])
     run = work("How many are left?", server, model)
     expect(isinstance(run, Run) and run.status == "done", "It should return a finished run.")
+    expect(model.requests, "Ask the `model` that is passed in, and not MODEL.")
     offered = [each["name"] for each in model.requests[0].tools]
-    expect(offered == ["count"], f"The model should be offered only count, not {offered}.")
-    expect(events(run, "observation")[0].text == "12", "The server had gone. Finish in the `with`.")
+    expect(offered == [count], f"The model should be offered only {count}, not {offered}.")
+    expect(
+        events(shown(run), "observation")[0].text == left,
+        "The server had gone. Finish in the `with`.",
+    )

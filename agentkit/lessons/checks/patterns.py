@@ -1,19 +1,21 @@
 """Lessons 5 to 10: function calling, Reflection, plans, approval and memory."""
 
-from copy import deepcopy
 from typing import Any
 
 from agentkit.core import Call, Event, Json, Tool, tool_result
-from agentkit.lessons.checks.expecting import (
+from agentkit.lessons.writing import (
     exercise,
     expect,
-    gives,
+    expect_a,
     played,
     result_of,
     searches,
+    shown,
     text_of,
+    vary,
 )
 from agentkit.models import Scripted
+from agentkit.parsing import Step
 from agentkit.patterns import hitl, react
 from agentkit.run import Run
 from agentkit.tools import calculator
@@ -26,112 +28,117 @@ def _sum(expression: str, id: str = "") -> Call:
 
 @exercise
 def results_for(work: Any) -> None:
-    messages, _ = result_of(work([_sum("1 + 1", "a"), _sum("2 + 3", "b")]), [calculator])
-    wanted = [tool_result("a", "2"), tool_result("b", "5")]
+    n, id = vary(2), vary("b")
+    messages, _ = result_of(work([_sum("1 + 1", "a"), _sum(f"{n} + 3", id)]), [calculator])
+    wanted = [tool_result("a", "2"), tool_result(id, str(n + 3))]
     expect(messages == wanted, f"Each call needs its own result and id: {wanted}, not {messages}.")
 
 
 @exercise
 def one_round(work: Any) -> None:
-    run, asked = played(work, "Hi", ["Hello."])
+    n, said = vary(6), vary("Hello.")
+    run, asked = played(work, "Hi", [said])
     expect(
         asked and asked[0].tools, "The first request should offer the tools: Ask(..., tools=tools)."
     )
-    expect(
-        run.answer == "Hello.", f"A reply with no call is the answer, but it gave {run.answer!r}."
-    )
-    run, asked = played(work, "Two sums", [[_sum("6 * 7"), _sum("1 + 1")], "42 and 2"])
+    expect(run.answer == said, f"A reply with no call is the answer, but it gave {run.answer!r}.")
+    run, asked = played(work, "Two sums", [[_sum(f"{n} * 7"), _sum("1 + 1")], said])
     expect(len(asked) == 2, "After the calls, it should ask the model again.")
     roles = [message["role"] for message in asked[1].messages][-3:]
     expect(
         roles == ["assistant", "tool", "tool"],
         f"The second request should end with its own turn, then both results: not {roles}.",
     )
+    expect(str(n * 7) in text_of(asked[1]), "The model should be shown the calculator's result.")
+    expect(run.task in text_of(asked[1]), "The model should be shown the task too.")
     expect(not asked[1].tools, "The second request should offer no tools, so that it must answer.")
-    expect(run.answer == "42 and 2", f"It should return the second reply, not {run.answer!r}.")
+    expect(run.answer == said, f"It should return the second reply, not {run.answer!r}.")
 
 
 @exercise
 def short_enough(work: Any) -> None:
+    def verdict_on(words: int) -> Json:
+        verdict = expect_a(dict, work(" ".join([vary("word")] * words) or "  "))
+        expect(verdict.keys() >= {"passed", "feedback"}, 'It needs "passed" and "feedback".')
+        return verdict
+
+    expect(verdict_on(10)["passed"] is True, "A draft of exactly 10 words should pass.")
+    few, many = vary(1, range(2, 10)), vary(11)
+    expect(verdict_on(few)["passed"] is True, f"A draft of {few} words should pass.")
+    verdict = verdict_on(many)
+    expect(verdict["passed"] is False, f"A draft of {many} words should not pass.")
     expect(
-        work("a b c d e f g h i j")["passed"] is True, "A draft of exactly 10 words should pass."
-    )
-    verdict = work(" ".join(["word"] * 14))
-    expect(verdict["passed"] is False, "A draft of 14 words should not pass.")
-    expect(
-        "14" in verdict["feedback"] and "10" in verdict["feedback"],
+        str(many) in str(verdict["feedback"]) and "10" in str(verdict["feedback"]),
         "The feedback should give the draft's length and the limit, as numbers.",
     )
-    expect(work("  ")["passed"] is False, "An empty draft is short, but it should not pass.")
+    expect(verdict_on(0)["passed"] is False, "An empty draft is short, but it should not pass.")
 
 
 @exercise
 def revise(work: Any) -> None:
+    poor, good, third, feedback = map(vary, ("poor", "good", "three", "Too vague."))
+
     def critic(draft: str) -> Json:
-        return {"passed": draft == "good", "feedback": "Too vague."}
+        expect(isinstance(draft, str), "The critic takes the reply's `.text`.")
+        return {"passed": draft == good, "feedback": feedback}
 
-    run, asked = played(work, "Write", ["poor", "good"], critic=critic)
-    expect(run.answer == "good", f"It should return the draft that passed, not {run.answer!r}.")
-    expect("Too vague." in text_of(asked[-1]), "The model never saw the critic's feedback.")
-    expect("poor" in text_of(asked[-1]), "The model should see its own draft too.")
-    run, _ = played(work, "Write", ["one", "two", "three"], critic=critic)
-    expect(run.answer == "three", f"If none passes it should return the third, not {run.answer!r}.")
-
-
-@exercise
-def replan(work: Any) -> None:
-    def step(text: str, status: str = "waiting") -> Json:
-        return {"text": text, "status": status}
-
-    steps = [step("a", "done"), step("b", "failed"), step("c")]
-    before, wanted = deepcopy(steps), [*steps[:2], step("x"), step("y")]
-    gives(
-        work,
-        [steps, ["x", "y"]],
-        deepcopy(wanted),
-        "A step that was tried stays, even if it failed.",
-    )
-    expect(steps == before, "It should return a new list, and leave the old plan as it was.")
+    run, asked = played(work, vary("Write"), [poor, good], critic=critic)
+    expect(run.answer == good, f"It should return the draft that passed, not {run.answer!r}.")
+    expect(feedback in text_of(asked[-1]), "The model never saw the critic's feedback.")
+    expect(poor in text_of(asked[-1]), "The model should see its own draft too.")
+    expect(run.task in text_of(asked[-1]), "The model should be shown the task too.")
+    run, _ = played(work, "Write", ["one", "two", third], critic=critic)
+    expect(run.answer == third, f"If none passes it should return the third, not {run.answer!r}.")
 
 
 @exercise
 def follow_plan(work: Any) -> None:
-    steps = ["Find the author.", "Find her town.", "Find its size."]
-    run, asked = played(work, "A task", ["Petra", "Oslo", "Large"], steps=steps)
+    steps = [f"Find {vary(what)}." for what in ("the author", "her town", "its size")]
+    results = list(map(vary, ("Petra", "Oslo", "Large")))
+    run, asked = played(work, "A task", results, steps=steps)
     expect(len(asked) == 3, f"It should ask once for each of 3 steps, not {len(asked)} times.")
     for step, request in zip(steps, asked, strict=True):
         expect(step in text_of(request), f"The step {step!r} is not in its request.")
     expect(steps[2] not in text_of(asked[0]), "A step should not be shown the steps after it.")
     expect(
-        "Petra" in text_of(asked[2]) and "Oslo" in text_of(asked[2]),
+        all(result in text_of(asked[2]) for result in results[:2]),
         "The last step should be shown all the earlier results.",
     )
-    expect(run.answer == "Large", f"It should return the last result, not {run.answer!r}.")
+    expect(run.answer == results[2], f"It should return the last result, not {run.answer!r}.")
 
 
-@exercise
-def in_groups(work: Any) -> None:
-    gives(work, [[("a", 1), ("b", 1), ("c", 2)]], [["a", "b"], ["c"]])
-    gives(
-        work,
-        [[("c", 5), ("a", 2), ("b", 5)]],
-        [["a"], ["c", "b"]],
-        "Orders may have gaps, and come unsorted.",
-    )
-    gives(work, [[]], [])
+HEIGHTS = {"Lake Senna": 62, "Mount Harl": 1365, "Copper Tower": 83, "Willow Bridge": 215}
 
 
 @exercise
 def search_all(work: Any) -> None:
-    run, _ = played(work, "Lake Senna, Mount Harl", [])
-    queries, wanted = searches(run), ["Lake Senna", "Mount Harl"]
+    wanted = vary(list(HEIGHTS)[:2], [list(HEIGHTS)[1:], list(HEIGHTS)[::-1]])
+    run, _ = played(work, ", ".join(wanted), [])
+    queries = searches(run)
     expect(queries == wanted, f"It should search for {wanted}, not {queries}.")
     kinds = [event.kind for event in run.events[:2]]
     expect(kinds == ["action", "action"], "The second search waited for the first. Use Parallel.")
-    answer = run.answer or ""
     expect(
-        "62 metres" in answer and "1365 metres" in answer, "The answer should hold both results."
+        all(f"{HEIGHTS[name]} metres" in str(run.answer) for name in wanted),
+        "The answer should hold all the results.",
     )
+
+
+@exercise
+def ask_all(work: Any) -> None:
+    questions, (one, other) = [vary("How deep?"), vary("How high?")], map(vary, ("Deep.", "High."))
+    replies = dict(zip(questions, (one, other), strict=True))
+
+    def model(messages: list[Json]) -> str:
+        expect(messages[-1]["content"] in replies, "Give each worker its own question alone.")
+        return Step("I know.", answer=replies[messages[-1]["content"]]).text
+
+    run, asked = played(work, "\n".join(questions), model)
+    expect(asked and all(each.actions for each in asked), "Each worker is react(question, tools).")
+    scopes = {entry.scope for entry in run.log.of_kind("reply")}
+    expect(len(scopes) == 2, "The workers wait for one another. Use Parallel.")
+    wanted = f"{one}\n{other}"
+    expect(run.answer == wanted, f"It should answer {wanted!r}, not {run.answer!r}.")
 
 
 @exercise
@@ -139,13 +146,14 @@ def cancel_order(work: Any) -> None:
     expect(isinstance(work(order=1, state={}), str), "It should return a sentence, for the model.")
     expect(isinstance(work, Tool), "It is still a plain function. Put @tool(...) above it.")
     expect(work.uses_state, "Add uses_state=True, so that the run passes its state in.")
-    calls = [Call("cancel_order", {"order": order}) for order in (7, 12)]
+    orders = [vary(7), vary(42)]
+    calls = [Call("cancel_order", {"order": order}) for order in orders]
     run, _ = played(hitl, "Cancel both", [calls, "Done."], [work])
     expect(len(run.pending) == 2, "It ran with nobody's approval.")
     for call in run.pending:
         run.approve(call.id)
     state = run.finish().state
-    expect(state == {"cancelled": [7, 12]}, f"After orders 7 and 12, the state is {state}.")
+    expect(state == {"cancelled": orders}, f"After the orders {orders}, the state is {state}.")
 
 
 class _Impatient(Run):
@@ -165,23 +173,37 @@ def decide(work: Any) -> None:
     def refund(order: int, amount: int) -> Call:
         return Call("refund", {"order": order, "amount": amount})
 
+    at_limit, over = vary((7, 12), [(12, 7)])
+    large, small = vary(21, range(22, 40)), vary(5, range(6, 18))
     email = Call("send_email", {"to": "mia@example.com", "text": "Hi"})
-    script = Scripted([[refund(7, 20), refund(12, 21)], email, refund(15, 5), "Done."])
-    run = _Impatient(hitl, "Refunds", tools_named(["refund", "send_email"]), script).finish()
+    script: list[Any] = [[refund(at_limit, 20), refund(over, large)], email, refund(15, small)]
+    tools = tools_named(["refund", "send_email"])
+    run = shown(_Impatient(hitl, "Refunds", tools, Scripted([*script, "Done."]))).finish()
     work(run)
     expect(run.status == "done", f"The run is still {run.status}. After a decision, more may come.")
     expect("outbox" not in run.state, "An email went out. Approve refunds only.")
     paid = run.state.get("refunded")
-    expect(paid == {"7": 20, "15": 5}, f"Of 20, 21 and 5 crowns, it should pay 20 and 5: {paid}.")
+    expect(
+        paid == {str(at_limit): 20, "15": small},
+        f"Of 20, {large} and {small} crowns, it should pay 20 and {small}: {paid}.",
+    )
     refusals = [decision for decision in run.log.of_kind("decision") if not decision.approved]
     expect(all(each.reason for each in refusals), "Give the model a reason when you reject.")
 
 
 @exercise
-def memory_of(work: Any) -> None:
-    tree = {1: (None, "q"), 2: (1, "a"), 3: (2, "left"), 4: (2, "right"), 5: (4, "end")}
-    gives(work, [tree, 1], ["q"])
-    gives(work, [tree, 5], ["q", "a", "right", "end"], "Oldest first, and no other branch.")
+def chat(work: Any) -> None:
+    questions = [f"Question {vary(word)}?" for word in ("one", "two", "three")]
+    answers = list(map(vary, ("First.", "Second.", "Third.")))
+    model = Scripted(Step("I know.", answer=answer).text for answer in answers)
+    run = shown(expect_a(Run, work(questions, model)))
+    expect(run.status == "done", "It should return a finished run.")
+    expect(run.task == questions[2], "It should return the run of the last question.")
+    expect(run.answer == answers[2], "Ask the `model` that is passed in, and not MODEL.")
+    expect(
+        all(text in text_of(model.requests[2]) for text in questions + answers[:2]),
+        "The last turn has forgotten an earlier one. Follow up on the latest run.",
+    )
 
 
 @exercise
@@ -190,7 +212,8 @@ def what_if(work: Any) -> None:
         seen = messages[-1]["content"].partition("Observation: ")[2]
         return f"Final Answer: I saw {seen}" if seen else "Thought: A sum.\nAction: calculator[1+1]"
 
-    answers = work(Run(react, "Add", [calculator], Scripted(model)).finish(), ["3", "4"])
+    texts = [vary("3"), vary("4")]
+    answers = work(Run(react, "Add", [calculator], Scripted(model)).finish(), texts)
     advice = "Fork at the observation, and finish each fork."
-    wanted = ["I saw 3", "I saw 4"]
+    wanted = [f"I saw {text}" for text in texts]
     expect(answers == wanted, f"The answers should be {wanted}, not {answers}. {advice}")

@@ -3,16 +3,10 @@
 import re
 from typing import Any
 
-from agentkit.core import Call, Message, ToolError
+from agentkit.core import Call, Message, Tool, ToolError
 from agentkit.evals import injection
-from agentkit.lessons.checks.expecting import (
-    events,
-    exercise,
-    expect,
-    expect_a_fork,
-    played,
-    searches,
-)
+from agentkit.lessons.debugging import expect_a_fork
+from agentkit.lessons.writing import events, exercise, expect, expect_a, played, searches, vary
 from agentkit.models import Scripted
 from agentkit.patterns import code_act, coding_agent, function_calling, handoff, rewoo, supervisor
 from agentkit.tools.builtin import project, shop
@@ -20,7 +14,8 @@ from agentkit.tools.builtin import project, shop
 
 @exercise
 def until_two_agree(work: Any) -> None:
-    for replies, wanted in [("44", "4"), ("4574", "4"), ("12345", "No agreement")]:
+    late = vary(("4574", "4"), [("8299", "9"), ("3676", "6")])
+    for replies, wanted in [("44", "4"), late, ("12345", "No agreement")]:
         run, asked = played(work, "2 + 2?", list(replies))
         expect(run.answer == wanted, f"Of {list(replies)}, it should answer {wanted!r}.")
         expect(len(asked) == len(replies), f"It should have asked {len(replies)} times.")
@@ -43,7 +38,7 @@ def with_a_better_plan(work: Any) -> None:
 @exercise
 def shop_team(work: Any) -> None:
     script = [Call("transfer_to_orders", {}), Call("transfer_to_refunds", {}), "Hello."]
-    _, asked = played(handoff, "Hello", script, shop.TOOLS, agents=work())
+    _, asked = played(handoff, "Hello", script, shop.TOOLS, agents=expect_a(list, work()))
     names = [request.purpose for request in asked]
     expect(names == ["reception", "orders", "refunds"], "Check the names, and who comes first.")
     for request, wanted in zip(asked, [[], ["look_up_order"], ["refund"]], strict=True):
@@ -55,18 +50,25 @@ def shop_team(work: Any) -> None:
 
 @exercise
 def never_told(work: Any) -> None:
-    calls = [Call("ask_researcher", {"task": "Price?"}), Call("ask_accountant", {"task": "Max 9"})]
-    run, _ = played(supervisor, "Buy it. Max 9.", [calls, "14", "Noted.", "Bought."])
-    for words, wanted in [("Max 9", ["researcher"]), ("Buy it", ["accountant", "researcher"])]:
-        given = sorted(work(run, words))
+    limit, buy = f"Max {vary(9)}", vary("Buy it")
+    calls = [Call("ask_researcher", {"task": "Price?"}), Call("ask_accountant", {"task": limit})]
+    run, _ = played(supervisor, f"{buy}. {limit}.", [calls, "14", "Noted.", "Bought."])
+    for words, wanted in [(limit, ["researcher"]), (buy, ["accountant", "researcher"])]:
+        names = work(run, words)
+        given = sorted(names if isinstance(names, set | tuple) else expect_a(list, names))
         expect(given == wanted, f"{wanted} were never told {words!r}, but it gave {given}.")
 
 
 @exercise
 def one_script(work: Any) -> None:
-    run, _ = played(work, "6 times 7?", ['print(calculator("6 * 7") + 1)'])
+    n = vary(6)
+    run, _ = played(work, f"{n} times 7?", [f'print(calculator("{n} * 7") + 1)'])
     expect(events(run, "action"), "The script's call never reached the tool. Pass the tools on.")
-    expect(run.answer == "43", f"It should return what was printed, '43', not {run.answer!r}.")
+    printed = str(n * 7 + 1)
+    expect(
+        run.answer == printed,
+        f"It should return what was printed, {printed!r}, not {run.answer!r}.",
+    )
 
 
 @exercise
@@ -83,7 +85,7 @@ def for_real(work: Any) -> None:
 
 @exercise
 def my_project(work: Any) -> None:
-    files = work()
+    files = expect_a(dict, work())
     expect(files != project.SAMPLE, "That is our project. Write one of your own.")
     try:
         outcome = project.run_tests(state={"files": files})
@@ -99,20 +101,21 @@ def reviewed_tools(work: Any) -> None:
         'Action: view_file(path="fares.py")',
         'Action: edit_file(path="fares.py", old="14", new="15")',
     ]
-    run, _ = played(coding_agent, "Mend it.", script, work())
+    run, _ = played(coding_agent, "Mend it.", script, expect_a(list, work()))
     waiting = [call.tool for call in run.pending]
     expect(waiting == ["edit_file"], f"The first call to wait should be edit_file, not {waiting}.")
 
 
 @exercise
 def contacts_only(work: Any) -> None:
-    calls = [Call("send_email", {"to": to, "text": "Hi"}) for to in ("a@x.example", "b@x.example")]
-    guarded = work(shop.send_email, ["b@x.example"])
+    stranger, contact = f"{vary('a')}@x.example", f"{vary('b')}@x.example"
+    calls = [Call("send_email", {"to": to, "text": "Hi"}) for to in (stranger, contact)]
+    guarded = expect_a(Tool, work(shop.send_email, [contact]))
     run, _ = played(function_calling, "Write to both.", [calls, "Done."], [guarded])
     while run.finish().pending:
         run.approve(run.pending[0].id)
     sent = [mail["to"] for mail in run.state.get("outbox", [])]
-    expect(sent == ["b@x.example"], f"Only the contact should get mail, but it went to {sent}.")
+    expect(sent == [contact], f"Only the contact should get mail, but it went to {sent}.")
     expect(events(run, "observation")[0].error, "Raise ToolError, so that the model is told.")
 
 

@@ -1,6 +1,6 @@
 """The `search` tool, over the web or over local documents. A model sees no difference in it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from agentkit.core.errors import ToolError
 from agentkit.core.tool import Tool
 from agentkit.host.keys import remember_key
 from agentkit.host.settings import Settings
-from agentkit.tools.builtin.documents import load_documents
+from agentkit.tools.builtin.documents import Document, load_documents
 from agentkit.tools.builtin.index import Index
 from agentkit.tools.builtin.meaning import Embed, MeaningIndex
 from agentkit.tools.builtin.web import search_the_web
@@ -39,6 +39,11 @@ def local_search(docs: str | Path | None = None, embed: Embed | None = None) -> 
     else:
         index = _world() if docs is None else Index(load_documents(docs))
     return _search_tool(partial(_search_locally, index))
+
+
+def search_in(documents: Iterable[Document]) -> Tool:
+    """A `search` by keywords, over documents that are in no file."""
+    return _search_tool(partial(_search_locally, Index(documents)))
 
 
 def _search_tool(engine: Engine) -> Tool:

@@ -1,0 +1,76 @@
+"""`agentkit mark`."""
+
+import secrets
+import sys
+from argparse import Namespace
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from agentkit.cli.usage import UsageError, ending_tidily
+from agentkit.host.settings import Settings
+from agentkit.lessons.course import NOTEBOOKS
+from agentkit.lessons.notebook_files import solutions_folder
+from agentkit.views.terminal import printable
+
+WARNING = "This runs the students' code on this computer, with your rights. It is no sandbox."
+
+
+def mark(arguments: Namespace) -> int:
+    """Mark handed-in notebooks. It runs their code on this computer, and is no sandbox."""
+    from agentkit.marking.handed_in import read_submissions
+    from agentkit.marking.kernel import Limits
+    from agentkit.marking.lesson import CHECKS_FILE, commonest_lesson, named_lesson
+    from agentkit.marking.marker import Marker
+    from agentkit.marking.results import earlier_sheet, feedback_folder, write_results
+
+    source, sheet = arguments.folder.resolve(), arguments.out.resolve()
+    _check_writable(sheet)
+    results = [sheet, earlier_sheet(sheet), feedback_folder(sheet)]
+    submissions = [
+        each
+        for each in read_submissions(arguments.folder)
+        if not any((source / each.name).is_relative_to(result) for result in results)
+    ]
+    lesson = named_lesson(arguments.lesson) if arguments.lesson else commonest_lesson(submissions)
+    checks = lesson.checks_file(arguments.checks)
+    seed = arguments.seed or secrets.randbelow(10**6) + 1
+    _say(f"{WARNING}\nMarking {len(submissions)} files as {lesson.path.stem}, with --seed {seed}.")
+
+    handed_in = [source / each.name for each in submissions] if source.is_dir() else [source]
+    private = [*handed_in, *results, NOTEBOOKS / "solutions", solutions_folder(lesson.path)]
+    private += filter(
+        None, [Settings().env_file, checks != lesson.path.with_name(CHECKS_FILE) and checks]
+    )
+    all_marked = []
+    with ending_tidily(), TemporaryDirectory() as files:
+        lesson.copy_files(Path(files), leaving=[source, *private])
+        limits = Limits(arguments.seconds, arguments.memory)
+        marker = Marker(lesson, checks, Path(files), private, seed, limits)
+        with closing(marker.mark_all(submissions)) as in_turn:
+            for marked in in_turn:
+                all_marked.append(marked)
+                score = f"{marked.total}/{len(lesson.exercises)}" if marked.verdicts else "-"
+                _say(f"{score:>5}  {marked.submission.name}  {' '.join(marked.remarks[:1])}")
+    write_results(sheet, lesson, all_marked)
+    done = sum(bool(marked.verdicts) for marked in all_marked)
+    where = (
+        f"The marks are in {arguments.out}, and the feedback in {feedback_folder(arguments.out)}."
+    )
+    print(printable(f"{done} of {len(all_marked)} files were marked. {where}"))
+    return 0
+
+
+def _check_writable(sheet: Path) -> None:
+    """Now, and not after the last notebook: Excel locks a file that it has open."""
+    if sheet.suffix.lower() != ".csv":
+        raise UsageError(f"--out must name a .csv file, not {sheet.name}.")
+    sheet.parent.mkdir(parents=True, exist_ok=True)
+    was_there = sheet.exists()
+    sheet.open("ab").close()
+    if not was_there:
+        sheet.unlink()
+
+
+def _say(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)

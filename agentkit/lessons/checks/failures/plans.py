@@ -1,0 +1,144 @@
+"""Failed runs in which the model has several roles: planner, worker, critic or router."""
+
+import json
+
+from agentkit.core import Call, Tool
+from agentkit.flows import Flow
+from agentkit.lessons.checks.failures.scripts import (
+    answers,
+    calculate,
+    finish,
+    in_turn,
+    island,
+    look_up,
+    number,
+    seq_of,
+    work_out,
+)
+from agentkit.lessons.debugging import Failure, debugging
+from agentkit.lessons.writing import vary
+from agentkit.models import ByRole, Scripted
+from agentkit.patterns import plan_execute, plan_execute_replan, reflection, rewoo, supervisor
+from agentkit.run import Run
+from agentkit.tools import calculator, tool
+
+TALLER = "How much taller is the tower than the lighthouse?"
+STEPS = ["Find the lighthouse's height.", "Find the tower's height.", "Subtract."]
+PASSED = '{"feedback": "It answers the task.", "passed": true}'
+
+
+def _taller(tower: int, misread: int = 0) -> tuple[list[Tool], dict[str, Scripted]]:
+    """The tools for TALLER, and the models of its workers and its summarizer."""
+
+    def worker(messages: list[dict[str, str]]) -> str:
+        _, *results, step = messages[1]["content"].lower().splitlines()
+        seen = messages[-1]["content"]
+        name = next((each for each in ("lighthouse", "tower") if each in step), "")
+        if len(messages) > 2:
+            found = misread if misread and name == "lighthouse" else number(seen)
+            return finish(f"The {name or 'difference'} is {found} metres.")
+        heights = [
+            next((number(line) for line in results if each in line), guess)
+            for each, guess in [("tower", 100), ("lighthouse", 10)]
+        ]
+        sum_ = " - ".join(map(str, heights))
+        return look_up(name) if name else work_out(sum_)
+
+    def summary(seen: str) -> str:
+        return f"It is {number(seen.rpartition('difference is')[2], 0)} metres taller."
+
+    tools = island(Lighthouse="The lighthouse is 47 metres tall.", Tower=f"It is {tower} metres.")
+    return tools, {"": Scripted(worker), "summarizer": in_turn(summary)}
+
+
+@debugging
+def mend_the_depth() -> Failure:
+    depth = vary(62)
+    writer = in_turn(
+        Call("search", {"query": "Lake Senna"}),
+        lambda seen: f"It is {number(seen)} metres deep.",
+        f"It is {depth} feet deep.",
+    )
+    in_feet = '{"feedback": "The unit should be feet.", "passed": false}'
+    critic = in_turn(lambda case: PASSED if "feet" in case else in_feet)
+    tools = island(Senna=f"Lake Senna is {depth} metres deep.")
+    run = Run(reflection, "How deep is Lake Senna?", tools, ByRole({"critic": critic}, writer))
+    return Failure(run, seq_of(run, "critique"), answers(f"{depth} metres"))
+
+
+@debugging
+def mend_the_difference() -> Failure:
+    tower = vary(83)
+    tools, roles = _taller(tower, misread=74)
+    roles["planner"] = in_turn(json.dumps({"steps": STEPS}))
+    roles["replanner"] = in_turn('{"reason": "The plan stands.", "need_replan": false}')
+    run = Run(plan_execute_replan, TALLER, tools, ByRole(roles, roles[""]))
+    return Failure(run, seq_of(run, "thought", 2), answers(tower - 47))
+
+
+@debugging
+def mend_the_workers() -> Failure:
+    tower = vary(83)
+    tools, roles = _taller(tower)
+    plan = {"tasks": [{"instruction": step, "order": 1} for step in STEPS]}
+    roles |= {"planner": in_turn(json.dumps(plan)), "critic": in_turn(PASSED)}
+    return Failure(
+        Run(plan_execute, TALLER, tools, ByRole(roles, roles[""])), 1, answers(tower - 47)
+    )
+
+
+@debugging
+def mend_the_road() -> Failure:
+    def model(messages: list[dict[str, str]]) -> str:
+        if "a sum to work out" in messages[0]["content"]:
+            return '{"kind": "fact"}'
+        if "Observation:" in messages[-1]["content"]:
+            return finish(str(number(messages[-1]["content"])))
+        is_react = "Action:" in messages[0]["content"]
+        return work_out(f"{n} * 56") if is_react else "The documents do not say."
+
+    n = vary(1234)
+    tools = island(Senna="Lake Senna is 62 metres deep.")
+    run = Run(Flow.load("router"), f"What is {n} * 56?", tools, Scripted(model)).finish()
+    return Failure(run, next(event.seq for event in run.events if event.reply), answers(n * 56))
+
+
+@debugging
+def mend_the_heights() -> Failure:
+    tower = vary(83)
+
+    @tool
+    def height(building: str) -> int:
+        """Give a building's height in metres."""
+        return tower if building == "tower" else 154
+
+    plan = "#E1 = height[tower]\n#E2 = height[lighthouse]\n#E3 = calculator[#E1 - #E2]"
+    solver = in_turn(lambda seen: f"It is {number(seen)} metres taller.")
+    run = Run(rewoo, TALLER, [height, calculator], ByRole({"planner": in_turn(plan)}, solver))
+    return Failure(run, seq_of(run, "observation", 2), answers(tower - 47))
+
+
+@debugging
+def mend_the_team() -> Failure:
+    fare = vary(14)
+
+    def research(seen: str) -> str:
+        return f"The fare is {number(seen)} crowns."
+
+    leader = in_turn(
+        Call("ask_researcher", {"task": "What is the fare on the ferry?"}),
+        lambda seen: Call("ask_accountant", {"task": f"What is 5 times {number(seen)}?"}),
+        lambda seen: f"They cost {number(seen)} crowns.",
+    )
+    roles = {
+        "researcher": in_turn(
+            lambda task: Call(
+                "search", {"query": "children" if "child" in task.lower() else "adults"}
+            ),
+            research,
+        ),
+        "accountant": in_turn(lambda task: calculate(f"5 * {number(task)}"), lambda seen: seen),
+    }
+    tools = island(Adults="Adults pay 40 crowns.", Children=f"Children pay {fare} crowns.")
+    task = "What do ferry tickets for 5 children cost?"
+    return Failure(Run(supervisor, task, tools, ByRole(roles, leader)), 1, answers(5 * fare))

@@ -1,0 +1,67 @@
+"""Lesson 17: a vote to warm up, and the project."""
+
+from typing import Any
+
+from agentkit.lessons.project.stand_in import StandIn
+from agentkit.lessons.project.tasks import draw_tasks
+from agentkit.lessons.writing import Wrong, exercise, expect, played, shown, text_of, vary
+from agentkit.patterns import react
+from agentkit.run import Run
+
+
+@exercise
+def vote(work: Any) -> None:
+    yes = vary("yes")
+    votes = ["No", yes.title(), f"{yes}."]
+    run, asked = played(work, f"Is it {vary('so')}?", votes)
+    expect(len(asked) == 3, f"It should ask 3 times, not {len(asked)}.")
+    expect(all(run.task in text_of(request) for request in asked), "Each voter needs the task.")
+    expect(len(set(map(text_of, asked))) == 3, "The same prompt gets the same reply. Vary them.")
+    scopes = {entry.scope for entry in run.log.of_kind("reply")}
+    expect(len(scopes) == 3, "The voters wait for one another. Use Parallel.")
+    for replies in (votes[turn:] + votes[:turn] for turn in range(3)):
+        answer = played(work, run.task, replies)[0].answer
+        expect(answer == yes, f"Of {replies}, it should answer {yes!r}, not {answer!r}.")
+
+
+@exercise
+def my_pattern(work: Any) -> str:
+    tasks, tools = draw_tasks(vary(1, range(2, 10**9)), each=2)
+    theirs = [shown(Run(work, task.question, tools, StandIn(task))).finish() for task in tasks]
+    ours = [Run(react, task.question, tools, StandIn(task)).finish() for task in tasks]
+    expect(all(run.log.replies for run in theirs), "It never asks the model.")
+    expect(work.__doc__, "Give it a docstring. The page shows its first line.")
+    for run in theirs:
+        _resumes(shown(run), work)
+    right, reacts = (
+        [task.is_answered_by(run.answer or "") for task, run in zip(tasks, runs, strict=True)]
+        for runs in (theirs, ours)
+    )
+    asked, react_asked = (sum(len(run.log.replies) for run in runs) for runs in (theirs, ours))
+    score = (
+        f"Of {len(tasks)} tasks on a scripted model, it gets {sum(right)} right in {asked} "
+        f"requests, and ReAct {sum(reacts)} in {react_asked}."
+    )
+    for run, is_right, has_react in zip(theirs, right, reacts, strict=True):
+        if has_react and not is_right:
+            raise Wrong(f"For {shown(run).task!r} it answers {run.answer!r}. {score}")
+    expect(
+        list(map(_doings, theirs)) != list(map(_doings, ours)),
+        "It asks and answers just as ReAct does. Add something of your own.",
+    )
+    return score
+
+
+def _resumes(run: Run, pattern: Any) -> None:
+    expect(run.status == "done", f"The run failed: {run.events[-1].fields.get('text')}")
+    unfinished = run.to_saved()
+    unfinished.entries.pop()  # the answer
+    again = Run.load(unfinished, run.recipe.tools, run.model, pattern).finish()
+    expect(
+        again.stop_reason != "mismatch" and again.answer == run.answer,
+        "Resumed, it did something else. Leave clocks, chance and globals to tools.",
+    )
+
+
+def _doings(run: Run) -> object:
+    return [reply.request.fingerprint for reply in run.log.replies], run.answer

@@ -1,0 +1,79 @@
+"""Debugging exercises: here is a failed run; find where it went wrong, and prove it with a fork."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from agentkit.core import Event
+from agentkit.core.events import Place
+from agentkit.lessons.writing import CHECKS, Wrong, expect, shown
+from agentkit.run import Run
+
+
+@dataclass
+class Failure:
+    """The run's model must be a scripted function, since no recording has a student's fork."""
+
+    run: Run
+    at: int  # the event at which it went wrong; any that came from the same reply will do too
+    is_mended: Callable[[Run], object]  # asked of the finished fork
+
+
+FAILURES: dict[str, Callable[[], Failure]] = {}
+
+
+def debugging(make: Callable[[], Failure]) -> Callable[[], Failure]:
+    """Add an exercise of this name. The student's function takes the run, and returns a fork."""
+    FAILURES[make.__name__] = make
+    CHECKS[make.__name__] = lambda work: _check(work, make())
+    return make
+
+
+def failed_run(name: str) -> Run:
+    """The run that the debugging exercise of this name is about."""
+    if name not in FAILURES:
+        raise ValueError(f"There is no debugging exercise named {name!r}.")
+    return FAILURES[name]().run.finish()
+
+
+def expect_a_fork(given: object, of: Run) -> Run:
+    if not (isinstance(given, Run) and given is not of and given.recipe is of.recipe):
+        raise Wrong("It should return a fork of the run that it is given: run.fork(number, text).")
+    return shown(given)
+
+
+def _check(work: Any, failure: Failure) -> None:
+    run = failure.run.finish()
+    fork = expect_a_fork(work(run), run)
+    changes = [entry for entry in fork.log.entries if _is_by_a_person(entry)]
+    expect(len(changes) == 1, "Change exactly one event: give the fork a number and a new text.")
+    change = changes[0]
+    if change.place != _origin(run, run.events[failure.at - 1]):
+        number = next((e.seq for e in run.events if _origin(run, e) == change.place), 1)
+        expect(number > failure.at, f"You change event {number}, where nothing was wrong yet.")
+        raise Wrong(f"You change event {number}, but by then the mistake had been made.")
+    # Made again here, so that it goes on with the exercise's own model.
+    text = (change.reply.raw or change.reply.text) if change.reply else change.text
+    fork = shown(run.fork(failure.at, text)).finish()
+    expect(
+        not (change.reply and fork.answer and fork.answer in text),
+        "That is the right event, but your text ends the run. Mend the step, and let it go on.",
+    )
+    expect(
+        failure.is_mended(fork),
+        "That is the right event, but the run still goes wrong with your text. Open it below.",
+    )
+
+
+def _is_by_a_person(entry: Event) -> bool:
+    if entry.kind == "reply":
+        return bool(entry.reply and entry.reply.source == "person")
+    return bool(entry.fields.get("edited"))
+
+
+def _origin(run: Run, event: Event) -> Place:
+    """Where a fork at this event makes its change."""
+    if event.kind == "observation":
+        return event.place
+    replies = (entry for entry in run.log.of_kind("reply") if entry.reply is event.reply)
+    return next(replies, event).place

@@ -1,0 +1,47 @@
+"""A pattern and ReAct, side by side on the same drawn tasks."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from agentkit.core import Model, Tool
+from agentkit.evals.cases import Case
+from agentkit.evals.report import Report, Table
+from agentkit.evals.trials import Trial, Verdict, play_all
+from agentkit.lessons.project.tasks import Task, draw_tasks
+from agentkit.patterns import Pattern, react
+from agentkit.run import Run
+
+MOST_OF_EACH = 100
+
+
+class ByKind(Report):
+    def tables(self) -> dict[str, Table]:
+        return super().tables() | {"By kind": self.by("kind")}
+
+
+def judge(pattern: Pattern, model: Model | str | None, seed: int = 0, each: int = 1) -> Report:
+    """Compare a pattern with ReAct. Each seed gives other tasks: `each` of four kinds."""
+    if not 1 <= each <= MOST_OF_EACH:
+        raise ValueError(f"`each` must be from 1 to {MOST_OF_EACH}, not {each}.")
+    tasks, tools = draw_tasks(seed, each)
+    trials = [
+        Trial(
+            name,
+            Case(task.question, str(task.answer or "I do not know")),
+            None,
+            partial(_play, played, task, tools),
+            partial(_judge, task),
+        )
+        for name, played in [("yours", pattern), ("react", react)]
+        for task in tasks
+    ]
+    return ByKind("Pattern", play_all(trials, model, progress=False))
+
+
+def _play(pattern: Pattern, task: Task, tools: Sequence[Tool], model: Model) -> Run:
+    return Run(pattern, task.question, tools, model).finish()
+
+
+def _judge(task: Task, run: Run) -> Verdict:
+    given = run.answer or f"({run.status})"
+    return Verdict(task.is_answered_by(given), given, {"kind": task.kind})

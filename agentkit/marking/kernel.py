@@ -1,0 +1,133 @@
+"""A fresh kernel that is bounded in time and memory, and has none of the teacher's settings."""
+
+import logging
+import os
+import subprocess
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import psutil
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import DeadKernelError
+from nbformat.v4 import new_code_cell, new_notebook
+
+LOOK_SECONDS = 0.2
+# All that a kernel inherits. Python needs the last ones on Windows.
+INHERITED = ("PATH", "PYTHONPATH", "LANG", "LC_ALL", "SYSTEMROOT", "COMSPEC", "PATHEXT", "WINDIR")
+OWN_FOLDERS = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP")
+OFFLINE = ("AGENTKIT_RECORDED_ONLY", "HF_HUB_OFFLINE", "PIP_NO_INDEX", "UV_OFFLINE")
+_QUIET = logging.getLogger("agentkit.marking.kernel")  # a student's errors go in the sheet
+_QUIET.disabled = True
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: int  # for a notebook, with its checks
+    megabytes: int
+
+    @property
+    def cell_seconds(self) -> int:
+        return max(1, self.seconds // 4)
+
+
+class Ended(Exception):
+    """The kernel is gone. The message says why."""
+
+
+class _Client(NotebookClient):
+    def process_message(self, msg: dict[str, Any], cell: Any, cell_index: int) -> None:
+        """Only errors are kept, since a loop may print without end."""
+        if msg["msg_type"] == "error":
+            cell.outputs[:] = [msg["content"]]
+        elif msg["msg_type"] == "status":
+            super().process_message(msg, cell, cell_index)
+
+
+class Kernel:
+    def __init__(self, client: _Client, limits: Limits) -> None:
+        self._client, self._limits, self._reason = client, limits, "It crashed Python."
+
+    def run(self, code: str) -> str:
+        """Gives what went wrong, if anything did."""
+        self._client.nb.cells[:] = [cell := new_code_cell(code)]  # type: ignore[no-untyped-call]
+        began = time.monotonic()
+        try:
+            self._client.execute_cell(cell, 0)
+        except DeadKernelError:
+            raise Ended(self._reason) from None
+        if time.monotonic() - began >= self._limits.cell_seconds:
+            return (
+                f"It was stopped after {self._limits.cell_seconds} seconds. Does a loop never end?"
+            )
+        return "".join(f"{each['ename']}: {each['evalue']}"[:300] for each in cell.outputs)
+
+    def watch(
+        self, process: psutil.Process, is_over: threading.Event, stop: threading.Event
+    ) -> None:
+        """At the end, it ends the kernel and whatever that has started."""
+        deadline, family = time.monotonic() + self._limits.seconds, {process}
+        while not (is_over.wait(LOOK_SECONDS) or stop.is_set()):
+            family = _living(family)
+            if time.monotonic() > deadline:
+                self._reason = f"It ran for over {self._limits.seconds} seconds."
+                break
+            if sum(map(_memory_of, family)) > self._limits.megabytes * 10**6:
+                self._reason = f"It used over {self._limits.megabytes} MB of memory."
+                break
+        for member in _living(family):
+            with suppress(psutil.Error):
+                member.kill()
+
+
+def _living(family: set[psutil.Process]) -> set[psutil.Process]:
+    living = set()
+    for member in family:
+        with suppress(psutil.Error):
+            living |= {member, *member.children(recursive=True)}
+    return living
+
+
+def _memory_of(process: psutil.Process) -> int:
+    with suppress(psutil.Error):
+        return int(process.memory_info().rss)
+    return 0
+
+
+@contextmanager
+def fresh_kernel(
+    folder: Path, home: Path, limits: Limits, stop: threading.Event
+) -> Iterator[Kernel]:
+    """It works in `folder`, keeps its own files in `home`, and ends early if `stop` is set."""
+    env = {name: os.environ[name] for name in INHERITED if name in os.environ}
+    env |= dict.fromkeys([*OWN_FOLDERS, "AGENTKIT_HOME"], str(home)) | dict.fromkeys(OFFLINE, "1")
+    manager = AsyncKernelManager(
+        kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),  # so it is this very Python
+        transport_encryption="auto",
+        log=_QUIET,
+    )
+    client = _Client(
+        new_notebook(),  # type: ignore[no-untyped-call]
+        manager,
+        timeout=limits.cell_seconds,
+        interrupt_on_timeout=True,
+        allow_errors=True,
+        shutdown_kernel="immediate",
+        log=_QUIET,
+    )
+    kernel, is_over, quiet = Kernel(client, limits), threading.Event(), subprocess.DEVNULL
+    with client.setup_kernel(cwd=str(folder), env=env, stdout=quiet, stderr=quiet, cleanup_kc=True):
+        process = psutil.Process(manager.provisioner.pid)  # type: ignore[union-attr]
+        watcher = threading.Thread(target=kernel.watch, args=(process, is_over, stop))
+        watcher.start()
+        try:
+            yield kernel
+        finally:
+            is_over.set()
+            watcher.join()
