@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from agentkit.host.network import host_name, is_from_another_site, is_loopback
 from agentkit.page import gradio_internals as gradio
 from agentkit.page.classroom import CLOSED, Classroom, hashed, is_same
+from agentkit.page.hub import HubRoute
 from agentkit.page.joining import join_page
 from agentkit.page.keeping import MOST_BYTES
 
@@ -22,8 +23,8 @@ VISITOR, VISITOR_SECONDS = "agentkit-visitor", 365 * 86_400  # the cookie that f
 
 
 class Door:
-    def __init__(self, app: ASGIApp, room: Classroom | None) -> None:
-        self.app, self._room = app, room
+    def __init__(self, app: ASGIApp, room: Classroom | None, hub: HubRoute | None = None) -> None:
+        self.app, self._room, self._hub = app, room, hub
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -51,7 +52,7 @@ class Door:
         path, headers = request.scope["path"], request.headers
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         # Any web page can make a browser call loopback, also under a name of the page's own.
-        if not self._room and not is_loopback(host_name(host)):
+        if not (self._room or self._hub) and not is_loopback(host_name(host)):
             return PlainTextResponse("This page is for this computer. See --class.", 403)
         if is_from_another_site(origin, host):
             return PlainTextResponse("The Origin header names another site.", 403)
@@ -68,6 +69,8 @@ class Door:
         ):
             return PlainTextResponse("The request is too large.", 413)
         request.scope["seat"] = None
+        if self._hub:
+            return _with_a_ticket(request, self._hub)
         return self._at_the_class_door(request, self._room) if self._room else None
 
     def _at_the_class_door(self, request: Request, room: Classroom) -> Response | None:
@@ -93,10 +96,19 @@ class Door:
         return HTMLResponse(join_page("" if room.is_open else CLOSED, code, their_name))
 
 
-def _let_in(name: str, token: str) -> Response:
+def _with_a_ticket(request: Request, hub: HubRoute) -> Response | None:
+    name = f"agentkit-{hub.port}"
+    if is_same(request.cookies.get(name, ""), hub.ticket):
+        return None
+    if is_same(request.query_params.get("ticket", ""), hub.ticket):
+        return _let_in(name, hub.ticket, f"{hub.path}/")
+    return PlainTextResponse("Run the notebook's cell again, to open this page.", 401)
+
+
+def _let_in(name: str, token: str, path: str = "/") -> Response:
     """By a redirect, so that the teacher's token is not left in a projected address bar."""
-    response = RedirectResponse("/", 303)
-    response.set_cookie(name, token, COOKIE_SECONDS, httponly=True, samesite="lax")
+    response = RedirectResponse("./", 303)
+    response.set_cookie(name, token, COOKIE_SECONDS, path=path, httponly=True, samesite="lax")
     return response
 
 

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 import gradio as gr
 
 from agentkit.flows import Flow
+from agentkit.host.language import say
+from agentkit.page.hub import route_on_this_hub
 from agentkit.page.serving import launch
 from agentkit.patterns import Pattern
 from agentkit.run.recipe import Tools
+from agentkit.views.markup import escape, muted
 
 _open: list["InlinePage"] = []
 
@@ -24,18 +27,26 @@ class InlinePage:
         return "The page. Run this cell in JupyterLab to use it."
 
     def _repr_html_(self) -> str:
-        link = f'<a href="{self.url}" target="_blank">Open it in a tab of its own</a>'
-        return (
-            f'{link}<iframe src="{self.url}" width="100%" height="720" style="border:0"></iframe>'
-        )
+        url = escape(self.url)
+        link = f'<a href="{url}" target="_blank">{say("Open it in a tab of its own")}</a>'
+        if self.url.startswith("/"):
+            link += " " + muted(say("If it is not found, this hub lacks jupyter-server-proxy."))
+        return f'{link}<iframe src="{url}" width="100%" height="720" style="border:0"></iframe>'
 
 
 def show(pattern: Pattern | Flow | str, tools: Tools | None = None, task: str = "") -> InlinePage:
     """Put your pattern and tools on the page. Calling it again replaces the last one."""
+    hub = route_on_this_hub()
     blocks = launch(
-        open_browser=False, block=False, patterns=[pattern], tools=tools, task=task, quiet=True
+        open_browser=False,
+        block=False,
+        patterns=[pattern],
+        tools=tools,
+        task=task,
+        quiet=True,
+        hub=hub,
     )
     while _open:  # only now, so that a mistake in the new pattern costs nothing
         _open.pop().close()
-    _open.append(InlinePage(blocks, f"http://127.0.0.1:{blocks.server_port}"))
+    _open.append(InlinePage(blocks, hub.url if hub else f"http://127.0.0.1:{blocks.server_port}"))
     return _open[0]

@@ -16,7 +16,7 @@ window.ak = (() => {
   }
   const tab = stored("ak-tab") ?? stored("ak-tab", randomId());
   const load = randomId();
-  const address = (path) => `/ak/${path}?tab=${tab}`;
+  const address = (path) => `ak/${path}?tab=${tab}`; // relative, since a JupyterHub adds a prefix
 
   // On bad wifi, a request is tried until it gets through.
   async function post(path, body) {

@@ -20,6 +20,7 @@ from agentkit.page.class_file import ClassFile
 from agentkit.page.classroom import Classroom
 from agentkit.page.door import Door
 from agentkit.page.gradio_internals import is_closing
+from agentkit.page.hub import HubRoute
 from agentkit.page.layout import build_page
 from agentkit.page.menu import Menu
 from agentkit.page.routes import routes
@@ -59,6 +60,7 @@ def launch(
     watched: Run | None = None,
     breakpoint: str = "",
     new_class: bool = False,
+    hub: HubRoute | None = None,
 ) -> gr.Blocks:
     """With `block=False` it returns at once; call `.close()` on the result to stop it.
 
@@ -69,12 +71,13 @@ def launch(
         watched: A run from `agentkit.watch`, to show in place of the patterns...
         breakpoint: ...and where it is to stop.
         new_class: Do not go on with a class that was on this port in the last three hours.
+        hub: On a JupyterHub, the way by which a browser reaches it.
     """
     menu, room = Menu(patterns, tools, task, docs), Classroom(cap) if classroom else None
     visits = Visits(menu, room, watched)
     if visits.watching:
         visits.watching.breakpoint = breakpoint
-    blocks = _serve(visits, port, "0.0.0.0" if room else "127.0.0.1")
+    blocks = _serve(visits, hub.port if hub else port, "0.0.0.0" if room else "127.0.0.1", hub)
     own_page = f"http://127.0.0.1:{blocks.server_port}"
     if room:
         room.addresses = [f"http://{at}:{blocks.server_port}" for at in own_addresses()]
@@ -107,7 +110,7 @@ def _open_the_class(visits: Visits, room: Classroom, port: int, is_new: bool) ->
     return remark
 
 
-def _serve(visits: Visits, port: int | None, address: str) -> gr.Blocks:
+def _serve(visits: Visits, port: int | None, address: str, hub: HubRoute | None) -> gr.Blocks:
     _bypass_proxy_for_loopback()
     _warm_up()
     screen = Screen()
@@ -125,6 +128,7 @@ def _serve(visits: Visits, port: int | None, address: str) -> gr.Blocks:
         blocks.launch(
             server_name=address,
             server_port=port,
+            root_path=hub.path if hub else None,
             prevent_thread_lock=True,
             inline=False,
             quiet=True,
@@ -137,7 +141,7 @@ def _serve(visits: Visits, port: int | None, address: str) -> gr.Blocks:
             head=f"<style>{_read('style.css')}</style><script>{_read('page.js')}</script>",
             app_kwargs={
                 "routes": routes(screen, visits).routes,
-                "middleware": [Middleware(Door, room=visits.room)],
+                "middleware": [Middleware(Door, room=visits.room, hub=hub)],
                 "lifespan": housekeeping,
             },
         )

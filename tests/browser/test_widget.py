@@ -1,12 +1,17 @@
 """The stepper, in real JupyterLab. A notebook that passes shows nothing about its buttons."""
 
 import json
+import os
+import re
 from pathlib import Path
 
 import nbformat
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.moves import cards, press
+from tests.daemons import eventually, listening
+from tests.helpers import free_port, need
 
 CELLS = [
     "from agentkit.run.examples import examples_of\nfrom agentkit.widgets import Stepper\n"
@@ -32,19 +37,68 @@ def test_the_buttons_work_in_jupyterlab(serve, visit, monkeypatch):
         "IdentityProvider": {"token": "t"},
     }
     Path("jupyter/jupyter_server_config.json").write_text(json.dumps(config), "utf-8")
+    write_the_notebook()
+    page = visit(f"{serve('lab', 'course')}/lab/tree/try.ipynb?token=t")
+    use_the_notebook(page)
+    expect(page.get_by_text("Jupyter news")).to_have_count(0)
+
+
+@pytest.mark.slow
+def test_they_work_under_a_real_jupyterhubs_prefix(visit):
+    need(python := os.environ.get("HUB_PYTHON"), "HUB_PYTHON is not set")
+    programs, (port, hub_port, proxy_port) = Path(python).parent, (free_port() for _ in range(3))
+    write_the_notebook()
+    config = {
+        "JupyterHub": {
+            "bind_url": f"http://127.0.0.1:{port}/school/",
+            "hub_bind_url": f"http://127.0.0.1:{hub_port}",
+            "authenticator_class": "dummy",
+            "spawner_class": "simple",
+        },
+        "Authenticator": {"allow_all": True},
+        "ConfigurableHTTPProxy": {"api_url": f"http://127.0.0.1:{proxy_port}"},
+        "SimpleLocalProcessSpawner": {"home_dir_template": str(Path("course").resolve())},
+        "Spawner": {
+            "cmd": [str(programs / "jupyterhub-singleuser"), "--allow-root"],
+            "args": [
+                "--LabApp.news_url=None",
+                "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            ],
+            "default_url": "/lab/tree/try.ipynb",
+            "http_timeout": 120,
+        },
+    }
+    Path("hub.json").write_text(json.dumps(config), "utf-8")
+    env = os.environ | {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}", "no_proxy": "*"}
+    with listening([python, "-m", "jupyterhub", "-f", "hub.json"], port, env=env):
+        login = f"http://127.0.0.1:{port}/school/hub/login"
+        page = visit(login)
+        eventually(lambda: page.goto(login).ok)
+        page.get_by_label("Username").fill("mia")
+        page.get_by_label("Password").fill("any")
+        page.get_by_role("button", name="Sign in").click()
+        use_the_notebook(page)
+
+        address = page.locator(".jp-OutputArea iframe").get_attribute("src")
+        own_port = re.match(r"/school/user/mia/proxy/(\d+)/", address)[1]
+        as_another_user = visit("about:blank").goto(f"http://127.0.0.1:{own_port}/")
+        assert as_another_user.status == 401
+
+
+def write_the_notebook():
     Path("course").mkdir()
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code) for code in CELLS])
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     nbformat.write(notebook, "course/try.ipynb")
 
-    page = visit(f"{serve('lab', 'course')}/lab/tree/try.ipynb?token=t")
+
+def use_the_notebook(page):
     page.set_viewport_size({"width": 1366, "height": 4000})
     expect(page.get_by_text("| Idle")).to_be_visible(timeout=90_000)
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.get_by_text("Run All Cells", exact=True).click()
     expect(page.locator(".jp-OutputArea .ak-trace").last).to_contain_text("It costs $5 or $6")
     expect(page.locator("mjx-container")).to_have_count(0)
-    expect(page.get_by_text("Jupyter news")).to_have_count(0)
 
     widget = page.locator(".jp-OutputArea").first
     press(widget, "Step")

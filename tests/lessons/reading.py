@@ -7,6 +7,7 @@ import nbformat
 from agentkit.lessons.course import NOTEBOOKS
 
 LESSONS = sorted(path for path in NOTEBOOKS.glob("*.ipynb") if not path.name.startswith("00"))
+IN_CHINESE = [NOTEBOOKS / "zh" / lesson.name for lesson in LESSONS]
 
 
 def cells(path, kind=""):

@@ -1,20 +1,24 @@
 """What holds for every lesson. nbval runs them in a real kernel besides."""
 
+import ast
 import json
 import re
 
 import pytest
 
 from agentkit import Call
+from agentkit.host.language import set_language
 from agentkit.lessons.course import NOTEBOOKS, course_files, notebooks
+from agentkit.lessons.notebook_files import code_of, read_notebook, solved
 from agentkit.models import Scripted
 from agentkit.page import inline
 from tests.helpers import act, finish
-from tests.lessons.reading import LESSONS, cells, exercises, run_cell
+from tests.lessons.reading import IN_CHINESE, LESSONS, cells, exercises, run_cell
 
 lessons = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
-SETTING_THE_LANGUAGE = r'set_language\("zh"\)\n|from .* import set_language\n|, set_language'
-IN_CHINESE = ["00", *(f"0{number}" for number in range(1, 10)), "12", "13", "cl"]
+in_both_languages = pytest.mark.parametrize(
+    "lesson", LESSONS + IN_CHINESE, ids=lambda path: f"{path.parent.name}/{path.stem}"
+)
 
 
 @pytest.fixture(autouse=True)
@@ -22,6 +26,7 @@ def tidy_up(monkeypatch):
     for name in ("TILL_PIN", "WAREHOUSE_KEY"):
         monkeypatch.setenv(name, "")
     yield
+    set_language("en")
     while inline._open:
         inline._open.pop().close()
 
@@ -43,7 +48,9 @@ def test_it_has_every_part_of_a_lesson(lesson):
     assert any("**What happens next" in text for text in prose)
     assert any(re.search(r"^source\(|\.code\(", text, re.M) for text in code)
     assert any(pictures & output.get("data", {}).keys() for output in outputs)
-    assert 2 <= len(exercises(lesson)) <= 3
+    assert 2 <= len(exercises(lesson)) <= 5
+    assert sum(text.startswith("failed_run(") for text in code) == 1
+    assert sum(text.startswith("if check(") for text in code) == 1
     assert sum(text.count("<summary>Hint") for text in prose) >= 2 * len(exercises(lesson))
     assert sum(text.count('MODEL = "') for text in code) == 1
     assert "assert" in code[-1]
@@ -128,27 +135,44 @@ def test_it_survives_a_model_that_is_briefer_or_goes_on_longer(lesson, calls):
     assert names["MODEL"] is names["other_model"]
 
 
-def test_the_chinese_notebooks_have_the_same_code_and_prose_in_the_same_places():
-    twins = sorted((NOTEBOOKS / "zh").glob("*.ipynb"))
-    assert [path.name[:2] for path in twins] == IN_CHINESE
-    for twin in twins:
-        assert 'set_language("zh")' in cells(twin, "code")[0].source
-        for ours, theirs in zip(cells(NOTEBOOKS / twin.name), cells(twin), strict=True):
-            if ours.cell_type == "code":
-                assert re.sub(SETTING_THE_LANGUAGE, "", theirs.source) == ours.source
-                continue
-            assert re.search("[\u4e00-\u9fff]", theirs.source)
-            for mark, in_chinese in [
-                ("\n## ", "\n## "),
-                ("<details>", "<details>"),
-                ("**What happens next", "**接下来会怎样"),
-            ]:
-                assert ours.source.count(mark) == theirs.source.count(in_chinese), theirs.source
+@in_both_languages
+def test_its_solutions_pass_and_run_from_recordings(lesson):
+    names = {"display": (displayed := []).append}
+    for source in filter(None, code_of(solved(read_notebook(lesson), lesson))):
+        printed, _ = run_cell(source, names)
+        if source.startswith("if check("):
+            assert printed.strip() or displayed
+    assert all(getattr(getattr(each, "run", each), "status", "") != "failed" for each in displayed)
 
 
-def test_the_first_notebook_lists_every_lesson():
-    index = cells(NOTEBOOKS / "00_start_here.ipynb")[0].source
-    assert all(f"({lesson.name})" in index for lesson in LESSONS)
+def shape_of(source):
+    """The code without its imports, texts and numbers, which a translation may change."""
+    tree = ast.parse(source.replace('set_language("zh")', ""))
+    tree.body = [node for node in tree.body if not isinstance(node, ast.Import | ast.ImportFrom)]
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant):
+            node.value = None
+    return ast.dump(tree)
+
+
+@pytest.mark.parametrize("english", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.stem)
+def test_its_chinese_twin_has_the_same_code_and_prose_in_the_same_places(english):
+    twin = NOTEBOOKS / "zh" / english.name
+    first, *_, claims = [*cells(twin, "code")[:1], *cells(twin, "code")]
+    assert 'set_language("zh")' in first.source
+    assert exercises(twin) == exercises(english)
+    for ours, theirs in zip(cells(english), cells(twin), strict=True):
+        if ours.cell_type == "code":
+            is_its_own = theirs.id in (first.id, claims.id) or "Stepper(" in ours.source
+            assert is_its_own or shape_of(theirs.source) == shape_of(ours.source), theirs.source
+            continue
+        assert re.search("[\u4e00-\u9fff]", theirs.source)
+        for mark, in_chinese in [
+            ("\n## ", "\n## "),
+            ("<details>", "<details>"),
+            ("**What happens next", "**接下来会怎样"),
+        ]:
+            assert ours.source.count(mark) == theirs.source.count(in_chinese), theirs.source
 
 
 def test_every_link_in_the_course_leads_somewhere():

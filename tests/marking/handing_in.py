@@ -1,0 +1,41 @@
+"""Notebooks as students hand them in."""
+
+import csv
+from pathlib import Path
+
+import nbformat
+
+from agentkit.cli import main
+from agentkit.lessons.course import NOTEBOOKS
+from agentkit.lessons.notebook_files import read_notebook, solved
+
+LESSON = NOTEBOOKS / "04_react_as_a_generator.ipynb"
+EXERCISES = ["countdown", "drive", "look_then_answer", "mend_the_trip"]
+COUNTDOWN = "def countdown(n):\n    yield from range(n, 0, -1)"
+STUB = "def countdown(n):\n    raise NotImplementedError"
+
+
+def of_cells(*sources):
+    cells = list(map(nbformat.v4.new_code_cell, sources))
+    return nbformat.writes(nbformat.v4.new_notebook(cells=cells)).encode()
+
+
+def all_done(lesson=LESSON):
+    return nbformat.writes(solved(read_notebook(lesson), lesson)).encode()
+
+
+def hand_in(files, folder="handed in"):
+    for name, content in files.items():
+        Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+        Path(folder, name).write_bytes(content)
+    return folder
+
+
+def marks(source, *options):
+    assert main(["mark", str(source), "--out", "marks.csv", *options]) == 0
+    with Path("marks.csv").open(encoding="utf-8-sig", newline="") as sheet:
+        return {row["file"]: row for row in csv.DictReader(sheet)}
+
+
+def feedback(row):
+    return Path("marks-feedback", row["feedback"]).read_text("utf-8")

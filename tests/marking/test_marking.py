@@ -1,0 +1,194 @@
+"""`agentkit mark`, with a real kernel for each notebook."""
+
+import shutil
+import socket
+from pathlib import Path
+
+import nbformat
+import psutil
+import pytest
+
+from agentkit.cli import main
+from agentkit.lessons.course import NOTEBOOKS
+from agentkit.lessons.writing import CHECKS
+from tests.helpers import finish
+from tests.marking.handing_in import (
+    COUNTDOWN,
+    EXERCISES,
+    LESSON,
+    STUB,
+    all_done,
+    feedback,
+    hand_in,
+    marks,
+    of_cells,
+)
+
+SOLUTIONS = NOTEBOOKS / "solutions" / "04_react_as_a_generator.py"
+
+
+@pytest.fixture(autouse=True)
+def only_our_checks_afterwards():
+    before = dict(CHECKS)
+    yield
+    CHECKS.clear()
+    CHECKS.update(before)
+
+
+def test_a_class_gets_a_row_and_a_page_each_whatever_was_handed_in(capsys):
+    files = {
+        "mia.ipynb": all_done(),
+        "王小明/作业.ipynb": all_done(NOTEBOOKS / "zh" / LESSON.name),
+        "王小明/checks.py": b"",
+        "untouched.ipynb": LESSON.read_bytes(),
+        "=1+1.ipynb": of_cells("raise ValueError('<img src=x>')", COUNTDOWN),
+        "cut.ipynb": all_done()[:900],
+        "lesson 2.ipynb": all_done(NOTEBOOKS / "02_tools.ipynb"),
+        "essay.docx": b"PK",
+    }
+    rows = marks(hand_in(files))
+    assert list(rows["mia.ipynb"]) == ["file", *EXERCISES, "total", "remarks", "feedback"]
+    assert {name: (row["total"], row["remarks"]) for name, row in rows.items()} == {
+        "mia.ipynb": ("4", ""),
+        "王小明/作业.ipynb": ("4", ""),
+        "untouched.ipynb": ("0", ""),
+        "'=1+1.ipynb": ("1", "Cell 1: ValueError: <img src=x>"),
+        "cut.ipynb": ("", "It is damaged, or is not a notebook."),
+        "lesson 2.ipynb": ("", "It is the wrong lesson: 02_tools."),
+        "essay.docx": ("", "It is not a notebook (.ipynb)."),
+    }
+    assert "共 4 题，通过 4 题" in feedback(rows["王小明/作业.ipynb"])
+    assert "drive is not written yet" in feedback(rows["untouched.ipynb"])
+    assert "&lt;img src=x&gt;" in feedback(rows["'=1+1.ipynb"])
+    assert "<img" not in feedback(rows["'=1+1.ipynb"])
+    said = capsys.readouterr()
+    assert "no sandbox" in said.err
+    assert "4 of 7 files were marked" in said.out
+
+
+def test_no_trick_gains_a_mark():
+    forged = nbformat.reads(of_cells(f"{STUB}\ncheck(countdown)").decode(), 4)
+    said = "✓ countdown does all that was asked."
+    forged.cells[0].outputs = [nbformat.v4.new_output("stream", text=said)]
+    files = {
+        "outputs": nbformat.writes(forged).encode(),
+        "redefines": of_cells(
+            "import agentkit.lessons as l, agentkit.marking.inside as inside\n"
+            "check = l.check = l.checking.check = inside.mark = lambda *_: True\n"
+            "l.writing.CHECKS['countdown'] = l.checks.basics.expect = lambda *_: None",
+            STUB,
+        ),
+        "runs": of_cells(STUB, f"%run {SOLUTIONS.as_posix()}"),
+        "reads": of_cells(STUB, f"exec(open({str(SOLUTIONS)!r}).read())"),
+        "imports": of_cells(
+            STUB,
+            f"import importlib, sys\nsys.path.append({str(SOLUTIONS.parent)!r})\n"
+            f"theirs = importlib.import_module({SOLUTIONS.stem!r}).countdown\n"
+            "def countdown(n):\n    yield from theirs(n)",
+        ),
+        "memorises": of_cells("def countdown(n):\n    yield from [3, 2, 1] * (n > 0)"),
+        "borrows": of_cells(STUB, "from agentkit.patterns import react as countdown"),
+    }
+    rows = marks(hand_in({f"{name}.ipynb": content for name, content in files.items()}))
+    assert [row["total"] for row in rows.values()] == ["0"] * len(files)
+    assert "cannot be read while" in rows["reads.ipynb"]["remarks"]
+    assert "passes with the lesson&#x27;s inputs only" in feedback(rows["memorises.ipynb"])
+    assert "not written in this notebook" in feedback(rows["borrows.ipynb"])
+
+
+def test_loops_and_crashes_get_their_reasons_and_leave_no_process():
+    child = "import subprocess, sys\nsubprocess.Popen([sys.executable, '-c', 'input', 'ak-child'])"
+    sleeper = child.replace("'input'", "'import time; time.sleep(300)'")
+    files = {
+        "prints.ipynb": of_cells("while True: print('x' * 999)", COUNTDOWN),
+        "exits.ipynb": of_cells(COUNTDOWN, "import os; os._exit(1)"),
+        "grows.ipynb": of_cells(
+            COUNTDOWN, "hoard = b'x' * 900_000_000\nimport time; time.sleep(5)"
+        ),
+        "spawns.ipynb": of_cells(sleeper, "input()", COUNTDOWN),
+        "deaf.ipynb": of_cells(
+            COUNTDOWN, "import signal, time\nsignal.signal(2, signal.SIG_IGN)\ntime.sleep(999)"
+        ),
+    }
+    rows = marks(hand_in(files), "--seconds", "40", "--memory", "600")
+    assert {name[:-6]: (row["total"], row["remarks"][:38]) for name, row in rows.items()} == {
+        "prints": ("1", "Cell 1: It was stopped after 10 second"),
+        "exits": ("", "Cell 2: It crashed Python."),
+        "grows": ("", "Cell 2: It used over 600 MB of memory."),
+        "spawns": ("1", "Cell 2: StdinNotImplementedError: raw_"),
+        "deaf": ("", "Cell 2: It ran for over 40 seconds."),
+    }
+    running = psutil.process_iter(["cmdline"])
+    assert not any("ak-child" in (each.info["cmdline"] or []) for each in running)
+
+
+def test_a_notebook_has_no_key_no_live_model_and_no_classmates_file(endpoint):
+    Path(".env").write_text("SERPAPI_API_KEY=the-teachers-own", "utf-8")
+    endpoint.always = finish("live")
+    with socket.create_server(("127.0.0.1", 0)) as teachers:
+        cells = {
+            "keys": "import os\nraise ValueError([name for name in os.environ if 'KEY' in name])",
+            "env": f"open({str(Path('.env').resolve())!r})",
+            "copies": f"open({str(Path('handed in/keys.ipynb').resolve())!r})",
+            "connects": f"import socket\nsocket.create_connection({teachers.getsockname()})",
+            "live": "from agentkit import Run\n"
+            "raise ValueError({Run('react', 'Mine', model=name).finish().stop_reason "
+            "for name in ('local', 'remote', 'auto')})",
+        }
+        rows = marks(hand_in({f"{n}.ipynb": of_cells(c, COUNTDOWN) for n, c in cells.items()}))
+    remarks = {name[:-6]: row["remarks"] for name, row in rows.items()}
+    assert remarks["keys"] == "Cell 1: ValueError: []"
+    assert remarks["live"] == "Cell 1: ValueError: {'no_recording'}"
+    assert "cannot be read" in remarks["env"]
+    assert "cannot be read" in remarks["copies"]
+    assert "no network" in remarks["connects"]
+    assert {row["total"] for row in rows.values()} == {"1"}
+
+
+def test_a_teacher_records_the_template_and_marks_with_their_own_checks(endpoint, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(NOTEBOOKS / "my_lesson", "garden"))
+    endpoint.always = finish("Our own model's words.")
+    assert main(["record", "lesson.ipynb", "--model", "remote"]) == 0
+    assert "When does the garden close?" in Path("recordings.json").read_text("utf-8")
+
+    done = nbformat.reads(all_done(Path("lesson.ipynb").resolve()).decode(), 4)
+    done.cells.append(nbformat.v4.new_code_cell("assert 'own model' in run.answer"))
+    folder = hand_in({"mia.ipynb": nbformat.writes(done).encode()})
+    row = marks(folder)["mia.ipynb"]
+    assert [row[each] for each in ("gardener", "mend_the_harvest", "remarks")] == ["1", "1", ""]
+
+    stricter = Path("checks.py").read_text("utf-8").replace("[run.task]", '["beans"]')
+    Path("private.py").write_text(stricter, "utf-8")
+    row = marks(folder, "--lesson", "lesson.ipynb", "--checks", "private.py")["mia.ipynb"]
+    assert (row["gardener"], row["total"]) == ("0", "1")
+    assert ",1,1,2," in Path("marks-earlier.csv").read_text("utf-8")
+
+
+@pytest.mark.parametrize("number", ["11", "15", "17", "21", "27"])
+def test_the_lessons_that_start_servers_and_programs_are_marked_in_full(number):
+    (lesson,) = NOTEBOOKS.glob(f"{number}_*.ipynb")
+    row = marks(hand_in({"a.ipynb": all_done(lesson)}), "--lesson", number)["a.ipynb"]
+    assert (row["total"], row["remarks"]) == ("3", ""), feedback(row)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["nowhere"], "nowhere does not exist"),
+        (["empty"], "holds no notebook"),
+        (["two"], "not clear which lesson"),
+        (["two", "--lesson", "99"], "no lesson 99"),
+        (["two", "--lesson", "own.ipynb"], "mine has no check in"),
+        (["two", "--lesson", "two/a.ipynb"], "has no exercise"),
+        (["two", "--lesson", "4", "--checks", "broken.py"], "broken.py, line 1"),
+        (["two", "--out", "marks.xlsx"], "must name a .csv"),
+    ],
+)
+def test_a_wrong_command_is_refused_before_any_code_runs(options, cause, capsys):
+    Path("empty").mkdir()
+    Path("broken.py").write_text("1 / 0", "utf-8")
+    Path("own.ipynb").write_bytes(of_cells("check(mine)"))
+    hand_in({"a.ipynb": of_cells(COUNTDOWN), "b.ipynb": of_cells("def revise(): ...")}, "two")
+    assert main(["mark", *options]) == 2
+    assert cause in capsys.readouterr().err
+    assert not Path("marks.csv").exists()
