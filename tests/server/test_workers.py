@@ -15,7 +15,7 @@ from tests.helpers import free_port
 from tests.server.client import ask, connect, follows_orders, heard, new_session, so_far
 from tests.web_service import WebService
 
-DOCS = Path(__file__).parents[2] / "docs" / "deploying.md"
+DOCS = Path(__file__).parents[2] / "docs" / "service.md"
 
 
 @pytest.fixture
