@@ -5,7 +5,7 @@ import sys
 import traceback
 from typing import Any
 
-from agentkit.core import Event
+from agentkit.core import Event, ModelError
 from agentkit.host.language import say
 from agentkit.run import Run
 from agentkit.views import advice, cards
@@ -40,6 +40,8 @@ class Mishaps:
 
     def _explain(self, kind: type, error: Exception, trace: Any) -> None:
         words = advice.on_failure(miss) if (miss := self._miss()) else ""
+        if isinstance(error, ModelError) and str(error).startswith(advice.NOT_RECORDED):
+            words = f"{say(advice.NOT_RECORDED)}\n{say(advice.SET_MODEL)}"
         if not words and kind is AssertionError and "plays_our_recordings(" in self._cell:
             words = say(NO_LONGER_SO, claim=traceback.extract_tb(trace)[-1].line)
         if words:  # what IPython shows in place of a traceback

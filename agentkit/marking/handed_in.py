@@ -4,6 +4,7 @@ import io
 import os
 import unicodedata
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -45,9 +46,8 @@ def read_submissions(source: Path) -> list[Submission]:
     if not notebooks:
         raise FileError(f"{source} holds no notebook (.ipynb).")
     # A student may hand in a whole folder, with the lesson's documents and checks in it.
-    folders = {path.parent for path in notebooks} - {PurePosixPath()}
-    if len(folders) == 1 and len(notebooks) > 1:  # that folder is the whole class
-        folders = set()
+    counts = Counter(path.parent for path in notebooks)
+    folders = {folder for folder, count in counts.items() if count == 1} - {PurePosixPath(".")}
     return sorted(
         (
             each

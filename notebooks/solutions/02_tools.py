@@ -29,7 +29,7 @@ def one_call_agent(task, model):
     reply = ask(task, model, tools=[calculator])
     if reply.calls:
         result = calculator(**reply.calls[0].args)
-        reply = ask(f"{task}\nThe calculator says: {result}", model)
+        reply = ask(f"{task}\nThe calculator says {result}. Answer briefly.", model)
     return reply.text
 
 

@@ -11,7 +11,8 @@ def route(risk, message):
 
 
 def front_desk(task, tools):
-    reply = yield Ask(f"Is this message low or high risk? Reply with one word.\n{task}")
+    question = "Is its risk low or high? Only theft and fraud are high. Reply with one word."
+    reply = yield Ask(f"Message: {task}\n{question}")
     if route(reply.text.lower().strip(" ."), task) == "answer":
         return (yield from function_calling(task, tools))
     return "A person will help you."

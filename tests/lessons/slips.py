@@ -63,7 +63,7 @@ SLIPS = {
     "vote": ("{opening} ", "", "Vary them"),
     "my_pattern": ("user(task)]", "user(f\"{task} {__import__('time').time_ns()}\")]", "clocks"),
     "informed_answer": (', model).text', ', model)', "Return its `.text`"),
-    "one_call_agent": ("The calculator says: {result}", "", "the calculator's result"),
+    "one_call_agent": ("The calculator says {result}.", "", "the calculator's result"),
     "diligent_agent": ("has_acted = False", "has_acted = True", "before any tool"),
     "ask_all": ("react(question, tools)", "react(task, tools)", "its own question alone"),
     "chat": ("run = run.follow_up(question)", "run = Run(react, question, [], model)", "forgotten"),

@@ -27,15 +27,17 @@ def test_a_changed_task_gives_advice_in_place_of_a_blank_or_a_traceback():
         "run = Run('react', 'A task of my own', model='recorded').finish()\nrun.state",
         "run.log.of_kind('action')[0]",
         "1 / 0",
+        "agentkit.lessons.judge('no_tools', 'recorded', seed=99)",
     ]
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
     run_notebook(notebook, Path.cwd())
-    _, blank, failed, own_mistake = (cell.outputs for cell in notebook.cells)
+    _, blank, failed, own_mistake, judged = (cell.outputs for cell in notebook.cells)
     assert ['MODEL = "local"' in each.data["text/plain"] for each in blank] == [False, True]
     advice, cause = failed[0].traceback
     assert 'MODEL = "local"' in advice
     assert cause.startswith("(IndexError")
     assert "Traceback" in "".join(own_mistake[0].traceback)
+    assert 'MODEL = "local"' in judged[0].traceback[0]
 
 
 def test_a_key_that_is_given_is_used_and_is_never_shown(endpoint, monkeypatch, capsys):
