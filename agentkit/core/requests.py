@@ -75,7 +75,7 @@ class Ask(Request):
         self.purpose = purpose
         self.temperature, self.sample, self.options = temperature, sample, options
         if not all(isinstance(message, dict) and "role" in message for message in self.messages):
-            raise PatternError("Ask takes messages. Wrap each text in user(...) or assistant(...).")
+            raise PatternError("Ask takes one flat list of messages, each such as user(text).")
 
     def content(self) -> Json:
         names = ("messages", "tools", "stop", "schema", "actions")
@@ -114,4 +114,6 @@ class Parallel(Request):
 
 
 def _specs(tools: Sequence[Tool | Json]) -> list[Json]:
+    if isinstance(tools, Tool) or (tools and isinstance(tools, str)):
+        raise PatternError("Ask takes a list of tools, and no model: the Run has that.")
     return [tool.spec if isinstance(tool, Tool) else tool for tool in tools]

@@ -113,13 +113,13 @@ def _raise_in(thread: int, error: type[BaseException]) -> None:
     ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(error))
 
 
+def is_the_students(file: str) -> bool:
+    return not any(Path(file).is_relative_to(folder) for folder in _NOT_THE_STUDENTS)
+
+
 def _where(broken: BaseException) -> str:
     frames = traceback.extract_tb(broken.__traceback__)
-    own = [
-        frame
-        for frame in frames
-        if not any(Path(frame.filename).is_relative_to(folder) for folder in _NOT_THE_STUDENTS)
-    ]
+    own = [frame for frame in frames if is_the_students(frame.filename)]
     last = (own or frames)[-1]
     line = f": `{last.line}`" if last.line else ""
     return (

@@ -1,9 +1,9 @@
 """`check`: try a student's work, and say what is wrong. It never raises, so Run All goes on."""
 
+import re
 import time
 import traceback
 from dataclasses import dataclass
-from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -11,7 +11,7 @@ import agentkit.lessons.checks  # noqa: F401 (the course's own)
 from agentkit.core import PatternError
 from agentkit.host.language import say
 from agentkit.host.messages import translated
-from agentkit.host.watchdog import watchdog
+from agentkit.host.watchdog import is_the_students, watchdog
 from agentkit.lessons.writing import CHECKS, Wrong, attempting, name_of
 from agentkit.run import Run
 from agentkit.views.markup import folded, for_a_terminal, verbatim
@@ -19,7 +19,6 @@ from agentkit.views.markup import folded, for_a_terminal, verbatim
 _LOOKS = {"passed": ("✓", "#2e9e44"), "wrong": ("✗", "#dc2626"), "not begun": ("○", "#808a99")}
 BUSY_SECONDS, MOST_SECONDS = 5.0, 60.0  # for a loop that computes, and for one that sleeps
 MOST_CARDS = 100  # a run that never ends has thousands
-_PACKAGE = Path(__file__).parents[1]
 
 
 @dataclass(frozen=True, repr=False)
@@ -74,8 +73,10 @@ def _explained(error: BaseException, name: str) -> str:
     told = f"{type(error).__name__}: {error}"
     if isinstance(error, TypeError) and str(error).partition("() ")[0].endswith(name):
         return f"Keep the parameters that the exercise gave it. {told}"
+    if re.search(r"\b(Shown)?(Reply|Result|Answer)\b", str(error)):
+        told += ". Its words are its `.text`."
     frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if not Path(frame.filename).is_relative_to(_PACKAGE)]
+    own = [frame for frame in frames if is_the_students(frame.filename)]
     if not own:
         return f"What it gave back could not be used. {told}"
     return f"At `{own[-1].line or own[-1].name}`: {told}"

@@ -44,14 +44,17 @@ def expect_a_fork(given: object, of: Run) -> Run:
 
 def _check(work: Any, failure: Failure) -> None:
     run = failure.run.finish()
-    fork = expect_a_fork(work(run), run)
+    fork = expect_a_fork(_forked_by(work, run), run)
     changes = [entry for entry in fork.log.entries if _is_by_a_person(entry)]
     expect(len(changes) == 1, "Change exactly one event: give the fork a number and a new text.")
     change = changes[0]
     if change.place != _origin(run, run.events[failure.at - 1]):
-        number = next((e.seq for e in run.events if _origin(run, e) == change.place), 1)
-        expect(number > failure.at, f"You change event {number}, where nothing was wrong yet.")
-        raise Wrong(f"You change event {number}, but by then the mistake had been made.")
+        numbers = [each.seq for each in run.events if _origin(run, each) == change.place] or [1]
+        where = f"Your fork changes event {numbers[0]}."
+        if len(numbers) > 1:
+            where = f"Your fork changes the one reply that is behind the events {numbers}."
+        expect(numbers[0] > failure.at, f"{where} Nothing was wrong there yet.")
+        raise Wrong(f"{where} By then, the mistake had been made.")
     # Made again here, so that it goes on with the exercise's own model.
     text = (change.reply.raw or change.reply.text) if change.reply else change.text
     fork = shown(run.fork(failure.at, text)).finish()
@@ -63,6 +66,16 @@ def _check(work: Any, failure: Failure) -> None:
         failure.is_mended(fork),
         "That is the right event, but the run still goes wrong with your text. Open it below.",
     )
+
+
+def _forked_by(work: Any, run: Run) -> object:
+    """`fork` explains itself in words that the first lessons have not taught."""
+    try:
+        return work(run)
+    except (TypeError, ValueError) as error:
+        expect("came from no reply" not in str(error), "That event cannot be changed. Try another.")
+        expect("is text, not" not in str(error), "A fork takes a text. Put it in quotes.")
+        raise
 
 
 def _is_by_a_person(entry: Event) -> bool:

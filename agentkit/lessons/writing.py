@@ -79,6 +79,8 @@ def gives(work: Any, args: Sequence[object], wanted: object, advice: str = "") -
     given = work(*args)
     if given is None and wanted is not None:
         advice = "Did you forget `return`? What is printed is not returned."
+    elif isinstance(wanted, list | tuple | dict | str) and not isinstance(given, type(wanted)):
+        advice = f"It should be a {type(wanted).__name__}."
     expect(given == wanted, f"{call} should give {wanted!r}, but gave {given!r}. {advice}".strip())
 
 
@@ -124,7 +126,7 @@ def _minding_its_answer(pattern: Any) -> Any:
     @functools.wraps(pattern)
     def minded(*args: Any, **options: Any) -> Steps[Any]:
         answer = yield from pattern(*args, **options)
-        return expect_a(str, answer) if isinstance(answer, Reply | Result) else answer
+        return expect_a(str, answer) if isinstance(answer, Reply | Result | list) else answer
 
     return minded
 

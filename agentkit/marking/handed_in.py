@@ -47,7 +47,7 @@ def read_submissions(source: Path) -> list[Submission]:
         raise FileError(f"{source} holds no notebook (.ipynb).")
     # A student may hand in a whole folder, with the lesson's documents and checks in it.
     counts = Counter(path.parent for path in notebooks)
-    folders = {folder for folder, count in counts.items() if count == 1} - {PurePosixPath(".")}
+    folders = {folder for folder, count in counts.items() if count == 1} - {PurePosixPath()}
     return sorted(
         (
             each

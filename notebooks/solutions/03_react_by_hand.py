@@ -18,7 +18,7 @@ def read_action(text):
 def diligent_agent(task, model):
     tools = lesson_tools()
     by_name = {tool.name: tool for tool in tools}
-    messages = [system(react_prompt(tools)), user(task)]
+    messages = [system(react_prompt(tools, task)), user(task)]
     has_acted = False
     for _ in range(8):
         step = parse_step(ask(messages, model, actions=tools, stop=STOP).text)

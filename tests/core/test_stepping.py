@@ -106,7 +106,7 @@ def asks_with_strings(task, tools):
         (forgets_return, "End it with `return"),
         (returns_a_generator, "yield from other_pattern"),
         (yields_text, "such as Thought"),
-        (asks_with_strings, "Wrap each text in user"),
+        (asks_with_strings, "one flat list of messages"),
     ],
 )
 def test_a_programmers_mistake_raises_a_sentence_that_teaches(pattern, lesson):

@@ -110,6 +110,8 @@ def test_an_answer_that_is_learned_from_the_check_fails_when_it_is_marked():
         ("return reply.text", "return reply", "whole Reply. Return its `.text`"),
         ("return reply.text", "return found", "whole Result. Return its `.text`"),
         ("return reply.text", "print(reply.text)", "End it with `return text`"),
+        ('{task}")', '{task}", "recorded")', "no model: the Run has that"),
+        ("return reply.text", "return reply.strip()", "Its words are its `.text`"),
         ("look_then_answer(task, tools)", "look_then_answer(task)", "(task, tools"),
     ],
 )
@@ -118,6 +120,34 @@ def test_each_likely_slip_in_a_first_pattern_gets_its_hint(right, wrong, hint):
     verdict = check(work_from("look_then_answer", slipped))
     assert not verdict
     assert hint in verdict.text
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "other", "said"),
+    [
+        ("mend_the_price", '"dog"', '"dog night cost"', "does all"),
+        ("mend_the_euros", '"crown"', '"Crowns"', "does all"),
+        ("dog_skill", "For someone who travels with a dog.", "...", "say when to load it"),
+        ("dog_skill", "\nname", "\n    name", "Remove the spaces"),
+        ("mend_the_fare", "fork(2", "fork(1", "cannot be changed"),
+        (
+            "mend_the_workers",
+            'tower\'s height.", "order": 1',
+            'tower\'s height.", "order": 0',
+            "still",
+        ),
+        ("search_all", '"\\n".join(results)', "results", "should return a str"),
+        ("call_tool", "{error!r}", "...", "own words"),
+        ("conversation", "[user(question)]", "user(question)", "should be a list"),
+        ("chat", "lesson_tools(), model", 'lesson_tools(), "recorded"', "and not MODEL"),
+        ("chat", "questions[1:]", "questions", "more often"),
+        ("my_pattern", "answer is None or ", "", "when the steps run out"),
+        ("my_pattern", '"I do not know."', 'answer.text + "!" if answer else "?"', "not yet ahead"),
+    ],
+)
+def test_what_a_beginner_writes_is_judged_rightly(name, right, other, said):
+    assert right in solution_of(name)
+    assert said in check(work_from(name, solution_of(name).replace(right, other))).text
 
 
 def test_a_crash_is_placed_and_a_changed_name_or_signature_is_noticed():
@@ -177,7 +207,7 @@ def test_a_failed_run_has_failed_and_only_its_cause_mends_it(name):
         is_elsewhere = event is not cause and not (event.reply and event.reply is cause.reply)
         if is_elsewhere and (event.reply or event.kind == "observation"):
             verdict = forking(name, lambda run, seq=event.seq: run.fork(seq, "Final Answer: 1"))
-            assert re.search("nothing was wrong yet|had been made", verdict.text), event
+            assert re.search("Nothing was wrong|had been made", verdict.text), event
 
 
 @pytest.mark.parametrize(
@@ -187,11 +217,13 @@ def test_a_failed_run_has_failed_and_only_its_cause_mends_it(name):
         (lambda run: run, "should return a fork"),
         (lambda run: run.rewind(4), "exactly one event"),
         (lambda run: run.fork(3, "14").finish().fork(6, "42"), "exactly one event"),
-        (lambda run: run.fork(3, "It costs 39."), "event 3, where nothing was wrong yet"),
-        (lambda run: run.fork(6, "42"), "event 6, but by then the mistake had been made"),
+        (lambda run: run.fork(3, "It costs 39."), "event 3. Nothing was wrong there"),
+        (lambda run: run.fork(6, "42"), "event 6. By then"),
         (lambda run: run.fork(5, "Final Answer: 46 crowns"), "ends the run"),
         (lambda run: run.fork(5, "Action: calculator[1]", Scripted(["Final Answer: 46"])), "still"),
         (lambda run: run.fork(4, "Action: calculator[14 + 14 + 14]"), "does all that was asked"),
+        (lambda run: run.fork(11, "x"), "behind the events [10, 11]. By then"),
+        (lambda run: run.fork(5, {"a": 1}), "Put it in quotes"),
         (lambda run: run.fork(99, "x"), "no event 99"),
     ],
 )

@@ -145,6 +145,11 @@ def test_its_solutions_pass_and_run_from_recordings(lesson):
     assert all(getattr(getattr(each, "run", each), "status", "") != "failed" for each in displayed)
 
 
+def without_steps(path):
+    """A run in another language may have more events, or fewer."""
+    return [cell for cell in cells(path) if not re.fullmatch(r"\w+\.step\(\d+\)", cell.source)]
+
+
 def shape_of(source):
     """The code without its imports, texts and numbers, which a translation may change."""
     tree = ast.parse(source.replace('set_language("zh")', ""))
@@ -161,9 +166,9 @@ def test_its_chinese_twin_has_the_same_code_and_prose_in_the_same_places(english
     first, *_, claims = [*cells(twin, "code")[:1], *cells(twin, "code")]
     assert 'set_language("zh")' in first.source
     assert exercises(twin) == exercises(english)
-    for ours, theirs in zip(cells(english), cells(twin), strict=True):
+    for ours, theirs in zip(without_steps(english), without_steps(twin), strict=True):
         if ours.cell_type == "code":
-            is_its_own = theirs.id in (first.id, claims.id) or "Stepper(" in ours.source
+            is_its_own = theirs.id in (first.id, claims.id) or "IN_ENGLISH" in theirs.source
             assert is_its_own or shape_of(theirs.source) == shape_of(ours.source), theirs.source
             continue
         assert re.search("[\u4e00-\u9fff]", theirs.source)

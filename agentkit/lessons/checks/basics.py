@@ -68,6 +68,7 @@ def to_feet(work: Any) -> None:
         "feet" in work.description.lower(), "Say in its docstring what it does, with the word feet."
     )
     kind = work.parameters["properties"].get("metres", {}).get("type")
+    expect(kind, "metres has no type hint.")
     expect(kind == "number", f"The model is told that metres is {kind}. Hint it as a float.")
     expect(isinstance(feet, int | float), f"It should return a number, not {feet!r}.")
     expect(round(feet, 1) == wanted, f"{metres} metres are {wanted} feet, not {feet}.")
@@ -105,10 +106,9 @@ def call_tool(work: Any) -> None:
     expect(
         answer == str(n * 7), f"The calculator says {n * 7} for {n} * 7, but it gave {answer!r}."
     )
-    expect(
-        work(tools, "count", {"text": word}) == str(len(word)),
-        "A model reads text: turn the result into a str.",
-    )
+    counted = work(tools, "count", {"text": word})
+    expect(counted != len(word), "A model reads text: turn the result into a str.")
+    expect(counted == str(len(word)), "Use the `tools` that are passed in, and not TOOLS.")
     for what, name, args in [
         ("An unknown tool", vary("abacus"), {}),
         ("A tool's own error", "calculator", {"expression": "1 / 0"}),
@@ -119,6 +119,7 @@ def call_tool(work: Any) -> None:
         except Exception as error:
             raise Wrong(f"{what} should come back as text, but it raised {error!r}.") from None
         expect(str(text).startswith("Error"), f'{what} should give "Error: ...", not {text!r}.')
+        expect(len(text) > len("Error: ..."), "Pass the error's own words on: a model needs them.")
 
 
 @exercise

@@ -1,8 +1,10 @@
 """Checks for the lessons on the window, memory, retrieval and MCP."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from textwrap import dedent
 from typing import Any
 
 from agentkit.core import Call, Message, user
@@ -43,14 +45,18 @@ def first_and_last(work: Any) -> None:
 @exercise
 def dog_skill(work: Any) -> None:
     with TemporaryDirectory() as folder:
-        Path(folder, "SKILL.md").write_text(expect_a(str, work()), "utf-8")
+        text = dedent(expect_a(str, work()).strip("\n"))
+        expect("\n " not in text, "Remove the spaces at the start of each line.")
+        Path(folder, "SKILL.md").write_text(text, "utf-8")
         try:
             load_skill = skills(folder)
         except FileError as error:
-            raise Wrong(str(error).replace(str(Path(folder, "SKILL.md")), "It")) from None
+            raise Wrong(str(error).replace(str(Path(folder, "SKILL.md")), "SKILL.md")) from None
     script = [Call("load_skill", {"name": "dogs"}), "Done."]
     run, (before, after) = played(function_calling, "May my dog come?", script, [load_skill])
     expect(not events(run, "observation")[0].error, "Its name should be dogs.")
+    about = re.search(r"description:(.*)", text)
+    expect(about and re.search(r"\w", about[1]), "The description should say when to load it.")
     expect("3" not in f"{before.tools}", "The price is in the description, which is always sent.")
     expect("3" in text_of(after), "The instructions should give the price, in digits.")
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from agentkit.core import Call, Event, Json, Tool, tool_result
+from agentkit.core import Call, Event, Json, PatternError, Tool, tool_result
 from agentkit.lessons.writing import (
     exercise,
     expect,
@@ -69,7 +69,7 @@ def short_enough(work: Any) -> None:
     expect(verdict["passed"] is False, f"A draft of {many} words should not pass.")
     expect(
         str(many) in str(verdict["feedback"]) and "10" in str(verdict["feedback"]),
-        "The feedback should give the draft's length and the limit, as numbers.",
+        "The feedback should give the draft's number of words and the limit, in digits.",
     )
     expect(verdict_on(0)["passed"] is False, "An empty draft is short, but it should not pass.")
 
@@ -133,7 +133,11 @@ def ask_all(work: Any) -> None:
         expect(messages[-1]["content"] in replies, "Give each worker its own question alone.")
         return Step("I know.", answer=replies[messages[-1]["content"]]).text
 
-    run, asked = played(work, "\n".join(questions), model)
+    try:
+        run, asked = played(work, "\n".join(questions), model)
+    except PatternError as error:
+        expect("<Run" not in str(error), "Each worker is react(question, tools).")
+        raise
     expect(asked and all(each.actions for each in asked), "Each worker is react(question, tools).")
     scopes = {entry.scope for entry in run.log.of_kind("reply")}
     expect(len(scopes) == 2, "The workers wait for one another. Use Parallel.")
@@ -196,7 +200,12 @@ def chat(work: Any) -> None:
     questions = [f"Question {vary(word)}?" for word in ("one", "two", "three")]
     answers = list(map(vary, ("First.", "Second.", "Third.")))
     model = Scripted(Step("I know.", answer=answer).text for answer in answers)
-    run = shown(expect_a(Run, work(questions, model)))
+    try:
+        run = shown(expect_a(Run, work(questions, model)))
+    except ValueError:  # a turn has failed, and so cannot be followed up
+        expect(model.requests, "Ask the `model` that is passed in, and not MODEL.")
+        raise
+    expect(len(model.requests) < 4, "It asks the model more often than it should.")
     expect(run.status == "done", "It should return a finished run.")
     expect(run.task == questions[2], "It should return the run of the last question.")
     expect(run.answer == answers[2], "Ask the `model` that is passed in, and not MODEL.")

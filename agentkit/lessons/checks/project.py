@@ -1,5 +1,6 @@
 """Lesson 17: a vote to warm up, and the project."""
 
+from dataclasses import replace
 from typing import Any
 
 from agentkit.lessons.project.stand_in import StandIn
@@ -33,6 +34,13 @@ def my_pattern(work: Any) -> str:
     expect(work.__doc__, "Give it a docstring. The page shows its first line.")
     for run in theirs:
         _resumes(shown(run), work)
+    endless = replace(tasks[0], way=[(tasks[0].way[0][0], "never shown")])
+    run = shown(Run(work, endless.question, tools, StandIn(endless)))
+    try:
+        run.finish()
+    except AttributeError as error:
+        raise Wrong(f"It crashes when the steps run out: {error}") from None
+    expect(run.status == "done", "It must end even if the model never stops calling tools.")
     right, reacts = (
         [task.is_answered_by(run.answer or "") for task, run in zip(tasks, runs, strict=True)]
         for runs in (theirs, ours)
@@ -49,7 +57,9 @@ def my_pattern(work: Any) -> str:
         list(map(_doings, theirs)) != list(map(_doings, ours)),
         "It asks and answers just as ReAct does. Add something of your own.",
     )
-    return score
+    shown(theirs[-1])
+    is_ahead = (sum(right), -asked) > (sum(reacts), -react_asked)
+    return f"{score} {'It is ahead of ReAct.' if is_ahead else 'It is not yet ahead of ReAct.'}"
 
 
 def _resumes(run: Run, pattern: Any) -> None:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 
-from agentkit.core import Ask, Call, Steps, Thought, Tool, assistant, user
+from agentkit.core import Ask, Call, Steps, Thought, Tool, ToolError, assistant, user
 from agentkit.lessons.checks.failures.scripts import (
     answers,
     calculate,
@@ -103,7 +103,10 @@ def mend_the_euros() -> Failure:
     @tool
     def convert(amount: int, source: str, target: str) -> int:
         """Change an amount from one currency to another: crown or euro."""
-        return amount * crowns_for_one[source] // crowns_for_one[target]
+        rates = [crowns_for_one.get(name.lower().removesuffix("s"), 0) for name in (source, target)]
+        if not all(rates):
+            raise ToolError("The currencies are crown and euro.")
+        return amount * rates[0] // rates[1]
 
     model = in_turn(
         Call("look_up_order", {"order": 7}),

@@ -82,9 +82,12 @@ def mend_the_workers() -> Failure:
     tools, roles = _taller(tower)
     plan = {"tasks": [{"instruction": step, "order": 1} for step in STEPS]}
     roles |= {"planner": in_turn(json.dumps(plan)), "critic": in_turn(PASSED)}
-    return Failure(
-        Run(plan_execute, TALLER, tools, ByRole(roles, roles[""])), 1, answers(tower - 47)
-    )
+
+    def is_mended(fork: Run) -> object:
+        calls = [event.kind for event in fork.events if event.kind in ("action", "observation")]
+        return calls[:2] == ["action", "action"] and answers(tower - 47)(fork)
+
+    return Failure(Run(plan_execute, TALLER, tools, ByRole(roles, roles[""])), 1, is_mended)
 
 
 @debugging

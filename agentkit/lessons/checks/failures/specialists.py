@@ -59,8 +59,10 @@ def mend_the_price() -> Failure:
         return json.dumps({"citations": cited, "answer": f"{number(quote)} crowns"})
 
     price = vary(5)
-    tools = island(Animals=f"A dog stays for {price} crowns.", Rooms="A night costs 60 crowns.")
-    model = ByRole({"rewriter": in_turn('{"query": "night cost"}')}, in_turn(writer))
+    tools = island(
+        Dogs=f"A dog costs {price} crowns a night.", Rooms="A room costs 60 crowns a night."
+    )
+    model = ByRole({"rewriter": in_turn('{"query": "room night cost"}')}, in_turn(writer))
     run = Run(rag, "What must I pay for my dog?", tools, model, num_passages=1)
     return Failure(run, 1, answers(price))
 
