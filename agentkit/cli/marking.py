@@ -6,12 +6,16 @@ from argparse import Namespace
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from agentkit.cli.usage import UsageError, ending_tidily
 from agentkit.host.settings import Settings
 from agentkit.lessons.course import NOTEBOOKS
 from agentkit.lessons.notebook_files import solutions_folder
 from agentkit.views.terminal import printable
+
+if TYPE_CHECKING:
+    from agentkit.marking.lesson import Lesson
 
 WARNING = "This runs the students' code on this computer, with your rights. It is no sandbox."
 
@@ -20,7 +24,7 @@ def mark(arguments: Namespace) -> int:
     """Mark handed-in notebooks. It runs their code on this computer, and is no sandbox."""
     from agentkit.marking.handed_in import read_submissions
     from agentkit.marking.kernel import Limits
-    from agentkit.marking.lesson import CHECKS_FILE, commonest_lesson, named_lesson
+    from agentkit.marking.lesson import commonest_lesson, named_lesson
     from agentkit.marking.marker import Marker
     from agentkit.marking.results import earlier_sheet, feedback_folder, write_results
 
@@ -37,11 +41,8 @@ def mark(arguments: Namespace) -> int:
     seed = arguments.seed or secrets.randbelow(10**6) + 1
     _say(f"{WARNING}\nMarking {len(submissions)} files as {lesson.path.stem}, with --seed {seed}.")
 
-    handed_in = [source / each.name for each in submissions] if source.is_dir() else [source]
-    private = [*handed_in, *results, NOTEBOOKS / "solutions", solutions_folder(lesson.path)]
-    private += filter(
-        None, [Settings().env_file, checks != lesson.path.with_name(CHECKS_FILE) and checks]
-    )
+    notebooks = [source / each.name for each in submissions if each.code]
+    private = [*results, *(notebooks if source.is_dir() else [source]), *_kept_back(lesson, checks)]
     all_marked = []
     with ending_tidily(), TemporaryDirectory() as files:
         lesson.copy_files(Path(files), leaving=[source, *private])
@@ -59,6 +60,11 @@ def mark(arguments: Namespace) -> int:
     )
     print(printable(f"{done} of {len(all_marked)} files were marked. {where}"))
     return 0
+
+
+def _kept_back(lesson: "Lesson", checks: Path | None) -> list[Path]:
+    paths = [NOTEBOOKS / "solutions", solutions_folder(lesson.path), Settings().env_file, checks]
+    return [path for path in paths if path and path != lesson.path.with_name("checks.py")]
 
 
 def _check_writable(sheet: Path) -> None:

@@ -5,6 +5,7 @@ import re
 import shutil
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import chdir
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -37,11 +38,12 @@ class Lesson:
     def checks_file(self, given: Path | None) -> Path | None:
         """The teacher's. It is loaded now, so that a mistake in it costs no student a mark."""
         beside = self.path.with_name(CHECKS_FILE)
-        if file := given or (beside if beside.exists() else None):
-            load_module(file.resolve())
+        if file := given.resolve() if given else (beside if beside.exists() else None):
+            with chdir(self.path.parent):  # where its documents are
+                load_module(file)
         if lacking := [name for name in self.exercises if name not in CHECKS]:
             raise FileError(f"{lacking[0]} has no check in {file or beside}.")
-        return file and file.resolve()
+        return file
 
     def copy_files(self, to: Path, leaving: Sequence[Path]) -> None:
         """What was handed out with it: documents, modules and recordings."""

@@ -72,6 +72,8 @@ class Marker:
                     marked.verdicts = self._verdicts(kernel, home)
             except Ended as ended:
                 marked.remarks.insert(0, str(ended))
+            except (RuntimeError, OSError) as error:  # one kernel's trouble must not cost the rest
+                marked.remarks.insert(0, f"It could not be started: {error}")
         return marked
 
     def _wrong_lesson(self, submission: Submission) -> str:

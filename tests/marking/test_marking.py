@@ -159,9 +159,12 @@ def test_a_teacher_records_the_template_and_marks_with_their_own_checks(endpoint
 
     stricter = Path("checks.py").read_text("utf-8").replace("[run.task]", '["beans"]')
     Path("private.py").write_text(stricter, "utf-8")
-    row = marks(folder, "--lesson", "lesson.ipynb", "--checks", "private.py")["mia.ipynb"]
+    monkeypatch.chdir("..")
+    Path("marks.csv").write_text("my notes", "utf-8")
+    options = ["--lesson", "garden/lesson.ipynb", "--checks", "garden/private.py"]
+    row = marks(Path("garden", folder), *options)["mia.ipynb"]
     assert (row["gardener"], row["total"]) == ("0", "1")
-    assert ",1,1,2," in Path("marks-earlier.csv").read_text("utf-8")
+    assert Path("marks-earlier.csv").read_text("utf-8") == "my notes"
 
 
 @pytest.mark.parametrize("number", ["11", "15", "17", "21", "27"])
