@@ -50,9 +50,9 @@ def _check(work: Any, failure: Failure) -> None:
     change = changes[0]
     if change.place != _origin(run, run.events[failure.at - 1]):
         numbers = [each.seq for each in run.events if _origin(run, each) == change.place] or [1]
-        where = f"Your fork changes event {numbers[0]}."
+        where = f"Your fork changes what event {numbers[0]} says."
         if len(numbers) > 1:
-            where = f"Your fork changes the one reply that is behind the events {numbers}."
+            where = f"The events {numbers} came from one reply, which your fork changes."
         expect(numbers[0] > failure.at, f"{where} Nothing was wrong there yet.")
         raise Wrong(f"{where} By then, the mistake had been made.")
     # Made again here, so that it goes on with the exercise's own model.

@@ -19,7 +19,7 @@ def read_notebook(path: Path) -> Any:
 def parse_notebook(text: str, name: str) -> Any:
     import nbformat
 
-    faults = (ValueError, AttributeError, TypeError, LookupError, RecursionError)
+    faults = (ValueError, AttributeError, TypeError, LookupError, RecursionError, AssertionError)
     with suppress(*faults, nbformat.ValidationError):
         notebook = nbformat.reads(text, 4, capture_validation_error={})  # type: ignore[no-untyped-call]
         if all(isinstance(source, str) for source in code_of(notebook)):

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from agentkit import Ask, Call, Run
+from agentkit.host.language import in_language
 from agentkit.lessons import check, failed_run, judge, writing
 from agentkit.lessons.checks import CHECKS
 from agentkit.lessons.debugging import FAILURES
@@ -217,18 +218,21 @@ def test_a_failed_run_has_failed_and_only_its_cause_mends_it(name):
         (lambda run: run, "should return a fork"),
         (lambda run: run.rewind(4), "exactly one event"),
         (lambda run: run.fork(3, "14").finish().fork(6, "42"), "exactly one event"),
-        (lambda run: run.fork(3, "It costs 39."), "event 3. Nothing was wrong there"),
-        (lambda run: run.fork(6, "42"), "event 6. By then"),
+        (lambda run: run.fork(3, "It costs 39."), "event 3 says. Nothing was wrong there"),
+        (lambda run: run.fork(6, "42"), "event 6 says. By then"),
         (lambda run: run.fork(5, "Final Answer: 46 crowns"), "ends the run"),
         (lambda run: run.fork(5, "Action: calculator[1]", Scripted(["Final Answer: 46"])), "still"),
         (lambda run: run.fork(4, "Action: calculator[14 + 14 + 14]"), "does all that was asked"),
-        (lambda run: run.fork(11, "x"), "behind the events [10, 11]. By then"),
+        (lambda run: run.fork(11, "x"), "[10, 11] came from one reply"),
         (lambda run: run.fork(5, {"a": 1}), "Put it in quotes"),
         (lambda run: run.fork(99, "x"), "no event 99"),
     ],
 )
 def test_a_fork_is_judged_by_where_it_is_and_what_follows(change, hint):
-    assert hint in forking("mend_the_trip", change).text
+    verdict = forking("mend_the_trip", change)
+    assert hint in verdict.text
+    with in_language("zh"):
+        assert not re.search("[a-z]+ [a-z]+ [a-z]+", repr(verdict))
 
 
 def test_an_unknown_failed_run_is_named():

@@ -88,10 +88,11 @@ def test_a_notebook_that_an_editor_has_saved_is_the_same(encoding):
         b"<html>",
         b"[" * 100_000,
         b'{"nbformat": 4}',
+        WORK.replace(b'"nbformat": 4', b'"nbformat": 4.0'),
         json.dumps({"nbformat": 4, "metadata": {}, "cells": [7]}).encode(),
         json.dumps(json.loads(WORK) | {"cells": [{"cell_type": "code", "source": 7}]}).encode(),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_damage_is_that_files_problem_alone(content):
     found = read({"a.ipynb": content, "b.ipynb": WORK})

@@ -48,7 +48,7 @@ def my_pattern(work: Any) -> str:
     asked, react_asked = (sum(len(run.log.replies) for run in runs) for runs in (theirs, ours))
     score = (
         f"Of {len(tasks)} tasks on a scripted model, it gets {sum(right)} right in {asked} "
-        f"requests, and ReAct {sum(reacts)} in {react_asked}."
+        f"requests, and ReAct {sum(reacts)} in {react_asked} requests."
     )
     for run, is_right, has_react in zip(theirs, right, reacts, strict=True):
         if has_react and not is_right:
