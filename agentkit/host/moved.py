@@ -12,6 +12,7 @@ MOVED = {
     **{name: f"run.{name}" for name in ("examples", "log_edits", "pauses", "recipe")},
     **{f"patterns.{name}": f"patterns.parts.{name}" for name in _PARTS},
     "course": "lessons.course",
+    "lessons.checks.expecting": "lessons.writing",
     "run_log": "run.log",
     "run_views": "run.showing",
     "storage.atomic": "host.atomic",

@@ -104,7 +104,9 @@ class Preferences:
         if not (history := run.recipe.history):
             return rival
         options: Json = self._options(entry) | {"history": history}
-        tools, model = rival.recipe.tools, self.model_for(False)
+        example = find_example(run.recipe.pattern_name, run.task)
+        is_example = bool(example and example.options.get("history") == history)
+        tools, model = rival.recipe.tools, self.model_for(is_example)
         return Run(entry.pattern, run.task, tools, model, state=run.recipe.state, **options)
 
     def model_for(self, is_example: bool) -> Model | str:

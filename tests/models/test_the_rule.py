@@ -37,7 +37,7 @@ def test_every_recorded_request_was_sent_as_the_pattern_made_it():
     for reply in REPLIES:
         asked = json.dumps(reply.request.messages, sort_keys=True)
         sent = json.dumps(reply.sent["messages"], sort_keys=True)
-        assert sent == asked.replace('"name": "shop.', '"name": "shop__')  # a dot may not be sent
+        assert sent == re.sub(r'("name": "\w+)\.', r"\1__", asked)  # a dot may not be sent
         assert len(reply.sent.get("tools", [])) == len(reply.request.tools)
         assert reply.sent.keys() <= MAY_BE_SENT
         assert reply.sent == Local().body_for(reply.request)  # and would be sent so today

@@ -158,10 +158,8 @@ def test_every_example_and_its_rival_play_from_recordings_whatever_keys_are_set(
             with pytest.raises(ValueError, match="Only the teacher"):
                 preferences.start(entry, example.task)
             continue
-        for run in (
-            preferences.start(entry, example.task),
-            preferences.start(rival, example.task, entry),
-        ):
+        own = preferences.start(entry, example.task)
+        for run in (own, preferences.rival(rival, own)):
             assert run.finish().status in ("done", "waiting"), (example, run)
     assert endpoint.bodies == []
 
