@@ -167,6 +167,15 @@ def test_a_teacher_records_the_template_and_marks_with_their_own_checks(endpoint
     assert Path("marks-earlier.csv").read_text("utf-8") == "my notes"
 
 
+def test_recording_names_a_solution_that_fails_its_check(endpoint, monkeypatch, capsys):
+    monkeypatch.chdir(shutil.copytree(NOTEBOOKS / "my_lesson", "garden"))
+    endpoint.always = finish("Words.")
+    solutions = Path("solutions/lesson.py")
+    solutions.write_text(solutions.read_text("utf-8").replace("reply.text", "'no'"), "utf-8")
+    assert main(["record", "lesson.ipynb", "--model", "remote"]) == 1
+    assert "It should return the reply's text, not 'no'" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("number", ["11", "15", "17", "21", "27"])
 def test_the_lessons_that_start_servers_and_programs_are_marked_in_full(number):
     (lesson,) = NOTEBOOKS.glob(f"{number}_*.ipynb")
