@@ -1,21 +1,16 @@
 """`agentkit mark`."""
 
 import secrets
-import sys
 from argparse import Namespace
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
 
-from agentkit.cli.usage import UsageError, ending_tidily
+from agentkit.cli.usage import UsageError, ending_tidily, tell
 from agentkit.host.settings import Settings
 from agentkit.lessons.course import NOTEBOOKS
-from agentkit.lessons.notebook_files import solutions_folder
+from agentkit.lessons.notebook_files import CHECKS_FILE, solutions_folder
 from agentkit.views.terminal import printable
-
-if TYPE_CHECKING:
-    from agentkit.marking.lesson import Lesson
 
 WARNING = "This runs the students' code on this computer, with your rights. It is no sandbox."
 
@@ -39,10 +34,14 @@ def mark(arguments: Namespace) -> int:
     lesson = named_lesson(arguments.lesson) if arguments.lesson else commonest_lesson(submissions)
     checks = lesson.checks_file(arguments.checks)
     seed = arguments.seed or secrets.randbelow(10**6) + 1
-    _say(f"{WARNING}\nMarking {len(submissions)} files as {lesson.path.stem}, with --seed {seed}.")
+    tell(f"{WARNING}\nMarking {len(submissions)} files as {lesson.path.stem}, with --seed {seed}.")
 
     notebooks = [source / each.name for each in submissions if each.code]
-    private = [*results, *(notebooks if source.is_dir() else [source]), *_kept_back(lesson, checks)]
+    private = [
+        *results,
+        *(notebooks if source.is_dir() else [source]),
+        *_kept_back(lesson.path, checks),
+    ]
     all_marked = []
     with ending_tidily(), TemporaryDirectory() as files:
         lesson.copy_files(Path(files), leaving=[source, *private])
@@ -52,7 +51,7 @@ def mark(arguments: Namespace) -> int:
             for marked in in_turn:
                 all_marked.append(marked)
                 score = f"{marked.total}/{len(lesson.exercises)}" if marked.verdicts else "-"
-                _say(f"{score:>5}  {marked.submission.name}  {' '.join(marked.remarks[:1])}")
+                tell(f"{score:>5}  {marked.submission.name}  {' '.join(marked.remarks[:1])}")
     write_results(sheet, lesson, all_marked)
     done = sum(bool(marked.verdicts) for marked in all_marked)
     where = (
@@ -62,9 +61,9 @@ def mark(arguments: Namespace) -> int:
     return 0
 
 
-def _kept_back(lesson: "Lesson", checks: Path | None) -> list[Path]:
-    paths = [NOTEBOOKS / "solutions", solutions_folder(lesson.path), Settings().env_file, checks]
-    return [path for path in paths if path and path != lesson.path.with_name("checks.py")]
+def _kept_back(lesson: Path, checks: Path | None) -> list[Path]:
+    paths = [NOTEBOOKS / "solutions", solutions_folder(lesson), Settings().env_file, checks]
+    return [path for path in paths if path and path != lesson.with_name(CHECKS_FILE)]
 
 
 def _check_writable(sheet: Path) -> None:
@@ -76,7 +75,3 @@ def _check_writable(sheet: Path) -> None:
     sheet.open("ab").close()
     if not was_there:
         sheet.unlink()
-
-
-def _say(text: str) -> None:
-    print(printable(text), file=sys.stderr, flush=True)

@@ -1,4 +1,4 @@
-"""A mistake on the command line, and an order to end."""
+"""A mistake on the command line, a word on progress, and an order to end."""
 
 import signal
 import sys
@@ -7,10 +7,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from agentkit.core import PatternError
+from agentkit.host.keys import hide_keys
+from agentkit.views.terminal import printable
 
 
 class UsageError(Exception):
     """The command line is wrong. The message says how."""
+
+
+def tell(text: str) -> None:
+    print(printable(hide_keys(text)), file=sys.stderr, flush=True)
 
 
 @contextmanager

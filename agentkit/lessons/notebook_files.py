@@ -8,6 +8,7 @@ from typing import Any
 
 from agentkit.host.textfiles import FileError, read_text
 
+CHECKS_FILE = "checks.py"  # beside a teacher's lesson
 MAX_NOTEBOOK_BYTES = 100_000_000
 _CHECKED = re.compile(r"^check\((\w+)\)", re.MULTILINE)
 

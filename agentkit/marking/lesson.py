@@ -13,11 +13,10 @@ from pathlib import Path
 from agentkit.host.own_code import load_module
 from agentkit.host.textfiles import FileError
 from agentkit.lessons.course import NOTEBOOKS
-from agentkit.lessons.notebook_files import code_of, exercises_in, read_notebook
+from agentkit.lessons.notebook_files import CHECKS_FILE, code_of, exercises_in, read_notebook
 from agentkit.lessons.writing import CHECKS
 from agentkit.marking.handed_in import Submission
 
-CHECKS_FILE = "checks.py"
 MOST_BYTES = 200_000_000  # of the files beside a lesson, which each notebook gets a copy of
 
 

@@ -1,6 +1,5 @@
 """`agentkit record`."""
 
-import sys
 from argparse import Namespace
 from collections.abc import Iterable
 from functools import partial
@@ -9,8 +8,7 @@ from pathlib import Path
 from agentkit.cli.recording import files
 from agentkit.cli.recording.ours import Job, our_jobs
 from agentkit.cli.running import ANSWERED, FAILED
-from agentkit.cli.usage import UsageError
-from agentkit.host.keys import hide_keys
+from agentkit.cli.usage import UsageError, tell
 from agentkit.host.settings import Settings
 from agentkit.lessons.notebook_files import read_notebook, solved
 from agentkit.models import Local
@@ -33,19 +31,19 @@ def run_jobs(jobs: Iterable[Job], recorder: Recorder) -> int:
     status = ANSWERED
     try:
         for job in jobs:
-            _say(f"Recording {job.name}")
+            tell(f"Recording {job.name}")
             problems = job.run()
             if recorder.failure:
-                _say(f"{recorder.failure}\n{GOES_ON}")
+                tell(f"{recorder.failure}\n{GOES_ON}")
                 return FAILED
             for problem in problems:
-                _say(f"  In {job.name}, {problem}")
+                tell(f"  In {job.name}, {problem}")
                 status = FAILED
     except KeyboardInterrupt:
-        _say(f"Interrupted by Ctrl-C. {GOES_ON}")
+        tell(f"Interrupted by Ctrl-C. {GOES_ON}")
         return FAILED
     if not (asked := recorder.asked):
-        _say('Nothing was recorded: no run asked "recorded". A run starts at .finish() or .step().')
+        tell('Nothing was recorded: no run asked "recorded". A run starts at .finish() or .step().')
         return FAILED
     models = ", ".join(stamp["model"] for stamp in recorder.read().stamps)
     new, old = len(asked - before), len(asked & before)
@@ -75,7 +73,3 @@ def _usual_model() -> str:
             f"to download {weights.label} ({weights.download_size})."
         )
     return "local"
-
-
-def _say(text: str) -> None:
-    print(printable(hide_keys(text)), file=sys.stderr, flush=True)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from agentkit.cli.recording.earlier import earlier_runs
 from agentkit.cli.recording.files import run_notebook
 from agentkit.lessons.course import NOTEBOOKS, notebooks
-from agentkit.lessons.notebook_files import read_notebook, solved
+from agentkit.lessons.notebook_files import CHECKS_FILE, read_notebook, solved
 from agentkit.run import Run
 from agentkit.run.examples import EXAMPLES
 
@@ -23,7 +23,7 @@ class Job(NamedTuple):
 def run_lesson(notebook: Any, path: Path, first_code: str = "") -> list[str]:
     """Elsewhere, so that it leaves nothing in the course. The template needs its own files."""
     with TemporaryDirectory() as folder:
-        if path.with_name("checks.py").exists():
+        if path.with_name(CHECKS_FILE).exists():
             shutil.copytree(path.parent, folder, dirs_exist_ok=True)
         return run_notebook(notebook, Path(folder), first_code)
 
