@@ -7,9 +7,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from agentkit.cli.usage import UsageError, ending_tidily, tell
-from agentkit.host.settings import Settings
-from agentkit.lessons.course import NOTEBOOKS
-from agentkit.lessons.notebook_files import CHECKS_FILE, solutions_folder
 from agentkit.views.terminal import printable
 
 WARNING = "This runs the students' code on this computer, with your rights. It is no sandbox."
@@ -21,11 +18,12 @@ def mark(arguments: Namespace) -> int:
     from agentkit.marking.kernel import Limits
     from agentkit.marking.lesson import commonest_lesson, named_lesson
     from agentkit.marking.marker import Marker
-    from agentkit.marking.results import earlier_sheet, feedback_folder, write_results
+    from agentkit.marking.private import classmates_work, kept_back
+    from agentkit.marking.results import feedback_folder, result_paths, write_results
 
     source, sheet = arguments.folder.resolve(), arguments.out.resolve()
     _check_writable(sheet)
-    results = [sheet, earlier_sheet(sheet), feedback_folder(sheet)]
+    results = result_paths(sheet)
     submissions = [
         each
         for each in read_submissions(arguments.folder)
@@ -36,12 +34,7 @@ def mark(arguments: Namespace) -> int:
     seed = arguments.seed or secrets.randbelow(10**6) + 1
     tell(f"{WARNING}\nMarking {len(submissions)} files as {lesson.path.stem}, with --seed {seed}.")
 
-    notebooks = [source / each.name for each in submissions if each.code]
-    private = [
-        *results,
-        *(notebooks if source.is_dir() else [source]),
-        *_kept_back(lesson.path, checks),
-    ]
+    private = [*results, *classmates_work(source, submissions), *kept_back(lesson.path, checks)]
     all_marked = []
     with ending_tidily(), TemporaryDirectory() as files:
         lesson.copy_files(Path(files), leaving=[source, *private])
@@ -59,11 +52,6 @@ def mark(arguments: Namespace) -> int:
     )
     print(printable(f"{done} of {len(all_marked)} files were marked. {where}"))
     return 0
-
-
-def _kept_back(lesson: Path, checks: Path | None) -> list[Path]:
-    paths = [NOTEBOOKS / "solutions", solutions_folder(lesson), Settings().env_file, checks]
-    return [path for path in paths if path and path != lesson.with_name(CHECKS_FILE)]
 
 
 def _check_writable(sheet: Path) -> None:

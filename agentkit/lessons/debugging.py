@@ -8,6 +8,7 @@ from agentkit.core import Event
 from agentkit.core.events import Place
 from agentkit.lessons.writing import CHECKS, Wrong, expect, shown
 from agentkit.run import Run
+from agentkit.run.log_edits import NotChangeable, NotText
 
 
 @dataclass
@@ -72,10 +73,10 @@ def _forked_by(work: Any, run: Run) -> object:
     """`fork` explains itself in words that the first lessons have not taught."""
     try:
         return work(run)
-    except (TypeError, ValueError) as error:
-        expect("came from no reply" not in str(error), "That event cannot be changed. Try another.")
-        expect("is text, not" not in str(error), "A fork takes a text. Put it in quotes.")
-        raise
+    except NotChangeable:
+        raise Wrong("That event cannot be changed. Try another.") from None
+    except NotText:
+        raise Wrong("A fork takes a text. Put it in quotes.") from None
 
 
 def _is_by_a_person(entry: Event) -> bool:

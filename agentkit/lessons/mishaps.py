@@ -40,8 +40,8 @@ class Mishaps:
 
     def _explain(self, kind: type, error: Exception, trace: Any) -> None:
         words = advice.on_failure(miss) if (miss := self._miss()) else ""
-        if isinstance(error, ModelError) and str(error).startswith(advice.NOT_RECORDED):
-            words = f"{say(advice.NOT_RECORDED)}\n{say(advice.SET_MODEL)}"
+        if isinstance(error, ModelError) and advice.is_not_recorded(str(error)):
+            words = advice.on_no_reply(str(error))
         if not words and kind is AssertionError and "plays_our_recordings(" in self._cell:
             words = say(NO_LONGER_SO, claim=traceback.extract_tb(trace)[-1].line)
         if words:  # what IPython shows in place of a traceback

@@ -7,7 +7,6 @@ from typing import Any
 from agentkit.core import Ask, Event, Message, Model, ModelError, Notice, Reply, Steps, Tool
 from agentkit.core.events import Place
 from agentkit.host.language import say
-from agentkit.host.messages import translated
 from agentkit.models.recorded import SHIPPED, own_recordings
 from agentkit.models.recorder import Recorder
 from agentkit.patterns.about import read_arrow
@@ -48,9 +47,7 @@ def ask(messages: str | Sequence[Message], model: Model | str | None, **options:
 
 class NoReply(ModelError):
     def _render_traceback_(self) -> list[str]:  # what IPython shows in place of a traceback
-        is_a_miss = str(self).startswith(advice.NOT_RECORDED)
-        cause = say(advice.NOT_RECORDED) if is_a_miss else translated(str(self))
-        return [cause, say(advice.SET_MODEL)]
+        return [advice.on_no_reply(str(self))]
 
 
 def first(run: Run, kind: str) -> Event:

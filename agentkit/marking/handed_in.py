@@ -2,12 +2,13 @@
 
 import io
 import os
+import re
 import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from zipfile import BadZipFile, ZipFile, ZipInfo
@@ -28,6 +29,11 @@ class Submission:
     name: str
     code: list[str] = field(default_factory=list)  # of each cell. Outputs are never read
     problem: str = ""  # why it cannot be run
+
+    @cached_property
+    def names(self) -> set[str]:
+        """Of all that it defines or checks."""
+        return set(re.findall(r"(?:def |check\()(\w+)", "\n".join(self.code)))
 
 
 def read_submissions(source: Path) -> list[Submission]:

@@ -5,13 +5,13 @@ The guards stop accidents and easy tricks. They are no sandbox.
 
 import json
 import os
-import runpy
 import sys
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from agentkit.host.network import is_loopback
+from agentkit.host.own_code import load_module
 
 DRAWS = 3  # of other inputs, after those that the student saw
 NO_NETWORK = "There is no network while a notebook is marked."
@@ -46,7 +46,7 @@ def guard(forbidden: list[str]) -> None:
 
 
 def load_checks(file: str) -> None:
-    runpy.run_path(file)
+    load_module(Path(file))
 
 
 def mark(name: str, names: dict[str, Any], seed: int, out: str) -> None:

@@ -1,7 +1,6 @@
 """The lesson that is being marked: its exercises, its checks and the files that it needs."""
 
 import os
-import re
 import shutil
 from collections import Counter
 from collections.abc import Sequence
@@ -31,8 +30,7 @@ class Lesson:
 
     def fit(self, submission: Submission) -> int:
         """How many of its exercises the notebook names."""
-        named = re.findall(r"(?:def |check\()(\w+)", "\n".join(submission.code))
-        return len(set(named).intersection(self.exercises))
+        return len(submission.names.intersection(self.exercises))
 
     def checks_file(self, given: Path | None) -> Path | None:
         """The teacher's. It is loaded now, so that a mistake in it costs no student a mark."""

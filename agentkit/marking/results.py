@@ -30,6 +30,10 @@ def earlier_sheet(sheet: Path) -> Path:
     return sheet.with_name(f"{sheet.stem}-earlier{sheet.suffix}")
 
 
+def result_paths(sheet: Path) -> list[Path]:
+    return [sheet, earlier_sheet(sheet), feedback_folder(sheet)]
+
+
 def write_results(sheet: Path, lesson: Lesson, all_marked: Sequence[Marked]) -> None:
     rows: list[list[object]] = [["file", *lesson.exercises, "total", "remarks", "feedback"]]
     taken: set[str] = set()

@@ -15,6 +15,14 @@ class AlreadyDecided(ValueError):
     """Somebody has decided otherwise on this call."""
 
 
+class NotChangeable(ValueError):
+    """A fork can change only an observation, or an event that came from a reply."""
+
+
+class NotText(TypeError):
+    """What a fork puts in must be a text."""
+
+
 def decide(log: Log, toolbox: Toolbox, id: str, verdict: Json, args: Json | None = None) -> None:
     """Log the answer to the question with this id. The same one again changes nothing."""
     waiting = {call.id: call for call in log.questions.values() if call.kind == "approval"}
@@ -51,6 +59,8 @@ def up_to(log: Log, seq: int) -> RunLog:
 
 def with_change(log: Log, seq: int, text: str) -> RunLog:
     """The log up to this event, had the observation or the reply behind it been `text`."""
+    if not isinstance(text, str):
+        raise NotText(f"An observation or a reply is text, not {type(text).__name__}.")
     event = event_at(log, seq)
     if event.kind == "observation":
         changed = {"text": text, "error": False, "by": "person", "edited": True}
@@ -60,7 +70,7 @@ def with_change(log: Log, seq: int, text: str) -> RunLog:
     if event.kind == "approval":
         event = log.last(event.place, "action") or event
     if not event.reply:
-        raise ValueError(f"Event {seq} ({event.kind}) is no observation and came from no reply.")
+        raise NotChangeable(f"Event {seq} ({event.kind}) is no observation and came from no reply.")
     origin = next((entry for entry in log.of_kind("reply") if entry.reply is event.reply), event)
     end = log.entries.index(origin) + (origin.kind == "prompt")
     return _replaced(log, end, written_reply(text, event.reply.request, origin.place))

@@ -63,8 +63,6 @@ class Run(Deciding, Showing):
         """The same run, had this event's observation, or the reply behind it, been `text`."""
         if text is None:
             return self._with(log_edits.up_to(self.log, seq), model)
-        if not isinstance(text, str):
-            raise TypeError(f"An observation or a reply is text, not {type(text).__name__}.")
         return self._with(log_edits.with_change(self.log, seq, text), model)
 
     def rewind(self, seq: int = 0) -> "Run":

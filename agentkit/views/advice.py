@@ -60,12 +60,23 @@ def for_here(message: str) -> str:
 
 def on_failure(event: Event) -> str:
     text, lacks_weights = str(event.text), event.fields.get("stop_reason") == "needs_download"
-    causes = [NOT_RECORDED] * text.startswith(NOT_RECORDED) + [NOT_DOWNLOADED] * lacks_weights
+    causes = [NOT_RECORDED] * is_not_recorded(text) + [NOT_DOWNLOADED] * lacks_weights
     if not causes or (lacks_weights and _place.get() == "terminal"):  # it names the download's size
         return for_here(text)
     warning = text.partition("the reply yourself.")[2].strip()  # that memory is short, say
     ways = [WAYS_ON[_place.get()], *[BE_THE_MODEL] * (_place.get() == "notebook")]
     return " ".join([*map(say, causes + ways), translated(warning)]).strip()
+
+
+def is_not_recorded(message: str) -> bool:
+    """Its stop reason does not tell: a missing vector and a class's used-up turns have it too."""
+    return message.startswith(NOT_RECORDED)
+
+
+def on_no_reply(message: str) -> str:
+    """For a lesson's cell in which a model's error was raised, so that there is no card."""
+    cause = say(NOT_RECORDED) if is_not_recorded(message) else translated(message)
+    return f"{cause}\n{say(SET_MODEL)}"
 
 
 def on_your_turn() -> str:
