@@ -6,7 +6,8 @@ import subprocess
 from pathlib import Path
 from statistics import fmean
 
-from mixed import MAX_STEPS, QUESTIONS, Question, evaluate_mixed, is_right, tools_for
+from mixed import MAX_STEPS, evaluate_mixed, is_right, tools_for
+from mixed_questions import QUESTIONS, Question
 
 from agentkit.core import Json
 from agentkit.host.settings import Settings

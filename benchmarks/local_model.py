@@ -8,6 +8,7 @@ from typing import Any
 from against_smolagents import against_smolagents
 from bfcl import evaluate_bfcl
 from mixed import evaluate_mixed
+from mixed_questions import UNSEEN
 
 from agentkit.evals import compare, evaluate_self_correction, evaluate_triage, word_problems
 from agentkit.host.settings import Settings
@@ -18,8 +19,8 @@ OTHERS = ["function_calling", "reflection", "plan_execute_replan", "plan_execute
 BRIEFLY = "Give the answer alone, in as few words as possible."
 # These are run when none is named.
 USUAL = [
-    "mixed-react", "mixed-function-calling", "bfcl", "word-problems", "mgsm-zh", "banking77",
-    "self-correction", "smolagents",
+    "mixed-react", "mixed-function-calling", "mixed-unseen", "bfcl", "word-problems", "mgsm-zh",
+    "banking77", "self-correction", "smolagents",
 ]  # fmt: skip
 
 
@@ -29,6 +30,7 @@ def suites(given: Namespace) -> dict[str, Callable[..., Any]]:
     return {
         "mixed-react": lambda **k: evaluate_mixed(["react"], **k),
         "mixed-function-calling": lambda **k: evaluate_mixed(["function_calling"], **k),
+        "mixed-unseen": lambda **k: evaluate_mixed(["react", "function_calling"], UNSEEN, **k),
         "bfcl": lambda **k: evaluate_bfcl(data / "bfcl.jsonl", 60, **k),
         # The first three are in lesson 16.
         "word-problems": lambda **k: compare(["react"], word_problems(33)[3:], tools, **k),
