@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 
 from agentkit.evals import choices
 from agentkit.evals.sheets import Row, read_rows
-from agentkit.evals.workbooks import TURNED_INTO_A_DATE
 from agentkit.host.textfiles import FileError
 from agentkit.run.recipe import MAX_TASK_CHARS
+from agentkit.tools.builtin.formats.workbooks import NEVER_CALCULATED, TURNED_INTO_A_DATE
 
 T = TypeVar("T")
 
@@ -94,6 +94,8 @@ def task_in(row: Row, column: str) -> str:
         raise FileError(f"{row.where}: the {column} must be text.")
     if len(str(task)) > MAX_TASK_CHARS:
         raise FileError(f"{row.where}: the {column} is over {MAX_TASK_CHARS:,} characters.")
+    if task in (NEVER_CALCULATED, TURNED_INTO_A_DATE):
+        _check_unspoilt(task, row, f"the {column}")
     return str(task)
 
 
@@ -118,6 +120,11 @@ def _answer(value: Any, row: Row) -> str:
 
 
 def _check_unspoilt(text: str, row: Row, what: str) -> None:
+    if text == NEVER_CALCULATED:
+        raise FileError(
+            f"{row.where}: {what} is a formula with no saved result. "
+            "Open the file in a spreadsheet program, and save it again."
+        )
     if re.fullmatch(r"-?\d(?:[.,]\d+)?E\+\d\d|#[A-Z/0]+[!?]|#N/A|#{3,}", text):
         wrote = "a date" if text == TURNED_INTO_A_DATE else text
         raise FileError(

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import logging
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,8 +12,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from agentkit.evals.workbooks import read_sheets
 from agentkit.host.textfiles import FileError, read_text
+from agentkit.tools.builtin.formats.workbooks import read_sheets
 
 Columns = Mapping[str, Sequence[str]]  # for each column, the headings that it may go by
 TITLE_ROWS = 50  # that may stand above the header
@@ -48,15 +49,20 @@ def read_rows(path: str | Path, required: Columns, optional: Columns) -> list[Ro
 
 
 def _workbook_rows(path: Path, columns: Columns, required: Columns) -> Iterator[Row]:
-    """From each sheet that has the header."""
-    has_header = False
-    for name, rows in read_sheets(path).items():
+    """Read each sheet that has the header, and name the others."""
+    workbook, has_header = read_sheets(path), False
+    for name, rows in workbook.sheets.items():
         found = (row for row in rows[:TITLE_ROWS] if _is_header(row, columns, required))
         if header := next(found, None):
             has_header, positions, start = True, _positions(header, columns), rows.index(header) + 1
             for number, values in enumerate(rows[start:], start + 1):
                 if any(values) and values != header:
                     yield _row(f"{path}, sheet {name}, row {number}", header, positions, values)
+        elif any(map(any, rows)):
+            wanted = " and ".join(required)
+            workbook.left_out.append(f"the sheet {name}, which has no header row with {wanted}")
+    for what in workbook.left_out:
+        logging.getLogger("agentkit").warning("Not read in %s: %s.", path, what)
     if not has_header:
         raise _no_header(path, required)
 

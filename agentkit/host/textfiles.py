@@ -1,12 +1,19 @@
 """Read text files as editors really save them."""
 
+import logging
 import re
 import stat
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
-ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5 cp1252".split()  # noqa: SIM905
-LEAST_CONFIDENCE = 0.001  # Windows-1252 takes almost any bytes, Russian ones too
+from agentkit.host.atomic import when_unlocked
+
+ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("gb18030", "big5", "euc-kr", "shift_jis_2004", "cp1251", "cp1252"),
+]
+LEAST_CONFIDENCE = 0.001  # Windows-1252 takes almost any bytes
 CONTROL_CHARACTER = re.compile(r"[\x00-\x06\x0e-\x19]")  # but not tabs, line ends or colours
 
 
@@ -30,7 +37,7 @@ def read_bytes(path: Path, max_bytes: int, name: str) -> bytes:
         elif status.st_size > max_bytes:
             problem = f"is too big: {status.st_size:,} bytes, and the limit is {max_bytes:,}"
         else:
-            return path.read_bytes()
+            return when_unlocked(path.read_bytes, seconds=0.5)
     except (FileNotFoundError, NotADirectoryError, ValueError):  # ValueError: an impossible name
         problem = "does not exist"
     except PermissionError:
@@ -56,7 +63,20 @@ def decode(data: bytes, name: str) -> str:
         raise FileError(f"{name} is damaged, or in an unknown encoding. Save it as UTF-8.")
     if text is None or CONTROL_CHARACTER.search(text):
         raise FileError(f"{name} is binary, or mixes encodings. Text must be saved as UTF-8.")
+    if encoding and not (encoding.lower().startswith("utf") or text.isascii()):
+        _name_the_guess(name, encoding)
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+@cache  # so that it is said once for each file
+def _name_the_guess(name: str, encoding: str) -> None:
+    """Tell the user. Older encodings do not mark themselves, and some look just like others."""
+    logging.getLogger("agentkit").warning(
+        "%s does not say how it is encoded, and was read as %s. "
+        "If its letters come out wrong, save it as UTF-8.",
+        name,
+        encoding,
+    )
 
 
 def _unmarked_utf16(data: bytes) -> str:

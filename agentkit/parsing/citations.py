@@ -1,9 +1,20 @@
 """Search results as numbered passages, and whether a quotation really stands in one."""
 
 import re
-import unicodedata
+
+from agentkit.parsing.characters import folded
 
 SHORTEST_QUOTE = 8  # letters, of which a Chinese one counts for two: "the" stands everywhere
+_WORD = re.compile(
+    r"""
+      (?:(?<![\w)])-)? \.? \d+ (?:[.,:/⁄^'–-]-?\d+ | \ \d{3}(?!\d))*      # -1,500.25 or 10-12
+        (?:\ ?(?:%|thousand\b|[mb]illion\b|[十百千万亿]+) | [a-z]+)?
+    | [负零〇一二两三四五六七八九十百千万亿]+                              # a Chinese number
+    | [^\W\u2e80-\U000323af]+ (?:['-][^\W\u2e80-\U000323af]+)*            # can't, non-smoking
+    | \S
+    """,
+    re.VERBOSE,
+)
 
 
 def passages_in(results: str) -> dict[int, str]:
@@ -18,17 +29,23 @@ def fault_in(quote: str, number: int, passages: dict[int, str]) -> str:
     """What is wrong with a citation; nothing if it holds."""
     if number not in passages:
         return f"There is no passage {number}."
-    wanted = _plain(quote)
-    if sum(1 + (letter >= "\u3000") for letter in wanted) < SHORTEST_QUOTE:
+    if sum(1 + (letter >= "\u3000") for letter in quote.strip(' .。"“”')) < SHORTEST_QUOTE:
         return f'"{quote}" is too short to show anything. Quote a whole sentence.'
-    # So that "costs 1" is not found in "costs 14".
-    if not re.search(
-        rf"(?<![0-9a-z]){re.escape(wanted)}(?![0-9a-z]|[.,]\d)", _plain(passages[number])
-    ):
+    # Whole words and numbers, so that "500 crowns" is not found in "1,500 crowns".
+    if _words(quote) not in _words(passages[number]):
         return f'Passage {number} does not say "{quote}".'
     return ""
 
 
-def _plain(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
-    return " ".join(text.split()).strip(' .。"“”')
+def reference(quote: str, number: int, passages: dict[int, str]) -> str:
+    """Write a citation with the name of its source, which a passage has before its first colon."""
+    source, colon, _ = passages[number].partition("\n")[0].partition(": ")
+    if not colon or _words(source) in _words(quote):
+        return f"[{number}] {quote}"
+    return f"[{number}] {source}: {quote}"
+
+
+def _words(text: str) -> str:
+    """Put each word, number and sign between two line ends, so that only whole ones can match."""
+    plain = " ".join(folded(text).replace("’", "'").replace("−", "-").split())
+    return "\n".join(["", *_WORD.findall(plain.strip(' .。"“”')), ""])

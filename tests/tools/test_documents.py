@@ -5,6 +5,7 @@ import pytest
 from agentkit.host.textfiles import FileError
 from agentkit.tools.builtin import documents, local_search
 from agentkit.tools.builtin.documents import Document, load_documents, split_into_passages
+from agentkit.tools.builtin.passages import MAX_PASSAGE_CHARACTERS
 
 GOOD_LINE = '{"title": "Tea", "text": "绿茶 is green."}'
 
@@ -22,18 +23,25 @@ def test_a_folder_gives_its_visible_text_files(tmp_path: Path) -> None:
         write(tmp_path / skipped, "skipped")
     write(tmp_path / "empty.txt", "")
     found = [part for whole in load_documents(tmp_path) for part in split_into_passages(whole)]
-    assert found == [Document("Opening hours", "Nine to five."), Document("库存", "苹果十二箱")]
+    assert [(part.label, part.text) for part in found] == [
+        ("a.md, Opening hours", "Nine to five."),
+        ("b c/库存.TXT", "苹果十二箱"),
+    ]
 
 
 def test_a_single_text_file(tmp_path: Path) -> None:
-    assert load_documents(write(tmp_path / "a.txt", "Hello.")) == [Document("a", "Hello.")]
+    found = load_documents(write(tmp_path / "a.txt", "Hello."))
+    assert found == [Document("a", "Hello.", "a.txt")]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
 def test_json_lines(tmp_path: Path, encoding: str) -> None:
     lines = f'{GOOD_LINE}\r\n\r\n{{"id": 2, "Title": 1984, "Text": "Cut \\ud83d"}}'
     found = load_documents(write(tmp_path / "a.jsonl", lines, encoding))
-    assert found == [Document("Tea", "绿茶 is green."), Document("1984", "Cut ?")]
+    assert [(each.label, each.text) for each in found] == [
+        ("a.jsonl, Tea", "绿茶 is green."),
+        ("a.jsonl, 1984", "Cut ?"),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -73,11 +81,28 @@ def test_limits(tmp_path: Path, monkeypatch: pytest.MonkeyPatch, limit: str, val
 @pytest.mark.parametrize("piece", ["A short sentence. ", "一句话。", "word ", "字"])
 def test_passages_are_short_and_lose_nothing(piece: str) -> None:
     texts = [passage.text for passage in split_into_passages(Document("Long", piece * 1000))]
-    assert max(map(len, texts)) <= documents.MAX_PASSAGE_CHARACTERS
+    assert max(map(len, texts)) <= MAX_PASSAGE_CHARACTERS
     assert "".join(texts).replace(" ", "") == piece.replace(" ", "") * 1000
 
 
 def test_the_relevant_passage_is_what_is_shown(tmp_path: Path) -> None:
     filler = "Nothing happened that day. " * 100
     write(tmp_path / "diary.md", f"{filler}\n## June\nA walrus came.\n## July\n{filler}")
-    assert local_search(tmp_path)("walrus").splitlines()[1:] == ["[1] diary: June A walrus came."]
+    hits = local_search(tmp_path)("walrus").splitlines()[1:]
+    assert hits == ["[1] diary.md: June A walrus came."]
+
+
+def test_notes_with_the_same_heading_can_be_told_apart(tmp_path: Path) -> None:
+    write(tmp_path / "may" / "notes.md", "# Meeting\nThe fee is 500.")
+    write(tmp_path / "june" / "notes.md", "# Meeting\nThe fee is 700.")
+    found = local_search(tmp_path)("fee")
+    assert "may/notes.md, Meeting: The fee is 500." in found
+    assert "june/notes.md, Meeting: The fee is 700." in found
+
+
+def test_every_passage_of_a_long_table_has_its_header() -> None:
+    rows = [f"| Pupil {number} |  | {number} |" for number in range(200)]
+    table = "\n".join(["Marks", "| Name | Art | Maths |", "|---|---|---|", *rows])
+    _, *passages = (each.text for each in split_into_passages(Document("Term", table)))
+    assert all(text.startswith("Marks\n| Name | Art | Maths |\n| Pupil") for text in passages)
+    assert sum(text.count("Pupil") for text in passages) == 200

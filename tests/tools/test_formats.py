@@ -67,7 +67,7 @@ HTML = "<style>.walrus{}</style><script>walrus()</script><p>A wal<b>rus</b></p>c
         ("sea.html", lambda: HTML, "sea.html"),
         ("sea.htm", lambda: HTML.encode("utf-16"), "sea.htm"),
         ("sea.ipynb", lambda: notebook("A walrus came."), "sea.ipynb, cell 2"),
-        ("sea.json", lambda: '[\n {"title": "Sea", "text": "A walrus came."}\n]', "Sea"),
+        ("sea.json", lambda: '[\n {"title": "Sea", "text": "A walrus came."}\n]', "sea.json, Sea"),
     ],
 )
 def test_a_hit_names_its_file_and_page(name, make, label):

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
-from tokenizers import Tokenizer, Truncation
+from tokenizers import Tokenizer
 
 from agentkit.core import ModelError
 
@@ -24,16 +24,25 @@ class Bert:
             raise ModelError(f"Only embedding models of the type bert can be used, not {kind}.")
         reading = json.loads((folder / "sentence_bert_config.json").read_bytes())
         tokenizer = Tokenizer.from_file(folder / "tokenizer.json")
-        tokenizer.padding, tokenizer.truncation = None, Truncation(reading["max_seq_length"])
+        tokenizer.padding, tokenizer.truncation = None, None
+        self._most_tokens = reading["max_seq_length"]
         self._tokenizer = tokenizer.compile()
         self._weights = load_file(folder / "model.safetensors")
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         vectors = np.zeros((len(texts), self._config["hidden_size"]), np.float32)
         for row, text in enumerate(texts):
-            meaning = self._encode(self._tokenizer.encode(text).ids).mean(axis=0)
+            tokens = [self._tokenizer.encode(piece).ids for piece in self.pieces_of(text)]
+            meaning = np.concatenate([self._encode(each) for each in tokens]).mean(axis=0)
             vectors[row] = meaning / np.linalg.norm(meaning)
         return vectors
+
+    def pieces_of(self, text: str) -> list[str]:
+        """Split a text that has more tokens than the model reads into pieces that overlap."""
+        if len(self._tokenizer.encode(text).ids) <= self._most_tokens:
+            return [text]
+        middle, overlap = len(text) // 2, len(text) // 16
+        return self.pieces_of(text[: middle + overlap]) + self.pieces_of(text[middle - overlap :])
 
     def _encode(self, tokens: list[int]) -> Vectors:
         """A vector for each token, which every layer mixes with those of the other tokens."""

@@ -1,5 +1,7 @@
 """An embedding model on this computer: which one, and getting it."""
 
+import logging
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +18,7 @@ ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SIZES = {ENGLISH: "91 MB", MULTILINGUAL: "480 MB"}
 FILES = ("config.json", "sentence_bert_config.json", "tokenizer.json", "model.safetensors")
+_CHINESE = re.compile("[\u4e00-\u9fff]{4}")
 
 
 class Embedder:
@@ -30,7 +33,17 @@ class Embedder:
         self.folder = Path(name) if Path(name).is_dir() else kept
 
     def __call__(self, texts: Sequence[str]) -> "Vectors":
+        if self.name == ENGLISH and (count := sum(bool(_CHINESE.search(text)) for text in texts)):
+            logging.getLogger("agentkit").warning(
+                "This embedding model knows only English, so it cannot find the Chinese in %d "
+                "of these texts. Use --by-meaning multilingual, or Embedder(MULTILINGUAL).",
+                count,
+            )
         return self._model.embed(texts)
+
+    def pieces_of(self, text: str) -> list[str]:
+        """Split a text into pieces that the model can read at once."""
+        return self._model.pieces_of(text)
 
     @cached_property
     def _model(self) -> "Bert":

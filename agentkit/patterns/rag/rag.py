@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from agentkit.core import Answer, Ask, Call, Critique, Message, Note, Notice, Steps, Tool, user
 from agentkit.parsing import read_json
-from agentkit.parsing.citations import fault_in, passages_in
+from agentkit.parsing.citations import fault_in, passages_in, reference
 from agentkit.patterns.parts.conversation import opening
 
 REWRITER = """\
@@ -60,8 +60,8 @@ def rag(
     query = (rewritten and rewritten.value["query"].strip()) or task
     yield Query(query)
     found = yield Call("search", {"query": query, "num_results": num_passages})
-    if found.error or not (passages := passages_in(found.text)):
-        return Notice(f"The search gave no passage to answer from.\n{found.text}", "not_found")
+    if found.error or not (passages := passages_in(found.excerpt)):
+        return Notice(f"The search gave no passage to answer from.\n{found.excerpt}", "not_found")
 
     listed = "\n".join(f"[{number}] {text}" for number, text in passages.items())
     messages = opening(WRITER, system_prompt, history, QUESTION.format(passages=listed, task=task))
@@ -74,8 +74,8 @@ def rag(
             return Answer(answer, "no_citation")
         faults = [fault_in(each["quote"], each["passage"], passages) for each in citations]
         if not any(faults):
-            sources = "\n".join(f"[{each['passage']}] {each['quote']}" for each in citations)
-            yield Critique(True, sources, by="the citation check")
+            sources = [reference(each["quote"], each["passage"], passages) for each in citations]
+            yield Critique(True, "\n".join(sources), by="the citation check")
             return Answer(answer)
         complaint = " ".join(filter(None, faults))
         yield Critique(False, complaint, by="the citation check")

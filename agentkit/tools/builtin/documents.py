@@ -3,37 +3,25 @@
 import logging
 import os
 import re
-import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from agentkit.host.textfiles import FileError
-from agentkit.tools.builtin.formats import HEADING, READERS, Document, read_plain
+from agentkit.parsing.characters import as_typed
+from agentkit.tools.builtin.formats import READERS, Document, read_plain
+from agentkit.tools.builtin.formats.document import HEADING
+from agentkit.tools.builtin.passages import MAX_TITLE_CHARACTERS, passages_of, shortened
 
 __all__ = ["Document", "load_documents", "split_into_passages"]
 
 MAX_FILES = 10_000
 MAX_TOTAL_BYTES = 50_000_000
-MAX_TITLE_CHARACTERS = 200
-MAX_PASSAGE_CHARACTERS = 600
 MOST_NAMED = 20  # of one unknown type
 
-SENTENCE_END = re.compile(r"(?<=[.!?] )|(?<=[。！？])")
-KINDS = "PDF, Word (.docx), HTML, notebook, text, Markdown or JSON files"
+KINDS = "PDF, Word (.docx), Excel (.xlsx), HTML, notebook, text, Markdown, CSV or JSON files"
 # Even given alone, these are not to be taken for text.
-OTHER_FORMATS = (
-    ".doc",
-    ".rtf",
-    ".odt",
-    ".pages",
-    ".wps",
-    ".ppt",
-    ".pptx",
-    ".xls",
-    ".xlsx",
-    ".epub",
-)
+OTHER_FORMATS = (".doc", ".rtf", ".odt", ".pages", ".wps", ".ppt", ".pptx", ".xls", ".epub")
 
 
 def load_documents(source: str | Path) -> list[Document]:
@@ -55,25 +43,13 @@ def load_documents(source: str | Path) -> list[Document]:
 
 
 def split_into_passages(document: Document) -> Iterator[Document]:
-    """Split at headings, then pack whole sentences into passages of one line each."""
-    title = " ".join(document.title.split())[:MAX_TITLE_CHARACTERS]
-    for section in HEADING.split(document.text):
-        passage = ""
-        for sentence in _sentences(section):
-            if passage and len(passage + sentence) > MAX_PASSAGE_CHARACTERS:
-                yield replace(document, title=title, text=passage.strip())
-                passage = ""
-            passage += sentence
-        if passage.strip():
-            yield replace(document, title=title, text=passage.strip())
-
-
-def _sentences(text: str) -> Iterator[str]:
-    for sentence in SENTENCE_END.split(" ".join(text.split())):
-        if len(sentence) <= MAX_PASSAGE_CHARACTERS:
-            yield sentence
-        else:
-            yield from textwrap.wrap(sentence, MAX_PASSAGE_CHARACTERS, drop_whitespace=False)
+    """Split at headings, and then into passages of whole sentences or whole rows."""
+    title, part, text = shortened(document.title), shortened(document.part), document.text
+    if len(document.title) > MAX_TITLE_CHARACTERS:  # the rest of the title must be found too
+        text = f"{document.title}\n{text}"
+    for section in HEADING.split(text):
+        for passage in passages_of(section):
+            yield replace(document, title=title, part=part, text=passage)
 
 
 def _read_folder(folder: Path, passed_over: list[str]) -> list[Document]:
@@ -97,8 +73,15 @@ def _read_folder(folder: Path, passed_over: list[str]) -> list[Document]:
 
 
 def _read_file(path: Path, name: str, passed_over: list[str]) -> list[Document]:
-    found = READERS.get(path.suffix.lower(), read_plain)(path)
-    kept = [replace(each, file=each.file and name) for each in found if each.text.strip()]
+    reading = READERS.get(path.suffix.lower(), read_plain)(path)
+    found = reading.documents
+    kept = [
+        Document(*map(as_typed, (each.title, each.text, name, each.part)))
+        for each in found
+        if each.text.strip()
+    ]
+    if kept and reading.left_out:
+        passed_over.append(f"in {path}: {'; '.join(reading.left_out)}.")
     blank = [each.part for each in found if not each.text.strip() and each.part.startswith("page")]
     if not kept:
         passed_over.append(f"{path} has no text.")
@@ -120,6 +103,8 @@ def _files_in(folder: Path, passed_over: list[str]) -> list[Path]:
         # "~$" begins the name of the lock that Word keeps beside an open file.
         for path in (Path(parent, name) for name in sorted(names + subfolders)):
             if path.name.startswith((".", "~$")):
+                if path.suffix.lower() in READERS and not path.name.startswith(("._", "~$")):
+                    passed_over.append(f"{path} is a hidden file.")
                 continue
             if path.is_symlink():  # it may lead to a file that was not meant to be shared
                 passed_over.append(f"{path} is a link.")

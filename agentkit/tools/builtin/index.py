@@ -2,11 +2,11 @@
 
 import re
 import threading
-import unicodedata
 import weakref
 from collections.abc import Iterable
 from itertools import pairwise
 
+from agentkit.parsing.characters import folded
 from agentkit.tools.builtin.documents import Document, split_into_passages
 
 TITLE_WEIGHT = 5.0
@@ -50,33 +50,39 @@ class Index:
 
     def find(self, query: str, count: int) -> list[Document]:
         """Return the passages that best match the query, best first."""
-        query = _folded(query)
-        # A query of stop words alone ("The Who") means those words.
-        terms = _terms(STOP_WORDS.sub(" ", query)) or _terms(query)
+        rows = self._ranked(_terms(query), count)
+        return [self.passages[row] for row, score in rows if score >= WEAKEST_SHARE * rows[0][1]]
+
+    def find_all(self, query: str) -> list[Document]:
+        """Return every passage that has a word or a Chinese character of the query, best first."""
+        terms = _terms(query)
+        terms += [character for term in terms if UNSPACED_RUN.match(term) for character in term]
+        return [self.passages[row] for row, _ in self._ranked(terms, len(self.passages))]
+
+    def _ranked(self, terms: list[str], count: int) -> list[tuple[int, float]]:
         if not terms:
             return []
         # In quotes, a term is only text: never an operator such as NOT or NEAR.
         any_term = " OR ".join(f'"{term}"' for term in dict.fromkeys(terms))
         with self._lock:
-            rows = self._database.execute(
+            return self._database.execute(
                 "SELECT rowid, -bm25(passages, ?) AS score FROM passages WHERE passages MATCH ?"
                 " ORDER BY round(score, 12) DESC, rowid LIMIT ?",  # ties fall alike everywhere
                 (TITLE_WEIGHT, any_term, count),
             ).fetchall()
-        return [self.passages[row] for row, score in rows if score >= WEAKEST_SHARE * rows[0][1]]
-
-
-def _folded(text: str) -> str:
-    """Make capitals and full-width letters match their ordinary forms."""
-    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def _searchable(text: str) -> str:
     """Spell out Chinese as single characters and pairs: any word is made of those."""
-    return UNSPACED_RUN.sub(lambda run: " ".join(["", *run[0], *_pairs(run[0]), ""]), _folded(text))
+    return UNSPACED_RUN.sub(lambda run: " ".join(["", *run[0], *_pairs(run[0]), ""]), folded(text))
 
 
 def _terms(query: str) -> list[str]:
+    # A query of stop words alone ("The Who") means those words.
+    return _words_in(STOP_WORDS.sub(" ", folded(query))) or _words_in(folded(query))
+
+
+def _words_in(query: str) -> list[str]:
     terms: list[str] = SPACED_WORD.findall(query)
     for run in UNSPACED_RUN.findall(query):
         terms += _pairs(run) or [run]

@@ -16,9 +16,19 @@ class MeaningIndex:
         if len(self.passages) > MAX_PASSAGES:
             raise FileError(f"Search by meaning takes {MAX_PASSAGES:,} passages. Choose less.")
         self._embed = embed
-        self._vectors = embed([f"{passage.title}: {passage.text}" for passage in self.passages])
+        # A model reads only so many tokens, so a longer passage gets a vector for each piece.
+        pieces_of = getattr(embed, "pieces_of", lambda text: [text])
+        pieces = [
+            (number, piece)
+            for number, passage in enumerate(self.passages)
+            for piece in pieces_of(f"{passage.title}: {passage.text}")
+        ]
+        self._passage_numbers = [number for number, _ in pieces]
+        self._vectors = embed([piece for _, piece in pieces])
 
     def find(self, query: str, count: int) -> list[Document]:
         """Something is always closest, so it never comes back empty, as keywords may."""
         closeness = self._vectors @ self._embed([query])[0]
-        return [self.passages[row] for row in (-closeness).argsort(kind="stable")[:count]]
+        rows = (-closeness).argsort(kind="stable")
+        numbers = list(dict.fromkeys(self._passage_numbers[row] for row in rows))
+        return [self.passages[number] for number in numbers[:count]]

@@ -35,7 +35,7 @@ def local_search(docs: str | Path | None = None, embed: Embed | None = None) -> 
     """
     index: Index | MeaningIndex
     if embed:
-        index = MeaningIndex(load_documents(docs or WORLD), embed)
+        index = MeaningIndex(load_documents(docs) if docs else _world_documents(), embed)
     else:
         index = _world() if docs is None else Index(load_documents(docs))
     return _search_tool(partial(_search_locally, index))
@@ -81,7 +81,12 @@ def _search_as_configured(query: str, count: int, location: str) -> str:
 
 @cache
 def _world() -> Index:
-    return Index(load_documents(WORLD))
+    return Index(_world_documents())
+
+
+def _world_documents() -> list[Document]:
+    """Return the built-in entries. They are named by title, since the reader has no such file."""
+    return [Document(each.title, each.text) for each in load_documents(WORLD)]
 
 
 search = _search_tool(_search_as_configured)

@@ -1,0 +1,98 @@
+"""Read a Word file. anydoc knows its lists, tables, notes and equations."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from agentkit.host import officefiles
+from agentkit.tools.builtin.formats.document import (
+    Document,
+    Reading,
+    naming_damage,
+    picture,
+    struck_out,
+)
+from agentkit.tools.builtin.formats.tables import table_text
+
+_ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
+_ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
+
+
+def read_word(path: Path) -> Reading:
+    import anydoc
+
+    from agentkit.tools.builtin.formats.word_formatting import with_formatting_applied
+
+    with naming_damage(path):
+        content, left_out = with_formatting_applied(officefiles.open_archive(path))
+        document = anydoc.to_document(content, "docx")
+    notes = [f"[^{note.id}]: {_text_of(note.blocks)}" for note in document.notes]
+    return Reading([Document(path.stem, "\n".join([_text_of(document.blocks), *notes]))], left_out)
+
+
+def _text_of(blocks: Iterable[Any]) -> str:
+    return "\n".join(map(_block_text, blocks))
+
+
+def _block_text(block: Any) -> str:
+    match block.kind:
+        case "heading":
+            return f"# {_inline_text(block.content)}"
+        case "paragraph":
+            return _inline_text(block.content)
+        case "list":
+            items = enumerate(block.list.items, block.list.start)
+            return "\n".join(
+                f"{item.marker_label or _marker(block.list.marker, number)} {_text_of(item.blocks)}"
+                for number, item in items
+            )
+        case "table":
+            return _table_text(block.table)
+        case "math":
+            return f"${block.text}$"
+    return str(block.text or _text_of(block.blocks or []))
+
+
+def _inline_text(inlines: Iterable[Any]) -> str:
+    pieces = []
+    for inline in inlines:
+        match inline.kind:
+            case "text":
+                pieces.append(struck_out(inline.text) if inline.style.strike else inline.text)
+            case "link":
+                pieces.append(_inline_text(inline.content))
+            case "math":
+                pieces.append(f"${inline.text}$")
+            case "image":
+                pieces.append(picture(inline.alt))
+            case "note_ref":
+                pieces.append(f"[^{inline.note_id}]")
+            case "checkbox":
+                pieces.append("☑" if inline.checked else "☐")
+            case "line_break":
+                pieces.append("\n")
+    return "".join(pieces)
+
+
+def _table_text(table: Any) -> str:
+    def cell_at(slot: Any) -> Any:
+        return slot.cell or table.grid[slot.origin_row][slot.origin_col].cell
+
+    if table.kind == "layout":
+        return "\n".join(_text_of(s.cell.blocks) for row in table.grid for s in row if s.cell)
+    return table_text([[_text_of(cell_at(slot).blocks) for slot in row] for row in table.grid])
+
+
+def _marker(style: str, number: int) -> str:
+    """Number an item as Word shows it, since other text may refer to "item (b)"."""
+    if style == "bullet":
+        return "-"
+    label = str(number)
+    if style.endswith("alpha"):
+        label = chr(ord("a") + (number - 1) % 26) * ((number + 25) // 26)
+    elif style.endswith("roman"):
+        label = ""
+        for letters, value in _ROMAN.items():
+            times, number = divmod(number, value)
+            label += letters * times
+    return f"{label.upper() if style.startswith('upper') else label}."

@@ -1,0 +1,142 @@
+"""Read an Excel workbook, with each cell as the text that it shows."""
+
+import io
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from pathlib import Path
+from typing import Any
+
+from agentkit.host import officefiles
+from agentkit.host.textfiles import FileError
+from agentkit.parsing.characters import as_typed, lowered, raised
+from agentkit.tools.builtin.formats.document import Document, Reading, naming_damage, struck_out
+from agentkit.tools.builtin.formats.tables import table_text
+
+# Like a spreadsheet's own errors, these are refused as the answer to a question.
+TURNED_INTO_A_DATE, NEVER_CALCULATED = "#DATE!", "#FORMULA!"
+MAX_CELLS = 2_000_000  # of one sheet, with the empty ones between them
+Number = tuple[float, str]  # a value and its format
+
+
+@dataclass
+class Workbook:
+    sheets: dict[str, list[list[str]]]  # a hidden row or column is there, but empty
+    left_out: list[str]
+
+
+def read_workbook(path: Path) -> Reading:
+    workbook = read_sheets(path, allow_dates_without_a_year=True)
+    documents = []
+    for name, rows in workbook.sheets.items():
+        columns = [column for column in zip(*rows, strict=True) if any(column)]
+        text = table_text(list(zip(*columns, strict=True)))
+        documents.append(Document(f"{path.stem} {name}", text, part=f"sheet {name}"))
+        if NEVER_CALCULATED in text:
+            workbook.left_out.append(f"formulas with no saved result in sheet {name}")
+    return Reading(documents, workbook.left_out)
+
+
+def read_sheets(path: Path, allow_dates_without_a_year: bool = False) -> Workbook:
+    """Read the visible sheets by name. A formula counts as its last result."""
+    import openpyxl
+
+    archive, workbook = officefiles.open_archive(path), Workbook({}, [])
+    with naming_damage(path):
+        formulas = openpyxl.load_workbook(archive)
+        for sheet in openpyxl.load_workbook(archive, data_only=True, rich_text=True).worksheets:
+            if sheet.sheet_state != "visible":
+                workbook.left_out.append(f"the hidden sheet {sheet.title}")
+                continue
+            cells = {at: cell for at, cell in sheet._cells.items() if cell.value is not None}
+            texts = _texts_of(cells, allow_dates_without_a_year)
+            for at, cell in formulas[sheet.title]._cells.items():
+                # A formula whose result is an empty text is marked as a string.
+                if cell.data_type == "f" and at not in cells and sheet.cell(*at).data_type == "n":
+                    texts[at] = NEVER_CALCULATED
+            workbook.sheets[sheet.title] = _rows(sheet, texts, workbook.left_out, path)
+    return workbook
+
+
+def _rows(
+    sheet: Any, texts: dict[tuple[int, int], str], left_out: list[str], path: Path
+) -> list[list[str]]:
+    """Lay the texts out as the sheet shows them, with a merged cell in each of its places."""
+    height, width = (max((at[axis] for at in texts), default=0) for axis in (0, 1))
+    if height * width > MAX_CELLS:
+        raise FileError(f"{path} has over {MAX_CELLS:,} cells in the sheet {sheet.title}.")
+    for merged in sheet.merged_cells.ranges:
+        for row in range(merged.min_row, min(merged.max_row, height) + 1):
+            for column in range(merged.min_col, min(merged.max_col, width) + 1):
+                texts[row, column] = texts.get((merged.min_row, merged.min_col), "")
+    hidden_rows = {number for number, row in sheet.row_dimensions.items() if row.hidden}
+    spans = (each for each in sheet.column_dimensions.values() if each.hidden)
+    hidden_columns = {number for each in spans for number in range(each.min, each.max + 1)}
+    shown = {at: t for at, t in texts.items() if at[0] not in hidden_rows}
+    shown = {at: t for at, t in shown.items() if at[1] not in hidden_columns}
+    if len(shown) < len(texts):
+        left_out.append(f"hidden rows or columns in sheet {sheet.title}")
+    if sheet._images or sheet._charts:
+        left_out.append(f"pictures or charts in sheet {sheet.title}")
+    return [[shown.get((r + 1, c + 1), "") for c in range(width)] for r in range(height)]
+
+
+def _texts_of(cells: dict[Any, Any], allow_dates_without_a_year: bool) -> dict[Any, str]:
+    numbers = _formatted(
+        (cell.value, cell.number_format)
+        for cell in cells.values()
+        if type(cell.value) in (int, float)
+    )
+    texts = {}
+    for at, cell in cells.items():
+        has_a_year = "y" in re.sub(r'"[^"]*"|\[[^]]*]', "", cell.number_format.lower())
+        match cell.value:
+            case bool():
+                text = str(cell.value).upper()
+            case int() | float():
+                text = numbers[cell.value, cell.number_format]
+            case date() if not has_a_year:  # what becomes of a typed 1/2 or 3-4
+                day = f"{cell.value.day} {cell.value:%B}"
+                text = day if allow_dates_without_a_year else TURNED_INTO_A_DATE
+            case datetime() | time():
+                text = re.sub(r"( 00:00)?:00$", "", str(cell.value))
+            case list():  # its parts have fonts of their own
+                text = "".join(_in_font(str(p), getattr(p, "font", None)) for p in cell.value)
+            case _:
+                text = _in_font(str(cell.value), cell.font)
+        texts[at] = as_typed(text)
+    return texts
+
+
+def _in_font(text: str, font: Any) -> str:
+    if font is None:
+        return text
+    text = {"superscript": raised, "subscript": lowered}.get(font.vertAlign, str)(text)
+    return struck_out(text) if font.strike else text
+
+
+def _formatted(numbers: Iterable[Number]) -> dict[Number, str]:
+    """Have anydoc apply Excel's number formats, which openpyxl only lists."""
+    import anydoc
+    import openpyxl
+
+    if not (distinct := list(dict.fromkeys(numbers))):
+        return {}
+    workbook, content = openpyxl.Workbook(), io.BytesIO()
+    sheet = workbook.worksheets[0]
+    for row, (value, number_format) in enumerate(distinct, 1):
+        sheet.cell(row, 1, value).number_format = number_format
+        sheet.cell(row, 2, "end")  # so that a row which shows nothing is kept
+    workbook.save(content)
+    lines = anydoc.to_markdown_bytes(content.getvalue(), "xlsx").splitlines()
+    shown = [line[1:].removesuffix("| end |").strip() for line in lines if line.endswith("| end |")]
+    return {each: _plain_number(text, each[0]) for each, text in zip(distinct, shown, strict=True)}
+
+
+def _plain_number(shown: str, value: float) -> str:
+    """Drop the separators of thousands, and write a minus where brackets or red stand for one."""
+    shown = re.sub(r"(?<=\d),(?=\d{3})|(?<=/) +|\\", "", shown)
+    if value < 0 and "-" not in shown and re.search("[1-9]", shown):
+        return f"-{re.sub('[()]', '', shown)}"
+    return shown

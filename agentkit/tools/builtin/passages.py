@@ -1,0 +1,62 @@
+"""Split a section of a document into passages that are short enough to give to a model."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+MAX_TITLE_CHARACTERS = 200
+MAX_PASSAGE_CHARACTERS = 600
+SENTENCE_END = re.compile(r"(?<=[.!?] )|(?<=[。！？])")
+RULE_UNDER_A_HEADER = re.compile(r"[|: ]*-{2,}[|: -]*")
+
+
+def passages_of(section: str) -> Iterator[str]:
+    """Split at tables, and then between sentences or between rows."""
+    lines = [line.strip() for line in section.split("\n")]
+    lead = ""  # the line before a table usually says what the table is about
+    for is_a_table, group in groupby(lines, lambda line: line.startswith("|")):
+        block = [" ".join(line.split()) for line in group if line]
+        if is_a_table:
+            yield from _table_passages(block, lead)
+        else:
+            yield from _packed(_sentences(" ".join(block)))
+            lead = shortened(block[-1]) if block else ""
+
+
+def _table_passages(rows: list[str], lead: str) -> Iterator[str]:
+    """Begin each passage with the table's header, without which a row means little."""
+    header, *body = [row for row in rows if not RULE_UNDER_A_HEADER.fullmatch(row)] or rows
+    if len(header) > MAX_PASSAGE_CHARACTERS:  # it is no header, but a box around some text
+        header, body = "", [header, *body]
+    pieces = []
+    for row in body:
+        is_too_long = len(row) > 3 * MAX_PASSAGE_CHARACTERS
+        pieces += [f"\n{piece}" for piece in (_packed(_sentences(row)) if is_too_long else [row])]
+    for some_rows in list(_packed(pieces)) or [""]:
+        yield "\n".join([lead, *filter(None, [header, some_rows])])
+
+
+def _packed(pieces: Iterable[str]) -> Iterator[str]:
+    passage = ""
+    for piece in pieces:
+        if passage and len(passage + piece) > MAX_PASSAGE_CHARACTERS:
+            yield passage.strip()
+            passage = ""
+        passage += piece
+    if passage.strip():
+        yield passage.strip()
+
+
+def _sentences(text: str) -> Iterator[str]:
+    for sentence in SENTENCE_END.split(text):
+        if len(sentence) <= MAX_PASSAGE_CHARACTERS:
+            yield sentence
+        else:
+            yield from textwrap.wrap(sentence, MAX_PASSAGE_CHARACTERS, drop_whitespace=False)
+
+
+def shortened(text: str) -> str:
+    """Shorten a title, which is repeated with each passage."""
+    text = " ".join(text.split())
+    return text if len(text) <= MAX_TITLE_CHARACTERS else f"{text[: MAX_TITLE_CHARACTERS - 1]}…"
