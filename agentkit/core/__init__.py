@@ -20,7 +20,8 @@ from agentkit.core.notes import (
     Thought,
 )
 from agentkit.core.requests import Ask, Call, Parallel, Steps
-from agentkit.core.tool import Json, Result, Tool
+from agentkit.core.result import Result
+from agentkit.core.tool import Json, Tool
 
 __all__ = [
     "Answer", "Ask", "Call", "Critique", "Event", "Json", "Message", "Model", "ModelError",

@@ -19,7 +19,8 @@ from agentkit.core.gate import check_offered, reason_to_ask
 from agentkit.core.log import Log
 from agentkit.core.model import Reply
 from agentkit.core.requests import Call
-from agentkit.core.tool import Json, Result, Tool, Toolbox
+from agentkit.core.result import Result, value_in
+from agentkit.core.tool import Json, Tool, Toolbox
 from agentkit.core.waiting import Wait, Work, result_of
 
 
@@ -50,11 +51,25 @@ class Calls:
             else:
                 yield from self._ask_or_run(call, last, record)
 
-        text, decision = observation.text, self.log.last(place, "decision")
+        return self._result_in(observation, call)
+
+    def _result_in(self, observation: Event, call: Call) -> Result:
+        """Build the result from the log, so that a resumed run gets exactly the same one."""
+        text, edit_notice = observation.text, ""
+        value = deepcopy(observation.fields.get("value", value_in(text)))
+        decision = self.log.last(observation.place, "decision")
         if decision and decision.approved and decision.args != call.args:
             edited = json.dumps(decision.args, ensure_ascii=False)
-            text = f"A person changed the arguments to {edited}. Result: {text}"
-        return Result(text, observation.error, observation.seconds)
+            edit_notice = f"A person changed the arguments to {edited}."
+            text = f"{edit_notice} Result: {text}"
+        return Result(
+            text,
+            observation.error,
+            observation.seconds,
+            value=value,
+            never_cut=observation.fields.get("never_cut", False),
+            edit_notice=edit_notice,
+        )
 
     def _ask_or_run(self, call: Call, last: Event, record: Callable[..., Event]) -> Work[None]:
         place, args = last.place, last.args  # each entry hands them on; a decision may edit them
@@ -65,6 +80,10 @@ class Calls:
             yield record("observation", **Result(f"Error: {error}", True).fields(), by="agentkit")
             return
         approved = last.kind == "decision"
+        if approved and not self.log.use_approval(last):
+            reason = "Another copy of this run has already used this approval. Run it again?"
+            yield record("approval", args=args, reason=reason)
+            return
         if not approved and (reason := reason_to_ask(self.log, place, tool, self._running)):
             yield record("approval", args=args, reason=reason)
             return

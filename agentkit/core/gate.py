@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from agentkit.core.errors import ToolError
+from agentkit.core.errors import RunError, ToolError
 from agentkit.core.events import Event, Place
 from agentkit.core.log import Log
 from agentkit.core.requests import Call, Choice
@@ -26,6 +26,19 @@ def reason_to_ask(log: Log, place: Place, tool: Tool, running: Container[Place])
         if earlier and _used_before_a_retry(log, place, earlier):
             return f"An earlier try at this task already ran {tool.name}. Run it again?"
     return f"{tool.name} needs a person's approval." if tool.needs_approval else ""
+
+
+def reply_that_must_not_be_used(log: Log, place: Place) -> RunError | None:
+    """Stop a branch from acting on a reply that breaks its schema, or answering with it."""
+    for entry in log.broken_replies:
+        is_related = entry.is_within(place.scope) or Event("call", place).is_within(entry.scope)
+        if is_related and entry.reply and not log.first(place):
+            return RunError(
+                f"A reply does not fit its schema. {entry.reply.schema_error} Read it with "
+                "`yield from read_json(reply)`, which asks the model to correct it.",
+                "bad_schema",
+            )
+    return None
 
 
 def _outcome_unknown(log: Log, start: Event) -> bool:

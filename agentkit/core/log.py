@@ -16,6 +16,7 @@ class Log:
         self.entries: list[Event] = []
         self.events: list[Event] = []  # the entries that are shown
         self.questions: dict[Place, Event] = {}  # those that wait for a person
+        self.broken_replies: list[Event] = []  # those that break their schema, until dealt with
         self._by_place: dict[Place, list[Event]] = {}
         self._last_messages: dict[str, list[Message]] = {}
         for entry in entries:
@@ -33,7 +34,14 @@ class Log:
             self.questions.pop(entry.place, None)
         if entry.kind in ("approval", "prompt"):
             self.questions[entry.place] = entry
+        self.broken_replies = [old for old in self.broken_replies if not _deals_with(entry, old)]
+        if entry.kind == "reply" and entry.reply and entry.reply.schema_error:
+            self.broken_replies.append(entry)
         return entry
+
+    def use_approval(self, decision: Event) -> bool:
+        """Say whether this approval is still unused. A log that has copies must ask them."""
+        return True
 
     def _question_id(self, entry: Event) -> str:
         """A call may be asked about again after a crash, and the first answer must not count."""
@@ -72,3 +80,13 @@ class Log:
             shared = []
         self._last_messages[scope] = shared + deepcopy(request.messages[len(shared) :])
         return replace(request, messages=self._last_messages[scope])
+
+
+def _deals_with(entry: Event, broken: Event) -> bool:
+    """Say whether this entry reports or repairs a broken reply, or asks for a better one."""
+    is_in_its_branch = entry.scope == broken.scope
+    if entry.kind == "reply" and entry.request and broken.request:
+        return is_in_its_branch and entry.request.schema == broken.request.schema
+    is_a_note = entry.fingerprint == entry.kind
+    is_about_it = entry.reply is broken.reply or (is_in_its_branch and not entry.reply)
+    return is_a_note and is_about_it and entry.kind in ("observation", "repair")

@@ -25,6 +25,7 @@ class Reply:
     cut_off: bool = False  # it ran out of tokens
     repairs: list[str] = field(default_factory=list)  # what it took to make it usable
     warning: str = ""  # for the person, about the model
+    schema_error: str = field(default="", repr=False)  # how it breaks the request's schema
     echo: Json = field(default_factory=dict, repr=False)  # what the provider wants sent back
     raw: str = field(default="", repr=False)  # as it arrived, if that differs from `text`
     sent: Json | None = field(default=None, repr=False)  # the request, in this model's own form

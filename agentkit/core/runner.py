@@ -17,6 +17,7 @@ from agentkit.core.background import in_background
 from agentkit.core.calls import Calls
 from agentkit.core.errors import ModelError, PatternError, RunError
 from agentkit.core.events import Event, Place
+from agentkit.core.gate import reply_that_must_not_be_used
 from agentkit.core.log import Log
 from agentkit.core.mismatch import REWORDED, describe_mismatch
 from agentkit.core.model import Model, Reply
@@ -150,6 +151,9 @@ class Runner:
         self._requests_left -= 1
         if self._requests_left < 0:
             return RunError("Too many requests. Does a loop never end?", "max_requests")
+        has_an_effect = isinstance(request, Call | Answer)
+        if has_an_effect and (problem := reply_that_must_not_be_used(self.log, place)):
+            return problem
         if not (logged := self._differs(request, place)):
             return None
         was_asked = logged.request if logged.kind in ("reply", "prompt") else None

@@ -1,8 +1,10 @@
 """What a tool is, and what the runner needs from whoever holds the tools."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Protocol
+
+from agentkit.core.result import Result
 
 Json = dict[str, Any]
 
@@ -21,6 +23,7 @@ class Tool:
     timeout: float = 30.0
     # Turns a model's arguments into the function's own, or raises ToolError.
     convert: Callable[[Json], Json] | None = field(default=None, repr=False)
+    never_cut: bool = field(default=False, repr=False)  # a model must read its whole result
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self.function(*args, **kwargs)
@@ -29,24 +32,6 @@ class Tool:
     def spec(self) -> Json:
         """All that a model is told about this tool."""
         return {"name": self.name, "description": self.description, "parameters": self.parameters}
-
-
-@dataclass(frozen=True)
-class Result:
-    """What came of a call. A pattern gets one back for each `Call` that it yields."""
-
-    text: str
-    error: bool = False
-    seconds: float = 0.0
-    outcome_unknown: bool = False  # after a time-out, the tool may still do its work
-    changes: list[Json] = field(default_factory=list)  # to the run's state
-    traffic: list[Json] = field(default_factory=list)  # with a tool's server, for Inside to show
-
-    def fields(self) -> Json:
-        return {name: v for name, v in asdict(self).items() if v or name != "traffic"}
-
-    def __str__(self) -> str:
-        return self.text
 
 
 class Toolbox(Protocol):

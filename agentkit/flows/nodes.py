@@ -11,6 +11,7 @@ from agentkit.core import (
     Call,
     Json,
     Message,
+    Result,
     Steps,
     Text,
     Thought,
@@ -29,6 +30,7 @@ from agentkit.flows.variables import Change
 from agentkit.host.datafiles import nearest
 from agentkit.parsing import insist_on_reply, read_json
 from agentkit.patterns.function_calling import one_by_one
+from agentkit.tools.results import structure_in
 
 
 @node_type("var")
@@ -61,6 +63,7 @@ def llm(config: Json, context: Context) -> Steps[Json]:
     offered = [each.name for each in tools]
     calls = [call if call["name"] in offered else call | {"refused": True} for call in calls]
     context.calls += reply.calls
+    context.calls_not_run += reply.calls
     output = {"text": reply.text, "tool_calls": calls or None, "message": reply.message}
     return output | {"value": read.value if read else None}
 
@@ -76,13 +79,15 @@ def tool(config: Json, context: Context) -> Steps[Json]:
     one = {"name": config.get("name"), "args": config.get("args"), "id": config.get("call_id")}
     listed = (config["calls"] or []) if "calls" in config else [one]
     calls = [_call(each, context) for each in listed]
+    for call in calls:
+        context.note_as_run(call)
     results = yield from one_by_one(calls)
     text = "\n".join(result.text for result in results)
     return {
         "text": text,
-        "value": _parsed(text),
+        "value": _value_of(results[0]) if len(results) == 1 else _parsed(text),
         "error": any(result.error for result in results),
-        "messages": [tool_result(c.id, r.text) for c, r in zip(calls, results, strict=True)],
+        "messages": [tool_result(c.id, r.excerpt) for c, r in zip(calls, results, strict=True)],
     }
 
 
@@ -101,8 +106,6 @@ def python(config: Json) -> Steps[Any]:
     if isinstance(ran, dict) and "value" in ran:
         printed = ran.get("printed", "").removesuffix("\n") or None
         return printed if ran["value"] is None else ran["value"]
-    if result.text.endswith("more characters]"):
-        raise FlowError("The script's result is over the limit on a tool's result.")
     return ran  # a person has forked the run here, and written the value
 
 
@@ -200,6 +203,11 @@ def _call(call: Any, context: Context) -> Call:
     # Variables are plain JSON, so a model's call gets back here the mark that it had.
     same = (made.tool for made in reversed(context.calls) if (made.tool, made.args) == (name, args))
     return Call(next(same, name), args, call.get("id") or "")
+
+
+def _value_of(result: Result) -> Any:
+    """Return the tool's own value. Text that holds a JSON object or array is read as that."""
+    return structure_in(result.value) if isinstance(result.value, str) else result.value
 
 
 def _parsed(text: str) -> Any:

@@ -24,6 +24,13 @@ class Context:
     history: Sequence[Message] = ()
     goto: list[str] | None = None  # set this to choose among the node's edges
     calls: list[Call] = field(default_factory=list)  # that llm nodes have made, in the whole flow
+    calls_not_run: list[Call] = field(default_factory=list)  # those that no tool node has taken
+
+    def note_as_run(self, call: Call) -> None:
+        """Take a call off `calls_not_run`. A flow may have changed its arguments on the way."""
+        of_this_tool = [each for each in self.calls_not_run if each.tool == call.tool]
+        if found := [each for each in of_this_tool if each.args == call.args] or of_this_tool:
+            self.calls_not_run.remove(found[0])
 
 
 @dataclass(frozen=True)

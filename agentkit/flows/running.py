@@ -13,6 +13,7 @@ from agentkit.flows.flow import Flow
 from agentkit.flows.graph import START
 from agentkit.flows.registry import NODE_TYPES, Context
 from agentkit.flows.variables import Change, Variables, bounded
+from agentkit.patterns.parts.own_calls import refuse
 
 
 @dataclass
@@ -44,6 +45,8 @@ def run_flow(
     """Follow a flowchart from its start: you drew the control flow, and the model fills it in."""
     context = Context("", Variables(()), tools, system_prompt, history)
     output = yield from Walk(Flow(**flow), inputs or {}, context).to_the_end()
+    for call in context.calls_not_run:
+        yield from refuse(call, f"No tool node ran the model's call of {call.tool}.")
     return Notice(as_text(output), by="flow")
 
 

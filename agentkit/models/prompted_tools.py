@@ -5,14 +5,20 @@ from dataclasses import replace
 from json import loads
 
 from agentkit.core import Ask, Call, Message, Reply, assistant, system, user
+from agentkit.models.remote.request import with_only_the_forced_tool
 from agentkit.parsing import STEP_FORMAT, Step, Unreadable, parse_step
 from agentkit.tools import describe
 
 PROMPT = "You have these tools:\n{tools}\n\n{step_format}"
+TOOL_OPTIONS = ("tool_choice", "parallel_tool_calls")
 
 
 def with_prompted_tools(ask: Callable[[Ask], Reply], request: Ask) -> Reply:
     """Ask in the ReAct text protocol, and give the reply back as if the call had been native."""
+    request = with_only_the_forced_tool(request)
+    if request.options:  # a server refuses these in a request that has no tools
+        options = {name: v for name, v in request.options.items() if name not in TOOL_OPTIONS}
+        request = replace(request, options=options)
     messages = _as_text(request.messages)
     if not request.tools:
         return ask(replace(request, messages=messages))

@@ -1,15 +1,18 @@
 """What every reply goes through before a pattern sees it, whoever wrote it."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from agentkit.core import Ask, Model, Reply
 from agentkit.core.model import OnToken
 from agentkit.host.keys import hide_keys
+from agentkit.models.remote.request import forced_tool
 from agentkit.parsing import Unreadable, parse_step
 from agentkit.parsing.calls import calls_in_text, resembles_a_call
 from agentkit.parsing.reasoning import split_reasoning
 from agentkit.parsing.step import begins_as_a_step
+from agentkit.parsing.structured import schema_error
 
 RECOVERED = (
     "The model wrote its tool call as text, and the call was read from there. If this keeps "
@@ -44,10 +47,21 @@ def tidy(reply: Reply, request: Ask) -> Reply:
     uses_calls = request.tools or any(message["role"] == "tool" for message in request.messages)
     if uses_calls and not reply.calls:
         reply = _with_calls_from_text(reply, request)
-    if reply.cut_off and not reply.warning:
-        warning = "The reply was cut off at the model's limit on length."
-        reply = replace(reply, warning=warning)
+    if request.schema and not reply.calls:
+        reply = replace(reply, schema_error=schema_error(reply.text, request.schema, reply.cut_off))
+    warnings = [reply.warning, *(w for w in _warnings(reply, request) if w not in reply.warning)]
+    reply = replace(reply, warning=" ".join(filter(None, warnings)))
     return replace(reply, raw=reply.raw or arrived.text) if reply.text != arrived.text else reply
+
+
+def _warnings(reply: Reply, request: Ask) -> Iterator[str]:
+    called = [str(call.tool) for call in reply.calls]
+    if reply.cut_off:
+        yield "The reply was cut off at the model's limit on length."
+    if called and not request.tools:
+        yield f"The request offered no functions, so these calls cannot run: {', '.join(called)}."
+    if (forced := forced_tool(request)) and forced not in called:
+        yield f"The request demanded a call of {forced}, but the model did not make one."
 
 
 def _with_calls_from_text(reply: Reply, request: Ask) -> Reply:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import count
 from typing import Any
 
 from agentkit.core import Call, Json
@@ -13,6 +14,7 @@ from agentkit.parsing.near_json import Unreadable, parse_json
 
 _OBJECT = re.compile(r"(?:\[TOOL_CALLS\]([\w.\-]+)(?:\[ARGS\])?)?\{")
 _TOOL_NAME = re.compile(r"""["'](?:name|tool)["']\s*:\s*["']([^"']+)""")
+_NEXT_CALL = re.compile(r"(?=<tool_call>|\[TOOL_CALLS\]|\n\{)")
 _WRAPPING = re.compile(
     r"</?tool_calls?>|</function>|\[TOOL_CALLS\]|<\|\w+\|>|```\w*|^Action:", re.M
 )
@@ -58,9 +60,11 @@ def _python_calls(text: str, tools: Sequence[Json]) -> list[Call]:
 def _json_calls(text: str, tools: Sequence[Json]) -> tuple[list[Call], str]:
     calls: list[Call] = []
     said, rest = "", text
-    for _ in range(MOST_OBJECTS):
+    for number in count():
         if not (match := _OBJECT.search(rest)):
             break
+        if number == MOST_OBJECTS:  # the model is reminded, which is better than running some
+            return [], text
         if not calls:
             said = text[: len(text) - len(rest) + match.start()]
         elif re.search("observation|<tool_response>", rest[: match.start()], re.IGNORECASE):
@@ -75,11 +79,13 @@ def _json_calls(text: str, tools: Sequence[Json]) -> tuple[list[Call], str]:
             if stands_alone:
                 calls += _calls_in({"name": name, "args": value} if name else value, tools)
         except Unreadable:
-            named = _TOOL_NAME.search(source)
+            broken, *later = _NEXT_CALL.split(source, maxsplit=1)
+            named = _TOOL_NAME.search(broken)
             if tool := find_tool(name or (named[1] if named else ""), tools):
-                calls.append(Call(tool["name"], source))  # as text, so it is refused and not run
-                break
-            rest = source[1:]
+                calls.append(Call(tool["name"], broken))  # as text, so it is refused and not run
+                rest = "".join(later)
+            else:
+                rest = source[1:]
     return calls, said
 
 

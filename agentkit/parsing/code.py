@@ -12,13 +12,17 @@ Thought: what you will do
 Python code
 </code>"""
 # A stop word may have taken the closing tag.
-_TAGGED = re.compile(
-    r"(?:^[ \t]*<code>|<code>(?=[^\n]*\Z|[ \t]*\n))(.*?)(?:</code>|\Z)", re.S | re.M
+_BLOCK = re.compile(
+    r"<code>[ \t]*\n(?P<tagged>.*?)(?:</code>[ \t]*$|\Z)"
+    r"|^[ \t]*<code>(?P<on_its_line>.*?)(?:</code>|\Z)"
+    r"|<code>(?P<inline>.*?)(?:</code>|\Z)"
+    r"|(?P<fence>`{3,})(?P<language>[\w+-]*)[ \t]*\n"
+    r"(?P<fenced>.*?)(?:^[ \t]*(?P=fence)|(?P=fence)\s*\Z|\Z)"
+    r"|(?P<observation>^Observation:)",
+    re.DOTALL | re.MULTILINE,
 )
-_FENCED = re.compile(
-    r"```(?:py\w*|tool_code)?[ \t]*\n(.*?)(?:^[ \t]*```|```\s*\Z|\Z)", re.S | re.M | re.I
-)
-_INLINE = re.compile(r"<code>(.*?)(?:</code>|\Z)", re.S)
+_PYTHON = re.compile(r"|i?py\w*|tool_code", re.IGNORECASE)
+_ONLY_A_FENCE = re.compile(r"\s*```\w*[ \t]*\n((?:(?!\n[ \t]*```).)*?)(?:\s*```)?\s*", re.DOTALL)
 
 
 class Script(NamedTuple):
@@ -32,17 +36,42 @@ class Script(NamedTuple):
 
 
 def parse_script(text: str, cut_off: bool = False) -> tuple[Script, list[str]]:
-    """The first block of code, and the repairs that it took."""
+    """Return the reply's one script and the repairs that it took, or raise Unreadable."""
     text = text.replace("\r\n", "\n")
-    blocks = [found for found in (_TAGGED.search(text), _FENCED.search(text)) if found]
-    block = min(blocks, key=lambda found: found.start(), default=_INLINE.search(text))
-    if not block or not block[1].strip():
+    blocks = _possible_scripts(text)
+    if len(blocks) > 1:
+        raise Unreadable(
+            "Your reply has several blocks of code, so none was run. Send exactly one script."
+        )
+    if not blocks or not (code := blocks[0][str(blocks[0].lastgroup)]).strip():
         raise Unreadable("Your reply has no code. To answer, call final_answer(value) in code.")
-    if cut_off and block.end(1) == len(text):  # half a script may well run, and do the wrong thing
+    (block,) = blocks
+    if cut_off and text.endswith(code):  # half a script may well run, and do the wrong thing
         raise Unreadable("Your code was cut off. Write less at a time.")
-    fenced = _FENCED.match(block[1].strip())
-    code = textwrap.dedent(fenced[1] if fenced else block[1]).strip()
+    if fenced := _ONLY_A_FENCE.fullmatch(code):
+        code = fenced[1]
     thought = re.sub(r"(?i)^\s*Thought:|Code:\s*\Z", "", text[: block.start()]).strip()
     tail = text[block.end() :].strip()
-    repairs = [f"Discarded what the model wrote after its first code:\n{tail}"] * bool(tail)
-    return Script(thought, code), repairs
+    repairs = [f"Discarded what the model wrote after its first code:\n{tail}"] if tail else []
+    return Script(thought, textwrap.dedent(code).strip()), repairs
+
+
+def _possible_scripts(text: str) -> list[re.Match[str]]:
+    """Find the blocks that the model may have meant to run."""
+    tagged: list[re.Match[str]] = []
+    fenced: list[re.Match[str]] = []
+    inline: list[re.Match[str]] = []
+    for block in _BLOCK.finditer(text):
+        if block.lastgroup == "observation":
+            if tagged or fenced:  # what follows rests on a result that the model made up
+                break
+        elif block.lastgroup == "inline":
+            inline.append(block)
+        elif block.lastgroup != "fenced":
+            tagged.append(block)
+        elif _PYTHON.fullmatch(block["language"]):
+            fenced.append(block)
+    # The prompt asks for tags, so a fence beside them only quotes something.
+    # A name in tags in the middle of a sentence is only being talked about.
+    at_the_end = [block for block in inline if not text[block.end() :].strip()]
+    return tagged or fenced + at_the_end or inline

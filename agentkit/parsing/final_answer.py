@@ -1,7 +1,8 @@
 """Find the answer at the end of some reasoning, in a form in which two can be compared."""
 
 import re
-import unicodedata
+
+from agentkit.parsing.characters import folded
 
 _LABEL = re.compile(
     r"(?:answer(?: is)?\**\s*[:：]|answer is |答案(?:是|为)?\**[:：]?)[\s*]*(.+)", re.I
@@ -17,7 +18,7 @@ def final_answer(text: str) -> str:
 
 def comparable(answer: str) -> str:
     """One number stands for the whole, so that "1,200 crowns." and "1200.0" are one answer."""
-    answer = unicodedata.normalize("NFKC", answer).casefold()
+    answer = folded(answer)
     if len(numbers := _NUMBER.findall(answer)) == 1:
         number = str(numbers[0]).replace(",", "")
         return number.rstrip("0").rstrip(".") if "." in number else number

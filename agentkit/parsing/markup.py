@@ -12,6 +12,7 @@ from typing import Any
 
 from agentkit.core import Call, Json
 from agentkit.parsing.actions import find_tool
+from agentkit.parsing.json_schema import allows_text, properties_of
 from agentkit.parsing.near_json import Unreadable, parse_json
 
 MOST_CALLS = 100
@@ -35,6 +36,10 @@ _BEFORE_JSON = [
         rf"to={_BARE_NAME}(?: ?<\|\w+\|>| ?json| ?commentary){{1,6}}(?<=<\|message\|>)",  # gpt-oss
     )
 ]
+# Llama's form, in the damaged ways in which Groq quotes it: tide{"port": "Oban"}</function>
+_DAMAGED_LLAMA = re.compile(
+    rf"(?:<function[=/ (]?|(?<![^\s>])){_BARE_NAME}[\"']? ?[>=(\[,]? ?(?=\{{)"
+)
 _TOKENS = re.compile(
     rf"<\|start\|>assistant|<\|channel\|>\w*|</?{_FAMILY}\w*calls?>|<[｜|][^<>]{{1,40}}>"
 )
@@ -43,7 +48,7 @@ _TOKENS = re.compile(
 _SURE_SIGNS = re.compile(
     rf"<{_FAMILY}invoke\b|<{_FAMILY}(?:tool|function)_(?:calls?|use|code)\b|<arg_key>|✿FUNCTION✿"
     r"|<\|(?:tool.?call|start_action|action_start|function)|<start_function_call>|to=functions\."
-    r"|```tool_(?:code|call)|\[TOOL_REQUEST\]|\bfunctools\[",
+    r"|</function>|<function[=/(]|```tool_(?:code|call)|\[TOOL_REQUEST\]|\bfunctools\[",
     re.IGNORECASE,
 )
 # These do only when NAME is a tool on offer.
@@ -52,6 +57,7 @@ _SIGNS_WITH_A_NAME = (
     r"|<(?:\w{1,20}_)?(?:name|tool|function)>\s{0,9}NAME\s{0,9}<|(?:>>>|call:) ?NAME\s{0,9}[{(]"
     r"|(?:<[｜|][^<>]{1,40}>|\[[A-Z_]{4,30}\])[^<>]{0,60}\bNAME\b"
     r"|\[(?i:calling|call|tool|function)[\w :]{0,20}\bNAME\b|\b(?:functions|default_api)\.NAME[(:]"
+    r"|^ {0,9}NAME ?\{ ?[\"'}]"
     r"|^\W{0,12}\"(?:tool_name|function|recipient_name)\": ?\"(?:functions\.)?NAME\""
 )
 
@@ -67,8 +73,13 @@ def has_call_markup(text: str, tools: Sequence[Json]) -> bool:
 def calls_in_markup(text: str, tools: Sequence[Json]) -> tuple[list[Call], str]:
     """Return the calls, and what stands before them. Doubtful arguments stay text, so never run."""
     text = re.split(r"<(?:tool_response|function_results?)>", text)[0]  # the rest is made up
-    for form in (_FUNCTION, *_BEFORE_JSON):
-        heads = list(islice(form.finditer(text), MOST_CALLS))
+    damaged = [_DAMAGED_LLAMA] if re.search("</?function", text) else []
+    for form in (_FUNCTION, *_BEFORE_JSON, *damaged):
+        heads = list(islice(form.finditer(text), MOST_CALLS + 1))
+        if len(heads) > MOST_CALLS:  # the model is reminded, which is better than running some
+            break
+        if form is _DAMAGED_LLAMA:
+            heads = [head for head in heads if find_tool(head["name"], tools)]
         heads = [head for head in heads if text[head.start() - 1 : head.start()] != "`"]
         calls = []
         for head, end in zip(heads, [*(h.start() for h in heads[1:]), None], strict=False):
@@ -84,7 +95,9 @@ def calls_in_markup(text: str, tools: Sequence[Json]) -> tuple[list[Call], str]:
 
 def _json(body: str) -> Json | None:
     with suppress(Unreadable):
-        return dict(parse_json(body)[0])
+        value, rest, _ = parse_json(body)
+        if "{" not in rest:  # or a further call, in some other form, would be lost
+            return dict(value)
     return None
 
 
@@ -107,8 +120,8 @@ def _tagged(body: str, tool: Json | None) -> Json | None:
 
 def _typed(value: str, tool: Json | None, name: str) -> Any:
     """Markup has only text, so the schema says what is a number or a list."""
-    schema = tool["parameters"].get("properties", {}).get(name, {}) if tool else {}
-    if schema and all(form.get("type") != "string" for form in schema.get("anyOf", [schema])):
+    schema = properties_of(tool["parameters"]).get(name) if tool else None
+    if schema and not allows_text(schema):
         with suppress(ValueError, RecursionError):
             return json.loads(value, parse_constant=str)
     return value

@@ -28,6 +28,8 @@ def parse_numbered_calls(text: str, tools: Sequence[Tool], cut_off: bool) -> lis
     calls: dict[str, NumberedCall] = {}
     for line in _LINE.finditer(text):
         variable, step = line[1], parse_step(f"Action: {line[2]}", tools)
+        if _LINE.search(line[2]):
+            raise Unreadable(f"The line of {variable} has several calls. Write one call a line.")
         if step.is_finish:
             continue
         if variable in calls:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from agentkit.core import Observation, Repair, Reply, Steps, Tool, assistant, user
 from agentkit.parsing.calls import resembles_a_call
 from agentkit.parsing.code import CODE_FORMAT, Script, parse_script
+from agentkit.parsing.json_schema import as_object
 from agentkit.parsing.near_json import Unreadable
 from agentkit.parsing.numbered_calls import PLAN_FORMAT, NumberedCall, parse_numbered_calls
 from agentkit.parsing.step import STEP_FORMAT, Step, begins_as_a_step, parse_step
@@ -99,18 +100,21 @@ def _read(
             value, repairs = parse(reply)
         except Unreadable as problem:
             if not reminders_left:
+                if reply.schema_error:
+                    yield Observation(str(problem), reply=reply)
                 break
             reminder = yield Observation(f"{problem}\n{form}", reply=reply)
             turns = [assistant(reply.text or "(nothing)"), user(reminder.text)]
             # Without stop words, in case one of them cut the reply short.
             reply = yield replace(reply.request, messages=reply.request.messages + turns, stop=[])
         else:
-            yield Repair(" ".join(repairs))
+            yield Repair(" ".join(repairs), reply=reply)
             return value
     return None
 
 
-def _sample(schema: dict[str, Any]) -> Any:
+def _sample(schema: Any) -> Any:
+    schema = as_object(schema)
     if "enum" in schema:
         return " | ".join(map(str, schema["enum"]))
     if "properties" in schema:

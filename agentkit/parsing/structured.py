@@ -3,18 +3,35 @@
 import re
 from typing import Any
 
-from agentkit.core import Json
+from agentkit.core import Json, PatternError
+from agentkit.core.result import value_in
+from agentkit.parsing.json_schema import as_object, properties_of, validator_for
 from agentkit.parsing.near_json import Unreadable, parse_json
 from agentkit.parsing.reasoning import split_reasoning
 
 MOST_CANDIDATES = 20
-_OPENING = re.compile(r"""\{|\[\s*[{"'“]|\A\[\s*\]""")  # not the brackets of [draft 1]
+# Where a JSON value begins. The brackets of [draft 1] do not count.
+_OPENING = re.compile(r"""\{|\[\s*[{"'“]|\A\[(?=[^][]*\]\Z)|\A\[\s*\[|(?<=```json\n)\[""")
 _LIST_ITEM = re.compile(r"^[ \t]{0,8}(?:\d{1,3}[.)、]|[-*•] ) ?(.*\S)", re.MULTILINE)
+
+
+def schema_error(text: str, schema: Json, cut_off: bool = False) -> str:
+    """Say how the JSON in a reply breaks the schema, just as the model wrote it."""
+    try:
+        validator = _validator(schema)
+        value, _ = parse_structured(text, {}, cut_off) if _is_a_container(schema) else _bare(text)
+        _validate(value, validator)
+    except (Unreadable, PatternError) as problem:
+        return str(problem)
+    return ""
 
 
 def parse_structured(text: str, schema: Json, cut_off: bool = False) -> tuple[Any, list[str]]:
     """Return the value that fits the schema and the repairs made, or raise Unreadable."""
     text = rest = split_reasoning(text)[1].strip()
+    if schema and not _is_a_container(schema):
+        value, repairs = _bare(text)
+        return _checked(value, schema, repairs)
     problems: list[Unreadable] = []
     found: list[tuple[Any, list[str]]] = []
     while len(problems) + len(found) < MOST_CANDIDATES and (opening := _OPENING.search(rest)):
@@ -42,19 +59,51 @@ def parse_structured(text: str, schema: Json, cut_off: bool = False) -> tuple[An
     raise problems[0] if problems else Unreadable("Your reply has no JSON in it.")
 
 
-def _checked(value: Any, schema: Json, repairs: list[str]) -> tuple[Any, list[str]]:
-    from jsonschema import Draft202012Validator
-    from jsonschema.exceptions import best_match
+def _is_a_container(schema: Json) -> bool:
+    is_a_choice = "enum" in schema and "type" not in schema
+    return not is_a_choice and schema.get("type") not in ("string", "number", "integer", "boolean")
 
+
+def _bare(text: str) -> tuple[Any, list[str]]:
+    """Read a reply that should be one number, string or boolean."""
+    return value_in(text.strip()), []
+
+
+def _checked(value: Any, schema: Json, repairs: list[str]) -> tuple[Any, list[str]]:
     fitted = _fit(value, schema)
-    if error := best_match(Draft202012Validator(schema).iter_errors(fitted)):
-        raise Unreadable(f"The JSON does not fit, at {error.json_path}: {error.message[-200:]}.")
+    _validate(fitted, _validator(schema))
     return fitted, repairs + ([] if fitted == value else ["Fitted the JSON to the form asked for."])
+
+
+def _validator(schema: Json) -> Any:
+    from jsonschema import SchemaError
+
+    try:
+        validator = validator_for(schema)
+    except SchemaError as error:
+        raise PatternError(f"The schema is not a valid JSON Schema: {error.message}.") from None
+    if schema and not schema.keys() & validator.VALIDATORS.keys():
+        raise PatternError(
+            'The schema checks nothing. Write {"type": "object", "properties": ...}.'
+        )
+    return validator
+
+
+def _validate(value: Any, validator: Any) -> None:
+    from jsonschema.exceptions import best_match
+    from referencing.exceptions import Unresolvable
+
+    try:
+        error = best_match(validator.iter_errors(value))
+    except Unresolvable:
+        raise PatternError("The schema has a $ref that leads nowhere.") from None
+    if error:
+        raise Unreadable(f"The JSON does not fit, at {error.json_path}: {error.message[-200:]}.")
 
 
 def _only_list(schema: Json) -> str:
     """The key of an object that holds one list and nothing else."""
-    properties = schema.get("properties", {})
+    properties = properties_of(schema)
     key = next(iter(properties), "")
     return key if len(properties) == 1 and properties[key].get("type") == "array" else ""
 
@@ -69,14 +118,14 @@ def _fit(value: Any, schema: Json) -> Any:
     if kind == "object" and isinstance(value, dict) and "properties" in schema:
         given = {key.lower(): item for key, item in value.items() if item is not None}
         fitted = {} if schema.get("additionalProperties") is False else dict(value)
-        for key, part in schema["properties"].items():
+        for key, part in properties_of(schema).items():
             if key.lower() in given:
                 fitted[key] = _fit(given[key.lower()], part)
             elif "default" in part:
                 fitted[key] = part["default"]
         return fitted
     if kind == "array" and isinstance(value, list):
-        return [_fit(item, schema.get("items", {})) for item in value]
+        return [_fit(item, as_object(schema.get("items"))) for item in value]
     if kind == "string" and isinstance(value, dict):
         texts = [item for item in value.values() if isinstance(item, str)]
         return texts[0] if len(texts) == 1 else value

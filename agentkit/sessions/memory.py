@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from agentkit.core import Tool
@@ -44,21 +44,30 @@ class Memory:
         return [fact.text for fact in self.facts()]
 
     def add(self, text: str) -> None:
-        """A fact that is there already stays as it is."""
+        """Store a fact. One that is there already becomes the newest, since it holds again."""
         text = " ".join(hide_keys(text).split())
         if not 0 < len(text) <= MAX_FACT_CHARS:
             raise ValueError(f"A fact is 1 to {MAX_FACT_CHARS} characters.")
-        row = {"user": self.user, "id": digest(text)[:8], "text": text, "created_at": time.time()}
+        id = digest(text)[:8]
         with self._database.writing() as db:
-            ids = set(db.scalars(select(memories.c.id).where(self._theirs)))
-            if row["id"] in ids:
+            times = {
+                row.id: row.created_at for row in db.execute(select(memories).where(self._theirs))
+            }
+            # Two facts must never share a time, although a clock can be coarse or be set back.
+            now = max(time.time(), max(times.values(), default=0) + 0.001)
+            if id in times:
+                db.execute(
+                    update(memories).where(self._theirs, memories.c.id == id).values(created_at=now)
+                )
                 return
-            if len(ids) >= MAX_FACTS:
+            if len(times) >= MAX_FACTS:
                 raise ValueError(
                     f"The memory is full, at {MAX_FACTS} facts. The user may delete some."
                 )
             with suppress(IntegrityError):  # another worker has just added it
-                db.execute(insert(memories).values(row))
+                db.execute(
+                    insert(memories).values(user=self.user, id=id, text=text, created_at=now)
+                )
 
     def forget(self, id: str) -> None:
         """The saved runs and sessions in which it was said still hold it."""

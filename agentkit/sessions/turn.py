@@ -35,6 +35,7 @@ class Turn:
             self._writer = LogWriter(node, run.log.entries)
             hold.leases.hold(hold.owner, self)
             run.log.save = self._store  # which the log calls before any tool starts
+            run.log.has_copies = False  # the lease already allows only one
             run.resume()
 
     def __iter__(self) -> Iterator[Event]:

@@ -1,4 +1,4 @@
-"""The executor: checks a call's arguments, runs the tool, and bounds its time and its result."""
+"""The executor: checks a call's arguments, runs the tool, and limits its time."""
 
 import re
 import time
@@ -10,12 +10,12 @@ from typing import Any
 from agentkit.core import Json, Result, Tool, ToolError
 from agentkit.core.background import in_background
 from agentkit.core.errors import OutcomeUnknown
+from agentkit.core.result import excerpt_of
 from agentkit.host.keys import hide_keys
 from agentkit.tools.registry import Registry, signature
-from agentkit.tools.results import as_json, as_text, settled
+from agentkit.tools.results import as_json, result_of
 from agentkit.tools.state import changes_between, with_changes
 
-MAX_RESULT_CHARS = 8_000
 OWN_THREAD = (
     "A tool runs on a thread of its own, so make what it needs inside it. "
     "To share a SQLite connection, open it with sqlite3.connect(..., check_same_thread=False)."
@@ -23,30 +23,22 @@ OWN_THREAD = (
 
 
 class Executor:
-    def __init__(
-        self,
-        registry: Registry,
-        state: Json | None = None,
-        max_result_chars: int = MAX_RESULT_CHARS,
-    ) -> None:
+    def __init__(self, registry: Registry, state: Json | None = None) -> None:
         self.registry = registry
         self.first_state = state or {}
-        self.max_result_chars = max_result_chars
 
     def check(self, name: str, args: Any) -> Tool:
         """Return the tool, or raise a ToolError from which a model can mend its call."""
         if (tool := self.registry.get(name)) is None:
             names = ", ".join(tool.name for tool in self.registry) or "none"
-            raise ToolError(
-                self._bounded(f"There is no tool named {name!r}. The tools are: {names}.")
-            )
+            raise ToolError(_advice(f"There is no tool named {name!r}. The tools are: {names}."))
         try:
             if not isinstance(args, dict):
                 raise ToolError("they were cut off, or are not a JSON object")
             _arguments_for(tool, args)
         except ToolError as error:
             advice = f"Wrong arguments for {name} ({error}). Use {signature(tool.spec)}."
-            raise ToolError(self._bounded(advice)) from None
+            raise ToolError(_advice(advice)) from None
         return tool
 
     def execute(self, tool: Tool, args: Json, changes: list[Json]) -> Result:
@@ -58,19 +50,20 @@ class Executor:
         if not finished:
             return _unknown(tool, f"{tool.name} timed out after {tool.timeout:g} s.", seconds)
         if isinstance(error := future.exception(), OutcomeUnknown):
-            return _unknown(tool, self._bounded(str(error)), seconds)
+            return _unknown(tool, _advice(str(error)), seconds)
         if error:
             if not isinstance(error, Exception | SystemExit):
                 raise error  # an interrupt is meant for the whole run
-            return Result(self._bounded(f"Error: {_cause(error)}"), True, seconds)
+            return Result(_advice(f"Error: {_cause(error)}"), True, seconds)
         result = future.result()
-        hidden: Json = {"changes": hide_keys(result.changes), "traffic": hide_keys(result.traffic)}
-        return replace(result, text=self._bounded(result.text), seconds=seconds, **hidden)
+        names = ("text", "value", "changes", "traffic")
+        hidden: Json = {name: hide_keys(getattr(result, name)) for name in names}
+        return replace(result, seconds=seconds, never_cut=tool.never_cut, **hidden)
 
-    def _bounded(self, text: str) -> str:
-        text = hide_keys(text)  # before cutting, or half a key might be left
-        extra = len(text) - self.max_result_chars
-        return text if extra <= 0 else f"{text[:-extra]}\n[cut: {extra:,} more characters]"
+
+def _advice(error: str) -> str:
+    """Prepare an error's message for the model, which is the one that reads it."""
+    return excerpt_of(hide_keys(error))  # in this order, or half of a key might be left
 
 
 def _cause(error: BaseException) -> str:
@@ -96,5 +89,4 @@ def _call(tool: Tool, args: Json, state: Json) -> Result:
     value = tool.function(
         **_arguments_for(tool, args), **({"state": draft} if tool.uses_state else {})
     )
-    result = value if isinstance(value, Result) else Result(as_text(settled(value)))
-    return replace(result, changes=changes_between(state, as_json(draft)))
+    return replace(result_of(value), changes=changes_between(state, as_json(draft)))

@@ -4,16 +4,14 @@ It has no clock, files or chance of its own, so the same code and results lead t
 A run therefore resumes by running its code again, and no interpreter is ever read from a file.
 """
 
-import json
 import keyword
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from agentkit.core import Call, Json, Result, Tool, ToolError
+from agentkit.core.result import excerpt_of
 from agentkit.tools import sandbox
-from agentkit.tools.executor import MAX_RESULT_CHARS
 from agentkit.tools.registry import describe
 from agentkit.tools.results import as_text
 
@@ -60,7 +58,9 @@ class Interpreter:
         """Go on from the call that `start` or `resume` last gave."""
         outcome: Json = {"exception": RuntimeError(result.text)}
         if not result.error:
-            outcome = {"return_value": _value_of(result.text)}
+            outcome = {"return_value": result.value}
+        if result.edit_notice and not result.error:  # the model must learn of the edit too
+            self._printed += f"{result.edit_notice}\n"
         return self._advance(
             lambda session, out: session.load_snapshot(self._paused, print_callback=out).resume(
                 outcome
@@ -81,10 +81,14 @@ class Interpreter:
                     raise
         except ToolError as error:
             step = Ended(f"Error: {error}", error=True)
-        self._printed = (self._printed + output.output)[: MAX_RESULT_CHARS + 1]
+        self._printed += output.output
         if isinstance(step, Call):
             return step
-        return step._replace(shown=(_bounded(self._printed) + _bounded(step.shown)).strip())
+        # Each part is cut by itself, so that a long output cannot hide the error after it.
+        printed = excerpt_of(self._printed)
+        if printed != self._printed:
+            printed += "\n"
+        return step._replace(shown=(printed + excerpt_of(step.shown)).strip())
 
     def _until_a_call(self, paused: Any, session: Any) -> Call | Ended:
         import pydantic_monty as monty
@@ -131,14 +135,3 @@ def _answer(values: list[Any]) -> str:
     if len(values) != 1:
         raise TypeError(f"{FINAL}() takes one value.")
     return as_text(values[0])
-
-
-def _value_of(text: str) -> Any:
-    """A result that is JSON, such as a number, is that value to the script."""
-    with suppress(ValueError, RecursionError):
-        return json.loads(text)
-    return text
-
-
-def _bounded(text: str) -> str:
-    return text if len(text) <= MAX_RESULT_CHARS else f"{text[:MAX_RESULT_CHARS]}\n[cut]\n"

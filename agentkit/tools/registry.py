@@ -1,20 +1,27 @@
 """The registry: tools by name. Safe to change while runs use it on other threads."""
 
+import dataclasses
 import json
+import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from itertools import count
 from threading import Lock
-from typing import Any
+from typing import Any, TypeVar
 
 from agentkit.core import Json, Tool
+from agentkit.parsing.json_schema import as_object, properties_of
 from agentkit.tools.define import Method
 from agentkit.tools.define import tool as define
+
+T = TypeVar("T")
 
 
 class Registry:
     def __init__(self, tools: Iterable[Tool | Callable[..., Any]] = ()) -> None:
         self._lock = Lock()
         self._tools: dict[str, Tool] = {}
-        for tool in tools:
+        for tool in with_distinct_names(tools):
             self.register(tool)
 
     def register(self, tool: Tool | Callable[..., Any], replace: bool = False) -> Tool:
@@ -48,6 +55,20 @@ class Registry:
             return iter(list(self._tools.values()))
 
 
+def with_distinct_names(tools: Iterable[T]) -> list[T]:
+    """Where an MCP server's tool shares its name with another, call it `server.tool`."""
+    listed = list(tools)
+    names = Counter(getattr(tool, "name", None) or getattr(tool, "__name__", "") for tool in listed)
+    for place, tool in enumerate(listed):
+        if isinstance(tool, Tool) and hasattr(tool, "server") and names[tool.name] > 1:
+            server = re.sub(r"[^\w-]+", "_", tool.server).strip("_") or "server"
+            choices = (f"{server}{number if number > 1 else ''}.{tool.name}" for number in count(1))
+            name = next(choice for choice in choices if choice not in names)
+            names[name] = 1
+            listed[place] = dataclasses.replace(tool, name=name)
+    return listed
+
+
 def describe(tools: Iterable[Tool | Json]) -> str:
     """One line a tool, for a prompt: how to call it and what it does."""
     specs = [tool.spec if isinstance(tool, Tool) else tool for tool in tools]
@@ -59,7 +80,7 @@ def signature(spec: Json) -> str:
     schema = spec["parameters"]
     parameters = [
         f"{name}{'' if name in schema.get('required', []) else '?'}: {_type_of(details)}"
-        for name, details in schema.get("properties", {}).items()
+        for name, details in properties_of(schema).items()
     ]
     return f"{spec['name']}({', '.join(parameters)})"
 
@@ -67,24 +88,30 @@ def signature(spec: Json) -> str:
 def _describe_one(spec: Json) -> str:
     schema = spec["parameters"]
     parts = [f"- {signature(spec)}: {spec['description']}"]
-    for name, details in schema.get("properties", {}).items():
+    for name, details in properties_of(schema).items():
         if details.get("description"):
             parts.append(f"{name}: {details['description']}")
-    if "$defs" in schema:
-        parts.append(f"Types: {json.dumps(schema['$defs'], ensure_ascii=False)}")
+    if types := schema.get("$defs") or schema.get("definitions"):
+        parts.append(f"Types: {json.dumps(types, ensure_ascii=False)}")
+    if rules := {key: schema[key] for key in ("$ref", "allOf", "anyOf", "oneOf") if key in schema}:
+        parts.append(f"Arguments: {json.dumps(rules, ensure_ascii=False)}")
     return " ".join(parts)
 
 
-def _type_of(schema: Json) -> str:
+def _type_of(schema: Any) -> str:
+    schema = as_object(schema)
     if "enum" in schema or "const" in schema:
         choices = schema.get("enum") or [schema.get("const")]
         return " | ".join(json.dumps(choice, ensure_ascii=False) for choice in choices)
-    if "anyOf" in schema:
-        return " | ".join(_type_of(option) for option in schema["anyOf"])
+    if options := schema.get("anyOf") or schema.get("oneOf"):
+        return " | ".join(_type_of(option) for option in options)
     if "$ref" in schema:
         return str(schema["$ref"]).rpartition("/")[2]
+    if isinstance(items := schema.get("prefixItems", schema.get("items")), list):  # a tuple
+        return f"[{', '.join(map(_type_of, items))}]"
     if schema.get("items"):
         return f"array of {_type_of(schema['items'])}"
-    if schema.get("properties"):
+    if schema.get("properties") or "allOf" in schema:
         return json.dumps(schema, ensure_ascii=False)
-    return str(schema.get("type", "any"))
+    types = schema.get("type", "any")
+    return " | ".join(types) if isinstance(types, list) else str(types)

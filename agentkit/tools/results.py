@@ -1,37 +1,91 @@
-"""From whatever a tool returns to text that a model can use."""
+"""From whatever a tool returns to a result: text for a model, and a value for code."""
 
 import inspect
 import json
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping, MappingView
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 from threading import Thread
 from typing import TYPE_CHECKING, Any
 
+from agentkit.core.result import Result, excerpt_of, value_in
+
 if TYPE_CHECKING:
     import asyncio
 
-MOST_ITEMS = 10_000  # of a generator, which may never end
+MOST_ITEMS = 100_000  # of a generator, which may never end
+MAX_RESULT_CHARS = 5_000_000
+TOO_LARGE = (
+    "Error: The tool did its work, but its result is too large to use. The limits are "
+    f"{MAX_RESULT_CHARS:,} characters, and {MOST_ITEMS:,} items from a generator. It begins:"
+)
+TOO_MANY_DIGITS = "Error: The tool did its work, but its result has too many digits to use."
 
 
-def settled(value: Any) -> Any:
-    """A coroutine or a generator has not done its work until it is run, so it may still fail."""
+class JsonText(str):
+    """A tool's text that spells a JSON value, such as a number. Code gets that value."""
+
+
+class TooManyItems(Exception):
+    """A generator or a range is longer than the limit."""
+
+
+def result_of(returned: Any) -> Result:
+    """Turn what a tool returned into a result. It is whole, or else it is an error."""
+    try:
+        result = _whole_result(_settled(returned))
+    except TooManyItems as error:
+        return Result(excerpt_of(f"{TOO_LARGE}\n{as_text(error.args[0])}"), error=True)
+    if len(result.text) > MAX_RESULT_CHARS:
+        return replace(
+            result, text=excerpt_of(f"{TOO_LARGE}\n{result.text}"), error=True, value=...
+        )
+    return result
+
+
+def _whole_result(returned: Any) -> Result:
+    if isinstance(returned, Result):
+        return replace(returned, value=as_json(returned.value))
+    if isinstance(returned, JsonText):
+        return Result(str(returned))
+    value = as_json(returned)
+    if isinstance(value, str):
+        return Result(value, value=value)
+    text = as_text(value)
+    return Result(text, error=text == TOO_MANY_DIGITS)
+
+
+def _settled(value: Any) -> Any:
+    """Run a coroutine or a generator, which has not done its work yet and may still fail."""
     if inspect.isawaitable(value) or isinstance(value, AsyncIterator):
         import asyncio
 
         value, error = asyncio.run_coroutine_threadsafe(_awaited(value), _loop()).result()
         if error:
             raise error
-    return list(islice(value, MOST_ITEMS)) if isinstance(value, Iterator) else value
+    if not isinstance(value, Iterator | range):
+        return value
+    items = list(islice(value, MOST_ITEMS + 1))
+    if len(items) > MOST_ITEMS:
+        raise TooManyItems(items)
+    return items
 
 
 def as_text(value: Any) -> str:
-    """It never fails, since by now the tool has done its work."""
+    """Write a value as text. This never fails, since by now the tool has done its work."""
     value = as_json(value)
-    with suppress(ValueError):  # a number with thousands of digits
+    try:
         return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return "(The tool succeeded, but its result is too large to show.)"
+    except ValueError:
+        return TOO_MANY_DIGITS
+
+
+def structure_in(text: str) -> Any:
+    """Return the JSON object or array in a text. Any other text, such as "3.10", stays text."""
+    value = value_in(text)
+    return value if isinstance(value, dict | list) else text
 
 
 def as_json(value: Any, depth: int = 0) -> Any:
@@ -60,8 +114,10 @@ def _stand_in(value: Any) -> Any:
         return value.tolist()
     if hasattr(value, "keys") and hasattr(value, "__getitem__"):  # such as a database's row
         return dict(value)
-    if isinstance(value, range | type({}.keys()) | type({}.values()) | type({}.items())):
-        return list(islice(value, MOST_ITEMS))
+    if isinstance(value, MappingView):
+        return list(value)  # type: ignore[call-overload]
+    if isinstance(value, range) and not value[MOST_ITEMS:]:
+        return list(value)
     if str(value) == object.__repr__(value) and hasattr(value, "__dict__"):  # only an address
         return {name: item for name, item in vars(value).items() if not name.startswith("_")}
     return str(value)
@@ -76,8 +132,8 @@ async def _awaited(value: Any) -> tuple[Any, BaseException | None]:
         items = []
         async for item in value:
             items.append(item)
-            if len(items) == MOST_ITEMS:
-                break
+            if len(items) > MOST_ITEMS:
+                raise TooManyItems(items)
         return items, None
     except BaseException as error:
         return None, error

@@ -10,12 +10,17 @@ from threading import BoundedSemaphore
 from typing import Any, NamedTuple
 
 from agentkit.core import Json, ToolError
+from agentkit.core.result import excerpt_of
 
 SECONDS = 5.0
 MEMORY_BYTES = 100_000_000
 MAX_OUTPUT_BYTES = 100_000
 MAX_CODE_CHARS = 100_000
 LACKS = "yield, del, @property, custom exceptions, files, the network, and most modules"
+NO_TOOLS_IN_CALLBACKS = (
+    "A tool cannot be called from inside map, filter, key= or a method such as __repr__. "
+    "Call it in a for loop or a list comprehension first, and then use the results."
+)
 _TURNS = BoundedSemaphore(8)  # a class of thirty must not start thirty processes at once
 
 
@@ -83,9 +88,11 @@ def _explained(error: Any, seconds: float, printed: str) -> str:
             f"{seconds:g} s, {MEMORY_BYTES // 10**6} MB, and {MAX_OUTPUT_BYTES:,} bytes printed"
         )
         text += f"\nThe sandbox's limits are {limits}."
+    elif "cannot suspend in this synchronous context" in text:
+        text += f"\n{NO_TOOLS_IN_CALLBACKS}"
     elif re.search("^(NotImplemented|ModuleNotFound|Import|Permission)Error|Monty does not", text):
         text += f"\nThe sandbox runs a subset of Python. It lacks {LACKS}."
-    return f"{text}\nPrinted before that:\n{printed[-2000:]}" if printed else str(text)
+    return f"{text}\nPrinted before that:\n{excerpt_of(printed)}" if printed else str(text)
 
 
 def _as_json(value: Any, room: list[int], depth: int = 0) -> Any:

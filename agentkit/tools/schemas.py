@@ -5,8 +5,11 @@ from functools import partial
 from typing import Any
 
 from agentkit.core import Json, ToolError
+from agentkit.parsing.json_schema import as_object, properties_of, validator_for
 
 _PYTHON_NAMES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
+_HOLDS_SCHEMAS = {"items", "prefixItems", "additionalProperties", "allOf", "anyOf", "oneOf", "not"}
+_HOLDS_NAMED_SCHEMAS = {"properties", "patternProperties", "$defs", "definitions"}
 
 
 def schema_of(parameters: Json | None) -> Json:
@@ -14,7 +17,7 @@ def schema_of(parameters: Json | None) -> Json:
 
     In the short form, a parameter is required unless it has a default or `"required": false`.
     """
-    from jsonschema import Draft202012Validator, SchemaError
+    from jsonschema import SchemaError
 
     given = parameters or {}
     if given.get("type") == "object" and isinstance(given.get("properties", {}), dict):
@@ -25,22 +28,42 @@ def schema_of(parameters: Json | None) -> Json:
         schema = {"type": "object", "properties": listed, "required": required}
         schema["additionalProperties"] = False
     try:
-        Draft202012Validator.check_schema(schema)
+        validator_for(schema)
     except SchemaError as error:
         raise ValueError(f"parameters, at {error.json_path}: {error.message}") from None
-    if not all(isinstance(details, dict) for details in schema["properties"].values()):
-        raise ValueError("parameters: each property must be an object.")
-    return schema
+    return in_current_draft(schema)
+
+
+def in_current_draft(schema: Json) -> Json:
+    """Respell the forms that providers and grammars refuse. The meaning stays the same."""
+    respelled = _respelled(schema)
+    if respelled == schema:
+        return schema
+    return {key: value for key, value in respelled.items() if key != "$schema"}
+
+
+def _respelled(schema: Any) -> Any:
+    if isinstance(schema, list):
+        return [_respelled(part) for part in schema]
+    if not isinstance(schema, dict):
+        return schema
+    result = dict(schema)
+    if isinstance(result.get("items"), list):  # a tuple, as drafts before 2020 wrote it
+        result["prefixItems"] = result.pop("items")
+        if "additionalItems" in result:
+            result["items"] = result.pop("additionalItems")
+    for key in result.keys() & _HOLDS_SCHEMAS:
+        result[key] = _respelled(result[key])
+    for key in result.keys() & _HOLDS_NAMED_SCHEMAS:
+        parts = as_object(result[key]).items()
+        result[key] = {name: {} if part is True else _respelled(part) for name, part in parts}
+    return result
 
 
 def checker(schema: Json, fills_defaults: bool = True) -> Callable[[Json], Json]:
     """A Tool's `convert`: it checks the arguments, and fills in the defaults."""
-    from jsonschema import Draft202012Validator
-    from referencing import Registry
-
-    # With a registry of its own, a $ref to a web address is never fetched.
-    validator = Draft202012Validator(schema, registry=Registry())
-    listed = schema["properties"] if fills_defaults else {}
+    validator = validator_for(schema)
+    listed = properties_of(schema) if fills_defaults else {}
     return partial(
         _checked, validator, {n: p["default"] for n, p in listed.items() if "default" in p}
     )

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import psutil
 import pytest
 
@@ -6,7 +8,7 @@ from agentkit.core import Reply
 from agentkit.models import Scripted
 from agentkit.parsing.code import parse_script
 from agentkit.patterns import code_act
-from agentkit.tools import calculator
+from agentkit.tools import calculator, read_file
 from agentkit.views import wording
 from tests.helpers import Desk, kinds, of_kind
 
@@ -28,6 +30,47 @@ def scripted(*scripts, tools=(calculator,)):
 )
 def test_code_is_found_in_tags_or_a_fence(reply):
     assert parse_script(reply) == (("Add.", "x = 1"), [])
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "The file has:\n```\nname,age\n```\n<code>\nx = 1\n</code>",
+        "Not this:\n```python\nx = 0\n```\nBut this:\n<code>\nx = 1\n</code>",
+        "I will set <code>x</code> now.\n<code>\nx = 1\n</code>",
+        "It gave:\n```json\n{}\n```\nSo:\n```python\nx = 1\n```",
+        "<code>\nx = 1\n</code>\nObservation: 7\n<code>\nfinal_answer(7)\n</code>",
+    ],
+)
+def test_what_a_reply_only_quotes_is_not_run(reply):
+    assert parse_script(reply)[0].code == "x = 1"
+
+
+def test_a_script_may_hold_a_fence_or_a_tag():
+    code = 'text = """\n```python\nx\n```\n"""\nprint("<code>x</code>", text)'
+    assert parse_script(f"<code>\n{code}\n</code>")[0].code == code
+
+
+@pytest.mark.parametrize("form", ["<code>\n{}\n</code>", "```python\n{}\n```"])
+def test_a_reply_with_two_scripts_is_sent_back_unrun(form):
+    both = "\nOr else:\n".join(form.format(f"calculator('{n}')") for n in (1, 2))
+    run = Run(code_act, "Go", [calculator], Scripted([both, "<code>final_answer(4)"])).finish()
+    assert "several blocks" in run.events[0].text and "action" not in kinds(run)
+
+
+def test_a_script_counts_every_row_of_a_long_file():
+    Path("rows.csv").write_text("".join(f"{n},pupil {n}\n" for n in range(2000)), "utf-8")
+    code = "final_answer(len(read_file('rows.csv').splitlines()))"
+    run = scripted(code, tools=[read_file]).finish()
+    assert run.answer == "2000"
+    run.rewind(len(run.events) - 1).save("run.json")
+    assert Run.load("run.json", [read_file], Scripted([])).finish().answer == "2000"
+
+
+@pytest.mark.parametrize("value", ["3.10", "007", "null", "[1]", "", 3.5, True, None, {"a": "1"}])
+def test_a_script_gets_a_tools_value_with_its_type(value):
+    run = scripted("final_answer(repr(get()))", tools=[tool(name="get")(lambda: value)])
+    assert run.finish().answer == repr(value)
 
 
 def test_prose_and_half_a_script_are_sent_back_unrun():
@@ -88,6 +131,8 @@ def test_a_tool_is_a_function_whatever_its_name():
         ("calculator(sum='1')", "Wrong arguments"),
         ("open('a.txt').read()", "PermissionError"),
         ("import time\ntime.time()", "not supported"),
+        ("list(map(calculator, ['1']))", "cannot be called from inside map"),
+        ("sorted(['2', '1'], key=lambda x: calculator(x))", "cannot be called from inside map"),
         ("def (", "SyntaxError"),
         ("final_answer()", "takes one value"),
         ("while True: calculator('1')", "50 times"),

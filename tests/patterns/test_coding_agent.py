@@ -49,3 +49,29 @@ def test_files_as_windows_saves_them_and_a_broken_one():
         run_tests({"files": files})
     with pytest.raises(ToolError, match=r"(?s)2 of 2.*SyntaxError"):
         run_tests({"files": SAMPLE | {"fares.py": "def fare(:"}})
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "report"),
+    [
+        ("test_a.py", "class TestFare:\n    def test_it(self):\n        assert 0", "1 of 2 tests"),
+        ("a_test.py", "def test_it():\n    assert 0", "1 of 2 tests"),
+        ("test_a.py", "if True:\n    def test_it():\n        assert 0", "1 of 2 tests"),
+        ("test_a.py", "async def test_it():\n    assert 0", "1 of 2 tests"),
+        ("test_a.py", "def test_it(tmp_path):\n    pass", "test_it was not run"),
+        ("test_a.py", "@mark\ndef test_it():\n    pass", "test_it was not run"),
+        ("test_a.py", "class A(TestCase):\n    def test_it(self): 0", "A.test_it was not run"),
+        ("test_a.py", "def test_it(:", "test_a.py was not run"),
+    ],
+)
+def test_whatever_pytest_would_collect_is_run_or_named(path, source, report):
+    with pytest.raises(ToolError, match=report):
+        run_tests({"files": {"test_good.py": "def test_good():\n    pass", path: source}})
+
+
+def test_an_edit_changes_only_what_its_diff_shows():
+    state = {"files": {"a.py": "\ufeffa = 1\r\nb = 2\r\nc = 3\nd = 4", "b.py": "x = 1\r\n"}}
+    diff = edit_file("a.py", "a = 1\nb = 2", "a = 5\nb = 6", state)
+    assert state["files"] == {"a.py": "\ufeffa = 5\r\nb = 6\r\nc = 3\nd = 4", "b.py": "x = 1\r\n"}
+    changed = [line for line in diff.splitlines()[2:] if line.startswith(("+", "-"))]
+    assert changed == ["-a = 1", "-b = 2", "+a = 5", "+b = 6"]

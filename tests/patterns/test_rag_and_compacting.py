@@ -1,11 +1,14 @@
 import json
+from pathlib import Path
 
 import pytest
 
 from agentkit import Call, Run, assistant, user
+from agentkit.core import Reply
 from agentkit.models import Scripted
 from agentkit.parsing.citations import fault_in
 from agentkit.patterns import compacting, rag
+from agentkit.tools import local_search
 from agentkit.toolsets import lesson_tools
 from tests.helpers import of_kind, said
 
@@ -28,6 +31,31 @@ PASSAGES = {1: "Ferry: A ticket costs 14 crowns. It is  Mia’s.", 2: "塞纳湖
 def test_a_quotation_must_stand_in_the_passage_that_it_names(quote, number, fault):
     found = fault_in(quote, number, PASSAGES)
     assert fault in found and bool(found) == bool(fault)
+
+
+@pytest.mark.parametrize(
+    ("passage", "quote"),
+    [
+        ("It costs 1,500 crowns a year.", "500 crowns a year"),
+        ("It costs 2.5 crowns a year.", "5 crowns a year"),
+        ("It was -12 degrees at night.", "12 degrees at night"),
+        ("The fund holds 3 million crowns.", "The fund holds 3"),
+        ("It is a non-smoking carriage.", "smoking carriage"),
+        ("Passengers can't bring dogs.", "Passengers can"),
+        ("The disk holds 2¹⁰ files.", "The disk holds 210 files"),
+        ("年费是一千五百克朗。", "五百克朗。"),
+        ("年费是3万克朗。", "年费是3"),
+    ],
+)
+def test_part_of_a_word_or_number_is_no_citation(passage, quote):
+    assert fault_in(quote, 1, {1: passage}) and not fault_in(passage, 1, {1: passage})
+
+
+def test_a_citation_names_its_file():
+    Path("fees.md").write_text("# Meeting\nIt is 62 metres deep.", "utf-8")
+    model = Scripted([json.dumps({"query": "deep"}), cites("It is 62 metres deep.")])
+    run = Run(rag, "How deep?", [local_search("fees.md")], model).finish()
+    assert of_kind(run, "critique")[0].text == "[1] fees.md, Meeting: It is 62 metres deep."
 
 
 def cites(*quotes):
@@ -61,7 +89,10 @@ def test_compaction_keeps_the_task_and_the_latest_call_with_its_result():
     ]  # fmt: skip
 
 
-@pytest.mark.parametrize(("notes", "is_kept"), [("Mia", False), ("", True), ("a" * 999, True)])
+@pytest.mark.parametrize(
+    ("notes", "is_kept"),
+    [("Mia", False), ("", True), ("a" * 999, True), (Reply("Mia and", cut_off=True), True)],
+)
 def test_a_long_history_goes_only_if_there_are_notes_to_replace_it(notes, is_kept):
     model, history = Scripted([notes, "Hello."]), [user("blah " * 50), assistant("Yes.")]
     Run(compacting, "Hi", [], model, history=history, context_char_limit=100).finish()

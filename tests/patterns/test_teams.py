@@ -60,7 +60,16 @@ def test_after_a_handoff_there_is_the_note_but_none_of_the_earlier_work():
     run = Run(handoff, "Help me", TOOLS, model, agents=TEAM).finish()
     told = said(model.requests[-1])
     assert "They want money." in told and "Help me" in told and "7731" in told and "42" not in told
-    assert len(of_kind(run, "action")) == 1
+    assert [event.text for event in of_kind(run, "observation")] == ["42", "1"]
+    assert wording.byline(run.events[-1]) == "收银员, scripted"
+
+
+def test_a_second_transfer_in_one_reply_is_visibly_refused():
+    team = [*TEAM, Agent(name="porter", job="Carries.", tools=[])]
+    transfers = [Call(f"transfer_to_{name}", {"note": "Yours."}) for name in ("收银员", "porter")]
+    run = Run(handoff, "Help", TOOLS, Scripted([transfers, "Hello."]), agents=team).finish()
+    (refusal,) = of_kind(run, "observation")
+    assert refusal.error and "already been passed on" in refusal.text
     assert wording.byline(run.events[-1]) == "收银员, scripted"
 
 

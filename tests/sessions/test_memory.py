@@ -35,9 +35,34 @@ def test_a_large_memory_is_searched_and_a_full_one_says_so():
     memory = Store().memory("mia")
     for fact in ["My cat is Pepper", *(f"Fact {number}" for number in range(MAX_FACTS - 1))]:
         memory.add(fact)
-    assert result(memory, "recall", query="cats") == "- My cat is Pepper"
+    recalled = result(memory, "recall", query="cats").splitlines()
+    assert recalled[:2] == ["10 of 200 facts, from the oldest to the newest:", "- My cat is Pepper"]
     assert "is full" in result(memory, "remember", fact="One more")
     assert "500 characters" in result(memory, "remember", fact="a" * 501)
+
+
+def memory_of(*facts):
+    memory = Store().memory("mia")
+    for fact in facts:
+        memory.add(fact)
+    return memory
+
+
+def test_a_fact_that_holds_again_is_the_newest():
+    memory = memory_of("Lives in Leeds", "Lives in Oban", "Lives in Leeds")
+    assert result(memory, "recall").splitlines()[1:] == ["- Lives in Oban", "- Lives in Leeds"]
+
+
+def test_the_newest_of_many_similar_facts_come_back():
+    weights = [f"Weighs {kilos} kg" for kilos in range(60, 72)]
+    memory = memory_of(*weights, *(f"Read book {number}" for number in range(20)))
+    recalled = result(memory, "recall", query="What does she weigh?")
+    assert "Weighs 71 kg" in recalled and "Weighs 60 kg" not in recalled
+
+
+def test_a_chinese_question_finds_a_fact_in_other_words():
+    memory = memory_of("家里养了一只猫，名叫汤圆", *(f"我的第{n}门课在周三" for n in range(18)))
+    assert "汤圆" in result(memory, "recall", query="我的猫叫什么")
 
 
 def test_on_the_command_line(endpoint):

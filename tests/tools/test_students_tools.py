@@ -157,7 +157,6 @@ def circle():
         (lambda: "茶".encode(), "茶"),
         (lambda: {"png": b"\x89PNG"}, '{"png": "(4 bytes that are not text)"}'),
         (lambda: (n * n for n in range(3)), "[0, 1, 4]"),
-        (lambda: itertools.count(), "[0, 1, 2, 3"),
         (lambda: ticks(), "[1, 2]"),
         (lambda: {(1, 2): {Decimal("1.5")}}, '{"1,2": ["1.5"]}'),
         (lambda: {"a": 1}.keys(), '["a"]'),
@@ -167,7 +166,6 @@ def circle():
         (lambda: Plain(), '{"name": "Ada"}'),
         (lambda: Hostile(), "(Hostile)"),
         (lambda: circle(), "[[["),
-        (lambda: 10**5000, "(The tool succeeded"),
         (lambda: None, "null"),
     ],
 )
@@ -208,6 +206,16 @@ def test_a_notebooks_sqlite_connection(follows_the_advice):
     wanted = "[[7]]" if follows_the_advice else "check_same_thread=False"
     assert wanted in result_of(count).text
     database.close()
+
+
+@pytest.mark.parametrize("value", [itertools.count(), range(10**9), "a" * 5_000_001], ids=type)
+def test_a_result_past_the_limit_is_an_error_and_not_a_part(value):
+    result = result_of(tool(name="get")(lambda: value))
+    assert result.error and "did its work, but its result is too large" in result.text
+
+
+def test_a_number_with_too_many_digits_is_an_error():
+    assert "too many digits" in result_of(tool(name="get")(lambda: 10**5000)).text
 
 
 def test_importing_the_kit_does_not_wait_for_pydantic():

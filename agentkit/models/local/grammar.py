@@ -7,6 +7,7 @@ import json
 from collections.abc import Sequence
 
 from agentkit.core import Json
+from agentkit.tools.schemas import in_current_draft
 
 _STEP = r"""%llguidance {}
 start: "Thought: " THOUGHT "\nAction: " action "}"
@@ -18,7 +19,10 @@ _OPTIONS = {"x-guidance": {"whitespace_flexible": False, "lenient": True}}
 def step_grammar(tools: Sequence[Json]) -> str:
     """A Thought, and then an Action: one of these tools with arguments that fit, or the answer."""
     actions = [
-        (f'{{"type":"tool","name":{_json(tool["name"])},"args":', tool["parameters"])
+        (
+            f'{{"type":"tool","name":{_json(tool["name"])},"args":',
+            in_current_draft(tool["parameters"]),
+        )
         for tool in tools
     ]
     actions.append(('{"type":"finish","answer":', {"type": "string"}))

@@ -15,6 +15,7 @@ from agentkit.models.remote.connection import Connection, Unreachable
 from agentkit.models.remote.failures import Refusal, explain_refusal
 from agentkit.models.remote.quirks import quirk_behind
 from agentkit.models.remote.request import request_body, with_own_names
+from agentkit.parsing.calls import calls_in_text, resembles_a_call
 
 TRIES = 3
 FIRST_PAUSE_SECONDS = 0.5
@@ -120,13 +121,24 @@ class Remote:
             # Groq checks a call itself, and returns a wrong one as an error. The model can mend it.
             if not (isinstance(refusal.error, dict) and refusal.error.get("failed_generation")):
                 raise
-            repair = "The server refused the model's reply, which was taken from its error message."
-            reply = Reply(str(refusal.error["failed_generation"]), source="live", repairs=[repair])
+            reply = _refused_reply(refusal.error, request)
         if request.tools and not reply.calls and self._connection.ignores_tools():
             raise Refusal(400, "This model does not support tools.")
         model = reply.model or self.model
         warning = f"{reply.warning} {_truncation_warning(request, reply)}".strip()
         return replace(with_own_names(reply, request), model=model, warning=warning, sent=body)
+
+
+def _refused_reply(error: Json, request: Ask) -> Reply:
+    """Take the model's words from the server's error. A failed call must not become the answer."""
+    written = str(error["failed_generation"])
+    repair = "The server refused the model's reply, which was taken from its error message."
+    reply = Reply(written, source="live", repairs=[repair])
+    is_known_form = resembles_a_call(written, request.tools)
+    if request.tools and error.get("code") == "tool_use_failed" and not is_known_form:
+        calls, _ = calls_in_text(written, request.tools)
+        return replace(reply, text="", calls=calls, raw=written)
+    return reply
 
 
 def _pause(seconds: float, on_token: OnToken) -> None:

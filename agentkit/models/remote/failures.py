@@ -91,6 +91,11 @@ def explain_refusal(refusal: Refusal, endpoint: Endpoint, model: str) -> ModelEr
     elif status == 402 or refusal.says(_NO_CREDIT):
         cause, mend = f"The account at {host} has no credit left", f"top it up or change {key}"
     elif status == 401 or refusal.says(_WRONG_KEY):
+        if not endpoint.api_key:
+            return ModelError(
+                f"{host} wants an API key (HTTP {status}): set {key} in the same place as "
+                "OPENAI_BASE_URL, since a key is not sent to an address that was set elsewhere."
+            )
         # Their own words are left out, since they quote part of the key.
         return ModelError(f"{host} did not accept the API key (HTTP {status}): check {key}.")
     elif status == 413 or refusal.says(_OVERFLOW):

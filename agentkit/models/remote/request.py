@@ -26,6 +26,22 @@ def with_own_names(reply: Reply, request: Ask) -> Reply:
     return replace(reply, calls=calls)
 
 
+def forced_tool(request: Ask) -> str:
+    """Return the name of the tool that the request's `tool_choice` demands, if it names one."""
+    match (request.options or {}).get("tool_choice"):
+        case {"function": {"name": str(name)}}:
+            return name
+    return ""
+
+
+def with_only_the_forced_tool(request: Ask) -> Ask:
+    """Rewrite a named `tool_choice` for a server that knows only "required"."""
+    if not (tools := [tool for tool in request.tools if tool["name"] == forced_tool(request)]):
+        return request
+    options = (request.options or {}) | {"tool_choice": "required"}
+    return replace(request, tools=tools, options=options)
+
+
 def request_body(request: Ask, model: str, options: Json, quirks: Set[str]) -> Json:
     messages = [_for_the_wire(message, quirks) for message in request.messages]
     body: Json = {"model": model, "messages": messages, "stream": True, **options}
@@ -35,6 +51,8 @@ def request_body(request: Ask, model: str, options: Json, quirks: Set[str]) -> J
     if request.tools:
         functions = [tool | {"name": wire_name(tool["name"])} for tool in request.tools]
         body["tools"] = [{"type": "function", "function": function} for function in functions]
+    if forced := forced_tool(request):
+        body["tool_choice"] = {"type": "function", "function": {"name": wire_name(forced)}}
     if request.temperature is not None:
         body["temperature"] = request.temperature
     if request.stop:

@@ -48,7 +48,8 @@ def coding_agent(
         raise PatternError(f"coding_agent needs the tool {min(lacking)}, and others to edit with.")
     files = yield Call("list_files", {})
     tests = yield Call("run_tests", {})
-    brief = START.format(task=task, files=", ".join(files.text.splitlines()), tests=tests)
+    names = ", ".join(files.excerpt.splitlines())
+    brief = START.format(task=task, files=names, tests=tests.excerpt)
     prompt = PROMPT.format(step_format=STEP_FORMAT, tools=describe(tools))
     messages = opening(prompt, system_prompt, history, brief)
     for _ in range(max_rounds):
@@ -57,5 +58,5 @@ def coding_agent(
         if not tests.error:
             return Answer(report.text) if report else Notice(tests.text)
         messages += [assistant(report.text)] if report else []
-        messages.append(user(NOT_YET.format(tests=tests)))
+        messages.append(user(NOT_YET.format(tests=tests.excerpt)))
     return Notice(f"The limit of {max_rounds} rounds was reached.\n{tests}", "tests_fail")

@@ -40,7 +40,7 @@ def compacting(
     def run_calls(calls: list[Call]) -> Steps[list[Result]]:
         results = yield from one_by_one(calls)
         if len(messages) > 3:  # else its whole past is the task
-            yield from make_room(sum(len(result.text) for result in results))
+            yield from make_room(sum(len(result.excerpt) for result in results))
         return results
 
     yield from make_room()
@@ -50,7 +50,11 @@ def compacting(
 def take_notes(past: list[Message]) -> Steps[str]:
     turns = "\n".join(f"{message['role']}: {words_of(message)}" for message in past)
     request = opening(NOTE_TAKER, "", (), PAST.format(turns=turns))
-    notes, before = read_prose((yield Ask(request, purpose="compressor"))), size(past)
+    reply = yield Ask(request, purpose="compressor")
+    notes, before = read_prose(reply), size(past)
+    if reply.cut_off:  # the part that is missing may have held a fact
+        yield Compression("The notes were cut off, so they are not used.", before, before)
+        return ""
     if not 0 < len(notes) < before:
         yield Compression(
             "The notes were empty or no shorter, so they are not used.", before, before

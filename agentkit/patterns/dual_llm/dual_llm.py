@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from agentkit.core import Answer, Ask, Call, Message, Note, Result, Steps, Tool, assistant
+from agentkit.core.result import excerpt_of
 from agentkit.parsing import read_prose
 from agentkit.patterns.function_calling import tool_loop
 from agentkit.patterns.parts.conversation import bullets, opening
@@ -66,7 +67,7 @@ def dual_llm(
             )
         else:
             result = yield Call(call.tool, filled(call.args, VARIABLE, variables), call.id)
-        work.append(f"{call.tool}: {result.text}")
+        work.append(f"{call.tool}: {result.excerpt}")
         # An error is hidden too, since it may quote an attacker.
         told = FAILED if result.error else SUCCEEDED
         return Result(told.format(variable=hidden(result.text)), result.error)
@@ -92,7 +93,7 @@ def dual_llm(
 
 def read(text: str, question: str) -> Steps[Result]:
     """The reader may well obey an attack. All that it can do about it is to write more text."""
-    request = opening(READER, "", (), READING.format(text=text, question=question))
+    request = opening(READER, "", (), READING.format(text=excerpt_of(text), question=question))
     reply = yield Ask(request, purpose="quarantined")
     yield Reading(reply.text)
     return Result(reply.text)

@@ -8,7 +8,7 @@ from agentkit.core.messages import tool_result
 from agentkit.parsing import insist_on_reply
 from agentkit.patterns.function_calling import NO_REPLY
 from agentkit.patterns.parts.conversation import opening
-from agentkit.patterns.parts.own_calls import spec, text_of
+from agentkit.patterns.parts.own_calls import refuse, spec, text_of
 from agentkit.patterns.parts.team import Agent, by_name, role_of, tools_of, usual_team
 
 PROMPT = """\
@@ -57,14 +57,17 @@ def handoff(
             return Answer(reply.text)
         yield Text(reply.text)
         messages.append(reply.message)
+        # The tools run first, since a transfer ends this agent's turn.
         for call in reply.calls:
             if call.tool not in others:
-                messages.append(tool_result(call.id, (yield call).text))
-                continue
-            note = text_of(call, "note")
-            yield Handoff(others[call.tool]["name"], note)
+                messages.append(tool_result(call.id, (yield call).excerpt))
+        if wanted := [call for call in reply.calls if call.tool in others]:
+            transfer, *further_transfers = wanted
+            note = text_of(transfer, "note")
+            yield Handoff(others[transfer.tool]["name"], note)
+            for call in further_transfers:
+                yield from refuse(call, "The user has already been passed on to another agent.")
             notes.append(HANDED_OVER.format(name=agent["name"], note=note))
-            agent = others[call.tool]
+            agent = others[transfer.tool]
             messages = briefing(agent, notes)
-            break  # its turn is over, so any later call in its reply is not made
     return Notice(f"The limit of {max_steps} steps came before an answer.", "max_steps")

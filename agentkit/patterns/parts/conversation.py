@@ -27,7 +27,7 @@ def as_told(tool: str, args: Json | str, result: Result, earlier: set[str]) -> s
     this = f"{tool} {args} {result.text}"
     is_a_repeat = this in earlier and not result.error
     earlier.add(this)
-    return f"{result.text}\n\n{SEEN_BEFORE}" if is_a_repeat else result.text
+    return f"{result.excerpt}\n\n{SEEN_BEFORE}" if is_a_repeat else result.excerpt
 
 
 def is_chinese(text: str) -> bool:

@@ -4,6 +4,7 @@ import re
 
 from agentkit.core import Call, PatternError, Steps
 from agentkit.patterns.parts.critic import Critic
+from agentkit.tools.collecting import collect_tests
 
 ALL_RAN = "All tests passed."
 
@@ -11,12 +12,21 @@ ALL_RAN = "All tests passed."
 def passes_tests(tests: str) -> Critic:
     """`tests` is Python that raises if the draft is wrong. The run needs the `python` tool."""
 
+    try:
+        collected = collect_tests(tests)  # a function test_...() does nothing until it is called
+    except SyntaxError as error:
+        raise PatternError(f"The tests are not valid Python: {error}.") from None
+    for test in collected:
+        if test.obstacle:
+            raise PatternError(test.why_not_run)
+    calls = [test.code for test in collected]
+
     def run_the_tests(draft: str) -> Steps[tuple[bool, str]]:
         blocks = re.findall(r"```[\w ]*\n(.*?)(?:```|\Z)", draft, re.DOTALL)
-        code = "\n".join([*(blocks or [draft]), tests, f"print({ALL_RAN!r})"])
+        code = "\n".join([*(blocks or [draft]), tests, *calls, f"print({ALL_RAN!r})"])
         result = yield Call("python", {"code": code})
         if result.text.startswith("Error: There is no tool named"):
             raise PatternError("passes_tests needs the sandbox: add `python` to the run's tools.")
-        return not result.error, result.text
+        return not result.error, result.excerpt
 
     return run_the_tests

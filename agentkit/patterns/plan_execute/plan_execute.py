@@ -106,6 +106,9 @@ def compress(task: str, context: list[str], limit: int) -> Steps[list[str]]:
         opening(prompt, "", (), prompts.with_context(task, context)), purpose="compressor"
     )
     snapshot, before = read_prose(reply), len("".join(context))
+    if reply.cut_off:  # the part that is missing may have held a result
+        yield Compression("The snapshot was cut off, so it is not used.", before, before)
+        return context
     if not 0 < len(snapshot) < before:
         yield Compression(
             "The snapshot was empty or no shorter, so it is not used.", before, before

@@ -54,7 +54,7 @@ def rewoo(
             yield plan.end(step, Answer(f"It needs {min(lacking)}, which failed.", "failed"))
             continue
         result = yield Call(call.tool, filled(call.args, VARIABLE, results))
-        yield plan.end(step, Answer(result.text, "failed" if result.error else "finished"))
+        yield plan.end(step, Answer(result.excerpt, "failed" if result.error else "finished"))
         if not result.error:  # nobody is there to correct a call, so what rests on it is left out
             results[variable] = result.text
 

@@ -18,6 +18,7 @@ from agentkit.tools.builtin.operations import (
     to_decimal,
 )
 from agentkit.tools.define import tool
+from agentkit.tools.results import JsonText
 
 ROUNDED_DIGITS = 12  # few enough to hide float noise, which differs between computers
 EXACT_DIGITS = 20  # an exact decimal that is no longer than this is shown whole
@@ -31,7 +32,7 @@ def calculator(expression: str) -> str:
         expression: Such as 2 * (3 + 4)
     """
     try:
-        return _show(_evaluate(to_python(str(expression))))
+        return JsonText(_show(_evaluate(to_python(str(expression)))))
     except SyntaxError:
         problem = "A sign is out of place. Send a whole sum, such as 2 * (3 + 4)."
     except ZeroDivisionError:

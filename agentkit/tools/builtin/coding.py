@@ -20,5 +20,4 @@ def python(code: str) -> str:
 def script(code: str, inputs: dict[str, Any]) -> dict[str, Any]:
     """Run Python in a sandbox, with each input as a variable."""
     value, printed = run_script(code, inputs)
-    shown = printed if value is None else printed[:2000]  # beside a value, it is only for reading
-    return {"value": value} | ({"printed": shown} if printed else {})
+    return {"value": value} | ({"printed": printed} if printed else {})

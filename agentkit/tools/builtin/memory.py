@@ -10,6 +10,7 @@ from agentkit.tools.define import tool
 
 NAMES = ("remember", "recall")
 MOST_RECALLED = 10
+ALWAYS_RECALLED = 3  # the newest facts, which may correct an older one in other words
 
 
 class Facts(Protocol):
@@ -45,9 +46,22 @@ def memory_tools(facts: Facts) -> list[Tool]:
     def recall(query: str = "") -> str:
         """Search what is known about the user. Use it for any question about the user."""
         known = list(facts.texts())
-        if len(known) > MOST_RECALLED:  # while they are few, all fit, and none can be missed
-            hits = Index(Document("", text) for text in known).find(query, MOST_RECALLED)
-            known = [hit.text for hit in hits] or known[-MOST_RECALLED:]
-        return "\n".join(f"- {text}" for text in known) or "Nothing is remembered yet."
+        chosen = _facts_to_recall(known, query)
+        lines = [f"- {text}" for text in chosen]
+        if len(known) > 1:
+            lines.insert(0, f"{len(chosen)} of {len(known)} facts, from the oldest to the newest:")
+        return "\n".join(lines) or "Nothing is remembered yet."
 
     return [remember, recall]
+
+
+def _facts_to_recall(known: list[str], query: str) -> list[str]:
+    """Choose the newest facts, the best matches and the newest matches, in their old order."""
+    if len(known) <= MOST_RECALLED:  # while they are few, all fit, and none can be missed
+        return known
+    newest = list(reversed(range(len(known))))
+    index = Index(Document("", known[number], part=str(number)) for number in newest)
+    best = [int(hit.part) for hit in index.find_all(query)]
+    by_priority = [*newest[:ALWAYS_RECALLED], *best[:4], *sorted(best, reverse=True), *newest]
+    chosen = list(dict.fromkeys(by_priority))[:MOST_RECALLED]
+    return [known[number] for number in sorted(chosen)]

@@ -7,6 +7,7 @@ Sizes are checked before the work, since no timeout can stop Python inside 9**9*
 import ast
 import math
 import operator
+import sys
 from collections.abc import Callable
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -29,7 +30,24 @@ def checked(value: Number | int) -> Number:
         return value
     if abs(value) >= TOO_LARGE:
         raise OverflowError
-    return float(value) if value.denominator >= TOO_LARGE else Fraction(value)
+    return _not_zero(float(value)) if value.denominator >= TOO_LARGE else Fraction(value)
+
+
+def _not_zero(value: float) -> float:
+    """Check a value that cannot be 0. A float that is too small becomes 0, or loses its digits."""
+    if abs(value) < sys.float_info.min:
+        raise ToolError("An approximate number is too small (under 1e-307). Use logarithms.")
+    return value
+
+
+def _keeping_its_size(function: Callable[..., Number]) -> Callable[..., Number]:
+    """Wrap a function whose result is 0 only when one of its arguments is."""
+
+    def checked_function(*numbers: Number) -> Number:
+        result = function(*numbers)
+        return _not_zero(result) if isinstance(result, float) and all(numbers) else result
+
+    return checked_function
 
 
 def exactly(digits: str) -> Fraction:
@@ -77,7 +95,7 @@ def _power(base: Number, exponent: Number) -> Number:
     # Decimal has digits to spare for daily interest over 30 years; a float has not.
     precise_base = to_decimal(base, 30 + len(str(int(ratio))))  # the exponent magnifies its error
     size = Context(prec=30).power(precise_base.copy_abs(), to_decimal(exponent, 30))
-    return sign * float(size)
+    return sign * _not_zero(float(size))
 
 
 def _sqrt(x: Number) -> Number:
@@ -137,8 +155,8 @@ def _count(x: Number) -> int:
 OPERATORS: dict[type[ast.AST], Callable[..., Number]] = {
     ast.Add: _add,
     ast.Sub: lambda a, b: _add(a, -b),
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
+    ast.Mult: _keeping_its_size(operator.mul),
+    ast.Div: _keeping_its_size(operator.truediv),
     ast.FloorDiv: lambda a, b: _floor(a / b),
     ast.Mod: _remainder,
     ast.Pow: _power,
@@ -164,7 +182,7 @@ FUNCTIONS: dict[str, Callable[..., Number | int]] = {
     "sqrt": _sqrt,
     "cbrt": lambda x: _power(x, Fraction(1, 3)),
     "hypot": math.hypot,
-    "exp": math.exp,
+    "exp": _keeping_its_size(math.exp),
     "log": math.log,
     "ln": lambda x: math.log(x),
     "log2": math.log2,

@@ -8,9 +8,11 @@ from difflib import unified_diff
 
 from agentkit.core import Json, ToolError
 from agentkit.tools import sandbox
+from agentkit.tools.collecting import Test, collect_tests
 from agentkit.tools.define import tool
 
 MAX_FILES, MAX_FILE_CHARS, MAX_TESTS = 50, 7_500, 100
+NO_NEWLINE = "\\ No newline at end of file"
 SAMPLE = {
     "fares.py": """\
 ADULT, CHILD = 14, 6
@@ -52,50 +54,74 @@ def edit_file(path: str, old: str, new: str, state: Json) -> str:
     Args:
         old: Text that stands exactly once in the file; empty to make a new file
     """
-    files = _files(state)
+    files = _files_as_saved(state)
     if _is_a_test(path):
         raise ToolError("Tests say what is wanted, and cannot be edited. Mend the code.")
     if old or files.get(path):
-        before = _text(path, state)
-        if not old or (count := before.count(old)) != 1:
-            problem = "is not in" if old and not count else "does not name one place in"
-            raise ToolError(f"`old` {problem} {path}. Copy a whole line from it:\n{before}")
+        after = _edited(path, old, new, state)
     elif not re.fullmatch(r"\w+(/\w+)*\.\w+", path) or len(files) >= MAX_FILES:
         raise ToolError(f"A project has {MAX_FILES} files at most, with names such as shop.py.")
     else:
-        before = ""
-    if (after := before.replace(old, new) if old else new) == before:
+        after = new
+    if after == (before := files.get(path, "")):
         raise ToolError("That changes nothing: `new` is the same as `old`.")
-    if len(after) > MAX_FILE_CHARS:
+    if len(after) > max(MAX_FILE_CHARS, len(before)):
         raise ToolError(f"A file has {MAX_FILE_CHARS:,} characters at most.")
     state["files"] = files | {path: after}
-    return "\n".join(unified_diff(before.splitlines(), after.splitlines(), path, path, lineterm=""))
+    return _diff(_as_shown(before), _as_shown(after), path)
 
 
 @tool(repeatable=True, uses_state=True, timeout=60)
 def run_tests(state: Json) -> str:
     """Run the project's tests."""
     files = _files(state)
-    tests = [
-        (path, name)
-        for path in filter(_is_a_test, files)
-        for name in re.findall(r"(?m)^def (test\w*)\(", files[path])
-    ]
+    tests = [(path, test) for path in filter(_is_a_test, files) for test in _tests_in(path, files)]
     if not 0 < len(tests) <= MAX_TESTS:
         raise ToolError(f"There must be 1 to {MAX_TESTS} functions test_...() in files test_*.py.")
-    if failures := _failures(tests, files):
-        raise ToolError("\n".join([f"{len(failures)} of {len(tests)} tests failed.", *failures]))
+    report = []
+    if failures := _failures([(path, test) for path, test in tests if not test.obstacle], files):
+        report += [f"{len(failures)} of {len(tests)} tests failed.", *failures]
+    report += [test.why_not_run for _, test in tests if test.obstacle]
+    if report:
+        raise ToolError("\n".join(report))
     return f"All {len(tests)} tests passed."
 
 
-def _failures(tests: list[tuple[str, str]], files: dict[str, str]) -> list[str]:
+def _edited(path: str, old: str, new: str, state: Json) -> str:
+    """Replace `old`, and leave every other character alone, even the kind of line end."""
+    shown, saved = _text(path, state), _files_as_saved(state)[path]
+    pattern = r"(?:\r\n|(?<!\r)\n)".join(map(re.escape, _as_shown(old).split("\n")))
+    places = list(re.finditer(f"(?=({pattern}))", saved)) if old else []
+    if len(places) != 1:
+        problem = "is not in" if old and not places else "does not name one place in"
+        raise ToolError(f"`old` {problem} {path}. Copy a whole line from it:\n{shown}")
+    start, end = places[0].span(1)
+    line_end = re.search(r"\r?\n", saved[start:]) or re.search(r"\r?\n", saved)
+    return saved[:start] + re.sub(r"\r?\n", line_end[0] if line_end else "\n", new) + saved[end:]
+
+
+def _diff(before: str, after: str, path: str) -> str:
+    old_lines, new_lines = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (before, after))
+    diff = unified_diff(old_lines, new_lines, path, path)
+    marked = (line if line.endswith("\n") else f"{line}\n{NO_NEWLINE}\n" for line in diff)
+    return "".join(marked).removesuffix("\n")
+
+
+def _tests_in(path: str, files: dict[str, str]) -> list[Test]:
+    try:
+        return collect_tests(files[path], {_module(name): text for name, text in files.items()})
+    except (SyntaxError, ValueError) as error:
+        return [Test(path, obstacle=f"it is not valid Python ({error})")]
+
+
+def _failures(tests: list[tuple[str, Test]], files: dict[str, str]) -> list[str]:
     import pydantic_monty as monty
 
     disk = monty.OSAccess([monty.MemoryFile(f"/{path}", text) for path, text in files.items()])
     output, failures = monty.CollectString(sandbox.MAX_OUTPUT_BYTES), []
     with sandbox.session("") as python:
-        for path, name in tests:
-            code = f"from {path.removesuffix('.py').replace('/', '.')} import {name}\n{name}()"
+        for path, test in tests:
+            code = f"from {_module(path)} import {', '.join(test.needs)}\n{test.code}"
             try:
                 python.feed_run(code, os=disk, print_callback=output)
             except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
@@ -105,15 +131,28 @@ def _failures(tests: list[tuple[str, str]], files: dict[str, str]) -> list[str]:
                 lines = [
                     f"  {f.filename[1:]}:{f.line}: {(f.source_line or '').strip()}" for f in frames
                 ]
-                failures.append("\n".join([name, *lines[-3:], f"  {error.display('type-msg')}"]))
+                cause = error.display("type-msg")
+                failures.append("\n".join([test.name, *lines[-3:], f"  {cause}"]))
     return failures
 
 
-def _files(state: Json) -> dict[str, str]:
+def _module(path: str) -> str:
+    return path.removesuffix(".py").replace("/", ".")
+
+
+def _files_as_saved(state: Json) -> dict[str, str]:
     files = state.get("files", SAMPLE)
     if not (isinstance(files, dict) and all(isinstance(text, str) for text in files.values())):
         raise ToolError('state["files"] must map the name of each file to its text.')
-    return {path: text.removeprefix("\ufeff").replace("\r\n", "\n") for path, text in files.items()}
+    return dict(files)
+
+
+def _files(state: Json) -> dict[str, str]:
+    return {path: _as_shown(text) for path, text in _files_as_saved(state).items()}
+
+
+def _as_shown(text: str) -> str:
+    return text.removeprefix("\ufeff").replace("\r\n", "\n")
 
 
 def _text(path: str, state: Json) -> str:
@@ -123,7 +162,7 @@ def _text(path: str, state: Json) -> str:
 
 
 def _is_a_test(path: str) -> bool:
-    return bool(re.search(r"(^|/)test\w*\.py$", path))
+    return bool(re.search(r"(^|[/\\])(test[^/\\]*|[^/\\]*_test)\.py$", path))
 
 
 TOOLS = [list_files, view_file, edit_file, run_tests]

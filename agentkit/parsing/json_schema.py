@@ -1,0 +1,43 @@
+"""JSON Schema has several drafts, and each part of a schema may be just `true` or `false`."""
+
+from typing import Any
+
+from agentkit.core import Json
+
+
+def validator_for(schema: Json) -> Any:
+    """Return a validator for the draft that the schema is written in, or raise SchemaError."""
+    import jsonschema
+    from referencing import Registry
+
+    declared = jsonschema.validators.validator_for(schema, jsonschema.Draft202012Validator)
+    errors = []
+    # Many schemas use the forms of an older draft without saying so.
+    for draft in (declared, jsonschema.Draft7Validator, jsonschema.Draft4Validator):
+        try:
+            draft.check_schema(schema)
+        except jsonschema.SchemaError as error:
+            errors.append(error)
+        else:
+            return draft(schema, registry=Registry())  # so a $ref to the web is never fetched
+    raise errors[0]
+
+
+def as_object(schema: Any) -> Json:
+    """Return the keywords of a part of a schema. `true`, `false` and a list have none."""
+    return schema if isinstance(schema, dict) else {}
+
+
+def properties_of(schema: Any) -> dict[str, Json]:
+    """Return the schema of each property of an object."""
+    properties = as_object(as_object(schema).get("properties"))
+    return {name: as_object(part) for name, part in properties.items()}
+
+
+def allows_text(schema: Json) -> bool:
+    """Say whether the schema names `string` as one of its types."""
+    for option in map(as_object, [schema, *schema.get("anyOf", []), *schema.get("oneOf", [])]):
+        types = option.get("type")
+        if "string" in (types if isinstance(types, list) else [types]):
+            return True
+    return False
