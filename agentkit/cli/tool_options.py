@@ -1,18 +1,19 @@
 """From --tools, --docs, --mcp, --skills and --user to the tools of a run."""
 
-import os
 import shlex
+import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
-from agentkit.cli.usage import UsageError, ending_tidily, wrong_usage
+from agentkit.cli.usage import UsageError, ending_tidily, tell, wrong_usage
 from agentkit.core import ModelError, Tool
 from agentkit.host.own_code import load_function, names_a_file
 from agentkit.models.embedding import ENGLISH, MULTILINGUAL, Embedder
 from agentkit.tools import Registry, local_search, mcp_tools, skills
 from agentkit.tools.builtin import memory
+from agentkit.tools.mcp import servers
 from agentkit.tools.plugins import FolderLoader
 from agentkit.toolsets import tools_named
 
@@ -37,6 +38,8 @@ def chosen_tools(arguments: Namespace, usual: Any) -> list[Any]:
         tools_named(names, None if arguments.by_meaning else arguments.docs, loader) + own
     )
     for tool in added:
+        if tool in arguments.mcp_tools and chosen.get(tool.name):
+            tell(f"The MCP server's {tool.name} takes the place of the usual tool of that name.")
         chosen.register(tool, replace=True)
     return list(chosen)
 
@@ -77,20 +80,23 @@ def memory_of(user: str) -> "Memory":
 def mcp_servers(arguments: Namespace) -> Iterator[None]:
     """Those that --mcp names run for as long as the command does."""
     with ExitStack() as running:
-        tools = Registry()
+        tools: list[Tool] = []
         if getattr(arguments, "mcp", None):
             running.enter_context(ending_tidily())
-        for target in getattr(arguments, "mcp", []):
+        for given in getattr(arguments, "mcp", []):
             with wrong_usage():
-                for tool in running.enter_context(mcp_tools(_address_or_words(target))):
-                    tools.register(tool)
-        arguments.mcp_tools = list(tools)
+                server = mcp_tools(mcp_target(given.strip()), trusted=arguments.trust_mcp)
+                tools += running.enter_context(server)
+        arguments.mcp_tools = list(Registry(tools))
         yield
 
 
-def _address_or_words(target: str) -> str | list[str]:
-    if target.strip().lower().startswith(("http://", "https://")):
-        return target.strip()
-    if os.name == "nt":  # where a backslash is part of a path
-        return [word.strip('"') for word in shlex.split(target, posix=False)]
-    return shlex.split(target)
+def mcp_target(given: str, platform: str = sys.platform) -> str | list[str]:
+    """Return an address or a file's name as it is, and split a command as this system would."""
+    if servers.is_an_address(given) or servers.names_a_file(given):
+        return given
+    if platform == "win32":  # where a backslash is part of a path
+        import mslex
+
+        return list(mslex.split(given, like_cmd=False, check=False))
+    return shlex.split(given)

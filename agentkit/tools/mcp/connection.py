@@ -1,38 +1,70 @@
 """One connection to an MCP server. The SDK is asynchronous, so it gets a thread of its own."""
 
-import json
+import logging
 import math
 from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from tempfile import TemporaryFile
-from typing import Any, TextIO
+from threading import Lock
+from typing import IO, Any
 
 import anyio
+import httpx2
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 from mcp import Client
 from mcp.shared.exceptions import ConnectionClosedError, MCPError, RequestTimeoutError
 
 from agentkit.core import Json, Result
 from agentkit.host.keys import hide_keys
+from agentkit.tools.mcp.results import result_from
+from agentkit.tools.mcp.servers import MAX_MESSAGE_BYTES, TOO_LARGE, McpError, Server
 from agentkit.tools.mcp.tap import listening, tapped
-from agentkit.tools.mcp.tools import McpError
-from agentkit.tools.mcp.transports import name_of, transport_to
+from agentkit.tools.mcp.transports import transport_to
 
 MOST_TOOLS = MOST_PAGES = 1000
+_refusals = ContextVar[list[Any]]("refusals")  # the HTTP errors that this task's requests got
 
 
 class Connection:
-    def __init__(self, name: str, timeout: float, portal: BlockingPortal, stderr: TextIO) -> None:
-        self.name, self.timeout, self._portal, self._stderr = name, timeout, portal, stderr
+    def __init__(self, server: Server, timeout: float, portal: BlockingPortal, stderr: IO[str]):
+        self.server, self.timeout, self._portal, self._stderr = server, timeout, portal, stderr
+        self.own_name = server.name  # until the server has said what it calls itself
         self.listed: list[Any] = []
         self.opening: list[Json] = []
+        self.is_closed = False
         self._client: Client | None = None
+        self._held: tuple[Future[None], anyio.Event] | None = None
+        self._lock = Lock()
 
-    async def hold(self, transport: Any, closing: anyio.Event, task_status: Any) -> None:
+    def open(self) -> None:
+        """Begin a session and list the tools, or raise McpError."""
+        self.opening, closing = [], self._portal.call(anyio.Event)
+        transport = transport_to(self.server, self._stderr, _note_refusal)
+        refusals: list[Any] = []
+        try:
+            task, _ = self._portal.start_task(self._hold, transport, closing, refusals)
+        except Exception as error:
+            raise McpError(self._explained(error, refusals)) from None
+        self._held = task, closing
+
+    def end_session(self) -> None:
+        if self._held:
+            (task, closing), self._held = self._held, None
+            self._portal.call(closing.set)
+            with suppress(Exception):  # a server that died has been reported by its calls
+                task.result(10)
+
+    async def _hold(
+        self, transport: Any, closing: anyio.Event, refusals: list[Any], task_status: Any
+    ) -> None:
         """Connect and list the tools, within the time limit, and then stay until `closing`."""
+        _refusals.set(refusals)
         with anyio.fail_after(self.timeout) as limit, listening(self.opening):
             async with Client(tapped(transport), cache=None) as client:
                 self.listed = await _every_tool(client)
+                self.own_name = getattr(client.server_info, "name", "") or self.own_name
                 self._client, limit.deadline = client, math.inf
                 task_status.started()
                 try:
@@ -41,27 +73,55 @@ class Connection:
                     self._client = None
 
     def call(self, tool: str, /, **args: Any) -> Result:
-        if not (client := self._client):
-            return Result(f"Error: The connection to the MCP server {self.name} is closed.", True)
+        """Call a tool. If a server at an address has restarted, begin a new session first."""
+        if self.is_closed:
+            name = self.server.name
+            return Result(f"Error: The connection to the MCP server {name} is closed.", True)
+        client = self._client
+        result, needs_a_new_session = self._try(client, tool, args)
+        if not (needs_a_new_session and self.server.is_an_address):
+            return result
+        with self._lock:
+            if self._client is client or not self._client:  # else another call has just done it
+                self.end_session()
+                try:
+                    self.open()
+                except McpError as error:
+                    return Result(f"Error: {error}", True)
+        return self._try(self._client, tool, args)[0]
+
+    def _try(self, client: Client | None, tool: str, args: Json) -> tuple[Result, bool]:
+        """Return the result, and whether the call failed before the server could act on it."""
         traffic: list[Json] = []
+        refusals: list[Any] = []
 
         async def ask() -> Any:
+            if not client:
+                raise anyio.ClosedResourceError
+            _refusals.set(refusals)
             with anyio.fail_after(self.timeout), listening(traffic):
                 return await client.call_tool(tool, args)
 
         try:
-            reply = self._portal.call(ask)
+            return result_from(self._portal.call(ask), traffic), False
         except Exception as error:
-            is_refusal = type(error) is MCPError and any("error" in m["message"] for m in traffic)
-            is_unknown = bool(traffic) and not is_refusal
-            text = f"Error: {self.explained(error)}" + " Its outcome is unknown." * is_unknown
-            return Result(text, True, outcome_unknown=is_unknown, traffic=traffic)
-        return Result(_text_of(reply), reply.is_error, traffic=traffic)
+            text = f"Error: {self._explained(error, refusals)}"
+            was_not_sent = not traffic or isinstance(error.__cause__, httpx2.ConnectError)
+            if was_not_sent or any(map(_has_lost_the_session, refusals)):
+                return Result(text, True, traffic=traffic), True
+            if _is_a_refusal(error, traffic, refusals):
+                return Result(text, True, traffic=traffic), False
+            text += " Its outcome is unknown."
+            return Result(text, True, outcome_unknown=True, traffic=traffic), False
 
-    def explained(self, error: BaseException) -> str:
+    def _explained(self, error: BaseException, refusals: list[Any]) -> str:
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
-        if isinstance(error, TimeoutError | RequestTimeoutError):
+        if _is_too_large(error):
+            cause = TOO_LARGE
+        elif refusals and refusals[-1].status_code in (401, 403):
+            cause = "refused access: it needs a key or token in its headers"
+        elif isinstance(error, TimeoutError | RequestTimeoutError):
             cause = f"gave no answer in {self.timeout:g} s"
         elif isinstance(error, FileNotFoundError):
             cause = "cannot be started: there is no such program"
@@ -70,32 +130,50 @@ class Connection:
         else:
             cause = f"failed: {str(error).rstrip('.') or type(error).__name__}"
         self._stderr.seek(0)
-        last_words = self._stderr.read().strip().rpartition("\n")[2][-300:]
-        ending = f" Its last words: {last_words}" * bool(last_words)
-        return hide_keys(f"The MCP server {self.name} {cause}.{ending}")
+        last_line = hide_keys(self._stderr.read()).strip().rpartition("\n")[2][-300:]
+        ending = f" Its last words: {last_line}" if last_line else ""
+        return hide_keys(f"The MCP server {self.server.name} {cause}.{ending}")
 
 
 @contextmanager
-def connected(target: Any, timeout: float, env: dict[str, str]) -> Iterator[Connection]:
+def connected(server: Server, timeout: float) -> Iterator[Connection]:
+    # The SDK logs a traceback for failures that also reach us as errors, and we explain those.
+    logging.getLogger("mcp.client").setLevel(logging.CRITICAL)
     # In a file, since a notebook's standard error cannot be handed to a process.
     with (
         TemporaryFile("a+", encoding="utf-8", errors="replace") as stderr,
         start_blocking_portal() as portal,
     ):
-        transport = transport_to(target, env, stderr)
-        connection = Connection(name_of(target), timeout, portal, stderr)
-        closing = portal.call(anyio.Event)
-        try:
-            held, _ = portal.start_task(connection.hold, transport, closing)
-        except Exception as error:
-            raise McpError(connection.explained(error)) from None
+        connection = Connection(server, timeout, portal, stderr)
+        connection.open()
         try:
             yield connection
         finally:
-            portal.call(closing.set)
-            with suppress(Exception):  # a server that died has been reported by its calls
-                held.result(10)
+            connection.is_closed = True
+            connection.end_session()
             portal.call(portal.stop, True)
+
+
+def _note_refusal(response: Any) -> None:
+    if response.request.method == "POST":
+        _refusals.get().append(response)
+
+
+def _has_lost_the_session(response: Any) -> bool:
+    """Recognise a restarted server. It should answer 404, but many answer 400."""
+    return response.status_code in (400, 404) and "mcp-session-id" in response.request.headers
+
+
+def _is_a_refusal(error: Exception, traffic: list[Json], refusals: list[Any]) -> bool:
+    """Say whether the server itself answered with an error, so that the outcome is known."""
+    has_answered = type(error) is MCPError and any("error" in m["message"] for m in traffic)
+    has_crashed = any(response.status_code >= 500 for response in refusals)
+    return has_answered and not has_crashed and not _is_too_large(error)
+
+
+def _is_too_large(error: BaseException) -> bool:
+    words = f"{error} {error.__cause__}"
+    return TOO_LARGE in words or str(MAX_MESSAGE_BYTES) in words  # the second is the SDK's
 
 
 async def _every_tool(client: Client) -> list[Any]:
@@ -109,15 +187,3 @@ async def _every_tool(client: Client) -> list[Any]:
         if not (cursor := page.next_cursor):
             return list(tools.values())
     raise McpError(f"its list of tools does not end, or has over {MOST_TOOLS:,}")
-
-
-def _text_of(reply: Any) -> str:
-    parts = [
-        getattr(getattr(part, "resource", part), "text", None)
-        or str(getattr(part, "uri", ""))
-        or f"({part.type}, which is not text)" * (part.type != "text")
-        for part in reply.content
-    ]
-    if not parts and reply.structured_content is not None:
-        return json.dumps(reply.structured_content, ensure_ascii=False)
-    return "\n".join(parts) or "(The result is empty.)"

@@ -1,57 +1,77 @@
 """The three ways to an MCP server: a command's pipes, HTTP, or an object in this process."""
 
-import os
-import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from pathlib import Path
-from typing import Any, TextIO
-from urllib.parse import urlsplit
+from typing import IO, Any
 
 import httpx2
-from mcp import StdioServerParameters, stdio_client
 from mcp.client._memory import InMemoryTransport
+from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.server import MCPServer
 
-from agentkit.host.keys import remember_key
-from agentkit.host.network import is_loopback
-from agentkit.tools.mcp.tools import McpError
+from agentkit.host.keys import remember_secrets_in
+from agentkit.tools.mcp.pipes import over_pipes
+from agentkit.tools.mcp.servers import MAX_MESSAGE_BYTES, TOO_LARGE, McpError, Server
 
 
-def transport_to(target: Any, env: dict[str, str], stderr: TextIO) -> Any:
-    if isinstance(target, MCPServer):
-        return InMemoryTransport(target)
-    if isinstance(target, str) and target.lower().startswith(("http://", "https://")):
-        return _over_http(target)
-    if not (isinstance(target, list | tuple) and target):
+def transport_to(server: Server, stderr: IO[str], on_refusal: Callable[[Any], None]) -> Any:
+    """Choose the transport. `on_refusal` gets each HTTP response that has an error's status."""
+    remember_secrets_in(server.env)
+    remember_secrets_in(server.headers)
+    if isinstance(server.target, MCPServer):
+        return InMemoryTransport(server.target)
+    if server.is_an_address:
+        return _over_http(server, on_refusal)
+    if not (isinstance(server.target, list | tuple) and server.target):
         raise McpError(
             "An MCP server is an address that begins with http:// or https://, "
             'or a command as a list of words, such as ["python", "server.py"].'
         )
-    for name, value in env.items():
-        if any(word in name.upper() for word in ("KEY", "TOKEN", "SECRET", "PASSWORD")):
-            remember_key(value)
-    program, *words = map(os.fspath, target)
-    # The Python that has the SDK, which may not be the one that comes first on the PATH.
-    program = sys.executable if program == "python" else program
-    return stdio_client(StdioServerParameters(command=program, args=words, env=env), stderr)
-
-
-def name_of(target: Any) -> str:
-    """For messages, so without a path, a query or options, which may hold a key."""
-    if isinstance(target, str):
-        return urlsplit(target).netloc.rpartition("@")[2]
-    if isinstance(target, MCPServer):
-        return target.name
-    return " ".join(Path(word).name for word in target[:2] if not str(word).startswith("-"))
+    return over_pipes(server, stderr)
 
 
 @asynccontextmanager
-async def _over_http(url: str) -> AsyncIterator[Any]:
-    is_here = is_loopback(urlsplit(url).hostname or "")  # a proxy would capture even loopback
+async def _over_http(server: Server, on_refusal: Callable[[Any], None]) -> AsyncIterator[Any]:
+    async def look_at(response: Any) -> None:
+        if response.status_code >= 400:
+            on_refusal(response)
+        if "text/event-stream" not in response.headers.get("content-type", ""):
+            response.stream = _Limited(response.stream)  # the SDK limits the events of a stream
+
+    def client(**_: object) -> httpx2.AsyncClient:
+        return httpx2.AsyncClient(
+            headers={"Accept-Encoding": "identity"} | server.headers,
+            trust_env=not server.runs_on_this_computer,  # a proxy would capture even loopback
+            timeout=None,  # the caller has a limit
+            event_hooks={"response": [look_at]},
+        )
+
+    limit: Any = {"max_sse_event_size": MAX_MESSAGE_BYTES}
+    if server.uses_sse:
+        factory: Any = client
+        async with sse_client(server.target, httpx_client_factory=factory, **limit) as streams:
+            yield streams
+        return
     async with (
-        httpx2.AsyncClient(trust_env=not is_here, timeout=None) as http,  # the caller has a limit
-        streamable_http_client(url, http_client=http, keep_open_on_network_error=True) as streams,
+        client() as http,
+        streamable_http_client(
+            server.target, http_client=http, keep_open_on_network_error=True, **limit
+        ) as streams,
     ):
         yield streams
+
+
+class _Limited(httpx2.AsyncByteStream):
+    def __init__(self, stream: httpx2.AsyncByteStream) -> None:
+        self._stream = stream
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        size = 0
+        async for chunk in self._stream:
+            if (size := size + len(chunk)) > MAX_MESSAGE_BYTES:
+                raise httpx2.ReadError(TOO_LARGE)
+            yield chunk
+
+    async def aclose(self) -> None:
+        await self._stream.aclose()

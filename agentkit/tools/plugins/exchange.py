@@ -15,6 +15,7 @@ MAX_REDIRECTS = 5
 class Response(NamedTuple):
     status: int
     text: str
+    is_json: bool
 
 
 def check_address(url: str, field: str) -> None:
@@ -40,7 +41,8 @@ def exchange(method: str, url: str, seconds: float, **content: Any) -> Response:
             for _ in range(MAX_REDIRECTS + 1):
                 response = client.send(request, stream=True)
                 if not response.next_request:
-                    return Response(response.status_code, _read(response, host, deadline))
+                    is_json = "json" in response.headers.get("content-type", "")
+                    return Response(response.status_code, _read(response, host, deadline), is_json)
                 response.close()
                 if not _is_same_server(request.url, response.next_request.url):
                     raise ToolError(f"{host} redirected to another host, which is not followed.")

@@ -9,6 +9,7 @@ from urllib.parse import parse_qs, quote
 from agentkit.core import Json, Tool, ToolError
 from agentkit.tools.plugins.auth import Auth, Credentials
 from agentkit.tools.plugins.exchange import Response, check_address, exchange
+from agentkit.tools.results import JsonText
 from agentkit.tools.schemas import checker, schema_of
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
@@ -73,7 +74,9 @@ class _Endpoint:
             renewed = self.auth.credentials(refused=credentials)
             response = response if renewed == credentials else self._send(args, renewed)
         if response.status >= 300:
-            raise ToolError(f"HTTP {response.status}. {response.text[:2000]}".strip())
+            raise ToolError(f"HTTP {response.status}. {response.text}".strip())
+        if response.is_json and response.text:
+            return JsonText(response.text)
         return response.text or f"HTTP {response.status}, with no content."
 
     def _send(self, args: Json, credentials: Credentials) -> Response:

@@ -1,0 +1,68 @@
+"""Make the processes that we start end with us, even if we are killed.
+
+A killed process cannot tidy up. So each child gets a guard: a small process that runs this file,
+and waits on a pipe from us. The system closes that pipe when we end, however we end.
+"""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+SECONDS_TO_END = 2
+
+
+@contextmanager
+def ended_with_us(pid: int) -> Iterator[None]:
+    """End this process and its own children when the block ends, or when we do."""
+    import psutil
+
+    born = 0.0
+    with suppress(psutil.Error):  # an id is reused after a while, and this tells the two apart
+        born = psutil.Process(pid).create_time()
+    with subprocess.Popen(
+        [sys.executable, "-P", __file__, str(pid), str(born)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,  # so that it outlives a closed terminal
+        creationflags=apart_from_the_console(),
+    ) as guard:
+        try:
+            yield
+        finally:
+            _end_family(pid, born)
+            guard.kill()
+
+
+def apart_from_the_console() -> int:
+    """Return the flags that keep Ctrl-C and a closed window away from a process on Windows."""
+    if sys.platform == "win32":
+        return subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+    else:
+        return 0
+
+
+def _end_family(pid: int, born: float) -> None:
+    import psutil
+
+    family = []
+    with suppress(psutil.Error):
+        if abs((parent := psutil.Process(pid)).create_time() - born) > 1:
+            return
+        family = [parent, *parent.children(recursive=True)]
+    for end in (psutil.Process.terminate, psutil.Process.kill):
+        for member in family:
+            with suppress(psutil.Error):
+                end(member)
+        family = psutil.wait_procs(family, SECONDS_TO_END)[1]
+    if sys.platform != "win32":  # if it led a group, that may hold children whose parent has gone
+        with suppress(OSError):
+            os.killpg(pid, signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    sys.stdin.buffer.read()
+    _end_family(int(sys.argv[1]), float(sys.argv[2]))
