@@ -7,7 +7,7 @@ from contextlib import redirect_stdout, suppress
 
 from agentkit.cli.running import FAILED, show
 from agentkit.cli.tracing import send_if_asked
-from agentkit.cli.usage import UsageError, ending_tidily, wrong_usage
+from agentkit.cli.usage import UsageError, ending_tidily, tell, wrong_usage
 from agentkit.models import Person
 from agentkit.views.terminal import printable
 from agentkit.watch import Replay, WatchedRun
@@ -29,19 +29,22 @@ def watch(arguments: Namespace) -> int:
             f"{arguments.save} cannot be written: name a file in a folder that exists."
         )
     replay = Replay(arguments.replay) if arguments.replay else None
+    save = None if replay else arguments.save  # a replay is saved only once it has passed
 
     with (
         ending_tidily(),
         wrong_usage(),
-        watched(words, replay or arguments.model, output_aside=arguments.json) as first,
+        watched(words, replay or arguments.model, save=save, output_aside=arguments.json) as first,
     ):
         try:
             (_on_the_page if has_page else _in_the_terminal)(first, arguments)
         finally:
             run = first.watcher.current or first
             status = run.exit_status  # before we end it
-            if arguments.save and not (replay and replay.problem):
-                run.save(arguments.save)
+    if arguments.save and replay and not replay.problem:
+        run.save(arguments.save)
+    if save and not first.watcher.files.holds_this_run(save):
+        tell(f"The program got no reply from the model, so {save} was left as it was.")
     send_if_asked(run, arguments)
     if replay and replay.problem:
         print(printable(f"agentkit: {replay.problem}"), file=sys.stderr)
@@ -74,8 +77,7 @@ def _on_the_page(first: WatchedRun, arguments: Namespace) -> None:
     with suppress(KeyboardInterrupt):
         while (run := first.watcher.current or first).exit_status is None:
             time.sleep(0.2)
-        if arguments.save:
-            run.save(arguments.save)
+        first.watcher.save()
         ended = f"The program has ended, with exit status {run.exit_status}."
         print(f"{ended} The page stays until Ctrl-C.", file=sys.stderr, flush=True)
         while True:

@@ -46,11 +46,13 @@ def watching(
     if replay and (model or fork):
         raise ValueError("With replay, the saved run is the model. Leave out model and fork.")
     saved = Replay(replay) if replay else None
-    run = WatchedRun(watcher := Watcher(None), saved or model or (fork.model if fork else None))
+    watcher = Watcher(None, file=Path(save).absolute() if save else None)
+    run = WatchedRun(watcher, saved or model or (fork.model if fork else None))
     if isinstance(run.model, Person):
         raise ValueError('A busy cell cannot wait for "you". Use `agentkit watch`, or Scripted.')
     if fork:
         run.log = type(run.log)(fork.log.entries)
+    watcher.follow(run)
     variables, ended = run.start(), Ended(0)
     follower = Thread(target=_follow, args=[run], daemon=True)
     follower.start()
@@ -65,8 +67,7 @@ def watching(
         run.follower.arrivals.put(ended)
         follower.join(10)
         watcher.close()
-        if save:
-            run.save(save)
+        watcher.save()
     if saved and saved.problem:
         raise AssertionError(saved.problem)
 

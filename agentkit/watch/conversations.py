@@ -23,6 +23,7 @@ class Conversation:
     request: Ask = field(default_factory=lambda: Ask([]))  # its latest
     reply: Reply | None = None  # to that, once there is one
     open_calls: dict[str, Event] = field(default_factory=dict)  # by id, those with no result yet
+    calls: dict[str, Place] = field(default_factory=dict)  # the latest call that had each id
 
     def card(self, kind: str, reply: Reply | None = None, **fields: object) -> Event:
         return Event(kind, self.next_place(), fields, kind, reply)
@@ -58,6 +59,7 @@ class Conversation:
             place = self.next_place()
             fields = {"id": place.id, "tool": str(call.tool), "args": call.args}
             self.open_calls[call.id] = Event("action", place, fields, call.fingerprint, reply)
+            self.calls[call.id] = place
         # Even an empty reply has a card, or it could not be held.
         return cards + list(self.open_calls.values()) or [self.card("text", reply, text="")]
 
@@ -101,16 +103,40 @@ class Conversation:
 
 
 class Conversations:
-    def __init__(self) -> None:
+    def __init__(self, log: Log) -> None:
         self._by_scope: dict[str, Conversation] = {}
+        edited = (entry for entry in log.of_kind("observation") if entry.fields.get("edited"))
+        self._edits = {entry.place: entry.text for entry in edited}
+
+    def with_edited_results(self, request: Ask, conversation: Conversation | None) -> Ask:
+        """Put in the results that a person wrote, since the program's tools give their own."""
+        if not self._edits:
+            return request
+        messages = []
+        for message in request.messages:
+            place = self._place_of(message.get("tool_call_id", ""), conversation)
+            if place and place in self._edits:
+                message = message | {"content": self._edits[place]}
+            messages.append(message)
+        return replace(request, messages=messages)
+
+    def _place_of(self, call_id: str, conversation: Conversation | None) -> Place | None:
+        """Find a call by its id. A provider may use the same id in every conversation."""
+        if conversation and call_id in conversation.calls:
+            return conversation.calls[call_id]
+        places = [each.calls[call_id] for each in self._by_scope.values() if call_id in each.calls]
+        return places[0] if len(places) == 1 else None
 
     def continued_by(self, request: Ask) -> Conversation | None:
+        def closeness(conversation: Conversation) -> int:
+            return conversation.closeness(self.with_edited_results(request, conversation))
+
         latest_first = list(reversed(self._by_scope.values()))
         # A framework may rewrite or trim the past, but a result still names its call.
         answered = {m.get("tool_call_id") for m in _after_the_last_turn(request.messages)}
         by_call = [each for each in latest_first if answered & each.open_calls.keys()]
-        best = max(by_call or latest_first, key=lambda each: each.closeness(request), default=None)
-        return best if best and (by_call or best.closeness(request)) else None
+        best = max(by_call or latest_first, key=closeness, default=None)
+        return best if best and (by_call or closeness(best)) else None
 
     def named(self, scope: str) -> Conversation:
         return self._by_scope.setdefault(scope, Conversation(scope))

@@ -2,13 +2,13 @@
 
 import asyncio
 import json
+import os
 import secrets
 import socket
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from threading import Thread
-from typing import Any
 
 import uvicorn
 from starlette.requests import ClientDisconnect, Request
@@ -16,7 +16,8 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from agentkit.core import Ask, Json, Reply
-from agentkit.host.keys import hide_keys, remember_key
+from agentkit.host.keys import hide_keys, remember_key, remember_secrets_in
+from agentkit.host.listening import prepare_to_serve
 from agentkit.watch.arrivals import Arrival, Asked, Refused
 from agentkit.watch.wire import chat, responses_in, responses_out
 from agentkit.watch.wire.common import ApiError, checked
@@ -30,16 +31,20 @@ class Endpoint:
         self.key, self._hand_on = f"sk-watch-{secrets.token_hex(16)}", hand_on
         remember_key(self.key)
         self._undelivered: list[Asked] = []
-        self._responses: dict[str, tuple[Reply, bool]] = {}
+        self._earlier = responses_in.Earlier()
         listener = socket.create_server(("127.0.0.1", 0), backlog=256)
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}/v1"
         config = uvicorn.Config(self, interface="asgi3", lifespan="off", ws="none", log_config=None)
         self._server = uvicorn.Server(config)
-        self._thread = Thread(target=self._server.run, args=[[listener]], daemon=True)
+        self._thread = Thread(target=lambda: asyncio.run(self._serve(listener)), daemon=True)
         self._thread.start()
         while self._thread.is_alive() and not self._server.started:
             time.sleep(0.005)
+
+    async def _serve(self, listener: socket.socket) -> None:
+        prepare_to_serve()
+        await self._server.serve([listener])
 
     def close(self) -> None:
         for asked in list(self._undelivered):
@@ -64,21 +69,21 @@ class Endpoint:
             raise ApiError(problem, 401, "invalid_api_key")
         route = f"{request.method} {request.url.path}"
         if route == "GET /v1/models":
-            model = {"id": "agentkit", "object": "model", "created": 0, "owned_by": "agentkit"}
-            return _json({"object": "list", "data": [model]})
+            return _json({"object": "list", "data": [_model("agentkit")]})
+        if route.startswith("GET /v1/models/"):  # any name will do, since our model replies
+            return _json(_model(route.removeprefix("GET /v1/models/")))
         try:
             body, ask = await self._read(request, route)
         except ApiError as error:
             self._hand_on(Refused(str(error)))
             raise
         reply = await self._reply_to(ask, request)
-        form: Any = chat
-        if route.endswith("responses"):
-            form = responses_out
-            self._responses[responses_out.id_of(reply)] = (reply, bool(body.get("instructions")))
-        if body.get("stream"):
-            return Response(form.stream(reply, body), media_type="text/event-stream")
-        return _json(form.whole(reply, body))
+        is_streamed = body.get("stream")
+        if not route.endswith("responses"):
+            return _stream(chat.stream(reply, body)) if is_streamed else _json(chat.whole(reply))
+        response = responses_out.whole(reply, body)
+        self._earlier.add(response, reply)
+        return _stream(responses_out.stream(response)) if is_streamed else _json(response)
 
     async def _read(self, request: Request, route: str) -> tuple[Json, Ask]:
         if route not in ("POST /v1/chat/completions", "POST /v1/responses"):
@@ -88,12 +93,13 @@ class Endpoint:
             data += piece
             if len(data) > MAX_BODY_BYTES:
                 raise ApiError(f"A request may have {MAX_BODY_BYTES // 10**6} MB.", 413)
+        remember_secrets_in(os.environ)  # a notebook's cell may have set one just now
         try:
             body = checked(hide_keys(json.loads(data)), dict, "the body")
         except (ValueError, RecursionError):
             raise ApiError("The body is not JSON.") from None
         if route.endswith("responses"):
-            return body, responses_in.read(body, self._responses)
+            return body, responses_in.read(body, self._earlier)
         return body, chat.read(body)
 
     async def _reply_to(self, ask: Ask, request: Request) -> Reply:
@@ -117,6 +123,14 @@ class Endpoint:
             raise ClientDisconnect
         self._undelivered.remove(asked)
         return asked.reply.result()
+
+
+def _model(name: str) -> Json:
+    return {"id": name, "object": "model", "created": 0, "owned_by": "agentkit"}
+
+
+def _stream(events: str) -> Response:
+    return Response(events, media_type="text/event-stream")
 
 
 def _set_soon(loop: asyncio.AbstractEventLoop, event: asyncio.Event) -> None:

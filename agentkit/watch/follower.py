@@ -39,7 +39,7 @@ class Follower:
         self.held: Turn | None = None
         self.ended: Ended | None = None
         self.waiting: list[Turn] = []  # every request that the program has had no reply to
-        self._conversations, self._refeeding = Conversations(), Refeeding(log)
+        self._conversations, self._refeeding = Conversations(log), Refeeding(log)
         self._cards: deque[Event] = deque()
         self._to_ask: deque[Turn] = deque()
         self._with_a_person: list[Turn] = []
@@ -80,8 +80,8 @@ class Follower:
                 self._cards.append(ending(news, self.log))
 
     def _receive(self, asked: Asked) -> None:
-        request = self._refeeding.with_edited_results(asked.request)
-        conversation = self._conversations.continued_by(request)
+        conversation = self._conversations.continued_by(asked.request)
+        request = self._conversations.with_edited_results(asked.request, conversation)
         logged = self._refeeding.take(request, conversation.scope if conversation else None)
         if logged:
             conversation = self._conversations.named(logged.scope)

@@ -4,10 +4,12 @@ import os
 import shutil
 import subprocess
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack
 from threading import Thread
 
+from agentkit.host.children import ended_with_us
 from agentkit.host.keys import hide_keys
+from agentkit.host.network import variables_that_bypass_the_proxy
 from agentkit.host.settings import OWN_KEYS
 from agentkit.watch.arrivals import Ended
 
@@ -18,11 +20,9 @@ STANDARD_ERROR = 2
 
 def pointing_at(url: str, key: str) -> dict[str, str]:
     """The variables that send a program's requests to us."""
-    others = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
-    no_proxy = ",".join(filter(None, [others, "127.0.0.1"]))
     return {
+        **variables_that_bypass_the_proxy(),
         **dict.fromkeys(("OPENAI_BASE_URL", "OPENAI_API_BASE"), url),
-        **dict.fromkeys(("no_proxy", "NO_PROXY"), no_proxy),
         "OPENAI_API_KEY": key,
         "OPENAI_AGENTS_DISABLE_TRACING": "1",  # or that SDK sends the prompts to OpenAI as well
     }
@@ -36,7 +36,7 @@ class Program:
         if not (found := shutil.which(command[0])):
             raise ValueError(f"There is no program {command[0]}, or it may not be run.")
         self.command, self._path, self._output_aside = list(map(str, command)), found, output_aside
-        self._processes: list[subprocess.Popen[bytes]] = []
+        self._running = ExitStack()
 
     def __str__(self) -> str:
         return hide_keys(subprocess.list2cmdline(self.command))
@@ -56,24 +56,12 @@ class Program:
             )
         except OSError as error:
             return on_end(Ended(126, f"It could not be started: {error.strerror}."))
-        self._processes.append(process)
+        self._running.enter_context(ended_with_us(process.pid))
         Thread(target=lambda: on_end(Ended(_as_a_shell_says(process.wait()))), daemon=True).start()
 
     def end_all(self) -> None:
-        """Each start of it that still runs, and whatever those have started."""
-        import psutil
-
-        family: list[psutil.Process] = []
-        for process in self._processes:
-            if process.poll() is None:
-                with suppress(psutil.Error):
-                    parent = psutil.Process(process.pid)
-                    family += [parent, *parent.children(recursive=True)]
-        for end in (psutil.Process.terminate, psutil.Process.kill):
-            for member in family:
-                with suppress(psutil.Error):
-                    end(member)
-            family = psutil.wait_procs(family, 2)[1]
+        """End each start of it that still runs, and whatever those have started."""
+        self._running.close()
 
 
 def _as_a_shell_says(status: int) -> int:

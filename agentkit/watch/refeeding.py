@@ -1,7 +1,5 @@
 """After a fork, the program starts again, and is fed what the log holds."""
 
-from dataclasses import replace
-
 from agentkit.core import Ask, Event
 from agentkit.core.events import Place
 from agentkit.core.log import Log
@@ -13,20 +11,6 @@ DIFFERS = "This time the program asked something else: {difference}. It got the 
 class Refeeding:
     def __init__(self, log: Log) -> None:
         self._unfed = log.of_kind("reply")
-        edited = (entry for entry in log.of_kind("observation") if entry.fields.get("edited"))
-        self._edits = {entry.call_id: entry.text for entry in edited}
-
-    def with_edited_results(self, request: Ask) -> Ask:
-        """The program's tool gives its own result, so a person's is put in on the way."""
-        if not self._edits:
-            return request
-        messages = [
-            message | {"content": self._edits[id]}
-            if (id := message.get("tool_call_id")) in self._edits
-            else message
-            for message in request.messages
-        ]
-        return replace(request, messages=messages)
 
     def take(self, request: Ask, scope: str | None) -> Event | None:
         """The logged reply to this very request; or else the next one in its conversation.

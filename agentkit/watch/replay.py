@@ -19,8 +19,10 @@ class Replay:
         entries = SavedRun.read(Path(path)).entries
         self._unused = [each.reply for each in entries if each.kind == "reply" and each.reply]
         self._differences: list[str] = []
+        self._was_asked = False
 
     def __call__(self, request: Ask, on_token: OnToken) -> Reply:
+        self._was_asked = True
         for index, reply in enumerate(self._unused):
             if reply.request.fingerprint == request.fingerprint:
                 del self._unused[index]
@@ -35,6 +37,11 @@ class Replay:
     @property
     def problem(self) -> str:
         """Once the program has ended: why the test fails, even if the program caught the error."""
+        if not self._was_asked:
+            return (
+                "Nothing was replayed, since the program sent us no request. It must take its "
+                "address and key from OPENAI_BASE_URL and OPENAI_API_KEY."
+            )
         if self._differences or not self._unused:
             return next(iter(self._differences), "")
         return (

@@ -1,9 +1,11 @@
 """A Run whose pattern is somebody else's program."""
 
+import logging
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from agentkit.core import Event, Json, Model
@@ -11,11 +13,13 @@ from agentkit.core.events import Place
 from agentkit.core.messages import text_in
 from agentkit.host.keys import hide_keys
 from agentkit.host.language import say
+from agentkit.host.settings import Settings
 from agentkit.models.tidy import Tidied
 from agentkit.run import Run, log_edits
 from agentkit.run.log import RunLog
 from agentkit.run.pauses import Pauses
 from agentkit.run.recipe import Recipe
+from agentkit.storage.run_files import NotSaved, RunFiles
 from agentkit.storage.saved_run import SavedRun
 from agentkit.views.source import Code, source
 from agentkit.watch.follower import Follower
@@ -38,6 +42,27 @@ class Watcher:
     program: Program | None  # None for a block of code, which only its author can run again
     endpoints: list["Endpoint"] = field(default_factory=list)
     current: "WatchedRun | None" = None  # the run that the program's first start goes on in
+    file: Path | None = None  # in which the current run is kept
+    files: RunFiles = field(default_factory=RunFiles)
+    _has_warned: bool = False
+
+    def follow(self, run: "WatchedRun") -> None:
+        """Make this the current run, and save it as it goes."""
+        self.current, run.log.save = run, self._save_or_warn
+        self._save_or_warn()
+
+    def save(self) -> None:
+        if self.file and self.current:
+            self.files.keep(self.current.to_saved(), self.file)
+
+    def _save_or_warn(self) -> None:
+        """Let the program go on after a failure to save, since its tools cannot be held back."""
+        try:
+            self.save()
+        except NotSaved as error:
+            if not self._has_warned:
+                logging.getLogger("agentkit").warning("%s", error)
+            self._has_warned = True
 
     def close(self) -> None:
         if self.program:
@@ -54,6 +79,7 @@ class WatchedRun(Run):
     _question: Place | None = None  # about starting the program again
 
     def __init__(self, watcher: Watcher, model: Model | str | None) -> None:
+        Settings()  # which learns the keys that the command may hold
         title = str(watcher.program or "A watched program")
         head = SavedRun("watch", title, {}, [], [], "", {}, [])
         self.watcher, self._title = watcher, title
@@ -124,9 +150,8 @@ class WatchedRun(Run):
                 other.follower, other.endpoint, self.follower = self.follower, self.endpoint, None
                 other.follower.go_on_in(other.log)
                 self._question = None
-                self.watcher.current = (
-                    other if self.watcher.current is self else self.watcher.current
-                )
+                if self.watcher.current is self:
+                    self.watcher.follow(other)
                 self._fail(
                     "Its reply was replaced, so the program went on in the fork.", "replaced"
                 )
@@ -186,13 +211,18 @@ class WatchedRun(Run):
 
 @contextmanager
 def watch(
-    command: Sequence[str], model: Model | str | None = None, *, output_aside: bool = False
+    command: Sequence[str],
+    model: Model | str | None = None,
+    *,
+    save: str | Path | None = None,
+    output_aside: bool = False,
 ) -> Iterator[WatchedRun]:
     """Start a command with its requests pointed at us. It is ended when the `with` is."""
-    watcher = Watcher(Program(command, output_aside))
-    watcher.current = run = WatchedRun(watcher, model)
+    watcher = Watcher(Program(command, output_aside), file=Path(save).absolute() if save else None)
+    watcher.follow(run := WatchedRun(watcher, model))
     try:
         run.start()
         yield run
     finally:
         watcher.close()
+        watcher.save()

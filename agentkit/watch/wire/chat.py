@@ -53,7 +53,7 @@ def _check(message: Message) -> None:
         checked(function.get("name"), str, "messages.tool_calls.function.name")
 
 
-def whole(reply: Reply, body: Json) -> Json:
+def whole(reply: Reply) -> Json:
     choice = {"index": 0, "message": message_of(reply), "finish_reason": _finish_reason(reply)}
     return _head(reply, "chat.completion") | {"choices": [choice], "usage": _usage(reply)}
 

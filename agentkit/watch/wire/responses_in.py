@@ -1,6 +1,5 @@
 """A request of the Responses API, put as a chat request, which is what every model here takes."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from agentkit.core import Ask, Json, Message, Reply, system, tool_result, user
@@ -9,9 +8,26 @@ from agentkit.watch.wire.common import ApiError, checked, objects_in, refuse_any
 
 UNSUPPORTED = ("background", "conversation", "prompt", "top_logprobs")
 _SAME_IN_CHAT = ("model", "temperature", "top_p", "parallel_tool_calls", "tool_choice")
-Earlier = Mapping[
-    str, tuple[Reply, bool]
-]  # by a response's id: it, and whether it had instructions
+
+
+class Earlier:
+    """The responses that were given, since a request may name them or their items by id."""
+
+    def __init__(self) -> None:
+        self.replies: dict[str, tuple[Reply, bool]] = {}  # and whether it had instructions
+        self._items: dict[str, Json] = {}
+
+    def add(self, response: Json, reply: Reply) -> None:
+        self.replies[response["id"]] = (reply, bool(response["instructions"]))
+        self._items |= {item["id"]: item for item in response["output"]}
+
+    def resolved(self, item: Json) -> Json:
+        """Return the item that a reference names. Any other item comes back as it is."""
+        if item.get("type") != "item_reference" and item.keys() != {"id"}:
+            return item
+        if (id := checked(item.get("id"), str, "input.id")) not in self._items:
+            raise ApiError(f"There is no item {id!r:.80} in this run.", 404, param="input")
+        return self._items[id]
 
 
 def read(body: Json, earlier: Earlier) -> Ask:
@@ -20,7 +36,7 @@ def read(body: Json, earlier: Earlier) -> Ask:
     messages = [system(instructions)] * bool(instructions) + _before(body, earlier)
     given = body.get("input")
     for item in [user(given)] if isinstance(given, str) else objects_in(given, "input"):
-        _add(item, messages)
+        _add(earlier.resolved(item), messages)
 
     as_chat: Json = {name: body.get(name) for name in _SAME_IN_CHAT} | {"messages": messages}
     as_chat["max_completion_tokens"] = body.get("max_output_tokens")
@@ -48,10 +64,10 @@ def _nested(flat: Json, name: str) -> Json:
 def _before(body: Json, earlier: Earlier) -> list[Message]:
     if not (id := checked(body.get("previous_response_id") or "", str, "previous_response_id")):
         return []
-    if id not in earlier:
+    if id not in earlier.replies:
         problem = f"There is no response {id!r:.80} in this run."
         raise ApiError(problem, 400, "previous_response_not_found", "previous_response_id")
-    reply, had_instructions = earlier[id]  # which are not carried over
+    reply, had_instructions = earlier.replies[id]  # which are not carried over
     return [*reply.request.messages[had_instructions:], chat.message_of(reply)]
 
 

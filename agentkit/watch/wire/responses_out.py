@@ -7,15 +7,22 @@ from uuid import uuid4
 from agentkit.core import Json, Reply
 from agentkit.watch.wire.common import arguments_of, sse
 
-
-def id_of(reply: Reply) -> str:
-    return f"resp_{reply.id}"
+# A response repeats these parts of its request, and some clients read them there.
+_REPEATED = (
+    "instructions",
+    "max_output_tokens",
+    "metadata",
+    "previous_response_id",
+    "reasoning",
+    "temperature",
+    "top_p",
+)
 
 
 def whole(reply: Reply, body: Json) -> Json:
     read, written = reply.prompt_tokens, reply.completion_tokens
     return {
-        "id": id_of(reply),
+        "id": f"resp_{reply.id}",
         "object": "response",
         "created_at": int(time.time()),
         "model": reply.model or reply.source,
@@ -26,6 +33,8 @@ def whole(reply: Reply, body: Json) -> Json:
         "parallel_tool_calls": body.get("parallel_tool_calls") is not False,
         "tool_choice": body.get("tool_choice") or "auto",
         "tools": body.get("tools") or [],
+        "text": {"format": {"type": "text"}} | (body.get("text") or {}),
+        **{name: body.get(name) for name in _REPEATED},
         "usage": {
             "input_tokens": read,
             "output_tokens": written,
@@ -36,10 +45,10 @@ def whole(reply: Reply, body: Json) -> Json:
     }
 
 
-def stream(reply: Reply, body: Json) -> str:
+def stream(response: Json) -> str:
     return "".join(
         sse({"type": f"response.{name}", "sequence_number": number, **data}, f"response.{name}")
-        for number, (name, data) in enumerate(_events(whole(reply, body)))
+        for number, (name, data) in enumerate(_events(response))
     )
 
 
