@@ -1,13 +1,22 @@
 """Keep keys out of everything that is shown or stored."""
 
+import os
+import re
+from collections.abc import Mapping
 from typing import Any, TypeVar, cast
-from urllib.parse import quote_plus
+from urllib.parse import quote_plus, unquote
 
 T = TypeVar("T")
 
 # Shorter "keys" are placeholders such as "ollama"; hiding those would mangle ordinary text.
 SHORTEST_KEY = 8
 PLACEHOLDERS = ("anything", "whatever", "placeholder", "lm-studio", "not-needed", "required")
+_SECRET_NAME = re.compile(
+    r"(KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIAL|AUTHORIZATION|[_-](PAT|PASS|PWD|AUTH))S?"
+    r"(?![A-Z]|[_-](ID|FILE|PATH|DIR|URL|URI|NAME|TYPE|SOCK)$)",
+    re.IGNORECASE,
+)
+_PASSWORD_IN_AN_ADDRESS = re.compile(r"://[^/:@\s]*:([^/@\s]+)@")
 _keys: set[str] = set()
 
 
@@ -15,6 +24,18 @@ def remember_key(key: str) -> None:
     """Have `hide_keys` hide this key from now on."""
     if len(key) >= SHORTEST_KEY and key.lower() not in PLACEHOLDERS:
         _keys.update({key, quote_plus(key)})
+
+
+def remember_secrets_in(variables: Mapping[str, str]) -> None:
+    """Remember every key among these variables or headers, whichever service it is for."""
+    for name, value in variables.items():
+        candidates = [unquote(found) for found in _PASSWORD_IN_AN_ADDRESS.findall(value)]
+        if _SECRET_NAME.search(name) and not os.path.exists(value):  # noqa: PTH110 (never raises)
+            candidates += [value, *re.findall(r"[^\s,;\"']{16,}", value)]  # as in "Bearer KEY"
+        for candidate in candidates:
+            # Hiding a plain word or number, such as "password", would change ordinary text.
+            if len(candidate) >= 16 or not (candidate.isalpha() or candidate.isdecimal()):
+                remember_key(candidate)
 
 
 def forget_key(key: str) -> None:

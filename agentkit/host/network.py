@@ -5,10 +5,12 @@ import re
 import socket
 import time
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
+
+from agentkit.host.settings import changed_settings
 
 if TYPE_CHECKING:
     import httpx2
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 VIRTUAL_ADAPTER = re.compile(
     r"(?i)docker|br-|veth|virbr|vmnet|vmware|virtualbox|u?tun|tap|wg|tailsc"
 )
+_PROXIED = {"http", "https"}
 _SECONDS = {"ms": 0.001, "milli": 0.001, "s": 1, "秒": 1, "m": 60, "h": 3600}
 _DURATION = re.compile(r"(\d{1,9}(?:\.\d+)?) ?(ms|milli|[smh秒])")
 _SAYS_WHEN = re.compile(  # as in "retryDelay": "34s", and "try again in 1m2.5s"
@@ -26,10 +29,34 @@ _SAYS_WHEN = re.compile(  # as in "retryDelay": "34s", and "try again in 1m2.5s"
 def client_for(url: str) -> "httpx2.Client":
     import httpx2
 
-    host = urlsplit(url).hostname or ""
     # A proxy from the environment would capture even loopback.
-    is_here = is_loopback(host) or host in ("0.0.0.0", "::")
-    return httpx2.Client(trust_env=not is_here, verify=_certificates())
+    return httpx2.Client(trust_env=not is_this_computer(url), verify=_certificates())
+
+
+def is_this_computer(url: str) -> bool:
+    host = (urlsplit(url).hostname or "").removesuffix(".")
+    return is_loopback(host) or host in ("0.0.0.0", "::")
+
+
+def variables_that_bypass_the_proxy(*hosts: str) -> dict[str, str]:
+    """Return variables that keep these hosts, and loopback, away from the user's proxy."""
+    from urllib.request import getproxies
+
+    proxies = getproxies()
+    if not proxies.keys() - {"no"}:
+        return {}
+    # Once any *_proxy variable is set, Python stops reading the proxy settings of Windows and
+    # macOS. So the system's proxy must be spelled out too, or it would be turned off.
+    variables = {f"{scheme}_proxy": proxies[scheme] for scheme in proxies.keys() & _PROXIED}
+    exceptions = [*proxies.get("no", "").split(","), "127.0.0.1", "localhost", *hosts]
+    listed = "*" if "*" in exceptions else ",".join(dict.fromkeys(filter(None, exceptions)))
+    return variables | {"no_proxy": listed, "NO_PROXY": listed}
+
+
+def bypass_proxy(url: str) -> AbstractContextManager[None]:
+    """Keep a library's requests to this computer away from the proxy, for a while."""
+    host = urlsplit(url).hostname or ""
+    return changed_settings(variables_that_bypass_the_proxy(host) if is_this_computer(url) else {})
 
 
 def advised_wait(headers: Mapping[str, str], body: str) -> float:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from agentkit.host.keys import remember_key
+from agentkit.host.keys import remember_key, remember_secrets_in
 from agentkit.host.textfiles import read_text
 
 # Providers rename their models. The setting OPENAI_MODEL overrides both of these.
@@ -44,6 +44,9 @@ class Settings:
         self.env_file = _nearest_env_file(folder or Path.cwd())
         self._file = _filled(_read_env_file(self.env_file)) if self.env_file else {}
         self._environment = _filled(os.environ)
+        if self.env_file:
+            remember_secrets_in(_every_variable_in(self.env_file))
+        remember_secrets_in(self._environment)
         for source in (self._file, self._environment):
             for name in OWN_KEYS:
                 remember_key(source.get(name, ""))
@@ -55,6 +58,18 @@ class Settings:
         """A variable that is none of agentkit's own, such as a plugin's secret."""
         in_file = _filled(_read_env_file(self.env_file, re.escape(name))) if self.env_file else {}
         return self.get(name) or in_file.get(name, "")
+
+    def key_for(self, key_name: str, address_name: str) -> str:
+        """Return the key that is meant for the address in force, if there is one.
+
+        A key belongs with the address that is set beside it. A folder's `.env` may be a
+        stranger's, so the environment's key never follows an address from that file.
+        """
+        address = self.get(address_name)
+        for source in (self._environment, self._file):
+            if source.get(key_name) and same_host(source.get(address_name, ""), address):
+                return source[key_name]
+        return "" if address_name in self._file else self._file.get(key_name, "")
 
     def choice(self, name: str, choices: tuple[str, ...]) -> str:
         """The first choice is the default."""
@@ -99,12 +114,10 @@ class Settings:
         return Endpoint(url, model, key)
 
     def _openai_key_for(self, url: str) -> str:
-        """A key belongs with the address beside it, and must not follow another one."""
-        sources = [self._environment, self._file]
-        beside = [s for s in sources if same_host(s.get("OPENAI_BASE_URL", ""), url)]
-        with_no_address = [s for s in sources if "OPENAI_BASE_URL" not in s]
-        keys = (source.get("OPENAI_API_KEY") for source in beside + with_no_address)
-        return next(filter(None, keys), "")
+        key = self.key_for("OPENAI_API_KEY", "OPENAI_BASE_URL")
+        if not key and same_host(url, OPENAI_URL) and "OPENAI_BASE_URL" not in self._environment:
+            return self._environment.get("OPENAI_API_KEY", "")  # with no address, it is OpenAI's
+        return key
 
 
 @contextmanager
@@ -149,6 +162,13 @@ def _read_env_file(path: Path, names: str = _OUR_NAMES) -> dict[str, str | None]
             raise SettingsError(f"Line {number} of {path} cannot be read: check its quotes.")
         values |= read
     return values
+
+
+def _every_variable_in(path: Path) -> dict[str, str]:
+    """Read other programs' variables too, roughly, since their keys must be hidden as well."""
+    lines = read_text(path, 1_000_000).split("\n")
+    found = filter(None, (re.match(_LINE.format(names=r"\w+"), line) for line in lines))
+    return _filled({each[1]: each[2].partition(" #")[0] for each in found})
 
 
 def _filled(values: Mapping[str, str | None]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Put the service together, and run it."""
 
 import asyncio
+import errno
 import json
 import socket
 import time
@@ -19,6 +20,7 @@ from fastapi_offline import FastAPIOffline
 
 from agentkit.core import Model, PatternError
 from agentkit.host.keys import hide_keys
+from agentkit.host.listening import is_port_free, prepare_to_serve
 from agentkit.run.log_edits import AlreadyDecided
 from agentkit.run.recipe import Tools
 from agentkit.server.access import token_for
@@ -74,6 +76,8 @@ def create_app(
 
 def listen(host: str, port: int) -> socket.socket:
     try:
+        if port and not is_port_free(port):
+            raise OSError(errno.EADDRINUSE, "the port is in use")
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         return socket.create_server((host, port), family=family, backlog=1024)
     except OSError as error:
@@ -106,6 +110,7 @@ def running(*arguments: Any, **options: Any) -> Iterator[str]:
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     service: Service = app.state.service
+    prepare_to_serve()
 
     async def watch_for_dead_workers() -> None:
         while True:

@@ -11,6 +11,7 @@ from agentkit.server.access import is_authorised
 MAX_BODY_BYTES = 1_000_000
 # A browser cannot send the token when it opens /docs. These hold nothing of anybody's.
 OPEN_PATHS = ("/docs", "/openapi.json", "/static-offline-docs/")
+PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-real-ip")
 
 
 class Guard:
@@ -41,6 +42,8 @@ class Guard:
         # Any web page can make a browser call loopback, also under a name of the page's own.
         if not self._token and not is_loopback(host_name(host)):
             return 403, "The Host header names another computer. For that, set AGENTKIT_TOKEN."
+        if not self._token and any(name in headers for name in PROXY_HEADERS):
+            return 403, "This request came through a proxy. For that, set AGENTKIT_TOKEN."
         if is_from_another_site(origin, host):
             return 403, "The Origin header names another site."
         has_token = is_authorised(headers.get("authorization", ""), self._token)

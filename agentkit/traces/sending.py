@@ -1,16 +1,20 @@
 """Send a run's spans to an OTLP receiver, through the official SDK."""
 
+import os
 import time
 from importlib.util import find_spec
 from typing import Any
 from urllib.parse import urlsplit
 
 from agentkit.host.keys import hide_keys
+from agentkit.host.network import is_this_computer
+from agentkit.host.settings import changed_settings, same_host
 from agentkit.run import Run
 from agentkit.traces.spans import Span, as_attribute, spans_of
 
 SECONDS = 10
 SPANS_A_REQUEST = 100
+_OTLP = "OTEL_EXPORTER_OTLP"
 
 
 class TraceError(ValueError):
@@ -32,29 +36,42 @@ def checked_address(url: str) -> str:
 def send_trace(run: Run, url: str, with_content: bool = False) -> int:
     """Send the run so far, and give the number of spans. Prompts and results go only if asked."""
     address = checked_address(url)
-    from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
-    from opentelemetry.sdk.resources import Resource
+    from opentelemetry.sdk.resources import OTELResourceDetector, Resource
     from opentelemetry.sdk.trace import TracerProvider
     from opentelemetry.sdk.trace.export import SimpleSpanProcessor, SpanExportResult
     from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
     # Gathered first, since a processor would hide from us whether they arrived.
-    provider = TracerProvider(
-        resource=Resource({"service.name": "agentkit"}), shutdown_on_exit=False
-    )
+    resource = Resource({"service.name": "agentkit"}).merge(OTELResourceDetector().detect())
+    provider = TracerProvider(resource=resource, shutdown_on_exit=False)
     provider.add_span_processor(SimpleSpanProcessor(gathered := InMemorySpanExporter()))
     root = spans_of(run)
     _record(provider.get_tracer("agentkit"), root, None, time.time() - root.seconds, with_content)
 
-    spans, exporter = gathered.get_finished_spans(), OTLPSpanExporter(address, timeout=SECONDS)
+    spans, exporter = gathered.get_finished_spans(), _exporter_to(address)
     try:
         for start in range(0, len(spans), SPANS_A_REQUEST):
             if exporter.export(spans[start : start + SPANS_A_REQUEST]) != SpanExportResult.SUCCESS:
                 host = urlsplit(address).netloc.rpartition("@")[2]
                 raise TraceError(f"{host} did not take the trace. Does it serve OTLP over HTTP?")
     finally:
-        exporter.shutdown()  # type: ignore[no-untyped-call]
+        exporter.shutdown()
     return len(spans)
+
+
+def _exporter_to(address: str) -> Any:
+    import requests
+    from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+
+    session = requests.Session()
+    session.trust_env = not is_this_computer(address)  # a proxy would capture even loopback
+    # The headers in the environment usually hold a key, which is meant for the endpoint there.
+    theirs = os.environ.get(f"{_OTLP}_TRACES_ENDPOINT") or os.environ.get(f"{_OTLP}_ENDPOINT")
+    withheld = {}
+    if theirs and not same_host(theirs, address):
+        withheld = {f"{_OTLP}_HEADERS": "", f"{_OTLP}_TRACES_HEADERS": ""}
+    with changed_settings(withheld):
+        return OTLPSpanExporter(address, timeout=SECONDS, session=session)
 
 
 def _record(tracer: Any, span: Span, parent: Any, began: float, with_content: bool) -> None:

@@ -20,8 +20,10 @@ OPENAI, DEEPSEEK, MINE = (
         ("DEEPSEEK_API_KEY=d", "OPENAI_API_KEY=o", (OPENAI, "o")),
         ("OPENAI_API_KEY=e", "OPENAI_API_KEY=f", (OPENAI, "e")),
         (f"DEEPSEEK_API_KEY=d OPENAI_BASE_URL={DEEPSEEK}", "", (DEEPSEEK, "d")),
-        ("OPENAI_API_KEY=e", f"OPENAI_BASE_URL={MINE}", (MINE, "e")),
+        (f"OPENAI_BASE_URL={MINE}", "OPENAI_API_KEY=f", (MINE, "f")),
+        ("OPENAI_API_KEY=e", f"OPENAI_BASE_URL={OPENAI}", (OPENAI, "e")),
         # A key never follows an address that it was not set beside.
+        ("OPENAI_API_KEY=e", f"OPENAI_BASE_URL={MINE}", (MINE, "")),
         (f"DEEPSEEK_API_KEY=d OPENAI_BASE_URL={MINE}", "", (MINE, "")),
         ("OPENAI_API_KEY=e", f"OPENAI_API_KEY=f OPENAI_BASE_URL={MINE}", (MINE, "f")),
         (f"OPENAI_BASE_URL={MINE}", f"OPENAI_API_KEY=f OPENAI_BASE_URL={OPENAI}", (MINE, "")),

@@ -19,6 +19,7 @@ class Receiver(BaseHTTPRequestHandler):
         data = self.rfile.read(int(self.headers["Content-Length"]))
         if is_known := self.path == "/v1/traces":
             (resource,) = ExportTraceServiceRequest.FromString(data).resource_spans
+            self.server.resource, self.server.key = resource.resource, self.headers["x-key"]
             self.server.spans += resource.scope_spans[0].spans
         self.send_response(200 if is_known else 404)
         self.end_headers()
@@ -70,6 +71,29 @@ def test_branches_overlap_and_failures_are_marked(receiver):
     assert errors == [None, "tool_error", "model_error"]
     with pytest.raises(TraceError, match="did not take"):
         send_trace(failed, f"{receiver.url}/wrong")
+
+
+def test_a_trace_for_this_computer_does_not_go_to_a_proxy(receiver, endpoint, monkeypatch):
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("http_proxy", endpoint.url.removesuffix("/v1"))
+    assert send_trace(EXAMPLES[0].start().finish(), receiver.url) == len(receiver.spans)
+
+
+def test_the_standard_variables_name_the_service(receiver, monkeypatch):
+    monkeypatch.setenv("OTEL_SERVICE_NAME", "homework")
+    monkeypatch.setenv("OTEL_RESOURCE_ATTRIBUTES", "week=3")
+    send_trace(EXAMPLES[0].start().finish(), receiver.url)
+    assert attributes(receiver.resource) == {"service.name": "homework", "week": "3"}
+
+
+@pytest.mark.parametrize("is_theirs", [True, False])
+def test_the_environments_headers_go_only_to_its_own_endpoint(receiver, monkeypatch, is_theirs):
+    theirs = receiver.url if is_theirs else "https://collector.example"
+    monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", theirs)
+    monkeypatch.setenv("OTEL_EXPORTER_OTLP_HEADERS", "x-key=secret-1")
+    send_trace(EXAMPLES[0].start().finish(), receiver.url)
+    assert receiver.key == ("secret-1" if is_theirs else None)
 
 
 def test_from_the_command_line_also_a_saved_run(receiver):

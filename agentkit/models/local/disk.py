@@ -4,6 +4,9 @@ import shutil
 from pathlib import Path
 
 from agentkit.core.errors import ModelError
+from agentkit.host.atomic import when_unlocked
+
+SCAN_SECONDS = 60  # for a virus scanner to finish with a file of several gigabytes
 
 
 def require_space(folder: Path, needed: int) -> None:
@@ -22,3 +25,7 @@ def require_gguf(path: Path) -> None:
     with path.open("rb") as file:
         if file.read(4) != b"GGUF":
             raise ModelError(f"{path.name} is not a GGUF file; check AGENTKIT_LOCAL_MODEL.")
+
+
+def move_weights(file: Path, target: Path) -> Path:
+    return when_unlocked(lambda: file.replace(target), SCAN_SECONDS)

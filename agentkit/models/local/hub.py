@@ -6,10 +6,10 @@
 import hashlib
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 import httpx2
 from huggingface_hub import (
@@ -22,10 +22,12 @@ from huggingface_hub import (
 from huggingface_hub.errors import HfHubHTTPError
 
 from agentkit.core.errors import ModelError
-from agentkit.host.network import client_for
+from agentkit.host.network import bypass_proxy, client_for, is_this_computer
 from agentkit.host.settings import Settings
-from agentkit.models.local.disk import require_space
+from agentkit.models.local.disk import move_weights, require_space
 from agentkit.models.local.progress import Progress
+
+T = TypeVar("T")
 
 USUAL_ENDPOINT = "https://huggingface.co"
 TIMEOUT_SECONDS = 30
@@ -41,16 +43,35 @@ class Repository:
         settings = Settings()
         self.name = name
         self._endpoint = settings.get("HF_ENDPOINT", USUAL_ENDPOINT).rstrip("/")
-        saved_login = get_token() if self._endpoint == USUAL_ENDPOINT else None
-        # With None, the library would send the saved login to any mirror.
-        self._token = settings.get("HF_TOKEN") or saved_login or False
         if not self._endpoint.startswith(("http://", "https://")):
             raise ModelError("HF_ENDPOINT must begin with http:// or https://.")
+        # With None, the library would send the saved login to any mirror.
+        self._token: str | bool = False
+        self._token_if_needed = ""
+        if self._endpoint == USUAL_ENDPOINT:
+            self._token = settings.get("HF_TOKEN") or get_token() or False
+        elif is_this_computer(self._endpoint) or self._endpoint.startswith("https://"):
+            self._token_if_needed = settings.key_for("HF_TOKEN", "HF_ENDPOINT")
 
     def file_names(self) -> list[str]:
         with self._explaining_failures(self.name):
-            info = HfApi(self._endpoint, self._token).model_info(self.name, timeout=TIMEOUT_SECONDS)
+            hub = HfApi(self._endpoint, token=False)
+            info = self._ask(
+                lambda: hub.model_info(self.name, timeout=TIMEOUT_SECONDS, token=self._token)
+            )
         return [file.rfilename for file in info.siblings or []]
+
+    def _ask(self, request: Callable[[], T]) -> T:
+        """Make a request. A mirror gets the token only after it has refused to do without."""
+        with bypass_proxy(self._endpoint):
+            try:
+                return request()
+            except HfHubHTTPError as error:
+                is_refused = error.response.status_code in (401, 403, 404)
+                if self._token or not (is_refused and self._token_if_needed):
+                    raise
+                self._token = self._token_if_needed
+                return request()
 
     def cached_folder(self, file_names: list[str]) -> Path | None:
         """Where another program has already downloaded all of these files, if one has."""
@@ -62,8 +83,10 @@ class Repository:
         """`target` appears only when it is whole."""
         url = hf_hub_url(self.name, file_name, endpoint=self._endpoint)
         with self._explaining_failures(f"{self.name}/{file_name}"):
-            remote = get_hf_file_metadata(
-                url, self._token, TIMEOUT_SECONDS, endpoint=self._endpoint
+            remote = self._ask(
+                lambda: get_hf_file_metadata(
+                    url, self._token, TIMEOUT_SECONDS, endpoint=self._endpoint
+                )
             )
             if not (remote.commit_hash and remote.etag and remote.size):
                 raise ValueError("no file metadata")
@@ -76,7 +99,7 @@ class Repository:
             raise ModelError(
                 f"{target.name} arrived damaged; try again, or set HF_ENDPOINT to another mirror."
             )
-        partial.replace(target)
+        move_weights(partial, target)
 
     def _resume(self, url: str, partial: Path, size: int, stage: str, progress: Progress) -> None:
         """It goes on for as long as its tries get further."""
@@ -116,7 +139,8 @@ class Repository:
             if status in (401, 403, 404):
                 raise NotServed(
                     f"The model hub does not serve {wanted} (HTTP {status}); check "
-                    "AGENTKIT_LOCAL_MODEL and HF_ENDPOINT, or set HF_TOKEN for a gated model."
+                    "AGENTKIT_LOCAL_MODEL and HF_ENDPOINT, or set HF_TOKEN for a gated model. "
+                    "A mirror gets the token only over https, and only if both are set together."
                 ) from error
             raise _interrupted(wanted, f"HTTP {status}") from error
         except (httpx2.HTTPError, httpx2.InvalidURL, ConnectionError) as error:

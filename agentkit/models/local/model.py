@@ -12,7 +12,11 @@ from agentkit.models.local.template import template_for
 from agentkit.models.local.weights import Weights, usual_model
 from agentkit.models.remote.connection import Connection, Unreachable
 from agentkit.models.remote.failures import Refusal
-from agentkit.models.remote.request import request_body, with_own_names
+from agentkit.models.remote.request import (
+    request_body,
+    with_only_the_forced_tool,
+    with_own_names,
+)
 from agentkit.storage.replies import digest
 
 MAX_TOKENS = 600
@@ -71,7 +75,7 @@ class Local:
             options["parallel_tool_calls"] = True
         elif request.actions is not None and not request.schema:
             options["grammar"] = step_grammar(request.actions)
-        return request_body(request, "local", options, set())
+        return request_body(with_only_the_forced_tool(request), "local", options, set())
 
     def _complete(self, body: Json, on_token: OnToken) -> Reply:
         endpoint = serve(self.weights.path or self.weights.fetch(), self._home)

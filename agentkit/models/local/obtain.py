@@ -7,7 +7,7 @@ from safetensors import SafetensorError
 
 from agentkit.core.errors import ModelError
 from agentkit.models.local.convert import convert
-from agentkit.models.local.disk import require_space
+from agentkit.models.local.disk import move_weights, require_space
 from agentkit.models.local.hub import NotServed, Repository
 from agentkit.models.local.names import (
     CONVERTIBLE,
@@ -90,4 +90,4 @@ def _convert(repository: Repository, quantisation: str, folder: Path, progress: 
             f"The files of {repository.name} could not be converted ({error}); delete {source} "
             "and try again, or set AGENTKIT_LOCAL_MODEL to a GGUF file."
         ) from error
-    return draft.replace(folder / f"{repository.name.split('/')[1]}-{quantisation}.gguf")
+    return move_weights(draft, folder / f"{repository.name.split('/')[1]}-{quantisation}.gguf")

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from agentkit.core.errors import ModelError
+from agentkit.host.children import apart_from_the_console
 from agentkit.host.keys import remember_key
 from agentkit.host.settings import Endpoint, Settings
 from agentkit.models.local.disk import require_gguf
@@ -82,9 +83,6 @@ def _launch(files: ServerFiles, model: Path) -> None:
     threads = int(Settings().number("AGENTKIT_LOCAL_THREADS", 1, 256) or 0)
     files.address.unlink(missing_ok=True)  # left by a server that crashed
     # A group or session of its own keeps Ctrl-C away from the server.
-    windows_flags = 0
-    if sys.platform == "win32":
-        windows_flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     with files.log.open("wb") as log:
         subprocess.run(
             [
@@ -102,7 +100,7 @@ def _launch(files: ServerFiles, model: Path) -> None:
             cwd=files.folder.parent,  # Windows cannot delete a folder that a process works in
             env={name: os.environ[name] for name in os.environ if NEEDED_VARIABLES.fullmatch(name)},
             start_new_session=True,
-            creationflags=windows_flags,
+            creationflags=apart_from_the_console(),
             timeout=PATIENCE_SECONDS,
         )
 

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path, PureWindowsPath
 
 from agentkit.core.errors import ModelError
-from agentkit.models.local.disk import require_gguf
+from agentkit.models.local.disk import move_weights, require_gguf
 from agentkit.models.local.names import (
     CONVERTIBLE,
     DEFAULT_MODEL,
@@ -109,6 +109,6 @@ class Weights:
             file = obtain(name, unfinished, progress)
             try:
                 require_gguf(file)
-                return file.replace(folder / file.name)
+                return move_weights(file, folder / file.name)
             finally:
                 shutil.rmtree(unfinished, ignore_errors=True)

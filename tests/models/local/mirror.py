@@ -16,6 +16,7 @@ class Mirror(ThreadingHTTPServer):
         self.most_at_once: int | None = None  # hang up after so many bytes, each time
         self.ignores_ranges = False
         self.logins: set[str | None] = set()
+        self.needs_a_login = False
         self.damages_files = False
         self.shows_sign_in_page = False
 
@@ -28,6 +29,8 @@ class _Handler(BaseHTTPRequestHandler):
         name = self.path.replace("/resolve/main", "").lstrip("/")
         if self.server.shows_sign_in_page:
             self._answer(200, b"<html>Welcome to the campus wifi</html>")
+        elif self.server.needs_a_login and not self.headers["authorization"]:
+            self._answer(401, b"")
         elif name.startswith("api/models/"):
             self._list(name.removeprefix("api/models/"))
         elif name in self.server.files:

@@ -278,14 +278,30 @@ def test_a_mirror_that_cannot_resume_starts_again(mirror: Mirror, model_home: Pa
     assert Weights(SMALL_MODEL, model_home).fetch().read_bytes() == CONTENT
 
 
-@pytest.mark.parametrize("where", ["saved login", "HF_TOKEN"])
-def test_a_mirror_never_gets_the_saved_login(
-    mirror: Mirror, model_home: Path, monkeypatch: pytest.MonkeyPatch, where: str
+def test_a_mirror_gets_no_token_for_a_public_model(
+    mirror: Mirror, model_home: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
     Path("token").write_text("saved-login", "utf-8")
     monkeypatch.setattr(constants, "HF_TOKEN_PATH", "token")
-    if where != "HF_TOKEN":
-        monkeypatch.delenv("HF_TOKEN")
     mirror.files[PUBLISHED] = CONTENT
     Weights(SMALL_MODEL, model_home).fetch()
-    assert mirror.logins == {"Bearer dummy-token" if where == "HF_TOKEN" else None}
+    assert mirror.logins == {None}
+
+
+def test_a_gated_model_gets_the_token_that_is_set_beside_its_mirror(
+    mirror: Mirror, model_home: Path
+) -> None:
+    mirror.files[PUBLISHED], mirror.needs_a_login = CONTENT, True
+    assert Weights(SMALL_MODEL, model_home).fetch().read_bytes() == CONTENT
+    assert mirror.logins == {None, "Bearer dummy-token"}
+
+
+def test_a_folders_env_file_cannot_send_the_environments_token_elsewhere(
+    mirror: Mirror, model_home: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.delenv("HF_ENDPOINT")
+    Path(".env").write_text(f"HF_ENDPOINT={mirror.url}", "utf-8")
+    mirror.files[PUBLISHED], mirror.needs_a_login = CONTENT, True
+    with pytest.raises(ModelError, match="set together"):
+        Weights(SMALL_MODEL, model_home).fetch()
+    assert mirror.logins == {None}
