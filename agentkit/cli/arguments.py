@@ -170,12 +170,14 @@ def _add_recordings(command: ArgumentParser) -> None:
 def _add_tools(command: ArgumentParser) -> None:
     command.add_argument("--tools", metavar="A,B", help="names, plugin.tool, or FILE.py:NAME")
     command.add_argument("--plugins", type=Path, metavar="FOLDER", help="by default ./plugins")
-    about = "search these documents: a folder or file of PDF, Word, HTML, notebooks or text"
+    about = "search these documents: a folder or file of PDF, Word, Excel, HTML, notebooks or text"
     command.add_argument("--docs", type=Path, metavar="PATH", help=about)
     about = "search them by meaning, and not by keywords; it agrees to a download of 91 or 480 MB"
     command.add_argument("--by-meaning", nargs="?", const="english", choices=EMBEDDERS, help=about)
-    about = "add the tools of this MCP server; it may be given several times"
-    command.add_argument("--mcp", action="append", default=[], metavar="COMMAND_OR_URL", help=about)
+    about = "add the tools of an MCP server: a command, an address, or a file such as .mcp.json"
+    command.add_argument("--mcp", action="append", default=[], metavar="SERVER", help=about)
+    about = "let servers on other computers mark a tool as read-only, so that it needs no approval"
+    command.add_argument("--trust-mcp", action="store_true", help=about)
     about = "add the tool load_skill, for each NAME/SKILL.md in this folder"
     command.add_argument("--skills", type=Path, metavar="FOLDER", help=about)
 

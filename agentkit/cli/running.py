@@ -2,7 +2,6 @@
 
 import json
 import sys
-import time
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -15,10 +14,10 @@ from agentkit.cli.tracing import send_if_asked
 from agentkit.cli.usage import UsageError, wrong_usage
 from agentkit.core import Event, PatternError
 from agentkit.host.own_code import load_function, names_a_file
-from agentkit.host.settings import Settings
 from agentkit.run import Run
 from agentkit.run.breakpoints import Breakpoint
 from agentkit.run.examples import find_example, unsaved_options
+from agentkit.storage.run_files import NotSaved, unused_run_file
 from agentkit.storage.saved_run import SavedRun
 from agentkit.toolsets import usual_tools
 from agentkit.views import terminal
@@ -69,10 +68,10 @@ def resume(arguments: Namespace) -> int:
 
 def play(run: Run, arguments: Namespace, output: TextIO, file: Path | None) -> int:
     is_stepping, breakpoint = arguments.step, Breakpoint(arguments.breakpoint)
+    spare_file = unused_run_file()  # so that a closed terminal loses no reply or decision
     try:
         while True:
-            if file:
-                run.keep_in(file)
+            run.keep_in(file or spare_file)
             for event in run:
                 show(event, arguments, output)
                 is_stepping = is_stepping or breakpoint.is_hit_by(event)
@@ -86,20 +85,26 @@ def play(run: Run, arguments: Namespace, output: TextIO, file: Path | None) -> i
     except PatternError as error:
         raise UsageError(str(error)) from None
     finally:
-        _keep(run, file)
+        _keep(run, file, spare_file)
     send_if_asked(run, arguments)
     return {"done": ANSWERED, "waiting": WAITING}.get(run.status, FAILED)
 
 
-def _keep(run: Run, file: Path | None) -> None:
-    """An unfinished run is saved even unasked, so that no reply or decision is lost."""
-    if not file and run.status != "done":
-        folder = Settings().home / "runs"
-        file = folder / f"{time.strftime('%Y%m%d-%H%M%S')}-{time.time_ns() % 10**6:06}.json"
+def _keep(run: Run, file: Path | None, spare_file: Path) -> None:
+    """Save the run once more. An unfinished one is kept even if nobody asked for that."""
     if file:
-        run.save(file)
-    if run.status != "done":
-        print(f'To go on: agentkit resume "{file}"', file=sys.stderr)
+        try:
+            run.keep_in(file)
+        except NotSaved:
+            run.save(spare_file)
+            print(f"The run is kept in {spare_file}.", file=sys.stderr)
+            raise
+    if run.status == "done":
+        spare_file.unlink(missing_ok=True)
+        return
+    if not (file and run.files.holds_this_run(file)):  # an empty run does not replace another
+        run.save(file := spare_file)
+    print(f'To go on: agentkit resume "{file}"', file=sys.stderr)
 
 
 def show(event: Event, arguments: Namespace, output: TextIO) -> None:

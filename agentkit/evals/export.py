@@ -5,7 +5,7 @@ from pathlib import Path
 
 from agentkit.evals.plot import Plot
 from agentkit.evals.trials import Outcome
-from agentkit.host.atomic import write_atomically
+from agentkit.host.user_files import write_keeping_earlier
 from agentkit.views.spreadsheet import as_csv
 
 PAGE = """<!doctype html>
@@ -25,9 +25,9 @@ body > div > details {{ margin: .4em 0 }}
 
 def write(folder: Path, outcomes: Sequence[Outcome], report: str, plot: Plot) -> None:
     svg = plot.svg
-    write_atomically(folder / "plot.svg", svg)
-    write_atomically(folder / "report.html", PAGE.format(plot=svg, report=report))
-    write_atomically(folder / "results.csv", _sheet(outcomes))
+    write_keeping_earlier(folder / "plot.svg", svg)
+    write_keeping_earlier(folder / "report.html", PAGE.format(plot=svg, report=report))
+    write_keeping_earlier(folder / "results.csv", _sheet(outcomes))
 
 
 def _sheet(outcomes: Sequence[Outcome]) -> str:

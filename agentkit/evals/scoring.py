@@ -1,10 +1,10 @@
 """Is an answer right? No model judges: a number must be equal, and words must be there."""
 
 import re
-import unicodedata
 from decimal import Decimal
 
 from agentkit.evals.choices import options_in, picked
+from agentkit.parsing.characters import folded
 
 MATCHES = ("contains", "exact")
 _NUMBER = re.compile(r"(?:(?<![\w)])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?", re.ASCII)
@@ -39,7 +39,7 @@ def _fits(answer: str, expected: str, question: str, is_exact: bool) -> bool:
 
 
 def _plain(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).replace("−", "-").casefold().strip()
+    text = folded(text).replace("−", "-").strip()
     return re.sub(r"(?<![\w.])\.(?=\d)", "0.", text)
 
 

@@ -7,17 +7,21 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import is_dataclass
 from functools import cache, lru_cache, partial
+from modulefinder import ModuleFinder
 from pathlib import Path
-from types import FunctionType
+from types import FunctionType, ModuleType
 from uuid import uuid4
 from weakref import WeakKeyDictionary
 
 from agentkit.core import Model, Tool
 from agentkit.host.atomic import write_atomically
+from agentkit.host.user_files import version_of
+from agentkit.host.watchdog import is_the_students
 from agentkit.models import Auto, Local, Remote, Scripted
 from agentkit.run import Run
 from agentkit.storage.replies import digest
 from agentkit.tools.builtin.index import Index
+from agentkit.tools.builtin.meaning import MeaningIndex
 
 _NAMES = WeakKeyDictionary[Model, str]()
 
@@ -34,7 +38,7 @@ class Store:
         return None
 
     def keep(self, key: object, run: Run, seconds: float) -> None:
-        run.save(self._file(key))
+        write_atomically(self._file(key), run.to_saved().to_text())
         write_atomically(self._file(key).with_suffix(".seconds"), f"{seconds:.3f}")
 
     def forget(self, keys: Iterable[object]) -> None:
@@ -78,7 +82,7 @@ def describe_code(thing: object, depth: int = 0) -> object:
             return [thing.spec, thing.needs_approval, *each(thing.function)]
         case partial():
             return each(thing.func, *thing.args, *thing.keywords.items())
-        case Index():
+        case Index() | MeaningIndex():
             return _describe_documents(thing)
         case tuple():
             return each(*thing)
@@ -86,14 +90,36 @@ def describe_code(thing: object, depth: int = 0) -> object:
             named = [thing.__globals__.get(name) for name in thing.__code__.co_names]
             held = [cell.cell_contents for cell in thing.__closure__ or []]
             texts = [value for value in named if isinstance(value, str)]
-            return [thing.__qualname__, _source(thing), texts, each(thing.__defaults__, *held)]
+            helpers = [value for value in named if _is_the_users(value)]
+            parts = each(thing.__defaults__, *held, *helpers)
+            return [thing.__qualname__, _source(thing), _imported_sources(thing), texts, parts]
+        case ModuleType():
+            return _imported_sources(thing)
     # A list or the like may be one that the function fills as it runs.
     return repr(thing) if is_dataclass(thing) else type(thing).__name__
 
 
 @lru_cache(maxsize=4)  # or a large corpus is read again for every case
-def _describe_documents(index: Index) -> str:
-    return digest(repr(index.passages))
+def _describe_documents(index: Index | MeaningIndex) -> str:
+    return digest([type(index).__name__, repr(index.passages)])
+
+
+def _is_the_users(value: object) -> bool:
+    if isinstance(value, FunctionType):
+        return is_the_students(value.__code__.co_filename)
+    file = getattr(value, "__file__", None) if isinstance(value, ModuleType) else None
+    return bool(file and is_the_students(file))
+
+
+def _imported_sources(thing: FunctionType | ModuleType) -> list[str]:
+    """Read the user's file, and every file beside it that it imports, at any depth."""
+    file = getattr(inspect.getmodule(thing), "__file__", None)
+    if not (file and file.endswith(".py") and is_the_students(file) and Path(file).is_file()):
+        return []
+    finder = ModuleFinder([str(Path(file).parent)], excludes=["agentkit"])
+    finder.run_script(file)
+    files = sorted(filter(None, (vars(each)["__file__"] for each in finder.modules.values())))
+    return [version_of(Path(each).read_bytes()) for each in files if is_the_students(each)]
 
 
 def _source(function: FunctionType) -> str:
@@ -107,6 +133,7 @@ def _source(function: FunctionType) -> str:
 def _own_source() -> str:
     """So that nothing measured with other prompts passes for a measurement of these."""
     package = Path(__file__).parents[1]
-    sources = ["patterns/**/*.py", "models/local/*.py", "models/local/templates/*.jinja"]
+    sources = [f"{folder}/**/*.py" for folder in ("patterns", "parsing", "tools", "models/local")]
+    sources.append("models/local/templates/*.jinja")
     files = sorted(file for source in sources for file in package.glob(source))
     return hashlib.sha256("".join(f.read_text("utf-8") for f in files).encode()).hexdigest()

@@ -2,18 +2,44 @@
 
 import os
 import secrets
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
+
+T = TypeVar("T")
+LOCK_SECONDS = 3.0
 
 
 def write_atomically(path: Path, text: str) -> None:
+    path = path.resolve()  # a link stays a link
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
     try:
         with draft.open("wb") as file:
-            # Half of a surrogate pair, which UTF-8 cannot hold, comes out as its JSON escape.
-            file.write(text.encode("utf-8", "backslashreplace"))
+            with suppress(OSError):  # a private file stays private
+                shutil.copymode(path, draft)
+            file.write(encoded(text))
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        when_unlocked(lambda: draft.replace(path))
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+def encoded(text: str) -> bytes:
+    """Encode a text as UTF-8. Half of a surrogate pair comes out as its JSON escape."""
+    return text.encode("utf-8", "backslashreplace")
+
+
+def when_unlocked(action: Callable[[], T], seconds: float = LOCK_SECONDS) -> T:
+    """Do something to a file. On Windows, a virus scanner often locks a file for a moment."""
+    from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_fixed
+
+    is_locked = retry_if_exception_type(PermissionError)
+    retrying = Retrying(
+        retry=is_locked, stop=stop_after_delay(seconds), wait=wait_fixed(0.02), reraise=True
+    )
+    return retrying(action)

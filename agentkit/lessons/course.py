@@ -30,9 +30,15 @@ def copy_course(folder: Path) -> list[Path]:
     for file in course_files():
         target = folder / file.relative_to(NOTEBOOKS)
         target.parent.mkdir(parents=True, exist_ok=True)
-        with suppress(FileExistsError), target.open("xb") as copy:  # nor is a link followed
-            copy.write(file.read_bytes())
-            copied.append(target)
+        try:
+            with target.open("xb") as copy:  # nor is a link followed
+                copy.write(file.read_bytes())
+        except FileExistsError:
+            continue
+        except BaseException:  # half a copy would pass for the student's work next time
+            target.unlink(missing_ok=True)
+            raise
+        copied.append(target)
     return copied
 
 

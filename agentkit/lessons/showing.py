@@ -39,7 +39,7 @@ def ask(messages: str | Sequence[Message], model: Model | str | None, **options:
         return Notice("Asked.")
 
     run = Run(once, "One call", [], model).finish()
-    if not run.log.replies:
+    if not run.log.replies or run.status == "failed":
         last = run.events[-1]
         raise NoReply(str(last.text) if last.kind == "error" else 'Here the model cannot be "you".')
     return ShownReply(**vars(run.log.replies[0]))

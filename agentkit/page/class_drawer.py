@@ -15,7 +15,7 @@ from agentkit.page.turns import class_model
 from agentkit.page.visit import Visit
 from agentkit.page.visits import Visits
 from agentkit.views.advice import for_here, read_in
-from agentkit.views.markup import alert, muted
+from agentkit.views.markup import alert, folded, muted
 
 
 def add(screen: Screen, visits: Visits, room: Classroom) -> None:
@@ -71,3 +71,22 @@ def add(screen: Screen, visits: Visits, room: Classroom) -> None:
         screen.button("Show names", show_or_hide_names, draw=names, size="sm")
         screen.button("Download the results", "ak.download('results.csv')", size="sm")
     screen.html("roster", lambda v: roster(room, visits.present(), bool(v.drafts["names"])))
+    screen.html("earlier-classes", lambda visit: _earlier_classes(room))
+
+
+def _earlier_classes(room: Classroom) -> str:
+    if not room.earlier_classes:
+        return ""
+    rows = []
+    for number, (date, earlier) in enumerate(room.earlier_classes):
+        about = say(
+            "{date} · Students {students} · Questions {questions}",
+            date=date,
+            students=len(earlier.seats),
+            questions=len(earlier.polls.all),
+        )
+        label = say("Download the results")
+        rows.append(
+            f'<li>{about} <button data-download="results_{number}.csv">{label}</button></li>'
+        )
+    return folded(say("Earlier classes"), f"<ul>{''.join(rows)}</ul>")

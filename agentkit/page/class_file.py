@@ -1,14 +1,19 @@
 """A class on disk, so that a restart loses neither the lesson nor who has joined."""
 
 import json
+import shutil
 import time
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from threading import Lock
 from weakref import WeakKeyDictionary
 
 from agentkit.core import Json
-from agentkit.host.atomic import write_atomically
+from agentkit.host.atomic import when_unlocked, write_atomically
+from agentkit.host.keys import hide_keys
+from agentkit.host.textfiles import FileError
+from agentkit.host.user_files import keep_a_copy
 from agentkit.page.classroom import Classroom
 from agentkit.page.drafts import Drafts
 from agentkit.page.keeping import opened
@@ -21,6 +26,7 @@ from agentkit.storage.saved_run import SavedRun
 
 FORMAT = 1
 RESUMED_WITHIN_SECONDS = 3 * 3600  # after that, a start means a new class
+UNREADABLE = (OSError, ValueError, LookupError, TypeError, AttributeError)
 
 
 class ClassFile:
@@ -34,14 +40,35 @@ class ClassFile:
         run.log.save = self.save
 
     def save(self) -> None:
+        """Write the class if it has changed. Votes that arrive together share one write."""
         with self._lock:
-            if (state := self._state()) != self._written:
-                try:
-                    self.path.parent.mkdir(parents=True, exist_ok=True)
-                    write_atomically(self.path, json.dumps(state))
+            try:
+                if (state := self._state()) != self._written:
+                    write_atomically(self.path, json.dumps(hide_keys(state)))
                     self._written = state
-                except OSError as error:  # the class goes on
-                    self._room.turns.problem = f"The class cannot be saved: {error.strerror}."
+                    self._room.stored_polls = [Poll(**poll) for poll in state["polls"]]
+                self._room.save_problem = ""
+            except (OSError, FileError) as error:  # the class goes on, and the teacher is told
+                self._room.save_problem = str(getattr(error, "strerror", "") or error).rstrip(".")
+
+    def set_aside(self) -> Path:
+        """Keep the file under another name, with its date, so that a new class can begin."""
+        copy = keep_a_copy(self.path)
+        shutil.copystat(self.path, copy)
+        when_unlocked(self.path.unlink)
+        return copy
+
+    def earlier_classes(self) -> list[tuple[str, Classroom]]:
+        """Read the students and votes of every other class on this computer, newest first."""
+        files = [path for path in self.path.parent.glob("class-*.json") if path != self.path]
+        classes = []
+        for path in sorted(files, key=lambda path: path.stat().st_mtime, reverse=True):
+            with suppress(*UNREADABLE):  # it was named when it was set aside
+                _restore_students(_read(path), room := Classroom(cap=0))
+                if room.seats:
+                    date = time.strftime("%Y-%m-%d %H:%M", time.localtime(path.stat().st_mtime))
+                    classes.append((date, room))
+        return classes
 
     def is_recent(self) -> bool:
         return (
@@ -49,16 +76,8 @@ class ClassFile:
         )
 
     def restore(self, menu: Menu) -> None:
-        state, room = json.loads(self.path.read_bytes()), self._room
-        if state["format"] != FORMAT:
-            raise ValueError("It is from a newer agentkit.")
-        room.code, room.is_open = state["code"], state["is_open"]
-        room.teachers_hashes += state["teachers"][:10]
-        room.turns.made_before = state["calls_before"]
-        for known, about in state["seats"].items():
-            room.seats[known] = seat = Seat(room.turns, number=about["number"], name=about["name"])
-            room.turns.used[seat] = about["calls"]
-        room.polls.all = [Poll(**poll) for poll in state["polls"]]
+        state, room = _read(self.path), self._room
+        _restore_students(state, room)
         if state["runs"] and not room.lesson:  # a watched program has been started afresh
             self._restore_the_lesson(state, Preferences(menu, Drafts(), None, tools=["read_file"]))
 
@@ -120,3 +139,20 @@ class ClassFile:
         if self._texts.get(run, (None,))[0] != length:
             self._texts[run] = (length, run.to_saved().to_text())
         return self._texts[run][1]
+
+
+def _read(path: Path) -> Json:
+    state: Json = json.loads(when_unlocked(path.read_bytes))
+    if state["format"] != FORMAT:
+        raise ValueError("It is from a newer agentkit.")
+    return state
+
+
+def _restore_students(state: Json, room: Classroom) -> None:
+    room.code, room.is_open = state["code"], state["is_open"]
+    room.teachers_hashes += state["teachers"][:10]
+    room.turns.made_before = state["calls_before"]
+    for known, about in state["seats"].items():
+        room.seats[known] = seat = Seat(room.turns, number=about["number"], name=about["name"])
+        room.turns.used[seat] = about["calls"]
+    room.polls.all = [Poll(**poll) for poll in state["polls"]]

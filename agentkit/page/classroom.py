@@ -9,7 +9,7 @@ from hmac import compare_digest
 from itertools import count
 
 from agentkit.page.desk import Desk
-from agentkit.page.polls import Polls
+from agentkit.page.polls import Poll, Polls
 from agentkit.page.turns import Seat, Turns
 from agentkit.player import Player
 from agentkit.views.markup import printable
@@ -35,6 +35,9 @@ class Classroom:
         self.polls = Polls()
         self.on_change: Callable[[], None] = lambda: None
         self.save: Callable[[], None] = lambda: None
+        self.save_problem = ""  # why the latest save failed
+        self.stored_polls: list[Poll] = []  # as they are on disk
+        self.earlier_classes: list[tuple[str, Classroom]] = []  # each with its date, newest first
         self.turns = Turns(cap, lambda: self.on_change())
         self.drawn: dict[object, str] = {}  # of the lesson as it stands, for all who follow it
         self._desks: defaultdict[Seat | None, Desk] = defaultdict(Desk)

@@ -3,6 +3,7 @@
 import re
 import secrets
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
@@ -45,7 +46,10 @@ class Door:
                     headers.append("Set-Cookie", f"{cookie}; Path=/; HttpOnly; SameSite=Lax")
             await send(message)
 
-        await (self._answer(Request(scope)) or self.app)(scope, receive, send_with_headers)
+        answer = self._answer(Request(scope))
+        if self._room and isinstance(answer, RedirectResponse):  # somebody has just joined
+            await run_in_threadpool(self._room.save)
+        await (answer or self.app)(scope, receive, send_with_headers)
 
     def _answer(self, request: Request) -> Response | None:
         """None lets it in, with its seat noted: a student's, or None for the page's owner."""

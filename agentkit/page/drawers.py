@@ -96,6 +96,8 @@ def _add_keep(screen: Screen) -> None:
         screen.hint("To load again here, or in a notebook with Run.load.")
         screen.button("Export as one HTML file", "ak.download('run.html')")
         screen.hint("It steps with no server and no network: for slides and homework.")
+    with screen.only(lambda visit: not visit.room, gr.Column()):
+        screen.hint("Runs with live replies are also saved in the folder runs, in the data folder.")
     screen.allow(load)
     chooser = f'<input type="file" accept=".json" data-most-bytes="{MOST_BYTES}">'
     screen.html("load", lambda visit: f"<label><b>{say('Load a run')}</b>{chooser}</label>")

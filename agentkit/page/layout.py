@@ -11,12 +11,23 @@ from agentkit.page.screen import Screen
 from agentkit.page.visit import VIEWS, Visit
 from agentkit.page.visits import Visits
 from agentkit.player import foresight, panes
-from agentkit.views.markup import escape, muted
+from agentkit.views.markup import alert, escape, muted
+
+MOST_TYPED_CHARS = 200_000
 
 
 def build_page(screen: Screen, visits: Visits) -> gr.Blocks:
     def glance(visit: Visit) -> str:
-        return at_a_glance(visit.room, visits.present()) if visit.room and visit.is_teacher else ""
+        if not (visit.room and visit.is_teacher):
+            return ""
+        counts = at_a_glance(visit.room, visits.present())
+        if not visit.room.save_problem:
+            return counts
+        warning = say(
+            "The class cannot be saved: {cause}. Download the results now, in the Class drawer.",
+            cause=visit.room.save_problem,
+        )
+        return f"{alert(warning)}{counts}"
 
     blocks = gr.Blocks(title="agentkit", analytics_enabled=False, fill_width=True)
     with blocks:
@@ -85,8 +96,10 @@ def _add_choices(screen: Screen) -> None:
 
 def _allow_typing(screen: Screen) -> None:
     def type(visit: Visit, box: str, text: str) -> None:
+        if len(text) > MOST_TYPED_CHARS:
+            raise ValueError(f"A box takes {MOST_TYPED_CHARS:,} characters. Shorten the text.")
         if box in screen.boxes:
-            visit.drafts.type(box, text[:200_000])
+            visit.drafts.type(box, text)
 
     screen.allow(type)
 

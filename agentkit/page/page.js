@@ -143,6 +143,8 @@ window.ak = (() => {
     if (inspect) press("inspect", [Number(side), Number(inspect)]);
     const student = event.target.closest("#roster [data-project]")?.dataset.project;
     if (student && event.detail < 2) press("project", [Number(student)]);
+    const file = event.target.closest("#earlier-classes [data-download]")?.dataset.download;
+    if (file && event.detail < 2) download(file);
   }, true);
   addEventListener("input", (event) => {
     const box = event.target.closest("[id^=box-]");

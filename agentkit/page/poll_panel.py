@@ -19,10 +19,12 @@ def add(screen: Screen, room: Classroom) -> None:
         number, _, option = choice.partition(":")
         if visit.seat and number.isdecimal():
             room.polls.vote(int(number), visit.seat.number, option)
+            room.save()
 
     def send_words(visit: Visit, words: str) -> None:
         if visit.seat:
             room.polls.vote(len(room.polls.all), visit.seat.number, words=words)
+            room.save()
 
     def options(visit: Visit) -> Json:
         poll, student = room.polls.all[-1], str(visit.seat and visit.seat.number)
@@ -86,9 +88,7 @@ def _asked(poll: Poll, room: Classroom, visit: Visit) -> str:
     if not poll.is_open:
         return shown + _tally(poll) + (_own_words(poll) if visit.is_teacher else "")
     if visit.seat:
-        student = str(visit.seat.number)
-        counted = [say(poll.votes.get(student, "")), poll.words.get(student, "")]
-        receipt = say("Counted: {vote}", vote=" · ".join(filter(None, counted))) * any(counted)
+        receipt = _receipt(poll, room, str(visit.seat.number))
         return f'{shown}<div role="status">{muted(receipt)}</div>'
     # The tally waits, or the late would vote as the early did.
     count = say(
@@ -97,6 +97,20 @@ def _asked(poll: Poll, room: Classroom, visit: Visit) -> str:
         joined=len(room.seats),
     )
     return f"{shown}<p>{' · '.join(map(say, poll.options))}</p><p><b>{count}</b></p>"
+
+
+def _receipt(poll: Poll, room: Classroom, student: str) -> str:
+    """Tell a student what they answered. It is called counted only once it is on disk."""
+
+    def answer_in(poll: Poll) -> str:
+        parts = [say(poll.votes.get(student, "")), poll.words.get(student, "")]
+        return " · ".join(filter(None, parts))
+
+    if not (answer := answer_in(poll)):
+        return ""
+    if any(each.number == poll.number and answer_in(each) == answer for each in room.stored_polls):
+        return say("Counted: {vote}", vote=answer)
+    return say("Received, but not saved yet: {vote}", vote=answer)
 
 
 def _tally(poll: Poll) -> str:

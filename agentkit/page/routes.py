@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import time
 from typing import Annotated, Any
 
@@ -10,6 +11,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from agentkit.host.language import in_language
+from agentkit.page.classroom import Classroom
 from agentkit.page.door import VISITOR
 from agentkit.page.roster import results
 from agentkit.page.screen import Screen
@@ -86,12 +88,24 @@ def routes(screen: Screen, visits: Visits) -> APIRouter:
 
     @router.get("/results.csv")
     def download_results(visit: Visit = this_visit) -> Response:
-        if not (visit.room and visit.is_teacher):
-            raise HTTPException(403, "The results are for the teacher.")
         with in_language(visit.language):
-            return _attachment("agentkit-class.csv", results(visit.room))
+            return _attachment("agentkit-class.csv", results(_teachers_room(visit)))
+
+    @router.get("/results_{number}.csv")
+    def download_earlier_results(number: int, visit: Visit = this_visit) -> Response:
+        if not 0 <= number < len(classes := _teachers_room(visit).earlier_classes):
+            raise HTTPException(404, "There is no such class.")
+        date, room = classes[number]
+        with in_language(visit.language):
+            return _attachment(f"agentkit-class-{re.sub('[ :]', '-', date)}.csv", results(room))
 
     return router
+
+
+def _teachers_room(visit: Visit) -> Classroom:
+    if not (visit.room and visit.is_teacher):
+        raise HTTPException(403, "The results are for the teacher.")
+    return visit.room
 
 
 def _attachment(name: str, text: str) -> Response:

@@ -1,6 +1,7 @@
 """Serve the page: no analytics, no public link, nothing fetched from elsewhere."""
 
 import asyncio
+import errno
 import gc
 import os
 import webbrowser
@@ -13,10 +14,11 @@ import gradio as gr
 from starlette.middleware import Middleware
 
 from agentkit.flows import Flow
-from agentkit.host.network import own_addresses
+from agentkit.host.listening import is_port_free, prepare_to_serve
+from agentkit.host.network import own_addresses, variables_that_bypass_the_proxy
 from agentkit.host.settings import Settings, changed_settings
 from agentkit.models.recorded import shipped
-from agentkit.page.class_file import ClassFile
+from agentkit.page.class_file import UNREADABLE, ClassFile
 from agentkit.page.classroom import Classroom
 from agentkit.page.door import Door
 from agentkit.page.gradio_internals import is_closing
@@ -34,6 +36,7 @@ from agentkit.views.source import Code, Line, Pause
 
 HERE = Path(__file__).parent
 CLASS_TICK_SECONDS = 0.5
+USUAL_PORT, PORTS_TO_TRY = 7860, 100
 _CONTRAST = {
     "block_info_text_color": "*neutral_600",
     "body_text_color_subdued": "*neutral_600",
@@ -77,7 +80,8 @@ def launch(
     visits = Visits(menu, room, watched)
     if visits.watching:
         visits.watching.breakpoint = breakpoint
-    blocks = _serve(visits, hub.port if hub else port, "0.0.0.0" if room else "127.0.0.1", hub)
+    address = "0.0.0.0" if room else "127.0.0.1"
+    blocks = _serve_on_a_free_port(visits, hub.port if hub else port, address, hub)
     own_page = f"http://127.0.0.1:{blocks.server_port}"
     if room:
         room.addresses = [f"http://{at}:{blocks.server_port}" for at in own_addresses()]
@@ -98,26 +102,45 @@ def launch(
 def _open_the_class(visits: Visits, room: Classroom, port: int, is_new: bool) -> str:
     """Gives what the teacher should know of an earlier class."""
     file, remark = ClassFile(room, Settings().home / f"class-{port}.json"), ""
-    room.desk_of(None).on_add, room.save = file.keep, file.save
+    room.desk_of(None).on_add = file.keep
     if not is_new and file.is_recent():
         try:
             file.restore(visits.menu)
             remark = f"\nGoing on with the {len(room.seats)} who had joined; or use --new-class."
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            aside = file.path.replace(file.path.with_suffix(".unread"))
+        except UNREADABLE as error:
+            aside = file.set_aside()
             remark = f"\nThe earlier class could not be read, and is now in {aside}: {error}"
+    elif file.path.exists():
+        file.set_aside()
+        remark = "\nThis is a new class. The results of earlier ones are in the Class drawer."
+    room.earlier_classes, room.save = file.earlier_classes(), file.save
+    room.save()
     room.is_ready = True
     return remark
 
 
-def _serve(visits: Visits, port: int | None, address: str, hub: HubRoute | None) -> gr.Blocks:
-    _bypass_proxy_for_loopback()
+def _serve_on_a_free_port(
+    visits: Visits, port: int | None, address: str, hub: HubRoute | None
+) -> gr.Blocks:
+    first = port or int(os.environ.get("GRADIO_SERVER_PORT", USUAL_PORT))
+    for candidate in filter(is_port_free, range(first, first + (1 if port else PORTS_TO_TRY))):
+        try:
+            return _serve(visits, candidate, address, hub)
+        except OSError:
+            if is_port_free(candidate):  # otherwise another page has just taken it
+                raise
+    raise OSError(errno.EADDRINUSE, "The port is in use.")
+
+
+def _serve(visits: Visits, port: int, address: str, hub: HubRoute | None) -> gr.Blocks:
+    os.environ.update(variables_that_bypass_the_proxy())  # Gradio calls its own server as it starts
     _warm_up()
     screen = Screen()
     blocks = build_page(screen, visits)
 
     @asynccontextmanager
     async def housekeeping(app: object) -> AsyncIterator[None]:
+        prepare_to_serve()
         jobs = (_sweep(visits), _keep_the_class(visits), _let_go(visits, blocks))
         tasks = [asyncio.create_task(job) for job in jobs]
         yield
@@ -163,13 +186,15 @@ async def _sweep(visits: Visits) -> None:
 
 
 async def _keep_the_class(visits: Visits) -> None:
-    """By the clock, since a hundred votes must not mean a hundred saves and redraws."""
+    """Save and redraw by the clock, since a hundred votes must not mean a hundred redraws."""
+    problem = ""
     while room := visits.room:
         await asyncio.sleep(CLASS_TICK_SECONDS)
         if room.is_ready:
             await asyncio.to_thread(room.save)
+        has_changed, problem = room.save_problem != problem, room.save_problem
         for visit in visits.all:
-            if visit.is_teacher and room.seats:
+            if has_changed or (visit.is_teacher and room.seats):
                 visit.changes.announce()
 
 
@@ -187,15 +212,3 @@ async def _let_go(visits: Visits, blocks: gr.Blocks) -> None:
 
 def _read(name: str) -> str:
     return (HERE / name).read_text("utf-8")
-
-
-def _bypass_proxy_for_loopback() -> None:
-    """Gradio calls its own server as it starts, and a proxy would capture that call."""
-    from urllib.request import getproxies
-
-    if proxies := getproxies():
-        # Once any *_proxy variable is set, Python stops reading the system's proxy settings.
-        for scheme in proxies.keys() & {"http", "https"}:
-            os.environ.setdefault(f"{scheme}_proxy", proxies[scheme])
-        hosts = ",".join(filter(None, [proxies.get("no"), "127.0.0.1", "localhost"]))
-        os.environ["no_proxy"] = os.environ["NO_PROXY"] = hosts

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from agentkit.flows import Flow
+from agentkit.page.autosave import keep_if_it_holds_work
 from agentkit.page.changes import Changes
 from agentkit.page.classroom import Classroom
 from agentkit.page.desk import Desk
@@ -33,7 +34,7 @@ class Visit:
         self.drafts, self.changes, self.lock = Drafts(), Changes(), self.desk.lock
         self.preferences = Preferences(menu, self.drafts, seat, memory or VisitorsMemory())
         if not room:
-            self.desk.on_change = self.announce
+            self.desk.on_change, self.desk.on_add = self.announce, keep_if_it_holds_work
         self.is_watching = False  # its player follows a program, and all the owner's tabs share it
         self.is_following = bool(seat) and not (seat and seat.is_alone)
         self.language = ""  # until the browser has said

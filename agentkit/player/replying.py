@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from agentkit.core import Json
 from agentkit.host.language import say
 from agentkit.parsing import Step
+from agentkit.parsing.json_schema import allows_text, properties_of
 from agentkit.run import Run
 
 ANSWER = "(answer)"  # in place of a tool, none of which can have this name
@@ -48,7 +49,7 @@ def _offered(run: Run) -> dict[str, Json]:
 
 
 def _parameters(run: Run, tool: str) -> Json:
-    return dict(_offered(run).get(tool, {}).get("parameters", {}).get("properties", {}))
+    return properties_of(_offered(run).get(tool, {}).get("parameters"))
 
 
 def _gist(spec: Json) -> str:
@@ -57,7 +58,7 @@ def _gist(spec: Json) -> str:
 
 def _value(text: str, schema: Json) -> object:
     """What does not fit stays text, and the tool then says what it wanted."""
-    if any(each.get("type") == "string" for each in [schema, *schema.get("anyOf", [])]):
+    if allows_text(schema):
         return text
     try:
         return json.loads(text)

@@ -1,11 +1,13 @@
 """What a person does to a log: decide a call, write a reply, or start again from a part of it."""
 
 import json
+import secrets
 from dataclasses import replace
 
 from agentkit.core import Ask, Event, Json, Reply, ToolError
 from agentkit.core.events import Place
 from agentkit.core.log import Log
+from agentkit.core.result import value_in
 from agentkit.core.tool import Toolbox
 from agentkit.models.tidy import tidy
 from agentkit.run.log import RunLog
@@ -44,6 +46,7 @@ def decide(log: Log, toolbox: Toolbox, id: str, verdict: Json, args: Json | None
         except (ToolError, TypeError) as error:
             raise ValueError(f"These arguments cannot be used: {error}") from None
     fields = {"id": id, "tool": call.tool, "args": call.args if args is None else args, **verdict}
+    fields["token"] = secrets.token_hex(8)  # by which copies of the run tell that it has been used
     log.add(Event("decision", call.place, fields, call.fingerprint))
 
 
@@ -63,10 +66,7 @@ def with_change(log: Log, seq: int, text: str) -> RunLog:
         raise NotText(f"An observation or a reply is text, not {type(text).__name__}.")
     event = event_at(log, seq)
     if event.kind == "observation":
-        changed = {"text": text, "error": False, "by": "person", "edited": True}
-        return _replaced(
-            log, log.entries.index(event), replace(event, fields=event.fields | changed)
-        )
+        return _replaced(log, log.entries.index(event), _with_text(event, text))
     if event.kind == "approval":
         event = log.last(event.place, "action") or event
     if not event.reply:
@@ -74,6 +74,16 @@ def with_change(log: Log, seq: int, text: str) -> RunLog:
     origin = next((entry for entry in log.of_kind("reply") if entry.reply is event.reply), event)
     end = log.entries.index(origin) + (origin.kind == "prompt")
     return _replaced(log, end, written_reply(text, event.reply.request, origin.place))
+
+
+def _with_text(observation: Event, text: str) -> Event:
+    """Replace a result. If the tool returned a string, the new result is a string too."""
+    fields = dict(observation.fields)
+    was_a_string = isinstance(fields.pop("value", value_in(observation.text)), str)
+    if was_a_string and not observation.error and value_in(text) != text:
+        fields["value"] = text
+    changed = {"text": text, "error": False, "by": "person", "edited": True}
+    return replace(observation, fields=fields | changed)
 
 
 def before_mismatch(log: Log) -> RunLog:

@@ -14,6 +14,7 @@ from agentkit.run.deciding import Deciding
 from agentkit.run.log import RunLog
 from agentkit.run.recipe import Recipe, Tools
 from agentkit.run.showing import Showing
+from agentkit.storage.run_files import RunFiles
 from agentkit.storage.saved_run import SavedRun
 
 _FREE_MODELS: dict[type, str] = {Recorded: "recorded", Person: "you"}
@@ -91,14 +92,17 @@ class Run(Deciding, Showing):
     # Keeping it
 
     def save(self, path: str | Path) -> None:
-        self.to_saved().write(Path(path))
+        """Write the run to a file. If that held something else, it is kept under another name."""
+        self.files.save(self.to_saved(), Path(path))
 
     def keep_in(self, path: str | Path) -> None:
-        """Save now and around every tool call, so that not even a crash hides one that ran."""
-        self.log.save = lambda: self.save(path)
-        self.save(path)
+        """Save now and after every reply and call, so that not even a crash hides one."""
+        file = Path(path).absolute()  # the working folder may change
+        self.log.save = lambda: self.files.keep(self.to_saved(), file)
+        self.log.save()
 
     def to_saved(self) -> SavedRun:
+        self.log.has_copies = True
         return self.recipe.to_saved(_FREE_MODELS.get(type(self.model), ""), list(self.log.entries))
 
     @classmethod
@@ -115,4 +119,6 @@ class Run(Deciding, Showing):
         if model is None and saved.model in _FREE_MODELS.values():
             model = saved.model
         recipe = Recipe.from_saved(saved, pattern, tools, options)
-        return object.__new__(cls)._set_up(recipe, RunLog(saved.entries), model)
+        run = object.__new__(cls)._set_up(recipe, RunLog(saved.entries), model)
+        run.files, run.log.has_copies = RunFiles(saved.read_from), True
+        return run

@@ -5,8 +5,8 @@ from itertools import islice
 from pathlib import Path
 
 from agentkit.core import Event
-from agentkit.host.atomic import write_atomically
 from agentkit.host.language import say
+from agentkit.host.user_files import write_keeping_earlier
 from agentkit.patterns.about import about_of
 from agentkit.run.log_edits import event_at
 from agentkit.run.recipe import FLOW, Recipe
@@ -64,7 +64,7 @@ class Showing(Stepping):
 
     def export(self, path: str | Path) -> None:
         """Write one HTML file that steps through the events so far, with no network."""
-        write_atomically(Path(path), as_one_file(self))
+        write_keeping_earlier(Path(path), as_one_file(self))
 
     def __repr__(self) -> str:
         name = self.recipe.pattern_name

@@ -16,6 +16,7 @@ from agentkit.models.tidy import Tidied
 from agentkit.run.log import RunLog
 from agentkit.run.pauses import Pauses
 from agentkit.run.recipe import Recipe
+from agentkit.storage.run_files import NotSaved, RunFiles
 from agentkit.tools import Executor, Registry
 from agentkit.tools.state import with_changes
 from agentkit.toolsets import variant_for_run
@@ -39,6 +40,7 @@ class Stepping:
         self._resumed_after: Event | None = None
         self._pauses: Pauses | None = None
         self._is_stopped = False
+        self.files = RunFiles()
         self.patience = math.inf  # for a pattern that is busy and does not yield, in seconds
         self._lock = RLock()
         return self
@@ -109,6 +111,9 @@ class Stepping:
         except KeyboardInterrupt:
             self._fail(Interrupted.SENTENCE, "interrupted")
             raise Interrupted from None
+        except NotSaved as error:
+            self._fail(str(error), "not_saved")
+            raise
         except Exception as error:
             self._fail(f"{type(error).__name__}: {error}", "pattern_error")
             raise

@@ -40,6 +40,7 @@ _REPLY = {
     "echo?": dict,
     "cut_off?": bool,
     **{f"{name}?": str for name in ("text", "reasoning", "model", "warning", "raw", "id")},
+    "schema_error?": str,
     **{f"{name}?": _NUMBER for name in ("prompt_tokens", "completion_tokens", "seconds")},
 }
 _RUN = {

@@ -1,20 +1,21 @@
 """The file format of a saved run. docs/runs.md describes it."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from agentkit.core import Event, Json
 from agentkit.core.events import Place
-from agentkit.host.atomic import write_atomically
 from agentkit.host.keys import hide_keys
-from agentkit.host.textfiles import FileError, read_text
+from agentkit.host.textfiles import FileError, decode, read_bytes
+from agentkit.host.user_files import version_of
 from agentkit.storage.checks import check_shape
 from agentkit.storage.replies import LogPacker, Unpacker
 
 FORMAT, VERSION = "agentkit-run", 1
 MAX_BYTES = 100_000_000
+_HEAD = ("pattern", "task", "options", "unsaved_options", "tools", "model", "state")
 
 
 @dataclass
@@ -29,11 +30,12 @@ class SavedRun:
     model: str  # only a model that costs nothing is named: "recorded" or "you"
     state: Json  # as it was at the start
     entries: list[Event]
+    read_from: dict[Path, str] = field(default_factory=dict, compare=False)  # and its version
 
     def to_json(self) -> Json:
         packer = LogPacker()
         log = [packer.pack_entry(entry) for entry in self.entries]
-        head = {name: value for name, value in vars(self).items() if name != "entries"}
+        head = {name: value for name, value in vars(self).items() if name in _HEAD}
         tables = {
             "replies": packer.replies,
             "messages": packer.messages,
@@ -47,24 +49,17 @@ class SavedRun:
             check_shape(json.loads(text))  # whatever saves must load
         except (TypeError, ValueError, RecursionError) as error:
             raise FileError(f"This run cannot be saved: {error}.") from None
-        return text
-
-    def write(self, path: Path) -> None:
-        text = self.to_text()
         if len(text.encode("utf-8", "replace")) > MAX_BYTES:
             raise FileError(
                 f"This run is past the limit of {MAX_BYTES // 10**6} MB for a saved run."
             )
-        if path.is_dir():
-            raise FileError(f"{path} cannot be written: it is a folder.")
-        try:
-            write_atomically(path, text)
-        except OSError as error:
-            raise FileError(f"{path} cannot be written: {error.strerror}.") from None
+        return text
 
     @classmethod
     def read(cls, path: Path) -> "SavedRun":
-        return cls.from_text(read_text(path, MAX_BYTES), path.name)
+        content = read_bytes(path, MAX_BYTES, str(path))
+        saved = cls.from_text(decode(content, str(path)), path.name)
+        return replace(saved, read_from={path.resolve(): version_of(content)})
 
     @classmethod
     def from_text(cls, text: str, name: str) -> "SavedRun":
@@ -101,5 +96,4 @@ class SavedRun:
         except (KeyError, TypeError, ValueError) as error:
             cause = f"{error} is missing" if isinstance(error, KeyError) else error
             raise FileError(f"{name} is damaged: {cause}.") from None
-        head = {key: data[key] for key in cls.__dataclass_fields__ if key != "entries"}
-        return cls(**head, entries=entries)
+        return cls(**{key: data[key] for key in _HEAD}, entries=entries)

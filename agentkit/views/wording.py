@@ -5,6 +5,7 @@ import re
 
 from agentkit.core import Event, Json, Message, Reply
 from agentkit.core.messages import text_in
+from agentkit.core.result import excerpt_of
 from agentkit.host.language import say
 from agentkit.host.messages import translated
 from agentkit.patterns.about import PATTERNS, about_of, card_for
@@ -74,16 +75,25 @@ def body(event: Event) -> str:
         case "plan" | "end":
             return translated(event.text)
         case "observation" if "edited_args" in event.fields:
-            return f"{call_text(event.tool, event.edited_args)}\n{event.text}"
+            return f"{call_text(event.tool, event.edited_args)}\n{_result_text(event)}"
+        case "observation" if event.fields.get("by") == "tool":
+            return _result_text(event)
     if "text" in event.fields:
         return str(event.text)
     fields = {name: value for name, value in event.fields.items() if name != "by"}
     return json.dumps(fields, ensure_ascii=False)
 
 
+def _result_text(observation: Event) -> str:
+    """Return as much of a tool's result as a model reads."""
+    return observation.text if "never_cut" in observation.fields else excerpt_of(observation.text)
+
+
 def gloss(event: Event) -> str:
     """Our words that a model or a program reads stay as they are, with the translation below."""
     text, by = event.fields.get("text"), event.fields.get("by", "model")
+    if event.kind == "observation" and by == "tool" and _result_text(event) != text:
+        return say("A model reads only this much. Code gets the whole result.")
     is_ours = by not in ("model", "tool", "person") or event.fields.get("error")
     if not (is_ours and isinstance(text, str) and body(event) == text):
         return ""

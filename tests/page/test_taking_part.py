@@ -203,5 +203,5 @@ def test_a_class_that_cannot_be_read_is_set_aside(restart, text):
     restart.file.write_text(text, "utf-8")
     printed = restart()
     assert "could not be read" in printed
-    assert restart.file.with_suffix(".unread").read_text("utf-8") == text
+    assert restart.file.with_suffix(".earlier-1.json").read_text("utf-8") == text
     Tab(printed.split()[-1]).sees("Joined 0")

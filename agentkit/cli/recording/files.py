@@ -2,13 +2,17 @@
 
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
+
+from agentkit.host.children import ended_with_us
 
 
 def run_script(path: Path) -> list[str]:
     """Return what went wrong."""
-    status = subprocess.run([sys.executable, path.absolute()], check=False).returncode
+    with subprocess.Popen([sys.executable, path.absolute()]) as script, ended_with_us(script.pid):
+        status = script.wait()
     return [f"it ended with status {status}"] if status else []
 
 
@@ -28,10 +32,17 @@ def run_notebook(notebook: Any, folder: Path, first_code: str = "") -> list[str]
         store_widget_state=False,
         extra_arguments=[f"--IPKernelApp.code_to_run={first_code}"] * bool(first_code),
     )
-    try:
-        client.execute(cwd=str(folder))
-    except DeadKernelError:
-        return ["its kernel died"]
+    with ExitStack() as guards:
+
+        def guard_the_kernel(notebook: Any) -> None:
+            manager: Any = client.km
+            guards.enter_context(ended_with_us(manager.provisioner.pid))
+
+        client.on_notebook_start = guard_the_kernel
+        try:
+            client.execute(cwd=str(folder))
+        except DeadKernelError:
+            return ["its kernel died"]
     return [
         f"cell {number} raised {output.ename}: {output.evalue}".removesuffix(": ")
         for number, cell in enumerate(notebook.cells, 1)

@@ -1,0 +1,47 @@
+"""Write the files that hold a user's work, without ever losing what was in them before."""
+
+import hashlib
+import logging
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from agentkit.host.atomic import encoded, when_unlocked, write_atomically
+
+
+def version_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def current_version(path: Path) -> str:
+    """Return a checksum of the file, or an empty string if there is no file."""
+    return version_of(when_unlocked(path.read_bytes)) if path.is_file() else ""
+
+
+def write_keeping_earlier(path: Path, text: str, own_version: str = "") -> str:
+    """Write a file, and return its new version.
+
+    Whatever was in it is kept under another name, unless it is the writer's `own_version`.
+    """
+    new, old = version_of(encoded(text)), current_version(path)
+    if old == new:
+        return new
+    if old not in ("", own_version):
+        copy = keep_a_copy(path)
+        logging.getLogger("agentkit").warning("The earlier %s is kept as %s.", path.name, copy)
+    write_atomically(path, text)
+    return new
+
+
+def keep_a_copy(path: Path) -> Path:
+    """Copy run.json to run.earlier-1.json, or to the next such name that is free."""
+    content = when_unlocked(path.read_bytes)
+    for number in count(1):
+        copy = path.with_name(f"{path.stem}.earlier-{number}{path.suffix}")
+        try:
+            copy.touch(path.stat().st_mode & 0o777 | 0o600, exist_ok=False)
+        except FileExistsError:
+            continue
+        when_unlocked(partial(copy.write_bytes, content))
+        break
+    return copy

@@ -1,0 +1,20 @@
+"""Save the page's runs in the data folder, so that closing a tab loses no reply."""
+
+import logging
+
+from agentkit.run import Run
+from agentkit.storage.run_files import NotSaved, unused_run_file
+
+
+def keep_if_it_holds_work(run: Run) -> None:
+    """Save the run as it goes, from its first reply that a recording could not give again."""
+    file = unused_run_file()
+
+    def save() -> None:
+        if any(reply.source in ("live", "person") for reply in run.log.replies):
+            try:
+                run.save(file)
+            except NotSaved as error:  # the run is still on the page, and can be downloaded
+                logging.getLogger("agentkit").warning("%s", error)
+
+    run.log.save = save
