@@ -79,6 +79,26 @@ def test_old_runs_are_not_reused_for_another_model_option_or_pattern(served, mon
     assert asks_made() == 1
 
 
+def test_old_runs_are_not_reused_once_an_imported_helper_has_changed(served):
+    Path("mine.py").write_text(
+        "from agentkit import Ask, user\nimport helper\n"
+        "def mine(task, tools):\n    return (yield Ask([user(helper.wording(task))])).text\n",
+        "utf-8",
+    )
+    Path("cases.csv").write_text("question,answer\n6*7,42\n", "utf-8")
+    for wording in ("Please", "Now"):
+        Path("helper.py").write_text(f"def wording(task):\n    return '{wording}: ' + task", "utf-8")
+        assert agentkit("eval", "cases.csv", "--patterns", "mine.py:mine", "--out", "out")[0] == 0
+    assert [body["messages"][0]["content"] for body in served.bodies] == ["Please: 6*7", "Now: 6*7"]
+
+
+def test_a_new_report_keeps_the_earlier_one():
+    for answer in ("first", "second"):
+        compare(["no-tools"], CASES[:1], model=Scripted([answer]), out="out")
+    assert "first" in Path("out/results.earlier-1.csv").read_text("utf-8")
+    assert "second" in Path("out/results.csv").read_text("utf-8")
+
+
 def test_exported_text_stays_text():
     texts = ["=1+1", "+cmd", "-2+3", "@SUM(A1)", "007", "1/2", '<script>铜塔 "a";=b</script>']
     model = Scripted(lambda messages: messages[-1]["content"])

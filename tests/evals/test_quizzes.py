@@ -120,7 +120,10 @@ def test_a_workbook_from_the_sheet_to_the_marks():
         (0.1 + 0.2, "General", "0.3"),
         (123456789012, "General", "123456789012"),
         (10 / 3, "0.00", "3.33"),
+        (100 / 3, "0", "33"),
         (0.25, "0%", "25%"),
+        (2 / 3, "0%", "67%"),
+        (-5, "0;(0)", "-5"),
         (7, "000", "007"),
         (datetime(1969, 7, 20), "yyyy/m/d", "1969-07-20"),
     ],
@@ -134,3 +137,16 @@ def test_a_fraction_that_became_a_date_is_refused():
     file = workbook(["Question", "Answer"], ["Half?", datetime(2027, 1, 2)], number_format="d-mmm")
     with pytest.raises(FileError, match="sheet Quiz, row 4: the spreadsheet wrote a date"):
         read_cases(file)
+
+
+def test_a_formula_with_no_saved_result_is_refused():
+    with pytest.raises(FileError, match="row 4: the answer is a formula with no saved result"):
+        read_cases(workbook(["Question", "Answer"], ["Why?", "=6*7"]))
+
+
+def test_a_sheet_that_is_skipped_is_named(caplog):
+    book = openpyxl.load_workbook(file := workbook(["Question", "Answer"], ["Why?", 1]))
+    book.create_sheet("Week 2").append(["Question", "Anwser"])
+    book.save(file)
+    assert len(read_cases(file)) == 1
+    assert "the sheet Week 2, which has no header row with question and answer" in caplog.text

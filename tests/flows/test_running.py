@@ -295,3 +295,24 @@ def test_a_model_can_use_only_its_nodes_tools(nodes):
     desk, calls = Desk(), [Call("stamp", {"text": "a"}), Call("order", {"id": 7})]
     run = finished(in_line(node("start"), *nodes), [calls, "Done."], desk.tools)
     assert (run.status, desk.ran) == ("done", [("order", 7)])
+
+
+def test_a_node_gets_a_tools_whole_value_with_its_type():
+    @tool
+    def rows() -> list:
+        return ["3.10"] * 5000
+
+    flow = in_line(
+        node("start"),
+        node("call", "tool", name="rows", args={}),
+        node("count", "python", code="[len(rows), rows[-1]]", inputs={"rows": "{{call.value}}"}),
+        end("{{count}}"),
+    )
+    assert json.loads(finished(flow, tools=[rows]).answer) == [5000, "3.10"]
+
+
+def test_a_models_call_that_no_node_runs_is_refused_visibly():
+    flow = in_line(node("start"), node("ask", "llm", prompt="Go", tools=True), end("Done."))
+    run = finished(flow, [Call("stamp", {"text": "it"})], (desk := Desk()).tools)
+    assert "No tool node ran the model's call of stamp." in run._repr_html_().replace("&#x27;", "'")
+    assert desk.ran == []

@@ -1,14 +1,17 @@
 """Names, the roster, votes, the results, and a class that outlasts its server."""
 
 import csv
+import errno
 import io
+import subprocess
 import json
 from pathlib import Path
 from urllib.parse import quote
 
 import pytest
 
-from agentkit.page import launch
+from agentkit.page import class_file, launch
+from tests.cli.test_cli import COMMAND
 from agentkit.run.examples import EXAMPLES
 from tests.helpers import finish, free_port
 from tests.page.conftest import Tab
@@ -27,8 +30,8 @@ def room(start):
     return room
 
 
-def results(teacher):
-    data = teacher.http.get("/ak/results.csv", params=teacher.tab).content
+def results(teacher, earlier=""):
+    data = teacher.http.get(f"/ak/results{earlier}.csv", params=teacher.tab).content
     return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
 
 
@@ -205,3 +208,57 @@ def test_a_class_that_cannot_be_read_is_set_aside(restart, text):
     assert "could not be read" in printed
     assert restart.file.with_suffix(".earlier-1.json").read_text("utf-8") == text
     Tab(printed.split()[-1]).sees("Joined 0")
+
+
+def mia_votes(printed):
+    """Return the teacher's tab and Mia's, once she has voted."""
+    words = printed.split()
+    own, code = words[-1], words[words.index("code") + 1]
+    teacher, mia = Tab(own), Tab(f"{own.partition('/?')[0]}/?code={code}&name=Mia")
+    teacher.press("step")
+    teacher.sees("1. Thought")
+    teacher.press("ask_the_class")
+    mia.press("vote", "1:Action")
+    return teacher, mia
+
+
+@pytest.mark.parametrize("is_the_next_day", [False, True])
+def test_a_new_class_keeps_the_votes_of_the_last(restart, is_the_next_day, monkeypatch):
+    mia_votes(restart())
+    if is_the_next_day:
+        monkeypatch.setattr(class_file, "RESUMED_WITHIN_SECONDS", 0)
+    for _ in range(2):
+        printed = restart(new_class=not is_the_next_day)
+    teacher = Tab(printed.split()[-1])
+    teacher.sees("Students 1 · Questions 1")
+    assert results(teacher) == []
+    assert [(row["name"], row["vote"]) for row in results(teacher, "_0")] == [("Mia", "Action")]
+
+
+def test_a_vote_that_is_counted_outlasts_a_killed_server():
+    command = [*COMMAND, "app", "--class", "--no-browser", "--port", str(port := free_port())]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            printed = ""
+            while "teacher=" not in printed:
+                printed += (line := server.stdout.readline())
+                assert line, printed
+            mia_votes(printed)[1].sees("Counted: Action")
+        finally:
+            server.kill()
+    stored = json.loads(Path(f"home/class-{port}.json").read_bytes())
+    assert stored["polls"][0]["votes"] == {"1": "Action"}
+
+
+def test_a_failing_save_is_seen_by_the_teacher_and_the_student(restart, monkeypatch):
+    def full_disk(path, text):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    printed = restart()
+    with monkeypatch.context() as patch:
+        patch.setattr(class_file, "write_atomically", full_disk)
+        teacher, mia = mia_votes(printed)
+        assert "Counted" not in mia.sees("Received, but not saved yet: Action")
+        teacher.sees("The class cannot be saved: No space left on device.")
+    mia.sees("Counted: Action")
+    assert "cannot be saved" not in teacher.screen()

@@ -5,6 +5,10 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
+from pathlib import Path
+from agentkit import Run
+from tests.daemons import eventually
+from tests.helpers import finish
 
 from agentkit import Run
 from agentkit.host.keys import hide_keys
@@ -186,3 +190,14 @@ def test_closing_the_page_answers_the_request_that_waits(monkeypatch):
         assert not wait([waiting], 1).done
         blocks.close(verbose=False)
         assert waiting.result().status_code == 200
+
+
+def test_a_run_with_a_live_reply_is_saved_as_it_goes(start, endpoint):
+    tab = Tab(start()[0])
+    tab.press("finish")
+    tab.sees('data-kind="answer"')
+    assert list(Path("home").glob("runs/*")) == []  # a recording can be played again
+    endpoint.replies = [finish("My own answer")]
+    tab.ask("My own task")
+    tab.sees('data-kind="answer"')
+    eventually(lambda: [Run.load(f).answer for f in Path("home").glob("runs/*.json")] == ["My own answer"])

@@ -4,6 +4,7 @@ import threading
 import pytest
 
 from agentkit import Run, tool
+from agentkit.core import Reply
 from agentkit.models import Scripted
 from agentkit.patterns import plan_execute
 from tests.endpoint import refusal
@@ -93,7 +94,7 @@ def test_a_long_context_is_compressed_with_its_sizes_shown():
     assert asked(model, "planner")[1].endswith("Known so far:\n- tiny\n\ntask")
 
 
-@pytest.mark.parametrize("snapshot", ["", "long " * 50])
+@pytest.mark.parametrize("snapshot", ["", "long " * 50, Reply("tin", cut_off=True)])
 def test_a_useless_snapshot_loses_nothing(snapshot):
     model = Scripted(team([tasks(A=1), tasks(B=1)], verdicts=[False, True], snapshot=snapshot))
     Run(plan_execute, "task", [], model, context_char_limit=20).finish()

@@ -4,6 +4,8 @@ import pytest
 
 from agentkit import Call, Run, tool
 from agentkit.models import Scripted
+from agentkit.patterns import passes_tests
+from agentkit.tools import python
 from tests.helpers import act, finish, of_kind, said
 
 LONG = "row\n" * 5000 + "the end"
@@ -53,3 +55,12 @@ def test_a_students_pattern_gets_the_text_the_excerpt_and_the_value():
 
     run = Run(mine, "Go", [rows, measure], Scripted([])).finish()
     assert run.answer == "20008 [cut: 12,007 more characters]"
+
+
+def test_a_critic_calls_the_test_functions_that_it_is_given():
+    def judge(task, tools):
+        passed, feedback = yield from passes_tests("def test_it():\n    assert x == 2")(task)
+        return f"{passed} {feedback}"
+
+    assert Run(judge, "x = 1", [python], Scripted([])).finish().answer.startswith("False")
+    assert Run(judge, "x = 2", [python], Scripted([])).finish().answer.startswith("True")

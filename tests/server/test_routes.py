@@ -198,6 +198,7 @@ def test_a_body_that_is_too_big_or_no_json(http, session):
 def test_foreign_hosts_and_origins_are_refused(http):
     foreign = [{"Host": "class.example"}, {"Origin": "http://class.example"}, {"Origin": "null"}]
     foreign += [{"Host": "127.0.0.1.class.example"}, {"Origin": "http://127.0.0.1:9"}]
+    foreign += [{"X-Forwarded-For": "192.0.2.7"}, {"Forwarded": "for=192.0.2.7"}]
     assert {http.post("/sessions", headers=headers).status_code for headers in foreign} == {403}
     own = {"Origin": str(http.base_url).rstrip("/")}
     assert (http.get("/sessions").json(), http.post("/sessions", headers=own).status_code) == (

@@ -3,9 +3,10 @@
 import os
 import sys
 import time
+from pathlib import Path
 
 from mcp.server import MCPServer
-from mcp.types import ToolAnnotations
+from mcp.types import CallToolResult, TextContent, ToolAnnotations
 
 server = MCPServer("desk")
 read_only = server.tool(annotations=ToolAnnotations(read_only_hint=True))
@@ -21,6 +22,12 @@ def whoami() -> dict:
     return {"pid": os.getpid(), "environment": dict(os.environ)}
 
 
+@read_only
+def weather() -> CallToolResult:
+    text = TextContent(type="text", text="Here is the weather.")
+    return CallToolResult(content=[text], structured_content={"degrees": 12})
+
+
 @server.tool()
 def stamp(text: str) -> str:
     return f"stamped {text}"
@@ -34,6 +41,7 @@ def die() -> str:
 
 @read_only
 def stall() -> str:
+    Path("stalling").touch()
     time.sleep(60)
     return "late"
 

@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
@@ -15,9 +16,11 @@ from agentkit import Call, Run
 from agentkit.models import Scripted
 from agentkit.page.menu import Menu
 from agentkit.tools import McpError, mcp_tools
+from agentkit.cli.tool_options import mcp_target
+from agentkit.tools.mcp import servers
 from agentkit.views.inside import inside
-from tests.cli.test_cli import agentkit, events
-from tests.daemons import eventually
+from tests.cli.test_cli import COMMAND, agentkit, events
+from tests.daemons import eventually, has_ended, listening
 from tests.endpoint import call, calls
 from tests.helpers import free_port, need, of_kind
 
@@ -79,8 +82,18 @@ def test_inside_shows_the_messages_that_were_sent_and_a_saved_run_keeps_them(too
     assert "tools/list" in str(tools.traffic) and "tools/call" not in str(tools.traffic)
 
 
-def test_a_large_result_is_cut_in_the_log_too(tools):
-    assert len(json.dumps(result(tools, "echo", text="x", times=10**6).fields)) < 40_000
+def test_a_large_result_is_stored_once(tools):
+    observation = result(tools, "echo", text="x", times=10**6)
+    assert len(observation.text) == 10**6 and len(json.dumps(observation.fields)) < 1_040_000
+
+
+def test_a_message_over_the_limit_is_refused_and_the_server_can_still_be_used(tools):
+    assert "over the limit of 20 MB" in result(tools, "echo", text="x", times=21 * 10**6).text
+    assert result(tools, "echo", text="a").text == "a"
+
+
+def test_structured_content_reaches_the_model_beside_the_text(tools):
+    assert result(tools, "weather").text == 'Here is the weather.\n{"degrees": 12}'
 
 
 def test_a_class_is_not_offered_the_teachers_server(tools):
@@ -159,6 +172,61 @@ def test_over_http():
                 assert result(tools, "die").outcome_unknown
         finally:
             server.kill()
+
+
+def test_a_server_that_restarts_gets_a_new_session():
+    port = free_port()
+    with ExitStack() as stack:
+        with listening([*SERVER, port], port):
+            tools = stack.enter_context(mcp_tools(f"http://127.0.0.1:{port}/mcp"))
+        while_down = result(tools, "stamp", text="it")
+        assert while_down.error and not while_down.outcome_unknown
+        with listening([*SERVER, port], port):
+            assert result(tools, "stamp", text="it").text == "stamped it"
+
+
+def test_a_server_on_another_computer_is_not_believed_until_it_is_trusted(monkeypatch):
+    monkeypatch.setattr(servers, "is_this_computer", lambda url: False)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    port = free_port()
+    with listening([*SERVER, port], port):
+        for trusted in (False, True):
+            with mcp_tools(f"http://127.0.0.1:{port}/mcp", trusted=trusted) as tools:
+                (echo,) = (tool for tool in tools if tool.name == "echo")
+                assert (echo.needs_approval, echo.repeatable) == (not trusted, trusted)
+
+
+def test_a_file_of_servers_with_variables_shared_names_and_a_broken_entry(monkeypatch, caplog):
+    monkeypatch.setenv("MY_COLOUR", "blue")
+    entries = {
+        name: {"command": SERVER[0], "args": SERVER[1:], "env": {"COLOUR": colour}}
+        for name, colour in [("home", "red"), ("school", "${MY_COLOUR}")]
+    }
+    entries["broken"] = {"command": "no-such-program-here"}
+    Path(".mcp.json").write_text(json.dumps({"mcpServers": entries}), "utf-8")
+    with mcp_tools(mcp_target(".mcp.json")) as tools:
+        seen = [json.loads(result(tools, f"{name}.whoami").text) for name in ("home", "school")]
+    assert [each["environment"]["COLOUR"] for each in seen] == ["red", "blue"]
+    assert "broken cannot be started" in caplog.text
+
+
+def test_a_banner_gets_one_quiet_notice(caplog):
+    with mcp_tools([sys.executable, "-c", f"print('Hello\\nReady')\n{PAGED}"]) as tools:
+        assert len(tools) == 3
+    assert len(caplog.records) == 1 and not caplog.records[0].exc_info
+
+
+def test_a_busy_server_ends_when_we_are_killed(endpoint):
+    endpoint.always = lambda body: calls(call("stall", "{}"))
+    command = [*COMMAND, "run", "function-calling", "Go", "--mcp", shlex.join(SERVER)]
+    with psutil.Popen(command, stdout=subprocess.DEVNULL) as ours:
+        try:
+            eventually(Path("stalling").exists)
+            children = ours.children(recursive=True)
+        finally:
+            ours.kill()
+    assert children
+    eventually(lambda: all(has_ended(child.pid) for child in children), 20)
 
 
 def test_the_command_line_starts_it_and_resume_needs_it_named_again(endpoint):

@@ -12,7 +12,7 @@ import pytest
 from agentkit import Run
 from agentkit.lessons.course import NOTEBOOKS
 from tests.cli.test_cli import COMMAND, agentkit, events
-from tests.daemons import eventually
+from tests.daemons import eventually, has_ended
 from tests.endpoint import call, calls
 from tests.helpers import need
 from tests.page.conftest import Tab
@@ -110,3 +110,42 @@ def test_a_framework_runs_unmodified_and_replays(endpoint, program):
     (result,) = (event for event in events(out) if event["kind"] == "observation")
     assert "14 crowns" in result["text"] and {event["scope"] for event in events(out)} == {"main"}
     assert agentkit("watch", "--replay", "a.json", "--", python, str(program))[0] == 0
+
+
+def test_a_replay_that_replayed_nothing_fails():
+    silent = [sys.executable, "-c", "print('I asked my own provider.')"]
+    assert agentkit("watch", "--json", "--model", "recorded", "--save", "a.json", "--", *silent)[0] == 0
+    status, _, err = agentkit("watch", "--replay", "a.json", "--", *silent)
+    assert status == 1 and "Nothing was replayed" in err
+
+
+def test_a_mistyped_script_leaves_a_good_file_alone(payer):
+    agentkit("watch", "--json", "--save", "a.json", "--", *AGENT)
+    good = Path("a.json").read_bytes()
+    _, _, err = agentkit("watch", "--json", "--save", "a.json", "--", sys.executable, "agnet.py")
+    assert Path("a.json").read_bytes() == good and "left as it was" in err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="signals")
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGKILL"])
+def test_a_closed_terminal_keeps_the_run_and_ends_the_program(endpoint, name):
+    endpoint.replies = [calls(call("pay", '{"amount": 5}'))]
+    endpoint.always = lambda body: endpoint.closing.wait(60) and "Too late."
+    command = [*COMMAND, "watch", "--json", "--save", "a.json", "--", *AGENT]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as ours:
+        try:
+            eventually(lambda: len(endpoint.bodies) == 2)
+            ours.send_signal(getattr(signal, name))
+            ours.wait(30)
+        finally:
+            ours.kill()
+    eventually(lambda: has_ended(int(Path("pid.txt").read_text("utf-8"))))
+    assert [event.kind for event in Run.load("a.json").events][:2] == ["action", "observation"]
+
+
+def test_another_providers_key_is_neither_shown_nor_stored(payer):
+    key = "sk-ant-0123456789abcdefghij"
+    words = ["watch", "--json", "--save", "a.json", "--", *AGENT]
+    status, out, err = agentkit(*words, ANTHROPIC_API_KEY=key, TASK=f"Pay with {key}.")
+    stored = Path("a.json").read_text("utf-8")
+    assert status == 0 and "Pay with " in stored and key not in stored + out + err

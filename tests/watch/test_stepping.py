@@ -1,5 +1,6 @@
 """A real program, stepped."""
 
+import sys
 import time
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from agentkit import Run
 from agentkit.models import Scripted
 from agentkit.watch import watch
 from tests.daemons import eventually
-from tests.helpers import kinds
+from tests.endpoint import call, calls
+from tests.helpers import kinds, of_kind
 from tests.watch.helpers import AGENT, pays, ran
 
 PAY_9 = "Action: pay(amount=9)"
@@ -94,3 +96,29 @@ def test_the_program_ends_with_us():
     with watch(AGENT, Scripted(pays)) as run:
         assert run.run_to("tool:pay").seq == 1
     assert not psutil.pid_exists(int(Path("pid.txt").read_text("utf-8"))) and ran() == []
+
+
+TWO_CONVERSATIONS = """
+from openai import OpenAI
+chats = OpenAI().chat.completions
+for bill in ("rent", "water"):
+    messages = [{"role": "user", "content": bill}]
+    tools = [{"type": "function", "function": {"name": "pay", "parameters": {}}}]
+    asked = chats.create(model="m", messages=messages, tools=tools).choices[0].message
+    messages += [asked, {"role": "tool", "tool_call_id": asked.tool_calls[0].id, "content": bill}]
+    chats.create(model="m", messages=messages, tools=tools)
+"""
+
+
+def test_a_fork_changes_one_result_when_a_provider_reuses_its_call_ids(endpoint):
+    def reply(body):
+        last = body["messages"][-1]
+        is_a_result = last["role"] == "tool"
+        return f"Paid {last['content']}" if is_a_result else calls(call("pay", "{}", id="call_0"))
+
+    endpoint.always = reply
+    with watch([sys.executable, "-c", TWO_CONVERSATIONS]) as run:
+        fork = run.fork(of_kind(run.finish(), "observation")[0].seq, "nothing").finish()
+        fork.approve(fork.pending[0].id)
+        texts = [event.text for event in of_kind(fork.finish(), "text")]
+    assert texts == ["Paid nothing", "Paid water"]

@@ -159,3 +159,22 @@ def test_a_cell_can_be_replayed_and_forked():
         assert cell() == "One"
     with pytest.raises(openai.BadRequestError, match="seed"), watching(replay="run.json"):
         cell(seed=1)
+
+
+def test_an_earlier_item_may_be_named_by_its_id():
+    with watching(Scripted(pays)):
+        responses, tools = openai.OpenAI().responses, [{"type": "function", **PAY}]
+        (call,) = responses.create(model="m", input="Pay", tools=tools).output
+        result = {"type": "function_call_output", "call_id": call.call_id, "output": "paid"}
+        items = [user("Pay"), {"type": "item_reference", "id": call.id}, result]
+        assert responses.create(model="m", input=items, tools=tools).output_text == "It says paid"
+        with pytest.raises(openai.NotFoundError, match="no item 'fc_none'"):
+            responses.create(model="m", input=[{"type": "item_reference", "id": "fc_none"}])
+
+
+def test_a_response_repeats_its_format_and_any_model_can_be_looked_up():
+    with watching(Scripted(['{"crowns": 14}'])):
+        client = openai.OpenAI()
+        response = client.responses.parse(model="m", input="Price?", text_format=Price)
+        assert client.models.retrieve("gpt-4o").id == "gpt-4o"
+    assert (response.text.format.type, response.output_parsed.crowns) == ("json_schema", 14)
