@@ -11,9 +11,9 @@ from agentkit.host.atomic import when_unlocked
 
 ENCODINGS = [
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("gb18030", "big5", "euc-kr", "shift_jis_2004", "cp1251", "cp1252"),
+    *("gb18030", "big5", "euc-kr", "shift_jis_2004", "cp1252"),
 ]
-LEAST_CONFIDENCE = 0.001  # Windows-1252 takes almost any bytes
+LEAST_CONFIDENCE = 0.001  # Windows-1252 takes almost any bytes, Russian ones too
 CONTROL_CHARACTER = re.compile(r"[\x00-\x06\x0e-\x19]")  # but not tabs, line ends or colours
 
 

@@ -16,6 +16,7 @@ from agentkit.cli import main
 from agentkit.lessons.course import course_files
 from agentkit.run.examples import EXAMPLES, examples_of
 from agentkit.views import graphs
+from tests.daemons import eventually, has_ended
 from tests.endpoint import Endpoint, call, calls, refusal
 from tests.helpers import act, finish, free_port
 
@@ -304,3 +305,15 @@ def test_docs_names_what_it_passes_over():
     Path("notes/slides.pptx").touch()
     _, _, err = agentkit("run", "react", "Who came?", "--docs", "notes", "--model", "you")
     assert err.count("slides.pptx (a type that cannot be read)") == 1
+
+
+def test_a_script_that_is_being_recorded_ends_when_we_are_killed():
+    script = "import os, time\nopen('pid.txt', 'w').write(str(os.getpid()))\ntime.sleep(120)"
+    Path("lesson.py").write_text(script, "utf-8")
+    with subprocess.Popen([*COMMAND, "record", "lesson.py", "--model", "recorded"]) as ours:
+        try:
+            eventually(Path("pid.txt").exists, 30)
+            pid = int(eventually(lambda: Path("pid.txt").read_text("utf-8")))
+        finally:
+            ours.kill()
+    eventually(lambda: has_ended(pid), 20)

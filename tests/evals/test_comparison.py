@@ -87,7 +87,9 @@ def test_old_runs_are_not_reused_once_an_imported_helper_has_changed(served):
     )
     Path("cases.csv").write_text("question,answer\n6*7,42\n", "utf-8")
     for wording in ("Please", "Now"):
-        Path("helper.py").write_text(f"def wording(task):\n    return '{wording}: ' + task", "utf-8")
+        Path("helper.py").write_text(
+            f"def wording(task):\n    return '{wording}: ' + task", "utf-8"
+        )
         assert agentkit("eval", "cases.csv", "--patterns", "mine.py:mine", "--out", "out")[0] == 0
     assert [body["messages"][0]["content"] for body in served.bodies] == ["Please: 6*7", "Now: 6*7"]
 

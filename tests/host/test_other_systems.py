@@ -4,8 +4,6 @@ import asyncio
 import errno
 import os
 import socket
-import subprocess
-import sys
 import urllib.request
 from asyncio.proactor_events import BaseProactorEventLoop
 from contextlib import ExitStack

@@ -26,7 +26,6 @@ def test_the_same_text_however_it_was_saved(tmp_path: Path, encoding: str, line_
             ["# 密钥\nKEY=abc\n", "# API的key\nKEY=abc\n", "书", "你好，世界。", "繁體中文說明"],
         ),
         ("gbk", ["# 这是设置\n" + "KEY=abcdef\n" * 50]),
-        ("cp1251", ["Это обычный русский текст."]),
         ("shift_jis", ["これは日本語の文章です。"]),
         ("euc-kr", ["이것은 한국어로 쓴 문서입니다."]),
         ("big5", ["這是一份繁體中文的說明文件。\n"]),
@@ -53,6 +52,7 @@ def test_short_files(encoding: str, texts: list[str]) -> None:
         (b"# My settings\nOPENAI_MODEL=small\n" + "A=1\r\n".encode("utf-16-le"), "mixes encodings"),
         ("这个文件被截断了".encode()[:-1], "damaged"),
         (codecs.BOM_UTF8 + b"caf\xe9", "damaged"),
+        ("Это обычный русский текст.".encode("cp1251"), "unknown encoding"),
     ],
 )
 def test_content_that_is_refused(data: bytes, cause: str) -> None:

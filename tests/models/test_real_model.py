@@ -1,8 +1,10 @@
 """Questions with no recording, put to the real local model. It is never downloaded here."""
 
 import pytest
+from openai import OpenAI
 
-from agentkit import Run
+from agentkit import Run, user, watching
+from agentkit.core import Tool
 from agentkit.models import Local
 from agentkit.models.local.server import stop
 from tests.conftest import USERS_OWN_HOME
@@ -47,3 +49,24 @@ def test_a_fact_that_only_the_search_tool_knows():
 
 def test_a_question_in_chinese():
     assert "1365" in answered_live("react", "哈尔山的高度是多少米？").answer
+
+
+def test_a_tool_that_is_named_in_tool_choice_is_the_one_called():
+    tools = [
+        {"type": "function", "function": {"name": name, "parameters": {"type": "object"}}}
+        for name in ("greet", "lock_door")
+    ]
+    choice = {"type": "function", "function": {"name": "lock_door"}}
+    with watching("local"):
+        reply = OpenAI().chat.completions.create(
+            model="m", messages=[user("Greet me.")], tools=tools, tool_choice=choice
+        )
+    assert {call.function.name for call in reply.choices[0].message.tool_calls} == {"lock_door"}
+
+
+def test_a_tuple_in_a_schema_of_an_older_draft():
+    pair = {"type": "array", "items": [{"type": "number"}, {"type": "number"}]}
+    schema = {"type": "object", "properties": {"position": pair}, "required": ["position"]}
+    depth = Tool("depth", "The sea's depth at a position.", schema, lambda position: "41 metres")
+    run = Run("react", "How deep is the sea at position 3, 4?", [depth]).finish()
+    assert of_kind(run, "action")[0].args == {"position": [3, 4]}

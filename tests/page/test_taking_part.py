@@ -3,16 +3,16 @@
 import csv
 import errno
 import io
-import subprocess
 import json
+import subprocess
 from pathlib import Path
 from urllib.parse import quote
 
 import pytest
 
 from agentkit.page import class_file, launch
-from tests.cli.test_cli import COMMAND
 from agentkit.run.examples import EXAMPLES
+from tests.cli.test_cli import COMMAND
 from tests.helpers import finish, free_port
 from tests.page.conftest import Tab
 

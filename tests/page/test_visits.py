@@ -5,10 +5,6 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
-from pathlib import Path
-from agentkit import Run
-from tests.daemons import eventually
-from tests.helpers import finish
 
 from agentkit import Run
 from agentkit.host.keys import hide_keys
@@ -19,6 +15,7 @@ from agentkit.page.menu import Menu
 from agentkit.page.preferences import Preferences
 from agentkit.page.turns import Seat, Turns
 from agentkit.run.examples import EXAMPLES
+from tests.daemons import eventually
 from tests.endpoint import Endpoint
 from tests.helpers import finish, free_port
 from tests.page.conftest import Tab
@@ -200,4 +197,6 @@ def test_a_run_with_a_live_reply_is_saved_as_it_goes(start, endpoint):
     endpoint.replies = [finish("My own answer")]
     tab.ask("My own task")
     tab.sees('data-kind="answer"')
-    eventually(lambda: [Run.load(f).answer for f in Path("home").glob("runs/*.json")] == ["My own answer"])
+    eventually(
+        lambda: [Run.load(f).answer for f in Path("home").glob("runs/*.json")] == ["My own answer"]
+    )

@@ -13,10 +13,10 @@ import psutil
 import pytest
 
 from agentkit import Call, Run
+from agentkit.cli.tool_options import mcp_target
 from agentkit.models import Scripted
 from agentkit.page.menu import Menu
 from agentkit.tools import McpError, mcp_tools
-from agentkit.cli.tool_options import mcp_target
 from agentkit.tools.mcp import servers
 from agentkit.views.inside import inside
 from tests.cli.test_cli import COMMAND, agentkit, events

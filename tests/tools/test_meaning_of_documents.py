@@ -133,7 +133,10 @@ RICH_POWER = CellRichText("2", TextBlock(InlineFont(vertAlign="superscript"), "1
     [
         ("a.docx", docx(paragraph(run("2"), run("10", RAISED)))),
         ("split.docx", docx(paragraph(run("2"), run("1", RAISED), run("0", RAISED)))),
-        ("style.docx", docx(paragraph(run("2"), run("10", '<w:rStyle w:val="Power"/>')), POWER_STYLE)),
+        (
+            "style.docx",
+            docx(paragraph(run("2"), run("10", '<w:rStyle w:val="Power"/>')), POWER_STYLE),
+        ),
         ("a.html", "2<sup>10</sup>"),
         ("style.html", "<style>.p{vertical-align: super}</style>2<span class=p>10</span>"),
         ("a.xlsx", xlsx([[RICH_POWER]])),

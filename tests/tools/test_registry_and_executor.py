@@ -78,10 +78,10 @@ def test_a_function_that_a_model_could_not_call_is_refused(function):
         tool(function)
 
 
-def test_a_long_result_is_cut_and_says_so():
+def test_a_long_result_has_an_excerpt_that_says_it_is_cut():
     long = tool(name="long")(lambda: "x" * 50_000)
     assert (
-        Executor(Registry()).execute(long, {}, []).text
+        Executor(Registry()).execute(long, {}, []).excerpt
         == "x" * 8000 + "\n[cut: 42,000 more characters]"
     )
 

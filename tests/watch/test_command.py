@@ -114,7 +114,10 @@ def test_a_framework_runs_unmodified_and_replays(endpoint, program):
 
 def test_a_replay_that_replayed_nothing_fails():
     silent = [sys.executable, "-c", "print('I asked my own provider.')"]
-    assert agentkit("watch", "--json", "--model", "recorded", "--save", "a.json", "--", *silent)[0] == 0
+    assert (
+        agentkit("watch", "--json", "--model", "recorded", "--save", "a.json", "--", *silent)[0]
+        == 0
+    )
     status, _, err = agentkit("watch", "--replay", "a.json", "--", *silent)
     assert status == 1 and "Nothing was replayed" in err
 
