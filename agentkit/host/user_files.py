@@ -26,10 +26,15 @@ def write_keeping_earlier(path: Path, text: str, own_version: str = "") -> str:
     new, old = version_of(encoded(text)), current_version(path)
     if old == new:
         return new
-    if old not in ("", own_version):
-        copy = keep_a_copy(path)
+    copy = None if old in ("", own_version) else keep_a_copy(path)
+    try:
+        write_atomically(path, text)
+    except OSError:
+        if copy:  # the file is as it was
+            copy.unlink()
+        raise
+    if copy:
         logging.getLogger("agentkit").warning("The earlier %s is kept as %s.", path.name, copy)
-    write_atomically(path, text)
     return new
 
 

@@ -307,10 +307,10 @@ def test_docs_names_what_it_passes_over():
     assert err.count("slides.pptx (a type that cannot be read)") == 1
 
 
-def test_a_script_that_is_being_recorded_ends_when_we_are_killed():
+def test_a_script_that_is_being_recorded_ends_when_we_are_killed(endpoint):
     script = "import os, time\nopen('pid.txt', 'w').write(str(os.getpid()))\ntime.sleep(120)"
     Path("lesson.py").write_text(script, "utf-8")
-    with subprocess.Popen([*COMMAND, "record", "lesson.py", "--model", "recorded"]) as ours:
+    with subprocess.Popen([*COMMAND, "record", "lesson.py"]) as ours:
         try:
             eventually(Path("pid.txt").exists, 30)
             pid = int(eventually(lambda: Path("pid.txt").read_text("utf-8")))

@@ -312,7 +312,7 @@ def test_a_node_gets_a_tools_whole_value_with_its_type():
 
 
 def test_a_models_call_that_no_node_runs_is_refused_visibly():
-    flow = in_line(node("start"), node("ask", "llm", prompt="Go", tools=True), end("Done."))
+    flow = in_line(node("start"), node("ask", "llm", prompt="Go", tools=["stamp"]), end("Done."))
     run = finished(flow, [Call("stamp", {"text": "it"})], (desk := Desk()).tools)
     assert "No tool node ran the model's call of stamp." in run._repr_html_().replace("&#x27;", "'")
     assert desk.ran == []

@@ -198,7 +198,7 @@ def test_a_log_cut_at_any_entry_resumes_and_no_unsafe_tool_runs_twice(pattern):
 
     for cut in range(len(saved.entries) + 1):
         entries = saved.entries[:cut]
-        replace(saved, entries=entries).write(Path("cut.json"))
+        Path("cut.json").write_text(replace(saved, entries=entries).to_text(), "utf-8")
         desk = Desk()
         run = approve_all_that_is_certain(
             Run.load("cut.json", tools_for(pattern, desk), Scripted(does_everything))

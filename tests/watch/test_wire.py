@@ -122,7 +122,7 @@ def test_the_same_question_twice_is_no_retry_and_its_results_stay_apart():
         ("responses", {"input": "a", "tools": [{"type": "web_search"}]}, 400, "web_search"),
         ("responses", {"input": "a", "background": True}, 400, "background"),
         ("responses", {"input": "a", "previous_response_id": "x"}, 400, "no response"),
-        ("responses", {"input": [{"type": "item_reference"}]}, 400, "item_reference"),
+        ("responses", {"input": [{"type": "item_reference"}]}, 400, "input.id"),
         ("responses", {}, 400, "`input`"),
     ],
 )
