@@ -1,7 +1,11 @@
-"""The same tool loop in each kit. `python loops.py KIT URL STEPS` prints the seconds of a step."""
+"""The same tool loop in each kit.
 
+`python loops.py KIT URL STEPS` runs a bare loop and the kit's in turn, and prints the seconds of
+a step for each pair of runs, as JSON.
+"""
+
+import gc
 import json
-import statistics
 import sys
 import time
 from collections.abc import Callable
@@ -87,16 +91,18 @@ KITS = {kit.__name__: kit for kit in (bare_openai, agentkit, smolagents, langcha
 
 
 def seconds_a_step(loop: Loop, steps: int) -> float:
-    times = []
-    for _ in range(11 if steps <= 20 else 4):
-        before, began = calls_made, time.perf_counter()
-        answer = loop()
-        times.append((time.perf_counter() - began) / steps)
-        if (answer, calls_made - before) != (ANSWER, steps):
-            sys.exit(f"The loop went wrong: {calls_made - before} calls, and then {answer!r}.")
-    return statistics.median(times[1:])  # the first warms up
+    gc.collect()  # so that no run pays for the garbage of the one before
+    before, began = calls_made, time.perf_counter()
+    answer = loop()
+    seconds = time.perf_counter() - began
+    if (answer, calls_made - before) != (ANSWER, steps):
+        sys.exit(f"The loop went wrong: {calls_made - before} calls, and then {answer!r}.")
+    return seconds / steps
 
 
 if __name__ == "__main__":
     kit, url, steps = sys.argv[1], sys.argv[2], int(sys.argv[3])
-    print(seconds_a_step(KITS[kit](url, steps), steps))
+    loops = [bare_openai(url, steps), KITS[kit](url, steps)]
+    runs = 6 if steps <= 20 else 2
+    pairs = [[seconds_a_step(loop, steps) for loop in loops] for _ in range(runs)]
+    print(json.dumps(pairs[1:]))  # the first pair warms up

@@ -1,6 +1,8 @@
 """What agentkit itself costs, with the model's time taken out. See docs/measurements.md."""
 
+import json
 import os
+from typing import Any
 import statistics
 import subprocess
 import sys
@@ -19,30 +21,38 @@ from agentkit.models import Remote
 
 HERE = Path(__file__).parent
 ENVIRONMENT = os.environ | {"no_proxy": "127.0.0.1", "NO_PROXY": "127.0.0.1"}
+ENVIRONMENT.pop("PYTHONDONTWRITEBYTECODE", None)  # or only one kit may have its bytecode
+ROUNDS = 5
 IMPORTS = {
     "agentkit": "import agentkit, agentkit.patterns, agentkit.tools",
     "smolagents": "import smolagents",
 }
 
 
-def number_from(*command: object) -> float:
+def json_from(*command: object) -> Any:
     output = subprocess.check_output([str(part) for part in command], env=ENVIRONMENT, text=True)
-    return float(output.split()[-1])
+    return json.loads(output.splitlines()[-1])
 
 
-def step_times(pythons: dict[str, str], url: str) -> list[dict[str, str]]:
-    """Each kit is set against a bare loop on its own version of the openai package."""
-    rows = {kit: {"Kit": kit} for kit in pythons}
-    for steps in (20, 200):
+def step_times(pythons: dict[str, str], url: str, steps: int) -> list[dict[str, str]]:
+    """Set each kit against a bare loop in its own process. The kits take turns, round by round."""
+    pairs: dict[str, list[list[float]]] = {kit: [] for kit in pythons}
+    for _ in range(ROUNDS):
         for kit, python in pythons.items():
-            bare, own = (
-                number_from(python, HERE / "loops.py", name, url, steps)
-                for name in ("bare_openai", kit)
-            )
-            rows[kit][f"{steps} steps"] = (
-                f"{own * 1e3:.1f} / {bare * 1e3:.1f} ms = {own / bare:.2f}×"
-            )
-    return list(rows.values())
+            pairs[kit] += json_from(python, HERE / "loops.py", kit, url, steps)
+    rows = []
+    for kit, runs in pairs.items():
+        ratios = [own / bare for bare, own in runs]
+        rows.append(
+            {
+                f"{steps} steps": kit,
+                "A step": f"{statistics.median(own for _, own in runs) * 1e3:.1f} ms",
+                "Bare": f"{statistics.median(bare for bare, _ in runs) * 1e3:.1f} ms",
+                "Median ratio": f"{statistics.median(ratios):.2f}×",
+                "Range": f"{min(ratios):.2f} to {max(ratios):.2f}",
+            }
+        )
+    return rows
 
 
 def growth(url: str, steps: int, file: Path) -> dict[str, str]:
@@ -67,10 +77,17 @@ def milliseconds(work: Callable[[], object]) -> str:
     return f"{statistics.median(times) * 1e3:.1f} ms"
 
 
-def import_time(kit: str, python: str) -> dict[str, str]:
-    code = f"import time; t = time.perf_counter(); {IMPORTS[kit]}; print(time.perf_counter() - t)"
-    seconds = statistics.median(number_from(python, "-c", code) for _ in range(9))
-    return {"Import": kit, "Time": f"{seconds * 1e3:.0f} ms"}
+def import_times(pythons: dict[str, str]) -> list[dict[str, str]]:
+    """Time the imports in turn. The first round only compiles the bytecode, for every kit."""
+    seconds: dict[str, list[float]] = {kit: [] for kit in IMPORTS if kit in pythons}
+    for _ in range(10):
+        for kit, times in seconds.items():
+            code = f"import time; t = time.time(); {IMPORTS[kit]}; print(time.time() - t)"
+            times.append(json_from(pythons[kit], "-c", code))
+    return [
+        {"Import": kit, "Time": f"{statistics.median(times[1:]) * 1e3:.0f} ms"}
+        for kit, times in seconds.items()
+    ]
 
 
 def main() -> None:
@@ -87,9 +104,12 @@ def main() -> None:
         try:
             url = server.stdout.readline().decode().strip() if server.stdout else ""
             tables = [
-                step_times(pythons, url),
-                [growth(url, steps, Path(folder, "run.json")) for steps in (20, 100, 200, 400)],
-                [import_time(kit, pythons[kit]) for kit in IMPORTS if kit in pythons],
+                *(step_times(pythons, url, steps) for steps in (20, 200)),
+                [
+                    growth(url, steps, Path(folder, f"{steps}.json"))
+                    for steps in (20, 100, 200, 400)
+                ],
+                import_times(pythons),
             ]
         finally:
             server.kill()
