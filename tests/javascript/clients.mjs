@@ -23,7 +23,7 @@ const programs = {
     const { createAgent, tool } = await import("langchain");
     const tools = [tool(lookUp, { ...about, schema: passenger })];
     const agent = createAgent({ model: "openai:gpt-4o", tools });
-    return (await agent.invoke({ messages: question })).messages.at(-1).content;
+    return (await agent.invoke({ messages: question })).messages.at(-1).text;
   },
 
   async openai() {

@@ -187,7 +187,7 @@ def approve_all_that_is_certain(run):
 
 
 @pytest.mark.parametrize("pattern", PATTERNS)
-def test_a_log_cut_at_any_entry_resumes_and_no_unsafe_tool_runs_twice(pattern):
+def test_a_log_cut_at_any_entry_resumes_and_no_unsafe_tool_runs_twice(pattern, monkeypatch):
     desk = Desk()
     whole = approve_all_that_is_certain(
         Run(pattern, "task", tools_for(pattern, desk), Scripted(does_everything))
@@ -197,6 +197,7 @@ def test_a_log_cut_at_any_entry_resumes_and_no_unsafe_tool_runs_twice(pattern):
     saved, endings = whole.to_saved(), set()
 
     for cut in range(len(saved.entries) + 1):
+        monkeypatch.setenv("AGENTKIT_HOME", f"home-{cut}")  # each cut is the only crash
         entries = saved.entries[:cut]
         Path("cut.json").write_text(replace(saved, entries=entries).to_text(), "utf-8")
         desk = Desk()

@@ -112,8 +112,9 @@ def test_two_workers(stack, worker, postgres_url, monkeypatch):
     ]
 
 
-def test_events_arrive_one_by_one_through_nginx_as_the_manual_sets_it_up(stack, worker, endpoint):
-    nginx, direct, port = program("nginx"), worker(), free_port()
+def behind_nginx(stack, direct):
+    """Start nginx as the manual sets it up, and return its address."""
+    nginx, port = program("nginx"), free_port()
     site = re.search(r"```nginx\n(.*?)```", DOCS.read_text("utf-8"), re.DOTALL)[1]
     site = site.replace("listen 8080", f"listen 127.0.0.1:{port}")
     site = re.sub(r"127\.0\.0\.1:800[12];", f"127.0.0.1:{direct.base_url.port};", site)
@@ -125,7 +126,19 @@ def test_events_arrive_one_by_one_through_nginx_as_the_manual_sets_it_up(stack, 
     stack.enter_context(
         listening([nginx, "-p", Path.cwd(), "-c", "nginx.conf", "-e", "stderr"], port)
     )
-    http, has_heard = stack.enter_context(connect(f"http://127.0.0.1:{port}")), threading.Event()
+    return f"http://127.0.0.1:{port}"
+
+
+def test_a_worker_with_no_token_answers_nobody_through_nginx(stack, worker):
+    with connect(behind_nginx(stack, worker())) as http:
+        response = http.get("/sessions")
+    assert response.status_code == 403 and "AGENTKIT_TOKEN" in response.text
+
+
+def test_events_arrive_one_by_one_through_nginx(stack, worker, endpoint, monkeypatch):
+    monkeypatch.setenv("AGENTKIT_TOKEN", "class-token-0123")
+    url, headers = behind_nginx(stack, worker()), {"Authorization": "Bearer class-token-0123"}
+    http, has_heard = stack.enter_context(connect(url, headers=headers)), threading.Event()
     endpoint.replies = [lambda _: "in time" if has_heard.wait(30) else "too late"]
     session = new_session(http)
     with http.stream("GET", f"{session}/stream") as response:
