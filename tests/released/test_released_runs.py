@@ -1,6 +1,7 @@
-"""Runs, flows and sessions that were stored by a release. The files are never changed."""
+"""Files of each kind that were stored by a release. They are never changed."""
 
 import json
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -9,8 +10,11 @@ import pytest
 
 from agentkit import Run
 from agentkit.flows import Flow
-from agentkit.models import Scripted
+from agentkit.models import Recorded, Scripted
 from agentkit.sessions import Store
+from agentkit.tools import plugin_tools
+from tests.page.conftest import Tab
+from tests.page.test_taking_part import restart, results  # noqa: F401
 
 HERE = Path(__file__).parent
 
@@ -51,13 +55,48 @@ def test_a_flow_still_runs(name, script, answer):
     assert Run(flow, model=Scripted(script)).finish().answer == answer
 
 
-def test_a_session_database_opens_whole_and_its_waiting_turn_can_be_decided():
+def store_from(folder):
     with closing(sqlite3.connect("old.db")) as database:
-        database.executescript((HERE / "sessions-1/sqlite.sql").read_text("utf-8"))
-    (session,) = Store("old.db").latest()
+        database.executescript((HERE / folder / "sqlite.sql").read_text("utf-8"))
+    return Store("old.db")
+
+
+def test_a_session_database_opens_whole_and_its_waiting_turn_can_be_decided():
+    (session,) = store_from("sessions-1").latest()
     nodes = session.nodes
     assert (session.title, [node.depth for node in nodes]) == ("库存 ✅", [0, 1, 2, 3, 2, 3])
     assert "teapot" in session.tool_calls(nodes[1])[0]["result"]
     assert len(session.events()) == 12
     done = session.approve(nodes[5], session.tool_calls(nodes[5])[0]["id"], model=Scripted(["OK"]))
     assert (done.content, session.run(done).state) == ("OK", {"refunded": {"7": 40}})
+
+
+def test_a_database_with_memories_opens_whole():
+    store = store_from("sessions-2")
+    assert store.memory("mia").texts() == ["Mia lives in Leeds.", "家里养了一只猫，名叫汤圆。"]
+    (session,) = store.latest()
+    node = session.nodes[-1]
+    done = session.approve(node, session.tool_calls(node)[0]["id"], model=Scripted(["OK"]))
+    assert session.run(done).state == {"refunded": {"7": 40}}
+
+
+def test_a_plugin_still_loads(monkeypatch):
+    monkeypatch.setenv("AGENTKIT_PLUGINS", str(HERE / "plugin-1"))
+    monkeypatch.setenv("SHOP_KEY", "shop-0123456789")
+    stock, order, with_tax = plugin_tools(["shop.*"])
+    assert (stock.needs_approval, order.needs_approval) == (False, True)
+    assert str(with_tax(price=8)) == "10.0"
+
+
+def test_a_recordings_file_still_plays():
+    model = Recorded(HERE / "recordings-1/recordings.json")
+    assert Run("no_tools", "What is 17 * 3?", [], model).finish().answer == "It is 51."
+
+
+def test_a_class_goes_on_with_its_votes(restart):  # noqa: F811
+    restart.file.parent.mkdir()
+    shutil.copyfile(HERE / "class-1/class.json", restart.file)
+    teacher = Tab(restart().split()[-1])
+    teacher.sees("2. Action")
+    rows = [(row["name"], row["vote"], row["matches"]) for row in results(teacher)]
+    assert rows == [("Mia", "Action", "1"), ("李明", "Answer", "0")]
