@@ -99,6 +99,8 @@ TABLES = {
     "a.xlsx": xlsx,
     "ruled.pdf": lambda rows: pdf_table(rows, is_ruled=True),
     "aligned.pdf": lambda rows: pdf_table(rows, is_ruled=False),
+    "a.csv": lambda rows: "\n".join(",".join(row) for row in rows),
+    "quoted.csv": lambda rows: "sep=;\n" + "\n".join('"' + '";"'.join(row) + '"' for row in rows),
     "a.txt": lambda rows: "\n".join("\t".join(row) for row in rows),
 }
 
@@ -108,9 +110,10 @@ def test_an_empty_cell_keeps_its_place(name):
     assert text_of(name, TABLES[name](TIMETABLE)) == AS_TEXT
 
 
-@pytest.mark.parametrize("name", ["a.docx", "a.html", "a.xlsx"])
+@pytest.mark.parametrize("name", ["a.docx", "a.html", "a.xlsx", "a.csv"])
 def test_a_row_far_down_a_table_is_found_with_its_header(name):
-    rows = [["Room", "Seats"], *([f"room{number}", str(number * 2)] for number in range(300))]
+    rows = [["Our building", ""], ["Room", "Seats"]]
+    rows += [[f"room{number}", str(number * 2)] for number in range(300)]
     found = local_search(write(name, TABLES[name](rows)))("room250")
     assert "| Room | Seats |" in found and "| room250 | 500 |" in found
 
@@ -137,6 +140,7 @@ RICH_POWER = CellRichText("2", TextBlock(InlineFont(vertAlign="superscript"), "1
             "style.docx",
             docx(paragraph(run("2"), run("10", '<w:rStyle w:val="Power"/>')), POWER_STYLE),
         ),
+        ("moved.docx", docx(paragraph(run("2"), run("10", '<w:position w:val="8"/>')))),
         ("a.html", "2<sup>10</sup>"),
         ("style.html", "<style>.p{vertical-align: super}</style>2<span class=p>10</span>"),
         ("a.xlsx", xlsx([[RICH_POWER]])),

@@ -26,8 +26,8 @@ def table_text(rows: Sequence[Sequence[str]]) -> str:
     if width == 1:  # it is only a box around some text
         return "\n".join(["", *(row[0] for row in cells), ""])
     lines = []
-    # A row with one text all the way across is a title, and must not pass for the header.
-    while len(cells) > 1 and len(cells[0]) == width and len(set(cells[0])) == 1:
+    # A row with nothing but its first cell's text is a title, and must not pass for the header.
+    while len(cells) > 1 and set(cells[0]) <= {cells[0][0], ""}:
         lines.append(cells.pop(0)[0])
     lines += [f"| {' | '.join([*row, *[''] * (width - len(row))])} |" for row in cells]
     return "\n".join(["", "", *lines, "", ""])

@@ -1,5 +1,7 @@
 """Read the files that are text already: plain text, Markdown, CSV, notebooks and JSON."""
 
+import csv
+import io
 import json
 import re
 from pathlib import Path
@@ -35,9 +37,13 @@ def read_plain(path: Path) -> Reading:
 
 
 def read_csv(path: Path) -> Reading:
-    """Keep each line as a row. Its own separators already show which cells are empty."""
-    lines = read_text(path, MAX_TEXT_BYTES).replace("\t", " | ").split("\n")
-    return Reading([Document(path.stem, "\n".join(f"| {line} |" for line in lines if line))])
+    """Read a table. Its separator is the one that stands on the most lines."""
+    text = re.sub(r"\Asep=.\n", "", read_text(path, MAX_TEXT_BYTES))  # a hint for Excel
+    lines = text.split("\n", 100)[:100]
+    separator = max("\t;,", key=lambda sign: sum(sign in line for line in lines))
+    with naming_damage(path):
+        rows = list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
+    return Reading([Document(path.stem, table_text(rows))])
 
 
 def read_notebook(path: Path) -> Reading:

@@ -25,6 +25,7 @@ _NOT_READ = {
     "{*}altChunk": "an embedded document",
     "{*}commentReference": "comments",
 }
+_SCRIPT = re.compile(r"[^\s\u2e80-\uffff]{1,10}")
 _SYMBOL_FONTS = ("Symbol", "Webdings", "Wingdings", "Wingdings 2", "Wingdings 3")
 
 
@@ -91,7 +92,7 @@ def _apply_formatting(part: Any, styles: Styles) -> Iterator[str]:
             run.getparent().remove(run)
             continue
         _spell_out_symbols(run, _attribute(properties.get("rFonts"), "ascii"))
-        heights[run] = _attribute(properties.get("vertAlign"))
+        heights[run] = _height(run, properties)
     for paragraph in part.iter("{*}p"):
         # Word may split one superscript into several runs.
         runs = [run for run in paragraph.iter("{*}r") if run.find("{*}t") is not None]
@@ -106,6 +107,19 @@ def _apply_formatting(part: Any, styles: Styles) -> Iterator[str]:
             yield what
     if any(UNKNOWN_CHARACTER in text for text in part.itertext("{*}t")):
         yield "symbols of an unknown font"
+
+
+def _height(run: Any, properties: dict[str, Any]) -> str:
+    """Say whether a run is a superscript or a subscript, by its style or by being moved."""
+    if (height := _attribute(properties.get("vertAlign"))) in ("superscript", "subscript"):
+        return height
+    position = _attribute(properties.get("position"))
+    # Whole phrases are also moved, to line them up with a picture or an equation.
+    is_short = _SCRIPT.fullmatch("".join(run.itertext("{*}t")))
+    follows_text = "".join(each.findtext("{*}t", "") for each in run.itersiblings(preceding=True))
+    if is_short and follows_text and re.search("[1-9]", position):
+        return "subscript" if position.startswith("-") else "superscript"
+    return ""
 
 
 def _is_hidden(run: Any, properties: dict[str, Any]) -> bool:
