@@ -95,6 +95,9 @@ def pdf_table(rows, is_ruled):
 
 TABLES = {
     "a.docx": word_table,
+    "tabs.docx": lambda rows: docx(
+        "".join(paragraph("<w:r><w:tab/></w:r>".join(map(run, row))) for row in rows)
+    ),
     "a.html": html_table,
     "a.xlsx": xlsx,
     "ruled.pdf": lambda rows: pdf_table(rows, is_ruled=True),
@@ -169,6 +172,8 @@ HIDDEN = {
     "white.docx": docx(paragraph(run("Shown"), run(" walrus", '<w:color w:val="FFFFFF"/>'))),
     "a.html": "Shown <p hidden>walrus</p>",
     "style.html": "<style>.x{display: none}</style>Shown <p class=x>walrus</p>",
+    "white.html": "Shown <p style='color: #fff'>walrus</p>",
+    "aside.html": "Shown <p style='position: absolute; left: -9999px'>walrus</p>",
     "a.xlsx": xlsx([["Shown"], ["walrus"]], hide_the_second_row),
     "white.pdf": drawn_pdf(at(50, 700, "Shown") + "1 g " + at(50, 600, "walrus")),
 }
@@ -178,6 +183,29 @@ HIDDEN = {
 def test_hidden_text_is_left_out_and_named(name, caplog):
     assert text_of(name, HIDDEN[name]) == "Shown"
     assert f"{name}: hidden" in caplog.text
+
+
+def test_white_text_on_a_dark_background_is_read():
+    page = "<div style='background: navy'><p style='color: white'>Shown</p></div>"
+    assert text_of("a.html", page) == "Shown"
+
+
+def test_a_word_under_its_pinyin_is_read_whole(caplog):
+    ruby = f"<w:ruby><w:rt>{run('mén')}</w:rt><w:rubyBase>{run('门')}</w:rubyBase></w:ruby>"
+    in_word = text_of("a.docx", docx(paragraph(f"<w:r>{ruby}</w:r>", run("票"))))
+    assert in_word == text_of("a.html", "<ruby>门<rt>mén</rt></ruby>票") == "门票"
+    assert caplog.text.count("pronunciation guides") == 2
+
+
+def test_a_hyphen_that_does_not_break_is_kept():
+    rooms = "<w:r><w:t>10</w:t><w:noBreakHyphen/><w:t>12</w:t></w:r>"
+    assert text_of("a.docx", docx(paragraph(rooms))) == "10-12"
+
+
+def test_text_that_the_converter_drops_is_named(caplog):
+    unknown = f"<w:r><w:unknown>{run('walrus')}</w:unknown></w:r>"
+    assert text_of("a.docx", docx(paragraph(run("Shown"), unknown))) == "Shown"
+    assert "a.docx: some text in an unusual layout" in caplog.text
 
 
 def test_a_tracked_change_counts_as_accepted():

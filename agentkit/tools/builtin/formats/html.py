@@ -1,5 +1,6 @@
 """Read a web page. markdownify writes the text, once the page's styles have been applied."""
 
+import re
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
@@ -25,7 +26,11 @@ _TAG_FOR_STYLE = {
     ("vertical-align", "sub"): "sub",
     ("text-decoration", "line-through"): "del",
 }
-_PROPERTIES = {"display", *(name for name, _ in [*_HIDING, *_TAG_FOR_STYLE])}
+_BACKGROUNDS = ("background", "background-color", "background-image")
+_OFFSETS = ("left", "top", "margin-left", "text-indent")
+_PROPERTIES = {"display", "color", *_BACKGROUNDS, *_OFFSETS}
+_PROPERTIES |= {name for name, _ in [*_HIDING, *_TAG_FOR_STYLE]}
+_WHITE = re.compile(r"white|#fff|#ffffff|rgb\(255, ?255, ?255\)")
 _MATHML = {
     "mfrac": r"\frac{{{}}}{{{}}}",
     "mroot": r"\sqrt[{1}]{{{0}}}",
@@ -47,6 +52,11 @@ def read_html(path: Path) -> Reading:
             if element.get("alt") != "":  # an empty description marks a decoration
                 left_out = [*dict.fromkeys([*left_out, "pictures or embedded objects"])]
                 element.replace_with(picture(str(element.get("alt", ""))))
+        for element in page.select("rt, rp"):  # such as pinyin, which would split its word
+            left_out = [*dict.fromkeys([*left_out, "pronunciation guides"])]
+            element.extract()
+        for element in page.select("summary, option, button, legend, figcaption"):
+            element.insert_after(" ")  # or its last word would join the next
         for element in page.select("math"):
             element.replace_with(f"${element.get('alttext') or _latex(element)}$")
         for element in reversed(page.select("sup, sub")):
@@ -59,9 +69,11 @@ def read_html(path: Path) -> Reading:
 def _apply_styles(page: Any) -> bool:
     """Remove what the page hides, and say whether any of it was text."""
     has_hidden_text = False
-    for element, style in _styles(page):
+    styles = _styles(page)
+    has_no_colours = _is_all_white(page, [style for _, style in styles])
+    for element, style in styles:
         is_gone = style.get("display", "none" if element.has_attr("hidden") else "") == "none"
-        if is_gone or (style.items() & _HIDING and not _shows_its_children(element, style)):
+        if is_gone or _cannot_be_seen(element, style, has_no_colours):
             # Pages that stay hidden until their script has run are meant to be read.
             if element.name not in ("html", "body"):
                 has_hidden_text = has_hidden_text or bool(element.text.strip())
@@ -74,10 +86,21 @@ def _apply_styles(page: Any) -> bool:
     return has_hidden_text
 
 
-def _shows_its_children(element: Any, style: dict[str, str]) -> bool:
-    """Say whether a font size of 0 only closes the gaps between the element's children."""
+def _cannot_be_seen(element: Any, style: dict[str, str], is_on_white: bool) -> bool:
+    if any(re.match(r"-\d{4}", style.get(name, "")) for name in _OFFSETS):  # off the screen
+        return True
+    hiding = dict(style.items() & _HIDING)
+    is_white = is_on_white and _WHITE.fullmatch(style.get("color", ""))
+    # Children may set a size or a colour of their own, so those hide only an element's own text.
     has_own_text = "".join(element.find_all(string=True, recursive=False)).strip()
-    return "font-size" in dict(style.items() & _HIDING) and not has_own_text
+    return bool(hiding.keys() - {"font-size"} or (has_own_text and (hiding or is_white)))
+
+
+def _is_all_white(page: Any, styles: list[dict[str, str]]) -> bool:
+    """Say whether nothing on the page, or in another file, could give text a dark background."""
+    backgrounds = [style[name] for style in styles for name in _BACKGROUNDS if name in style]
+    has_other_colours = page.select_one("link[rel=stylesheet], [bgcolor], [background]")
+    return not has_other_colours and all(map(_WHITE.fullmatch, backgrounds))
 
 
 def _styles(page: Any) -> list[tuple[Any, dict[str, str]]]:

@@ -1,6 +1,7 @@
 """Read a Word file. anydoc knows its lists, tables, notes and equations."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -21,13 +22,26 @@ _ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 def read_word(path: Path) -> Reading:
     import anydoc
 
-    from agentkit.tools.builtin.formats.word_formatting import with_formatting_applied
+    from agentkit.tools.builtin.formats.word_formatting import loses_text, with_formatting_applied
 
     with naming_damage(path):
         content, left_out = with_formatting_applied(officefiles.open_archive(path))
         document = anydoc.to_document(content, "docx")
     notes = [f"[^{note.id}]: {_text_of(note.blocks)}" for note in document.notes]
-    return Reading([Document(path.stem, "\n".join([_text_of(document.blocks), *notes]))], left_out)
+    text = "\n".join([*_with_tabbed_tables(_text_of(document.blocks)), *notes])
+    if loses_text(content, text):
+        left_out.append("some text in an unusual layout")
+    return Reading([Document(path.stem, text)], left_out)
+
+
+def _with_tabbed_tables(text: str) -> Iterator[str]:
+    """Write lines that have the same number of tabs as a table. One tab is usually a list's."""
+    for tabs, group in groupby(text.split("\n"), lambda line: line.count("\t")):
+        lines = list(group)
+        if tabs > 1 and len(lines) > 1:
+            yield table_text([line.split("\t") for line in lines])
+        else:
+            yield from lines
 
 
 def _text_of(blocks: Iterable[Any]) -> str:

@@ -6,6 +6,7 @@ Converters drop the formatting of a run, so they read 2¹⁰ as 210 and show hid
 import io
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
@@ -26,6 +27,7 @@ _NOT_READ = {
     "{*}commentReference": "comments",
 }
 _SCRIPT = re.compile(r"[^\s\u2e80-\uffff]{1,10}")
+_SPECIAL_CHARACTERS = {"noBreakHyphen": "-", "tab": "\t", "ptab": "\t"}
 _SYMBOL_FONTS = ("Symbol", "Webdings", "Wingdings", "Wingdings 2", "Wingdings 3")
 
 
@@ -49,6 +51,15 @@ def with_formatting_applied(content: io.BytesIO) -> tuple[bytes, list[str]]:
                 is_media = name.startswith("word/media/")
                 target.writestr(name, b"" if is_media else archive.read(name))
     return copy.getvalue(), list(dict.fromkeys(left_out))
+
+
+def loses_text(content: bytes, converted: str) -> bool:
+    """Say whether the file's body has letters or digits that the converted text lacks."""
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    body = _parsed(archive, next(filter(_BODY.fullmatch, archive.namelist())))
+    etree.strip_elements(body, "{*}Fallback", "{*}moveFrom", "{*}del", "{*}oMath", with_tail=False)
+    missing = Counter("".join(body.itertext("{*}t"))) - Counter(converted)
+    return any(character.isalnum() for character in missing)
 
 
 class Styles:
@@ -83,6 +94,12 @@ class Styles:
 
 def _apply_formatting(part: Any, styles: Styles) -> Iterator[str]:
     """Rewrite the runs of one part of the file, and name what cannot be read in it."""
+    for ruby in list(part.iter("{*}ruby")):  # such as pinyin, which would split the word below it
+        yield "pronunciation guides"
+        run = ruby.getparent()
+        for base in reversed(ruby.findall("{*}rubyBase/{*}r")):
+            run.addnext(base)
+        run.remove(ruby)
     heights = {}
     for run in list(part.iter("{*}r")):
         properties = styles.of(run)
@@ -140,9 +157,12 @@ def _spell_out_symbols(run: Any, font: str) -> None:
     if font in _SYMBOL_FONTS:
         for text in run.findall("{*}t"):
             text.text = "".join(symbol(font, ord(character)) for character in text.text or "")
-    for each in run.findall("{*}sym"):
-        character = symbol(_attribute(each, "font"), int(_attribute(each, "char"), 16))
+    for each in list(run.iterchildren("{*}sym", "{*}noBreakHyphen", "{*}tab", "{*}ptab")):
+        character = _SPECIAL_CHARACTERS.get(etree.QName(each).localname) or symbol(
+            _attribute(each, "font"), int(_attribute(each, "char"), 16)
+        )
         each.clear()
+        each.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
         each.tag, each.text = etree.QName(etree.QName(run).namespace, "t"), character
 
 
