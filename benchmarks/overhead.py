@@ -2,7 +2,6 @@
 
 import json
 import os
-from typing import Any
 import statistics
 import subprocess
 import sys
@@ -12,6 +11,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from loops import TASK, add
 from tabulate import tabulate
