@@ -5,6 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from agentkit import Run
 from agentkit.run.examples import EXAMPLES, catalogue, examples_of
 from tests.browser.moves import ask, cards, choose, drawer, pick, press
 from tests.endpoint import Endpoint, Raw, call, calls, delta, refusal, sse
@@ -100,7 +101,8 @@ def test_on_a_miss_you_can_be_the_model_and_text_stays_text(serve, visit):
         expect(
             page.get_by_label("Your reply, as the model").and_(page.locator(":visible"))
         ).to_have_count(0 if kind == "answer" else 1)
-    assert not Path("home").exists()
+    (saved,) = Path("home").glob("runs/*.json")
+    assert Run.load(saved).task == AWKWARD
 
 
 def test_a_live_reply_streams_while_another_visitor_goes_on(serve, visit, endpoint):

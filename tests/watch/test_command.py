@@ -135,7 +135,11 @@ def test_a_closed_terminal_keeps_the_run_and_ends_the_program(endpoint, name):
     endpoint.replies = [calls(call("pay", '{"amount": 5}'))]
     endpoint.always = lambda body: endpoint.closing.wait(60) and "Too late."
     command = [*COMMAND, "watch", "--json", "--save", "a.json", "--", *AGENT]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as ours:
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # even under nohup
+    ) as ours:
         try:
             eventually(lambda: len(endpoint.bodies) == 2)
             ours.send_signal(getattr(signal, name))
