@@ -1,5 +1,7 @@
 """Questions with no recording, put to the real local model. It is never downloaded here."""
 
+import json
+
 import pytest
 from openai import OpenAI
 
@@ -52,8 +54,9 @@ def test_a_question_in_chinese():
 
 
 def test_a_tool_that_is_named_in_tool_choice_is_the_one_called():
+    schema = {"type": "object", "properties": {"name": {"type": "string"}}, "required": ["name"]}
     tools = [
-        {"type": "function", "function": {"name": name, "parameters": {"type": "object"}}}
+        {"type": "function", "function": {"name": name, "parameters": schema}}
         for name in ("greet", "lock_door")
     ]
     choice = {"type": "function", "function": {"name": "lock_door"}}
@@ -61,7 +64,9 @@ def test_a_tool_that_is_named_in_tool_choice_is_the_one_called():
         reply = OpenAI().chat.completions.create(
             model="m", messages=[user("Greet me.")], tools=tools, tool_choice=choice
         )
-    assert {call.function.name for call in reply.choices[0].message.tool_calls} == {"lock_door"}
+    (call,) = reply.choices[0].message.tool_calls
+    assert call.id and call.function.name == "lock_door"
+    assert json.loads(call.function.arguments).keys() == {"name"}
 
 
 def test_a_tuple_in_a_schema_of_an_older_draft():

@@ -6,17 +6,14 @@ from dataclasses import replace
 from agentkit.core import Ask, Json, ModelError, Reply
 from agentkit.core.model import OnToken
 from agentkit.host.settings import Settings
+from agentkit.models.local.forced_call import as_forced_call, asking_for_arguments
 from agentkit.models.local.grammar import step_grammar
 from agentkit.models.local.server import serve
 from agentkit.models.local.template import template_for
 from agentkit.models.local.weights import Weights, usual_model
 from agentkit.models.remote.connection import Connection, Unreachable
 from agentkit.models.remote.failures import Refusal
-from agentkit.models.remote.request import (
-    request_body,
-    with_only_the_forced_tool,
-    with_own_names,
-)
+from agentkit.models.remote.request import request_body, with_own_names
 from agentkit.storage.replies import digest
 
 MAX_TOKENS = 600
@@ -53,7 +50,7 @@ class Local:
             )
             raise ModelError(f"{advice} {warning}".strip(), "needs_download")
         body = self.body_for(request)
-        reply = with_own_names(self._complete(body, on_token), request)
+        reply = as_forced_call(with_own_names(self._complete(body, on_token), request), request)
         self._has_warned |= bool(warning)
         return replace(reply, model=self.weights.label, sent=body, warning=warning)
 
@@ -75,7 +72,7 @@ class Local:
             options["parallel_tool_calls"] = True
         elif request.actions is not None and not request.schema:
             options["grammar"] = step_grammar(request.actions)
-        return request_body(with_only_the_forced_tool(request), "local", options, set())
+        return request_body(asking_for_arguments(request), "local", options, set())
 
     def _complete(self, body: Json, on_token: OnToken) -> Reply:
         endpoint = serve(self.weights.path or self.weights.fetch(), self._home)
