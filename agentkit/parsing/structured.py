@@ -19,7 +19,10 @@ def schema_error(text: str, schema: Json, cut_off: bool = False) -> str:
     """Say how the JSON in a reply breaks the schema, just as the model wrote it."""
     try:
         validator = _validator(schema)
-        value, _ = parse_structured(text, {}, cut_off) if _is_a_container(schema) else _bare(text)
+        if _is_a_container(schema):
+            value, _ = parse_structured(text, {}, cut_off)
+        else:
+            value = value_in(text.strip())
         _validate(value, validator)
     except (Unreadable, PatternError) as problem:
         return str(problem)
@@ -30,8 +33,7 @@ def parse_structured(text: str, schema: Json, cut_off: bool = False) -> tuple[An
     """Return the value that fits the schema and the repairs made, or raise Unreadable."""
     text = rest = split_reasoning(text)[1].strip()
     if schema and not _is_a_container(schema):
-        value, repairs = _bare(text)
-        return _checked(value, schema, repairs)
+        return _checked(value_in(text), schema, [])
     problems: list[Unreadable] = []
     found: list[tuple[Any, list[str]]] = []
     while len(problems) + len(found) < MOST_CANDIDATES and (opening := _OPENING.search(rest)):
@@ -60,13 +62,9 @@ def parse_structured(text: str, schema: Json, cut_off: bool = False) -> tuple[An
 
 
 def _is_a_container(schema: Json) -> bool:
+    """Say whether the reply should be an object or an array, and not one plain value."""
     is_a_choice = "enum" in schema and "type" not in schema
     return not is_a_choice and schema.get("type") not in ("string", "number", "integer", "boolean")
-
-
-def _bare(text: str) -> tuple[Any, list[str]]:
-    """Read a reply that should be one number, string or boolean."""
-    return value_in(text.strip()), []
 
 
 def _checked(value: Any, schema: Json, repairs: list[str]) -> tuple[Any, list[str]]:

@@ -11,7 +11,7 @@ from agentkit.run.authorship import with_true_author
 from agentkit.storage.notes import fitted
 from agentkit.storage.replies import digest
 
-# Whatever it would cost something to get again, and whatever a person may be waiting for.
+# These entries are saved at once: they are costly to get again, or a person waits for them.
 SAVED_AT_ONCE = ("reply", "decision", "started", "observation", "approval", "prompt", "answer")
 
 

@@ -1,4 +1,4 @@
-"""The files in which one run is saved. No other run's work is ever lost by writing them."""
+"""Save a run to its files, without overwriting the work of any other run."""
 
 import secrets
 import time
@@ -31,7 +31,7 @@ class RunFiles:
             self._versions[path.resolve()] = write_keeping_earlier(path, run.to_text(), own_version)
 
     def keep(self, run: SavedRun, path: Path) -> None:
-        """Write the run as the file's one writer: refuse if another has written to it since."""
+        """Write the run, or raise NotSaved if another copy of it has changed the file."""
         from filelock import FileLock
 
         lock = Settings().home / "locks" / digest(str(path.resolve()))

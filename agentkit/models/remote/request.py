@@ -34,12 +34,17 @@ def forced_tool(request: Ask) -> str:
     return ""
 
 
+def forced_tool_spec(request: Ask) -> Json | None:
+    """Return the description of the demanded tool, if the request also offers that tool."""
+    return next((tool for tool in request.tools if tool["name"] == forced_tool(request)), None)
+
+
 def with_only_the_forced_tool(request: Ask) -> Ask:
     """Rewrite a named `tool_choice` for a server that knows only "required"."""
-    if not (tools := [tool for tool in request.tools if tool["name"] == forced_tool(request)]):
+    if not (tool := forced_tool_spec(request)):
         return request
     options = (request.options or {}) | {"tool_choice": "required"}
-    return replace(request, tools=tools, options=options)
+    return replace(request, tools=[tool], options=options)
 
 
 def request_body(request: Ask, model: str, options: Json, quirks: Set[str]) -> Json:

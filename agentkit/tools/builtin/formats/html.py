@@ -50,10 +50,10 @@ def read_html(path: Path) -> Reading:
             element.extract()
         for element in page.select(NOT_TEXT):
             if element.get("alt") != "":  # an empty description marks a decoration
-                left_out = [*dict.fromkeys([*left_out, "pictures or embedded objects"])]
+                left_out.append("pictures or embedded objects")
                 element.replace_with(picture(str(element.get("alt", ""))))
         for element in page.select("rt, rp"):  # such as pinyin, which would split its word
-            left_out = [*dict.fromkeys([*left_out, "pronunciation guides"])]
+            left_out.append("pronunciation guides")
             element.extract()
         for element in page.select("summary, option, button, legend, figcaption"):
             element.insert_after(" ")  # or its last word would join the next
@@ -63,17 +63,18 @@ def read_html(path: Path) -> Reading:
             element.replace_with((raised if element.name == "sup" else lowered)(element.text))
         for element in page.select("input[type=checkbox], input[type=radio]"):
             element.replace_with("☑" if element.has_attr("checked") else "☐")
-        return Reading([Document(path.stem, _converter().convert_soup(page))], left_out)
+        text = _converter().convert_soup(page)
+    return Reading([Document(path.stem, text)], list(dict.fromkeys(left_out)))
 
 
 def _apply_styles(page: Any) -> bool:
     """Remove what the page hides, and say whether any of it was text."""
     has_hidden_text = False
     styles = _styles(page)
-    has_no_colours = _is_all_white(page, [style for _, style in styles])
+    is_on_white = _is_all_white(page, [style for _, style in styles])
     for element, style in styles:
         is_gone = style.get("display", "none" if element.has_attr("hidden") else "") == "none"
-        if is_gone or _cannot_be_seen(element, style, has_no_colours):
+        if is_gone or _cannot_be_seen(element, style, is_on_white):
             # Pages that stay hidden until their script has run are meant to be read.
             if element.name not in ("html", "body"):
                 has_hidden_text = has_hidden_text or bool(element.text.strip())
@@ -97,7 +98,7 @@ def _cannot_be_seen(element: Any, style: dict[str, str], is_on_white: bool) -> b
 
 
 def _is_all_white(page: Any, styles: list[dict[str, str]]) -> bool:
-    """Say whether nothing on the page, or in another file, could give text a dark background."""
+    """Say whether every background is white. With an outside style sheet, that is unknown."""
     backgrounds = [style[name] for style in styles for name in _BACKGROUNDS if name in style]
     has_other_colours = page.select_one("link[rel=stylesheet], [bgcolor], [background]")
     return not has_other_colours and all(map(_WHITE.fullmatch, backgrounds))

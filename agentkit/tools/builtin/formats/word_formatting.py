@@ -131,10 +131,12 @@ def _height(run: Any, properties: dict[str, Any]) -> str:
     if (height := _attribute(properties.get("vertAlign"))) in ("superscript", "subscript"):
         return height
     position = _attribute(properties.get("position"))
+    if not re.search("[1-9]", position):
+        return ""
     # Whole phrases are also moved, to line them up with a picture or an equation.
     is_short = _SCRIPT.fullmatch("".join(run.itertext("{*}t")))
     follows_text = "".join(each.findtext("{*}t", "") for each in run.itersiblings(preceding=True))
-    if is_short and follows_text and re.search("[1-9]", position):
+    if is_short and follows_text:
         return "subscript" if position.startswith("-") else "superscript"
     return ""
 
