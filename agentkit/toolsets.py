@@ -6,8 +6,8 @@ from pathlib import Path
 
 from agentkit import tools
 from agentkit.core import Tool
-from agentkit.host.settings import Settings
 from agentkit.patterns.about import about_of
+from agentkit.settings import Settings
 from agentkit.tools.builtin import inbox, library, payments, project, shop
 from agentkit.tools.builtin.coding import script
 from agentkit.tools.plugins import Loader

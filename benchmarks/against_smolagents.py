@@ -10,10 +10,10 @@ from mixed import MAX_STEPS, evaluate_mixed, is_right, tools_for
 from mixed_questions import QUESTIONS, Question
 
 from agentkit.core import Json
-from agentkit.host.settings import Settings
 from agentkit.models import Local
 from agentkit.models.local.model import MAX_TOKENS
 from agentkit.models.local.server import serve
+from agentkit.settings import Settings
 from agentkit.storage.replies import digest
 
 CHOSEN = QUESTIONS[::3]

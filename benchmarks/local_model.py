@@ -11,7 +11,7 @@ from mixed import evaluate_mixed
 from mixed_questions import UNSEEN
 
 from agentkit.evals import compare, evaluate_self_correction, evaluate_triage, word_problems
-from agentkit.host.settings import Settings
+from agentkit.settings import Settings
 from agentkit.toolsets import lesson_tools, tools_named
 
 PAIR = ["no_tools", "react"]

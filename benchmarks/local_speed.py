@@ -6,10 +6,10 @@ import httpx2
 import psutil
 
 from agentkit import Ask, system, user
-from agentkit.host.settings import Settings
 from agentkit.models import Local
 from agentkit.models.local.server import serve, stop
 from agentkit.patterns.react import react_prompt
+from agentkit.settings import Settings
 from agentkit.toolsets import lesson_tools
 
 model, home, tools = Local(), Settings().home, lesson_tools()

@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-from agentkit.host.settings import Settings
 from agentkit.models.remote import client
 from agentkit.patterns import PATTERNS
+from agentkit.settings import Settings
 from tests.daemons import postgres, postgres_url  # noqa: F401
 from tests.endpoint import Endpoint
 

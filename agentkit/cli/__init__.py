@@ -10,10 +10,11 @@ from agentkit.cli.running import FAILED, WRONG_USAGE
 from agentkit.cli.tool_options import mcp_servers
 from agentkit.cli.tracing import check_tracing
 from agentkit.cli.usage import UsageError
+from agentkit.host.environment import temporary_environment
 from agentkit.host.keys import hide_keys
-from agentkit.host.settings import SettingsError, changed_settings
 from agentkit.host.textfiles import FileError
 from agentkit.models import Recorded
+from agentkit.settings import SettingsError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -23,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser().parse_args(argv)
     try:
         check_tracing(arguments)
-        with changed_settings(_recordings_named_in(arguments)), mcp_servers(arguments):
+        with temporary_environment(_recordings_named_in(arguments)), mcp_servers(arguments):
             return int(arguments.command(arguments))
     except (UsageError, FileError, SettingsError) as error:
         print(f"agentkit: {hide_keys(str(error))}", file=sys.stderr)

@@ -10,10 +10,10 @@ from agentkit.cli.join_check import join_problem
 from agentkit.core import Ask, Model, ModelError
 from agentkit.host.keys import hide_keys
 from agentkit.host.network import is_loopback, own_addresses
-from agentkit.host.settings import Settings
 from agentkit.models import Local, Remote, choose_model
 from agentkit.models.remote.failures import host_of
 from agentkit.run.examples import EXAMPLES
+from agentkit.settings import Settings
 from agentkit.tools import calculator
 from agentkit.views import graphs, terminal
 

@@ -9,7 +9,7 @@ from agentkit.cli.running import ANSWERED, FAILED, own_or_named
 from agentkit.cli.tool_options import chosen_tools
 from agentkit.cli.usage import UsageError, wrong_usage
 from agentkit.core import ModelError
-from agentkit.host.settings import Settings
+from agentkit.settings import Settings
 from agentkit.toolsets import DEFAULT_TOOLS
 from agentkit.views.terminal import printable
 

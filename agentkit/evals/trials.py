@@ -9,9 +9,9 @@ from typing import NamedTuple
 from agentkit.core import Json, Model, ModelError
 from agentkit.evals.cases import Case
 from agentkit.evals.store import Store, describe_model
-from agentkit.host.settings import Settings
 from agentkit.models import choose_model
 from agentkit.run import Run
+from agentkit.settings import Settings
 from agentkit.views import cards
 from agentkit.views.markup import verbatim
 

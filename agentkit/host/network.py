@@ -10,7 +10,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from agentkit.host.settings import changed_settings
+from agentkit.host.environment import temporary_environment
 
 if TYPE_CHECKING:
     import httpx2
@@ -56,7 +56,9 @@ def variables_that_bypass_the_proxy(*hosts: str) -> dict[str, str]:
 def bypass_proxy(url: str) -> AbstractContextManager[None]:
     """Keep a library's requests to this computer away from the proxy, for a while."""
     host = urlsplit(url).hostname or ""
-    return changed_settings(variables_that_bypass_the_proxy(host) if is_this_computer(url) else {})
+    return temporary_environment(
+        variables_that_bypass_the_proxy(host) if is_this_computer(url) else {}
+    )
 
 
 def advised_wait(headers: Mapping[str, str], body: str) -> float:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from agentkit.host.settings import Settings
 from agentkit.lessons.course import NOTEBOOKS
 from agentkit.lessons.notebook_files import CHECKS_FILE, solutions_folder
 from agentkit.marking.handed_in import Submission
+from agentkit.settings import Settings
 
 
 def classmates_work(source: Path, submissions: Sequence[Submission]) -> list[Path]:

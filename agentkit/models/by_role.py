@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from agentkit.core import Ask, Model, Reply
 from agentkit.core.model import OnToken
-from agentkit.host.settings import Settings
 from agentkit.models.choose import choose_model
+from agentkit.settings import Settings
 
 
 class ByRole:

@@ -2,11 +2,11 @@
 
 from agentkit.core import Ask, Model, ModelError, Reply
 from agentkit.core.model import OnToken
-from agentkit.host.settings import Settings, SettingsError
 from agentkit.models.local.model import Local
 from agentkit.models.person import Person
 from agentkit.models.recorded import Recorded
 from agentkit.models.remote.client import Remote
+from agentkit.settings import Settings, SettingsError
 
 MODEL_CHOICES = ("auto", "recorded", "local", "remote", "you")
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from agentkit.core import Ask, ModelError, Reply
 from agentkit.core.model import OnToken
-from agentkit.host.settings import Settings
 from agentkit.models.recorder import Recorder
 from agentkit.models.recordings import NotRecordings, Recordings
+from agentkit.settings import Settings
 
 __all__ = ["SHIPPED", "Recorded", "Recordings", "is_in_own_recordings", "own_recordings", "shipped"]
 

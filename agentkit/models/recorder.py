@@ -10,10 +10,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from agentkit.core import Ask, ModelError, Reply
-from agentkit.host.settings import Settings, changed_settings
+from agentkit.host.environment import temporary_environment
 from agentkit.models.local.model import Local
 from agentkit.models.recordings import Recordings
 from agentkit.models.remote.client import Remote
+from agentkit.settings import Settings
 from agentkit.storage.replies import digest
 
 # Scripts and notebooks run in processes of their own, and learn of the recorder from this.
@@ -33,7 +34,7 @@ class Recorder:
         with TemporaryDirectory() as notes:
             recorder = cls(str(file.resolve()), model_name, str(Path.cwd()), notes)
             about = {VARIABLE: json.dumps(asdict(recorder)), "AGENTKIT_MODEL": "recorded"}
-            with changed_settings(about):
+            with temporary_environment(about):
                 yield recorder
 
     @classmethod

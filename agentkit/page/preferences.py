@@ -7,7 +7,6 @@ from urllib.parse import urlsplit
 from agentkit.core import Json, Model, Tool
 from agentkit.flows import Flow
 from agentkit.host.language import say
-from agentkit.host.settings import Settings
 from agentkit.models import Local, Remote
 from agentkit.models.recorded import is_in_own_recordings
 from agentkit.page.drafts import Drafts
@@ -17,6 +16,7 @@ from agentkit.page.turns import Seat, class_model
 from agentkit.player.ways_on import Offer, live_offer, model_at
 from agentkit.run import Run
 from agentkit.run.examples import find_example
+from agentkit.settings import Settings
 from agentkit.tools.builtin.memory import memory_tools
 from agentkit.toolsets import builtin_name, pinned
 from agentkit.views.advice import NEEDS_A_MODEL

@@ -14,9 +14,9 @@ import gradio as gr
 from starlette.middleware import Middleware
 
 from agentkit.flows import Flow
+from agentkit.host.environment import temporary_environment
 from agentkit.host.listening import is_port_free, prepare_to_serve
 from agentkit.host.network import own_addresses, variables_that_bypass_the_proxy
-from agentkit.host.settings import Settings, changed_settings
 from agentkit.models.recorded import shipped
 from agentkit.page.class_file import UNREADABLE, ClassFile
 from agentkit.page.classroom import Classroom
@@ -32,6 +32,7 @@ from agentkit.page.visits import Visits
 from agentkit.patterns import Pattern
 from agentkit.run import Run
 from agentkit.run.recipe import Tools
+from agentkit.settings import Settings
 from agentkit.views.source import Code, Line, Pause
 
 HERE = Path(__file__).parent
@@ -147,7 +148,9 @@ def _serve(visits: Visits, port: int, address: str, hub: HubRoute | None) -> gr.
         for task in tasks:
             task.cancel()
 
-    with changed_settings({"GRADIO_DEBUG": "0"}):  # or it would block before we print the address
+    with temporary_environment(
+        {"GRADIO_DEBUG": "0"}
+    ):  # or it would block before we print the address
         blocks.launch(
             server_name=address,
             server_port=port,

@@ -8,8 +8,8 @@ from threading import Condition
 
 from agentkit.core import Ask, Model, ModelError, Reply
 from agentkit.core.model import OnToken
-from agentkit.host.settings import Settings
 from agentkit.models import Local, Remote
+from agentkit.settings import Settings
 
 USUAL_CAP = 40
 AT_ONCE_REMOTELY = 4  # the local model takes one call at a time

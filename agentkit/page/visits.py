@@ -7,7 +7,6 @@ from functools import partial
 from threading import Lock
 
 from agentkit.host.keys import forget_key
-from agentkit.host.settings import Settings
 from agentkit.page.classroom import Classroom
 from agentkit.page.memory import Memories, VisitorsMemory
 from agentkit.page.menu import Menu
@@ -15,6 +14,7 @@ from agentkit.page.turns import Seat
 from agentkit.page.visit import Visit
 from agentkit.player import Player
 from agentkit.run import Run
+from agentkit.settings import Settings
 
 AFTER_CLOSING_SECONDS = 300  # long enough for a reload on bad wifi
 SILENCE_FACTOR = 24  # a tab that has only gone quiet may be on a sleeping laptop

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from agentkit.core import Model
 from agentkit.host.language import say
 from agentkit.host.messages import translated
-from agentkit.host.settings import Endpoint, Settings
 from agentkit.models import Local
 from agentkit.models.local.progress import Progress
 from agentkit.models.remote.failures import host_of
 from agentkit.run import Run
+from agentkit.settings import Endpoint, Settings
 from agentkit.views.advice import NEEDS_A_MODEL
 
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from agentkit.core import Event
 from agentkit.core.log import Log
 from agentkit.host.keys import hide_keys
-from agentkit.host.settings import Settings
 from agentkit.run.authorship import with_true_author
+from agentkit.settings import Settings
 from agentkit.storage.notes import fitted
 from agentkit.storage.replies import digest
 

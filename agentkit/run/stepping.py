@@ -9,13 +9,13 @@ from typing import Self
 from agentkit.core import Event, Json, Model, ModelError
 from agentkit.core.events import Place
 from agentkit.core.runner import Runner
-from agentkit.host.settings import Settings
 from agentkit.host.watchdog import Stuck, watchdog
 from agentkit.models import Recorded, choose_model
 from agentkit.models.tidy import Tidied
 from agentkit.run.log import RunLog
 from agentkit.run.pauses import Pauses
 from agentkit.run.recipe import Recipe
+from agentkit.settings import Settings
 from agentkit.storage.run_files import NotSaved, RunFiles
 from agentkit.tools import Executor, Registry
 from agentkit.tools.state import with_changes

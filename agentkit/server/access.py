@@ -4,7 +4,7 @@ from hmac import compare_digest
 
 from agentkit.host.keys import SHORTEST_KEY
 from agentkit.host.network import is_loopback
-from agentkit.host.settings import Settings, SettingsError
+from agentkit.settings import Settings, SettingsError
 
 
 def token_for(host: str) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from agentkit.host.keys import remember_key
-from agentkit.host.settings import SettingsError
+from agentkit.settings import SettingsError
 
 CHANNEL = "agentkit:sessions"
 RETRY_SECONDS = 1.0

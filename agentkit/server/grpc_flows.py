@@ -14,10 +14,10 @@ import grpc_tools  # noqa: F401  (it compiles the .proto, so no generated code i
 from agentkit.core import Model, Tool
 from agentkit.flows import Flow
 from agentkit.host.datafiles import nearest
-from agentkit.host.settings import Settings
 from agentkit.models import choose_model
 from agentkit.run import Run
 from agentkit.server.access import is_authorised, token_for
+from agentkit.settings import Settings
 
 MOST_RUNS = 32
 Served = Mapping[str, tuple[Flow, Sequence[Tool]]]

@@ -11,7 +11,6 @@ from agentkit.core import Json, Model, Tool
 from agentkit.core.background import in_background
 from agentkit.flows import Flow
 from agentkit.flows.tools import tools_for
-from agentkit.host.settings import Settings
 from agentkit.models import Recorded, choose_model
 from agentkit.patterns.about import about_of
 from agentkit.run import Run
@@ -19,6 +18,7 @@ from agentkit.run.recipe import FLOW
 from agentkit.server.doorbell import Doorbell
 from agentkit.server.shared_tools import SharedTools
 from agentkit.sessions import Node, Session, Store, Turn, logs
+from agentkit.settings import Settings
 from agentkit.toolsets import variant_for_run
 
 MOST_RUNS = 200  # at once, in one worker

@@ -10,8 +10,8 @@ from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url, text
 
 from agentkit.host.keys import hide_keys, remember_key
-from agentkit.host.settings import Settings
 from agentkit.sessions.errors import StoreError
+from agentkit.settings import Settings
 
 ADVICE = "Check AGENTKIT_DATABASE_URL."
 MIGRATION_LOCK = 20_270_101  # any number that PostgreSQL's other users are unlikely to choose

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from agentkit.host.settings import Settings
 from agentkit.host.textfiles import FileError
 from agentkit.host.user_files import current_version, write_keeping_earlier
+from agentkit.settings import Settings
 from agentkit.storage.replies import digest
 from agentkit.storage.saved_run import SavedRun
 

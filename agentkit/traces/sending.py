@@ -6,10 +6,11 @@ from importlib.util import find_spec
 from typing import Any
 from urllib.parse import urlsplit
 
+from agentkit.host.environment import temporary_environment
 from agentkit.host.keys import hide_keys
 from agentkit.host.network import is_this_computer
-from agentkit.host.settings import changed_settings, same_host
 from agentkit.run import Run
+from agentkit.settings import same_host
 from agentkit.traces.spans import Span, as_attribute, spans_of
 
 SECONDS = 10
@@ -70,7 +71,7 @@ def _exporter_to(address: str) -> Any:
     withheld = {}
     if theirs and not same_host(theirs, address):
         withheld = {f"{_OTLP}_HEADERS": "", f"{_OTLP}_TRACES_HEADERS": ""}
-    with changed_settings(withheld):
+    with temporary_environment(withheld):
         return OTLPSpanExporter(address, timeout=SECONDS, session=session)
 
 

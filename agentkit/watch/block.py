@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import Thread
 
 from agentkit.core import Model
-from agentkit.host.settings import changed_settings
+from agentkit.host.environment import temporary_environment
 from agentkit.models import Person
 from agentkit.run import Run
 from agentkit.watch.arrivals import Ended
@@ -57,7 +57,7 @@ def watching(
     follower = Thread(target=_follow, args=[run], daemon=True)
     follower.start()
     try:
-        with changed_settings(variables):
+        with temporary_environment(variables):
             yield Watch(run, run.endpoint.url, run.endpoint.key)
     except BaseException as error:
         ended = Ended(1, f"{type(error).__name__}: {error}")

@@ -10,7 +10,7 @@ from threading import Thread
 from agentkit.host.children import ended_with_us
 from agentkit.host.keys import hide_keys
 from agentkit.host.network import variables_that_bypass_the_proxy
-from agentkit.host.settings import OWN_KEYS
+from agentkit.settings import OWN_KEYS
 from agentkit.watch.arrivals import Ended
 
 # The program's tools may need their own keys, but no model's key is any business of its.

@@ -13,12 +13,12 @@ from agentkit.core.events import Place
 from agentkit.core.messages import text_in
 from agentkit.host.keys import hide_keys
 from agentkit.host.language import say
-from agentkit.host.settings import Settings
 from agentkit.models.tidy import Tidied
 from agentkit.run import Run, log_edits
 from agentkit.run.log import RunLog
 from agentkit.run.pauses import Pauses
 from agentkit.run.recipe import Recipe
+from agentkit.settings import Settings
 from agentkit.storage.run_files import NotSaved, RunFiles
 from agentkit.storage.saved_run import SavedRun
 from agentkit.views.source import Code, source

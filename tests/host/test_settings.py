@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from agentkit import Run
-from agentkit.host.settings import Endpoint, Settings, SettingsError
+from agentkit.settings import Endpoint, Settings, SettingsError
 
 OPENAI, DEEPSEEK, MINE = (
     "https://api.openai.com/v1",

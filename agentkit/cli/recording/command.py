@@ -9,10 +9,10 @@ from agentkit.cli.recording import files
 from agentkit.cli.recording.ours import Job, our_jobs
 from agentkit.cli.running import ANSWERED, FAILED
 from agentkit.cli.usage import UsageError, tell
-from agentkit.host.settings import Settings
 from agentkit.lessons.notebook_files import read_notebook, solved
 from agentkit.models import Local
 from agentkit.models.recorder import Recorder
+from agentkit.settings import Settings
 from agentkit.views.terminal import printable
 
 GOES_ON = "What was recorded is kept. The same command goes on from here."

@@ -12,7 +12,7 @@ import nbformat
 
 from agentkit.cli.recording.command import run_jobs
 from agentkit.cli.recording.ours import our_jobs, run_lesson, run_solved
-from agentkit.host.settings import changed_settings
+from agentkit.host.environment import temporary_environment
 from agentkit.lessons.course import stamp_edition
 from agentkit.lessons.notebook_files import read_notebook
 from agentkit.models.local.names import DEFAULT_MODEL
@@ -53,7 +53,7 @@ def main(words: list[str]) -> int:
     note_todays_wording()
     jobs = [job for job in our_jobs(renew_lesson) if any(w in job.name for w in words or [""])]
     default = {"AGENTKIT_LOCAL_MODEL": DEFAULT_MODEL, "AGENT_TEMPERATURE": "0"}
-    with changed_settings(default), Recorder.started(SHIPPED, "local") as recorder:
+    with temporary_environment(default), Recorder.started(SHIPPED, "local") as recorder:
         status = run_jobs(jobs, recorder)
         if not (status or words):
             drop_unasked(recorder)

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agentkit.core import ModelError
-from agentkit.host.settings import Settings
 from agentkit.models.local.progress import console_progress
+from agentkit.settings import Settings
 
 if TYPE_CHECKING:
     from agentkit.models.embedding.bert import Bert, Vectors

@@ -23,9 +23,9 @@ from huggingface_hub.errors import HfHubHTTPError
 
 from agentkit.core.errors import ModelError
 from agentkit.host.network import bypass_proxy, client_for, is_this_computer
-from agentkit.host.settings import Settings
 from agentkit.models.local.disk import move_weights, require_space
 from agentkit.models.local.progress import Progress
+from agentkit.settings import Settings
 
 T = TypeVar("T")
 

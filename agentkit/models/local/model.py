@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from agentkit.core import Ask, Json, ModelError, Reply
 from agentkit.core.model import OnToken
-from agentkit.host.settings import Settings
 from agentkit.models.local.forced_call import as_forced_call, asking_for_arguments
 from agentkit.models.local.grammar import step_grammar
 from agentkit.models.local.server import serve
@@ -14,6 +13,7 @@ from agentkit.models.local.weights import Weights, usual_model
 from agentkit.models.remote.connection import Connection, Unreachable
 from agentkit.models.remote.failures import Refusal
 from agentkit.models.remote.request import request_body, with_own_names
+from agentkit.settings import Settings
 from agentkit.storage.replies import digest
 
 MAX_TOKENS = 600

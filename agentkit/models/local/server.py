@@ -10,9 +10,9 @@ from pathlib import Path
 from agentkit.core.errors import ModelError
 from agentkit.host.children import apart_from_the_console
 from agentkit.host.keys import remember_key
-from agentkit.host.settings import Endpoint, Settings
 from agentkit.models.local.disk import require_gguf
 from agentkit.models.local.server_files import ServerFiles
+from agentkit.settings import Endpoint, Settings
 
 IDLE_SECONDS = 600
 PATIENCE_SECONDS = 300

@@ -9,13 +9,13 @@ from functools import cached_property, partial
 from agentkit.core import Ask, Json, ModelError, Reply
 from agentkit.core.model import OnToken
 from agentkit.host.keys import remember_key
-from agentkit.host.settings import OPENAI_MODEL, Endpoint, Settings, SettingsError
 from agentkit.models.prompted_tools import with_prompted_tools
 from agentkit.models.remote.connection import Connection, Unreachable
 from agentkit.models.remote.failures import Refusal, explain_refusal
 from agentkit.models.remote.quirks import quirk_behind
 from agentkit.models.remote.request import request_body, with_own_names
 from agentkit.parsing.calls import calls_in_text, resembles_a_call
+from agentkit.settings import OPENAI_MODEL, Endpoint, Settings, SettingsError
 
 TRIES = 3
 FIRST_PAUSE_SECONDS = 0.5

@@ -15,9 +15,9 @@ from agentkit.core import Json, ModelError, Reply
 from agentkit.core.background import in_background
 from agentkit.core.model import OnToken
 from agentkit.host.network import advised_wait, client_for
-from agentkit.host.settings import OPENAI_URL, Endpoint, same_host
 from agentkit.models.remote.failures import Refusal, address_advice, host_of
 from agentkit.models.remote.response import BadResponse, read_response
+from agentkit.settings import OPENAI_URL, Endpoint, same_host
 
 if TYPE_CHECKING:
     import openai

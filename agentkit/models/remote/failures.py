@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from agentkit.core import ModelError
 from agentkit.host.keys import hide_keys
-from agentkit.host.settings import Endpoint
+from agentkit.settings import Endpoint
 
 _NO_CREDIT = (
     r"insufficient.(quota|balance|credit)|exceeded your current quota|arrearage|credit balance|余额"

@@ -7,7 +7,7 @@ from pathlib import Path
 from agentkit.core.errors import ToolError
 from agentkit.core.tool import Tool
 from agentkit.host.keys import remember_key
-from agentkit.host.settings import Settings
+from agentkit.settings import Settings
 from agentkit.tools.builtin.documents import Document, load_documents
 from agentkit.tools.builtin.index import Index
 from agentkit.tools.builtin.meaning import Embed, MeaningIndex

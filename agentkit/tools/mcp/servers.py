@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from agentkit.host.datafiles import read_data
 from agentkit.host.network import is_this_computer
-from agentkit.host.settings import Settings
+from agentkit.settings import Settings
 
 MAX_MESSAGE_BYTES = 20_000_000
 TOO_LARGE = f"sent a message over the limit of {MAX_MESSAGE_BYTES // 10**6} MB"

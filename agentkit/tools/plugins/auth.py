@@ -11,7 +11,7 @@ from urllib.parse import quote_plus
 
 from agentkit.core import ToolError
 from agentkit.host.keys import remember_key
-from agentkit.host.settings import OWN_KEYS, Settings
+from agentkit.settings import OWN_KEYS, Settings
 from agentkit.tools.plugins.exchange import Response, check_address, exchange
 
 TOKEN_SECONDS = 15.0

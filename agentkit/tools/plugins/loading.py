@@ -6,8 +6,8 @@ from pathlib import Path
 
 from agentkit.core import Tool
 from agentkit.host.datafiles import SUFFIXES, nearest, read_data
-from agentkit.host.settings import Settings
 from agentkit.host.textfiles import FileError
+from agentkit.settings import Settings
 from agentkit.tools.plugins.plugin import Plugin
 
 Loader = Callable[[str], Plugin | None]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from agentkit.host.settings import changed_settings
+from agentkit.host.environment import temporary_environment
 from agentkit.models.local.convert import convert
 from agentkit.models.local.server import stop
 from tests.models.local.mirror import Mirror
@@ -28,7 +28,7 @@ def tiny_gguf(tiny_source: Path, tmp_path_factory: pytest.TempPathFactory) -> Pa
 @pytest.fixture
 def model_home(tmp_path: Path, clean_settings: None) -> Iterator[Path]:
     """An empty data folder whose servers end with the test."""
-    with changed_settings(ONE_THREAD):
+    with temporary_environment(ONE_THREAD):
         yield tmp_path / "home"
     stop(tmp_path / "home")
 

@@ -11,7 +11,7 @@ import pytest
 from pydantic import BaseModel
 
 from agentkit.core import Tool, user
-from agentkit.host.settings import changed_settings
+from agentkit.host.environment import temporary_environment
 from agentkit.models.local.grammar import step_grammar
 from agentkit.models.local.server import serve, stop
 from agentkit.parsing import Step, parse_step
@@ -50,7 +50,7 @@ def nested(size: Literal["S", 'say "L"', "大"], items: list[Item]) -> None:
 @pytest.fixture(scope="module")
 def write(tiny_gguf: Path, tmp_path_factory: pytest.TempPathFactory) -> Iterator[Write]:
     home = tmp_path_factory.mktemp("home")
-    with changed_settings(ONE_THREAD):
+    with temporary_environment(ONE_THREAD):
         endpoint = serve(tiny_gguf, home)
     # Favour what ends a string or a sentence, and keep to ASCII, so that replies are short.
     bias = [[TOKENS.index(mark), 3] for mark in '"Ċ,}]']

@@ -15,9 +15,9 @@ from jupyter_client.manager import start_new_kernel
 
 from agentkit.core.errors import ModelError
 from agentkit.host.keys import hide_keys
-from agentkit.host.settings import Endpoint
 from agentkit.models.local.server import serve, stop
 from agentkit.models.local.server_files import ServerFiles
+from agentkit.settings import Endpoint
 from tests.models.local.mirror import Mirror
 
 

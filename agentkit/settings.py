@@ -4,8 +4,7 @@ import io
 import math
 import os
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -118,19 +117,6 @@ class Settings:
         if not key and same_host(url, OPENAI_URL) and "OPENAI_BASE_URL" not in self._environment:
             return self._environment.get("OPENAI_API_KEY", "")  # with no address, it is OpenAI's
         return key
-
-
-@contextmanager
-def changed_settings(values: Mapping[str, str]) -> Iterator[None]:
-    """For a while, in this process and in those that it starts."""
-    before = {name: os.environ[name] for name in values if name in os.environ}
-    os.environ.update(values)
-    try:
-        yield
-    finally:
-        for name in values:
-            os.environ.pop(name, None)
-        os.environ.update(before)
 
 
 def same_host(url: str, other: str) -> bool:
