@@ -12,7 +12,6 @@ from collections.abc import Callable
 from copy import deepcopy
 from functools import partial
 
-from agentkit.core.background import in_background
 from agentkit.core.errors import PatternError, ToolError
 from agentkit.core.events import Event, Place
 from agentkit.core.gate import check_offered, reason_to_ask
@@ -20,6 +19,7 @@ from agentkit.core.log import Log
 from agentkit.core.model import Reply
 from agentkit.core.requests import Call
 from agentkit.core.result import Result, value_in
+from agentkit.core.threads import in_background
 from agentkit.core.tool import Json, Tool, Toolbox
 from agentkit.core.waiting import Wait, Work, result_of
 

@@ -13,7 +13,6 @@ from inspect import GEN_CLOSED, getgeneratorstate
 from itertools import count
 from typing import Any
 
-from agentkit.core.background import in_background
 from agentkit.core.calls import Calls
 from agentkit.core.errors import ModelError, PatternError, RunError
 from agentkit.core.events import Event, Place
@@ -23,6 +22,7 @@ from agentkit.core.mismatch import REWORDED, describe_mismatch
 from agentkit.core.model import Model, Reply
 from agentkit.core.notes import Answer, Note
 from agentkit.core.requests import Ask, Call, Parallel, Request, Steps
+from agentkit.core.threads import in_background
 from agentkit.core.tool import Toolbox
 from agentkit.core.waiting import Wait, Work, result_of, side_by_side
 

@@ -12,7 +12,7 @@ _usual = "en"
 _language = ContextVar("language", default="")  # a visitor's, while their page is drawn
 
 
-def say(english: str, /, **values: object) -> str:
+def gettext(english: str, /, **values: object) -> str:
     """These words in the current language, with `{name}` filled in."""
     words = chinese().get(english, english) if current_language() == "zh" else english
     return words.format(**values) if values else words

@@ -9,7 +9,7 @@ from typing import Any
 
 import agentkit.lessons.checks  # noqa: F401 (the course's own)
 from agentkit.core import PatternError
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.host.messages import translated
 from agentkit.host.watchdog import is_the_students, watchdog
 from agentkit.lessons.writing import CHECKS, Wrong, attempting, name_of
@@ -38,7 +38,7 @@ class Verdict:
         style = f"border-left:4px solid {colour};background:{colour}18;padding:6px 10px"
         inside = verbatim(repr(self))
         if self.run and 0 < len(self.run.events) <= MOST_CARDS:
-            inside += folded(say("See it run, on a scripted model"), self.run._repr_html_())
+            inside += folded(gettext("See it run, on a scripted model"), self.run._repr_html_())
         return f'<div class="ak-verdict" style="{style}">{inside}</div>'
 
 

@@ -5,15 +5,17 @@ from getpass import getpass
 from urllib.parse import urlsplit
 
 from agentkit.host.keys import remember_key
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 
 
 def give_key(address: str, model: str = "") -> None:
     """Ask for the key to this endpoint, for MODEL = "remote". It lasts until the kernel ends."""
     if urlsplit(address).scheme not in ("http", "https"):
-        raise ValueError(say("The address must begin with http:// or https://."))
-    if not (key := getpass(say("Your key for {host}: ", host=urlsplit(address).hostname)).strip()):
-        raise ValueError(say("No key was given, and nothing has changed."))
+        raise ValueError(gettext("The address must begin with http:// or https://."))
+    if not (
+        key := getpass(gettext("Your key for {host}: ", host=urlsplit(address).hostname)).strip()
+    ):
+        raise ValueError(gettext("No key was given, and nothing has changed."))
     remember_key(key)
     os.environ.update(OPENAI_BASE_URL=address, OPENAI_API_KEY=key, OPENAI_MODEL=model)
-    print(say('The key is set, and is not in this notebook. Now set MODEL = "remote".'))
+    print(gettext('The key is set, and is not in this notebook. Now set MODEL = "remote".'))

@@ -6,7 +6,7 @@ from typing import Any
 
 from agentkit.core import Ask, Event, Message, Model, ModelError, Notice, Reply, Steps, Tool
 from agentkit.core.events import Place
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.models.recorded import SHIPPED, own_recordings
 from agentkit.models.recorder import Recorder
 from agentkit.patterns.about import read_arrow
@@ -56,7 +56,7 @@ def first(run: Run, kind: str) -> Event:
     while (event := run.step(number)).kind not in (kind, "end"):
         number += 1
     if event.kind == "end":
-        print(say("This run has no {kind}, so here is its last event.", kind=kind))
+        print(gettext("This run has no {kind}, so here is its last event.", kind=kind))
     return run.events[-1] if event.kind == "end" else event
 
 

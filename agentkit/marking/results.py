@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from agentkit.host.atomic import write_atomically
-from agentkit.host.language import in_language, say
+from agentkit.host.language import gettext, in_language
 from agentkit.host.messages import translated
 from agentkit.marking.lesson import Lesson
 from agentkit.marking.marker import Marked
@@ -65,9 +65,11 @@ def _feedback(lesson: Lesson, marked: Marked) -> str:
         "zh" if is_chinese or (not marked.submission.code and _is_in_chinese(marked)) else "en"
     )
     with in_language(language):
-        score = say("Not marked.")
+        score = gettext("Not marked.")
         if marked.verdicts:
-            score = say("Passed: {passed} of {all}", passed=marked.total, all=len(marked.verdicts))
+            score = gettext(
+                "Passed: {passed} of {all}", passed=marked.total, all=len(marked.verdicts)
+            )
         parts = [f"<p>{escape(lesson.path.stem)} · <b>{escape(score)}</b></p>"]
         parts += [alert(translated(remark)) for remark in marked.remarks]
         for name, verdict in marked.verdicts.items():

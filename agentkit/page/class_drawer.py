@@ -3,7 +3,7 @@
 import gradio as gr
 
 from agentkit.core import Json
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.page.classroom import Classroom
 from agentkit.page.drafts import Drafts
 from agentkit.page.joining import invitation
@@ -22,14 +22,14 @@ def add(screen: Screen, visits: Visits, room: Classroom) -> None:
     """Only the teacher can open this drawer, but anybody can send a press."""
 
     def census(visit: Visit) -> str:
-        counts = say(
+        counts = gettext(
             "Joined {joined} · Calls waiting {waiting} · Live calls made {made}, up to {cap} each",
             joined=len(room.seats),
             waiting=room.turns.waiting,
             made=room.turns.made,
             cap=room.turns.cap,
         )
-        lack = say("No live model: students can play the examples, and be the model.")
+        lack = gettext("No live model: students can play the examples, and be the model.")
         with read_in("terminal"):  # the class's model is set in .env, and not on the page
             problem = alert(for_here(room.turns.problem))
         return f"{counts}<div>{muted(lack) * (not class_model()[0])}</div>{problem}"
@@ -50,17 +50,19 @@ def add(screen: Screen, visits: Visits, room: Classroom) -> None:
         if not visit.is_teacher or visit.is_watching:
             return
         if not ((seat := room.seat_numbered(number)) and (theirs := room.desk_of(seat).shown)):
-            raise ValueError(say("That student has no run on show."))
+            raise ValueError(gettext("That student has no run on show."))
         allowed = Preferences(visit.menu, Drafts(), seat)
         run = opened(theirs.run.to_saved(), allowed, visit.preferences.model_for(False))
         visit.open(run, "A student's run", detail=name_of(seat) * bool(visit.drafts["names"]))
         visit.leave_forms()
 
     def door(visit: Visit) -> Json:
-        return {"value": say("Close to new students" if room.is_open else "Open to new students")}
+        return {
+            "value": gettext("Close to new students" if room.is_open else "Open to new students")
+        }
 
     def names(visit: Visit) -> Json:
-        return {"value": say("Hide names") if visit.drafts["names"] else say("Show names")}
+        return {"value": gettext("Hide names") if visit.drafts["names"] else gettext("Show names")}
 
     screen.allow(project)
     screen.html("invitation", lambda visit: invitation(room))
@@ -79,14 +81,14 @@ def _earlier_classes(room: Classroom) -> str:
         return ""
     rows = []
     for number, (date, earlier) in enumerate(room.earlier_classes):
-        about = say(
+        about = gettext(
             "{date} · Students {students} · Questions {questions}",
             date=date,
             students=len(earlier.seats),
             questions=len(earlier.polls.all),
         )
-        label = say("Download the results")
+        label = gettext("Download the results")
         rows.append(
             f'<li>{about} <button data-download="results_{number}.csv">{label}</button></li>'
         )
-    return folded(say("Earlier classes"), f"<ul>{''.join(rows)}</ul>")
+    return folded(gettext("Earlier classes"), f"<ul>{''.join(rows)}</ul>")

@@ -86,13 +86,15 @@ class ClassFile:
         for each in state["runs"]:
             run = opened(SavedRun.from_text(each["saved"], self.path.name), preferences)
             if desk.player:
-                kept.append(desk.player.shelf.add(run, each["name"], each["seq"], each["detail"]))
+                kept.append(
+                    desk.player.run_list.add(run, each["name"], each["seq"], each["detail"])
+                )
             else:
                 desk.open(run, each["name"], each["seq"], each["detail"])
-                kept += desk.shown.shelf.kept if desk.shown else []
+                kept += desk.shown.run_list.kept if desk.shown else []
         assert desk.player
-        desk.player.shelf.show(*(kept[place] for place in state["in_view"]))
-        desk.player.shelf.look_at(state["seq"])
+        desk.player.run_list.show(*(kept[place] for place in state["in_view"]))
+        desk.player.run_list.look_at(state["seq"])
         desk.is_blank, desk.typed = state["is_blank"], state["typed"]
         if state["is_asking"]:
             self._room.polls.put_on_show(desk.player)
@@ -121,15 +123,15 @@ class ClassFile:
         desk = self._room.desk_of(None)
         if not (player := desk.player) or player.run.recipe.pattern_name == "watch":
             return {"runs": []}
-        shelf = player.shelf
-        in_view, kept = (shelf.main, shelf.beside), shelf.kept
+        run_list = player.run_list
+        in_view, kept = (run_list.main, run_list.beside), run_list.kept
         return {
             "runs": [
                 {"name": k.name, "seq": k.seq, "detail": k.detail, "saved": self._text(k.run)}
                 for k in kept
             ],
             "in_view": [kept.index(each) for each in in_view if each in kept] or [0],
-            "seq": len(shelf.run.events),
+            "seq": len(run_list.run.events),
             "is_blank": desk.is_blank,
             "typed": desk.typed,
         }

@@ -28,15 +28,15 @@ class Desk:
             self.player.open(run, name, seq, detail)
         else:
             self.player = Player(run, lambda: self.on_change(), name=name)
-            self.player.shelf.main.seq, self.player.shelf.main.detail = seq, detail
-            self.player.shelf.on_add = self.on_add
+            self.player.run_list.main.seq, self.player.run_list.main.detail = seq, detail
+            self.player.run_list.on_add = self.on_add
             self.on_add(run)
         self.is_blank = False
 
     def show(self, number: int) -> None:
         if self.player:
             if self.is_blank:
-                self.player.shelf.show(self.player.shelf.numbered(number))
+                self.player.run_list.show(self.player.run_list.numbered(number))
             self.player.switch_to(number)
             self.is_blank = False
 
@@ -48,8 +48,8 @@ class Desk:
     def remove_the_run_on_show(self) -> None:
         if player := self.shown:
             player.stop()
-            if len(player.shelf.kept) > 1:
-                player.shelf.remove(player.shelf.main)
+            if len(player.run_list.kept) > 1:
+                player.run_list.remove(player.run_list.main)
             else:
                 self.player, self.is_blank = None, True
 
@@ -57,7 +57,7 @@ class Desk:
         """The runs stay, but lose these models, which hold a key."""
         if self.player:
             self.player.stop()
-            for run in [self.player.run, *(kept.run for kept in self.player.shelf.kept)]:
+            for run in [self.player.run, *(kept.run for kept in self.player.run_list.kept)]:
                 if run.model in models:
                     run.resume("auto")
 

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 import gradio as gr
 
 from agentkit.core import Json
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.page import class_drawer, memory_drawer, more_runs, settings_drawer
 from agentkit.page.keeping import MOST_BYTES, TOO_BIG, uploaded
 from agentkit.page.screen import Screen
@@ -100,7 +100,7 @@ def _add_keep(screen: Screen) -> None:
         screen.hint("Runs with live replies are also saved in the folder runs, in the data folder.")
     screen.allow(load)
     chooser = f'<input type="file" accept=".json" data-most-bytes="{MOST_BYTES}">'
-    screen.html("load", lambda visit: f"<label><b>{say('Load a run')}</b>{chooser}</label>")
+    screen.html("load", lambda visit: f"<label><b>{gettext('Load a run')}</b>{chooser}</label>")
     with screen.only(can_remove, gr.Column()):
         screen.careful_button("Remove this run", remove_run)
 
@@ -114,7 +114,7 @@ def _drawers_of(visit: Visit) -> list[str]:
 
 
 def _handles(visit: Visit) -> Json:
-    choices = [(say(DRAWERS[name]), name) for name in _drawers_of(visit)]
+    choices = [(gettext(DRAWERS[name]), name) for name in _drawers_of(visit)]
     return {"choices": choices, "value": visit.drawer or None}
 
 
@@ -134,7 +134,7 @@ def _inside(visit: Visit) -> str:
     side, seq = visit.inspected
     if visit.room and visit.is_following and not seq:
         side, seq = visit.room.inspected
-    run = player.shelf.on_side(side) if (player := visit.shown) else None
+    run = player.run_list.on_side(side) if (player := visit.shown) else None
     if not run or not (events := run.events):
-        return muted(say("Take a step first. Then each card has a button that opens it here."))
+        return muted(gettext("Take a step first. Then each card has a button that opens it here."))
     return inside(events[min(seq, len(events)) - 1], events, run.task)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import gradio as gr
 
 from agentkit.flows import Flow
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.page.hub import route_on_this_hub
 from agentkit.page.serving import launch
 from agentkit.patterns import Pattern
@@ -28,9 +28,9 @@ class InlinePage:
 
     def _repr_html_(self) -> str:
         url = escape(self.url)
-        link = f'<a href="{url}" target="_blank">{say("Open it in a tab of its own")}</a>'
+        link = f'<a href="{url}" target="_blank">{gettext("Open it in a tab of its own")}</a>'
         if self.url.startswith("/"):
-            link += " " + muted(say("If it is not found, this hub lacks jupyter-server-proxy."))
+            link += " " + muted(gettext("If it is not found, this hub lacks jupyter-server-proxy."))
         return f'{link}<iframe src="{url}" width="100%" height="720" style="border:0"></iframe>'
 
 

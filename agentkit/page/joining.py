@@ -5,7 +5,7 @@ from functools import cache
 
 import segno
 
-from agentkit.host.language import chinese, say
+from agentkit.host.language import chinese, gettext
 from agentkit.page.classroom import MOST_OF_A_NAME, Classroom
 from agentkit.views.markup import escape, muted
 
@@ -43,12 +43,14 @@ def join_page(problem: str = "", code: str = "", name: str = "") -> str:
 
 def invitation(room: Classroom) -> str:
     if not room.is_open:
-        return f'<div class="ak-invitation"><b>{say("Closed to new students")}</b></div>'
+        return f'<div class="ak-invitation"><b>{gettext("Closed to new students")}</b></div>'
     first, *others = room.addresses
-    also = say("If that does not open, try: {others}", others=", ".join(others)) if others else ""
+    also = (
+        gettext("If that does not open, try: {others}", others=", ".join(others)) if others else ""
+    )
     return (
-        f'<div class="ak-invitation">{_qr_code(room.join_link())}<div>{say("Open")}'
-        f'<b id="join-address">{escape(first)}</b>{say("and type the code")}'
+        f'<div class="ak-invitation">{_qr_code(room.join_link())}<div>{gettext("Open")}'
+        f'<b id="join-address">{escape(first)}</b>{gettext("and type the code")}'
         f'<b id="join-code">{room.code}</b></div></div>{muted(also)}'
     )
 

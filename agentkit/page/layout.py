@@ -3,14 +3,14 @@
 import gradio as gr
 
 from agentkit.core import Json
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.models.recorded import is_in_own_recordings
-from agentkit.page import drawers, poll_panel, questions, transport
+from agentkit.page import buttons, drawers, poll_panel, questions
 from agentkit.page.roster import at_a_glance
 from agentkit.page.screen import Screen
 from agentkit.page.visit import VIEWS, Visit
 from agentkit.page.visits import Visits
-from agentkit.player import foresight, panes
+from agentkit.player import panes, recording_check
 from agentkit.views.markup import alert, escape, muted
 
 MOST_TYPED_CHARS = 200_000
@@ -23,7 +23,7 @@ def build_page(screen: Screen, visits: Visits) -> gr.Blocks:
         counts = at_a_glance(visit.room, visits.present())
         if not visit.room.save_problem:
             return counts
-        warning = say(
+        warning = gettext(
             "The class cannot be saved: {cause}. Download the results now, in the Class drawer.",
             cause=visit.room.save_problem,
         )
@@ -36,11 +36,11 @@ def build_page(screen: Screen, visits: Visits) -> gr.Blocks:
             drawers.add_handles(screen)
             _add_looks(screen)
         _add_choices(screen)
-        transport.add(screen)
+        buttons.add(screen)
         with gr.Row(elem_id="panes"):
             with gr.Column(elem_id="left", min_width=0):
                 screen.lesson("trace", _trace)
-                screen.html("activity", transport.activity)
+                screen.html("activity", buttons.activity)
                 screen.html("glance", glance)
                 screen.lesson("meter", lambda v: panes.cost(player) if (player := v.shown) else "")
             with gr.Column(elem_id="stage", min_width=0):
@@ -82,7 +82,9 @@ def _add_choices(screen: Screen) -> None:
 
     def examples(visit: Visit) -> Json:
         tasks = {task: task for task in visit.entry.tasks_for(visit.language)}
-        tasks = tasks | {t: say("Yours: {task}", task=t[:200]) for t in visit.desk.typed} | tasks
+        tasks = (
+            tasks | {t: gettext("Yours: {task}", task=t[:200]) for t in visit.desk.typed} | tasks
+        )
         chosen = visit.task if visit.task in tasks else None
         return {"choices": [(label, task) for task, label in tasks.items()], "value": chosen}
 
@@ -91,7 +93,7 @@ def _add_choices(screen: Screen) -> None:
         screen.dropdown("Pattern", Visit.pick_pattern, patterns, scale=4)
         screen.dropdown("Example", Visit.pick_example, examples, scale=5)
         task = screen.textbox("task", "Task", _task_hint, scale=7, max_lines=2)
-    screen.on(task.submit, transport.play)
+    screen.on(task.submit, buttons.play)
 
 
 def _allow_typing(screen: Screen) -> None:
@@ -105,7 +107,7 @@ def _allow_typing(screen: Screen) -> None:
 
 
 def _task_hint(visit: Visit) -> Json:
-    return {"placeholder": say("Type a task of your own")}
+    return {"placeholder": gettext("Type a task of your own")}
 
 
 def _heading(visit: Visit) -> str:
@@ -115,27 +117,29 @@ def _heading(visit: Visit) -> str:
         name = entry.name if entry else ""
     elif not visit.is_following:
         name = visit.entry.name
-    return f"<h1>agentkit</h1><b>{escape(say(name))}</b>"
+    return f"<h1>agentkit</h1><b>{escape(gettext(name))}</b>"
 
 
 def _trace(visit: Visit) -> str:
     if not (player := visit.shown):
         return f'<div class="ak-welcome">{"".join(f"<p>{p}</p>" for p in _welcome(visit))}</div>'
-    about = say("Another program's agent. A reply is held until the step after its last card.")
+    about = gettext("Another program's agent. A reply is held until the step after its last card.")
     is_watched = player.run.recipe.pattern_name == "watch"
     return muted(about) * is_watched + panes.trace(player, with_buttons=True)
 
 
 def _welcome(visit: Visit) -> list[str]:
     if visit.is_following:
-        return [say("You are in. Your teacher's run will appear here.")]
+        return [gettext("You are in. Your teacher's run will appear here.")]
     entry = visit.entry
     is_recorded = visit.task in entry.tasks or is_in_own_recordings(visit.task)
-    keys = say("Keys: → step, ← back, P play or pause, E to the end, Esc stop, R reset.")
+    keys = gettext("Keys: → step, ← back, P play or pause, E to the end, Esc stop, R reset.")
     return [
-        f"<b>{escape(say(entry.name))}</b> {escape(say(entry.about))}",
-        say("Press <b>Step</b> to see the agent's first move, or <b>Play</b> to watch them all."),
-        say("Beside it, the real code lights up at the line where it is paused."),
+        f"<b>{escape(gettext(entry.name))}</b> {escape(gettext(entry.about))}",
+        gettext(
+            "Press <b>Step</b> to see the agent's first move, or <b>Play</b> to watch them all."
+        ),
+        gettext("Beside it, the real code lights up at the line where it is paused."),
         f'<span class="ak-keys">{keys}</span>',
-        muted(foresight.mark(False)) if visit.task and not is_recorded else "",
+        muted(recording_check.mark(False)) if visit.task and not is_recorded else "",
     ]

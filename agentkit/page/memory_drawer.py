@@ -3,7 +3,7 @@
 import gradio as gr
 
 from agentkit.core import Json
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.page.screen import Screen
 from agentkit.page.visit import Visit
 from agentkit.views.markup import muted, verbatim
@@ -42,4 +42,4 @@ def _facts(visit: Visit) -> list[tuple[str, str]]:
 
 def _listed(visit: Visit) -> str:
     lines = [verbatim(f"• {text}") for text, _ in _facts(visit)]
-    return "".join(lines) or muted(say("Nothing is remembered yet."))
+    return "".join(lines) or muted(gettext("Nothing is remembered yet."))

@@ -10,7 +10,7 @@ from pathlib import Path
 from agentkit.core import Json, Tool
 from agentkit.flows import Flow
 from agentkit.flows.running import run_flow
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.patterns import Pattern
 from agentkit.patterns.about import GROUPS, about_of, limits_of
 from agentkit.run.examples import catalogue, examples_of, find_example
@@ -131,7 +131,7 @@ class Menu:
     def choices(self) -> list[tuple[str, str]]:
         """For a list on the page: each entry's group and name, and its id."""
         return [
-            (" · ".join(say(words) for words in (entry.group, entry.name) if words), id)
+            (" · ".join(gettext(words) for words in (entry.group, entry.name) if words), id)
             for id, entry in self.entries.items()
         ]
 

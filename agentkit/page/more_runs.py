@@ -3,11 +3,11 @@
 import gradio as gr
 
 from agentkit.core import Json
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.page.menu import Entry
 from agentkit.page.screen import Screen
 from agentkit.page.visit import Visit
-from agentkit.player import foresight, forms, panes
+from agentkit.player import forms, panes, recording_check
 from agentkit.run import Run
 from agentkit.run.examples import Example, find_example
 from agentkit.views.markup import muted
@@ -30,9 +30,11 @@ def add_what_if(screen: Screen) -> None:
 
     def mark(visit: Visit) -> str:
         if visit.is_watching:
-            return muted(say("A reply that is still held is replaced before the program gets it."))
+            return muted(
+                gettext("A reply that is still held is replaced before the program gets it.")
+            )
         point, text = visit.drafts["point"], visit.drafts["what_if"]
-        return muted(foresight.mark(forms.fork_plays(_on_show(visit), point, text)))
+        return muted(recording_check.mark(forms.fork_plays(_on_show(visit), point, text)))
 
     def fork(visit: Visit, seq: int, text: str) -> None:
         if visit.player:
@@ -45,7 +47,7 @@ def add_what_if(screen: Screen) -> None:
         return visit.player and forms.fork_points(visit.player.run)
 
     screen.hint("Change an observation, a reply or a plan, and see the two runs part.")
-    screen.html("first", lambda visit: "" if can_fork(visit) else say("Take a step first."))
+    screen.html("first", lambda visit: "" if can_fork(visit) else gettext("Take a step first."))
     with screen.only(can_fork, gr.Column()):
         point = screen.dropdown("At event", pick_point, points)
         box = screen.textbox("what_if", "Had it been", text, lines=3, max_lines=6)
@@ -61,7 +63,7 @@ def add_compare(screen: Screen) -> None:
         run = _to_be_rivalled(visit)
         marks = {id: run and _plays(visit, run, entry) for id, entry in visit.menu.entries.items()}
         choices = [
-            (say("{name} (needs a model)", name=name) if marks[id] is False else name, id)
+            (gettext("{name} (needs a model)", name=name) if marks[id] is False else name, id)
             for name, id in visit.menu.choices()
             if not (visit.seat and visit.menu.entries[id].runs_code)
         ]
@@ -78,12 +80,12 @@ def add_compare(screen: Screen) -> None:
             visit.player.put_beside(None if number == NOBODY else number)
 
     def others(visit: Visit) -> Json:
-        if not visit.player or len(visit.player.shelf.kept) < 2:
+        if not visit.player or len(visit.player.run_list.kept) < 2:
             return {"visible": False}
-        shelf = visit.player.shelf
-        chosen = beside.number if (beside := shelf.beside) else NOBODY
-        names = [each for each in panes.run_names(visit.player) if each[1] != shelf.main.number]
-        choices = [(say("Nothing"), NOBODY), *names]
+        run_list = visit.player.run_list
+        chosen = beside.number if (beside := run_list.beside) else NOBODY
+        names = [each for each in panes.run_names(visit.player) if each[1] != run_list.main.number]
+        choices = [(gettext("Nothing"), NOBODY), *names]
         return {"visible": True, "choices": choices, "value": chosen}
 
     screen.hint("Two patterns on one task. Step and Play move both.")
@@ -98,43 +100,43 @@ def add_follow_up(screen: Screen) -> None:
 
     def answers(visit: Visit) -> Json:
         assert visit.player
-        shelf = visit.player.shelf
+        run_list = visit.player.run_list
         choices = [
             (f"{panes.name_of(visit.player, kept)} → {answer[:60]}", kept.number)
-            for kept in shelf.kept
+            for kept in run_list.kept
             if (answer := kept.run.answer) is not None
         ]
-        usual = shelf.main.number if shelf.main.run.status == "done" else choices[-1][1]
+        usual = run_list.main.number if run_list.main.run.status == "done" else choices[-1][1]
         return {"choices": choices, "value": visit.drafts.suggest("parent", usual).value}
 
     def parent(visit: Visit) -> Run:
         assert visit.player
-        return visit.player.shelf.numbered(visit.drafts["parent"]).run
+        return visit.player.run_list.numbered(visit.drafts["parent"]).run
 
     def question(visit: Visit) -> Json:
         suggested = forms.suggested_follow_up(parent(visit))
-        runs = visit.player and visit.player.shelf.kept[-1].number
+        runs = visit.player and visit.player.run_list.kept[-1].number
         return {"value": visit.drafts.suggest("follow_up", suggested, runs)}
 
     def mark(visit: Visit) -> str:
         return muted(
-            foresight.mark(forms.follow_up_plays(parent(visit), visit.drafts["follow_up"]))
+            recording_check.mark(forms.follow_up_plays(parent(visit), visit.drafts["follow_up"]))
         )
 
     def ask(visit: Visit, after: int | None, task: str) -> None:
         if not visit.player or after is None:
             raise ValueError("A follow-up needs an answer to follow. Finish this run first.")
-        earlier = visit.player.shelf.numbered(after).run
+        earlier = visit.player.run_list.numbered(after).run
         does_play = forms.follow_up_plays(earlier, task)
         is_recorded = does_play or task.strip() == forms.suggested_follow_up(earlier) != ""
         visit.player.follow_up(task, after, visit.preferences.model_for(is_recorded))
 
     def has_an_answer(visit: Visit) -> bool:
-        kept = visit.player.shelf.kept if visit.player else []
+        kept = visit.player.run_list.kept if visit.player else []
         return any(each.run.answer is not None for each in kept)
 
     none_yet = "A follow-up needs an answer to follow. Finish this run first."
-    screen.html("no-answer", lambda visit: "" if has_an_answer(visit) else say(none_yet))
+    screen.html("no-answer", lambda visit: "" if has_an_answer(visit) else gettext(none_yet))
     with screen.only(has_an_answer, gr.Column()):
         after = screen.dropdown("After the answer", pick_parent, answers)
         box = screen.textbox("follow_up", "Next question", question, max_lines=3)
@@ -150,7 +152,7 @@ def _on_show(visit: Visit) -> Run:
 
 def _to_be_rivalled(visit: Visit) -> Run | None:
     if visit.player and not visit.has_a_new_task:
-        return visit.player.shelf.main.run
+        return visit.player.run_list.main.run
     try:
         return visit.preferences.start(visit.entry, visit.task)
     except ValueError:  # the press will say why
@@ -160,4 +162,4 @@ def _to_be_rivalled(visit: Visit) -> Run | None:
 def _plays(visit: Visit, run: Run, rival: Entry) -> bool | None:
     settings = (visit.preferences.tools, visit.drafts["system_prompt"])
     choice = ("rival", rival.id, repr(settings))
-    return foresight.plays(run, choice, lambda copy: visit.preferences.rival(rival, copy))
+    return recording_check.plays(run, choice, lambda copy: visit.preferences.rival(rival, copy))

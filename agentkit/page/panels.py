@@ -8,7 +8,7 @@ import gradio as gr
 from agentkit.core import Json
 from agentkit.page.screen import Draw, Screen
 from agentkit.page.visit import Visit
-from agentkit.player.shelf import Shelf
+from agentkit.player.run_list import RunList
 from agentkit.run import Run
 
 
@@ -16,7 +16,7 @@ def asking(visit: Visit) -> Run | None:
     """None while the teacher's class votes, so that its tally comes before the decision."""
     is_voting = visit.room and visit.is_teacher and (p := visit.room.polls.on_show) and p.is_open
     player = None if visit.is_following or is_voting else visit.player
-    return player.shelf.asking if player else None
+    return player.run_list.asking if player else None
 
 
 def panel(
@@ -26,9 +26,9 @@ def panel(
     return screen.only(lambda visit: (run := asking(visit)) and is_needed(run), column)
 
 
-def about_the_shelf(draw: Callable[[Visit, Shelf], Json]) -> Draw:
-    return lambda visit: draw(visit, visit.player.shelf) if visit.player else {}
+def about_the_run_list(draw: Callable[[Visit, RunList], Json]) -> Draw:
+    return lambda visit: draw(visit, visit.player.run_list) if visit.player else {}
 
 
 def about_the_run(draw: Callable[[Visit, Run], Json]) -> Draw:
-    return lambda visit: draw(visit, visit.player.shelf.asking) if visit.player else {}
+    return lambda visit: draw(visit, visit.player.run_list.asking) if visit.player else {}

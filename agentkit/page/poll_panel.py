@@ -3,7 +3,7 @@
 import gradio as gr
 
 from agentkit.core import Json
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.page.classroom import Classroom
 from agentkit.page.polls import MOST_WORDS, Poll
 from agentkit.page.screen import Screen
@@ -29,21 +29,21 @@ def add(screen: Screen, room: Classroom) -> None:
     def options(visit: Visit) -> Json:
         poll, student = room.polls.all[-1], str(visit.seat and visit.seat.number)
         return {
-            "label": say("Your vote"),
-            "choices": [(say(option), f"{poll.number}:{option}") for option in poll.options],
+            "label": gettext("Your vote"),
+            "choices": [(gettext(option), f"{poll.number}:{option}") for option in poll.options],
             "value": f"{poll.number}:{poll.votes[student]}" if student in poll.votes else None,
         }
 
     def words(visit: Visit) -> Json:
         draft = visit.drafts.suggest("words", "", len(room.polls.all))
-        return {"value": draft, "placeholder": say("In your own words, if you like")}
+        return {"value": draft, "placeholder": gettext("In your own words, if you like")}
 
     def go_on_with_poll(visit: Visit) -> None:
         if visit.is_teacher and not room.polls.close():
             room.polls.put_away()
 
     def teachers_button(visit: Visit) -> Json:
-        label = say("Show the tally") if room.polls.all[-1].is_open else say("Put it away")
+        label = gettext("Show the tally") if room.polls.all[-1].is_open else gettext("Put it away")
         return {"visible": visit.is_teacher, "value": label}
 
     panel = gr.Column(visible=False, elem_id="poll", elem_classes="ak-question")
@@ -79,52 +79,54 @@ def ask_the_class(visit: Visit) -> None:
         player = visit.begun()
         player.pause()
         if not player.presses.wait(1):
-            raise ValueError(say("A step is under way. Ask when it has ended."))
+            raise ValueError(gettext("A step is under way. Ask when it has ended."))
         visit.room.polls.ask(player)
 
 
 def _asked(poll: Poll, room: Classroom, visit: Visit) -> str:
-    shown = f"<h2>{say(poll.question)}</h2>{verbatim(poll.call, code=True) * bool(poll.call)}"
+    shown = f"<h2>{gettext(poll.question)}</h2>{verbatim(poll.call, code=True) * bool(poll.call)}"
     if not poll.is_open:
         return shown + _tally(poll) + (_own_words(poll) if visit.is_teacher else "")
     if visit.seat:
         receipt = _receipt(poll, room, str(visit.seat.number))
         return f'{shown}<div role="status">{muted(receipt)}</div>'
     # The tally waits, or the late would vote as the early did.
-    count = say(
+    count = gettext(
         "Answered: {count} of {joined}",
         count=len({*poll.votes, *poll.words}),
         joined=len(room.seats),
     )
-    return f"{shown}<p>{' · '.join(map(say, poll.options))}</p><p><b>{count}</b></p>"
+    return f"{shown}<p>{' · '.join(map(gettext, poll.options))}</p><p><b>{count}</b></p>"
 
 
 def _receipt(poll: Poll, room: Classroom, student: str) -> str:
     """Tell a student what they answered. It is called counted only once it is on disk."""
 
     def answer_in(poll: Poll) -> str:
-        parts = [say(poll.votes.get(student, "")), poll.words.get(student, "")]
+        parts = [gettext(poll.votes.get(student, "")), poll.words.get(student, "")]
         return " · ".join(filter(None, parts))
 
     if not (answer := answer_in(poll)):
         return ""
     if any(each.number == poll.number and answer_in(each) == answer for each in room.stored_polls):
-        return say("Counted: {vote}", vote=answer)
-    return say("Received, but not saved yet: {vote}", vote=answer)
+        return gettext("Counted: {vote}", vote=answer)
+    return gettext("Received, but not saved yet: {vote}", vote=answer)
 
 
 def _tally(poll: Poll) -> str:
     tally, rows = poll.tally, []
     for option in poll.options:
         if tally[option] or option == poll.outcome or len(poll.options) == 2:
-            came_true = f" ✓ {say('what happened')}" * (option == poll.outcome)
+            came_true = f" ✓ {gettext('what happened')}" * (option == poll.outcome)
             share = tally[option] / max(tally.total(), 1)
             bar = f'<meter aria-hidden="true" value="{share:.2f}"></meter>'
-            rows.append(f"<span>{escape(say(option))}</span>{bar}<b>{tally[option]}{came_true}</b>")
-    return f'<div class="ak-tally">{"".join(rows) or say("Nobody voted.")}</div>'
+            rows.append(
+                f"<span>{escape(gettext(option))}</span>{bar}<b>{tally[option]}{came_true}</b>"
+            )
+    return f'<div class="ak-tally">{"".join(rows) or gettext("Nobody voted.")}</div>'
 
 
 def _own_words(poll: Poll) -> str:
     """Unnamed, and folded: nobody has read them yet, and this is the projector."""
-    title = say("In their own words: {count}", count=len(poll.words))
+    title = gettext("In their own words: {count}", count=len(poll.words))
     return folded(title, "".join(map(verbatim, sorted(poll.words.values())))) * bool(poll.words)

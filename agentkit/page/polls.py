@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from agentkit.core import Event
 from agentkit.patterns.about import about_of
 from agentkit.player import Player
-from agentkit.player.shelf import Kept
+from agentkit.player.run_list import ListedRun
 from agentkit.run import Run
 from agentkit.views import wording
 
@@ -38,7 +38,9 @@ class Poll:
 class Polls:
     def __init__(self) -> None:
         self.all: list[Poll] = []
-        self._about: tuple[Player, Kept, Run] | None = None  # the latest one, while it is on show
+        self._about: tuple[Player, ListedRun, Run] | None = (
+            None  # the latest one, while it is on show
+        )
 
     @property
     def on_show(self) -> Poll | None:
@@ -47,7 +49,7 @@ class Polls:
     def ask(self, player: Player) -> None:
         if (poll := self.on_show) and poll.is_open:
             return
-        run = player.shelf.asking
+        run = player.run_list.asking
         poll = Poll(len(self.all) + 1, NEXT, _options(run), run.task, len(player.run.events))
         if call := next(iter(run.pending), None):
             poll.question, poll.options = APPROVAL, ["Approve", "Reject"]
@@ -56,7 +58,7 @@ class Polls:
         self.put_on_show(player)
 
     def put_on_show(self, player: Player) -> None:
-        self._about = (player, player.shelf.main, player.shelf.asking)
+        self._about = (player, player.run_list.main, player.run_list.asking)
 
     def vote(self, number: int, student: int, option: str = "", words: str = "") -> None:
         """A second vote replaces the first."""
@@ -85,10 +87,10 @@ class Polls:
         events = player.run.events
         if decided := [d for d in asking.log.of_kind("decision") if d.id == poll.call_id]:
             poll.outcome = "Approve" if decided[-1].approved else "Reject"
-        elif not poll.call and player.shelf.main is kept and len(events) > poll.seq:
+        elif not poll.call and player.run_list.main is kept and len(events) > poll.seq:
             poll.outcome = _option_for(events[poll.seq], poll.options)
         poll.is_open &= not poll.outcome
-        is_the_run = lesson is player and (player.shelf.main is kept or player.run is asking)
+        is_the_run = lesson is player and (player.run_list.main is kept or player.run is asking)
         if not (is_the_run and poll.seq <= len(events) <= poll.seq + 1):
             self.put_away()
 

@@ -6,14 +6,14 @@ from urllib.parse import urlsplit
 
 from agentkit.core import Json, Model, Tool
 from agentkit.flows import Flow
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.models import Local, Remote
 from agentkit.models.recorded import is_in_own_recordings
 from agentkit.page.drafts import Drafts
 from agentkit.page.memory import VisitorsMemory
 from agentkit.page.menu import NOT_FOR_STUDENTS, Entry, Menu
 from agentkit.page.turns import Seat, class_model
-from agentkit.player.ways_on import Offer, live_offer, model_at
+from agentkit.player.recovery import Offer, live_offer, model_at
 from agentkit.run import Run
 from agentkit.run.examples import find_example
 from agentkit.settings import Settings
@@ -65,7 +65,7 @@ class Preferences:
     def use_endpoint(self, address: str, name: str, key: str) -> None:
         address, old = address.strip(), self.own_model
         if urlsplit(address).scheme not in ("http", "https"):
-            raise ValueError(say("The address must begin with http:// or https://."))
+            raise ValueError(gettext("The address must begin with http:// or https://."))
         # A key stays with the address that it was given for.
         is_same = old and urlsplit(old.endpoint.base_url)[:2] == urlsplit(address)[:2]
         self.own_model = Remote(name.strip(), address, key.strip() or self.key * bool(is_same))
@@ -80,7 +80,9 @@ class Preferences:
     def start(self, entry: Entry, task: str, like: Entry | None = None) -> Run:
         """With `like`, it gets that pattern's tools, and recordings if that one has them."""
         if self.seat and entry.runs_code:
-            raise ValueError(say("Only the teacher can run this: it runs code on their computer."))
+            raise ValueError(
+                gettext("Only the teacher can run this: it runs code on their computer.")
+            )
         example, like = find_example(entry.id, task), like or entry
         known = example or find_example(like.id, task)
         is_example = bool(known and known.is_recorded) or is_in_own_recordings(task)
@@ -94,7 +96,7 @@ class Preferences:
         run = Run(entry.pattern, task, tools, self.model_for(is_example), **options)
         if self.seat and (barred := {*map(builtin_name, run.recipe.tools)} & {*NOT_FOR_STUDENTS}):
             raise ValueError(
-                say("Only the teacher can run this: it uses {tool}.", tool=min(barred))
+                gettext("Only the teacher can run this: it uses {tool}.", tool=min(barred))
             )
         return run
 
@@ -125,19 +127,19 @@ class Preferences:
         if self.seat and not (self.seat.turns.calls_left(self.seat) and class_model()[0]):
             return None
         if lacks_a_model:
-            return Offer(say("Go on live with {model}", model=self._live_name()), live)
-        return Offer(say("Try again"), live if self.model in ("auto", "own", "class") else None)
+            return Offer(gettext("Go on live with {model}", model=self._live_name()), live)
+        return Offer(gettext("Try again"), live if self.model in ("auto", "own", "class") else None)
 
     def automatic_means(self) -> str:
         words = "Automatic: recordings for the examples, and {model} for your own tasks."
-        return say(words, model=self._live_name())
+        return gettext(words, model=self._live_name())
 
     def _live_name(self) -> str:
         if self.seat:
-            return say("the class's model")
+            return gettext("the class's model")
         if endpoint := self.own_model.endpoint if self.own_model else Settings().endpoint:
             return model_at(endpoint)
-        return say("the local model")
+        return gettext("the local model")
 
     def _options(self, entry: Entry) -> Json:
         prompt = self.drafts["system_prompt"].strip()
@@ -147,6 +149,6 @@ class Preferences:
                 most = entry.highest[name]
                 if not (text.isdecimal() and len(text) < 10 and int(text) <= most):
                     words = "{name} must be a whole number up to {most}."
-                    raise ValueError(say(words, name=name, most=most))
+                    raise ValueError(gettext(words, name=name, most=most))
                 options[name] = int(text)
         return options

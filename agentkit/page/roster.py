@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.page.classroom import Classroom
 from agentkit.page.turns import Seat
 from agentkit.views.markup import escape
@@ -22,18 +22,18 @@ def state_of(seat: Seat, room: Classroom, present: Collection[Seat | None]) -> s
         return "following"
     if room.turns.used[seat] and not room.turns.calls_left(seat):
         return "at the cap"
-    run = player.shelf.asking if (player := room.desk_of(seat).shown) else None
+    run = player.run_list.asking if (player := room.desk_of(seat).shown) else None
     has_failed = run and run.status == "failed" and run.stop_reason != "interrupted"
     return "stuck" if has_failed else "on their own"
 
 
 def name_of(seat: Seat, is_named: bool = True) -> str:
-    return seat.name if seat.name and is_named else say("Student {number}", number=seat.number)
+    return seat.name if seat.name and is_named else gettext("Student {number}", number=seat.number)
 
 
 def at_a_glance(room: Classroom, present: Collection[Seat | None]) -> str:
     counts = Counter(state_of(seat, room, present) for seat in list(room.seats.values()))
-    return " · ".join(f"{say(state)} {counts[state]}" for state in STATES if counts[state])
+    return " · ".join(f"{gettext(state)} {counts[state]}" for state in STATES if counts[state])
 
 
 def roster(room: Classroom, present: Collection[Seat | None], with_names: bool) -> str:
@@ -41,9 +41,9 @@ def roster(room: Classroom, present: Collection[Seat | None], with_names: bool) 
     rows = []
     for seat in sorted(states, key=lambda seat: STATES.index(states[seat])):
         name = escape(name_of(seat, with_names))
-        show = f'<button data-project="{seat.number}">{say("Show their run")}</button>'
+        show = f'<button data-project="{seat.number}">{gettext("Show their run")}</button>'
         rows.append(
-            f'<li data-state="{states[seat]}"><bdi>{name}</bdi> <i>{say(states[seat])}</i> '
+            f'<li data-state="{states[seat]}"><bdi>{name}</bdi> <i>{gettext(states[seat])}</i> '
             f"{show * bool(room.desk_of(seat).shown)}</li>"
         )
     return f"<ul>{''.join(rows)}</ul>"
@@ -57,8 +57,8 @@ def results(room: Classroom) -> str:
         for poll in room.polls.all:
             vote, words = (each.get(str(seat.number), "") for each in (poll.votes, poll.words))
             matches = int(vote == poll.outcome) if vote and poll.outcome else ""
-            asked = [poll.number, say(poll.question), poll.task, poll.seq, poll.call]
-            rows.append([*who, *asked, say(vote), words, say(poll.outcome), matches])
+            asked = [poll.number, gettext(poll.question), poll.task, poll.seq, poll.call]
+            rows.append([*who, *asked, gettext(vote), words, gettext(poll.outcome), matches])
         if not room.polls.all:
             rows.append(who + [""] * (len(rows[0]) - len(who)))
     return as_csv(rows)

@@ -81,7 +81,7 @@ def routes(screen: Screen, visits: Visits) -> APIRouter:
     def download(kind: str, visit: Visit = this_visit) -> Response:
         if kind not in ("json", "html") or not (player := visit.shown):
             raise HTTPException(404, "There is no run to download.")
-        run = player.shelf.main.run
+        run = player.run_list.main.run
         with in_language(visit.language):
             text = run.to_saved().to_text() if kind == "json" else showing.as_one_file(run)
         return _attachment(f"agentkit-run.{kind}", text)

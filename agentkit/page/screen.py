@@ -16,7 +16,7 @@ import gradio as gr
 from pydantic import ValidationError, validate_call
 
 from agentkit.core import Json
-from agentkit.host.language import in_language, say
+from agentkit.host.language import gettext, in_language
 from agentkit.page.drafts import Draft
 from agentkit.page.visit import Visit
 from agentkit.player import Player
@@ -70,7 +70,7 @@ class Screen:
         self.html(id, once)
 
     def hint(self, words: str) -> None:
-        self.show(gr.HTML(js_on_load=None), lambda visit: {"value": muted(say(words))})
+        self.show(gr.HTML(js_on_load=None), lambda visit: {"value": muted(gettext(words))})
 
     def button(
         self,
@@ -84,7 +84,7 @@ class Screen:
         options.setdefault("size", "md")
         button = gr.Button(label, min_width=0, **options)
         self.on(button.click, action, *inputs)
-        return self.show(button, lambda visit: {"value": say(label)} | draw(visit))
+        return self.show(button, lambda visit: {"value": gettext(label)} | draw(visit))
 
     def careful_button(self, label: str, action: Callable[[Visit], None], **options: Any) -> None:
         """For what cannot be undone. It takes two presses."""
@@ -97,7 +97,7 @@ class Screen:
 
         def draw(visit: Visit) -> Json:
             is_asking = visit.to_confirm == action.__name__
-            return {"value": say("This cannot be undone. Press again")} if is_asking else {}
+            return {"value": gettext("This cannot be undone. Press again")} if is_asking else {}
 
         self.button(label, if_sure, draw=draw, elem_classes="ak-careful", **options)
 
@@ -107,7 +107,7 @@ class Screen:
         textbox = gr.Textbox(label=label, elem_id=f"box-{box}", interactive=True, **options)
         return self.show(
             textbox,
-            lambda visit: {"label": say(label), "value": visit.drafts.of(box)} | draw(visit),
+            lambda visit: {"label": gettext(label), "value": visit.drafts.of(box)} | draw(visit),
         )
 
     def dropdown(self, label: str, action: Callable[..., None], draw: Draw, **options: Any) -> Any:
@@ -122,7 +122,7 @@ class Screen:
 
         self.actions[name] = if_changed
         self.on(dropdown.input, f"ak.press({json.dumps(name)}, values)", dropdown)
-        return self.show(dropdown, lambda visit: {"label": say(label)} | draw(visit))
+        return self.show(dropdown, lambda visit: {"label": gettext(label)} | draw(visit))
 
     def on(self, event: Any, action: Callable[..., None] | str, *inputs: Any) -> None:
         script = action
@@ -160,7 +160,7 @@ class Screen:
                 visit.to_confirm *= visit.to_confirm == action
                 self.actions[action](visit, *values)
             except ValidationError:
-                visit.problem = say("Choose something first.")
+                visit.problem = gettext("Choose something first.")
             except Exception as error:  # perhaps in a student's own pattern
                 visit.problem = in_words(error)
             if visit.room and visit.is_teacher and not is_typing:

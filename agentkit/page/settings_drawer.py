@@ -5,7 +5,7 @@ from functools import partial
 import gradio as gr
 
 from agentkit.core import Json
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.page.preferences import MODELS
 from agentkit.page.screen import Screen
 from agentkit.page.visit import Visit
@@ -33,7 +33,7 @@ def add(screen: Screen, visits: Visits) -> None:
 
 def pick_model(visit: Visit, name: str) -> None:
     if name not in visit.preferences.models:
-        raise ValueError(say("That model is not on offer here."))
+        raise ValueError(gettext("That model is not on offer here."))
     visit.preferences.model = name
 
 
@@ -44,7 +44,7 @@ def pick_tools(visit: Visit, names: list[str]) -> None:
 def _add_endpoint(screen: Screen, visits: Visits) -> None:
     def use_endpoint(visit: Visit, address: str, name: str, key: str) -> None:
         if visit.seat:
-            raise ValueError(say("Only the teacher can choose an endpoint."))
+            raise ValueError(gettext("Only the teacher can choose an endpoint."))
         old_key = visit.preferences.key
         visit.preferences.use_endpoint(address, name, key)
         visit.drafts.fill("key", "")
@@ -58,8 +58,12 @@ def _add_endpoint(screen: Screen, visits: Visits) -> None:
         visits.release_key(key)
 
     def key_box(visit: Visit) -> Json:
-        hint = say("A key is set") if visit.preferences.key else say("Kept in memory, for this tab")
-        return {"label": say("API key"), "value": visit.drafts.of("key"), "placeholder": hint}
+        hint = (
+            gettext("A key is set")
+            if visit.preferences.key
+            else gettext("Kept in memory, for this tab")
+        )
+        return {"label": gettext("API key"), "value": visit.drafts.of("key"), "placeholder": hint}
 
     example = "https://api.deepseek.com"
     with gr.Row():
@@ -82,18 +86,18 @@ def _add_endpoint(screen: Screen, visits: Visits) -> None:
 
 
 def _breakpoint(visit: Visit) -> Json:
-    return {"placeholder": say("Stop at: tool:NAME, error, or text")}
+    return {"placeholder": gettext("Stop at: tool:NAME, error, or text")}
 
 
 def _models(visit: Visit) -> Json:
-    choices = [(say(MODELS[name]), name) for name in visit.preferences.models]
+    choices = [(gettext(MODELS[name]), name) for name in visit.preferences.models]
     return {"choices": choices, "value": visit.preferences.model}
 
 
 def _tools(visit: Visit) -> Json:
     choices = [(name, name) for name in visit.preferences.offered_tools]
     chosen = visit.preferences.tool_names(visit.entry, visit.task)
-    return {"label": say("Tools"), "choices": choices, "value": chosen}
+    return {"label": gettext("Tools"), "choices": choices, "value": chosen}
 
 
 def _limit(name: str, visit: Visit) -> Json:

@@ -13,7 +13,7 @@ from agentkit.page.menu import Entry, Menu
 from agentkit.page.preferences import Preferences
 from agentkit.page.turns import Seat
 from agentkit.player import Player, moments
-from agentkit.player.shelf import Kept
+from agentkit.player.run_list import ListedRun
 from agentkit.run import Run
 
 VIEWS = ("code", "graph", "inside")  # the drawers that stay open while a run is stepped
@@ -44,7 +44,7 @@ class Visit:
         self.to_confirm = ""  # the action whose button was pressed last, if it takes two presses
         self.presses_done: dict[str, int] = {}  # for each load of the page
         self.on_lesson: Callable[[], None] = lambda: None
-        self._in_step_with: Kept | None = None  # the run that Pattern and Task were set from
+        self._in_step_with: ListedRun | None = None  # the run that Pattern and Task were set from
         self._filled = self._task = ""  # what we last put in the Task box; that run's task
         self._choose(menu.first, next(iter(menu.first.tasks), ""))
 
@@ -95,11 +95,11 @@ class Visit:
     def inspected(self) -> tuple[int, int]:
         """Which side, and which event; 0 for the latest. It lapses when another run is shown."""
         of, which = self._inspected
-        return which if (player := self.shown) and player.shelf.main is of else (0, 0)
+        return which if (player := self.shown) and player.run_list.main is of else (0, 0)
 
     @inspected.setter
     def inspected(self, which: tuple[int, int]) -> None:
-        self._inspected = (player.shelf.main if (player := self.shown) else None, which)
+        self._inspected = (player.run_list.main if (player := self.shown) else None, which)
 
     def announce(self) -> None:
         self.changes.announce()
@@ -162,7 +162,7 @@ class Visit:
 
     def keep_up(self) -> None:
         """Pattern and Task speak of the run on show, whichever press or tab brought it there."""
-        main = self.player.shelf.main if self.player and not self.is_watching else None
+        main = self.player.run_list.main if self.player and not self.is_watching else None
         if main and main is not self._in_step_with:
             entry = self.menu.entries.get(main.run.recipe.pattern_name, self.entry)
             self._choose(entry, main.run.task)

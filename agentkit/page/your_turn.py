@@ -5,7 +5,7 @@ from functools import partial
 import gradio as gr
 
 from agentkit.core import Json
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.page.drafts import Draft
 from agentkit.page.panels import about_the_run, asking, panel
 from agentkit.page.screen import Screen
@@ -33,14 +33,14 @@ def add(screen: Screen) -> None:
         return {"visible": True, "label": name, "placeholder": about, "value": draft}
 
     def send_reply(visit: Visit) -> None:
-        if visit.player and (run := visit.player.shelf.asking).prompts:
+        if visit.player and (run := visit.player.run_list.asking).prompts:
             if not (text := _reply(visit, run).value).strip():
-                raise ValueError(say("Fill in the form, or write a reply."))
+                raise ValueError(gettext("Fill in the form, or write a reply."))
             visit.player.reply(text)
 
     def form(visit: Visit) -> str:
         hint = forms.reply_hint(run) if (run := asking(visit)) else ""
-        return (muted(say("The form of a reply")) + verbatim(hint, code=True)) * bool(hint)
+        return (muted(gettext("The form of a reply")) + verbatim(hint, code=True)) * bool(hint)
 
     screen.allow(Player.reply)
     with panel(screen, "your-turn", lambda run: run.prompts):

@@ -3,45 +3,49 @@
 import json
 
 from agentkit.core import Event, Json
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.parsing import Step
-from agentkit.player.foresight import mark, plays
-from agentkit.player.shelf import Shelf
+from agentkit.player.recording_check import mark, plays
+from agentkit.player.run_list import RunList
 from agentkit.run import Run
 from agentkit.run.examples import Example, find_example
 from agentkit.views import wording
 
 
-def waiting_calls(shelf: Shelf) -> list[tuple[str, str]]:
+def waiting_calls(run_list: RunList) -> list[tuple[str, str]]:
     """A label and a name for each question."""
-    return [(wording.call_text(c.tool, c.args), name) for name, c in shelf.questions.items()]
+    return [(wording.call_text(c.tool, c.args), name) for name, c in run_list.questions.items()]
 
 
-def arguments(shelf: Shelf, question: str | None) -> str:
-    call = shelf.questions.get(question or "")
+def arguments(run_list: RunList, question: str | None) -> str:
+    call = run_list.questions.get(question or "")
     return json.dumps(call.args, ensure_ascii=False) if call else ""
 
 
-def edit_hint(shelf: Shelf, question: str | None) -> str:
-    call, example = shelf.questions.get(question or ""), _example(shelf.asking)
+def edit_hint(run_list: RunList, question: str | None) -> str:
+    call, example = run_list.questions.get(question or ""), _example(run_list.asking)
     if (
         not (call and example and example.is_recorded)
         or (edited := example.edited(call)) == call.args
-        or not _is_to_suggest(shelf.asking, approval_plays(shelf, question, json.dumps(edited)))
+        or not _is_to_suggest(
+            run_list.asking, approval_plays(run_list, question, json.dumps(edited))
+        )
     ):
         return ""
-    return say("A recorded edit to try: {args}", args=json.dumps(edited, ensure_ascii=False))
+    return gettext("A recorded edit to try: {args}", args=json.dumps(edited, ensure_ascii=False))
 
 
-def approval_hint(shelf: Shelf, question: str | None, args: str) -> str:
-    edit = edit_hint(shelf, question) if args == arguments(shelf, question) else ""
-    return edit or mark(approval_plays(shelf, question, args))
+def approval_hint(run_list: RunList, question: str | None, args: str) -> str:
+    edit = edit_hint(run_list, question) if args == arguments(run_list, question) else ""
+    return edit or mark(approval_plays(run_list, question, args))
 
 
-def rejection_hint(shelf: Shelf, question: str | None, reason: str) -> str:
-    call = shelf.questions.get(question or "")
-    is_lacking = call and rejection_plays(shelf.asking, reason, call.id) is False
-    return say("With this reason, a rejection needs a live model, or you.") if is_lacking else ""
+def rejection_hint(run_list: RunList, question: str | None, reason: str) -> str:
+    call = run_list.questions.get(question or "")
+    is_lacking = call and rejection_plays(run_list.asking, reason, call.id) is False
+    return (
+        gettext("With this reason, a rejection needs a live model, or you.") if is_lacking else ""
+    )
 
 
 def suggested_rejection(run: Run) -> str:
@@ -56,9 +60,11 @@ def reply_hint(run: Run) -> str:
         return ""
     if tools := request.actions or request.tools:
         args = dict.fromkeys(tools[0]["parameters"].get("required", []), "...")
-        answer = Step("...", answer="...").text if request.actions else say("your answer, in words")
-        return f"{Step('...', tools[0]['name'], args).text}\n{say('or')}\n{answer}"
-    return say("JSON, in the form that the request asks for") if request.schema else ""
+        answer = (
+            Step("...", answer="...").text if request.actions else gettext("your answer, in words")
+        )
+        return f"{Step('...', tools[0]['name'], args).text}\n{gettext('or')}\n{answer}"
+    return gettext("JSON, in the form that the request asks for") if request.schema else ""
 
 
 def fork_points(run: Run) -> list[tuple[str, int]]:
@@ -90,8 +96,8 @@ def suggested_follow_up(run: Run) -> str:
     return example.follow_up * _is_to_suggest(run, follow_up_plays(run, example.follow_up))
 
 
-def approval_plays(shelf: Shelf, question: str | None, args: str) -> bool | None:
-    if not (call := shelf.questions.get(question or "")):
+def approval_plays(run_list: RunList, question: str | None, args: str) -> bool | None:
+    if not (call := run_list.questions.get(question or "")):
         return None
 
     def approved(copy: Run) -> Run:
@@ -99,7 +105,7 @@ def approval_plays(shelf: Shelf, question: str | None, args: str) -> bool | None
         copy.approve(call.id, edited)
         return copy
 
-    return plays(shelf.asking, ("approve", call.id, args), approved)
+    return plays(run_list.asking, ("approve", call.id, args), approved)
 
 
 def rejection_plays(run: Run, reason: str, id: str = "") -> bool | None:

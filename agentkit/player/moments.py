@@ -1,13 +1,13 @@
 """What matters now, and which buttons can act. The page and the stepper show only those."""
 
-from agentkit.player.buttons import Player
+from agentkit.player.player import Player
 from agentkit.run import Run
 from agentkit.run.recipe import FLOW
 
 
 def moment(player: Player) -> str:
     """What belongs beside the trace: "branches", "graph" or "code"."""
-    if player.shelf.beside:
+    if player.run_list.beside:
         return "branches"
     run = player.run
     return (
@@ -16,13 +16,13 @@ def moment(player: Player) -> str:
 
 
 def can_step(player: Player) -> bool:
-    if player.shelf.is_looking_back:
+    if player.run_list.is_looking_back:
         return True
-    return not player.is_stalled and any(map(_can_move, player.shelf.in_view))
+    return not player.is_stalled and any(map(_can_move, player.run_list.in_view))
 
 
 def can_be_the_model(player: Player) -> bool:
-    run = player.shelf.asking
+    run = player.run_list.asking
     return not (run.prompts or run.pending or run.recipe.missing)
 
 

@@ -4,11 +4,11 @@ from functools import partial
 
 from agentkit.core import Event
 from agentkit.host.keys import hide_keys
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.host.messages import translated
-from agentkit.player.buttons import Player
 from agentkit.player.conversation import conversation_tree
-from agentkit.player.shelf import Kept
+from agentkit.player.player import Player
+from agentkit.player.run_list import ListedRun
 from agentkit.run import Run, showing
 from agentkit.views import advice, meter
 from agentkit.views.markup import alert, escape, muted, verbatim
@@ -20,18 +20,18 @@ MOST_OF_A_DETAIL = 40  # characters
 
 def trace(player: Player, with_buttons: bool = False) -> str:
     """With buttons, a card has one that opens it elsewhere; without, it unfolds by itself."""
-    shelf, (run, *others) = player.shelf, player.shelf.in_view
+    run_list, (run, *others) = player.run_list, player.run_list.in_view
     extras = [partial(_inside_button, side) if with_buttons else None for side in (0, 1)]
-    if not (others and (beside := shelf.beside)):
+    if not (others and (beside := run_list.beside)):
         return showing.trace(run, _under_way(player, run), extras[0])
     other = others[0]
-    if shelf.is_looking_back and other.recipe is not run.recipe:  # a rival goes back with it
+    if run_list.is_looking_back and other.recipe is not run.recipe:  # a rival goes back with it
         other = other.rewind(min(len(run.events), len(other.events)))
     main, second = (
         showing.side(each, name_of(player, kept))._replace(tail=_under_way(player, each), extra=x)
-        for each, kept, x in zip((run, other), (shelf.main, beside), extras, strict=True)
+        for each, kept, x in zip((run, other), (run_list.main, beside), extras, strict=True)
     )
-    is_older = shelf.main.number < beside.number
+    is_older = run_list.main.number < beside.number
     return side_by_side(main, second) if is_older else side_by_side(second, main)
 
 
@@ -43,7 +43,7 @@ def activity(player: Player) -> str:
     problem = alert(advice.for_here(player.presses.problem))
     if missing := player.run.recipe.missing:
         words = "This run is open for viewing only, as it needs: {missing}"
-        return problem or muted(say(words, missing=", ".join(missing)))
+        return problem or muted(gettext(words, missing=", ".join(missing)))
     remark = player.run.remark
     return problem + muted(remark) * bool(remark)
 
@@ -60,7 +60,7 @@ def paused_at(player: Player) -> Code:
 
 def pictures(player: Player) -> str:
     """Two patterns have a picture each. A fork's would only repeat its parent's."""
-    runs = {run.recipe.pattern_name: run for run in reversed(player.shelf.in_view)}
+    runs = {run.recipe.pattern_name: run for run in reversed(player.run_list.in_view)}
     return "".join(showing.Pictures.of(run).html() for run in reversed(runs.values()))
 
 
@@ -69,19 +69,21 @@ def cost(player: Player) -> str:
 
 
 def tree(player: Player) -> str:
-    runs = [kept.run for kept in player.shelf.kept]
-    return conversation_tree(runs, player.shelf.main.run)._repr_html_()
+    runs = [kept.run for kept in player.run_list.kept]
+    return conversation_tree(runs, player.run_list.main.run)._repr_html_()
 
 
-def name_of(player: Player, kept: Kept) -> str:
-    name = say("{name} at event {seq}", name=say(kept.name), seq=kept.seq) if kept.seq else ""
+def name_of(player: Player, kept: ListedRun) -> str:
+    name = (
+        gettext("{name} at event {seq}", name=gettext(kept.name), seq=kept.seq) if kept.seq else ""
+    )
     detail = " ".join((kept.detail or kept.run.task)[:200].split())
     cut = detail[:MOST_OF_A_DETAIL] + "…" * (len(detail) > MOST_OF_A_DETAIL)
-    return f"{kept.number + 1}. {name or say(kept.name)}: {cut}"
+    return f"{kept.number + 1}. {name or gettext(kept.name)}: {cut}"
 
 
 def run_names(player: Player) -> list[tuple[str, int]]:
-    return [(name_of(player, kept), kept.number) for kept in player.shelf.kept]
+    return [(name_of(player, kept), kept.number) for kept in player.run_list.kept]
 
 
 def _under_way(player: Player, run: Run) -> str:
@@ -89,11 +91,11 @@ def _under_way(player: Player, run: Run) -> str:
     if any(texts):
         written = "".join(verbatim(f"{hide_keys(text)}▍") for text in texts if text)
         return f'<div class="ak-writing">{written}</div>'
-    waiting = say("Waiting for the model. A local model's first reply is slow.")
+    waiting = gettext("Waiting for the model. A local model's first reply is slow.")
     return f'<div class="ak-writing">{muted(waiting)}</div>' if texts else ""
 
 
 def _inside_button(side: int, event: Event) -> str:
-    label = escape(say("Inside event {seq}", seq=event.seq))
+    label = escape(gettext("Inside event {seq}", seq=event.seq))
     where = f'data-inspect="{event.seq}" data-side="{side}"'
-    return f'<button {where} aria-label="{label}">{say("inside")}</button>'
+    return f'<button {where} aria-label="{label}">{gettext("inside")}</button>'

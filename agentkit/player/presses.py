@@ -5,7 +5,7 @@ from collections.abc import Callable
 from threading import Condition
 
 from agentkit.core import ModelError, PatternError
-from agentkit.core.background import in_background
+from agentkit.core.threads import in_background
 from agentkit.host.keys import hide_keys
 
 MOST_WAITING = 50

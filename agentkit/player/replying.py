@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 
 from agentkit.core import Json
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.parsing import Step
 from agentkit.parsing.json_schema import allows_text, properties_of
 from agentkit.run import Run
@@ -15,7 +15,7 @@ ANSWER = "(answer)"  # in place of a tool, none of which can have this name
 def choices(run: Run) -> list[tuple[str, str]]:
     """None if the model was offered no tool."""
     tools = [(f"{name}: {_gist(spec)}", name) for name, spec in _offered(run).items()]
-    return [*tools, (say("Give the final answer"), ANSWER)] if tools else []
+    return [*tools, (gettext("Give the final answer"), ANSWER)] if tools else []
 
 
 def blanks(run: Run, choice: str) -> dict[str, str]:

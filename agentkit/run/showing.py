@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from agentkit.core import Event
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.host.user_files import write_keeping_earlier
 from agentkit.patterns.about import about_of
 from agentkit.run.log_edits import event_at
@@ -120,9 +120,9 @@ class Pictures:
     def html(self) -> str:
         plan = plan_graph(list(self._latest.values()))
         pictures: dict[str, Picture | ContextBars | None] = {
-            say("The plan"): plan,
-            say("The pattern"): self.chart(),
-            say("Tokens in the context"): self.context(MOST_BARS),
+            gettext("The plan"): plan,
+            gettext("The pattern"): self.chart(),
+            gettext("Tokens in the context"): self.context(MOST_BARS),
         }
         return "".join(
             f'<div class="ak-picture">{muted(name)}{picture._repr_html_()}</div>'

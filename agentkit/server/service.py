@@ -8,7 +8,7 @@ from threading import BoundedSemaphore
 from typing import Any
 
 from agentkit.core import Json, Model, Tool
-from agentkit.core.background import in_background
+from agentkit.core.threads import in_background
 from agentkit.flows import Flow
 from agentkit.flows.tools import tools_for
 from agentkit.models import Recorded, choose_model

@@ -8,9 +8,9 @@ from dataclasses import replace
 from typing import Any
 
 from agentkit.core import Json, Result, Tool, ToolError
-from agentkit.core.background import in_background
 from agentkit.core.errors import OutcomeUnknown
 from agentkit.core.result import excerpt_of
+from agentkit.core.threads import in_background
 from agentkit.host.keys import hide_keys
 from agentkit.tools.registry import Registry, signature
 from agentkit.tools.results import as_json, result_of

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from agentkit.core import Event
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.host.messages import translated
 
 NEEDS_A_MODEL = ("no_recording", "needs_download")
@@ -52,10 +52,10 @@ def needs_a_model(event: Event) -> bool:
 
 
 def for_here(message: str) -> str:
-    words = translated(say(message))
+    words = translated(gettext(message))
     if _place.get() != "page":
         return words
-    return _SETTING.sub(lambda name: say(CONTROLS[name[0]]), words)
+    return _SETTING.sub(lambda name: gettext(CONTROLS[name[0]]), words)
 
 
 def on_failure(event: Event) -> str:
@@ -65,7 +65,7 @@ def on_failure(event: Event) -> str:
         return for_here(text)
     warning = text.partition("the reply yourself.")[2].strip()  # that memory is short, say
     ways = [WAYS_ON[_place.get()], *[BE_THE_MODEL] * (_place.get() == "notebook")]
-    return " ".join([*map(say, causes + ways), translated(warning)]).strip()
+    return " ".join([*map(gettext, causes + ways), translated(warning)]).strip()
 
 
 def is_not_recorded(message: str) -> bool:
@@ -75,9 +75,9 @@ def is_not_recorded(message: str) -> bool:
 
 def on_no_reply(message: str) -> str:
     """For a lesson's cell in which a model's error was raised, so that there is no card."""
-    cause = say(NOT_RECORDED) if is_not_recorded(message) else translated(message)
-    return f"{cause}\n{say(SET_MODEL)}"
+    cause = gettext(NOT_RECORDED) if is_not_recorded(message) else translated(message)
+    return f"{cause}\n{gettext(SET_MODEL)}"
 
 
 def on_your_turn() -> str:
-    return f"\n\n{say(HOW_TO_REPLY)}" if _place.get() == "notebook" else ""
+    return f"\n\n{gettext(HOW_TO_REPLY)}" if _place.get() == "notebook" else ""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from agentkit.core import Event, Message
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.patterns.about import card_for
 from agentkit.views import advice, wording
 from agentkit.views.diff import diff_html, is_a_patch, patch_html
@@ -46,9 +46,9 @@ def card(event: Event, extra: str = "") -> str:
         verbatim(gloss) if (gloss := wording.gloss(event)) else "",
     ]
     if previous := wording.compared_with(event):
-        parts += [muted(say("Changes since the last draft")), diff_html(previous, body)]
+        parts += [muted(gettext("Changes since the last draft")), diff_html(previous, body)]
     if event.kind == "thought" and event.reply and event.reply.reasoning not in ("", body):
-        parts.append(folded(say("Reasoning"), verbatim(event.reply.reasoning)))
+        parts.append(folded(gettext("Reasoning"), verbatim(event.reply.reasoning)))
     look = f'class="ak-card" data-kind="{escape(kind)}" style="{style}"'
     return f"<div {look}>{''.join(parts)}{extra}</div>"
 
@@ -80,9 +80,9 @@ def trace(
 
 
 def opening(task: str, history: Sequence[Message] = ()) -> str:
-    turns = (muted(say(turn["role"])) + verbatim(turn.get("content")) for turn in history)
+    turns = (muted(gettext(turn["role"])) + verbatim(turn.get("content")) for turn in history)
     earlier = f'<div class="ak-history" style="opacity:.8">{"".join(turns)}</div>' * bool(history)
-    return f"{earlier}<b>{say('Task')}</b>{verbatim(task)}"
+    return f"{earlier}<b>{gettext('Task')}</b>{verbatim(task)}"
 
 
 def column(events: Sequence[Event], task: str, extra: Extra | None = None, after: int = 0) -> str:
@@ -104,14 +104,16 @@ def calm(status: str, events: Sequence[Event]) -> str:
 
 
 def footer(status: str, count: int) -> str:
-    events = say("1 event") if count == 1 else say("{count} events", count=count)
-    return f'<div class="ak-status">{muted(f"{say(status)} · {events}")}</div>'
+    events = gettext("1 event") if count == 1 else gettext("{count} events", count=count)
+    return f'<div class="ak-status">{muted(f"{gettext(status)} · {events}")}</div>'
 
 
 def _folded_request(event: Event, earlier: Sequence[Event] | None = None, task: str = "") -> str:
     if messages := traffic(event):
-        return folded(say("The protocol's messages"), messages)
+        return folded(gettext("The protocol's messages"), messages)
     if not event.reply or event.fields.get("is_progress"):
         return ""
-    summary = say("The whole request") if event.kind == "prompt" else say("Request and raw reply")
+    summary = (
+        gettext("The whole request") if event.kind == "prompt" else gettext("Request and raw reply")
+    )
     return folded(summary, exchange(event.reply, earlier, task))

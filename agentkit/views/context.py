@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from agentkit.core import Message, Reply
 from agentkit.core.messages import text_in
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.views.markup import MUTED, escape, muted
 from agentkit.views.wording import message_text
 
@@ -42,7 +42,7 @@ class Filling:
         return cls(seq, tokens, bool(reply.prompt_tokens), parts)
 
     def __str__(self) -> str:
-        parts = ", ".join(f"{say(name)} ≈{tokens:,}" for name, tokens in self.parts.items())
+        parts = ", ".join(f"{gettext(name)} ≈{tokens:,}" for name, tokens in self.parts.items())
         return f"{self.seq}. {self.total} ({parts})"
 
     @property
@@ -58,7 +58,7 @@ class ContextBars(list[Filling]):
         longest = max([1, *(filling.tokens for filling in self)])
         legend = " ".join(
             f'<span style="white-space:nowrap"><span style="color:{colour}">■</span> '
-            f"{muted(say(name))}</span>"
+            f"{muted(gettext(name))}</span>"
             for name, colour in COLOURS.items()
             if any(name in filling.parts for filling in self)
         )

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from agentkit.core import Event, Json, Message, Reply
 from agentkit.core.messages import text_in
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.views.markup import escape, folded, heading, muted, verbatim
 from agentkit.views.wording import author, message_text, reply_author
 
@@ -21,22 +21,22 @@ def exchange(reply: Reply, earlier: Sequence[Event] | None = None, task: str = "
         messages = "".join(map(_message, asked["messages"]))
     else:
         messages = _marked(reply, [event for event in earlier if event.reply is not reply], task)
-    parts = [heading(say("Request")), messages, _settings(asked)]
+    parts = [heading(gettext("Request")), messages, _settings(asked)]
     if reply.sent and reply.sent["messages"] != asked["messages"]:
         sent = "".join(map(_message, reply.sent["messages"])) + _settings(reply.sent)
-        parts.append(folded(say("As it was rewritten for this model and sent"), sent))
+        parts.append(folded(gettext("As it was rewritten for this model and sent"), sent))
     elif reply.sent:
-        parts.append(folded(say("Other fields, as sent"), _settings(reply.sent)))
+        parts.append(folded(gettext("Other fields, as sent"), _settings(reply.sent)))
     if form := _form_held(reply.sent or {}):
         parts.append(f"<div>{muted(form)}</div>")
     if reply.raw or reply.text or reply.calls or reply.source != "person":
-        parts += [heading(say("Raw reply"), _receipt(reply)), _raw(reply)]
+        parts += [heading(gettext("Raw reply"), _receipt(reply)), _raw(reply)]
     return "".join(parts)
 
 
 def traffic(event: Event) -> str:
     """What passed between agentkit and a tool's server."""
-    senders = {"client": say("To the MCP server"), "server": say("From the MCP server")}
+    senders = {"client": gettext("To the MCP server"), "server": gettext("From the MCP server")}
     return "".join(
         heading(senders.get(str(entry.get("from")), ""))
         + verbatim(json.dumps(entry.get("message"), ensure_ascii=False, indent=1), code=True)
@@ -46,11 +46,15 @@ def traffic(event: Event) -> str:
 
 def _form_held(sent: Json) -> str:
     if "grammar" in sent:
-        return say("A grammar held the reply to its form. No wording or choice was made for it.")
+        return gettext(
+            "A grammar held the reply to its form. No wording or choice was made for it."
+        )
     if "response_format" in sent:
-        return say("The server was asked to hold the reply to JSON, which a grammar does.")
+        return gettext("The server was asked to hold the reply to JSON, which a grammar does.")
     if "tools" in sent and sent.get("model") == "local":
-        return say("Where the model began a call, a grammar held it to a tool and its arguments.")
+        return gettext(
+            "Where the model began a call, a grammar held it to a tool and its arguments."
+        )
     return ""
 
 
@@ -66,7 +70,7 @@ def _marked(reply: Reply, earlier: list[Event], task: str) -> str:
     }
     authors = _authors(messages, turns, earlier, task)
     shown = [_message(m, authors[n], is_new=n >= old) for n, m in enumerate(messages)]
-    before = folded(say("Sent before too: {count} messages", count=old), "".join(shown[:old]))
+    before = folded(gettext("Sent before too: {count} messages", count=old), "".join(shown[:old]))
     return before * bool(old) + "".join(shown[old:])
 
 
@@ -89,15 +93,15 @@ def _authors(
     def author_of(number: int) -> str:
         role, text = messages[number]["role"], texts[number]
         if role == "assistant":
-            return reply_author(turns[number]) if number in turns else say("the model, earlier")
+            return reply_author(turns[number]) if number in turns else gettext("the model, earlier")
         if role == "user" and (number < asked_at or text == task):
-            return say("written by a person")
+            return gettext("written by a person")
         text = text.removeprefix("Observation: ")
         if role != "system" and (result := results.get(text)):
             return author(result)
         if role != "system" and (result := results.get(text.rpartition("\n\n")[0])):
-            return say("{author}, and then a reminder by the pattern", author=author(result))
-        return say("a tool") if role == "tool" else say("written by the pattern")
+            return gettext("{author}, and then a reminder by the pattern", author=author(result))
+        return gettext("a tool") if role == "tool" else gettext("written by the pattern")
 
     return [author_of(number) for number in range(len(messages))]
 
@@ -113,7 +117,7 @@ def _settings(request: Json) -> str:
 
 def _message(message: Message, written_by: str = "", is_new: bool = False) -> str:
     label = f"<i>{escape(message['role'])}</i> {muted(written_by)}"
-    label += f" <b>{say('new')}</b>" * is_new
+    label += f" <b>{gettext('new')}</b>" * is_new
     text = verbatim(message_text(message), code=True)
     look = f'class="ak-message{" ak-new" * is_new}" style="{_MESSAGE}{_NEW if is_new else _OLD}"'
     return f"<div {look}>{label}{text}</div>"
@@ -126,7 +130,7 @@ def _raw(reply: Reply) -> str:
 
 
 def _receipt(reply: Reply) -> str:
-    cost = say(
+    cost = gettext(
         "{read} tokens in, {written} out, {seconds:.1f} s",
         read=reply.prompt_tokens,
         written=reply.completion_tokens,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from agentkit.core import Event
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.patterns import Chart
 from agentkit.views.graphs import Arrow, Box, Picture
 
@@ -67,12 +67,14 @@ def _box_for(event: Event) -> str:
 
 def _drawn(names: list[str], lines: list[tuple[str, str, str]], here: str) -> Picture:
     boxes = [
-        Box(name, f"► {say(name)}", fill="#fde68a", style="bold")
+        Box(name, f"► {gettext(name)}", fill="#fde68a", style="bold")
         if name == here
-        else Box(name, say(name))
+        else Box(name, gettext(name))
         for name in names
     ]
-    arrows = [Arrow(start, end, say(label)) for start, end, label in lines]
-    words = [say("Now at: {where}", where=say(here))]
-    words += [f"{say(a.start)} → {say(a.end)}" + f" ({a.label})" * bool(a.label) for a in arrows]
+    arrows = [Arrow(start, end, gettext(label)) for start, end, label in lines]
+    words = [gettext("Now at: {where}", where=gettext(here))]
+    words += [
+        f"{gettext(a.start)} → {gettext(a.end)}" + f" ({a.label})" * bool(a.label) for a in arrows
+    ]
     return Picture(tuple(boxes), tuple(arrows), "\n".join(words))

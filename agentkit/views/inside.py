@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from agentkit.core import Event, Reply
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.views import wording
 from agentkit.views.exchange import exchange, traffic
 from agentkit.views.markup import heading, muted, verbatim
@@ -31,10 +31,10 @@ def _made_of(reply: Reply, events: Sequence[Event]) -> str:
     parsed = (f"{wording.title(e)}: {wording.body(e)}" for e in made if e.kind != "repair")
     repairs = [wording.body(event) for event in made if event.kind == "repair"]
     return (
-        heading(say("Parsed so far"))
+        heading(gettext("Parsed so far"))
         + "".join(map(verbatim, parsed))
-        + heading(say("Repaired"))
-        + ("".join(map(verbatim, repairs)) or muted(say("Nothing had to be repaired.")))
+        + heading(gettext("Repaired"))
+        + ("".join(map(verbatim, repairs)) or muted(gettext("Nothing had to be repaired.")))
     )
 
 
@@ -44,9 +44,9 @@ def _without_a_model(event: Event, events: Sequence[Event]) -> str:
     logged = {name: value for name, value in event.fields.items() if name != "traffic"}
     fields = json.dumps(logged, ensure_ascii=False, indent=1)
     return (
-        f"<div>{muted(say('No model wrote this event.'))}</div>"
-        + (heading(say("The call")) + verbatim(call, code=True)) * bool(call)
+        f"<div>{muted(gettext('No model wrote this event.'))}</div>"
+        + (heading(gettext("The call")) + verbatim(call, code=True)) * bool(call)
         + traffic(event)
-        + heading(say("As it stands in the log"))
+        + heading(gettext("As it stands in the log"))
         + verbatim(fields, code=True)
     )

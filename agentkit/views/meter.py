@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from agentkit.core import Event
 from agentkit.core.log import Log
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 
 
 @dataclass
@@ -31,11 +31,11 @@ class Meter:
         return self
 
     def __str__(self) -> str:
-        words = say(
+        words = gettext(
             "Model calls {calls} · Tool calls {tools} · Tokens {tokens:,} · {seconds:.1f} s",
             **vars(self),
         )
-        return f"{words} {say('(as recorded)')}" if self.is_recorded else words
+        return f"{words} {gettext('(as recorded)')}" if self.is_recorded else words
 
 
 def cost(log: Log) -> str:

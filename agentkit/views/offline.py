@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from string import Template
 
-from agentkit.host.language import current_language, say
+from agentkit.host.language import current_language, gettext
 from agentkit.views.markup import escape
 
 Frame = dict[str, str]  # for each pane's id, its HTML at one step
@@ -22,9 +22,9 @@ def offline_page(title: str, trace: str, frames: Sequence[Frame]) -> str:
         title=escape(title),
         trace=trace,
         data=json.dumps({"views": views, "steps": steps}).replace("<", "\\u003c"),
-        step=say("Step"),
-        play=say("Play"),
-        pause=say("Pause"),
-        back=say("Back"),
-        reset=say("Reset"),
+        step=gettext("Step"),
+        play=gettext("Play"),
+        pause=gettext("Pause"),
+        back=gettext("Back"),
+        reset=gettext("Reset"),
     )

@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from agentkit.core import Event
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.views import cards, wording
 from agentkit.views.markup import escape, muted, verbatim
 
@@ -23,7 +23,7 @@ class Side(NamedTuple):
 def side_by_side(left: Side, right: Side) -> str:
     same_task = left.task == right.task
     shared = shared_events(left.events, right.events) if same_task else 0
-    parting = say("They part after event {seq}.", seq=shared) if shared else ""
+    parting = gettext("They part after event {seq}.", seq=shared) if shared else ""
     columns = "".join(
         f'<div class="ak-side" tabindex="0" style="flex:1 1 200px;min-width:0">'
         f"<header><b>{escape(side.name)}</b>"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from agentkit.core import Event, Json
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.views import wording
 from agentkit.views.graphs import Arrow, Box, Picture
 
@@ -17,7 +17,7 @@ def plan_graph(events: Sequence[Event]) -> Picture | None:
     if plan is None:
         return None
     steps: dict[str, Json] = {str(number): step for number, step in enumerate(plan.steps)}
-    boxes = [Box("task", say("Task"))]
+    boxes = [Box("task", gettext("Task"))]
     for id, step in steps.items():
         status = step["status"]
         look = (_FILLS.get(status, "#f1f3f7"), _STYLES.get(status, ""))

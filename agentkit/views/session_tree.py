@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.views.graphs import Arrow, Box, Picture
 
 DEEPEST_INDENT = 20
@@ -20,7 +20,7 @@ def session_tree(nodes: Sequence[Any], latest: Any = None) -> Picture:
         Box(
             node.id,
             _text(node),
-            f"{'► ' * (node.id in lit)}{node.number}. {say(node.role)}",
+            f"{'► ' * (node.id in lit)}{node.number}. {gettext(node.role)}",
             "#dbeafe" if node.role == "user" else "#f1f3f7",
             "bold" if node.id in lit else "",
         )
@@ -44,4 +44,4 @@ def _outline(nodes: Sequence[Any]) -> list[str]:
 
 
 def _text(node: Any) -> str:
-    return str(node.content) if node.content is not None else f"({say(node.status)})"
+    return str(node.content) if node.content is not None else f"({gettext(node.status)})"

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import CodeType, MappingProxyType
 from typing import Any, NamedTuple
 
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.views.markup import escape, muted, preformatted
 from agentkit.views.variables import Glances, variables_html
 
@@ -81,12 +81,12 @@ class Code:
     def _caption(self, line: Line, depth: int) -> str:
         where = {"name": line.code.co_name, "file": _file_name(line.code), "line": line.number}
         if not line.number:
-            return say("{name}() in {file}", **where)
+            return gettext("{name}() in {file}", **where)
         if self.pause.has_returned:
-            return say("{name}() in {file} returned at line {line}", **where)
+            return gettext("{name}() in {file} returned at line {line}", **where)
         if depth:
-            return say("{name}() in {file} waits for it at line {line}", **where)
-        return say("{name}() in {file} is paused at line {line}", **where)
+            return gettext("{name}() in {file} waits for it at line {line}", **where)
+        return gettext("{name}() in {file} is paused at line {line}", **where)
 
 
 def source(function: Any) -> Code:
@@ -109,14 +109,14 @@ def _row(number: int, row: str, line: Line, depth: int) -> str:
 
 
 def _no_source() -> str:
-    return f"<div>{muted(say('The source of this pattern is not at hand.'))}</div>"
+    return f"<div>{muted(gettext('The source of this pattern is not at hand.'))}</div>"
 
 
 def _file_name(code: CodeType) -> str:
     """Never the folder, which may say whose computer this is."""
     path = Path(code.co_filename)
     is_a_cell = path.parent.name.startswith("ipykernel") or path.name.startswith("<")
-    return say("your cell") if is_a_cell else path.name
+    return gettext("your cell") if is_a_cell else path.name
 
 
 def _source(code: CodeType) -> tuple[int, str]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from agentkit.core import Reply, Result, Tool
 from agentkit.host.keys import hide_keys
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.views.markup import escape, heading, muted
 
 MOST_CHARACTERS, MOST_ITEMS, MOST_FIELDS, MOST_VARIABLES = 90, 3, 4, 30
@@ -41,13 +41,13 @@ def variables_html(now: Glances, before: Glances) -> str:
     changed = [name for name in now if before and now[name] != before.get(name)]
     rows = [_row(name, now[name], True) for name in changed]
     rows += [_row(name, now[name], False) for name in now if name not in changed]
-    title = heading(say("Variables"))
+    title = heading(gettext("Variables"))
     return f'<div class="ak-variables">{title}{"".join(rows)}</div>' if now else ""
 
 
 def _row(name: str, value: str, has_changed: bool) -> str:
     first, *more = escape(value).split("\n")
-    mark = f" {muted(say('changed'))}" * has_changed
+    mark = f" {muted(gettext('changed'))}" * has_changed
     lines = [f"<b>{escape(name)}</b>{mark} = {first}", *more]
     shown = "".join(f'<pre style="{_TEXT}">{line}</pre>' for line in lines)
     look = f'style="{_ROW}{_CHANGED if has_changed else _SAME}"'

@@ -6,7 +6,7 @@ import re
 from agentkit.core import Event, Json, Message, Reply
 from agentkit.core.messages import text_in
 from agentkit.core.result import excerpt_of
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.host.messages import translated
 from agentkit.patterns.about import PATTERNS, about_of, card_for
 from agentkit.views import advice
@@ -24,24 +24,26 @@ TITLES = {"approval": "Needs approval", "prompt": "Your turn", "text": "Says"}
 
 
 def title(event: Event) -> str:
-    kind = say(TITLES.get(event.kind, event.kind.capitalize()))
+    kind = gettext(TITLES.get(event.kind, event.kind.capitalize()))
     if advice.needs_a_model(event):
-        return say("Needs a reply")
+        return gettext("Needs a reply")
     if event.kind == "observation" and event.error:
-        return say("Observation (error)")
+        return gettext("Observation (error)")
     if event.kind == "answer" and _did_not_pass(event.stop_reason):
-        return say("Answer (not passed: {reason})", reason=event.stop_reason)
+        return gettext("Answer (not passed: {reason})", reason=event.stop_reason)
     if event.kind == "answer" and event.stop_reason != "finished":
-        return say("Answer (stopped: {reason})", reason=event.stop_reason)
+        return gettext("Answer (stopped: {reason})", reason=event.stop_reason)
     if event.kind == "critique":
-        return say("Critique: ✓ passed") if event.passed else say("Critique: ✗ not passed")
+        return gettext("Critique: ✓ passed") if event.passed else gettext("Critique: ✗ not passed")
     if event.kind == "plan" and event.fields.get("text") and not event.fields.get("is_progress"):
         return f"{kind}: {translated(event.text)}"  # the pattern's heading, and not the model's
     if is_node(event):
         return f"{kind} {event.node} ({event.node_type}): {status_text(event.status)}"
     if (card := card_for(event)) and card.title:
         words = card.title(event) if callable(card.title) else card.title
-        return re.sub(r"\{(\w+)\}", lambda gap: str(event.fields.get(gap[1], gap[0])), say(words))
+        return re.sub(
+            r"\{(\w+)\}", lambda gap: str(event.fields.get(gap[1], gap[0])), gettext(words)
+        )
     return kind
 
 
@@ -62,12 +64,12 @@ def body(event: Event) -> str:
         case "action":
             return call_text(event.tool, event.args)
         case "approval":
-            return f"{call_text(event.tool, event.args)}\n{translated(say(event.reason))}"
+            return f"{call_text(event.tool, event.args)}\n{translated(gettext(event.reason))}"
         case "plan" if not event.fields.get("is_progress"):
             return "\n".join(map(step_text, event.steps))
         case "prompt" if event.request and event.request.messages:
             last = text_in(event.request.messages[-1])
-            return f"{say('You are the model. Reply to:')}\n{last}{advice.on_your_turn()}"
+            return f"{gettext('You are the model. Reply to:')}\n{last}{advice.on_your_turn()}"
         case "error":
             return advice.on_failure(event)
         case "warning" | "repair":
@@ -93,7 +95,7 @@ def gloss(event: Event) -> str:
     """Our words that a model or a program reads stay as they are, with the translation below."""
     text, by = event.fields.get("text"), event.fields.get("by", "model")
     if event.kind == "observation" and by == "tool" and _result_text(event) != text:
-        return say("A model reads only this much. Code gets the whole result.")
+        return gettext("A model reads only this much. Code gets the whole result.")
     is_ours = by not in ("model", "tool", "person") or event.fields.get("error")
     if not (is_ours and isinstance(text, str) and body(event) == text):
         return ""
@@ -105,14 +107,14 @@ def step_text(step: Json) -> str:
 
 
 def status_text(status: str) -> str:
-    return f"{STATUS_MARKS.get(status, '')} {say(status)}".strip()
+    return f"{STATUS_MARKS.get(status, '')} {gettext(status)}".strip()
 
 
 def branch(event: Event) -> str:
     """Such as "branch 2", for an event inside a Parallel."""
     numbers = [part.rpartition(".")[2] for part in event.scope.split("/")[1:]]
     numbers = numbers if len(numbers) <= 6 else ["…", *numbers[-5:]]
-    return say("branch {number}", number=".".join(numbers)) if numbers else ""
+    return gettext("branch {number}", number=".".join(numbers)) if numbers else ""
 
 
 def call_text(tool: str, args: Json | str) -> str:
@@ -140,19 +142,19 @@ def author(event: Event) -> str:
         case "model":
             return reply_author(event.reply) if event.reply and event.kind != "prompt" else ""
         case "tool":
-            return say("tool: {name}", name=event.fields.get("tool"))
+            return gettext("tool: {name}", name=event.fields.get("tool"))
         case "person":
-            return say("written by a person")
+            return gettext("written by a person")
         case "pattern":
-            return say("written by the pattern")
-    return say(by)
+            return gettext("written by the pattern")
+    return gettext(by)
 
 
 def byline(event: Event) -> str:
     if event.fields.get("is_progress"):  # the pattern's own bookkeeping
         return branch(event)
     purpose = event.request.purpose if event.request else ""
-    return ", ".join(filter(None, [branch(event), say(purpose), *_credits(event)]))
+    return ", ".join(filter(None, [branch(event), gettext(purpose), *_credits(event)]))
 
 
 def _credits(event: Event) -> list[str]:
@@ -160,19 +162,19 @@ def _credits(event: Event) -> list[str]:
     who = event.fields.get("approved_by") or event.fields.get("rejected_by")
     if event.kind != "observation" or not who:
         return [author(event)]
-    who = say("a person") if who == "person" else who
+    who = gettext("a person") if who == "person" else who
     if "rejected_by" in event.fields:
-        return [say("rejected by {who}", who=who), author(event) * ("edited" in event.fields)]
+        return [gettext("rejected by {who}", who=who), author(event) * ("edited" in event.fields)]
     if "edited_args" in event.fields:
-        return [author(event), say("edited and approved by {who}", who=who)]
-    return [author(event), say("approved by {who}", who=who)]
+        return [author(event), gettext("edited and approved by {who}", who=who)]
+    return [author(event), gettext("approved by {who}", who=who)]
 
 
 def reply_author(reply: Reply) -> str:
     sources = {
-        "live": say("live: {model}", model=reply.model),
-        "recorded": say("recorded from {model}", model=reply.model),
-        "person": say("written by a person"),
-        "scripted": say("scripted"),
+        "live": gettext("live: {model}", model=reply.model),
+        "recorded": gettext("recorded from {model}", model=reply.model),
+        "person": gettext("written by a person"),
+        "scripted": gettext("scripted"),
     }
     return sources.get(reply.source, reply.source)

@@ -11,9 +11,9 @@ from functools import partial
 from queue import Empty, SimpleQueue
 
 from agentkit.core import Ask, Event, Model, ModelError, Reply
-from agentkit.core.background import in_background
 from agentkit.core.events import Place
 from agentkit.core.log import Log
+from agentkit.core.threads import in_background
 from agentkit.watch.arrivals import Arrival, Asked, Ended, Refused
 from agentkit.watch.conversations import Conversation, Conversations
 from agentkit.watch.endings import ending

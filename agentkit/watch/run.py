@@ -12,7 +12,7 @@ from agentkit.core import Event, Json, Model
 from agentkit.core.events import Place
 from agentkit.core.messages import text_in
 from agentkit.host.keys import hide_keys
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.models.tidy import Tidied
 from agentkit.run import Run, log_edits
 from agentkit.run.log import RunLog
@@ -119,7 +119,7 @@ class WatchedRun(Run):
             fields = {
                 "tool": RERUN,
                 "args": {"command": str(program)},
-                "reason": say(RERUN_WARNING),
+                "reason": gettext(RERUN_WARNING),
             }
             return self.log.add(Event("approval", self._question, fields))
         if asked.kind == "decision" and asked.approved:
@@ -189,16 +189,16 @@ class WatchedRun(Run):
             return ""
         asked = waiting[0].asked
         if not asked.has_a_listener:
-            return say(
+            return gettext(
                 "The program's client has stopped waiting. If it tries again, it gets this reply."
             )
         if asked.patience is None:
-            return say("The program waits for a reply. Its client has not said for how long.")
+            return gettext("The program waits for a reply. Its client has not said for how long.")
         until = time.strftime("%H:%M:%S", time.localtime(asked.since + asked.patience))
         words = (
             "The program waits for a reply. Its client gives up after {seconds:g} s, at {until}."
         )
-        return say(words, seconds=asked.patience, until=until)
+        return gettext(words, seconds=asked.patience, until=until)
 
     @property
     def pauses(self) -> Pauses:

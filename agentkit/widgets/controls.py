@@ -7,7 +7,7 @@ from typing import Any
 
 import ipywidgets as ui
 
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 
 WIDE = {"flex": "1 1 auto", "width": "auto"}
 
@@ -25,12 +25,12 @@ class Controls:
             self._after_a_press()
 
         layout = {"width": "auto", "min_width": "80px", "flex": "0 0 auto"}
-        self.buttons[name] = ui.Button(description=say(name), button_style=style, layout=layout)
+        self.buttons[name] = ui.Button(description=gettext(name), button_style=style, layout=layout)
         self.buttons[name].on_click(on_click)
         return self.buttons[name]
 
     def dropdown(self, name: str, on_choice: Callable[[], None], **options: Any) -> Any:
-        return self.heeded(ui.Dropdown(description=say(name), **options), on_choice)
+        return self.heeded(ui.Dropdown(description=gettext(name), **options), on_choice)
 
     def heeded(self, box: ui.Widget, on_change: Callable[[], None]) -> Any:
         """`on_change` hears of what a person changes, and not of what is drawn."""

@@ -9,9 +9,9 @@ from typing import Any
 import ipywidgets as ui
 from IPython.display import display
 
-from agentkit.host.language import current_language, in_language, say
+from agentkit.host.language import current_language, gettext, in_language
 from agentkit.player import Player, forms, moments, panes
-from agentkit.player.foresight import mark
+from agentkit.player.recording_check import mark
 from agentkit.run import Run
 from agentkit.views.advice import read_in
 from agentkit.views.markup import muted
@@ -36,11 +36,11 @@ class Stepper:
         self.trace = ui.HTML(layout={"flex": "4 1 280px", "min_width": "0"})
         self.code, self.pictures = (ui.HTML(layout={"min_width": "0"}) for _ in range(2))
         self._stage, self._moment = self._new_stage(), ""
-        self.approval, self.ways_on = self._approval(), self._ways_on()
+        self.approval, self.recovery = self._approval(), self._ways_on()
         self._your_turn = YourTurn(self.player, self._controls, self._draw)
         self.your_turn, self.reply = self._your_turn.widget, self._your_turn.reply
         # The buttons come first, so that they stay under the pointer as the trace grows.
-        controls = [self._transport(), self.approval, self.your_turn, self.ways_on, self.activity]
+        controls = [self._transport(), self.approval, self.your_turn, self.recovery, self.activity]
         views = ui.HBox([self.trace, self._stage], layout={"flex_flow": "row wrap"})
         self.widget = ui.VBox([*controls, views, self.meter, self._what_if()])
         self._draw()
@@ -50,18 +50,20 @@ class Stepper:
         return self.player.run
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        words = say("A stepper with Step, Play and Back buttons.")
+        words = gettext("A stepper with Step, Play and Back buttons.")
         return {**self.widget._repr_mimebundle_(**options), "text/plain": words}
 
     def _ipython_display_(self) -> None:
         """The remark is an output of its own, so it outlasts the kernel, as a widget does not."""
-        remark = say("If the buttons are missing or do nothing, run this cell again.")
+        remark = gettext("If the buttons are missing or do nothing, run this cell again.")
         for data in ({"text/html": muted(remark), "text/plain": remark}, self._repr_mimebundle_()):
             display(data, raw=True)  # type: ignore[no-untyped-call]
 
     def _new_stage(self) -> ui.Tab:
         layout = {"flex": "5 1 340px", "min_width": "0", "max_height": "440px"}
-        return ui.Tab([self.code, self.pictures], titles=[say("Code"), say("Graph")], layout=layout)
+        return ui.Tab(
+            [self.code, self.pictures], titles=[gettext("Code"), gettext("Graph")], layout=layout
+        )
 
     def _transport(self) -> ui.Widget:
         player, button = self.player, self._controls.button
@@ -70,8 +72,8 @@ class Stepper:
         buttons = [button("Step", player.step, style="primary")]
         buttons += [button(name, move) for name, move in moves.items()]
         self.runs = self._controls.dropdown("Showing", lambda: player.switch_to(self.runs.value))
-        hint = say("tool:NAME, error, or text")
-        self.breakpoint = ui.Text(description=say("Stop at"), placeholder=hint)
+        hint = gettext("tool:NAME, error, or text")
+        self.breakpoint = ui.Text(description=gettext("Stop at"), placeholder=hint)
         self.breakpoint.observe(lambda box: setattr(player, "breakpoint", box.new), "value")
         return ui.HBox([*buttons, self.breakpoint, self.runs], layout={"flex_flow": "row wrap"})
 
@@ -79,7 +81,7 @@ class Stepper:
         self.call = self._controls.dropdown("Waiting", self._draw, layout=WIDE)
         self.args, self.reason = (
             self._controls.heeded(ui.Text(description=name, layout=WIDE), self._draw)
-            for name in (say("Arguments"), say("Reason"))
+            for name in (gettext("Arguments"), gettext("Reason"))
         )
         self._hint, self._yes, self._no = ui.HTML(), ui.HBox(), ui.HBox()
         self._question, self._decided_at = None, -math.inf
@@ -108,16 +110,16 @@ class Stepper:
     def _ways_on(self) -> ui.Widget:
         go_on = self._controls.button("Go on", self.player.take_offer, style="primary")
         yourself = self._controls.button("Be the model", self.player.be_the_model)
-        key = say("For a key of your own, see give_key in the lesson “Start here”.")
+        key = gettext("For a key of your own, see give_key in the lesson “Start here”.")
         return ui.HBox([go_on, yourself, ui.HTML(muted(key))], layout={"flex_flow": "row wrap"})
 
     def _what_if(self) -> ui.Widget:
         self.fork_point = self._controls.dropdown("At event", self._draw)
-        box = ui.Textarea(description=say("Had it been"), rows=3, layout=WIDE)
+        box = ui.Textarea(description=gettext("Had it been"), rows=3, layout=WIDE)
         self.fork_text, self._fork_mark = self._controls.heeded(box, self._draw), ui.HTML()
         fork = self._controls.button("Fork", self.player.fork, self.fork_point, self.fork_text)
         form = ui.VBox([self.fork_point, ui.HBox([self.fork_text, fork]), self._fork_mark])
-        return ui.Accordion([form], titles=[f"{say('What if')}…"])
+        return ui.Accordion([form], titles=[f"{gettext('What if')}…"])
 
     def _after_a_press(self) -> None:
         self.player.presses.wait(QUICK_SECONDS)
@@ -129,7 +131,7 @@ class Stepper:
             self._draw_transport()
             self._draw_approval()
             self._draw_what_if()
-            self._your_turn.draw(self.player.shelf.asking)
+            self._your_turn.draw(self.player.run_list.asking)
 
     def _draw_views(self) -> None:
         player, code = self.player, panes.paused_at(self.player)
@@ -142,7 +144,7 @@ class Stepper:
             self.trace.layout.flex = "1 1 100%" if moment == "branches" else "4 1 280px"
 
     def _draw_transport(self) -> None:
-        player, shelf, offer = self.player, self.player.shelf, self.player.offer
+        player, run_list, offer = self.player, self.player.run_list, self.player.offer
         can_act: dict[str, object] = dict.fromkeys(
             ["Step", "Play", "To the end"], moments.can_step(player)
         )
@@ -151,30 +153,30 @@ class Stepper:
             self.buttons[name].layout.visibility = None if can else "hidden"  # it keeps its place
         show(self.buttons["Play"], not player.is_playing)
         show(self.buttons["Pause"], player.is_playing)
-        self._controls.suggest(self.runs, shelf.main.number, panes.run_names(player))
+        self._controls.suggest(self.runs, run_list.main.number, panes.run_names(player))
         self.buttons["Go on"].description = offer.label if offer else ""
-        show(self.runs, shelf.kept[1:])
-        show(self.ways_on, offer)
+        show(self.runs, run_list.kept[1:])
+        show(self.recovery, offer)
 
     def _draw_approval(self) -> None:
-        shelf = self.player.shelf
+        run_list = self.player.run_list
         self._controls.suggest(
-            self.call, next(iter(shelf.questions), None), forms.waiting_calls(shelf)
+            self.call, next(iter(run_list.questions), None), forms.waiting_calls(run_list)
         )
         if self.call.value != self._question:
             self._question = self.call.value
-            self.args.value = forms.arguments(shelf, self._question)
-            self.reason.value = forms.suggested_rejection(shelf.asking)
+            self.args.value = forms.arguments(run_list, self._question)
+            self.reason.value = forms.suggested_rejection(run_list.asking)
             self._new_decision_buttons()
-        is_edited = self.args.value != forms.arguments(shelf, self._question)
+        is_edited = self.args.value != forms.arguments(run_list, self._question)
         hints = [
-            forms.approval_hint(shelf, self._question, self.args.value),
-            forms.rejection_hint(shelf, self._question, self.reason.value),
+            forms.approval_hint(run_list, self._question, self.args.value),
+            forms.rejection_hint(run_list, self._question, self.reason.value),
         ]
         self._hint.value = muted(" ".join(hints))
         show(self.buttons["Approve"], not is_edited)
         show(self.buttons["Edit and run"], is_edited)
-        show(self.approval, shelf.asking.pending)
+        show(self.approval, run_list.asking.pending)
 
     def _draw_what_if(self) -> None:
         run, suggest = self.run, self._controls.suggest

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import ipywidgets as ui
 
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.player import Player, forms, replying
 from agentkit.run import Run
 from agentkit.views.markup import muted, verbatim
@@ -17,7 +17,7 @@ class YourTurn:
         self.move = controls.dropdown("As the model, you", redraw, layout=WIDE)
         self.move.style.description_width = "initial"
         self.blanks: dict[str, ui.Text] = {}
-        self.reply = ui.Textarea(description=say("Your reply"), rows=3, layout=WIDE)
+        self.reply = ui.Textarea(description=gettext("Your reply"), rows=3, layout=WIDE)
         self._row, self._form = ui.HBox(layout={"flex_flow": "row wrap"}), ui.HTML()
         self._drawn_for: object = None
         send = controls.button("Send reply", player.reply, self.reply, style="primary")
@@ -39,6 +39,8 @@ class YourTurn:
         typed = {name: box.value for name, box in self.blanks.items()}
         self._controls.suggest(self.reply, replying.composed(run, move, typed))
         hint = forms.reply_hint(run)
-        self._form.value = (muted(say("The form of a reply")) + verbatim(hint, True)) * bool(hint)
+        self._form.value = (muted(gettext("The form of a reply")) + verbatim(hint, True)) * bool(
+            hint
+        )
         show(self.move, choices)
         show(self.widget, run.prompts)

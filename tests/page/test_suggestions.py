@@ -70,7 +70,7 @@ class Walk:
         self.press(*press)
         self.press("finish")
         assert not self.visit.player.presses.problem
-        in_view = self.visit.player.shelf.in_view
+        in_view = self.visit.player.run_list.in_view
         return has_warned, any(run.stop_reason in NEEDS_A_MODEL for run in in_view)
 
 

@@ -28,7 +28,7 @@ def test_back_only_looks_back():
     assert kinds(settle(player).run) == ["thought"]
     player.finish()
     assert (settle(player).run.answer, desk.ran) == ("ok", [("stamp", "x")])
-    assert len(player.shelf.kept) == 1
+    assert len(player.run_list.kept) == 1
 
 
 def test_deciding_otherwise_after_back_starts_a_fork():
@@ -42,7 +42,7 @@ def test_deciding_otherwise_after_back_starts_a_fork():
         player.back()
     player.reject(id, "No.")
     settle(player).finish()
-    assert [kept.run.answer for kept in settle(player).shelf.kept] == ["paid", "not paid"]
+    assert [kept.run.answer for kept in settle(player).run_list.kept] == ["paid", "not paid"]
 
 
 def test_a_students_mistake_is_shown():
@@ -93,8 +93,8 @@ def test_a_rivals_approval_is_put_to_the_person_too():
         Run("react", "task", desk.tools, Scripted([act("refund", amount=5), finish("paid")])), "x"
     )
     player.finish()
-    player.approve(settle(player).shelf.asking.pending[0].id)
-    assert [run.answer for run in settle(player).shelf.in_view] == ["guess", "paid"]
+    player.approve(settle(player).run_list.asking.pending[0].id)
+    assert [run.answer for run in settle(player).run_list.in_view] == ["guess", "paid"]
 
 
 def test_follow_ups_branch_and_remember_only_their_own_line():
@@ -105,7 +105,12 @@ def test_follow_ups_branch_and_remember_only_their_own_line():
     player.finish()
     for task, after in [("b", 0), ("c", 1), ("d", 0)]:
         settle(player).follow_up(task, after)
-    assert [kept.run.answer for kept in settle(player).shelf.kept] == ["a", "a+b", "a+b+c", "a+d"]
+    assert [kept.run.answer for kept in settle(player).run_list.kept] == [
+        "a",
+        "a+b",
+        "a+b+c",
+        "a+d",
+    ]
     assert panes.tree(player).count('class="node"') == 8
 
 
@@ -151,7 +156,7 @@ def test_a_second_press_decides_neither_the_next_call_nor_another_runs():
     desk = Desk()
     player = Player(two_refunds(desk))
     player.race(two_refunds(desk), "rival")
-    (question,) = settle(player).shelf.questions
+    (question,) = settle(player).run_list.questions
     player.approve(question)
     player.approve(question)
     player.finish()

@@ -9,7 +9,7 @@ from agentkit import Run
 from agentkit.host.language import chinese, in_language
 from agentkit.host.messages import known_messages, translated
 from agentkit.lessons import check
-from agentkit.lessons.mishaps import NO_LONGER_SO
+from agentkit.lessons.notebook_errors import NO_LONGER_SO
 from agentkit.models import Scripted
 from agentkit.page import drawers, keeping, polls, preferences, roster, turns
 from agentkit.page.joining import SEEN_BY_THE_TEACHER

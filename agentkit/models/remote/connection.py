@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl
 
 from agentkit.core import Json, ModelError, Reply
-from agentkit.core.background import in_background
 from agentkit.core.model import OnToken
+from agentkit.core.threads import in_background
 from agentkit.host.network import advised_wait, client_for
 from agentkit.models.remote.failures import Refusal, address_advice, host_of
 from agentkit.models.remote.response import BadResponse, read_response

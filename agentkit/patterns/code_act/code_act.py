@@ -18,7 +18,7 @@ from agentkit.core import (
 from agentkit.core.messages import assistant, user
 from agentkit.parsing.code import CODE_FORMAT
 from agentkit.parsing.reading import read_script
-from agentkit.patterns.parts.conversation import opening
+from agentkit.patterns.parts.conversation import initial_messages
 from agentkit.patterns.parts.summarize import summarize
 from agentkit.tools.interpreter import Ended, Interpreter
 
@@ -71,7 +71,7 @@ def code_act(
     """The model writes Python, which runs in the sandbox and may call the tools."""
     python = Interpreter(tools)
     prompt = PROMPT.format(code_format=CODE_FORMAT, functions=python.functions())
-    messages = opening(prompt, system_prompt, history, task)
+    messages = initial_messages(prompt, system_prompt, history, task)
     start = len(messages)
     for _ in range(max_steps):
         reply = yield Ask(messages, stop=STOP)

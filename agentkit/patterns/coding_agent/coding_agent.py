@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from agentkit.core import Answer, Call, Message, Notice, PatternError, Steps, Tool, assistant, user
 from agentkit.parsing import STEP_FORMAT
-from agentkit.patterns.parts.conversation import opening
+from agentkit.patterns.parts.conversation import initial_messages
 from agentkit.patterns.react import react_loop
 from agentkit.tools import describe
 
@@ -51,7 +51,7 @@ def coding_agent(
     names = ", ".join(files.excerpt.splitlines())
     brief = START.format(task=task, files=names, tests=tests.excerpt)
     prompt = PROMPT.format(step_format=STEP_FORMAT, tools=describe(tools))
-    messages = opening(prompt, system_prompt, history, brief)
+    messages = initial_messages(prompt, system_prompt, history, brief)
     for _ in range(max_rounds):
         report = yield from react_loop(messages, tools, max_steps)
         tests = yield Call("run_tests", {})  # "I have mended it" is only the model's opinion

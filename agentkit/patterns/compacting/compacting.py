@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from agentkit.core import Answer, Ask, Call, Message, Result, Steps, Tool, user
 from agentkit.parsing import read_prose
 from agentkit.patterns.function_calling import PROMPT, one_by_one, tool_loop
-from agentkit.patterns.parts.conversation import opening
+from agentkit.patterns.parts.conversation import initial_messages
 from agentkit.patterns.plan_execute import Compression
 
 NOTE_TAKER = "You take notes on a conversation, which will then be deleted."
@@ -26,7 +26,7 @@ def compacting(
     history: Sequence[Message] = (),
 ) -> Steps[Answer]:
     """Function calling that boils its past down to notes whenever it grows too long."""
-    messages = opening(PROMPT, system_prompt, history, task)
+    messages = initial_messages(PROMPT, system_prompt, history, task)
 
     def make_room(coming: int = 0) -> Steps[None]:
         # The instructions stay, and so does the last message: a result must follow its call.
@@ -49,7 +49,7 @@ def compacting(
 
 def take_notes(past: list[Message]) -> Steps[str]:
     turns = "\n".join(f"{message['role']}: {words_of(message)}" for message in past)
-    request = opening(NOTE_TAKER, "", (), PAST.format(turns=turns))
+    request = initial_messages(NOTE_TAKER, "", (), PAST.format(turns=turns))
     reply = yield Ask(request, purpose="compressor")
     notes, before = read_prose(reply), size(past)
     if reply.cut_off:  # the part that is missing may have held a fact

@@ -11,7 +11,7 @@ from agentkit.core import Answer, Ask, Call, Message, Note, Result, Steps, Tool,
 from agentkit.core.result import excerpt_of
 from agentkit.parsing import read_prose
 from agentkit.patterns.function_calling import tool_loop
-from agentkit.patterns.parts.conversation import bullets, opening
+from agentkit.patterns.parts.conversation import bullets, initial_messages
 from agentkit.patterns.parts.own_calls import has_text, refuse, spec, text_of
 from agentkit.patterns.parts.variables import filled
 
@@ -82,18 +82,22 @@ def dual_llm(
     trusted = [
         m if m["role"] == "user" else assistant(hidden(str(m["content"]))) for m in history or ()
     ]
-    messages = opening(PROMPT, system_prompt, trusted, task)
+    messages = initial_messages(PROMPT, system_prompt, trusted, task)
     ended = yield from tool_loop(messages, [*tools, ASK_READER], max_steps, run_calls, "privileged")
     if not (work or variables):
         return ended
-    report = opening(WRITER, system_prompt, history, WORK.format(work=bullets(work), task=task))
+    report = initial_messages(
+        WRITER, system_prompt, history, WORK.format(work=bullets(work), task=task)
+    )
     reply = yield Ask(report, purpose="quarantined")
     return Answer(read_prose(reply) or "The quarantined model gave no answer.", ended.stop_reason)
 
 
 def read(text: str, question: str) -> Steps[Result]:
     """The reader may well obey an attack. All that it can do about it is to write more text."""
-    request = opening(READER, "", (), READING.format(text=excerpt_of(text), question=question))
+    request = initial_messages(
+        READER, "", (), READING.format(text=excerpt_of(text), question=question)
+    )
     reply = yield Ask(request, purpose="quarantined")
     yield Reading(reply.text)
     return Result(reply.text)

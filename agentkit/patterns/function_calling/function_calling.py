@@ -17,7 +17,7 @@ from agentkit.core import (
     user,
 )
 from agentkit.parsing import insist_on_reply, read_prose
-from agentkit.patterns.parts.conversation import as_told, opening
+from agentkit.patterns.parts.conversation import initial_messages, observation_text
 
 PROMPT = """\
 You are a function-calling assistant. You know no facts or prices yourself: call a function for \
@@ -37,7 +37,7 @@ def function_calling(
     history: Sequence[Message] = (),
 ) -> Steps[Answer]:
     """Let the model call tools through its API until it replies without a call."""
-    messages = opening(PROMPT, system_prompt, history, task)
+    messages = initial_messages(PROMPT, system_prompt, history, task)
     return (yield from tool_loop(messages, tools, max_steps))
 
 
@@ -69,7 +69,9 @@ def tool_loop(
         yield Text(reply.text)
         results = yield from run_calls(reply.calls)
         for call, result in zip(reply.calls, results, strict=True):
-            messages.append(tool_result(call.id, as_told(call.tool, call.args, result, earlier)))
+            messages.append(
+                tool_result(call.id, observation_text(call.tool, call.args, result, earlier))
+            )
 
     reply = yield Ask([*messages, user(LAST_REQUEST)], purpose=name or "wrap-up")  # with no tools
     return Answer(read_prose(reply) or "The step limit came before an answer.", "max_steps")

@@ -7,7 +7,7 @@ from agentkit.core import Answer, Ask, Message, Note, Notice, Steps, Text, Thoug
 from agentkit.core.messages import tool_result
 from agentkit.parsing import insist_on_reply
 from agentkit.patterns.function_calling import NO_REPLY
-from agentkit.patterns.parts.conversation import opening
+from agentkit.patterns.parts.conversation import initial_messages
 from agentkit.patterns.parts.own_calls import refuse, spec, text_of
 from agentkit.patterns.parts.team import Agent, by_name, role_of, tools_of, usual_team
 
@@ -41,7 +41,7 @@ def handoff(
     def briefing(agent: Agent, notes: list[str]) -> list[Message]:
         """It hears the user and reads the notes, but sees no other agent's prompt or results."""
         prompt = "\n\n".join([PROMPT.format(role=role_of(agent)), *notes])
-        return opening(prompt, system_prompt, history, task)
+        return initial_messages(prompt, system_prompt, history, task)
 
     agent, notes = next(iter(team.values())), list[str]()
     messages = briefing(agent, notes)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from agentkit.core import Answer, Call, Message, Parallel, Result, Steps, Tool
 from agentkit.patterns.function_calling import PROMPT, tool_loop
-from agentkit.patterns.parts.conversation import opening
+from agentkit.patterns.parts.conversation import initial_messages
 
 
 def hitl(
@@ -19,7 +19,7 @@ def hitl(
     history: Sequence[Message] = (),
 ) -> Steps[Answer]:
     """Safe calls run at once; risky ones wait for you to approve, edit or reject them."""
-    messages = opening(PROMPT, system_prompt, history, task)
+    messages = initial_messages(PROMPT, system_prompt, history, task)
     return (yield from tool_loop(messages, tools, max_steps, run_calls=each_when_allowed))
 
 

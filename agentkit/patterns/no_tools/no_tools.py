@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from agentkit.core import Answer, Ask, Message, Steps, Tool
 from agentkit.parsing import read_prose
-from agentkit.patterns.parts.conversation import opening
+from agentkit.patterns.parts.conversation import initial_messages
 
 PROMPT = "Solve the task, and end with the answer. Answer in the language of the task."
 
@@ -13,7 +13,7 @@ def no_tools(
     task: str, tools: Sequence[Tool], system_prompt: str = "", history: Sequence[Message] = ()
 ) -> Steps[Answer]:
     """Ask the model once, with no tools: the baseline for every other pattern."""
-    reply = yield Ask(opening(PROMPT, system_prompt, history, task))
+    reply = yield Ask(initial_messages(PROMPT, system_prompt, history, task))
     if text := read_prose(reply):
         return Answer(text)
     return Answer("The model gave no answer.", "bad_format")

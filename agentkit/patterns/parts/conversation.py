@@ -14,7 +14,7 @@ SEEN_BEFORE = (
 )
 
 
-def opening(
+def initial_messages(
     prompt: str, system_prompt: str, history: Sequence[Message], task: str
 ) -> list[Message]:
     """The pattern's own instructions and the user's, then the earlier turns, then the task."""
@@ -22,7 +22,7 @@ def opening(
     return [system("\n\n".join(filter(None, instructions)).strip()), *(history or []), user(task)]
 
 
-def as_told(tool: str, args: Json | str, result: Result, earlier: set[str]) -> str:
+def observation_text(tool: str, args: Json | str, result: Result, earlier: set[str]) -> str:
     """A result as the model reads it: with a reminder, if the same call has given it before."""
     this = f"{tool} {args} {result.text}"
     is_a_repeat = this in earlier and not result.error

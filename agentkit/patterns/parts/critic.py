@@ -6,7 +6,7 @@ from typing import Any
 
 from agentkit.core import Ask, Critique, Event, Json, Message, PatternError, Steps
 from agentkit.parsing import read_json
-from agentkit.patterns.parts.conversation import bullets, opening
+from agentkit.patterns.parts.conversation import bullets, initial_messages
 
 Critic = Callable[..., Any]
 
@@ -44,7 +44,7 @@ def critique(
         verdict = yield from _function_verdict(critic, task, work)
     else:
         case = CASE.format(task=task, evidence=bullets(evidence), work=work)
-        messages = opening(PROMPT, system_prompt, history, case)
+        messages = initial_messages(PROMPT, system_prompt, history, case)
         reply = yield Ask(messages, schema=VERDICT, purpose="critic")
         if read := (yield from read_json(reply)):
             verdict = Critique(read.value["passed"], read.value["feedback"])

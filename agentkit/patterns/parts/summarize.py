@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from agentkit.core import Ask, Message, Steps
 from agentkit.parsing import read_prose
-from agentkit.patterns.parts.conversation import bullets, opening
+from agentkit.patterns.parts.conversation import bullets, initial_messages
 
 PROMPT = """\
 You write the answer to a task from a report of the work done on it. Invent no results. \
@@ -33,5 +33,7 @@ def summarize(
 ) -> Steps[str]:
     done, left = bullets(work_done), bullets(work_left)
     report = REPORT.format(task=task, status=status, reason=reason, done=done, left=left)
-    reply = yield Ask(opening(PROMPT, system_prompt, history, report), purpose="summarizer")
+    reply = yield Ask(
+        initial_messages(PROMPT, system_prompt, history, report), purpose="summarizer"
+    )
     return read_prose(reply) or f"{reason} The model gave no summary. Work done:\n{done}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from agentkit.core import Answer, Ask, Message, Note, Parallel, Retry, Steps, Tool
 from agentkit.parsing import read_json, read_prose
-from agentkit.patterns.parts.conversation import bullets, opening
+from agentkit.patterns.parts.conversation import bullets, initial_messages
 from agentkit.patterns.parts.critic import Critic, critique
 from agentkit.patterns.parts.plan_state import PlanState, PlanStep
 from agentkit.patterns.parts.summarize import summarize
@@ -47,7 +47,9 @@ def plan_execute(
 
     for rounds_done in range(max_rounds):
         brief = prompts.with_context(task, context)
-        plan = yield from make_plan(opening(planner, system_prompt, history, brief), rounds_done)
+        plan = yield from make_plan(
+            initial_messages(planner, system_prompt, history, brief), rounds_done
+        )
         if not plan.steps:
             stop_reason = "no_tasks"
             break
@@ -103,7 +105,7 @@ def work_on(
 def compress(task: str, context: list[str], limit: int) -> Steps[list[str]]:
     prompt = prompts.COMPRESSOR.format(limit=limit)
     reply = yield Ask(
-        opening(prompt, "", (), prompts.with_context(task, context)), purpose="compressor"
+        initial_messages(prompt, "", (), prompts.with_context(task, context)), purpose="compressor"
     )
     snapshot, before = read_prose(reply), len("".join(context))
     if reply.cut_off:  # the part that is missing may have held a result

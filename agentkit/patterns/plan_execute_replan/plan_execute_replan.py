@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from agentkit.core import Answer, Ask, Message, Note, Steps, Thought, Tool
 from agentkit.parsing import read_json, read_step
-from agentkit.patterns.parts.conversation import bullets, opening
+from agentkit.patterns.parts.conversation import bullets, initial_messages
 from agentkit.patterns.parts.plan_state import PlanState, in_turn
 from agentkit.patterns.parts.summarize import summarize
 from agentkit.patterns.plan_execute_replan import prompts
@@ -32,7 +32,7 @@ def plan_execute_replan(
     """Plan first, then carry out one step at a time and revise what remains."""
 
     def talk(prompt: str, text: str) -> list[Message]:
-        return opening(prompt, system_prompt, history, text)
+        return initial_messages(prompt, system_prompt, history, text)
 
     messages = talk(prompts.PLANNER.format(tools=describe(tools)), task)
     reply = yield Ask(messages, schema=prompts.PLAN, purpose="planner")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from agentkit.core import Answer, Ask, Call, Critique, Message, Note, Notice, Steps, Tool, user
 from agentkit.parsing import read_json
 from agentkit.parsing.citations import fault_in, passages_in, reference
-from agentkit.patterns.parts.conversation import opening
+from agentkit.patterns.parts.conversation import initial_messages
 
 REWRITER = """\
 Rewrite the user's last message as a query for a search of documents: its names, a few keywords, \
@@ -55,7 +55,7 @@ def rag(
     history: Sequence[Message] = (),
 ) -> Steps[Answer]:
     """Search the documents, and answer with quotations that code checks."""
-    messages = opening(REWRITER, system_prompt, history, task)
+    messages = initial_messages(REWRITER, system_prompt, history, task)
     rewritten = yield from read_json((yield Ask(messages, schema=QUERY, purpose="rewriter")))
     query = (rewritten and rewritten.value["query"].strip()) or task
     yield Query(query)
@@ -64,7 +64,9 @@ def rag(
         return Notice(f"The search gave no passage to answer from.\n{found.excerpt}", "not_found")
 
     listed = "\n".join(f"[{number}] {text}" for number, text in passages.items())
-    messages = opening(WRITER, system_prompt, history, QUESTION.format(passages=listed, task=task))
+    messages = initial_messages(
+        WRITER, system_prompt, history, QUESTION.format(passages=listed, task=task)
+    )
     for _ in range(max_retries + 1):
         reply = yield Ask(messages, schema=CITED, purpose="writer")
         if not (cited := (yield from read_json(reply))):

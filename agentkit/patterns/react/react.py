@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from agentkit.core import Answer, Ask, Call, Message, Steps, Thought, Tool, assistant, user
 from agentkit.parsing import STEP_FORMAT, read_step
-from agentkit.patterns.parts.conversation import as_told, is_chinese, opening
+from agentkit.patterns.parts.conversation import initial_messages, is_chinese, observation_text
 from agentkit.patterns.parts.summarize import summarize
 from agentkit.patterns.react import prompt_examples
 from agentkit.tools import describe
@@ -35,7 +35,7 @@ def react(
     history: Sequence[Message] = (),
 ) -> Steps[Answer]:
     """Think, act, observe, and repeat until the model can answer."""
-    messages = opening(react_prompt(tools, task), system_prompt, history, task)
+    messages = initial_messages(react_prompt(tools, task), system_prompt, history, task)
     start = len(messages)
     if answer := (yield from react_loop(messages, tools, max_steps)):
         return answer
@@ -61,7 +61,7 @@ def react_loop(
         if step.answer is not None:
             return Answer(step.answer)
         result = yield Call(step.tool, step.args)
-        seen = as_told(step.tool, step.args, result, earlier)
+        seen = observation_text(step.tool, step.args, result, earlier)
         messages += [assistant(step.text), user(f"Observation: {seen}")]
     return None
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from agentkit.core import Answer, Message, Note, Steps, Tool, user
 from agentkit.patterns.function_calling import PROMPT, tool_loop
-from agentkit.patterns.parts.conversation import opening
+from agentkit.patterns.parts.conversation import initial_messages
 from agentkit.patterns.parts.critic import Critic, critique
 
 FEEDBACK = "Feedback: {feedback}\nWith that in mind, answer again: {task}"
@@ -29,7 +29,7 @@ def reflection(
     history: Sequence[Message] = (),
 ) -> Steps[Answer]:
     """Draft an answer, and revise it until a critic passes it."""
-    messages = opening(PROMPT, system_prompt, history, task)
+    messages = initial_messages(PROMPT, system_prompt, history, task)
     start, previous = len(messages), ""
 
     for _ in range(max_reflections + 1):  # the first draft, and then one for each reflection

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from agentkit.core import Answer, Ask, Call, Message, Notice, Steps, Tool
 from agentkit.parsing.numbered_calls import PLAN_FORMAT, VARIABLE
 from agentkit.parsing.reading import read_calls, read_prose
-from agentkit.patterns.parts.conversation import bullets, opening
+from agentkit.patterns.parts.conversation import bullets, initial_messages
 from agentkit.patterns.parts.plan_state import PlanState, in_turn
 from agentkit.patterns.parts.variables import filled
 from agentkit.tools import describe
@@ -42,7 +42,7 @@ def rewoo(
 ) -> Steps[Answer]:
     """Plan all the calls with variables, run them with no model in between, and then answer."""
     planner = PLANNER.format(plan_format=PLAN_FORMAT, tools=describe(tools))
-    reply = yield Ask(opening(planner, system_prompt, history, task), purpose="planner")
+    reply = yield Ask(initial_messages(planner, system_prompt, history, task), purpose="planner")
     if not (planned := (yield from read_calls(reply, tools))):
         return Notice("The planner would not keep to the format.", "bad_format")
     plan = PlanState(in_turn([each.line for each in planned.calls]), planned.reply)
@@ -59,6 +59,6 @@ def rewoo(
             results[variable] = result.text
 
     evidence = EVIDENCE.format(results=bullets(plan.tried), task=task)
-    reply = yield Ask(opening(SOLVER, system_prompt, history, evidence), purpose="solver")
+    reply = yield Ask(initial_messages(SOLVER, system_prompt, history, evidence), purpose="solver")
     stop_reason = "max_steps" if plan.waiting else "finished"
     return Answer(read_prose(reply) or "The solver gave no answer.", stop_reason)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from agentkit.core import Answer, Call, Message, Note, Parallel, Result, Steps, Tool
 from agentkit.patterns.function_calling import PROMPT as WORKER_PROMPT
 from agentkit.patterns.function_calling import tool_loop
-from agentkit.patterns.parts.conversation import opening
+from agentkit.patterns.parts.conversation import initial_messages
 from agentkit.patterns.parts.own_calls import has_text, refuse, spec, text_of
 from agentkit.patterns.parts.team import Agent, by_name, role_of, tools_of, usual_team
 
@@ -48,7 +48,7 @@ def supervisor(
             return (yield from refuse(call, f"Call one of {', '.join(team)}, with a task."))
         agent, brief = team[call.tool], text_of(call, "task")
         yield Delegation(agent["name"], brief)
-        own = opening(f"{WORKER_PROMPT}\n\n{role_of(agent)}", system_prompt, (), brief)
+        own = initial_messages(f"{WORKER_PROMPT}\n\n{role_of(agent)}", system_prompt, (), brief)
         done = yield from tool_loop(own, tools_of(agent, tools), max_steps, name=agent["name"])
         yield Report(agent["name"], done.text)
         is_whole = done.stop_reason == "finished"
@@ -59,5 +59,5 @@ def supervisor(
         return reports
 
     members = [spec(name, agent["job"], task=TASK) for name, agent in team.items()]
-    messages = opening(PROMPT, system_prompt, history, task)
+    messages = initial_messages(PROMPT, system_prompt, history, task)
     return (yield from tool_loop(messages, members, max_steps, delegate, "supervisor"))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from agentkit.core import Answer, Ask, Call, Message, Note, Notice, Result, Steps, Tool
 from agentkit.parsing import read_json, read_prose
 from agentkit.patterns.function_calling import one_by_one, tool_loop
-from agentkit.patterns.parts.conversation import opening
+from agentkit.patterns.parts.conversation import initial_messages
 from agentkit.patterns.triage import prompts
 from agentkit.patterns.triage.policy import Route, choose_route, tools_for
 
@@ -30,7 +30,7 @@ def triage(
     """Sort a customer's message, then answer it, act after approval, or hand it to a person."""
 
     def talk(prompt: str) -> list[Message]:
-        return opening(prompt, system_prompt, history, task)
+        return initial_messages(prompt, system_prompt, history, task)
 
     reply = yield Ask(talk(prompts.CLASSIFIER), schema=prompts.CLASSES, purpose="classifier")
     if read := (yield from read_json(reply)):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from agentkit.core import Answer, Ask, Message, Note, Notice, Parallel, Reply, Steps, Tool
 from agentkit.parsing.final_answer import comparable, final_answer
-from agentkit.patterns.parts.conversation import opening
+from agentkit.patterns.parts.conversation import initial_messages
 
 PROMPT = """\
 Work the task out step by step, in a few short lines. \
@@ -35,7 +35,7 @@ def vote(
     history: Sequence[Message] = (),
 ) -> Steps[Answer]:
     """Ask the same question several times, and take the commonest answer."""
-    messages = opening(PROMPT, system_prompt, history, task)
+    messages = initial_messages(PROMPT, system_prompt, history, task)
 
     def draw(number: int) -> Steps[Reply]:
         reply: Reply = yield Ask(messages, temperature=temperature, sample=number)

@@ -12,7 +12,7 @@ MOST_RUNS = 40
 
 
 @dataclass(eq=False)
-class Kept:
+class ListedRun:
     run: Run
     name: str  # in English: how it came about, or its pattern
     key: str = field(default_factory=lambda: token_hex(4))  # two runs may ask with the same id
@@ -29,27 +29,27 @@ class Kept:
         return bool(is_changed or is_own or any(r.source != "recorded" for r in log.replies))
 
 
-class Shelf:
+class RunList:
     def __init__(self, run: Run, name: str) -> None:
-        self.kept = [Kept(run, name)]
+        self.kept = [ListedRun(run, name)]
         self.main = self.kept[0]
-        self.beside: Kept | None = None
+        self.beside: ListedRun | None = None
         self.run = run  # the main one; or after Back, a rewound copy of it
         self.on_add: Callable[[Run], None] = lambda run: None
         self._numbers = count(1)
 
-    def add(self, run: Run, name: str, seq: int = 0, detail: str = "") -> Kept:
+    def add(self, run: Run, name: str, seq: int = 0, detail: str = "") -> ListedRun:
         if len(self.kept) >= MOST_RUNS:
             spare = [k for k in self.kept if not k.holds_work and k not in (self.main, self.beside)]
             if not spare:
                 raise ValueError(f"{MOST_RUNS} runs are the most. Remove some, under Keep.")
             self.remove(spare[0])
         self.on_add(run)
-        kept = Kept(run, name, number=next(self._numbers), seq=seq, detail=detail)
+        kept = ListedRun(run, name, number=next(self._numbers), seq=seq, detail=detail)
         self.kept = [*self.kept, kept]  # a new list, since other threads draw the old one
         return kept
 
-    def remove(self, kept: Kept) -> None:
+    def remove(self, kept: ListedRun) -> None:
         """One must be left."""
         kept.run.stop()
         others = [each for each in self.kept if each is not kept]
@@ -57,7 +57,7 @@ class Shelf:
             self.show(self.beside or others[-1] if kept is self.main else self.main)
         self.kept = others
 
-    def drop_replays_of(self, kept: Kept) -> None:
+    def drop_replays_of(self, kept: ListedRun) -> None:
         """An example that is played five times is listed once."""
         name, task = kept.run.recipe.pattern_name, kept.run.task
         for each in self.kept:
@@ -65,10 +65,10 @@ class Shelf:
             if is_same and each is not kept and not each.holds_work:
                 self.remove(each)
 
-    def show(self, main: Kept, beside: Kept | None = None) -> None:
+    def show(self, main: ListedRun, beside: ListedRun | None = None) -> None:
         self.main, self.run, self.beside = main, main.run, None if beside is main else beside
 
-    def numbered(self, number: int) -> Kept:
+    def numbered(self, number: int) -> ListedRun:
         if not (found := [kept for kept in self.kept if kept.number == number]):
             raise ValueError("That run is not here any more.")
         return found[0]

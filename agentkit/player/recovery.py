@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from agentkit.core import Model
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.host.messages import translated
 from agentkit.models import Local
 from agentkit.models.local.progress import Progress
@@ -21,21 +21,21 @@ class Offer(NamedTuple):
 
 
 def model_at(endpoint: Endpoint) -> str:
-    return f"{endpoint.model or say('the model')} ({host_of(endpoint)})"
+    return f"{endpoint.model or gettext('the model')} ({host_of(endpoint)})"
 
 
 def live_offer(run: Run) -> Offer | None:
     """The label says what it costs, so that taking the offer is consent."""
     if run.stop_reason in ("model_error", "interrupted"):
-        return Offer(say("Try again"), None)
+        return Offer(gettext("Try again"), None)
     if run.stop_reason not in NEEDS_A_MODEL:
         return None
     if (endpoint := Settings().endpoint) and run.stop_reason == "no_recording":
-        return Offer(say("Go on live with {model}", model=model_at(endpoint)), "remote")
+        return Offer(gettext("Go on live with {model}", model=model_at(endpoint)), "remote")
     weights = Local().weights
     if (size := weights.download_size) == "nothing":
-        return Offer(say("Go on live with {model}", model=weights.label), "local")
-    label = say(
-        "Download {model} ({size}) and go on", model=weights.label, size=translated(say(size))
+        return Offer(gettext("Go on live with {model}", model=weights.label), "local")
+    label = gettext(
+        "Download {model} ({size}) and go on", model=weights.label, size=translated(gettext(size))
     )
     return Offer(label, "local", weights.fetch)

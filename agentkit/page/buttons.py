@@ -5,7 +5,7 @@ from collections.abc import Callable
 import gradio as gr
 
 from agentkit.core import Json
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.page import poll_panel
 from agentkit.page.keeping import opened
 from agentkit.page.screen import Screen
@@ -87,9 +87,9 @@ def take_a_copy(visit: Visit) -> None:
     if not (visit.is_following and (lesson := visit.shown)):
         if visit.player:  # the second half of a double click
             return
-        raise ValueError(say("Your teacher has no run to copy yet."))
+        raise ValueError(gettext("Your teacher has no run to copy yet."))
     side, seq = visit.inspected
-    copy = opened(lesson.shelf.on_side(side).to_saved(), visit.preferences)
+    copy = opened(lesson.run_list.on_side(side).to_saved(), visit.preferences)
     seq = min(seq, len(copy.events)) or len(copy.events)
     visit.open(copy.rewind(seq), "My copy", seq)
 
@@ -113,14 +113,14 @@ def raise_or_lower_hand(visit: Visit) -> None:
 def activity(visit: Visit) -> str:
     problem = alert(for_here(visit.problem))
     if visit.is_following:
-        return problem or muted(say("You are following your teacher's run."))
+        return problem or muted(gettext("You are following your teacher's run."))
     words = problem or (panes.activity(visit.player) if visit.player else "")
     if seat := visit.seat:
         if (ahead := seat.turns.ahead_of(seat)) is not None:
-            wait = say("Waiting for your turn at the model. Calls ahead: {count}.", count=ahead)
+            wait = gettext("Waiting for your turn at the model. Calls ahead: {count}.", count=ahead)
             words += f'<b role="status">{wait}</b> '
-        words += muted(say("Live calls left: {count}", count=seat.turns.calls_left(seat)))
-        words += " · " + muted(say("Your teacher can see this run."))
+        words += muted(gettext("Live calls left: {count}", count=seat.turns.calls_left(seat)))
+        words += " · " + muted(gettext("Your teacher can see this run."))
     return words
 
 
@@ -136,29 +136,33 @@ def _play_or_pause(visit: Visit) -> Json:
     if visit.is_following:
         return {"visible": False}
     is_playing = bool(visit.player and visit.player.is_playing)
-    label = say("Pause") if is_playing else say("Play")
+    label = gettext("Pause") if is_playing else gettext("Play")
     return {"visible": True, "value": label, "interactive": is_playing or _can_step(visit)}
 
 
 def _asking(visit: Visit) -> Json:
     if not (visit.room and visit.is_teacher):
         return {"visible": False}
-    is_a_call = bool(visit.player and visit.player.shelf.questions)
+    is_a_call = bool(visit.player and visit.player.run_list.questions)
     is_voting = (poll := visit.room.polls.on_show) and poll.is_open
-    label = say("Take a vote") if is_a_call else say("Ask the class")
+    label = gettext("Take a vote") if is_a_call else gettext("Ask the class")
     return {"value": label, "interactive": not is_voting and (is_a_call or _can_step(visit))}
 
 
 def _hand(visit: Visit) -> Json:
     is_stuck = visit.seat and visit.seat.is_stuck
-    return {"visible": bool(visit.seat)} | ({"value": say("I am fine now")} if is_stuck else {})
+    return {"visible": bool(visit.seat)} | ({"value": gettext("I am fine now")} if is_stuck else {})
 
 
 def _runs(visit: Visit) -> Json:
     player = visit.desk.player
-    if visit.is_following or not player or (visit.player and len(player.shelf.kept) < 2):
+    if visit.is_following or not player or (visit.player and len(player.run_list.kept) < 2):
         return {"visible": False, "value": None}
     if not visit.player:
-        aside = (say("Earlier runs: {count}", count=len(player.shelf.kept)), -1)
+        aside = (gettext("Earlier runs: {count}", count=len(player.run_list.kept)), -1)
         return {"visible": True, "choices": [aside, *panes.run_names(player)], "value": -1}
-    return {"visible": True, "choices": panes.run_names(player), "value": player.shelf.main.number}
+    return {
+        "visible": True,
+        "choices": panes.run_names(player),
+        "value": player.run_list.main.number,
+    }

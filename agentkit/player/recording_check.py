@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from weakref import WeakKeyDictionary
 
 from agentkit.core import Event
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.patterns.about import is_built_in
 from agentkit.run import Run
 from agentkit.run.recipe import FLOW
@@ -33,8 +33,8 @@ def mark(does_play: bool | None) -> str:
     if does_play is None:
         return ""
     if does_play:
-        return say("✓ Recorded: this plays with no model.")
-    return say("Not recorded: this needs a live model, or you as the model.")
+        return gettext("✓ Recorded: this plays with no model.")
+    return gettext("Not recorded: this needs a live model, or you as the model.")
 
 
 def _is_ours(run: Run) -> bool:

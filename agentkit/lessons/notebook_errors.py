@@ -6,7 +6,7 @@ import traceback
 from typing import Any
 
 from agentkit.core import Event, ModelError
-from agentkit.host.language import say
+from agentkit.host.language import gettext
 from agentkit.run import Run
 from agentkit.views import advice, cards
 
@@ -17,7 +17,7 @@ NO_LONGER_SO = (
 )
 
 
-class Mishaps:
+class NotebookErrors:
     def __init__(self, shell: Any) -> None:
         self._shell, self._cell = shell, ""
         shell.events.register("pre_run_cell", self._before)
@@ -43,7 +43,7 @@ class Mishaps:
         if isinstance(error, ModelError) and advice.is_not_recorded(str(error)):
             words = advice.on_no_reply(str(error))
         if not words and kind is AssertionError and "plays_our_recordings(" in self._cell:
-            words = say(NO_LONGER_SO, claim=traceback.extract_tb(trace)[-1].line)
+            words = gettext(NO_LONGER_SO, claim=traceback.extract_tb(trace)[-1].line)
         if words:  # what IPython shows in place of a traceback
             vars(error)["_render_traceback_"] = lambda: [words, f"({kind.__name__}: {error})"]
         self._shell.showtraceback((kind, error, trace), running_compiled_code=True)
@@ -57,4 +57,4 @@ class Mishaps:
 
 def explain_in_this_notebook() -> None:
     if (ipython := sys.modules.get("IPython")) and (shell := ipython.get_ipython()):
-        Mishaps(shell)
+        NotebookErrors(shell)

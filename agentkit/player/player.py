@@ -9,8 +9,8 @@ from agentkit.core import Event, Json, Model
 from agentkit.host.watchdog import BUSY_SECONDS
 from agentkit.player.presses import Presses
 from agentkit.player.progress import Progress
-from agentkit.player.shelf import Shelf
-from agentkit.player.ways_on import Offer, live_offer
+from agentkit.player.recovery import Offer, live_offer
+from agentkit.player.run_list import RunList
 from agentkit.run import Run
 from agentkit.run.breakpoints import Breakpoint
 
@@ -27,7 +27,7 @@ class Player:
         offer: Callable[[Run], Offer | None] = live_offer,
         name: str = "First run",
     ) -> None:
-        self.shelf, self.presses = Shelf(run, name), Presses(on_change)
+        self.run_list, self.presses = RunList(run, name), Presses(on_change)
         self.progress = Progress(on_change)
         self._on_change, self._offer = on_change, offer
         self._pace: float | None = None  # seconds between events while it plays
@@ -37,11 +37,11 @@ class Player:
 
     @property
     def run(self) -> Run:
-        return self.shelf.run
+        return self.run_list.run
 
     @property
     def offer(self) -> Offer | None:
-        return self._offer(self.shelf.asking)
+        return self._offer(self.run_list.asking)
 
     @property
     def is_playing(self) -> bool:
@@ -52,7 +52,7 @@ class Player:
         return self._stalled_at == self._standing()
 
     def _standing(self) -> object:
-        return [(id(run), len(run.log.entries), run.status) for run in self.shelf.in_view]
+        return [(id(run), len(run.log.entries), run.status) for run in self.run_list.in_view]
 
     # Transport
 
@@ -76,27 +76,27 @@ class Player:
 
     def stop(self) -> None:
         self.pause()
-        for kept in self.shelf.kept:
+        for kept in self.run_list.kept:
             kept.run.stop()
         self.progress.stop()
 
     def back(self) -> None:
-        self._interrupt(lambda: self.shelf.look_at(len(self.run.events) - 1))
+        self._interrupt(lambda: self.run_list.look_at(len(self.run.events) - 1))
 
     def reset(self) -> None:
         """Back to before the first event. Nothing is run again."""
         self.stop()
-        self.presses.add(lambda: self.shelf.look_at(0))
+        self.presses.add(lambda: self.run_list.look_at(0))
 
     def start_again(self) -> None:
         """Like `reset`, but a person is asked again what they were asked before."""
 
         def fork_at_first_answer() -> None:
-            run = self.shelf.main.run
+            run = self.run_list.main.run
             asked = (event for event in run.events if event.kind in ("approval", "prompt"))
             if (first := next(asked, None)) and first.seq < len(run.events):
-                self.shelf.show(self.shelf.add(run.rewind(first.seq), "Again", first.seq))
-            self.shelf.look_at(0)
+                self.run_list.show(self.run_list.add(run.rewind(first.seq), "Again", first.seq))
+            self.run_list.look_at(0)
 
         self.stop()
         self.presses.add(fork_at_first_answer)
@@ -120,10 +120,12 @@ class Player:
         """Go on as far as the next prompt. A run that is over starts again."""
 
         def take_over() -> None:
-            if self.shelf.asking.status == "done":
-                self.shelf.show(self.shelf.add(self.run.fork(0, model="you"), "You as the model"))
+            if self.run_list.asking.status == "done":
+                self.run_list.show(
+                    self.run_list.add(self.run.fork(0, model="you"), "You as the model")
+                )
             self._change(lambda run: run.resume("you"))
-            while not self.shelf.asking.prompts and self._advance():
+            while not self.run_list.asking.prompts and self._advance():
                 pass
 
         self._interrupt(take_over)
@@ -141,50 +143,52 @@ class Player:
 
     def fork(self, seq: int, text: str) -> None:
         def fork() -> None:
-            shelf = self.shelf
-            if (shelf.main.seq, shelf.main.detail) != (seq, text):  # not for a double click
-                shelf.show(shelf.add(self.run.fork(seq, text), "Fork", seq, text), shelf.main)
+            run_list = self.run_list
+            if (run_list.main.seq, run_list.main.detail) != (seq, text):  # not for a double click
+                run_list.show(
+                    run_list.add(self.run.fork(seq, text), "Fork", seq, text), run_list.main
+                )
 
         self._interrupt(fork)
 
     def open(self, run: Run, name: str, seq: int = 0, detail: str = "") -> None:
         """At once, so that no Pause or Stop can leave the old run in view."""
         self.stop()
-        self.shelf.show(kept := self.shelf.add(run, name, seq, detail))
+        self.run_list.show(kept := self.run_list.add(run, name, seq, detail))
         if not kept.holds_work:
-            self.shelf.drop_replays_of(kept)
+            self.run_list.drop_replays_of(kept)
 
     def race(self, rival: Run, name: str) -> None:
         """Put another run beside this one. Step and Play then move both."""
 
         def put() -> None:
-            shelf, old = self.shelf, self.shelf.beside
-            shelf.show(shelf.main, shelf.add(rival, name))
+            run_list, old = self.run_list, self.run_list.beside
+            run_list.show(run_list.main, run_list.add(rival, name))
             if old and not old.run.events:  # a double click's first half
-                shelf.remove(old)
+                run_list.remove(old)
 
         self._interrupt(put)
 
     def follow_up(self, task: str, after: int, model: Model | str | None = None) -> None:
         def ask() -> None:
-            run = self.shelf.numbered(after).run.follow_up(task).resume(model)
+            run = self.run_list.numbered(after).run.follow_up(task).resume(model)
             if (run.task, run.recipe.history) != (self.run.task, self.run.recipe.history):
-                self.shelf.show(self.shelf.add(run, "Follow-up"))
+                self.run_list.show(self.run_list.add(run, "Follow-up"))
                 self._advance()
 
         self._interrupt(ask)
 
     def switch_to(self, number: int) -> None:
         def switch() -> None:
-            chosen, shelf = self.shelf.numbered(number), self.shelf
-            shelf.show(chosen, shelf.main if chosen is shelf.beside else None)
+            chosen, run_list = self.run_list.numbered(number), self.run_list
+            run_list.show(chosen, run_list.main if chosen is run_list.beside else None)
 
         self._interrupt(switch)
 
     def put_beside(self, number: int | None) -> None:
         def put() -> None:
-            other = None if number is None else self.shelf.numbered(number)
-            self.shelf.show(self.shelf.main, other)
+            other = None if number is None else self.run_list.numbered(number)
+            self.run_list.show(self.run_list.main, other)
 
         self._interrupt(put)
 
@@ -198,7 +202,7 @@ class Player:
 
         def if_on_show() -> None:
             id, _, key = question.partition("@")
-            if question in self.shelf.questions or not key:
+            if question in self.run_list.questions or not key:
                 self._change(lambda run: decide(run, id))
                 self._go_on()
 
@@ -214,9 +218,11 @@ class Player:
         self.presses.add(answer)
 
     def _change(self, change: Callable[[Run], object]) -> None:
-        change(self.shelf.asking)
-        if self.shelf.is_looking_back:  # the past stays as it was, so this is a fork
-            self.shelf.show(self.shelf.add(self.run, "Fork", len(self.run.events)), self.shelf.main)
+        change(self.run_list.asking)
+        if self.run_list.is_looking_back:  # the past stays as it was, so this is a fork
+            self.run_list.show(
+                self.run_list.add(self.run, "Fork", len(self.run.events)), self.run_list.main
+            )
 
     def _go_on(self) -> None:
         while self._advance() and self._can_move():
@@ -232,17 +238,17 @@ class Player:
 
     def _can_move(self) -> bool:
         # One that waits may still have a branch that can go on.
-        is_open = any(run.status in ("running", "waiting") for run in self.shelf.in_view)
-        return is_open or self.shelf.is_looking_back
+        is_open = any(run.status in ("running", "waiting") for run in self.run_list.in_view)
+        return is_open or self.run_list.is_looking_back
 
     def _advance(self) -> bool:
         """One event more in each run in view. False if there was none."""
-        if self.shelf.is_looking_back:
-            self.shelf.look_at(len(self.run.events) + 1)
+        if self.run_list.is_looking_back:
+            self.run_list.look_at(len(self.run.events) + 1)
             self._pause_if_hit(self.run.events[-1])
             self._on_change()
             return True
-        runs = self.shelf.in_view
+        runs = self.run_list.in_view
         for run in runs:  # first, so that a Stop during one run's turn holds for the other too
             if run.status != "failed" or run.stop_reason == "interrupted":
                 run.resume().on_token = partial(self.progress.write, run)
