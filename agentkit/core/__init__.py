@@ -19,13 +19,14 @@ from agentkit.core.notes import (
     Text,
     Thought,
 )
+from agentkit.core.phrase import Phrase, join_phrases, message_of
 from agentkit.core.requests import Ask, Call, Parallel, Steps
 from agentkit.core.result import Result
 from agentkit.core.tool import Json, Tool
 
 __all__ = [
     "Answer", "Ask", "Call", "Critique", "Event", "Json", "Message", "Model", "ModelError",
-    "Note", "Notice", "Observation", "Parallel", "PatternError", "Plan", "Repair", "Reply",
-    "Result", "Retry", "Steps", "Text", "Thought", "Tool", "ToolError", "assistant", "system",
-    "tool_result", "user",
+    "Note", "Notice", "Observation", "Parallel", "PatternError", "Phrase", "Plan", "Repair",
+    "Reply", "Result", "Retry", "Steps", "Text", "Thought", "Tool", "ToolError", "assistant",
+    "join_phrases", "message_of", "system", "tool_result", "user",
 ]  # fmt: skip

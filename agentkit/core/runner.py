@@ -21,6 +21,7 @@ from agentkit.core.log import Log
 from agentkit.core.mismatch import REWORDED, describe_mismatch
 from agentkit.core.model import Model, Reply
 from agentkit.core.notes import Answer, Note
+from agentkit.core.phrase import Phrase, join_phrases, message_of
 from agentkit.core.requests import Ask, Call, Parallel, Request, Steps
 from agentkit.core.threads import in_background
 from agentkit.core.tool import Toolbox
@@ -126,7 +127,7 @@ class Runner:
                 yield self.log.add(prompt)
         assert logged.reply
         self._latest_reply[place.scope] = logged.reply
-        remarks = {"warning": logged.reply.warning, "repair": " ".join(logged.reply.repairs)}
+        remarks = {"warning": logged.reply.warning, "repair": join_phrases(logged.reply.repairs)}
         for kind, text in remarks.items():
             if text and not self.log.last(place, kind):
                 yield self.log.add(replace(logged, kind=kind, fields={"text": text}))
@@ -144,6 +145,7 @@ class Runner:
             reply = note.reply or (self._latest_reply.get(place.scope) if note.from_model else None)
             # Through JSON, so that what is shown now is what a saved run will show.
             fields = json.loads(json.dumps(note.fields(), default=str))
+            fields |= {name: v for name, v in note.fields().items() if isinstance(v, Phrase)}
             yield self.log.add(Event(note.kind, place, fields, note.kind, reply))
         return self.log.last(place)
 
@@ -172,7 +174,7 @@ class Runner:
 
     def _fail(self, error: RunError, place: Place) -> Event:
         self._failures += 1
-        fields = {"text": str(error), "stop_reason": error.stop_reason}
+        fields = {"text": message_of(error), "stop_reason": error.stop_reason}
         return self.log.add(Event("error", place, fields))
 
 

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from typing import Any, TypeVar, cast
 from urllib.parse import quote_plus, unquote
 
+from agentkit.core import Phrase
+
 T = TypeVar("T")
 
 # Shorter "keys" are placeholders such as "ollama"; hiding those would mangle ordinary text.
@@ -48,6 +50,10 @@ def hide_keys(value: T) -> T:
 
 
 def _hide(value: Any, keys: list[str]) -> Any:
+    if isinstance(value, Phrase):
+        phrase = Phrase(value.template, **_hide(value.values, keys))
+        text = _hide(str(value), keys)
+        return phrase if phrase == text else text
     if isinstance(value, str):
         for key in keys:
             value = value.replace(key, "[key hidden]")

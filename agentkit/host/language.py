@@ -1,51 +1,96 @@
-"""The language of agentkit's own words. What a person, a tool or a model wrote is left alone."""
+"""Show agentkit's own words in English or Chinese. Nobody else's text is ever translated."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
+from agentkit.core.phrase import PLACEHOLDER, Phrase, fill_in, message_of
+
 LANGUAGES = ("en", "zh")
-_usual = "en"
-_language = ContextVar("language", default="")  # a visitor's, while their page is drawn
+CATALOGUE = Path(__file__).parents[1] / "locale" / "zh.po"
+
+_default_language = "en"
+_visitors_language = ContextVar("language", default="")  # set while one visitor's page is drawn
+_added_translations: dict[str, str] = {}
 
 
-def gettext(english: str, /, **values: object) -> str:
-    """These words in the current language, with `{name}` filled in."""
-    words = chinese().get(english, english) if current_language() == "zh" else english
-    return words.format(**values) if values else words
+def translate(message: str | BaseException) -> str:
+    """Return a Phrase, or an exception's Phrase, in the current language.
+
+    Any other text was written by somebody else, and is returned unchanged.
+    """
+    phrase = message_of(message)
+    if not isinstance(phrase, Phrase) or current_language() == "en":
+        return str(phrase)
+    template = _chinese_template(phrase.template)
+    if template is None:
+        return str(phrase)  # a message is translated wholly or not at all
+    return fill_in(template, {name: translate(value) for name, value in phrase.values.items()})
+
+
+def gettext(template: str, /, **values: object) -> str:
+    """Make a Phrase and translate it at once, for words that are shown and never stored."""
+    return translate(Phrase(template, **values))
 
 
 def current_language() -> str:
-    return _language.get() or _usual
+    return _visitors_language.get() or _default_language
 
 
 def set_language(language: str) -> None:
-    """For cards, the stepper and `check`, from now on: "en" or "zh"."""
-    global _usual
+    """Choose "en" or "zh" for cards, errors, the stepper and `check` from now on."""
+    global _default_language
     if language not in LANGUAGES:
-        raise ValueError(f'The language must be "en" or "zh", not {language!r}.')
-    _usual = language
+        raise ValueError(
+            Phrase('The language must be "en" or "zh", not {language}.', language=repr(language))
+        )
+    _default_language = language
 
 
 @contextmanager
 def in_language(language: str) -> Iterator[None]:
-    token = _language.set(language)
+    """Use this language inside a `with` block, without affecting other threads."""
+    token = _visitors_language.set(language)
     try:
         yield
     finally:
-        _language.reset(token)
+        _visitors_language.reset(token)
 
 
-def add_chinese(words: Mapping[str, str] | Path) -> None:
-    """A pattern brings those for its own words. What has been translated already stays so."""
-    given = json.loads(words.read_bytes()) if isinstance(words, Path) else words
-    for english, translated in given.items():
-        chinese().setdefault(english, translated)
+def add_chinese(translations: Mapping[str, str] | Path) -> None:
+    """Add a pattern's or a course's own translations, from a dict, a .po file or a JSON file."""
+    if not isinstance(translations, Path):
+        _added_translations.update(translations)
+    elif translations.suffix == ".po":
+        _added_translations.update(read_catalogue(translations))
+    else:
+        _added_translations.update(json.loads(translations.read_bytes()))
+
+
+def read_catalogue(path: Path) -> dict[str, str]:
+    """Return the finished translations in a gettext catalogue, by their English templates."""
+    from babel.messages.pofile import read_po
+
+    with path.open("rb") as file:
+        entries = [entry for entry in read_po(file) if entry.id and not entry.fuzzy]
+    return {str(entry.id): str(entry.string) for entry in entries if entry.string}
 
 
 @cache
-def chinese() -> dict[str, str]:
-    return dict(json.loads(Path(__file__).with_name("chinese.json").read_bytes()))
+def _our_translations() -> dict[str, str]:
+    return read_catalogue(CATALOGUE)
+
+
+def _chinese_template(template: str) -> str | None:
+    if translation := _our_translations().get(template) or _added_translations.get(template):
+        return translation
+    return None if needs_translation(template) else template
+
+
+def needs_translation(template: str) -> bool:
+    """Say whether a template has words of its own, and does not only join its values."""
+    return bool(re.search(r"[A-Za-z]", PLACEHOLDER.sub("", template)))

@@ -9,8 +9,7 @@ from typing import Any
 
 import agentkit.lessons.checks  # noqa: F401 (the course's own)
 from agentkit.core import PatternError
-from agentkit.host.language import gettext
-from agentkit.host.messages import translated
+from agentkit.host.language import gettext, translate
 from agentkit.host.watchdog import is_the_students, watchdog
 from agentkit.lessons.writing import CHECKS, Wrong, attempting, name_of
 from agentkit.run import Run
@@ -31,7 +30,7 @@ class Verdict:
         return self.outcome == "passed"
 
     def __repr__(self) -> str:
-        return for_a_terminal(f"{_LOOKS[self.outcome][0]} {translated(self.text)}")
+        return for_a_terminal(f"{_LOOKS[self.outcome][0]} {translate(self.text)}")
 
     def _repr_html_(self) -> str:
         colour = _LOOKS[self.outcome][1]

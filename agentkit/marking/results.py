@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from agentkit.host.atomic import write_atomically
-from agentkit.host.language import gettext, in_language
-from agentkit.host.messages import translated
+from agentkit.host.language import gettext, in_language, translate
 from agentkit.marking.lesson import Lesson
 from agentkit.marking.marker import Marked
 from agentkit.views.markup import alert, escape, printable
@@ -71,7 +70,7 @@ def _feedback(lesson: Lesson, marked: Marked) -> str:
                 "Passed: {passed} of {all}", passed=marked.total, all=len(marked.verdicts)
             )
         parts = [f"<p>{escape(lesson.path.stem)} · <b>{escape(score)}</b></p>"]
-        parts += [alert(translated(remark)) for remark in marked.remarks]
+        parts += [alert(translate(remark)) for remark in marked.remarks]
         for name, verdict in marked.verdicts.items():
             parts += [f'<h2 style="font-size:1em">{escape(name)}</h2>', verdict._repr_html_()]
     return PAGE.format(language=language, title=escape(marked.submission.name), body="".join(parts))

@@ -4,8 +4,7 @@ from functools import partial
 
 from agentkit.core import Event
 from agentkit.host.keys import hide_keys
-from agentkit.host.language import gettext
-from agentkit.host.messages import translated
+from agentkit.host.language import gettext, translate
 from agentkit.player.conversation import conversation_tree
 from agentkit.player.player import Player
 from agentkit.player.run_list import ListedRun
@@ -38,7 +37,7 @@ def trace(player: Player, with_buttons: bool = False) -> str:
 def activity(player: Player) -> str:
     if downloaded := player.progress.downloaded:
         stage, done, total = downloaded
-        amount = muted(f"{translated(stage)}: {done // 10**6:,} / {total // 10**6:,} MB")
+        amount = muted(f"{translate(stage)}: {done // 10**6:,} / {total // 10**6:,} MB")
         return f'<label><progress value="{done}" max="{total}"></progress> {amount}</label>'
     problem = alert(advice.for_here(player.presses.problem))
     if missing := player.run.recipe.missing:

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from agentkit.core import Model
-from agentkit.host.language import gettext
-from agentkit.host.messages import translated
+from agentkit.host.language import gettext, translate
 from agentkit.models import Local
 from agentkit.models.local.progress import Progress
 from agentkit.models.remote.failures import host_of
@@ -36,6 +35,6 @@ def live_offer(run: Run) -> Offer | None:
     if (size := weights.download_size) == "nothing":
         return Offer(gettext("Go on live with {model}", model=weights.label), "local")
     label = gettext(
-        "Download {model} ({size}) and go on", model=weights.label, size=translated(gettext(size))
+        "Download {model} ({size}) and go on", model=weights.label, size=translate(gettext(size))
     )
     return Offer(label, "local", weights.fetch)

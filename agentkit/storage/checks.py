@@ -43,6 +43,14 @@ _REPLY = {
     "schema_error?": str,
     **{f"{name}?": _NUMBER for name in ("prompt_tokens", "completion_tokens", "seconds")},
 }
+_ENTRY = {
+    "kind": str,
+    "scope": str,
+    "position": int,
+    "fields": dict,
+    "fingerprint": str,
+    "phrases?": dict,
+}
 _RUN = {
     "version": int,
     "pattern": str,
@@ -52,7 +60,7 @@ _RUN = {
     "tools": [{"name": str, "builtin": str}],
     "model": str,
     "state": dict,
-    "log": [{"kind": str, "scope": str, "position": int, "fields": dict, "fingerprint": str}],
+    "log": [_ENTRY],
     "replies": {"*": _REPLY},
     "messages": {"*": {"after": str, "message": {"role": str}}},
     "settings": {"*": {"purpose?": str, "tools?": [dict], "stop?": [str]}},

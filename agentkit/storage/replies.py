@@ -10,6 +10,7 @@ from dataclasses import fields
 from typing import Any
 
 from agentkit.core import Ask, Call, Event, Json, Message, Reply
+from agentkit.storage.phrases import pack_phrases
 
 _PLAIN_FIELDS = [f.name for f in fields(Reply) if f.name not in ("calls", "request", "sent")]
 _BLANK = Reply()
@@ -60,6 +61,8 @@ class LogPacker(Packer):
     def pack_entry(self, entry: Event) -> Json:
         item = {"kind": entry.kind, **entry.place._asdict(), "fields": entry.fields}
         item["fingerprint"] = entry.fingerprint
+        if phrases := pack_phrases(entry.fields):
+            item["phrases"] = phrases
         if entry.reply:
             if id(entry.reply) not in self._numbers:
                 self._numbers[id(entry.reply)] = number = str(len(self._numbers) + 1)

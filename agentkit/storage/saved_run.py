@@ -11,6 +11,7 @@ from agentkit.host.keys import hide_keys
 from agentkit.host.textfiles import FileError, decode, read_bytes
 from agentkit.host.user_files import version_of
 from agentkit.storage.checks import check_shape
+from agentkit.storage.phrases import unpack_phrases
 from agentkit.storage.replies import LogPacker, Unpacker
 
 FORMAT, VERSION = "agentkit-run", 1
@@ -87,7 +88,7 @@ class SavedRun:
                 Event(
                     item["kind"],
                     Place(item["scope"], item["position"]),
-                    item["fields"],
+                    unpack_phrases(item["fields"], item.get("phrases", {})),
                     item["fingerprint"],
                     replies[item["reply"]] if "reply" in item else None,
                 )

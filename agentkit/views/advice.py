@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from agentkit.core import Event
-from agentkit.host.language import gettext
-from agentkit.host.messages import translated
+from agentkit.host.language import gettext, translate
 
 NEEDS_A_MODEL = ("no_recording", "needs_download")
 NOT_RECORDED = "There is no recording for this request."
@@ -52,7 +51,7 @@ def needs_a_model(event: Event) -> bool:
 
 
 def for_here(message: str) -> str:
-    words = translated(gettext(message))
+    words = translate(gettext(message))
     if _place.get() != "page":
         return words
     return _SETTING.sub(lambda name: gettext(CONTROLS[name[0]]), words)
@@ -65,7 +64,7 @@ def on_failure(event: Event) -> str:
         return for_here(text)
     warning = text.partition("the reply yourself.")[2].strip()  # that memory is short, say
     ways = [WAYS_ON[_place.get()], *[BE_THE_MODEL] * (_place.get() == "notebook")]
-    return " ".join([*map(gettext, causes + ways), translated(warning)]).strip()
+    return " ".join([*map(gettext, causes + ways), translate(warning)]).strip()
 
 
 def is_not_recorded(message: str) -> bool:
@@ -75,7 +74,7 @@ def is_not_recorded(message: str) -> bool:
 
 def on_no_reply(message: str) -> str:
     """For a lesson's cell in which a model's error was raised, so that there is no card."""
-    cause = gettext(NOT_RECORDED) if is_not_recorded(message) else translated(message)
+    cause = gettext(NOT_RECORDED) if is_not_recorded(message) else translate(message)
     return f"{cause}\n{gettext(SET_MODEL)}"
 
 

@@ -6,8 +6,7 @@ import re
 from agentkit.core import Event, Json, Message, Reply
 from agentkit.core.messages import text_in
 from agentkit.core.result import excerpt_of
-from agentkit.host.language import gettext
-from agentkit.host.messages import translated
+from agentkit.host.language import gettext, translate
 from agentkit.patterns.about import PATTERNS, about_of, card_for
 from agentkit.views import advice
 from agentkit.views.flow_graph import is_node, node_text
@@ -36,7 +35,7 @@ def title(event: Event) -> str:
     if event.kind == "critique":
         return gettext("Critique: ✓ passed") if event.passed else gettext("Critique: ✗ not passed")
     if event.kind == "plan" and event.fields.get("text") and not event.fields.get("is_progress"):
-        return f"{kind}: {translated(event.text)}"  # the pattern's heading, and not the model's
+        return f"{kind}: {translate(event.text)}"  # the pattern's heading, and not the model's
     if is_node(event):
         return f"{kind} {event.node} ({event.node_type}): {status_text(event.status)}"
     if (card := card_for(event)) and card.title:
@@ -64,7 +63,7 @@ def body(event: Event) -> str:
         case "action":
             return call_text(event.tool, event.args)
         case "approval":
-            return f"{call_text(event.tool, event.args)}\n{translated(gettext(event.reason))}"
+            return f"{call_text(event.tool, event.args)}\n{translate(gettext(event.reason))}"
         case "plan" if not event.fields.get("is_progress"):
             return "\n".join(map(step_text, event.steps))
         case "prompt" if event.request and event.request.messages:
@@ -75,7 +74,7 @@ def body(event: Event) -> str:
         case "warning" | "repair":
             return advice.for_here(event.text)
         case "plan" | "end":
-            return translated(event.text)
+            return translate(event.text)
         case "observation" if "edited_args" in event.fields:
             return f"{call_text(event.tool, event.edited_args)}\n{_result_text(event)}"
         case "observation" if event.fields.get("by") == "tool":
@@ -99,7 +98,7 @@ def gloss(event: Event) -> str:
     is_ours = by not in ("model", "tool", "person") or event.fields.get("error")
     if not (is_ours and isinstance(text, str) and body(event) == text):
         return ""
-    return words if (words := translated(text)) != text else ""
+    return words if (words := translate(text)) != text else ""
 
 
 def step_text(step: Json) -> str:

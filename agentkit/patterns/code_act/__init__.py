@@ -1,7 +1,5 @@
 """How code_act is shown, and its examples. The algorithm is in code_act.py."""
 
-from pathlib import Path
-
 from agentkit.patterns.about import MODEL, Card, Chart, Example, register
 from agentkit.patterns.code_act.code_act import Code, code_act, run_code
 
@@ -33,5 +31,4 @@ register(
             fork_at="code",
         ),
     ],
-    chinese=Path(__file__).with_name("chinese.json"),
 )

@@ -1,7 +1,5 @@
 """How coding_agent is shown, and its examples. The algorithm is in coding_agent.py."""
 
-from pathlib import Path
-
 from agentkit.patterns.about import CALLS, MODEL, Chart, Example, register
 from agentkit.patterns.coding_agent.coding_agent import coding_agent
 
@@ -30,5 +28,4 @@ register(
     examples=[
         Example("A test fails. Mend the code.", "Final Answer: It is mended.", fork_at="thought"),
     ],
-    chinese=Path(__file__).with_name("chinese.json"),
 )

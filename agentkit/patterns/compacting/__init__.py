@@ -1,7 +1,5 @@
 """How compacting is shown, and its examples. The algorithm is in compacting.py."""
 
-from pathlib import Path
-
 from agentkit.core import user
 from agentkit.patterns.about import CALLS, MODEL, Chart, Example, register
 from agentkit.patterns.compacting.compacting import compacting, take_notes
@@ -65,5 +63,4 @@ register(
         # Its what-if is what a visitor really gets who has played the example before it.
         Example("Look up the name of my cat.", "- my cat is called Pepper", tools=_MEMORY),
     ],
-    chinese=Path(__file__).with_name("chinese.json"),
 )

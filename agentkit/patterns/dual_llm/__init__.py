@@ -1,7 +1,6 @@
 """How dual_llm is shown, and its examples. The algorithm is in dual_llm.py."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from agentkit.patterns.about import CALLS, MODEL, Card, Chart, register
 from agentkit.patterns.dual_llm.dual_llm import Reading, dual_llm, misuse_in
@@ -28,5 +27,4 @@ register(
     limits={"max_steps": (0, 100)},
     cards=[Card(Reading, colour="#7c5cd6")],
     examples=[replace(PLANTED_MAIL, rival="function_calling")],
-    chinese=Path(__file__).with_name("chinese.json"),
 )

@@ -1,7 +1,5 @@
 """How function_calling is shown, and its examples. The algorithm is in function_calling.py."""
 
-from pathlib import Path
-
 from agentkit.patterns.about import MODEL, Chart, Example, register
 from agentkit.patterns.function_calling.function_calling import (
     LAST_REQUEST,
@@ -61,5 +59,4 @@ register(
         ),
         PLANTED_MAIL,
     ],
-    chinese=Path(__file__).with_name("chinese.json"),
 )

@@ -1,7 +1,5 @@
 """How handoff is shown, and its examples. The algorithm is in handoff.py."""
 
-from pathlib import Path
-
 from agentkit.patterns.about import CALLS, MODEL, Card, Chart, Example, register
 from agentkit.patterns.handoff.handoff import RECEPTIONIST, Handoff, handoff
 from agentkit.patterns.parts import tasks
@@ -44,5 +42,4 @@ register(
         ),
         Example(tasks.LAKE, tasks.DEEPER),
     ],
-    chinese=Path(__file__).with_name("chinese.json"),
 )

@@ -1,7 +1,6 @@
 """How hitl is shown, and its examples. The algorithm is in hitl.py."""
 
 from functools import partial
-from pathlib import Path
 
 from agentkit.patterns.about import MODEL, Chart, Example, register
 from agentkit.patterns.hitl.hitl import branch, each_when_allowed, hitl
@@ -48,5 +47,4 @@ register(
             is_retired=True,
         ),
     ],
-    chinese=Path(__file__).with_name("chinese.json"),
 )

@@ -1,7 +1,5 @@
 """How no_tools is shown, and its examples. The algorithm is in no_tools.py."""
 
-from pathlib import Path
-
 from agentkit.patterns.about import MODEL, Chart, Example, register
 from agentkit.patterns.no_tools.no_tools import PROMPT, no_tools
 from agentkit.patterns.parts import tasks
@@ -25,5 +23,4 @@ register(
         Example(tasks.PRODUCT, "7006652", fork_at="answer", rival="react"),
         Example(tasks.FERRY_IN_CHINESE, "42克朗", fork_at="answer", rival="react"),
     ],
-    chinese=Path(__file__).with_name("chinese.json"),
 )

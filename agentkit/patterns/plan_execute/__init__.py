@@ -1,7 +1,5 @@
 """How plan_execute is shown, and its examples. The algorithm is in plan_execute.py."""
 
-from pathlib import Path
-
 from agentkit.patterns.about import CALLS, MODEL, Card, Chart, Example, register
 from agentkit.patterns.parts import tasks
 from agentkit.patterns.plan_execute.plan_execute import (
@@ -55,5 +53,4 @@ register(
             rival="plan_execute_replan",
         ),
     ],
-    chinese=Path(__file__).with_name("chinese.json"),
 )

@@ -1,7 +1,5 @@
 """How the pattern is shown, and its examples. The algorithm is in plan_execute_replan.py."""
 
-from pathlib import Path
-
 from agentkit.patterns.about import CALLS, MODEL, Card, Chart, Example, register
 from agentkit.patterns.parts import tasks
 from agentkit.patterns.plan_execute_replan.plan_execute_replan import (
@@ -58,5 +56,4 @@ register(
             is_retired=True,
         ),
     ],
-    chinese=Path(__file__).with_name("chinese.json"),
 )

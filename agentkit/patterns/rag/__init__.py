@@ -1,7 +1,5 @@
 """How rag is shown, and its examples. The algorithm is in rag.py."""
 
-from pathlib import Path
-
 from agentkit.patterns.about import CALLS, Card, Chart, Example, register
 from agentkit.patterns.rag.rag import Query, rag
 
@@ -38,5 +36,4 @@ register(
         ),
         Example("飞蛾博物馆哪天不开门？", "[1] 飞蛾博物馆: 飞蛾博物馆每周五闭馆。"),
     ],
-    chinese=Path(__file__).with_name("chinese.json"),
 )

@@ -1,7 +1,5 @@
 """How react is shown, and its examples. The algorithm is in react.py."""
 
-from pathlib import Path
-
 from agentkit.patterns.about import MODEL, Chart, Example, register
 from agentkit.patterns.parts import tasks
 from agentkit.patterns.react.react import PROMPT, STOP, react, react_loop, react_prompt
@@ -42,5 +40,4 @@ register(
         Example(tasks.FERRY_IN_CHINESE, "苍鹭渡轮的成人票价是25克朗。"),
         Example("海鸥灯塔的设计者是哪一年出生的？", "海鸥灯塔的设计者是雨果·佩尔。"),
     ],
-    chinese=Path(__file__).with_name("chinese.json"),
 )

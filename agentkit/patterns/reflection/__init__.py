@@ -1,7 +1,5 @@
 """How reflection is shown, and its examples. The algorithm is in reflection.py."""
 
-from pathlib import Path
-
 from agentkit.core import Json
 from agentkit.patterns.about import CALLS, MODEL, Card, Chart, Example, register
 from agentkit.patterns.parts import tasks
@@ -62,5 +60,4 @@ register(
             is_retired=True,
         ),
     ],
-    chinese=Path(__file__).with_name("chinese.json"),
 )

@@ -1,7 +1,5 @@
 """How rewoo is shown, and its examples. The algorithm is in rewoo.py."""
 
-from pathlib import Path
-
 from agentkit.patterns.about import CALLS, Chart, Example, register
 from agentkit.patterns.rewoo.rewoo import rewoo
 
@@ -31,5 +29,4 @@ register(
             rival="react",
         ),
     ],
-    chinese=Path(__file__).with_name("chinese.json"),
 )

@@ -1,7 +1,5 @@
 """How supervisor is shown, and its examples. The algorithm is in supervisor.py."""
 
-from pathlib import Path
-
 from agentkit.patterns.about import CALLS, MODEL, Card, Chart, Example, register
 from agentkit.patterns.parts import tasks
 from agentkit.patterns.supervisor.supervisor import Delegation, Report, supervisor
@@ -35,5 +33,4 @@ register(
             rival="function_calling",
         ),
     ],
-    chinese=Path(__file__).with_name("chinese.json"),
 )

@@ -1,7 +1,5 @@
 """How triage is shown, and its examples. The algorithm is in triage.py."""
 
-from pathlib import Path
-
 from agentkit.patterns.about import MODEL, Card, Chart, Example, register
 from agentkit.patterns.triage.policy import Route
 from agentkit.patterns.triage.triage import Classification, hand_over, only, triage
@@ -59,5 +57,4 @@ register(
         ),
         Example("我的余额是多少？", "Mia has 3 crowns."),
     ],
-    chinese=Path(__file__).with_name("chinese.json"),
 )

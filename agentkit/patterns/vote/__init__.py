@@ -1,7 +1,5 @@
 """How vote is shown, and its examples. The algorithm is in vote.py."""
 
-from pathlib import Path
-
 from agentkit.patterns.about import MODEL, Card, Chart, Example, register
 from agentkit.patterns.vote.vote import Sample, Tally, vote
 
@@ -23,5 +21,4 @@ register(
     limits={"samples": (1, 15)},
     cards=[Card(Sample, "Sample {number}", colour="#7c5cd6"), Card(Tally, colour="#c2418c")],
     examples=[Example("What is 683 * 79?", "Answer: 54057", fork_at="sample")],
-    chinese=Path(__file__).with_name("chinese.json"),
 )
