@@ -9,9 +9,10 @@ from agentkit.cli.arguments import parser
 from agentkit.cli.running import FAILED, WRONG_USAGE
 from agentkit.cli.tool_options import mcp_servers
 from agentkit.cli.tracing import check_tracing
-from agentkit.cli.usage import UsageError
+from agentkit.cli.usage import UsageError, tell
 from agentkit.host.environment import temporary_environment
 from agentkit.host.keys import hide_keys
+from agentkit.host.language import translate
 from agentkit.host.textfiles import FileError
 from agentkit.models import Recorded
 from agentkit.settings import SettingsError
@@ -27,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         with temporary_environment(_recordings_named_in(arguments)), mcp_servers(arguments):
             return int(arguments.command(arguments))
     except (UsageError, FileError, SettingsError) as error:
-        print(f"agentkit: {hide_keys(str(error))}", file=sys.stderr)
+        tell(f"agentkit: {translate(error)}")
         return WRONG_USAGE
     except KeyboardInterrupt:
         print("Interrupted by Ctrl-C.", file=sys.stderr)

@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from agentkit.core import PatternError
+from agentkit.core.phrase import message_of
 from agentkit.host.keys import hide_keys
+from agentkit.host.language import translate
 from agentkit.views.terminal import printable
 
 
@@ -15,8 +17,9 @@ class UsageError(Exception):
     """The command line is wrong. The message says how."""
 
 
-def tell(text: str) -> None:
-    print(printable(hide_keys(text)), file=sys.stderr, flush=True)
+def tell(message: str | BaseException) -> None:
+    """Print a Phrase, an exception or other text on standard error, in the user's language."""
+    print(printable(hide_keys(translate(message))), file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -24,7 +27,7 @@ def wrong_usage() -> Iterator[None]:
     try:
         yield
     except (ValueError, PatternError) as error:
-        raise UsageError(str(error)) from None
+        raise UsageError(message_of(error)) from None
 
 
 @contextmanager
