@@ -5,7 +5,7 @@ from functools import cache
 
 import segno
 
-from agentkit.host.language import chinese, gettext
+from agentkit.host.language import gettext, in_language
 from agentkit.page.classroom import MOST_OF_A_NAME, Classroom
 from agentkit.views.markup import escape, muted
 
@@ -27,7 +27,8 @@ input, button {{ font: inherit; padding: .5em; min-width: 0 }}</style>
 
 def join_page(problem: str = "", code: str = "", name: str = "") -> str:
     def in_both(english: str) -> str:
-        return escape(f"{english} {chinese().get(english, '')}")
+        with in_language("zh"):
+            return escape(f"{english} {gettext(english)}")
 
     return _JOIN_PAGE.format(
         code_label=in_both("Class code"),
