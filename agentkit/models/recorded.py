@@ -8,6 +8,7 @@ from pathlib import Path
 
 from agentkit.core import Ask, ModelError, Reply
 from agentkit.core.model import OnToken
+from agentkit.core.phrase import Phrase
 from agentkit.models.recorder import Recorder
 from agentkit.models.recordings import NotRecordings, Recordings
 from agentkit.settings import Settings
@@ -16,6 +17,14 @@ __all__ = ["SHIPPED", "Recorded", "Recordings", "is_in_own_recordings", "own_rec
 
 FILE_NAME = "recordings.json"
 SHIPPED = Path(__file__).with_name(FILE_NAME)
+NO_RECORDING = Phrase("There is no recording for this request.")
+
+
+class NoRecording(ModelError):
+    """Nobody has recorded a reply to this request."""
+
+    def __init__(self, message: str = NO_RECORDING) -> None:
+        super().__init__(message, "no_recording")
 
 
 class Recorded:
@@ -37,11 +46,7 @@ class Recorded:
         for source in self._sources:
             if reply := source.find(request):
                 return replace(reply, source="recorded")
-        raise ModelError(
-            "There is no recording for this request. Go on with a live model, "
-            '"local" or "remote", or with "you" to write the reply yourself.',
-            "no_recording",
-        )
+        raise NoRecording
 
     @cached_property
     def _sources(self) -> Sequence[Recordings | Recorder]:
