@@ -11,8 +11,9 @@ from agentkit.core.tool import Tool
 
 def check_offered(call: Call) -> None:
     """Leaving a tool out of a request is not enough: a model may call it all the same."""
-    if isinstance(call.tool, Choice) and call.tool not in call.tool.offered:
-        names = ", ".join(call.tool.offered) or "none"
+    offered = call.tool.offered if isinstance(call.tool, Choice) else call.offered
+    if offered is not None and call.tool not in offered:
+        names = ", ".join(offered) or "none"
         raise ToolError(f"There is no tool named {call.tool!r:.200}. The tools are: {names}.")
 
 

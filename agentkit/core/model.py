@@ -34,7 +34,7 @@ class Reply:
     request: Ask = field(default_factory=lambda: Ask([]), repr=False)
 
     def __post_init__(self) -> None:
-        calls = [replace(call, tool=self.request.choice_of(call.tool)) for call in self.calls]
+        calls = [replace(call, offered=self.request.tool_names) for call in self.calls]
         object.__setattr__(self, "calls", calls)
 
     def __str__(self) -> str:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NoReturn, TypeVar
 
@@ -82,6 +82,11 @@ class Ask(Request):
         if_set = [n for n in ("temperature", "sample", "options") if getattr(self, n) is not None]
         return {name: getattr(self, name) for name in (*names, *if_set)}
 
+    @property
+    def tool_names(self) -> list[str]:
+        """The names of the tools that this request offers to the model."""
+        return [spec["name"] for spec in self.tools + (self.actions or [])]
+
     def choice_of(self, tool: str) -> Choice:
         """Mark a name as the model's, so that the runner can hold it to what was offered here."""
         choice = Choice(tool)
@@ -95,7 +100,9 @@ class Call(Request):
 
     tool: str
     args: Json | str  # text, when what the model wrote was not a JSON object
-    id: str = ""  # in function calling, what ties the result to the call
+    id: str = ""  # in function calling, this ties the result to the call
+    # When a model chose the tool: the names that it could choose from. The gate refuses any other.
+    offered: list[str] | None = field(default=None, kw_only=True, repr=False, compare=False)
 
     def content(self) -> Json:
         return {"tool": self.tool, "args": self.args}

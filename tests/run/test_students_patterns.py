@@ -13,7 +13,8 @@ from agentkit.core import Critique, Note, Observation, PatternError, Plan
 from agentkit.host.textfiles import FileError
 from agentkit.lessons import check, checking
 from agentkit.models import Scripted
-from agentkit.player import Player, buttons, panes
+from agentkit.player import Player, panes
+from agentkit.player import player as player_module
 from agentkit.run import recipe
 
 
@@ -83,7 +84,7 @@ def spins_in_a_branch(task, tools):
 @pytest.mark.parametrize("pattern", [spins, spins_in_a_branch])
 @pytest.mark.parametrize("is_stopped", [True, False])
 def test_the_player_breaks_out_of_a_loop_and_names_its_line(pattern, is_stopped, monkeypatch):
-    monkeypatch.setattr(buttons, "BUSY_SECONDS", 600 if is_stopped else 0)
+    monkeypatch.setattr(player_module, "BUSY_SECONDS", 600 if is_stopped else 0)
     IS_SPINNING.clear()
     player = Player(Run(pattern, "task", [], Scripted([])))
     player.finish()
