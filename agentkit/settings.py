@@ -41,8 +41,8 @@ class Settings:
 
     def __init__(self, folder: Path | None = None) -> None:
         self.env_file = _nearest_env_file(folder or Path.cwd())
-        self._file = _filled(_read_env_file(self.env_file)) if self.env_file else {}
-        self._environment = _filled(os.environ)
+        self._file = _cleaned(_read_env_file(self.env_file)) if self.env_file else {}
+        self._environment = _cleaned(os.environ)
         if self.env_file:
             remember_secrets_in(_every_variable_in(self.env_file))
         remember_secrets_in(self._environment)
@@ -55,7 +55,7 @@ class Settings:
 
     def other(self, name: str) -> str:
         """A variable that is none of agentkit's own, such as a plugin's secret."""
-        in_file = _filled(_read_env_file(self.env_file, re.escape(name))) if self.env_file else {}
+        in_file = _cleaned(_read_env_file(self.env_file, re.escape(name))) if self.env_file else {}
         return self.get(name) or in_file.get(name, "")
 
     def key_for(self, key_name: str, address_name: str) -> str:
@@ -107,9 +107,12 @@ class Settings:
         if not (key or url):
             return None
         url = url or OPENAI_URL
-        for known_url, usual_model in [(OPENAI_URL, OPENAI_MODEL), (DEEPSEEK_URL, DEEPSEEK_MODEL)]:
+        for known_url, default_model in [
+            (OPENAI_URL, OPENAI_MODEL),
+            (DEEPSEEK_URL, DEEPSEEK_MODEL),
+        ]:
             if same_host(url, known_url):
-                model = model or usual_model
+                model = model or default_model
         return Endpoint(url, model, key)
 
     def _openai_key_for(self, url: str) -> str:
@@ -154,10 +157,10 @@ def _every_variable_in(path: Path) -> dict[str, str]:
     """Read other programs' variables too, roughly, since their keys must be hidden as well."""
     lines = read_text(path, 1_000_000).split("\n")
     found = filter(None, (re.match(_LINE.format(names=r"\w+"), line) for line in lines))
-    return _filled({each[1]: each[2].partition(" #")[0] for each in found})
+    return _cleaned({each[1]: each[2].partition(" #")[0] for each in found})
 
 
-def _filled(values: Mapping[str, str | None]) -> dict[str, str]:
+def _cleaned(values: Mapping[str, str | None]) -> dict[str, str]:
     # cmd.exe keeps the quotes of `set KEY="value"`, and pasting brings curly ones.
     cleaned = {name: (value or "").strip().strip("\"'“”‘’") for name, value in values.items()}
     return {name: value for name, value in cleaned.items() if value}

@@ -16,7 +16,7 @@ from agentkit.models.local.server import serve
 from agentkit.settings import Settings
 from agentkit.storage.replies import digest
 
-CHOSEN = QUESTIONS[::3]
+SAMPLE = QUESTIONS[::3]
 # As ours are. Left to think first, the model would spend the peer's tokens and time on that.
 OPTIONS = {
     "temperature": 0,
@@ -26,27 +26,27 @@ OPTIONS = {
 
 
 def against_smolagents(python: str, model: str, out: Path) -> str:
-    ours = evaluate_mixed(["react", "function_calling"], CHOSEN, model=model, out=out)
+    ours = evaluate_mixed(["react", "function_calling"], SAMPLE, model=model, out=out)
     lines = [str(ours)]
     for agent in ("CodeAgent", "ToolCallingAgent"):
-        results = [_kept_or_asked(python, agent, question, out) for question in CHOSEN]
-        right = sum(is_right(q, r["answer"]) for q, r in zip(CHOSEN, results, strict=True))
+        results = [_cached_answer(python, agent, question, out) for question in SAMPLE]
+        right = sum(is_right(q, r["answer"]) for q, r in zip(SAMPLE, results, strict=True))
         seconds = fmean(result["seconds"] for result in results)
-        lines.append(f"{agent}: {right}/{len(CHOSEN)} right, {seconds:.1f} s each")
+        lines.append(f"{agent}: {right}/{len(SAMPLE)} right, {seconds:.1f} s each")
     return "\n".join(lines)
 
 
-def _kept_or_asked(python: str, agent: str, question: Question, out: Path) -> Json:
+def _cached_answer(python: str, agent: str, question: Question, out: Path) -> Json:
     specs = [tool.spec for tool in tools_for(question)]
     model = Local()
     asked = [question.text, specs, model.name, model.template_digest, OPTIONS]
     file = out / f"{agent}-{digest(asked)}.json"
     if not file.exists():
-        file.write_text(json.dumps(_asked(python, agent, question)), "utf-8")
+        file.write_text(json.dumps(_ask_peer(python, agent, question)), "utf-8")
     return dict(json.loads(file.read_bytes()))
 
 
-def _asked(python: str, agent: str, question: Question) -> Json:
+def _ask_peer(python: str, agent: str, question: Question) -> Json:
     server = serve(Local().weights.fetch(), Settings().home)
     tools = {tool.name: tool for tool in tools_for(question)}
     job = {
@@ -66,11 +66,11 @@ def _asked(python: str, agent: str, question: Question) -> Json:
         text=True,
     ) as peer:
         print(json.dumps(job), file=peer.stdin, flush=True)
-        for said in map(json.loads, peer.stdout):
-            if "answer" in said:
-                return said
+        for message in map(json.loads, peer.stdout):
+            if "answer" in message:
+                return message
             try:
-                result = str(tools[said["tool"]](**said["args"]))
+                result = str(tools[message["tool"]](**message["args"]))
             except Exception as error:
                 result = f"Error: {error}"
             print(json.dumps(result), file=peer.stdin, flush=True)

@@ -24,7 +24,7 @@ def evaluate_bfcl(path: Path, limit: int, **common: Any) -> Report:
             "function_calling",
             Case(row["question"], json.dumps(row["ground_truth"]), row["id"]),
             row["functions"],
-            partial(_play, row),
+            partial(_run, row),
             partial(_judge, row),
         )
         for row in rows
@@ -32,7 +32,7 @@ def evaluate_bfcl(path: Path, limit: int, **common: Any) -> Report:
     return ByKind("Pattern", play_all(trials, **common)).saved_in(common["out"])
 
 
-def _play(row: Json, model: Model) -> Run:
+def _run(row: Json, model: Model) -> Run:
     tools = [
         Tool(each["name"], each["description"], _as_json_schema(each["parameters"]), str)
         for each in row["functions"]
@@ -54,35 +54,38 @@ def _as_json_schema(value: Any) -> Any:
 
 
 def _judge(row: Json, run: Run) -> Verdict:
-    calls, wanted = run.log.replies[-1].calls if run.log.replies else [], row["ground_truth"]
+    calls, expected = run.log.replies[-1].calls if run.log.replies else [], row["ground_truth"]
     right = (
         run.status != "failed"
-        and len(calls) == len(wanted)
-        and any(all(map(_is_call, order, wanted)) for order in permutations(calls))
+        and len(calls) == len(expected)
+        and any(all(map(_is_expected_call, order, expected)) for order in permutations(calls))
     )
-    given = json.dumps([{call.tool: call.args} for call in calls], ensure_ascii=False)
-    return Verdict(right, given, {"kind": row["category"]})
+    actual = json.dumps([{call.tool: call.args} for call in calls], ensure_ascii=False)
+    return Verdict(right, actual, {"kind": row["category"]})
 
 
-def _is_call(call: Call, wanted: Json) -> bool:
-    return call.tool in wanted and _matches(call.args, wanted[call.tool])
+def _is_expected_call(call: Call, expected: Json) -> bool:
+    return call.tool in expected and _matches(call.args, expected[call.tool])
 
 
-def _matches(given: Any, wanted: Any) -> bool:
+def _matches(actual: Any, expected: Any) -> bool:
     """An object lists the accepted values of each key, where "" lets the key be left out."""
-    if isinstance(wanted, dict):
+    if isinstance(expected, dict):
         return (
-            isinstance(given, dict)
-            and given.keys() <= wanted.keys()
-            and all(any(_matches(given.get(k, ""), v) for v in wanted[k]) for k in wanted)
+            isinstance(actual, dict)
+            and actual.keys() <= expected.keys()
+            and all(
+                any(_matches(actual.get(key, ""), value) for value in expected[key])
+                for key in expected
+            )
         )
-    if isinstance(wanted, list):
-        is_alike = isinstance(given, list) and len(given) == len(wanted)
-        return is_alike and all(map(_matches, given, wanted))
-    if isinstance(wanted, str) and isinstance(given, str):
-        return _plain(given) == _plain(wanted)
-    return bool(given == wanted)
+    if isinstance(expected, list):
+        has_same_length = isinstance(actual, list) and len(actual) == len(expected)
+        return has_same_length and all(map(_matches, actual, expected))
+    if isinstance(expected, str) and isinstance(actual, str):
+        return _normalised(actual) == _normalised(expected)
+    return bool(actual == expected)
 
 
-def _plain(text: str) -> str:
+def _normalised(text: str) -> str:
     return re.sub(r"[\s,./_*^-]", "", text).lower()

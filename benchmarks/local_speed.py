@@ -15,10 +15,10 @@ from agentkit.toolsets import lesson_tools
 model, home, tools = Local(), Settings().home, lesson_tools()
 path = model.weights.fetch()
 stop(home)
-began = time.perf_counter()
+start_time = time.perf_counter()
 server = serve(path, home)
 print(f"{model.weights.label}: {path.stat().st_size / 1e9:.1f} GB on disk")
-print(f"Starting: {time.perf_counter() - began:.0f} s")
+print(f"Starting: {time.perf_counter() - start_time:.0f} s")
 
 for task in ("How long is the River Olm?", "Who founded Fenwold?"):
     request = Ask([system(react_prompt(tools)), user(task)], actions=tools)
@@ -29,10 +29,10 @@ for task in ("How long is the River Olm?", "Who founded Fenwold?"):
         trust_env=False,
         timeout=600,
     )
-    took = reply.json()["timings"]
+    timings = reply.json()["timings"]
     print(
-        f"A first Thought: {reply.elapsed.total_seconds():.0f} s. Read {took['prompt_n']} tokens "
-        f"at {took['prompt_per_second']:.0f}/s, wrote at {took['predicted_per_second']:.1f}/s"
+        f"A first Thought: {reply.elapsed.total_seconds():.0f} s. Read {timings['prompt_n']} tokens "
+        f"at {timings['prompt_per_second']:.0f}/s, wrote at {timings['predicted_per_second']:.1f}/s"
     )
 
 processes = psutil.process_iter(["cmdline"])

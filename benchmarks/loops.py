@@ -90,11 +90,11 @@ def pydantic_ai(url: str, steps: int) -> Loop:
 KITS = {kit.__name__: kit for kit in (bare_openai, agentkit, smolagents, langchain, pydantic_ai)}
 
 
-def seconds_a_step(loop: Loop, steps: int) -> float:
+def seconds_per_step(loop: Loop, steps: int) -> float:
     gc.collect()  # so that no run pays for the garbage of the one before
-    before, began = calls_made, time.perf_counter()
+    before, start_time = calls_made, time.perf_counter()
     answer = loop()
-    seconds = time.perf_counter() - began
+    seconds = time.perf_counter() - start_time
     if (answer, calls_made - before) != (ANSWER, steps):
         sys.exit(f"The loop went wrong: {calls_made - before} calls, and then {answer!r}.")
     return seconds / steps
@@ -104,5 +104,5 @@ if __name__ == "__main__":
     kit, url, steps = sys.argv[1], sys.argv[2], int(sys.argv[3])
     loops = [bare_openai(url, steps), KITS[kit](url, steps)]
     runs = 6 if steps <= 20 else 2
-    pairs = [[seconds_a_step(loop, steps) for loop in loops] for _ in range(runs)]
+    pairs = [[seconds_per_step(loop, steps) for loop in loops] for _ in range(runs)]
     print(json.dumps(pairs[1:]))  # the first pair warms up

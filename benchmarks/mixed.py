@@ -32,7 +32,7 @@ def evaluate_mixed(
             pattern,
             Case(question.text, question.right, str((QUESTIONS + UNSEEN).index(question) + 1)),
             tools_for(question),
-            partial(_play, pattern, question),
+            partial(_run, pattern, question),
             partial(_judge, question),
         )
         for pattern in patterns
@@ -46,7 +46,7 @@ class ByKind(Report):
         return super().tables() | {"By kind": self.by("kind")}
 
 
-def _play(pattern: str, question: Question, model: Model) -> Run:
+def _run(pattern: str, question: Question, model: Model) -> Run:
     return Run(pattern, question.text, tools_for(question), model, max_steps=MAX_STEPS).finish()
 
 

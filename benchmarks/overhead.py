@@ -71,9 +71,9 @@ def growth(url: str, steps: int, file: Path) -> dict[str, str]:
 def milliseconds(work: Callable[[], object]) -> str:
     times = []
     for _ in range(5):
-        began = time.perf_counter()
+        start_time = time.perf_counter()
         work()
-        times.append(time.perf_counter() - began)
+        times.append(time.perf_counter() - start_time)
     return f"{statistics.median(times) * 1e3:.1f} ms"
 
 

@@ -38,10 +38,10 @@ tools = [tool_from(spec) for spec in job["tools"]]
 agent = getattr(smolagents, job["agent"])(
     tools, model, max_steps=job["max_steps"], verbosity_level=-1
 )
-began = time.perf_counter()
+start_time = time.perf_counter()
 try:
     with redirect_stdout(sys.stderr):
         answer = str(agent.run(job["question"]))
 except Exception as error:
     answer = f"({type(error).__name__})"
-print(json.dumps({"answer": answer, "seconds": time.perf_counter() - began}), flush=True)
+print(json.dumps({"answer": answer, "seconds": time.perf_counter() - start_time}), flush=True)

@@ -22,9 +22,9 @@ def loop(url: str, key: str, steps: int) -> list[float]:
     client, seconds = OpenAI(base_url=url, api_key=key), []
     messages: list = [{"role": "user", "content": "Add."}]
     while True:
-        began = time.perf_counter()
+        start_time = time.perf_counter()
         reply = client.chat.completions.create(model=str(steps), messages=messages, tools=TOOLS)
-        seconds.append(time.perf_counter() - began)
+        seconds.append(time.perf_counter() - start_time)
         if not (calls := reply.choices[0].message.tool_calls):
             return seconds
         messages.append(reply.choices[0].message.model_dump(exclude_none=True))

@@ -25,7 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser().parse_args(argv)
     try:
         check_tracing(arguments)
-        with temporary_environment(_recordings_named_in(arguments)), mcp_servers(arguments):
+        with temporary_environment(_recordings_variables(arguments)), mcp_servers(arguments):
             return int(arguments.command(arguments))
     except (UsageError, FileError, SettingsError) as error:
         tell(f"agentkit: {translate(error)}")
@@ -42,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return FAILED
 
 
-def _recordings_named_in(arguments: Namespace) -> dict[str, str]:
+def _recordings_variables(arguments: Namespace) -> dict[str, str]:
     if not (file := getattr(arguments, "recordings", None)):
         return {}
     Recorded(file)  # a file that cannot be played is refused now

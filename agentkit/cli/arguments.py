@@ -16,7 +16,7 @@ from agentkit.cli import (
     watching,
 )
 from agentkit.cli.recording import command as recording
-from agentkit.cli.tool_options import EMBEDDERS, USUAL_USER
+from agentkit.cli.tool_options import DEFAULT_USER, EMBEDDERS
 from agentkit.models import MODEL_CHOICES
 from agentkit.models.recorded import FILE_NAME
 from agentkit.patterns import PATTERNS
@@ -99,7 +99,9 @@ def parser() -> ArgumentParser:
     _add_mark_options(command("mark", marking.mark))
 
     remembered = command("memory", memory.memory)
-    remembered.add_argument("user", nargs="?", default=USUAL_USER, help=f"by default {USUAL_USER}")
+    remembered.add_argument(
+        "user", nargs="?", default=DEFAULT_USER, help=f"by default {DEFAULT_USER}"
+    )
     remembered.add_argument("--forget", metavar="ID", help="delete one fact")
     remembered.add_argument("--forget-all", action="store_true", help="delete all of this user's")
 

@@ -15,20 +15,20 @@ def wait_for_enter() -> None:
         _ask("[Enter] next step ")
 
 
-def ask_the_person(run: Run) -> Run | None:
+def ask_user(run: Run) -> Run | None:
     """Put the run's first open question. Return the run to go on with, if there is one."""
     if not (sys.stdin and sys.stdin.isatty()):
         return None
     with suppress(EOFError):
         if run.status == "failed":
-            return _find_a_way_on(run)
+            return _offer_recovery(run)
         if run.pending:
-            return run if _decide(run, run.pending[0]) else None
-        return run if _be_the_model(run, run.prompts[0]) else None
+            return run if _ask_for_decision(run, run.pending[0]) else None
+        return run if _ask_for_reply(run, run.prompts[0]) else None
     return None
 
 
-def _find_a_way_on(run: Run) -> Run | None:
+def _offer_recovery(run: Run) -> Run | None:
     if run.stop_reason == "mismatch":
         return run.go_live() if _ask("Go on live from there? [y/N] ").lower() == "y" else None
     if not ((offer := live_offer(run)) and offer.model):
@@ -38,7 +38,7 @@ def _find_a_way_on(run: Run) -> Run | None:
     return run.resume(model) if model else None
 
 
-def _decide(run: Run, call: Event) -> bool:
+def _ask_for_decision(run: Run, call: Event) -> bool:
     while True:
         shown = terminal.printable(wording.call_text(call.tool, call.args))
         match _ask(f"{shown}: [a]pprove, [e]dit, [r]eject, or decide [l]ater? ").lower()[:1]:
@@ -61,7 +61,7 @@ def _decide(run: Run, call: Event) -> bool:
         return True
 
 
-def _be_the_model(run: Run, prompt: Event) -> bool:
+def _ask_for_reply(run: Run, prompt: Event) -> bool:
     print(terminal.request(prompt), file=sys.stderr)
     print("Write the model's reply, then an empty line.", file=sys.stderr)
     text = "\n".join(iter(lambda: _ask("> "), ""))

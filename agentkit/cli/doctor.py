@@ -77,7 +77,7 @@ def _model() -> Iterator[Finding]:
         yield Finding(
             "ok", f"your own questions go to {name} at {host_of(endpoint)}, as {because}."
         )
-        yield from _try_out(model)
+        yield from _try_model(model)
     elif choice in ("recorded", "you"):
         yield Finding("note", f"no live model will be asked, as {because}.")
     else:
@@ -87,7 +87,7 @@ def _model() -> Iterator[Finding]:
             "ok", f"your own questions go to {local.weights.label}, locally, as {because}."
         )
         if local.weights.download_size == "nothing":
-            yield from _try_out(local)
+            yield from _try_model(local)
         else:
             yield Finding(
                 "note",
@@ -96,7 +96,7 @@ def _model() -> Iterator[Finding]:
             )
 
 
-def _try_out(model: Model) -> Iterator[Finding]:
+def _try_model(model: Model) -> Iterator[Finding]:
     request = Ask("Use the calculator tool to work out 4817 * 3265.", tools=[calculator])
     reply = model(request, lambda _: None)
     assert reply

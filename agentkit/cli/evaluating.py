@@ -5,16 +5,16 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from agentkit.cli.running import ANSWERED, FAILED, own_or_named
+from agentkit.cli.running import ANSWERED, FAILED, load_pattern
 from agentkit.cli.tool_options import chosen_tools
-from agentkit.cli.usage import UsageError, wrong_usage
+from agentkit.cli.usage import UsageError, as_usage_error
 from agentkit.core import ModelError
 from agentkit.settings import Settings
 from agentkit.toolsets import DEFAULT_TOOLS
 from agentkit.views.terminal import printable
 
 SUITES = ("triage", "self-correction", "injection", "word-problems")
-FOR_COMPARISONS = ("patterns", "tools", "docs", "match", "max_steps", "system_prompt")
+COMPARISON_OPTIONS = ("patterns", "tools", "docs", "match", "max_steps", "system_prompt")
 
 
 def evaluate(arguments: Namespace) -> int:
@@ -24,7 +24,7 @@ def evaluate(arguments: Namespace) -> int:
         raise UsageError(f"{arguments.suite} is no file, and none of {', '.join(SUITES)}.")
     out = arguments.out or Settings().home / "evals" / Path(suite).stem
     try:
-        with wrong_usage():
+        with as_usage_error():
             report = _run(suite, arguments, out)
     except (ModelError, KeyboardInterrupt) as error:
         cause = printable(str(error)) if isinstance(error, ModelError) else "Interrupted by Ctrl-C."
@@ -41,7 +41,7 @@ def _run(suite: str, arguments: Namespace, out: Path) -> Any:
 
     common = {name: getattr(arguments, name) for name in ("model", "limit", "skip", "fresh")}
     common["out"] = out
-    given = {name: value for name in FOR_COMPARISONS if (value := getattr(arguments, name))}
+    given = {name: value for name in COMPARISON_OPTIONS if (value := getattr(arguments, name))}
     if arguments.cases and suite != "triage":
         raise UsageError("--cases is for triage. For questions, write: agentkit eval FILE")
     if suite in ("triage", "self-correction", "injection") and given:
@@ -54,7 +54,7 @@ def _run(suite: str, arguments: Namespace, out: Path) -> Any:
         return evals.evaluate_injection(**common)
 
     names = given.pop("patterns", "no-tools,react").replace("，", ",").split(",")
-    patterns = [own_or_named(name.strip()) for name in names if name.strip()]
+    patterns = [load_pattern(name.strip()) for name in names if name.strip()]
     given["tools"] = chosen_tools(arguments, DEFAULT_TOOLS)
     given.pop("docs", None)
     cases = evals.word_problems() if suite == "word-problems" else arguments.suite

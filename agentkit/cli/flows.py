@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from agentkit.cli.running import ANSWERED, events_only, play
+from agentkit.cli.running import ANSWERED, prints_sent_to_stderr, run_in_terminal
 from agentkit.cli.tool_options import chosen_tools
-from agentkit.cli.usage import UsageError, wrong_usage
+from agentkit.cli.usage import UsageError, as_usage_error
 from agentkit.flows import Flow
 from agentkit.flows.tools import tools_for
 from agentkit.host.datafiles import SUFFIXES
@@ -24,15 +24,15 @@ def flow(arguments: Namespace) -> int:
     """Run a flow, and print each event."""
     if arguments.grpc:
         return _serve(arguments)
-    with events_only() as output:
-        with wrong_usage():
+    with prints_sent_to_stderr() as output:
+        with as_usage_error():
             loaded = _load(arguments.file)
             inputs = dict(_input(text, loaded) for text in arguments.input)
             run = Run(loaded, "", _tools(loaded, arguments), arguments.model, inputs=inputs)
         if arguments.check:
             print(printable(repr(run.flowchart())), file=output)
             return ANSWERED
-        status = play(run, arguments, output, arguments.save)
+        status = run_in_terminal(run, arguments, output, arguments.save)
         if not arguments.json:
             print(printable(f"\n{run.flowchart()!r}"), file=sys.stderr)
         return status
@@ -46,7 +46,7 @@ def _serve(arguments: Namespace) -> int:
             "gRPC is an extra: start it with `uv run --extra grpc agentkit`."
         ) from None
     folder = Path(arguments.file)
-    with wrong_usage():
+    with as_usage_error():
         files = [str(f) for f in sorted(folder.glob("*")) if f.suffix.lower() in SUFFIXES]
         flows = [_load(file) for file in (files if folder.is_dir() else [arguments.file])]
         served = {each.name: (each, _tools(each, arguments)) for each in flows}

@@ -13,7 +13,7 @@ def join_problem(address: str, port: int) -> str:
     try:
         listener = socket.create_server(("0.0.0.0", port))
     except OSError as error:
-        if _has_a_class(address, port):
+        if _is_serving_a_class(address, port):
             return ""
         return (
             f"port {port} is taken ({os.strerror(error.errno or 0)}). Choose another with --port."
@@ -25,7 +25,7 @@ def join_problem(address: str, port: int) -> str:
         return "it does not answer. Allow Python through the firewall, and turn any VPN off."
 
 
-def _has_a_class(address: str, port: int) -> bool:
+def _is_serving_a_class(address: str, port: int) -> bool:
     connection = HTTPConnection(address, port, timeout=SECONDS)
     with suppress(OSError, HTTPException):
         connection.request("GET", "/")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from agentkit.cli.tool_options import adds_tools, chosen_tools
-from agentkit.cli.usage import UsageError, wrong_usage
+from agentkit.cli.usage import UsageError, as_usage_error
 from agentkit.flows import Flow
 from agentkit.host.own_code import load_function, names_a_file
 from agentkit.lessons.course import copy_course, folder_for_new_lessons
@@ -22,7 +22,7 @@ def app(arguments: Namespace) -> int:
     if arguments.new_class and not arguments.classroom:
         raise UsageError("--new-class is for a class: add --class.")
     try:
-        with wrong_usage():
+        with as_usage_error():
             launch(
                 arguments.port,
                 None if arguments.by_meaning else arguments.docs,

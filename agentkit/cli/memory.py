@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from agentkit.cli.running import ANSWERED
-from agentkit.cli.tool_options import memory_of
+from agentkit.cli.tool_options import open_memory
 from agentkit.cli.usage import UsageError
 from agentkit.views.terminal import printable
 
@@ -12,7 +12,7 @@ def memory(arguments: Namespace) -> int:
     """Show what the tool remember has kept for a user, or delete it."""
     from agentkit.sessions import NotFound
 
-    kept = memory_of(arguments.user)
+    kept = open_memory(arguments.user)
     if arguments.forget_all:
         kept.forget_all()
     elif arguments.forget is not None:

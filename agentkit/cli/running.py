@@ -8,10 +8,10 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any, TextIO
 
-from agentkit.cli.asking import ask_the_person, wait_for_enter
+from agentkit.cli.asking import ask_user, wait_for_enter
 from agentkit.cli.tool_options import chosen_tools
 from agentkit.cli.tracing import send_if_asked
-from agentkit.cli.usage import UsageError, wrong_usage
+from agentkit.cli.usage import UsageError, as_usage_error
 from agentkit.core import Event, PatternError
 from agentkit.host.own_code import load_function, names_a_file
 from agentkit.run import Run
@@ -27,30 +27,30 @@ ANSWERED, FAILED, WRONG_USAGE, WAITING = 0, 1, 2, 3
 
 def run(arguments: Namespace) -> int:
     """Run a pattern on a task, and print each event."""
-    with events_only() as output:
+    with prints_sent_to_stderr() as output:
         example = None if arguments.docs else find_example(arguments.pattern, arguments.task)
         given = {name: getattr(arguments, name) for name in ("max_steps", "system_prompt")}
         options = dict(example.options) if example else {}
         options |= {name: value for name, value in given.items() if value is not None}
-        pattern = own_or_named(arguments.pattern)
+        pattern = load_pattern(arguments.pattern)
         usual = example.tools if example else usual_tools(pattern)
-        with wrong_usage():
+        with as_usage_error():
             started = Run(
                 pattern, arguments.task, chosen_tools(arguments, usual), arguments.model, **options
             )
-        return play(started, arguments, output, arguments.save)
+        return run_in_terminal(started, arguments, output, arguments.save)
 
 
 def resume(arguments: Namespace) -> int:
     """Show a saved run, and go on with it if it is not over."""
-    with events_only() as output:
-        pattern = own_or_named(arguments.pattern) if arguments.pattern else None
-        with wrong_usage():
+    with prints_sent_to_stderr() as output:
+        pattern = load_pattern(arguments.pattern) if arguments.pattern else None
+        with as_usage_error():
             tools = chosen_tools(arguments, ["search"] if arguments.docs else [])
             saved = SavedRun.read(arguments.file)
             loaded = Run.load(saved, tools, arguments.model, pattern, **unsaved_options(saved))
         for event in loaded.events:
-            show(event, arguments, output)
+            print_event(event, arguments, output)
         if loaded.status == "done" and not arguments.save:
             send_if_asked(loaded, arguments)
             return ANSWERED
@@ -63,21 +63,21 @@ def resume(arguments: Namespace) -> int:
                 f"To go on, this run needs {needed}. "
                 "See --pattern, --tools, --docs, --mcp and --user."
             )
-        return play(loaded, arguments, output, arguments.save or arguments.file)
+        return run_in_terminal(loaded, arguments, output, arguments.save or arguments.file)
 
 
-def play(run: Run, arguments: Namespace, output: TextIO, file: Path | None) -> int:
+def run_in_terminal(run: Run, arguments: Namespace, output: TextIO, file: Path | None) -> int:
     is_stepping, breakpoint = arguments.step, Breakpoint(arguments.breakpoint)
     spare_file = unused_run_file()  # so that a closed terminal loses no reply or decision
     try:
         while True:
             run.keep_in(file or spare_file)
             for event in run:
-                show(event, arguments, output)
+                print_event(event, arguments, output)
                 is_stepping = is_stepping or breakpoint.is_hit_by(event)
                 if is_stepping and run.status == "running":
                     wait_for_enter()
-            if run.status == "done" or not (went_on := ask_the_person(run)):
+            if run.status == "done" or not (went_on := ask_user(run)):
                 break
             run = went_on
     except KeyboardInterrupt:
@@ -85,12 +85,12 @@ def play(run: Run, arguments: Namespace, output: TextIO, file: Path | None) -> i
     except PatternError as error:
         raise UsageError(str(error)) from None
     finally:
-        _keep(run, file, spare_file)
+        _save_at_the_end(run, file, spare_file)
     send_if_asked(run, arguments)
     return {"done": ANSWERED, "waiting": WAITING}.get(run.status, FAILED)
 
 
-def _keep(run: Run, file: Path | None, spare_file: Path) -> None:
+def _save_at_the_end(run: Run, file: Path | None, spare_file: Path) -> None:
     """Save the run once more. An unfinished one is kept even if nobody asked for that."""
     if file:
         try:
@@ -107,7 +107,7 @@ def _keep(run: Run, file: Path | None, spare_file: Path) -> None:
     print(f'To go on: agentkit resume "{file}"', file=sys.stderr)
 
 
-def show(event: Event, arguments: Namespace, output: TextIO) -> None:
+def print_event(event: Event, arguments: Namespace, output: TextIO) -> None:
     if arguments.json:  # in ASCII, so that it reads back the same from any console
         print(json.dumps(event.to_dict()), file=output, flush=True)
     if event.kind == "error":
@@ -116,12 +116,12 @@ def show(event: Event, arguments: Namespace, output: TextIO) -> None:
         print(terminal.lines(event), file=output, flush=True)
 
 
-def own_or_named(spec: str) -> Any:
+def load_pattern(spec: str) -> Any:
     return load_function(spec) if names_a_file(spec) else spec
 
 
 @contextmanager
-def events_only() -> Iterator[TextIO]:
+def prints_sent_to_stderr() -> Iterator[TextIO]:
     """What a student's tool or pattern prints goes to standard error, clear of the events."""
     output = sys.stdout
     with redirect_stdout(sys.stderr):

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from agentkit.cli.running import ANSWERED
 from agentkit.cli.tool_options import chosen_tools
-from agentkit.cli.usage import UsageError, wrong_usage
+from agentkit.cli.usage import UsageError, as_usage_error
 from agentkit.toolsets import DEFAULT_TOOLS
 
 
@@ -16,7 +16,7 @@ def serve(arguments: Namespace) -> int:
 
     host, port = arguments.host, arguments.port
     try:
-        with wrong_usage():
+        with as_usage_error():
             tools = chosen_tools(arguments, DEFAULT_TOOLS)
             app = create_app(None, arguments.model, tools, arguments.allow_host, host)
             socket = listen(host, port)

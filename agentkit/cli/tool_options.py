@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
-from agentkit.cli.usage import UsageError, ending_tidily, tell, wrong_usage
+from agentkit.cli.usage import UsageError, as_usage_error, ending_tidily, tell
 from agentkit.core import ModelError, Tool
 from agentkit.host.own_code import load_function, names_a_file
 from agentkit.models.embedding import ENGLISH, MULTILINGUAL, Embedder
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from agentkit.sessions import Memory
 
 EMBEDDERS = {"english": ENGLISH, "multilingual": MULTILINGUAL}
-USUAL_USER = "me"
+DEFAULT_USER = "me"
 
 
 def chosen_tools(arguments: Namespace, usual: Any) -> list[Any]:
@@ -63,11 +63,11 @@ def _added_tools(arguments: Namespace, named: set[str]) -> list[Tool]:
     if getattr(arguments, "user", None) or named & {*memory.NAMES}:
         if "user" not in arguments:
             raise UsageError("Here each visitor or `user` gets remember and recall by themselves.")
-        added += memory_of(arguments.user or USUAL_USER).tools()
+        added += open_memory(arguments.user or DEFAULT_USER).tools()
     return added
 
 
-def memory_of(user: str) -> "Memory":
+def open_memory(user: str) -> "Memory":
     from agentkit.sessions import Store, StoreError
 
     try:
@@ -84,7 +84,7 @@ def mcp_servers(arguments: Namespace) -> Iterator[None]:
         if getattr(arguments, "mcp", None):
             running.enter_context(ending_tidily())
         for given in getattr(arguments, "mcp", []):
-            with wrong_usage():
+            with as_usage_error():
                 server = mcp_tools(mcp_target(given.strip()), trusted=arguments.trust_mcp)
                 tools += running.enter_context(server)
         arguments.mcp_tools = list(Registry(tools))

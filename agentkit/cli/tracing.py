@@ -3,14 +3,14 @@
 import sys
 from argparse import Namespace
 
-from agentkit.cli.usage import UsageError, wrong_usage
+from agentkit.cli.usage import UsageError, as_usage_error
 from agentkit.run import Run
 from agentkit.traces.sending import TraceError, checked_address, send_trace
 
 
 def check_tracing(arguments: Namespace) -> None:
     if getattr(arguments, "otlp", None):
-        with wrong_usage():
+        with as_usage_error():
             checked_address(arguments.otlp)
     elif getattr(arguments, "otlp_content", False):
         raise UsageError("--otlp-content is for --otlp URL.")

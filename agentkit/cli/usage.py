@@ -23,7 +23,7 @@ def tell(message: str | BaseException) -> None:
 
 
 @contextmanager
-def wrong_usage() -> Iterator[None]:
+def as_usage_error() -> Iterator[None]:
     try:
         yield
     except (ValueError, PatternError) as error:

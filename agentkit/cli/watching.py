@@ -5,9 +5,9 @@ import time
 from argparse import Namespace
 from contextlib import redirect_stdout, suppress
 
-from agentkit.cli.running import FAILED, show
+from agentkit.cli.running import FAILED, print_event
 from agentkit.cli.tracing import send_if_asked
-from agentkit.cli.usage import UsageError, ending_tidily, tell, wrong_usage
+from agentkit.cli.usage import UsageError, as_usage_error, ending_tidily, tell
 from agentkit.models import Person
 from agentkit.views.terminal import printable
 from agentkit.watch import Replay, WatchedRun
@@ -33,7 +33,7 @@ def watch(arguments: Namespace) -> int:
 
     with (
         ending_tidily(),
-        wrong_usage(),
+        as_usage_error(),
         watched(words, replay or arguments.model, save=save, output_aside=arguments.json) as first,
     ):
         try:
@@ -56,7 +56,7 @@ def _in_the_terminal(run: WatchedRun, arguments: Namespace) -> None:
     if isinstance(run.model, Person):
         raise UsageError('The model can be "you" only on the page: leave out --json.')
     for event in run.unattended():
-        show(event, arguments, sys.stdout)
+        print_event(event, arguments, sys.stdout)
 
 
 def _on_the_page(first: WatchedRun, arguments: Namespace) -> None:

@@ -19,11 +19,11 @@ def ended_with_us(pid: int) -> Iterator[None]:
     """End this process and its own children when the block ends, or when we do."""
     import psutil
 
-    born = 0.0
+    start_time = 0.0
     with suppress(psutil.Error):  # an id is reused after a while, and this tells the two apart
-        born = psutil.Process(pid).create_time()
+        start_time = psutil.Process(pid).create_time()
     with subprocess.Popen(
-        [sys.executable, "-P", __file__, str(pid), str(born)],
+        [sys.executable, "-P", __file__, str(pid), str(start_time)],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
@@ -33,7 +33,7 @@ def ended_with_us(pid: int) -> Iterator[None]:
         try:
             yield
         finally:
-            _end_family(pid, born)
+            _end_process_tree(pid, start_time)
             guard.kill()
 
 
@@ -45,19 +45,19 @@ def apart_from_the_console() -> int:
         return 0
 
 
-def _end_family(pid: int, born: float) -> None:
+def _end_process_tree(pid: int, start_time: float) -> None:
     import psutil
 
-    family = []
+    processes = []
     with suppress(psutil.Error):
-        if abs((parent := psutil.Process(pid)).create_time() - born) > 1:
+        if abs((parent := psutil.Process(pid)).create_time() - start_time) > 1:
             return
-        family = [parent, *parent.children(recursive=True)]
+        processes = [parent, *parent.children(recursive=True)]
     for end in (psutil.Process.terminate, psutil.Process.kill):
-        for member in family:
+        for member in processes:
             with suppress(psutil.Error):
                 end(member)
-        family = psutil.wait_procs(family, SECONDS_TO_END)[1]
+        processes = psutil.wait_procs(processes, SECONDS_TO_END)[1]
     if sys.platform != "win32":  # if it led a group, that may hold children whose parent has gone
         with suppress(OSError):
             os.killpg(pid, signal.SIGKILL)
@@ -65,4 +65,4 @@ def _end_family(pid: int, born: float) -> None:
 
 if __name__ == "__main__":
     sys.stdin.buffer.read()
-    _end_family(int(sys.argv[1]), float(sys.argv[2]))
+    _end_process_tree(int(sys.argv[1]), float(sys.argv[2]))

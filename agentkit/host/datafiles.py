@@ -13,7 +13,7 @@ from agentkit.host.textfiles import FileError, read_text
 SUFFIXES = (".yaml", ".yml", ".json")
 MAX_BYTES = 1_000_000
 MAX_VALUES, MAX_DEPTH = 100_000, 50
-_SLIPS = {
+_YAML_MISTAKES = {
     r"^ *\t|[:-]\t|\t$": "It has a tab, which YAML does not allow. Use spaces.",
     r"(^ *|:)[\xa0\u3000]": "It has full-width or no-break spaces. Use plain ones.",
     r"^```": "Delete the ``` lines that came with it.",
@@ -32,13 +32,13 @@ def read_data(path: Path) -> Any:
     text = read_text(path, MAX_BYTES)
     try:
         if path.suffix.lower() == ".json":
-            return as_json(json.loads(text, object_pairs_hook=_without_repeats))
+            return as_json(json.loads(text, object_pairs_hook=_dict_with_unique_keys))
         return as_json(yaml.load(text, _yaml_loader()))
     except json.JSONDecodeError as error:
         raise FileError(f"{path}, line {error.lineno}: {error.msg}.") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        advice = _advice_on(text.split("\n")[max(line - 2, 0) : line])
+        advice = _yaml_advice(text.split("\n")[max(line - 2, 0) : line])
         raise FileError(f"{path}, line {line}: {error.problem}. {advice}") from None
     except RecursionError:
         raise FileError(f"{path} is nested more than {MAX_DEPTH} deep.") from None
@@ -69,13 +69,15 @@ def nearest(name: object, known: Iterable[str]) -> str:
     return f"The choices are: {', '.join(names[:20])}." if names else "There are none."
 
 
-def _advice_on(lines: list[str]) -> str:
+def _yaml_advice(lines: list[str]) -> str:
     """The slip is on the line that the parser stopped at, or on the one before."""
-    found = (advice for sign, advice in _SLIPS.items() if any(re.search(sign, x) for x in lines))
+    found = (
+        advice for sign, advice in _YAML_MISTAKES.items() if any(re.search(sign, x) for x in lines)
+    )
     return next(found, "Check that it is indented like the lines beside it, and its quotes closed.")
 
 
-def _without_repeats(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
+def _dict_with_unique_keys(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
     found: dict[Any, Any] = {}
     for key, value in pairs:
         if key in found:
@@ -90,7 +92,9 @@ def _yaml_loader() -> Any:
 
     class Loader(yaml.SafeLoader):
         def construct_mapping(self, node: Any, deep: bool = False) -> Any:
-            _without_repeats([(k.value, v) for k, v in node.value if isinstance(k.value, str)])
+            _dict_with_unique_keys(
+                [(k.value, v) for k, v in node.value if isinstance(k.value, str)]
+            )
             return super().construct_mapping(node, deep)
 
     # Plain values mean what they do in JSON: `no`, `007`, `12:30` and `2027-01-31` stay text.

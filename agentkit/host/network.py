@@ -18,10 +18,10 @@ if TYPE_CHECKING:
 VIRTUAL_ADAPTER = re.compile(
     r"(?i)docker|br-|veth|virbr|vmnet|vmware|virtualbox|u?tun|tap|wg|tailsc"
 )
-_PROXIED = {"http", "https"}
-_SECONDS = {"ms": 0.001, "milli": 0.001, "s": 1, "秒": 1, "m": 60, "h": 3600}
+_PROXY_SCHEMES = {"http", "https"}
+_SECONDS_PER_UNIT = {"ms": 0.001, "milli": 0.001, "s": 1, "秒": 1, "m": 60, "h": 3600}
 _DURATION = re.compile(r"(\d{1,9}(?:\.\d+)?) ?(ms|milli|[smh秒])")
-_SAYS_WHEN = re.compile(  # as in "retryDelay": "34s", and "try again in 1m2.5s"
+_RETRY_ADVICE = re.compile(  # as in "retryDelay": "34s", and "try again in 1m2.5s"
     rf"(?:[Rr]etry|again|[Ww]ait|请)\D{{0,14}}((?:{_DURATION.pattern}){{1,3}})"
 )
 
@@ -47,7 +47,7 @@ def variables_that_bypass_the_proxy(*hosts: str) -> dict[str, str]:
         return {}
     # Once any *_proxy variable is set, Python stops reading the proxy settings of Windows and
     # macOS. So the system's proxy must be spelled out too, or it would be turned off.
-    variables = {f"{scheme}_proxy": proxies[scheme] for scheme in proxies.keys() & _PROXIED}
+    variables = {f"{scheme}_proxy": proxies[scheme] for scheme in proxies.keys() & _PROXY_SCHEMES}
     exceptions = [*proxies.get("no", "").split(","), "127.0.0.1", "localhost", *hosts]
     listed = "*" if "*" in exceptions else ",".join(dict.fromkeys(filter(None, exceptions)))
     return variables | {"no_proxy": listed, "NO_PROXY": listed}
@@ -73,9 +73,13 @@ def advised_wait(headers: Mapping[str, str], body: str) -> float:
         with suppress(KeyError, ValueError):  # a student's clock may be wrong
             now = parsedate_to_datetime(headers["date"]).timestamp()
         return max(until - now, 0)
-    said = _SAYS_WHEN.search(body[:10_000])
-    parts = _DURATION.findall(said[1] if said else headers.get("x-ratelimit-reset-requests", ""))
-    return sum(float(n) * _SECONDS.get(unit, _SECONDS[unit[0]]) for n, unit in parts)
+    advice = _RETRY_ADVICE.search(body[:10_000])
+    parts = _DURATION.findall(
+        advice[1] if advice else headers.get("x-ratelimit-reset-requests", "")
+    )
+    return sum(
+        float(n) * _SECONDS_PER_UNIT.get(unit, _SECONDS_PER_UNIT[unit[0]]) for n, unit in parts
+    )
 
 
 def is_loopback(host: str) -> bool:

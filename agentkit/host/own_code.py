@@ -36,11 +36,11 @@ def load_module(path: Path) -> ModuleType:
     try:
         spec.loader.exec_module(module)
     except Exception as error:
-        raise FileError(_where_it_failed(error, path)) from None
+        raise FileError(_describe_failure(error, path)) from None
     return module
 
 
-def _where_it_failed(error: Exception, file: Path) -> str:
+def _describe_failure(error: Exception, file: Path) -> str:
     lines = [
         at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == str(file)
     ]

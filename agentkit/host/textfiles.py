@@ -13,7 +13,7 @@ ENCODINGS = [
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("gb18030", "big5", "euc-kr", "shift_jis_2004", "cp1252"),
 ]
-LEAST_CONFIDENCE = 0.001  # Windows-1252 takes almost any bytes, Russian ones too
+MIN_CONFIDENCE = 0.001  # Windows-1252 takes almost any bytes, Russian ones too
 CONTROL_CHARACTER = re.compile(r"[\x00-\x06\x0e-\x19]")  # but not tabs, line ends or colours
 
 
@@ -55,8 +55,8 @@ def decode(data: bytes, name: str) -> str:
     sample = data if b"\0" in data else re.sub(rb"([\t-~]{2})[\t-~]+([\t-~]{2})", rb"\1 \2", data)
     found = chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding=None)
     try:
-        encoding = found["encoding"] if found["confidence"] > LEAST_CONFIDENCE else None
-        text = data.decode(encoding or _unmarked_utf16(data) or "utf-8")
+        encoding = found["encoding"] if found["confidence"] > MIN_CONFIDENCE else None
+        text = data.decode(encoding or _guess_utf16(data) or "utf-8")
     except UnicodeError:
         text = None
     if text is None and not CONTROL_CHARACTER.search(data.decode("latin-1")):
@@ -64,12 +64,12 @@ def decode(data: bytes, name: str) -> str:
     if text is None or CONTROL_CHARACTER.search(text):
         raise FileError(f"{name} is binary, or mixes encodings. Text must be saved as UTF-8.")
     if encoding and not (encoding.lower().startswith("utf") or text.isascii()):
-        _name_the_guess(name, encoding)
+        _warn_of_guessed_encoding(name, encoding)
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 @cache  # so that it is said once for each file
-def _name_the_guess(name: str, encoding: str) -> None:
+def _warn_of_guessed_encoding(name: str, encoding: str) -> None:
     """Tell the user. Older encodings do not mark themselves, and some look just like others."""
     logging.getLogger("agentkit").warning(
         "%s does not say how it is encoded, and was read as %s. "
@@ -79,7 +79,7 @@ def _name_the_guess(name: str, encoding: str) -> None:
     )
 
 
-def _unmarked_utf16(data: bytes) -> str:
+def _guess_utf16(data: bytes) -> str:
     """chardet needs a few Latin letters to tell it by, and the manual promises Chinese too."""
     for common in ("gb2312", "big5"):
         for encoding in ("utf-16-le", "utf-16-be"):

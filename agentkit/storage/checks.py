@@ -79,7 +79,7 @@ def check_shape(run: Json) -> None:
             _check(entry, {"reply": str}, f"log entry {number}")
 
 
-def has_its_shape(kind: str, fields: Json) -> bool:
+def has_valid_shape(kind: str, fields: Json) -> bool:
     try:
         _check(fields, _FIELDS.get(kind, dict), kind)
     except ValueError:

@@ -5,24 +5,24 @@ from dataclasses import replace
 from typing import Any
 
 from agentkit.core import Event, Json
-from agentkit.storage.checks import has_its_shape
+from agentkit.storage.checks import has_valid_shape
 
-_RUNNERS_OWN = ("approval", "decision", "started", "prompt", "reply")
+_RUNNER_KINDS = ("approval", "decision", "started", "prompt", "reply")
 
 
 def fitted(entry: Event) -> Event:
     """A note that only shares its name with one of our kinds becomes a kind of its own."""
     if entry.fingerprint != entry.kind:  # it is no note
         return entry
-    if entry.kind not in _RUNNERS_OWN:
-        if has_its_shape(entry.kind, entry.fields):
+    if entry.kind not in _RUNNER_KINDS:
+        if has_valid_shape(entry.kind, entry.fields):
             return entry
-        if has_its_shape(entry.kind, mended := _mended(entry.fields)):
+        if has_valid_shape(entry.kind, mended := _convert_fields(entry.fields)):
             return replace(entry, fields=mended)
     return replace(entry, kind=f"own {entry.kind}")
 
 
-def _mended(fields: Json) -> Json:
+def _convert_fields(fields: Json) -> Json:
     menders = {
         **dict.fromkeys(("text", "stop_reason", "tool"), _text),
         **dict.fromkeys(("passed", "error"), bool),

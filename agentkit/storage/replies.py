@@ -13,7 +13,7 @@ from agentkit.core import Ask, Call, Event, Json, Message, Reply
 from agentkit.storage.phrases import pack_phrases
 
 _PLAIN_FIELDS = [f.name for f in fields(Reply) if f.name not in ("calls", "request", "sent")]
-_BLANK = Reply()
+_DEFAULT_REPLY = Reply()
 
 
 def digest(value: Any) -> str:
@@ -28,7 +28,9 @@ class Packer:
 
     def pack(self, reply: Reply) -> Json:
         packed = {name: getattr(reply, name) for name in _PLAIN_FIELDS}
-        packed = {name: value for name, value in packed.items() if value != getattr(_BLANK, name)}
+        packed = {
+            name: value for name, value in packed.items() if value != getattr(_DEFAULT_REPLY, name)
+        }
         if reply.calls:
             packed["calls"] = [call.content() | {"id": call.id} for call in reply.calls]
         if reply.sent:

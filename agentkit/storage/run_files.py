@@ -26,7 +26,7 @@ class RunFiles:
 
     def save(self, run: SavedRun, path: Path) -> None:
         """Write the run. Anything else that was in the file is kept under another name."""
-        with _naming_failures(path):
+        with _as_not_saved(path):
             own_version = self._versions.get(path.resolve(), "")
             self._versions[path.resolve()] = write_keeping_earlier(path, run.to_text(), own_version)
 
@@ -35,7 +35,7 @@ class RunFiles:
         from filelock import FileLock
 
         lock = Settings().home / "locks" / digest(str(path.resolve()))
-        with _naming_failures(path), FileLock(lock):
+        with _as_not_saved(path), FileLock(lock):
             on_disk, own_version = current_version(path), self._versions.get(path.resolve())
             if on_disk and own_version and on_disk != own_version:
                 raise NotSaved(
@@ -54,7 +54,7 @@ def unused_run_file() -> Path:
 
 
 @contextmanager
-def _naming_failures(path: Path) -> Iterator[None]:
+def _as_not_saved(path: Path) -> Iterator[None]:
     if path.is_dir():
         raise NotSaved(f"{path} cannot be written: it is a folder.")
     try:

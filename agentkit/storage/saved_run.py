@@ -16,7 +16,7 @@ from agentkit.storage.replies import LogPacker, Unpacker
 
 FORMAT, VERSION = "agentkit-run", 1
 MAX_BYTES = 100_000_000
-_HEAD = ("pattern", "task", "options", "unsaved_options", "tools", "model", "state")
+_HEADER_FIELDS = ("pattern", "task", "options", "unsaved_options", "tools", "model", "state")
 
 
 @dataclass
@@ -36,13 +36,13 @@ class SavedRun:
     def to_json(self) -> Json:
         packer = LogPacker()
         log = [packer.pack_entry(entry) for entry in self.entries]
-        head = {name: value for name, value in vars(self).items() if name in _HEAD}
+        header = {name: value for name, value in vars(self).items() if name in _HEADER_FIELDS}
         tables = {
             "replies": packer.replies,
             "messages": packer.messages,
             "settings": packer.settings,
         }
-        return hide_keys({"format": FORMAT, "version": VERSION, **head, "log": log, **tables})
+        return hide_keys({"format": FORMAT, "version": VERSION, **header, "log": log, **tables})
 
     def to_text(self) -> str:
         try:
@@ -97,4 +97,4 @@ class SavedRun:
         except (KeyError, TypeError, ValueError) as error:
             cause = f"{error} is missing" if isinstance(error, KeyError) else error
             raise FileError(f"{name} is damaged: {cause}.") from None
-        return cls(**{key: data[key] for key in _HEAD}, entries=entries)
+        return cls(**{key: data[key] for key in _HEADER_FIELDS}, entries=entries)
