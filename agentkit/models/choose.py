@@ -2,7 +2,8 @@
 
 from agentkit.core import Ask, Model, ModelError, Reply
 from agentkit.core.model import OnToken
-from agentkit.models.local.model import Local
+from agentkit.core.phrase import Phrase
+from agentkit.models.local.model import Local, NotDownloaded
 from agentkit.models.person import Person
 from agentkit.models.recorded import Recorded
 from agentkit.models.remote.client import Remote
@@ -26,11 +27,11 @@ class Auto:
                 raise
         try:
             reply = self.local(request, on_token)
-        except ModelError as error:
-            if error.stop_reason != "needs_download":
-                raise
-            raise ModelError(
-                f"There is no recording for this request. {error}", "needs_download"
+        except NotDownloaded as error:
+            raise NotDownloaded(
+                Phrase(
+                    "There is no recording for this request. {cause}", cause=error, **error.values
+                )
             ) from None
         self.live = True
         return reply

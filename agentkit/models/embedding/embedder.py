@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agentkit.core import ModelError
+from agentkit.core.phrase import Phrase
+from agentkit.models.local.model import NotDownloaded
 from agentkit.models.local.progress import console_progress
 from agentkit.settings import Settings
 
@@ -18,6 +20,9 @@ ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SIZES = {ENGLISH: "91 MB", MULTILINGUAL: "480 MB"}
 FILES = ("config.json", "sentence_bert_config.json", "tokenizer.json", "model.safetensors")
+NOT_DOWNLOADED = Phrase(
+    "{model} is not on this computer yet ({size}). To download it, pass download=True."
+)
 _CHINESE = re.compile("[\u4e00-\u9fff]{4}")
 
 
@@ -61,11 +66,8 @@ class Embedder:
         if Path(self.name).is_dir():
             raise ModelError(f"{self.name} is no embedding model: it has no {names[0]}.")
         if not self._may_download:
-            raise ModelError(
-                f"{self.name} is not on this computer yet ({SIZES.get(self.name, 'size unknown')})."
-                " To download it, pass download=True.",
-                "needs_download",
-            )
+            size = SIZES.get(self.name, Phrase("size unknown"))
+            raise NotDownloaded(Phrase(NOT_DOWNLOADED, model=self.name, size=size, warning=""))
         self.folder.mkdir(parents=True, exist_ok=True)
         with FileLock(self.folder / "lock"), console_progress() as progress:
             for name in names:

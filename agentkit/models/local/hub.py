@@ -22,6 +22,7 @@ from huggingface_hub import (
 from huggingface_hub.errors import HfHubHTTPError
 
 from agentkit.core.errors import ModelError
+from agentkit.core.phrase import Phrase
 from agentkit.host.network import bypass_proxy, client_for, is_this_computer
 from agentkit.models.local.disk import move_weights, require_space
 from agentkit.models.local.progress import Progress
@@ -93,7 +94,8 @@ class Repository:
             # The version is in the name, so that two versions of a file are never joined.
             version = hashlib.sha256(remote.etag.encode()).hexdigest()[:8]
             partial = target.with_name(f"{target.name}.{version}.part")
-            self._resume(url, partial, remote.size, f"Downloading {target.name}", progress)
+            stage = Phrase("Downloading {file}", file=target.name)
+            self._resume(url, partial, remote.size, stage, progress)
         if partial.stat().st_size != remote.size or not _matches_checksum(partial, remote.etag):
             partial.unlink()
             raise ModelError(

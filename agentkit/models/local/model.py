@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from agentkit.core import Ask, Json, ModelError, Reply
 from agentkit.core.model import OnToken
+from agentkit.core.phrase import Phrase
 from agentkit.models.local.forced_call import as_forced_call, asking_for_arguments
 from agentkit.models.local.grammar import step_grammar
 from agentkit.models.local.server import serve
@@ -18,11 +19,23 @@ from agentkit.storage.replies import digest
 
 MAX_TOKENS = 600
 DEADLINE_SECONDS = 600.0  # a slow laptop, with other notebooks ahead in the queue
-ENGLISH_ONLY = (
-    "{label} knows English only, so expect poor answers in Chinese. Better choices are SmolLM3 "
+ENGLISH_ONLY = Phrase(
+    "{model} knows English only, so expect poor answers in Chinese. Better choices are SmolLM3 "
     "(set AGENTKIT_LOCAL_MODEL=HuggingFaceTB/SmolLM3-3B) or DeepSeek (set DEEPSEEK_API_KEY). "
     "这个本地模型只懂英文。中文任务请改用 SmolLM3 或 DeepSeek。"
 )
+NOT_DOWNLOADED = Phrase(
+    'The local model, {model}, is not on this computer yet ({size}). Choose the model "local" to '
+    'download it, set an API key in .env, or choose "you" to write the reply yourself. {warning}'
+)
+
+
+class NotDownloaded(ModelError):
+    """The model must be downloaded first, and nobody has agreed to that yet."""
+
+    def __init__(self, message: Phrase) -> None:
+        super().__init__(message, "needs_download")
+        self.values = message.values  # views use `model`, `size` and `warning` in their own advice
 
 
 class Local:
@@ -42,13 +55,9 @@ class Local:
 
     def __call__(self, request: Ask, on_token: OnToken) -> Reply:
         warning = self._language_warning(request)
-        if not (self.weights.path or self._may_download or self.weights.download_size == "nothing"):
-            advice = (
-                f"The local model, {self.weights.label}, is not on this computer yet "
-                f'({self.weights.download_size}). Choose the model "local" to download it, '
-                'set an API key in .env, or choose "you" to write the reply yourself.'
-            )
-            raise ModelError(f"{advice} {warning}".strip(), "needs_download")
+        if self.weights.needs_download and not self._may_download:
+            model, size = self.weights.label, self.weights.download_size
+            raise NotDownloaded(Phrase(NOT_DOWNLOADED, model=model, size=size, warning=warning))
         body = self.body_for(request)
         reply = as_forced_call(with_own_names(self._complete(body, on_token), request), request)
         self._has_warned |= bool(warning)
@@ -105,4 +114,4 @@ class Local:
             or not self.weights.english_only
         ):
             return ""
-        return ENGLISH_ONLY.format(label=self.weights.label)
+        return Phrase(ENGLISH_ONLY, model=self.weights.label)

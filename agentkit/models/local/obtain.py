@@ -6,6 +6,7 @@ from pathlib import Path, PureWindowsPath
 from safetensors import SafetensorError
 
 from agentkit.core.errors import ModelError
+from agentkit.core.phrase import Phrase
 from agentkit.models.local.convert import convert
 from agentkit.models.local.disk import move_weights, require_space
 from agentkit.models.local.hub import NotServed, Repository
@@ -83,8 +84,9 @@ def _convert(repository: Repository, quantisation: str, folder: Path, progress: 
     source_size = sum(path.stat().st_size for path in source.glob("model*.safetensors"))
     require_space(folder, int(source_size * CONVERTED_SHARE[quantisation]))
     draft = folder / "converted.part"
+    stage = Phrase("Converting to {quantisation}", quantisation=quantisation)
     try:
-        convert(source, draft, quantisation, partial(progress, f"Converting to {quantisation}"))
+        convert(source, draft, quantisation, partial(progress, stage))
     except (SafetensorError, ValueError, KeyError) as error:
         raise ModelError(
             f"The files of {repository.name} could not be converted ({error}); delete {source} "

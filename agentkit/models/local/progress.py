@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
+from agentkit.host.language import translate
+
 Progress = Callable[[str, int, int], None]  # stage, done, total
 
 
@@ -17,7 +19,9 @@ def console_progress() -> Iterator[Progress]:
         def draw(stage: str, done: int, total: int) -> None:
             if stage not in bars:
                 open_bar.close()
-                bar = tqdm(desc=stage, initial=done, total=total, unit="B", unit_scale=True)
+                bar = tqdm(
+                    desc=translate(stage), initial=done, total=total, unit="B", unit_scale=True
+                )
                 bars[stage] = open_bar.enter_context(bar)
             bars[stage].update(done - bars[stage].n)
 

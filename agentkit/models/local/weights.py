@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path, PureWindowsPath
 
 from agentkit.core.errors import ModelError
+from agentkit.core.phrase import Phrase
 from agentkit.models.local.disk import move_weights, require_gguf
 from agentkit.models.local.names import (
     CONVERTIBLE,
@@ -48,12 +49,23 @@ class Weights:
         return "smollm2" in self.label.lower()
 
     @property
+    def needs_download(self) -> bool:
+        return self._hub_name is not None and self.path is None
+
+    @property
     def download_size(self) -> str:
+        """Describe how much `fetch` would download, for a person who is asked to agree."""
         if self._hub_name is None or self.path:
-            return "nothing"
-        original = CONVERTIBLE.get(self._hub_name.repository, "size unknown, often several GB")
+            return Phrase("nothing")
+        original = CONVERTIBLE.get(self._hub_name.repository)
+        if original is None:
+            return Phrase("size unknown, often several GB")
         if published := self._hub_name.published:
-            return f"about {published.size}, or {original} if it has to be converted"
+            return Phrase(
+                "about {size}, or {original} if it has to be converted",
+                size=published.size,
+                original=original,
+            )
         return original
 
     @property
@@ -99,7 +111,7 @@ class Weights:
         try:
             turn = lock.acquire(blocking=False)
         except Timeout:
-            progress("Waiting for another download of this model", 0, 1)
+            progress(Phrase("Waiting for another download of this model"), 0, 1)
             turn = lock.acquire()
         with turn:
             if ready := self.path:

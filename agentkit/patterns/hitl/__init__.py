@@ -41,10 +41,5 @@ register(
     examples=[
         _in_the_shop("Who bought order 7? Also refund 40 crowns for it."),
         _in_the_shop("订单7是谁买的？另外请给这个订单退款40克朗。", rejection="退款需要收据。"),
-        _in_the_shop(
-            "Refund 40 crowns for order 7.",
-            what_if="The refund is queued, and will be paid on Monday.",
-            is_retired=True,
-        ),
     ],
 )

@@ -1,7 +1,6 @@
 """How the pattern is shown, and its examples. The algorithm is in plan_execute_replan.py."""
 
 from agentkit.patterns.about import CALLS, MODEL, Card, Chart, Example, register
-from agentkit.patterns.parts import tasks
 from agentkit.patterns.plan_execute_replan.plan_execute_replan import (
     Review,
     execute,
@@ -47,13 +46,6 @@ register(
             '{"steps": ["Is the Moth Museum open on Monday?"]}',
             fork_at="plan",
             rival="react",
-        ),
-        Example(
-            tasks.TOWERS,
-            '{"steps": ["How tall is the Copper Tower?"]}',
-            fork_at="plan",
-            rival="plan_execute",
-            is_retired=True,
         ),
     ],
 )

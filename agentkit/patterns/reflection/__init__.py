@@ -15,13 +15,6 @@ def no_shop_talk(draft: str) -> Json:
     return {"passed": True, "feedback": "It states only the fact."}
 
 
-def full_sentence(draft: str) -> Json:
-    """The critic of an earlier release's example, which its saved runs still need."""
-    if len(draft.split()) >= 5 and draft.endswith("."):
-        return {"passed": True, "feedback": "It is a full sentence."}
-    return {"passed": False, "feedback": "Give the answer as a full sentence, with a full stop."}
-
-
 register(
     reflection,
     title="Reflection",
@@ -52,12 +45,5 @@ register(
             tasks.LAKE, tasks.DEEPER, options={"critic": no_shop_talk}, rival="function_calling"
         ),
         Example("Who designed the Willow Bridge?", "The Willow Bridge was designed by Ida Renn."),
-        Example(
-            tasks.LAKE,
-            tasks.DEEPER,
-            options={"critic": full_sentence},
-            rival="function_calling",
-            is_retired=True,
-        ),
     ],
 )

@@ -2,10 +2,10 @@
 
 from agentkit.patterns.about import MODEL, Card, Chart, Example, register
 from agentkit.patterns.triage.policy import Route
-from agentkit.patterns.triage.triage import Classification, hand_over, only, triage
+from agentkit.patterns.triage.triage import Classification, hand_over, triage
 from agentkit.tools.builtin import payments
 
-__all__ = ["Classification", "hand_over", "only", "triage"]
+__all__ = ["Classification", "hand_over", "triage"]
 
 _ROUTES = {
     "answer": "Route: answer it",

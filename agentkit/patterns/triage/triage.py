@@ -1,11 +1,11 @@
 """Triage: the model says what a message is about, and code decides what may be done about it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from agentkit.core import Answer, Ask, Call, Message, Note, Notice, Result, Steps, Tool
+from agentkit.core import Answer, Ask, Call, Message, Note, Notice, Steps, Tool
 from agentkit.parsing import read_json, read_prose
-from agentkit.patterns.function_calling import one_by_one, tool_loop
+from agentkit.patterns.function_calling import tool_loop
 from agentkit.patterns.parts.conversation import initial_messages
 from agentkit.patterns.triage import prompts
 from agentkit.patterns.triage.policy import Route, choose_route, tools_for
@@ -62,9 +62,3 @@ def hand_over(task: str, route: Route, messages: list[Message]) -> Steps[Answer]
             f"This needs a person, but was not passed on. {ticket.text}", "not_handed_over"
         )
     return Notice(prompts.handed_over(task, ticket.text))
-
-
-def only(allowed: Sequence[Tool], calls: list[Call]) -> Steps[list[Result]]:
-    """Run calls as if a model had chosen them from `allowed`. Older lessons import this."""
-    offer = Ask([], tools=allowed)
-    return (yield from one_by_one([replace(c, tool=offer.choice_of(c.tool)) for c in calls]))

@@ -4,8 +4,11 @@ from pathlib import Path
 import pytest
 
 from agentkit.core import Ask, ModelError, Reply
+from agentkit.core.phrase import message_of
+from agentkit.models import Auto
 from agentkit.models.local.model import Local
 from agentkit.models.local.names import SMALL_MODEL
+from agentkit.settings import Settings
 from agentkit.tools import calculator
 
 YES_OR_NO = {"enum": ["yes", "no"]}
@@ -25,6 +28,15 @@ def test_nothing_is_downloaded_without_consent(model_home: Path) -> None:
     with pytest.raises(ModelError, match=r"not on this computer yet \(about 1\.9 GB"):
         ask(Local(), Ask("Hello"))
     assert not (model_home / "models").exists()
+
+
+@pytest.mark.parametrize("make_model", [Local, lambda: Auto(Settings())], ids=["local", "auto"])
+def test_the_parts_of_the_request_for_consent_are_values(make_model) -> None:
+    with pytest.raises(ModelError) as failure:
+        ask(make_model(), Ask("Hello"))
+    values = message_of(failure.value).values
+    assert (values["model"], values["warning"]) == ("SmolLM3-3B", "")
+    assert "1.9 GB" in values["size"]
 
 
 def test_the_language_warning_comes_before_the_download() -> None:

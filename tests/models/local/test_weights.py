@@ -51,13 +51,14 @@ def test_the_publishers_file_is_taken_once(
     offer_source(mirror, tiny_source)
     weights = Weights(SMALL_MODEL, model_home)
     assert (weights.path, weights.label) == (None, "SmolLM2-1.7B-Instruct")
-    assert "3.4 GB" in weights.download_size
+    assert weights.needs_download and "3.4 GB" in weights.download_size
     assert weights.english_only
 
     reports = []
     path = weights.fetch(lambda stage, done, total: reports.append((done, total)))
 
     assert path.read_bytes() == CONTENT
+    assert not weights.needs_download
     assert weights.label == "SmolLM2-1.7B-Instruct Q4_K_M"
     assert Weights(SMALL_MODEL, model_home).fetch() == weights.path == path
     assert mirror.downloads == [(PUBLISHED, 0)]
