@@ -3,6 +3,7 @@
 import json
 import shutil
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -15,11 +16,7 @@ from agentkit.host.keys import hide_keys
 from agentkit.host.textfiles import FileError
 from agentkit.host.user_files import keep_a_copy
 from agentkit.page.classroom import Classroom
-from agentkit.page.drafts import Drafts
-from agentkit.page.keeping import opened
-from agentkit.page.menu import Menu
 from agentkit.page.polls import Poll
-from agentkit.page.preferences import Preferences
 from agentkit.page.turns import Seat
 from agentkit.run import Run
 from agentkit.storage.saved_run import SavedRun
@@ -75,16 +72,16 @@ class ClassFile:
             self.path.is_file() and time.time() - self.path.stat().st_mtime < RESUMED_WITHIN_SECONDS
         )
 
-    def restore(self, menu: Menu) -> None:
+    def restore(self, open_run: Callable[[SavedRun], Run]) -> None:
         state, room = _read(self.path), self._room
         _restore_students(state, room)
         if state["runs"] and not room.lesson:  # a watched program has been started afresh
-            self._restore_the_lesson(state, Preferences(menu, Drafts(), None, tools=["read_file"]))
+            self._restore_the_lesson(state, open_run)
 
-    def _restore_the_lesson(self, state: Json, preferences: Preferences) -> None:
+    def _restore_the_lesson(self, state: Json, open_run: Callable[[SavedRun], Run]) -> None:
         desk, kept = self._room.desk_of(None), []
         for each in state["runs"]:
-            run = opened(SavedRun.from_text(each["saved"], self.path.name), preferences)
+            run = open_run(SavedRun.from_text(each["saved"], self.path.name))
             if desk.player:
                 kept.append(
                     desk.player.run_list.add(run, each["name"], each["seq"], each["detail"])

@@ -21,10 +21,13 @@ from agentkit.models.recorded import shipped
 from agentkit.page.class_file import UNREADABLE, ClassFile
 from agentkit.page.classroom import Classroom
 from agentkit.page.door import Door
+from agentkit.page.drafts import Drafts
 from agentkit.page.gradio_internals import is_closing
 from agentkit.page.hub import HubRoute
+from agentkit.page.keeping import opened
 from agentkit.page.layout import build_page
 from agentkit.page.menu import Menu
+from agentkit.page.preferences import Preferences
 from agentkit.page.routes import routes
 from agentkit.page.screen import Screen
 from agentkit.page.turns import USUAL_CAP
@@ -106,7 +109,8 @@ def _open_the_class(visits: Visits, room: Classroom, port: int, is_new: bool) ->
     room.desk_of(None).on_add = file.keep
     if not is_new and file.is_recent():
         try:
-            file.restore(visits.menu)
+            preferences = Preferences(visits.menu, Drafts(), None, tools=["read_file"])
+            file.restore(lambda saved: opened(saved, preferences))
             remark = f"\nGoing on with the {len(room.seats)} who had joined; or use --new-class."
         except UNREADABLE as error:
             aside = file.set_aside()
