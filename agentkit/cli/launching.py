@@ -14,8 +14,8 @@ from agentkit.lessons.course import copy_course, folder_for_new_lessons
 
 def app(arguments: Namespace) -> int:
     """Open the page."""
+    from agentkit.classroom.model_queue import USUAL_CAP
     from agentkit.page import launch
-    from agentkit.page.turns import USUAL_CAP
 
     if arguments.cap is not None and not arguments.classroom:
         raise UsageError("--cap is for a class: add --class.")

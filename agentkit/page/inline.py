@@ -6,8 +6,8 @@ import gradio as gr
 
 from agentkit.flows import Flow
 from agentkit.host.language import gettext
-from agentkit.page.hub import route_on_this_hub
-from agentkit.page.serving import launch
+from agentkit.page.serving.hub import route_on_this_hub
+from agentkit.page.serving.server import launch
 from agentkit.patterns import Pattern
 from agentkit.run.recipe import Tools
 from agentkit.views.markup import escape, muted

@@ -4,8 +4,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from agentkit.page.drawers import DRAWERS
-from agentkit.page.menu import Menu
+from agentkit.page.drawing.drawers import DRAWERS
+from agentkit.page.state.menu import Menu
 from agentkit.run.examples import examples_of
 from tests.browser.moves import ask, button, cards, drawer, pick, press, teachers_link
 from tests.helpers import act, finish

@@ -21,9 +21,9 @@ from agentkit.lessons.notebook_files import read_notebook
 from agentkit.models import Recorded, Reply
 from agentkit.models.recorded import Recordings
 from agentkit.models.recorder import Recorder
-from agentkit.page.drafts import Drafts
-from agentkit.page.menu import Menu
-from agentkit.page.preferences import Preferences
+from agentkit.page.state.drafts import Drafts
+from agentkit.page.state.menu import Menu
+from agentkit.page.state.preferences import Preferences
 from agentkit.run.examples import EXAMPLES
 from tests.endpoint import refusal
 from tests.helpers import act, finish

@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from agentkit.page.layout import build_page
-from agentkit.page.menu import Menu
-from agentkit.page.screen import Screen
-from agentkit.page.visit import Visit
-from agentkit.page.visits import Visits
+from agentkit.page.drawing.layout import build_page
+from agentkit.page.drawing.screen import Screen
+from agentkit.page.state.menu import Menu
+from agentkit.page.state.visit import Visit
+from agentkit.page.state.visits import Visits
 from agentkit.run.examples import EXAMPLES, examples_of
 from agentkit.views.advice import NEEDS_A_MODEL
 

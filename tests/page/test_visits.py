@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 
 from agentkit import Run
+from agentkit.classroom.model_queue import Seat, Turns
 from agentkit.host.keys import hide_keys
 from agentkit.models import Scripted
 from agentkit.page import launch
-from agentkit.page.drafts import Drafts
-from agentkit.page.menu import Menu
-from agentkit.page.preferences import Preferences
-from agentkit.page.turns import Seat, Turns
+from agentkit.page.state.drafts import Drafts
+from agentkit.page.state.menu import Menu
+from agentkit.page.state.preferences import Preferences
 from agentkit.run.examples import EXAMPLES
 from tests.daemons import eventually
 from tests.endpoint import Endpoint
@@ -178,7 +178,7 @@ def test_passing_through_a_list_with_the_tab_key_changes_nothing(start):
 
 
 def test_closing_the_page_answers_the_request_that_waits(monkeypatch):
-    monkeypatch.setattr("agentkit.page.routes.WATCH_SECONDS", 600)
+    monkeypatch.setattr("agentkit.page.serving.routes.WATCH_SECONDS", 600)
     blocks = launch(free_port(), open_browser=False, block=False, quiet=True)
     tab = Tab(blocks.local_url)
     version = tab.http.post("/ak/watch", params=tab.tab, json={}).json()["version"]

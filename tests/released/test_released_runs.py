@@ -13,8 +13,8 @@ from agentkit.flows import Flow
 from agentkit.models import Recorded, Scripted
 from agentkit.sessions import Store
 from agentkit.tools import plugin_tools
+from tests.classroom.test_taking_part import restart, results  # noqa: F401
 from tests.page.conftest import Tab
-from tests.page.test_taking_part import restart, results  # noqa: F401
 
 HERE = Path(__file__).parent
 

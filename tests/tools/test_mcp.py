@@ -15,7 +15,7 @@ import pytest
 from agentkit import Call, Run
 from agentkit.cli.tool_options import mcp_target
 from agentkit.models import Scripted
-from agentkit.page.menu import Menu
+from agentkit.page.state.menu import Menu
 from agentkit.tools import McpError, mcp_tools
 from agentkit.tools.mcp import servers
 from agentkit.views.inside import inside

@@ -6,10 +6,10 @@ import gradio as gr
 
 from agentkit.core import Json
 from agentkit.host.language import gettext
-from agentkit.page.preferences import MODELS
-from agentkit.page.screen import Screen
-from agentkit.page.visit import Visit
-from agentkit.page.visits import Visits
+from agentkit.page.drawing.screen import Screen
+from agentkit.page.state.preferences import MODELS
+from agentkit.page.state.visit import Visit
+from agentkit.page.state.visits import Visits
 from agentkit.views.markup import muted
 
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Collection
 
+from agentkit.classroom.classroom import Classroom
+from agentkit.classroom.model_queue import Seat
 from agentkit.host.language import gettext
-from agentkit.page.classroom import Classroom
-from agentkit.page.turns import Seat
 from agentkit.views.markup import escape
 from agentkit.views.spreadsheet import as_csv
 

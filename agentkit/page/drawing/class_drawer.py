@@ -2,18 +2,18 @@
 
 import gradio as gr
 
+from agentkit.classroom.classroom import Classroom
+from agentkit.classroom.joining import invitation
+from agentkit.classroom.model_queue import class_model
+from agentkit.classroom.roster import name_of, roster
 from agentkit.core import Json
 from agentkit.host.language import gettext
-from agentkit.page.classroom import Classroom
-from agentkit.page.drafts import Drafts
-from agentkit.page.joining import invitation
-from agentkit.page.keeping import opened
-from agentkit.page.preferences import Preferences
-from agentkit.page.roster import name_of, roster
-from agentkit.page.screen import Screen
-from agentkit.page.turns import class_model
-from agentkit.page.visit import Visit
-from agentkit.page.visits import Visits
+from agentkit.page.drawing.screen import Screen
+from agentkit.page.state.drafts import Drafts
+from agentkit.page.state.loading import opened
+from agentkit.page.state.preferences import Preferences
+from agentkit.page.state.visit import Visit
+from agentkit.page.state.visits import Visits
 from agentkit.views.advice import for_here, read_in
 from agentkit.views.markup import alert, folded, muted
 

@@ -8,10 +8,10 @@ from hashlib import sha256
 from hmac import compare_digest
 from itertools import count
 
-from agentkit.page.desk import Desk
-from agentkit.page.polls import Poll, Polls
-from agentkit.page.turns import Seat, Turns
+from agentkit.classroom.model_queue import Seat, Turns
+from agentkit.classroom.polls import Poll, Polls
 from agentkit.player import Player
+from agentkit.player.workspace import Desk
 from agentkit.views.markup import printable
 
 CODE_LETTERS = "ACDEFHJKMNPRTUVWXY3479"  # none that could be taken for another at the back

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 
+from agentkit.classroom.classroom import Classroom
+from agentkit.classroom.model_queue import Seat
 from agentkit.flows import Flow
-from agentkit.page.autosave import keep_if_it_holds_work
-from agentkit.page.changes import Changes
-from agentkit.page.classroom import Classroom
-from agentkit.page.desk import Desk
-from agentkit.page.drafts import Drafts
-from agentkit.page.memory import VisitorsMemory
-from agentkit.page.menu import Entry, Menu
-from agentkit.page.preferences import Preferences
-from agentkit.page.turns import Seat
+from agentkit.page.state.autosave import keep_if_it_holds_work
+from agentkit.page.state.drafts import Drafts
+from agentkit.page.state.memory import VisitorsMemory
+from agentkit.page.state.menu import Entry, Menu
+from agentkit.page.state.notifier import Changes
+from agentkit.page.state.preferences import Preferences
 from agentkit.player import Player, moments
 from agentkit.player.run_list import ListedRun
+from agentkit.player.workspace import Desk
 from agentkit.run import Run
 
 VIEWS = ("code", "graph", "inside")  # the drawers that stay open while a run is stepped

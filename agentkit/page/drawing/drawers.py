@@ -6,11 +6,11 @@ import gradio as gr
 
 from agentkit.core import Json
 from agentkit.host.language import gettext
-from agentkit.page import class_drawer, memory_drawer, more_runs, settings_drawer
-from agentkit.page.keeping import MOST_BYTES, TOO_BIG, uploaded
-from agentkit.page.screen import Screen
-from agentkit.page.visit import Visit
-from agentkit.page.visits import Visits
+from agentkit.page.drawing import class_drawer, memory_drawer, more_runs, settings_drawer
+from agentkit.page.drawing.screen import Screen
+from agentkit.page.state.loading import MOST_BYTES, TOO_BIG, uploaded
+from agentkit.page.state.visit import Visit
+from agentkit.page.state.visits import Visits
 from agentkit.player import panes
 from agentkit.views.inside import inside
 from agentkit.views.markup import muted

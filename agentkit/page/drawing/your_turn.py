@@ -6,10 +6,10 @@ import gradio as gr
 
 from agentkit.core import Json
 from agentkit.host.language import gettext
-from agentkit.page.drafts import Draft
-from agentkit.page.panels import about_the_run, asking, panel
-from agentkit.page.screen import Screen
-from agentkit.page.visit import Visit
+from agentkit.page.drawing.panels import about_the_run, asking, panel
+from agentkit.page.drawing.screen import Screen
+from agentkit.page.state.drafts import Draft
+from agentkit.page.state.visit import Visit
 from agentkit.player import Player, forms, replying
 from agentkit.run import Run
 from agentkit.views.markup import muted, verbatim

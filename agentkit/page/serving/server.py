@@ -13,32 +13,32 @@ from pathlib import Path
 import gradio as gr
 from starlette.middleware import Middleware
 
+from agentkit.classroom.class_file import UNREADABLE, ClassFile
+from agentkit.classroom.classroom import Classroom
+from agentkit.classroom.model_queue import USUAL_CAP
 from agentkit.flows import Flow
 from agentkit.host.environment import temporary_environment
 from agentkit.host.listening import is_port_free, prepare_to_serve
 from agentkit.host.network import own_addresses, variables_that_bypass_the_proxy
 from agentkit.models.recorded import shipped
-from agentkit.page.class_file import UNREADABLE, ClassFile
-from agentkit.page.classroom import Classroom
-from agentkit.page.door import Door
-from agentkit.page.drafts import Drafts
-from agentkit.page.gradio_internals import is_closing
-from agentkit.page.hub import HubRoute
-from agentkit.page.keeping import opened
-from agentkit.page.layout import build_page
-from agentkit.page.menu import Menu
-from agentkit.page.preferences import Preferences
-from agentkit.page.routes import routes
-from agentkit.page.screen import Screen
-from agentkit.page.turns import USUAL_CAP
-from agentkit.page.visits import Visits
+from agentkit.page.drawing.layout import build_page
+from agentkit.page.drawing.screen import Screen
+from agentkit.page.serving.access_control import Door
+from agentkit.page.serving.gradio_internals import is_closing
+from agentkit.page.serving.hub import HubRoute
+from agentkit.page.serving.routes import routes
+from agentkit.page.state.drafts import Drafts
+from agentkit.page.state.loading import opened
+from agentkit.page.state.menu import Menu
+from agentkit.page.state.preferences import Preferences
+from agentkit.page.state.visits import Visits
 from agentkit.patterns import Pattern
 from agentkit.run import Run
 from agentkit.run.recipe import Tools
 from agentkit.settings import Settings
 from agentkit.views.source import Code, Line, Pause
 
-HERE = Path(__file__).parent
+HERE = Path(__file__).parents[1] / "drawing"
 CLASS_TICK_SECONDS = 0.5
 USUAL_PORT, PORTS_TO_TRY = 7860, 100
 _CONTRAST = {

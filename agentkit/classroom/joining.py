@@ -5,8 +5,8 @@ from functools import cache
 
 import segno
 
+from agentkit.classroom.classroom import MOST_OF_A_NAME, Classroom
 from agentkit.host.language import gettext, in_language
-from agentkit.page.classroom import MOST_OF_A_NAME, Classroom
 from agentkit.views.markup import escape, muted
 
 SEEN_BY_THE_TEACHER = (

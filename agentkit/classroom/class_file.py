@@ -10,14 +10,14 @@ from pathlib import Path
 from threading import Lock
 from weakref import WeakKeyDictionary
 
+from agentkit.classroom.classroom import Classroom
+from agentkit.classroom.model_queue import Seat
+from agentkit.classroom.polls import Poll
 from agentkit.core import Json
 from agentkit.host.atomic import when_unlocked, write_atomically
 from agentkit.host.keys import hide_keys
 from agentkit.host.textfiles import FileError
 from agentkit.host.user_files import keep_a_copy
-from agentkit.page.classroom import Classroom
-from agentkit.page.polls import Poll
-from agentkit.page.turns import Seat
 from agentkit.run import Run
 from agentkit.storage.saved_run import SavedRun
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 from agentkit.core import Model
 from agentkit.flows import Flow
 from agentkit.host.textfiles import FileError, decode
-from agentkit.page.menu import NOT_FOR_STUDENTS
-from agentkit.page.preferences import Preferences
+from agentkit.page.state.menu import NOT_FOR_STUDENTS
+from agentkit.page.state.preferences import Preferences
 from agentkit.run import Run, showing
 from agentkit.run.examples import unsaved_options
 from agentkit.run.recipe import FLOW

@@ -7,11 +7,11 @@ import gradio as gr
 
 from agentkit.core import Json
 from agentkit.host.language import gettext
-from agentkit.page import your_turn
-from agentkit.page.buttons import be_the_model
-from agentkit.page.panels import about_the_run_list, asking, panel
-from agentkit.page.screen import Screen
-from agentkit.page.visit import Visit
+from agentkit.page.drawing import your_turn
+from agentkit.page.drawing.buttons import be_the_model
+from agentkit.page.drawing.panels import about_the_run_list, asking, panel
+from agentkit.page.drawing.screen import Screen
+from agentkit.page.state.visit import Visit
 from agentkit.player import Player, forms
 from agentkit.player.run_list import RunList
 from agentkit.run import Run

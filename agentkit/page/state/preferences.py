@@ -4,15 +4,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import urlsplit
 
+from agentkit.classroom.model_queue import Seat, class_model
 from agentkit.core import Json, Model, Tool
 from agentkit.flows import Flow
 from agentkit.host.language import gettext
 from agentkit.models import Local, Remote
 from agentkit.models.recorded import is_in_own_recordings
-from agentkit.page.drafts import Drafts
-from agentkit.page.memory import VisitorsMemory
-from agentkit.page.menu import NOT_FOR_STUDENTS, Entry, Menu
-from agentkit.page.turns import Seat, class_model
+from agentkit.page.state.drafts import Drafts
+from agentkit.page.state.memory import VisitorsMemory
+from agentkit.page.state.menu import NOT_FOR_STUDENTS, Entry, Menu
 from agentkit.player.recovery import Offer, live_offer, model_at
 from agentkit.run import Run
 from agentkit.run.examples import find_example

@@ -4,8 +4,8 @@ import gradio as gr
 
 from agentkit.core import Json
 from agentkit.host.language import gettext
-from agentkit.page.screen import Screen
-from agentkit.page.visit import Visit
+from agentkit.page.drawing.screen import Screen
+from agentkit.page.state.visit import Visit
 from agentkit.views.markup import muted, verbatim
 
 

@@ -2,14 +2,14 @@
 
 import gradio as gr
 
+from agentkit.classroom.roster import at_a_glance
 from agentkit.core import Json
 from agentkit.host.language import gettext
 from agentkit.models.recorded import is_in_own_recordings
-from agentkit.page import buttons, drawers, poll_panel, questions
-from agentkit.page.roster import at_a_glance
-from agentkit.page.screen import Screen
-from agentkit.page.visit import VIEWS, Visit
-from agentkit.page.visits import Visits
+from agentkit.page.drawing import buttons, drawers, poll_panel, questions
+from agentkit.page.drawing.screen import Screen
+from agentkit.page.state.visit import VIEWS, Visit
+from agentkit.page.state.visits import Visits
 from agentkit.player import panes, recording_check
 from agentkit.views.markup import alert, escape, muted
 

@@ -17,8 +17,8 @@ from pydantic import ValidationError, validate_call
 
 from agentkit.core import Json
 from agentkit.host.language import gettext, in_language
-from agentkit.page.drafts import Draft
-from agentkit.page.visit import Visit
+from agentkit.page.state.drafts import Draft
+from agentkit.page.state.visit import Visit
 from agentkit.player import Player
 from agentkit.player.presses import in_words
 from agentkit.views.advice import read_in

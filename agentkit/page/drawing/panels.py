@@ -6,8 +6,8 @@ from contextlib import AbstractContextManager
 import gradio as gr
 
 from agentkit.core import Json
-from agentkit.page.screen import Draw, Screen
-from agentkit.page.visit import Visit
+from agentkit.page.drawing.screen import Draw, Screen
+from agentkit.page.state.visit import Visit
 from agentkit.player.run_list import RunList
 from agentkit.run import Run
 

@@ -10,7 +10,8 @@ from urllib.parse import quote
 
 import pytest
 
-from agentkit.page import class_file, launch
+from agentkit.classroom import class_file
+from agentkit.page import launch
 from agentkit.run.examples import EXAMPLES
 from tests.cli.test_cli import COMMAND
 from tests.helpers import finish, free_port

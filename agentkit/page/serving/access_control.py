@@ -9,12 +9,12 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from agentkit.classroom.classroom import CLOSED, Classroom, hashed, is_same
+from agentkit.classroom.joining import join_page
 from agentkit.host.network import host_name, is_from_another_site, is_loopback
-from agentkit.page import gradio_internals as gradio
-from agentkit.page.classroom import CLOSED, Classroom, hashed, is_same
-from agentkit.page.hub import HubRoute
-from agentkit.page.joining import join_page
-from agentkit.page.keeping import MOST_BYTES
+from agentkit.page.serving import gradio_internals as gradio
+from agentkit.page.serving.hub import HubRoute
+from agentkit.page.state.loading import MOST_BYTES
 
 OURS = re.compile(r"/(|ak/[\w.]+)")
 MOST_BODY_BYTES = MOST_BYTES * 3 // 2  # a file comes in base64

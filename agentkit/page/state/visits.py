@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import partial
 from threading import Lock
 
+from agentkit.classroom.classroom import Classroom
+from agentkit.classroom.model_queue import Seat
 from agentkit.host.keys import forget_key
-from agentkit.page.classroom import Classroom
-from agentkit.page.memory import Memories, VisitorsMemory
-from agentkit.page.menu import Menu
-from agentkit.page.turns import Seat
-from agentkit.page.visit import Visit
+from agentkit.page.state.memory import Memories, VisitorsMemory
+from agentkit.page.state.menu import Menu
+from agentkit.page.state.visit import Visit
 from agentkit.player import Player
 from agentkit.run import Run
 from agentkit.settings import Settings

@@ -4,9 +4,9 @@ import gradio as gr
 
 from agentkit.core import Json
 from agentkit.host.language import gettext
-from agentkit.page.menu import Entry
-from agentkit.page.screen import Screen
-from agentkit.page.visit import Visit
+from agentkit.page.drawing.screen import Screen
+from agentkit.page.state.menu import Entry
+from agentkit.page.state.visit import Visit
 from agentkit.player import forms, panes, recording_check
 from agentkit.run import Run
 from agentkit.run.examples import Example, find_example

@@ -2,12 +2,12 @@
 
 import gradio as gr
 
+from agentkit.classroom.classroom import Classroom
+from agentkit.classroom.polls import MOST_WORDS, Poll
 from agentkit.core import Json
 from agentkit.host.language import gettext
-from agentkit.page.classroom import Classroom
-from agentkit.page.polls import MOST_WORDS, Poll
-from agentkit.page.screen import Screen
-from agentkit.page.visit import Visit
+from agentkit.page.drawing.screen import Screen
+from agentkit.page.state.visit import Visit
 from agentkit.views.markup import escape, folded, muted, verbatim
 
 

@@ -10,13 +10,13 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
+from agentkit.classroom.classroom import Classroom
+from agentkit.classroom.roster import results
 from agentkit.host.language import in_language
-from agentkit.page.classroom import Classroom
-from agentkit.page.door import VISITOR
-from agentkit.page.roster import results
-from agentkit.page.screen import Screen
-from agentkit.page.visit import Visit
-from agentkit.page.visits import TooManyTabs, Visits
+from agentkit.page.drawing.screen import Screen
+from agentkit.page.serving.access_control import VISITOR
+from agentkit.page.state.visit import Visit
+from agentkit.page.state.visits import TooManyTabs, Visits
 from agentkit.run import showing
 
 WATCH_SECONDS = 20.0  # before some proxy gives up on the request

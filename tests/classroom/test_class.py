@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from agentkit import Ask, Call, Run
+from agentkit.classroom.model_queue import Seat, Turns
 from agentkit.core import ModelError
 from agentkit.flows import Flow
 from agentkit.models import Scripted
-from agentkit.page.turns import Seat, Turns
 from agentkit.tools import read_file
 from agentkit.toolsets import tools_named
 from tests.endpoint import Endpoint, Raw, delta, refusal, sse
@@ -134,7 +134,7 @@ def test_the_cap_holds_across_tabs_until_the_teacher_renews_it(start, endpoint):
 
 
 def test_turns_go_round_however_many_calls_one_student_has_waiting(endpoint, monkeypatch):
-    monkeypatch.setattr("agentkit.page.turns.AT_ONCE_REMOTELY", 1)
+    monkeypatch.setattr("agentkit.classroom.model_queue.AT_ONCE_REMOTELY", 1)
     go_on, changed = threading.Event(), threading.Semaphore(0)
 
     def held():

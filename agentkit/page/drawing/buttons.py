@@ -6,10 +6,10 @@ import gradio as gr
 
 from agentkit.core import Json
 from agentkit.host.language import gettext
-from agentkit.page import poll_panel
-from agentkit.page.keeping import opened
-from agentkit.page.screen import Screen
-from agentkit.page.visit import Visit
+from agentkit.page.drawing import poll_panel
+from agentkit.page.drawing.screen import Screen
+from agentkit.page.state.loading import opened
+from agentkit.page.state.visit import Visit
 from agentkit.player import Player, moments, panes
 from agentkit.views.advice import for_here
 from agentkit.views.markup import alert, muted

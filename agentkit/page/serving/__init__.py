@@ -1,0 +1,1 @@
+"""The web server: who may come in, and the requests that it answers. Begin with `server.py`."""

@@ -1,0 +1,1 @@
+"""What the server knows about each visitor. Begin with `visit.py`. Nothing here imports Gradio."""

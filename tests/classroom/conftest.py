@@ -1,0 +1,1 @@
+from tests.page.conftest import start  # noqa: F401
