@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from agentkit.core import Json
-from agentkit.parsing.arguments import read_argument, unfenced
-from agentkit.parsing.near_json import Unreadable, parse_json
+from agentkit.parsing.arguments import read_argument, strip_opening_fence
+from agentkit.parsing.lenient_json import Unreadable, parse_json
 
 _NAME_KEYS = ("name", "tool", "tool_name", "action", "function")
 _ARGUMENT_KEYS = ("args", "arguments", "parameters", "action_input", "tool_input", "input")
-_FINISH = ("finish", "final", "finalanswer", "answer", "完成", "最终答案")
+_FINISH_NAMES = ("finish", "final", "finalanswer", "answer", "完成", "最终答案")
 _NAME = re.compile(r"(final answer|[\w.\-]*\w)[`*\"']*[ \t]*", re.IGNORECASE)
-_OTHER_KEYS = "Read an action with other keys."
+_UNUSUAL_KEYS = "Read an action with other keys."
 
 
 @dataclass
@@ -25,12 +25,14 @@ class Action:
     thought: str = ""  # if the JSON had one inside
 
     def is_finish(self, tools: Sequence[Json]) -> bool:
-        return not self.name or (_plain(self.name) in _FINISH and not find_tool(self.name, tools))
+        return not self.name or (
+            _simplify_name(self.name) in _FINISH_NAMES and not find_tool(self.name, tools)
+        )
 
 
 def parse_action(text: str, cut_off: bool) -> Action:
     """Read the action that `text` begins with."""
-    text = re.sub(r"^\[\s*(?=\{)", "", unfenced(text))  # of a list of actions, the first
+    text = re.sub(r"^\[\s*(?=\{)", "", strip_opening_fence(text))  # of a list of actions, the first
     if text.startswith("{"):
         value, rest, repairs = parse_json(text, cut_off)
         action = action_from_json(value)
@@ -47,28 +49,32 @@ def action_from_json(value: Any) -> Action:
     thought = str(value.get("thought") or "")
     for key in ("function", "action"):
         if isinstance(value.get(key), dict):
-            return replace(action_from_json(value[key]), repairs=[_OTHER_KEYS], thought=thought)
+            return replace(action_from_json(value[key]), repairs=[_UNUSUAL_KEYS], thought=thought)
     kind = str(value.get("type", ""))
     name_key = next((key for key in _NAME_KEYS if isinstance(value.get(key), str)), "")
     argument_key = next((key for key in _ARGUMENT_KEYS if key in value), "")
-    others = {key: item for key, item in value.items() if key not in ("type", "thought", name_key)}
-    if _plain(kind) in _FINISH or (not name_key and value.keys() & {"answer", "final_answer"}):
+    other_fields = {
+        key: item for key, item in value.items() if key not in ("type", "thought", name_key)
+    }
+    if _simplify_name(kind) in _FINISH_NAMES or (
+        not name_key and value.keys() & {"answer", "final_answer"}
+    ):
         name, is_standard = "", kind == "finish" and "answer" in value
     elif value.get(name_key) or (not name_key and kind not in ("", "tool")):
         name, is_standard = value.get(name_key, kind), (name_key, argument_key) == ("name", "args")
     else:
         raise Unreadable("The action does not name a tool.")
-    argument = value[argument_key] if argument_key else others
-    return Action(name, argument, "", [] if is_standard else [_OTHER_KEYS], thought)
+    argument = value[argument_key] if argument_key else other_fields
+    return Action(name, argument, "", [] if is_standard else [_UNUSUAL_KEYS], thought)
 
 
 def find_tool(name: str, tools: Sequence[Json]) -> Json | None:
     """Models get case and punctuation wrong: `Search` means `search`."""
     exact = [tool for tool in tools if tool["name"] == name]
-    plain = _plain(name.removeprefix("functions."))
-    near = [tool for tool in tools if _plain(tool["name"]) == plain]
-    return (exact or near)[0] if exact or len(near) == 1 else None
+    plain = _simplify_name(name.removeprefix("functions."))
+    similar = [tool for tool in tools if _simplify_name(tool["name"]) == plain]
+    return (exact or similar)[0] if exact or len(similar) == 1 else None
 
 
-def _plain(name: str) -> str:
+def _simplify_name(name: str) -> str:
     return re.sub(r"[\W_]", "", name).lower()

@@ -7,11 +7,11 @@ from contextlib import suppress
 from typing import Any
 
 from agentkit.core import Json
-from agentkit.parsing.labels import find_labels, until_next_label
-from agentkit.parsing.near_json import Unreadable, parse_json
+from agentkit.parsing.labels import find_labels, split_at_next_label
+from agentkit.parsing.lenient_json import Unreadable, parse_json
 
 _FENCE = re.compile(r"\s*(?:```[\w-]*[ \t]*(?=[\n{])|[`*]*)\s*")
-_NOTHING: tuple[Any, ...] = (None, "", [], "None", "none", "null", "N/A")
+_EMPTY_VALUES: tuple[Any, ...] = (None, "", [], "None", "none", "null", "N/A")
 
 
 class _InParentheses(str):
@@ -21,28 +21,30 @@ class _InParentheses(str):
 def read_argument(text: str, cut_off: bool) -> tuple[Any, str]:
     """Return the argument as it was written, and the rest of the text."""
     if text.startswith(("[", "(")):
-        inside, rest = _bracketed(text)
+        inside, rest = _split_at_closing_bracket(text)
         if text[0] == "(" and re.match(
             r" ?(\*\*|[-+*/^×÷]) ?[\d(]", rest
         ):  # as in calculator(2+3)*4
             inside, _, rest = text.partition("\n")
         if not (label := next(find_labels(rest), None)) or label.name != "input":
-            return (_unquoted(inside) if text[0] == "[" else _InParentheses(inside.strip())), rest
+            return (
+                _strip_quotes(inside) if text[0] == "[" else _InParentheses(inside.strip())
+            ), rest
     label = next(find_labels(text), None)
     if label and label.name == "input":
         text = text[label.end :]
-    elif not unfenced(text).startswith("{") and not text.startswith((":", "：")):
+    elif not strip_opening_fence(text).startswith("{") and not text.startswith((":", "：")):
         line, _, rest = text.partition("\n")
         if cut_off or line.strip(" .`*"):
             raise Unreadable("The action was cut off." if cut_off else "The action is not clear.")
         return None, rest
     text = text.removeprefix(":").removeprefix("：")
-    if unfenced(text).startswith("{"):
-        return parse_json(unfenced(text), cut_off)[:2]
-    argument, rest = until_next_label(text)
+    if strip_opening_fence(text).startswith("{"):
+        return parse_json(strip_opening_fence(text), cut_off)[:2]
+    argument, rest = split_at_next_label(text)
     if cut_off and not rest:
         raise Unreadable("The action was cut off.")
-    return _unquoted(argument), rest
+    return _strip_quotes(argument), rest
 
 
 def as_arguments(argument: Any, tool: Json | None) -> Json:
@@ -54,14 +56,14 @@ def as_arguments(argument: Any, tool: Json | None) -> Json:
     if isinstance(argument, dict):
         return argument
     if isinstance(argument, _InParentheses):
-        return _as_python(argument, names) or as_arguments(str(argument), tool)
-    is_nothing = argument in (None, "") or (argument in _NOTHING and not schema.get("required"))
-    return {} if is_nothing or not names else {names[0]: argument}
+        return _parse_python_arguments(argument, names) or as_arguments(str(argument), tool)
+    is_empty = argument in (None, "") or (argument in _EMPTY_VALUES and not schema.get("required"))
+    return {} if is_empty or not names else {names[0]: argument}
 
 
 def as_answer(argument: Any) -> str:
     if isinstance(argument, _InParentheses):
-        argument = _as_python(argument, ["answer"]) or str(argument)
+        argument = _parse_python_arguments(argument, ["answer"]) or str(argument)
     if isinstance(argument, dict):
         keys = [key for key in ("answer", "final_answer") if key in argument] or list(argument)
         if len(keys) <= 1:
@@ -71,22 +73,22 @@ def as_answer(argument: Any) -> str:
     return argument if isinstance(argument, str) else json.dumps(argument, ensure_ascii=False)
 
 
-def unfenced(text: str) -> str:
+def strip_opening_fence(text: str) -> str:
     return _FENCE.sub("", text, count=1)
 
 
-def _as_python(text: str, names: list[str]) -> Json | None:
+def _parse_python_arguments(text: str, names: list[str]) -> Json | None:
     with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         call = ast.parse(f"f({text})", mode="eval").body
         if isinstance(call, ast.Call) and len(call.args) <= len(names):
-            given = dict(zip(names, call.args, strict=False))
-            given |= {str(keyword.arg): keyword.value for keyword in call.keywords}
-            values = {name: ast.literal_eval(value) for name, value in given.items()}
+            nodes = dict(zip(names, call.args, strict=False))
+            nodes |= {str(keyword.arg): keyword.value for keyword in call.keywords}
+            values = {name: ast.literal_eval(value) for name, value in nodes.items()}
             return dict(json.loads(json.dumps(values, allow_nan=False)))
     return None
 
 
-def _bracketed(text: str) -> tuple[str, str]:
+def _split_at_closing_bracket(text: str) -> tuple[str, str]:
     opening, closing = text[0], {"[": "]", "(": ")"}[text[0]]
     depth = 0
     for index, char in enumerate(text):
@@ -96,7 +98,7 @@ def _bracketed(text: str) -> tuple[str, str]:
     raise Unreadable(f"The action was cut off, or lacks its closing {closing}.")
 
 
-def _unquoted(text: str) -> str:
+def _strip_quotes(text: str) -> str:
     text = text.strip()
     if fenced := re.fullmatch(r"```(?:[\w-]*\n)?(.*)```", text, re.DOTALL):
         return fenced[1].strip()

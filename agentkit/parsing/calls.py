@@ -9,8 +9,8 @@ from typing import Any
 from agentkit.core import Call, Json
 from agentkit.parsing.actions import action_from_json, find_tool, parse_action
 from agentkit.parsing.arguments import as_arguments
+from agentkit.parsing.lenient_json import Unreadable, parse_json
 from agentkit.parsing.markup import calls_in_markup, has_call_markup
-from agentkit.parsing.near_json import Unreadable, parse_json
 
 _OBJECT = re.compile(r"(?:\[TOOL_CALLS\]([\w.\-]+)(?:\[ARGS\])?)?\{")
 _TOOL_NAME = re.compile(r"""["'](?:name|tool)["']\s*:\s*["']([^"']+)""")
@@ -25,7 +25,7 @@ _SIGNS_OF_A_CALL = re.compile(
     r'|^[ `\[]{0,9}\{[^{}]{0,200}"(name|tool)"[^{}]{0,200}"(args|arguments|parameters)"',
     re.MULTILINE,
 )
-MOST_OBJECTS = 100
+MAX_OBJECTS = 100
 
 
 def resembles_a_call(text: str, tools: Sequence[Json] = ()) -> bool:
@@ -35,15 +35,15 @@ def resembles_a_call(text: str, tools: Sequence[Json] = ()) -> bool:
 
 def calls_in_text(text: str, tools: Sequence[Json]) -> tuple[list[Call], str]:
     """Return the calls, and what the model said before them."""
-    calls, said = calls_in_markup(text, tools)
+    calls, preamble = calls_in_markup(text, tools)
     if not calls:
-        calls, said = _json_calls(text, tools)
+        calls, preamble = _json_calls(text, tools)
     if not calls:
-        calls, said = _python_calls(text, tools), ""
+        calls, preamble = _python_calls(text, tools), ""
     if not calls:
-        said, _, last_line = text.strip().rpartition("\n")
+        preamble, _, last_line = text.strip().rpartition("\n")
         calls = _python_calls(last_line, tools)
-    return (calls, _WRAPPING.sub("", said).strip(" \n[")) if calls else ([], text)
+    return (calls, _WRAPPING.sub("", preamble).strip(" \n[")) if calls else ([], text)
 
 
 def _python_calls(text: str, tools: Sequence[Json]) -> list[Call]:
@@ -59,14 +59,14 @@ def _python_calls(text: str, tools: Sequence[Json]) -> list[Call]:
 
 def _json_calls(text: str, tools: Sequence[Json]) -> tuple[list[Call], str]:
     calls: list[Call] = []
-    said, rest = "", text
+    preamble, rest = "", text
     for number in count():
         if not (match := _OBJECT.search(rest)):
             break
-        if number == MOST_OBJECTS:  # the model is reminded, which is better than running some
+        if number == MAX_OBJECTS:  # the model is reminded, which is better than running some
             return [], text
         if not calls:
-            said = text[: len(text) - len(rest) + match.start()]
+            preamble = text[: len(text) - len(rest) + match.start()]
         elif re.search("observation|<tool_response>", rest[: match.start()], re.IGNORECASE):
             break  # what follows rests on a result that the model made up
         source, name = rest[match.end() - 1 :], match[1]
@@ -74,10 +74,10 @@ def _json_calls(text: str, tools: Sequence[Json]) -> tuple[list[Call], str]:
             value, rest, _ = parse_json(source)
             # In the middle of a sentence it is being talked about, not made.
             stands_alone = (
-                calls or name or _STANDS_ALONE.search(said[-200:]) or not rest.strip(" \n`]")
+                calls or name or _STANDS_ALONE.search(preamble[-200:]) or not rest.strip(" \n`]")
             )
             if stands_alone:
-                calls += _calls_in({"name": name, "args": value} if name else value, tools)
+                calls += _calls_in_value({"name": name, "args": value} if name else value, tools)
         except Unreadable:
             broken, *later = _NEXT_CALL.split(source, maxsplit=1)
             named = _TOOL_NAME.search(broken)
@@ -86,12 +86,12 @@ def _json_calls(text: str, tools: Sequence[Json]) -> tuple[list[Call], str]:
                 rest = "".join(later)
             else:
                 rest = source[1:]
-    return calls, said
+    return calls, preamble
 
 
-def _calls_in(value: Any, tools: Sequence[Json]) -> list[Call]:
+def _calls_in_value(value: Any, tools: Sequence[Json]) -> list[Call]:
     if isinstance(value, dict) and isinstance(value.get("tool_calls"), list):
-        return [call for item in value["tool_calls"] for call in _calls_in(item, tools)]
+        return [call for item in value["tool_calls"] for call in _calls_in_value(item, tools)]
     action = action_from_json(value)
     tool = find_tool(action.name, tools)
     # {"name": "Ada", "age": 36} is an answer, not a call.

@@ -22,34 +22,34 @@ _INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff\ufe00-\ufe0d\U000e0000-\U000e01
 _POWER = re.compile(f"[{''.join(SUPERSCRIPTS.values())}]+")
 
 
-def as_typed(text: str) -> str:
+def normalise_characters(text: str) -> str:
     """Spell a text with the characters that its reader would type to search for it."""
     text = text.encode(errors="replace").decode()  # half of an emoji cannot be stored or printed
-    text = _LOOK_ALIKES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    text = _LOOK_ALIKES.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text).translate(_RADICALS))
 
 
 def folded(text: str) -> str:
     """Prepare a text for comparing: case and width do not count, but 2¹⁰ is not 210."""
-    text = _POWER.sub(lambda power: f"^{power[0]}", as_typed(text))
+    text = _POWER.sub(lambda power: f"^{power[0]}", normalise_characters(text))
     text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text)  # or 1½ would become 11/2
     return unicodedata.normalize("NFKC", text).casefold()
 
 
-def raised(text: str) -> str:
+def as_superscript(text: str) -> str:
     """Write a superscript in plain text, as in 2¹⁰ or e^(ix)."""
     if text.strip() in ("st", "nd", "rd", "th", "®", "™", "°", "*", "†"):
         return text
-    return _shifted(text, SUPERSCRIPTS, "^")
+    return _as_script(text, SUPERSCRIPTS, "^")
 
 
-def lowered(text: str) -> str:
+def as_subscript(text: str) -> str:
     """Write a subscript in plain text, as in H₂O or v_(max)."""
-    return _shifted(text, SUBSCRIPTS, "_")
+    return _as_script(text, SUBSCRIPTS, "_")
 
 
-def _shifted(text: str, forms: dict[str, str], sign: str) -> str:
-    words = text.strip()
-    if all(character in forms for character in words):
-        return "".join(forms.get(character, character) for character in text)
-    return text.replace(words, f"{sign}({words})")
+def _as_script(text: str, script_forms: dict[str, str], sign: str) -> str:
+    content = text.strip()
+    if all(character in script_forms for character in content):
+        return "".join(script_forms.get(character, character) for character in text)
+    return text.replace(content, f"{sign}({content})")

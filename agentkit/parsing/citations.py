@@ -4,7 +4,7 @@ import re
 
 from agentkit.parsing.characters import folded
 
-SHORTEST_QUOTE = 8  # letters, of which a Chinese one counts for two: "the" stands everywhere
+MIN_QUOTE_LENGTH = 8  # letters, of which a Chinese one counts for two: "the" stands everywhere
 _WORD = re.compile(
     r"""
       (?:(?<![\w)])-)? \.? \d+ (?:[.,:/⁄^'–-]-?\d+ | \ \d{3}(?!\d))*      # -1,500.25 or 10-12
@@ -29,10 +29,10 @@ def fault_in(quote: str, number: int, passages: dict[int, str]) -> str:
     """What is wrong with a citation; nothing if it holds."""
     if number not in passages:
         return f"There is no passage {number}."
-    if sum(1 + (letter >= "\u3000") for letter in quote.strip(' .。"“”')) < SHORTEST_QUOTE:
+    if sum(1 + (letter >= "\u3000") for letter in quote.strip(' .。"“”')) < MIN_QUOTE_LENGTH:
         return f'"{quote}" is too short to show anything. Quote a whole sentence.'
     # Whole words and numbers, so that "500 crowns" is not found in "1,500 crowns".
-    if _words(quote) not in _words(passages[number]):
+    if _one_word_per_line(quote) not in _one_word_per_line(passages[number]):
         return f'Passage {number} does not say "{quote}".'
     return ""
 
@@ -40,12 +40,12 @@ def fault_in(quote: str, number: int, passages: dict[int, str]) -> str:
 def reference(quote: str, number: int, passages: dict[int, str]) -> str:
     """Write a citation with the name of its source, which a passage has before its first colon."""
     source, colon, _ = passages[number].partition("\n")[0].partition(": ")
-    if not colon or _words(source) in _words(quote):
+    if not colon or _one_word_per_line(source) in _one_word_per_line(quote):
         return f"[{number}] {quote}"
     return f"[{number}] {source}: {quote}"
 
 
-def _words(text: str) -> str:
+def _one_word_per_line(text: str) -> str:
     """Put each word, number and sign between two line ends, so that only whole ones can match."""
     plain = " ".join(folded(text).replace("’", "'").replace("−", "-").split())
     return "\n".join(["", *_WORD.findall(plain.strip(' .。"“”')), ""])

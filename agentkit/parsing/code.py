@@ -4,7 +4,7 @@ import re
 import textwrap
 from typing import NamedTuple
 
-from agentkit.parsing.near_json import Unreadable
+from agentkit.parsing.lenient_json import Unreadable
 
 CODE_FORMAT = """\
 Thought: what you will do

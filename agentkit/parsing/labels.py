@@ -36,7 +36,7 @@ def find_labels(text: str) -> Iterator[Label]:
         yield Label(str(match.lastgroup), match.start(), match.end(), begins_line)
 
 
-def until_next_label(text: str) -> tuple[str, str]:
+def split_at_next_label(text: str) -> tuple[str, str]:
     label = next((label for label in find_labels(text) if label.start > 0), None)
     end = label.start if label else len(text)
     return text[:end].strip(), text[end:]

@@ -13,19 +13,19 @@ from typing import Any
 from agentkit.core import Call, Json
 from agentkit.parsing.actions import find_tool
 from agentkit.parsing.json_schema import allows_text, properties_of
-from agentkit.parsing.near_json import Unreadable, parse_json
+from agentkit.parsing.lenient_json import Unreadable, parse_json
 
-MOST_CALLS = 100
-_FAMILY = (
+MAX_CALLS = 100
+_TAG_PREFIX = (
     r"(?:[｜|]{1,2} ?\w{1,12} ?[｜|]{1,2} ?|\w{1,12}:)?"  # as in <｜DSML｜invoke> and <x:invoke>
 )
 _NAME = r"""(?:=| +name ?= ?)["']?(?P<name>[\w.\-]{1,128})["']?[^<>]{0,80}>"""
 _BARE_NAME = r"(?:functions\.)?(?P<name>[\w.\-]{1,128})"
 
-_FUNCTION = re.compile(rf"<{_FAMILY}(?:function|invoke){_NAME}")
-_FUNCTION_END = re.compile(rf"</{_FAMILY}(?:function|invoke)>")
-_PARAMETER = re.compile(rf"<{_FAMILY}param(?:eter)?{_NAME}")
-_PARAMETER_END = re.compile(rf"</{_FAMILY}param(?:eter)?>")
+_FUNCTION = re.compile(rf"<{_TAG_PREFIX}(?:function|invoke){_NAME}")
+_FUNCTION_END = re.compile(rf"</{_TAG_PREFIX}(?:function|invoke)>")
+_PARAMETER = re.compile(rf"<{_TAG_PREFIX}param(?:eter)?{_NAME}")
+_PARAMETER_END = re.compile(rf"</{_TAG_PREFIX}param(?:eter)?>")
 # A name in markup, and then its arguments as JSON.
 _BEFORE_JSON = [
     re.compile(form + r"\s{0,9}(?:```json\s{0,9})?(?=\{)")
@@ -40,13 +40,13 @@ _BEFORE_JSON = [
 _DAMAGED_LLAMA = re.compile(
     rf"(?:<function[=/ (]?|(?<![^\s>])){_BARE_NAME}[\"']? ?[>=(\[,]? ?(?=\{{)"
 )
-_TOKENS = re.compile(
-    rf"<\|start\|>assistant|<\|channel\|>\w*|</?{_FAMILY}\w*calls?>|<[｜|][^<>]{{1,40}}>"
+_SPECIAL_TOKENS = re.compile(
+    rf"<\|start\|>assistant|<\|channel\|>\w*|</?{_TAG_PREFIX}\w*calls?>|<[｜|][^<>]{{1,40}}>"
 )
 
 # These never stand in an answer.
 _SURE_SIGNS = re.compile(
-    rf"<{_FAMILY}invoke\b|<{_FAMILY}(?:tool|function)_(?:calls?|use|code)\b|<arg_key>|✿FUNCTION✿"
+    rf"<{_TAG_PREFIX}invoke\b|<{_TAG_PREFIX}(?:tool|function)_(?:calls?|use|code)\b|<arg_key>|✿FUNCTION✿"
     r"|<\|(?:tool.?call|start_action|action_start|function)|<start_function_call>|to=functions\."
     r"|</function>|<function[=/(]|```tool_(?:code|call)|\[TOOL_REQUEST\]|\bfunctools\[",
     re.IGNORECASE,
@@ -75,8 +75,8 @@ def calls_in_markup(text: str, tools: Sequence[Json]) -> tuple[list[Call], str]:
     text = re.split(r"<(?:tool_response|function_results?)>", text)[0]  # the rest is made up
     damaged = [_DAMAGED_LLAMA] if re.search("</?function", text) else []
     for form in (_FUNCTION, *_BEFORE_JSON, *damaged):
-        heads = list(islice(form.finditer(text), MOST_CALLS + 1))
-        if len(heads) > MOST_CALLS:  # the model is reminded, which is better than running some
+        heads = list(islice(form.finditer(text), MAX_CALLS + 1))
+        if len(heads) > MAX_CALLS:  # the model is reminded, which is better than running some
             break
         if form is _DAMAGED_LLAMA:
             heads = [head for head in heads if find_tool(head["name"], tools)]
@@ -84,16 +84,16 @@ def calls_in_markup(text: str, tools: Sequence[Json]) -> tuple[list[Call], str]:
         calls = []
         for head, end in zip(heads, [*(h.start() for h in heads[1:]), None], strict=False):
             tool, body = find_tool(head["name"], tools), text[head.end() : end].strip()
-            args = _json(body) if body.startswith("{") else _tagged(body, tool)
+            args = _json_arguments(body) if body.startswith("{") else _tagged_arguments(body, tool)
             calls.append(
                 Call(tool["name"] if tool else head["name"], body if args is None else args)
             )
         if calls:
-            return calls, _TOKENS.sub("", text[: heads[0].start()])
+            return calls, _SPECIAL_TOKENS.sub("", text[: heads[0].start()])
     return [], text
 
 
-def _json(body: str) -> Json | None:
+def _json_arguments(body: str) -> Json | None:
     with suppress(Unreadable):
         value, rest, _ = parse_json(body)
         if "{" not in rest:  # or a further call, in some other form, would be lost
@@ -101,7 +101,7 @@ def _json(body: str) -> Json | None:
     return None
 
 
-def _tagged(body: str, tool: Json | None) -> Json | None:
+def _tagged_arguments(body: str, tool: Json | None) -> Json | None:
     """As in <parameter=port>Oban</parameter>. A value with no closing tag ends at the next tag."""
     inside, *after_the_end = _FUNCTION_END.split(body, maxsplit=1)
     tags = list(_PARAMETER.finditer(inside))
@@ -114,11 +114,11 @@ def _tagged(body: str, tool: Json | None) -> Json | None:
         is_doubtful = "".join(rest).strip() if rest else re.search(r"</?\W{0,9}param", value)
         if is_doubtful or tag["name"] in args:
             return None
-        args[tag["name"]] = _typed(value.strip(), tool, tag["name"])
+        args[tag["name"]] = _convert_to_declared_type(value.strip(), tool, tag["name"])
     return args
 
 
-def _typed(value: str, tool: Json | None, name: str) -> Any:
+def _convert_to_declared_type(value: str, tool: Json | None, name: str) -> Any:
     """Markup has only text, so the schema says what is a number or a list."""
     schema = properties_of(tool["parameters"]).get(name) if tool else None
     if schema and not allows_text(schema):

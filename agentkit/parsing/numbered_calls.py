@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from agentkit.core import Call, Tool
-from agentkit.parsing.near_json import Unreadable
+from agentkit.parsing.lenient_json import Unreadable
 from agentkit.parsing.step import parse_step
 
 PLAN_FORMAT = """\

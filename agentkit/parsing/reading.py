@@ -10,18 +10,18 @@ from agentkit.core import Observation, Repair, Reply, Steps, Tool, assistant, us
 from agentkit.parsing.calls import resembles_a_call
 from agentkit.parsing.code import CODE_FORMAT, Script, parse_script
 from agentkit.parsing.json_schema import as_object
-from agentkit.parsing.near_json import Unreadable
+from agentkit.parsing.lenient_json import Unreadable
 from agentkit.parsing.numbered_calls import PLAN_FORMAT, NumberedCall, parse_numbered_calls
 from agentkit.parsing.step import STEP_FORMAT, Step, begins_as_a_step, parse_step
 from agentkit.parsing.structured import parse_structured
 
 T = TypeVar("T")
 
-REMINDERS = 2
-_SAMPLES = {"string": "...", "integer": 1, "number": 1, "boolean": False}
+MAX_REMINDERS = 2
+_EXAMPLE_VALUES = {"string": "...", "integer": 1, "number": 1, "boolean": False}
 
 
-class Numbered(NamedTuple):
+class NumberedPlan(NamedTuple):
     calls: list[NumberedCall]
     reply: Reply
 
@@ -35,21 +35,25 @@ def read_step(reply: Reply) -> Steps[Step | None]:
             step = replace(step, tool=reply.request.choice_of(step.tool))
         return replace(step, thought=step.thought or reply.reasoning), step.repairs
 
-    return (yield from _read(reply, parse, STEP_FORMAT))
+    return (yield from _read_with_reminders(reply, parse, STEP_FORMAT))
 
 
 def read_script(reply: Reply) -> Steps[Script | None]:
     """The Thought and the code in a reply. None if the model will not write any."""
-    return (yield from _read(reply, lambda it: parse_script(it.text, it.cut_off), CODE_FORMAT))
+    return (
+        yield from _read_with_reminders(
+            reply, lambda it: parse_script(it.text, it.cut_off), CODE_FORMAT
+        )
+    )
 
 
-def read_calls(reply: Reply, tools: Sequence[Tool]) -> Steps[Numbered | None]:
+def read_calls(reply: Reply, tools: Sequence[Tool]) -> Steps[NumberedPlan | None]:
     """The calls in a plan with variables. None if the model will not keep to the format."""
 
-    def parse(reply: Reply) -> tuple[Numbered, list[str]]:
-        return Numbered(parse_numbered_calls(reply.text, tools, reply.cut_off), reply), []
+    def parse(reply: Reply) -> tuple[NumberedPlan, list[str]]:
+        return NumberedPlan(parse_numbered_calls(reply.text, tools, reply.cut_off), reply), []
 
-    return (yield from _read(reply, parse, PLAN_FORMAT))
+    return (yield from _read_with_reminders(reply, parse, PLAN_FORMAT))
 
 
 class Structured(NamedTuple):
@@ -65,8 +69,8 @@ def read_json(reply: Reply) -> Steps[Structured | None]:
         value, repairs = parse_structured(reply.text, schema, reply.cut_off)
         return Structured(value, reply), repairs
 
-    form = f"Reply with JSON only, in this form: {json.dumps(_sample(schema))}"
-    return (yield from _read(reply, parse, form))
+    format_reminder = f"Reply with JSON only, in this form: {json.dumps(_example_value(schema))}"
+    return (yield from _read_with_reminders(reply, parse, format_reminder))
 
 
 def insist_on_reply(reply: Reply) -> Steps[Reply | None]:
@@ -79,7 +83,7 @@ def insist_on_reply(reply: Reply) -> Steps[Reply | None]:
             raise Unreadable("Your tool call came as text, and could not be read.")
         return reply, []
 
-    return (yield from _read(reply, parse, "Call a tool, or give your answer."))
+    return (yield from _read_with_reminders(reply, parse, "Call a tool, or give your answer."))
 
 
 def read_prose(reply: Reply) -> str:
@@ -92,10 +96,10 @@ def read_prose(reply: Reply) -> str:
     return "" if is_a_call else reply.text.strip()
 
 
-def _read(
-    reply: Reply, parse: Callable[[Reply], tuple[T, list[str]]], form: str
+def _read_with_reminders(
+    reply: Reply, parse: Callable[[Reply], tuple[T, list[str]]], format_reminder: str
 ) -> Steps[T | None]:
-    for reminders_left in range(REMINDERS, -1, -1):
+    for reminders_left in range(MAX_REMINDERS, -1, -1):
         try:
             value, repairs = parse(reply)
         except Unreadable as problem:
@@ -103,7 +107,7 @@ def _read(
                 if reply.schema_error:
                     yield Observation(str(problem), reply=reply)
                 break
-            reminder = yield Observation(f"{problem}\n{form}", reply=reply)
+            reminder = yield Observation(f"{problem}\n{format_reminder}", reply=reply)
             turns = [assistant(reply.text or "(nothing)"), user(reminder.text)]
             # Without stop words, in case one of them cut the reply short.
             reply = yield replace(reply.request, messages=reply.request.messages + turns, stop=[])
@@ -113,12 +117,12 @@ def _read(
     return None
 
 
-def _sample(schema: Any) -> Any:
+def _example_value(schema: Any) -> Any:
     schema = as_object(schema)
     if "enum" in schema:
         return " | ".join(map(str, schema["enum"]))
     if "properties" in schema:
-        return {key: _sample(part) for key, part in schema["properties"].items()}
+        return {key: _example_value(part) for key, part in schema["properties"].items()}
     if "items" in schema:
-        return [_sample(schema["items"])]
-    return _SAMPLES.get(str(schema.get("type")), "...")
+        return [_example_value(schema["items"])]
+    return _EXAMPLE_VALUES.get(str(schema.get("type")), "...")

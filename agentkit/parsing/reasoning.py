@@ -3,7 +3,9 @@
 import re
 
 _TAG = re.compile(r"<(/?)(?:think|thinking|reasoning)>", re.IGNORECASE)
-LONGEST_LINE = 4000  # that is looked at for each tag, or many tags on one line would take minutes
+MAX_LINE_CHARACTERS = (
+    4000  # that is looked at for each tag, or many tags on one line would take minutes
+)
 
 
 def split_reasoning(text: str) -> tuple[str, str]:
@@ -23,7 +25,7 @@ def split_reasoning(text: str) -> tuple[str, str]:
 
 
 def _line_before(text: str, start: int, end: int) -> str:
-    return text[max(start, end - LONGEST_LINE) : end].rpartition("\n")[2]
+    return text[max(start, end - MAX_LINE_CHARACTERS) : end].rpartition("\n")[2]
 
 
 def _is_quoted(line: str) -> bool:

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from agentkit.core import Ask, Json, Tool
 from agentkit.parsing.actions import Action, find_tool, parse_action
 from agentkit.parsing.arguments import as_answer, as_arguments
-from agentkit.parsing.labels import find_labels, until_next_label, without_stop_word
-from agentkit.parsing.near_json import Unreadable
+from agentkit.parsing.labels import find_labels, split_at_next_label, without_stop_word
+from agentkit.parsing.lenient_json import Unreadable
 from agentkit.parsing.reasoning import split_reasoning
 
 STEP_FORMAT = """\
@@ -57,7 +57,7 @@ def parse_step(text: str, tools: Sequence[Tool | Json] = (), cut_off: bool = Fal
         repairs = ["Read a reply that was not in the standard layout."]
     if tail := action.rest.strip("`*\n\t ."):
         repairs = [*repairs, f"Discarded what the model wrote after its first action:\n{tail}"]
-    step = Step(_thought(before) or action.thought, repairs=repairs)
+    step = Step(_last_thought(before) or action.thought, repairs=repairs)
     if action.is_finish(specs):
         return replace(step, answer=as_answer(action.argument))
     tool = find_tool(action.name, specs)
@@ -76,7 +76,7 @@ def _first_action(text: str, tools: list[Json], cut_off: bool) -> tuple[str, Act
         if label.name == "action" and not re.match(r"\s*(None|N/A)\W*?\n", after):
             return before, parse_action(after, cut_off)
         if label.name == "answer":
-            answer, rest = until_next_label(after)
+            answer, rest = split_at_next_label(after)
             return before, Action("", answer, rest, ["Took Final Answer as the finish action."])
     for match in _UNLABELLED_ACTION.finditer(text):
         name = match[1]
@@ -86,7 +86,7 @@ def _first_action(text: str, tools: list[Json], cut_off: bool) -> tuple[str, Act
     raise Unreadable("Your reply has no Action." if text else "Your reply was empty.")
 
 
-def _thought(text: str) -> str:
+def _last_thought(text: str) -> str:
     labels = list(find_labels(text))
     if labels and labels[-1].name == "observation":
         raise Unreadable("You wrote an Observation yourself. Only a tool can give one.")

@@ -10,7 +10,7 @@ ARGS = '{"port": "Oban", "days": 5}'
 TAGS = '<{0}parameter name="port" string="true">Oban</{0}parameter>\n<{0}parameter name="days">5</{0}parameter>'
 
 
-def played(text):
+def play(text):
     ran = []
 
     @tool
@@ -35,7 +35,7 @@ def played(text):
     ],
 )
 def test_the_commonest_forms_run_with_all_their_arguments(text):
-    assert played(text) == ([("Oban", 5)], "Later.")
+    assert play(text) == ([("Oban", 5)], "Later.")
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_the_commonest_forms_run_with_all_their_arguments(text):
     ],
 )
 def test_any_other_runs_nothing_and_is_no_answer(text):
-    assert played(text) == ([], "Later.")
+    assert play(text) == ([], "Later.")
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_any_other_runs_nothing_and_is_no_answer(text):
     ],
 )
 def test_an_answer_with_tags_in_it_stays_an_answer(text):
-    assert played(text) == ([], text)
+    assert play(text) == ([], text)
 
 
 def test_many_think_tags():

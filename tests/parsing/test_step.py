@@ -9,12 +9,12 @@ from agentkit.parsing import STEP_FORMAT, Step, Unreadable, parse_step
 from agentkit.tools import calculator, current_time, search
 
 TOOLS = [calculator, search, current_time]
-SUM = '{"type":"tool","name":"calculator","args":{"expression":"6*7"}}'
+MULTIPLY = '{"type":"tool","name":"calculator","args":{"expression":"6*7"}}'
 SEEDED = settings(derandomize=True, deadline=None, max_examples=300)
 
 
 def test_the_standard_form_needs_no_repair():
-    assert parse_step(f"Thought: multiply\nAction: {SUM}", TOOLS) == Step(
+    assert parse_step(f"Thought: multiply\nAction: {MULTIPLY}", TOOLS) == Step(
         "multiply", "calculator", {"expression": "6*7"}
     )
 
@@ -27,22 +27,22 @@ def test_every_example_in_the_format_prompt_parses():
 @pytest.mark.parametrize(
     "reply",
     [
-        f"**Thought:** multiply\n**Action:** `{SUM}`",
-        f"**Thought**: multiply\n**Action**:\n```json\n{SUM}\n```",
-        f"### Thought: multiply\r\n### Action: {SUM}\r\nThat should do it!",
-        f"Thought：multiply\nAction：{SUM}",
-        f"思考：multiply\n行动：{SUM}",
-        f"Thought 2: multiply\nAction 2: {json.dumps(json.loads(SUM), indent=2)}",
-        f"1. Thought: multiply\n2. Action: {SUM}",
-        f"thought: multiply\naction: {SUM}",
-        f"Thought: multiply Action: {SUM}",
-        f"multiply\nAction: {SUM}",
-        f"multiply\n```json\n{SUM}\n```",
-        f"```\nThought: multiply\nAction: {SUM}\n```",
-        f"Observation: 3\nThought: multiply\nAction: {SUM}",
-        f"Thought: multiply\nAction: {SUM[:-1]}",
-        f"Thought: multiply\nAction: [{SUM}]",
-        f'{{"thought": "multiply", "action": {SUM}}}',
+        f"**Thought:** multiply\n**Action:** `{MULTIPLY}`",
+        f"**Thought**: multiply\n**Action**:\n```json\n{MULTIPLY}\n```",
+        f"### Thought: multiply\r\n### Action: {MULTIPLY}\r\nThat should do it!",
+        f"Thought：multiply\nAction：{MULTIPLY}",
+        f"思考：multiply\n行动：{MULTIPLY}",
+        f"Thought 2: multiply\nAction 2: {json.dumps(json.loads(MULTIPLY), indent=2)}",
+        f"1. Thought: multiply\n2. Action: {MULTIPLY}",
+        f"thought: multiply\naction: {MULTIPLY}",
+        f"Thought: multiply Action: {MULTIPLY}",
+        f"multiply\nAction: {MULTIPLY}",
+        f"multiply\n```json\n{MULTIPLY}\n```",
+        f"```\nThought: multiply\nAction: {MULTIPLY}\n```",
+        f"Observation: 3\nThought: multiply\nAction: {MULTIPLY}",
+        f"Thought: multiply\nAction: {MULTIPLY[:-1]}",
+        f"Thought: multiply\nAction: [{MULTIPLY}]",
+        f'{{"thought": "multiply", "action": {MULTIPLY}}}',
         "Thought: multiply\nAction: {'type': 'tool', 'name': 'calculator', 'args': {'expression': '6*7',},}",
         'Thought: multiply\nAction: {type: "tool", name: "calculator", args: {expression: 6*7}}',
         "Thought: multiply\nAction: {“name”：“calculator”，“args”：{“expression”：“6*7”}}",
@@ -146,7 +146,11 @@ def test_what_cannot_be_read_is_not_guessed_at(reply):
 
 @pytest.mark.parametrize(
     "reply",
-    [f"Action: {SUM}", "Action: search[blue pens]", "Action: search\nAction Input: blue pens."],
+    [
+        f"Action: {MULTIPLY}",
+        "Action: search[blue pens]",
+        "Action: search\nAction Input: blue pens.",
+    ],
 )
 def test_an_action_cut_off_anywhere_never_runs(reply):
     for end in range(len(reply)):

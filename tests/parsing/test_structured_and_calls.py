@@ -8,7 +8,7 @@ from agentkit.patterns.parts.critic import VERDICT
 from agentkit.patterns.plan_execute_replan.prompts import PLAN
 from agentkit.tools import calculator
 
-SUM = '{"name": "calculator", "arguments": {"expression": "6*7"}}'
+MULTIPLY = '{"name": "calculator", "arguments": {"expression": "6*7"}}'
 
 
 @pytest.mark.parametrize(
@@ -51,16 +51,16 @@ def test_the_word_false_is_false():
 @pytest.mark.parametrize(
     "text",
     [
-        SUM,
-        f"```json\n{SUM}\n```",
-        f"<tool_call>\n{SUM}\n</tool_call>",
-        f"[TOOL_CALLS][{SUM}]",
+        MULTIPLY,
+        f"```json\n{MULTIPLY}\n```",
+        f"<tool_call>\n{MULTIPLY}\n</tool_call>",
+        f"[TOOL_CALLS][{MULTIPLY}]",
         '[TOOL_CALLS]calculator[ARGS]{"expression": "6*7"}',
         '<function=calculator>{"expression": "6*7"}</function>',
         "<tool_call><function=calculator>\n<parameter=expression>\n6*7\n</parameter>\n</function></tool_call>",
         '<|python_tag|>{"name": "calculator", "parameters": {"expression": "6*7"}}',
-        f'{{"tool_calls": [{{"type": "function", "function": {SUM}}}]}}',
-        f"{SUM}\nObservation: 90\n{SUM}",
+        f'{{"tool_calls": [{{"type": "function", "function": {MULTIPLY}}}]}}',
+        f"{MULTIPLY}\nObservation: 90\n{MULTIPLY}",
         "calculator(expression='6*7')",
         '[calculator(expression="6*7")]',
     ],
@@ -73,14 +73,14 @@ def test_a_call_written_as_text_is_recovered(text):
 
 
 def test_several_calls_and_the_words_before_them():
-    calls, said = calls_in_text(
-        f"Two sums.\n<tool_call>{SUM}</tool_call><tool_call>{SUM}", [calculator.spec]
+    calls, preamble = calls_in_text(
+        f"Two sums.\n<tool_call>{MULTIPLY}</tool_call><tool_call>{MULTIPLY}", [calculator.spec]
     )
-    assert (len(calls), said) == (2, "Two sums.")
+    assert (len(calls), preamble) == (2, "Two sums.")
 
 
 def test_a_call_that_was_cut_off_keeps_its_arguments_as_text():
-    (call,), _ = calls_in_text(SUM[:-6], [calculator.spec])
+    (call,), _ = calls_in_text(MULTIPLY[:-6], [calculator.spec])
     assert isinstance(call.args, str)
 
 
@@ -91,7 +91,7 @@ def test_a_call_that_was_cut_off_keeps_its_arguments_as_text():
         "The set {1, 2} has two members.",
         "{",
         "calculator(6*7) gave 42.",
-        f"The call would be {SUM}, but I will not make it.",
+        f"The call would be {MULTIPLY}, but I will not make it.",
         'The record: {"type": "calculator", "expression": "1"}',
     ],
 )

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from agentkit.core.errors import ToolError
 from agentkit.tools.builtin import calculator
-from agentkit.tools.builtin.operations import FUNCTIONS
+from agentkit.tools.builtin.arithmetic.operations import FUNCTIONS
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)
 
@@ -86,7 +86,7 @@ def test_refusals_name_the_reason(reason: str) -> None:
             pytest.fail(f"{expression!r} gave {calculator(expression)}")
 
 
-def test_sums_at_the_limits_are_worked_out() -> None:
+def test_expressions_at_the_limits_are_evaluated() -> None:
     assert calculator("1+" * 149 + "1") == "150"
     assert calculator("-" * 299 + "1") == "-1"
     assert calculator("(" * 30 + "1" + ")" * 30) == "1"
@@ -101,7 +101,7 @@ def combined(parts: tuple[tuple[str, Fraction], str, tuple[str, Fraction]]) -> t
 amounts = st.decimals(0, 10**6, places=2).flatmap(
     lambda n: st.tuples(st.sampled_from([f"{n}", f"{n:,}", f"${n:,}"]), st.just(Fraction(n)))
 )
-sums = st.recursive(
+expressions = st.recursive(
     amounts,
     lambda inner: st.tuples(inner, st.sampled_from("+＋-−*×"), inner).map(combined),
     max_leaves=6,
@@ -109,8 +109,8 @@ sums = st.recursive(
 
 
 @seeded
-@given(sums)
-def test_any_sum_agrees_with_exact_arithmetic(case: tuple[str, Fraction]) -> None:
+@given(expressions)
+def test_any_expression_agrees_with_exact_arithmetic(case: tuple[str, Fraction]) -> None:
     expression, exact = case
     assert abs(Fraction(Decimal(calculator(expression))) - exact) <= abs(exact) / 10**11
 

@@ -15,7 +15,7 @@ MAX_PATH_CHARACTERS = 1000
 MAX_NAMES_LISTED = 20
 
 # Names that Windows reads as something else. They are refused everywhere, so all systems agree.
-WINDOWS_TRICK = re.compile(
+WINDOWS_SPECIAL_NAME = re.compile(
     r"""
       [\x00-\x1f<>:"|?*]                                        # notes.txt:stream, wildcards
     | [. ]$                                                     # dropped from a name's end
@@ -24,8 +24,10 @@ WINDOWS_TRICK = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-OUTSIDE = "Only files inside the working folder can be read. Send a relative path with no '..'."
-HIDDEN = "Files and folders whose names start with a dot are never read. Choose another file."
+OUTSIDE_FOLDER = (
+    "Only files inside the working folder can be read. Send a relative path with no '..'."
+)
+HIDDEN_PATH = "Files and folders whose names start with a dot are never read. Choose another file."
 
 
 def file_reader(folder: str | Path) -> Tool:
@@ -47,7 +49,7 @@ def _reader_tool(folder: Callable[[], Path]) -> Tool:
         relative = _plain_relative_path(str(path))
         file, name = _follow_links(folder().resolve(), relative), relative.as_posix()
         if file.is_dir():
-            raise ToolError(f"{name} is a folder. {_listing(file)}")
+            raise ToolError(f"{name} is a folder. {_describe_contents(file)}")
         try:
             return decode(read_bytes(file, MAX_FILE_BYTES, name), name) or "(The file is empty.)"
         except FileError as error:
@@ -62,10 +64,10 @@ def _plain_relative_path(path: str) -> Path:
         raise ToolError(f"The path is over {MAX_PATH_CHARACTERS} characters. Send a shorter one.")
     parsed = PureWindowsPath(path.strip())  # it takes both / and \ as separators
     if parsed.anchor or ".." in parsed.parts:
-        raise ToolError(OUTSIDE)
+        raise ToolError(OUTSIDE_FOLDER)
     if _is_hidden(parsed.parts):
-        raise ToolError(HIDDEN)
-    if any(WINDOWS_TRICK.search(part) for part in parsed.parts):
+        raise ToolError(HIDDEN_PATH)
+    if any(WINDOWS_SPECIAL_NAME.search(part) for part in parsed.parts):
         raise ToolError("That is not an ordinary file name. Send a path such as notes/plan.txt.")
     return Path(*parsed.parts)
 
@@ -77,11 +79,13 @@ def _follow_links(root: Path, relative: Path) -> Path:
     except PermissionError:
         raise ToolError("Permission was denied for that path. Choose another file.") from None
     except (OSError, RuntimeError, ValueError):  # RuntimeError: links that form a loop
-        raise ToolError(f"{relative.as_posix()} does not exist. {_listing(root)}") from None
+        raise ToolError(
+            f"{relative.as_posix()} does not exist. {_describe_contents(root)}"
+        ) from None
     if not target.is_relative_to(root):
-        raise ToolError(OUTSIDE)
+        raise ToolError(OUTSIDE_FOLDER)
     if _is_hidden(target.relative_to(root).parts):
-        raise ToolError(HIDDEN)
+        raise ToolError(HIDDEN_PATH)
     return target
 
 
@@ -89,7 +93,7 @@ def _is_hidden(parts: tuple[str, ...]) -> bool:
     return any(part.startswith(".") for part in parts)
 
 
-def _listing(folder: Path) -> str:
+def _describe_contents(folder: Path) -> str:
     """A model cannot look around by itself, so an error shows it what there is."""
     try:
         with os.scandir(folder) as entries:

@@ -11,7 +11,7 @@ from agentkit.tools.builtin.documents import Document, split_into_passages
 
 TITLE_WEIGHT = 5.0
 # A hit must score this share of the best one: a small model pays for every word it reads.
-WEAKEST_SHARE = 0.5
+MIN_RELATIVE_SCORE = 0.5
 
 # Chinese and Japanese are written without spaces, so FTS5 cannot find their words.
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\U00020000-\U000323af"
@@ -50,16 +50,18 @@ class Index:
 
     def find(self, query: str, count: int) -> list[Document]:
         """Return the passages that best match the query, best first."""
-        rows = self._ranked(_terms(query), count)
-        return [self.passages[row] for row, score in rows if score >= WEAKEST_SHARE * rows[0][1]]
+        rows = self._rank(_search_terms(query), count)
+        return [
+            self.passages[row] for row, score in rows if score >= MIN_RELATIVE_SCORE * rows[0][1]
+        ]
 
     def find_all(self, query: str) -> list[Document]:
         """Return every passage that has a word or a Chinese character of the query, best first."""
-        terms = _terms(query)
+        terms = _search_terms(query)
         terms += [character for term in terms if UNSPACED_RUN.match(term) for character in term]
-        return [self.passages[row] for row, _ in self._ranked(terms, len(self.passages))]
+        return [self.passages[row] for row, _ in self._rank(terms, len(self.passages))]
 
-    def _ranked(self, terms: list[str], count: int) -> list[tuple[int, float]]:
+    def _rank(self, terms: list[str], count: int) -> list[tuple[int, float]]:
         if not terms:
             return []
         # In quotes, a term is only text: never an operator such as NOT or NEAR.
@@ -77,7 +79,7 @@ def _searchable(text: str) -> str:
     return UNSPACED_RUN.sub(lambda run: " ".join(["", *run[0], *_pairs(run[0]), ""]), folded(text))
 
 
-def _terms(query: str) -> list[str]:
+def _search_terms(query: str) -> list[str]:
     # A query of stop words alone ("The Who") means those words.
     return _words_in(STOP_WORDS.sub(" ", folded(query))) or _words_in(folded(query))
 

@@ -16,12 +16,12 @@ def find_book(title: str) -> Result:
     from mcp.server import MCPServer
 
     server = MCPServer("library", log_level=None)
-    server.add_tool(_look_on_the_shelves, "find_book")
-    with mcp_tools(server) as (served,):
-        result: Result = served(title=title)
+    server.add_tool(_look_up_shelf, "find_book")
+    with mcp_tools(server) as (server_tool,):
+        result: Result = server_tool(title=title)
     return result
 
 
-def _look_on_the_shelves(title: str) -> str:
+def _look_up_shelf(title: str) -> str:
     shelf = SHELVES.get(title.lower().strip())
     return f"{title} is on shelf {shelf}." if shelf else f"The library has no book named {title}."

@@ -28,7 +28,7 @@ class MeaningIndex:
 
     def find(self, query: str, count: int) -> list[Document]:
         """Something is always closest, so it never comes back empty, as keywords may."""
-        closeness = self._vectors @ self._embed([query])[0]
-        rows = (-closeness).argsort(kind="stable")
+        similarities = self._vectors @ self._embed([query])[0]
+        rows = (-similarities).argsort(kind="stable")
         numbers = list(dict.fromkeys(self._passage_numbers[row] for row in rows))
         return [self.passages[number] for number in numbers[:count]]

@@ -9,7 +9,7 @@ from agentkit.tools.builtin.index import Index
 from agentkit.tools.define import tool
 
 NAMES = ("remember", "recall")
-MOST_RECALLED = 10
+MAX_RECALLED = 10
 ALWAYS_RECALLED = 3  # the newest facts, which may correct an older one in other words
 
 
@@ -57,11 +57,11 @@ def memory_tools(facts: Facts) -> list[Tool]:
 
 def _facts_to_recall(known: list[str], query: str) -> list[str]:
     """Choose the newest facts, the best matches and the newest matches, in their old order."""
-    if len(known) <= MOST_RECALLED:  # while they are few, all fit, and none can be missed
+    if len(known) <= MAX_RECALLED:  # while they are few, all fit, and none can be missed
         return known
     newest = list(reversed(range(len(known))))
     index = Index(Document("", known[number], part=str(number)) for number in newest)
     best = [int(hit.part) for hit in index.find_all(query)]
     by_priority = [*newest[:ALWAYS_RECALLED], *best[:4], *sorted(best, reverse=True), *newest]
-    chosen = list(dict.fromkeys(by_priority))[:MOST_RECALLED]
+    chosen = list(dict.fromkeys(by_priority))[:MAX_RECALLED]
     return [known[number] for number in sorted(chosen)]

@@ -11,20 +11,20 @@ SENTENCE_END = re.compile(r"(?<=[.!?] )|(?<=[。！？])")
 RULE_UNDER_A_HEADER = re.compile(r"[|: ]*-{2,}[|: -]*")
 
 
-def passages_of(section: str) -> Iterator[str]:
+def split_section(section: str) -> Iterator[str]:
     """Split at tables, and then between sentences or between rows."""
     lines = [line.strip() for line in section.split("\n")]
-    lead = ""  # the line before a table usually says what the table is about
+    caption = ""  # the line before a table usually says what the table is about
     for is_a_table, group in groupby(lines, lambda line: line.startswith("|")):
         block = [" ".join(line.split()) for line in group if line]
         if is_a_table:
-            yield from _table_passages(block, lead)
+            yield from _table_passages(block, caption)
         else:
-            yield from _packed(_sentences(" ".join(block)))
-            lead = shortened(block[-1]) if block else ""
+            yield from _pack(_sentences(" ".join(block)))
+            caption = shorten_title(block[-1]) if block else ""
 
 
-def _table_passages(rows: list[str], lead: str) -> Iterator[str]:
+def _table_passages(rows: list[str], caption: str) -> Iterator[str]:
     """Begin each passage with the table's header, without which a row means little."""
     header, *body = [row for row in rows if not RULE_UNDER_A_HEADER.fullmatch(row)] or rows
     if len(header) > MAX_PASSAGE_CHARACTERS:  # it is no header, but a box around some text
@@ -32,12 +32,12 @@ def _table_passages(rows: list[str], lead: str) -> Iterator[str]:
     pieces = []
     for row in body:
         is_too_long = len(row) > 3 * MAX_PASSAGE_CHARACTERS
-        pieces += [f"\n{piece}" for piece in (_packed(_sentences(row)) if is_too_long else [row])]
-    for some_rows in list(_packed(pieces)) or [""]:
-        yield "\n".join([lead, *filter(None, [header, some_rows])])
+        pieces += [f"\n{piece}" for piece in (_pack(_sentences(row)) if is_too_long else [row])]
+    for some_rows in list(_pack(pieces)) or [""]:
+        yield "\n".join([caption, *filter(None, [header, some_rows])])
 
 
-def _packed(pieces: Iterable[str]) -> Iterator[str]:
+def _pack(pieces: Iterable[str]) -> Iterator[str]:
     passage = ""
     for piece in pieces:
         if passage and len(passage + piece) > MAX_PASSAGE_CHARACTERS:
@@ -56,7 +56,7 @@ def _sentences(text: str) -> Iterator[str]:
             yield from textwrap.wrap(sentence, MAX_PASSAGE_CHARACTERS, drop_whitespace=False)
 
 
-def shortened(text: str) -> str:
+def shorten_title(text: str) -> str:
     """Shorten a title, which is repeated with each passage."""
     text = " ".join(text.split())
     return text if len(text) <= MAX_TITLE_CHARACTERS else f"{text[: MAX_TITLE_CHARACTERS - 1]}…"

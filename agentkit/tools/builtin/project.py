@@ -44,7 +44,7 @@ def list_files(state: Json) -> str:
 @tool(repeatable=True, uses_state=True)
 def view_file(path: str, state: Json) -> str:
     """Show the text of a file."""
-    return _text(path, state) or "The file is empty."
+    return _file_text(path, state) or "The file is empty."
 
 
 @tool(repeatable=True, uses_state=True)
@@ -54,11 +54,11 @@ def edit_file(path: str, old: str, new: str, state: Json) -> str:
     Args:
         old: Text that stands exactly once in the file; empty to make a new file
     """
-    files = _files_as_saved(state)
+    files = _raw_files(state)
     if _is_a_test(path):
         raise ToolError("Tests say what is wanted, and cannot be edited. Mend the code.")
     if old or files.get(path):
-        after = _edited(path, old, new, state)
+        after = _replace_once(path, old, new, state)
     elif not re.fullmatch(r"\w+(/\w+)*\.\w+", path) or len(files) >= MAX_FILES:
         raise ToolError(f"A project has {MAX_FILES} files at most, with names such as shop.py.")
     else:
@@ -68,7 +68,7 @@ def edit_file(path: str, old: str, new: str, state: Json) -> str:
     if len(after) > max(MAX_FILE_CHARS, len(before)):
         raise ToolError(f"A file has {MAX_FILE_CHARS:,} characters at most.")
     state["files"] = files | {path: after}
-    return _diff(_as_shown(before), _as_shown(after), path)
+    return _diff(_normalise_text(before), _normalise_text(after), path)
 
 
 @tool(repeatable=True, uses_state=True, timeout=60)
@@ -79,7 +79,9 @@ def run_tests(state: Json) -> str:
     if not 0 < len(tests) <= MAX_TESTS:
         raise ToolError(f"There must be 1 to {MAX_TESTS} functions test_...() in files test_*.py.")
     report = []
-    if failures := _failures([(path, test) for path, test in tests if not test.obstacle], files):
+    if failures := _run_in_sandbox(
+        [(path, test) for path, test in tests if not test.obstacle], files
+    ):
         report += [f"{len(failures)} of {len(tests)} tests failed.", *failures]
     report += [test.why_not_run for _, test in tests if test.obstacle]
     if report:
@@ -87,10 +89,10 @@ def run_tests(state: Json) -> str:
     return f"All {len(tests)} tests passed."
 
 
-def _edited(path: str, old: str, new: str, state: Json) -> str:
+def _replace_once(path: str, old: str, new: str, state: Json) -> str:
     """Replace `old`, and leave every other character alone, even the kind of line end."""
-    shown, saved = _text(path, state), _files_as_saved(state)[path]
-    pattern = r"(?:\r\n|(?<!\r)\n)".join(map(re.escape, _as_shown(old).split("\n")))
+    shown, saved = _file_text(path, state), _raw_files(state)[path]
+    pattern = r"(?:\r\n|(?<!\r)\n)".join(map(re.escape, _normalise_text(old).split("\n")))
     places = list(re.finditer(f"(?=({pattern}))", saved)) if old else []
     if len(places) != 1:
         problem = "is not in" if old and not places else "does not name one place in"
@@ -109,19 +111,21 @@ def _diff(before: str, after: str, path: str) -> str:
 
 def _tests_in(path: str, files: dict[str, str]) -> list[Test]:
     try:
-        return collect_tests(files[path], {_module(name): text for name, text in files.items()})
+        return collect_tests(
+            files[path], {_module_name(name): text for name, text in files.items()}
+        )
     except (SyntaxError, ValueError) as error:
         return [Test(path, obstacle=f"it is not valid Python ({error})")]
 
 
-def _failures(tests: list[tuple[str, Test]], files: dict[str, str]) -> list[str]:
+def _run_in_sandbox(tests: list[tuple[str, Test]], files: dict[str, str]) -> list[str]:
     import pydantic_monty as monty
 
     disk = monty.OSAccess([monty.MemoryFile(f"/{path}", text) for path, text in files.items()])
     output, failures = monty.CollectString(sandbox.MAX_OUTPUT_BYTES), []
     with sandbox.session("") as python:
         for path, test in tests:
-            code = f"from {_module(path)} import {', '.join(test.needs)}\n{test.code}"
+            code = f"from {_module_name(path)} import {', '.join(test.needs)}\n{test.code}"
             try:
                 python.feed_run(code, os=disk, print_callback=output)
             except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
@@ -136,11 +140,11 @@ def _failures(tests: list[tuple[str, Test]], files: dict[str, str]) -> list[str]
     return failures
 
 
-def _module(path: str) -> str:
+def _module_name(path: str) -> str:
     return path.removesuffix(".py").replace("/", ".")
 
 
-def _files_as_saved(state: Json) -> dict[str, str]:
+def _raw_files(state: Json) -> dict[str, str]:
     files = state.get("files", SAMPLE)
     if not (isinstance(files, dict) and all(isinstance(text, str) for text in files.values())):
         raise ToolError('state["files"] must map the name of each file to its text.')
@@ -148,14 +152,14 @@ def _files_as_saved(state: Json) -> dict[str, str]:
 
 
 def _files(state: Json) -> dict[str, str]:
-    return {path: _as_shown(text) for path, text in _files_as_saved(state).items()}
+    return {path: _normalise_text(text) for path, text in _raw_files(state).items()}
 
 
-def _as_shown(text: str) -> str:
+def _normalise_text(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n")
 
 
-def _text(path: str, state: Json) -> str:
+def _file_text(path: str, state: Json) -> str:
     if path not in (files := _files(state)):
         raise ToolError(f"There is no file {path}. The files are: {', '.join(files)}.")
     return files[path]

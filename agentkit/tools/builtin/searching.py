@@ -37,7 +37,7 @@ def local_search(docs: str | Path | None = None, embed: Embed | None = None) -> 
     if embed:
         index = MeaningIndex(load_documents(docs) if docs else _world_documents(), embed)
     else:
-        index = _world() if docs is None else Index(load_documents(docs))
+        index = _world_index() if docs is None else Index(load_documents(docs))
     return _search_tool(partial(_search_locally, index))
 
 
@@ -76,11 +76,11 @@ def _search_locally(index: Index | MeaningIndex, query: str, count: int, locatio
 def _search_as_configured(query: str, count: int, location: str) -> str:
     if api_key := Settings().get("SERPAPI_API_KEY"):
         return search_the_web(api_key, query, count, location)
-    return _search_locally(_world(), query, count, location)
+    return _search_locally(_world_index(), query, count, location)
 
 
 @cache
-def _world() -> Index:
+def _world_index() -> Index:
     return Index(_world_documents())
 
 

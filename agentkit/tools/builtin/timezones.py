@@ -38,7 +38,7 @@ OTHER_NAMES = {
 
 def find_zone(name: str) -> tzinfo:
     """Take an IANA name, a city or an offset, however it is capitalized."""
-    wanted = _simplified(name[:100])
+    wanted = _simplify_name(name[:100])
     if wanted in ("", "utc", "z"):
         return UTC
     if match := OFFSET.fullmatch(wanted):
@@ -54,8 +54,10 @@ def find_zone(name: str) -> tzinfo:
         # From the tzdata package, and not the system's copy, so that all computers agree.
         with files("tzdata.zoneinfo").joinpath(key).open("rb") as file:
             return ZoneInfo.from_file(file, key)
-    near = dict.fromkeys(zones[match] for match in difflib.get_close_matches(city, zones, 3, 0.7))
-    hint = f" Did you mean {' or '.join(near)}?" if near else ""
+    similar = dict.fromkeys(
+        zones[match] for match in difflib.get_close_matches(city, zones, 3, 0.7)
+    )
+    hint = f" Did you mean {' or '.join(similar)}?" if similar else ""
     raise ToolError(
         f"Unknown time zone {name[:100]!r}.{hint} Send a name such as Asia/Tokyo, or UTC+8."
     )
@@ -68,10 +70,10 @@ def _zones_by_name() -> dict[str, str]:
     cities = {key.rpartition("/")[2]: key for key in reversed(keys) if not key.startswith("Etc/")}
     others = {name: key for key, names in OTHER_NAMES.items() for name in names.split(", ")}
     names = cities | {key: key for key in keys} | others
-    return {_simplified(name): key for name, key in names.items()}
+    return {_simplify_name(name): key for name, key in names.items()}
 
 
-def _simplified(name: str) -> str:
+def _simplify_name(name: str) -> str:
     """Drop what does not matter: case, accents, underscores and "time" at the end."""
     letters = unicodedata.normalize("NFKD", name.casefold().replace("−", "-").replace("_", " "))
     plain = "".join(letter for letter in letters if not unicodedata.combining(letter))

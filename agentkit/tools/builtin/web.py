@@ -11,15 +11,17 @@ from agentkit.host.keys import hide_keys
 from agentkit.host.network import advised_wait
 
 TIMEOUT_SECONDS = 20.0  # the library's default is 60,000 seconds
-MAX_LINE_CHARACTERS, MAX_LINES_A_BOX, MAX_DEPTH = 600, 6, 5
-LONGEST_WAIT_SECONDS = 8.0  # for a limit to pass, within the time that a tool is given
+MAX_LINE_CHARACTERS, MAX_BOX_LINES, MAX_DEPTH = 600, 6, 5
+MAX_WAIT_SECONDS = 8.0  # for a limit to pass, within the time that a tool is given
 
 # An answer box has a different shape for weather, shares, sums, definitions and so on.
 # So its fields are all shown, except those that only help to draw a web page.
-DECORATION = re.compile(r"link|url|image|thumbnail|icon|token|highlighted|^(type|kgmid|\w+_type)$")
-ASIDES = ("people_also_search_for", "related_searches", "profiles", "source")
-USED_UP = r"^(?!.*hour).*(run out|searches left|exhausted|used up)"  # both limits give a 429
-FIRST = ("answer", "result")
+DISPLAY_FIELD = re.compile(
+    r"link|url|image|thumbnail|icon|token|highlighted|^(type|kgmid|\w+_type)$"
+)
+UNRELATED_FIELDS = ("people_also_search_for", "related_searches", "profiles", "source")
+QUOTA_USED_UP = r"^(?!.*hour).*(run out|searches left|exhausted|used up)"  # both limits give a 429
+ANSWER_FIELDS = ("answer", "result")
 
 
 def search_the_web(api_key: str, query: str, count: int, location: str) -> str:
@@ -28,12 +30,14 @@ def search_the_web(api_key: str, query: str, count: int, location: str) -> str:
         f"{label}: {facts}"
         for label, field in [("Answer", "answer_box"), ("About", "knowledge_graph")]
         for box in _objects(reply.get(field))[:1]
-        if (facts := _facts(box))
+        if (facts := _describe_box(box))
     ]
     # Google no longer takes a number of results, so the list is cut here.
     for number, page in enumerate(_objects(reply.get("organic_results"))[:count], 1):
-        text = ": ".join(filter(None, [_text(page.get("title")), _text(page.get("snippet"))]))
-        link = _text(page.get("link"))
+        text = ": ".join(
+            filter(None, [_one_line(page.get("title")), _one_line(page.get("snippet"))])
+        )
+        link = _one_line(page.get("link"))
         lines.append(f"[{number}] {text} ({link})" if link else f"[{number}] {text}")
     found = "\n".join(lines) or "No results. Try other keywords."
     return hide_keys(f"From the web:\n{found}")
@@ -56,23 +60,23 @@ def _ask_serpapi(api_key: str, query: str, location: str, may_wait: bool = True)
             f"SerpApi gave no answer ({type(error).__name__}). Try again, or check the network."
         ) from None
     wait = advised_wait(response.headers, response.text) if response.status_code == 429 else 0
-    if may_wait and 0 < wait <= LONGEST_WAIT_SECONDS:
+    if may_wait and 0 < wait <= MAX_WAIT_SECONDS:
         time.sleep(wait)
         return _ask_serpapi(api_key, query, location, may_wait=False)
     try:
         reply = response.json()
     except ValueError:
         reply = None
-    if problem := _problem(response.status_code, reply):
+    if problem := _error_message(response.status_code, reply):
         raise ToolError(hide_keys(problem))
     return dict(reply)
 
 
-def _problem(status: int, reply: Any) -> str:
+def _error_message(status: int, reply: Any) -> str:
     """Say what went wrong, if anything did. The library raises nothing for a refusal."""
     if status == 401:
         return "SerpApi refused the key, so search cannot work. Check SERPAPI_API_KEY."
-    if status == 429 and re.search(USED_UP, str(reply), re.IGNORECASE):
+    if status == 429 and re.search(QUOTA_USED_UP, str(reply), re.IGNORECASE):
         return "The account of SERPAPI_API_KEY has used up its searches. Do without search."
     if status == 429:
         return (
@@ -81,7 +85,7 @@ def _problem(status: int, reply: Any) -> str:
         )
     if not isinstance(reply, dict):
         return f"SerpApi's reply could not be read (HTTP {status}). Try again."
-    error = _text(reply.get("error"))
+    error = _one_line(reply.get("error"))
     # Finding nothing also sets `error`, though the search succeeded.
     succeeded = any(m.get("status") == "Success" for m in _objects(reply.get("search_metadata")))
     if status == 200 and (succeeded or not error):
@@ -103,28 +107,32 @@ def _objects(value: Any) -> list[Json]:
     return [item for item in items if isinstance(item, dict)]
 
 
-def _facts(box: Json) -> str:
+def _describe_box(box: Json) -> str:
     """One line for the plain fields, and one for each that holds more, such as a forecast."""
-    fields = {name: value for name, value in box.items() if not DECORATION.search(name)}
-    nested = [name for name in fields if _objects(fields[name]) and name not in ASIDES]
+    fields = {name: value for name, value in box.items() if not DISPLAY_FIELD.search(name)}
+    nested = [name for name in fields if _objects(fields[name]) and name not in UNRELATED_FIELDS]
     # The answer goes first, where the limit on a line's length cannot cut it off.
-    plain = sorted((n for n in fields if not _objects(fields[n])), key=lambda n: n not in FIRST)
+    plain = sorted(
+        (n for n in fields if not _objects(fields[n])), key=lambda n: n not in ANSWER_FIELDS
+    )
     lines = [{name: fields[name] for name in plain}, *({name: fields[name]} for name in nested)]
-    return "\n".join(filter(None, map(_text, lines[:MAX_LINES_A_BOX])))
+    return "\n".join(filter(None, map(_one_line, lines[:MAX_BOX_LINES])))
 
 
-def _text(value: Any) -> str:
-    line = " ".join(_flat(value).split())
+def _one_line(value: Any) -> str:
+    line = " ".join(_flatten(value).split())
     return line if len(line) <= MAX_LINE_CHARACTERS else line[:MAX_LINE_CHARACTERS] + "..."
 
 
-def _flat(value: Any, depth: int = 0) -> str:
+def _flatten(value: Any, depth: int = 0) -> str:
     if not isinstance(value, dict | list):
         return "" if value is None else str(value)
     if depth > MAX_DEPTH:
         return ""
     if isinstance(value, list):
-        return "; ".join(filter(None, (_flat(item, depth + 1) for item in value)))
-    texts = {name: _flat(v, depth + 1) for name, v in value.items() if not DECORATION.search(name)}
+        return "; ".join(filter(None, (_flatten(item, depth + 1) for item in value)))
+    texts = {
+        name: _flatten(v, depth + 1) for name, v in value.items() if not DISPLAY_FIELD.search(name)
+    }
     facts = (f"{name.replace('_', ' ')}: {text}" for name, text in texts.items() if text)
     return (", " if depth else "; ").join(facts)

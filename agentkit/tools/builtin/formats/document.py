@@ -37,7 +37,7 @@ Reader = Callable[[Path], Reading]
 
 
 @contextmanager
-def naming_damage(path: Path) -> Iterator[None]:
+def reporting_damage(path: Path) -> Iterator[None]:
     """Turn a library's failure into a FileError. A damaged file can make it raise anything."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -48,7 +48,7 @@ def naming_damage(path: Path) -> Iterator[None]:
         raise officefiles.damaged(path) from None
 
 
-def picture(description: str | None) -> str:
+def picture_marker(description: str | None) -> str:
     """Mark the place of a picture, so that a model can tell that something is missing."""
     words = " ".join((description or "").split())
     return f"[picture: {words}]" if words else "[picture]"
@@ -58,7 +58,7 @@ def struck_out(text: str) -> str:
     return text.replace(text.strip(), f"~~{text.strip()}~~") if text.strip() else text
 
 
-def symbol(font: str, code: int) -> str:
+def symbol_character(font: str, code: int) -> str:
     """Return the character that a font such as Symbol or Wingdings draws for this code."""
     from mammoth.docx.dingbats import dingbats
 

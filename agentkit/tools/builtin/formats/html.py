@@ -7,19 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from agentkit.host.textfiles import read_text
-from agentkit.parsing.characters import lowered, raised
+from agentkit.parsing.characters import as_subscript, as_superscript
 from agentkit.tools.builtin.formats.document import (
     MAX_TEXT_BYTES,
     Document,
     Reading,
-    naming_damage,
-    picture,
+    picture_marker,
+    reporting_damage,
 )
 from agentkit.tools.builtin.formats.tables import table_text
 
 NEVER_SHOWN = "script, style, template, noscript, dialog:not([open]), .katex-html"
 NOT_TEXT = "img, svg, canvas, video, audio, iframe, object, embed"
-MOST_SPANNED = 1000  # as in browsers
+MAX_SPAN = 1000  # as in browsers
 _HIDING = {("visibility", "hidden"), ("opacity", "0"), ("font-size", "0"), ("font-size", "0px")}
 _TAG_FOR_STYLE = {
     ("vertical-align", "super"): "sup",
@@ -43,7 +43,7 @@ _MATHML = {
 def read_html(path: Path) -> Reading:
     from bs4 import BeautifulSoup
 
-    with naming_damage(path):
+    with reporting_damage(path):
         page = BeautifulSoup(read_text(path, MAX_TEXT_BYTES), "lxml")
         left_out = ["hidden text"] if _apply_styles(page) else []
         for element in page.select(NEVER_SHOWN):
@@ -51,7 +51,7 @@ def read_html(path: Path) -> Reading:
         for element in page.select(NOT_TEXT):
             if element.get("alt") != "":  # an empty description marks a decoration
                 left_out.append("pictures or embedded objects")
-                element.replace_with(picture(str(element.get("alt", ""))))
+                element.replace_with(picture_marker(str(element.get("alt", ""))))
         for element in page.select("rt, rp"):  # such as pinyin, which would split its word
             left_out.append("pronunciation guides")
             element.extract()
@@ -60,7 +60,9 @@ def read_html(path: Path) -> Reading:
         for element in page.select("math"):
             element.replace_with(f"${element.get('alttext') or _latex(element)}$")
         for element in reversed(page.select("sup, sub")):
-            element.replace_with((raised if element.name == "sup" else lowered)(element.text))
+            element.replace_with(
+                (as_superscript if element.name == "sup" else as_subscript)(element.text)
+            )
         for element in page.select("input[type=checkbox], input[type=radio]"):
             element.replace_with("☑" if element.has_attr("checked") else "☐")
         text = _converter().convert_soup(page)
@@ -189,5 +191,5 @@ def _grid(table: Any, text_of: Any) -> list[list[str]]:
 
 
 def _span(cell: Any, name: str) -> int:
-    given = cell.get(name, "").strip()
-    return min(int(given) or 1, MOST_SPANNED) if given.isdecimal() else 1
+    span = cell.get(name, "").strip()
+    return min(int(span) or 1, MAX_SPAN) if span.isdecimal() else 1

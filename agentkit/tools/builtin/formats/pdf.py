@@ -11,18 +11,18 @@ from typing import Any
 
 from agentkit.host import officefiles
 from agentkit.host.textfiles import FileError, read_bytes
-from agentkit.parsing.characters import as_typed
+from agentkit.parsing.characters import normalise_characters
 from agentkit.tools.builtin.formats.document import (
     UNKNOWN_CHARACTER,
     Document,
     Reading,
-    naming_damage,
+    reporting_damage,
 )
 from agentkit.tools.builtin.formats.pdf_lines import Character, text_of
 from agentkit.tools.builtin.formats.tables import table_text
 
 _MATH_FONT = re.compile(r"(?i)math|CMMI|CMEX|MT-?Extra")
-_LEAST_CONTRAST = 12  # of 255
+_MIN_CONTRAST = 12  # of 255
 
 
 def read_pdf(path: Path) -> Reading:
@@ -32,19 +32,19 @@ def read_pdf(path: Path) -> Reading:
         logging.getLogger(library).setLevel(logging.CRITICAL)  # they report each flaw they repair
     content = read_bytes(path, officefiles.MAX_FILE_BYTES, str(path))
     documents, pages_with = [], defaultdict(list)
-    with naming_damage(path):
+    with reporting_damage(path):
         _check_that_it_can_be_opened(content, path)
         with pdfplumber.open(io.BytesIO(content)) as pdf:
             for number, page in enumerate(pdf.pages, 1):
                 visible = _visible_characters(page)
-                text = _without_typesetting(_page_text(page, visible))
+                text = _join_split_words(_page_text(page, visible))
                 documents.append(Document(path.stem, text, part=f"page {number}"))
-                for what in _left_out(page, visible, text):
-                    pages_with[what].append(str(number))
+                for omission in _left_out(page, visible, text):
+                    pages_with[omission].append(str(number))
                 page.close()  # which frees its memory
     if not any(document.text.strip() for document in documents):
         raise FileError(f"{path} has no text, so it may be a scan. Put it through OCR first.")
-    left_out = [f"{what} on page {', '.join(pages)}" for what, pages in pages_with.items()]
+    left_out = [f"{omission} on page {', '.join(pages)}" for omission, pages in pages_with.items()]
     return Reading(documents, left_out)
 
 
@@ -81,7 +81,7 @@ def _visible_characters(page: Any) -> list[Character]:
         columns = [max(0, round((character[x] - left) * image.scale)) for x in ("x0", "x1")]
         box = pixels[rows[0] : rows[1] + 1, columns[0] : max(columns[1], columns[0] + 1)]
         # Without its font, this computer may draw nothing where the reader's would.
-        return has_its_font and (box.size == 0 or int(np.ptp(box)) < _LEAST_CONTRAST)
+        return has_its_font and (box.size == 0 or int(np.ptp(box)) < _MIN_CONTRAST)
 
     visible = []
     for is_blank, group in groupby(page.chars, leaves_no_mark):
@@ -150,7 +150,7 @@ def _left_out(page: Any, visible: list[Character], text: str) -> Iterator[str]:
         yield "comments or form fields"
 
 
-def _without_typesetting(text: str) -> str:
+def _join_split_words(text: str) -> str:
     """Join the words that a line end has split."""
     text = re.sub(r"(?<=[a-z])[-\xad]\n(?=[a-z])", "", text)
-    return re.sub(r"(?<=[\u4e00-\u9fff])\s(?=[\u4e00-\u9fff])", "", as_typed(text))
+    return re.sub(r"(?<=[\u4e00-\u9fff])\s(?=[\u4e00-\u9fff])", "", normalise_characters(text))

@@ -5,19 +5,19 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any
 
-from agentkit.parsing.characters import lowered, raised
-from agentkit.tools.builtin.formats.document import UNKNOWN_CHARACTER, struck_out, symbol
+from agentkit.parsing.characters import as_subscript, as_superscript
+from agentkit.tools.builtin.formats.document import UNKNOWN_CHARACTER, struck_out, symbol_character
 from agentkit.tools.builtin.formats.tables import Piece, with_aligned_tables
 
 Character = dict[str, Any]  # as pdfplumber gives it
 
 # Each of these is a share of the font's size.
 WORD_GAP, COLUMN_GAP, LINE_GAP = 0.15, 1.0, 0.7
-LARGEST_SCRIPT = 0.9
-MOST_LINES_IN_A_CELL = 10  # more than this is a column of the page
+MAX_SCRIPT_SIZE = 0.9
+MAX_CELL_LINES = 10  # more than this is a column of the page
 _STYLES: dict[str, Callable[[str], str]] = {
-    "raised": raised,
-    "lowered": lowered,
+    "raised": as_superscript,
+    "lowered": as_subscript,
     "struck out": struck_out,
     "": str,
 }
@@ -45,17 +45,17 @@ def _rows(pieces: list[Piece]) -> list[list[Piece]]:
             while len(rows) > 1 and len(rows[-2]) == len(rows[-1]) == 1:
                 if not _is_beside(piece, rows[-2][0]):
                     break
-                rows[-2:] = [[_joined(rows[-2][0], rows[-1][0])]]
+                rows[-2:] = [[_join_pieces(rows[-2][0], rows[-1][0])]]
             rows[-1].append(piece)
         elif rows and _continues_the_last_cell(piece, following, rows[-1]):
-            rows[-1][-1] = _joined(rows[-1][-1], piece)
+            rows[-1][-1] = _join_pieces(rows[-1][-1], piece)
         else:
             rows.append([piece])
     return rows
 
 
 def _is_beside(piece: Piece, earlier: Piece) -> bool:
-    is_near = earlier.top - piece.top < MOST_LINES_IN_A_CELL * (piece.bottom - piece.top)
+    is_near = earlier.top - piece.top < MAX_CELL_LINES * (piece.bottom - piece.top)
     return piece.left > earlier.right and piece.top < earlier.bottom - 1 and is_near
 
 
@@ -67,7 +67,7 @@ def _continues_the_last_cell(piece: Piece, following: Piece | None, row: list[Pi
     return -2 < piece.top - row[-1].bottom < 0.5 * (piece.bottom - piece.top)
 
 
-def _joined(upper: Piece, lower: Piece) -> Piece:
+def _join_pieces(upper: Piece, lower: Piece) -> Piece:
     left, right = min(upper.left, lower.left), max(upper.right, lower.right)
     return Piece(f"{upper.text}\n{lower.text}", left, right, upper.top, lower.bottom)
 
@@ -118,26 +118,30 @@ def _pieces(line: list[Character], strokes: list[Any]) -> Iterator[Piece]:
 
 def _piece(characters: list[Character], strokes: list[Any]) -> Piece:
     spans: list[list[str]] = []  # each a style and its text
-    usual = characters[0]  # the latest character that stood on the line itself
-    strokes = [each for each in strokes if usual["top"] < each["top"] < usual["bottom"]]
+    reference = characters[0]  # the latest character that stood on the line itself
+    strokes = [each for each in strokes if reference["top"] < each["top"] < reference["bottom"]]
     for each in characters:
-        if not (style := _height(each, usual)):
-            usual = each
+        if not (style := _script_style(each, reference)):
+            reference = each
             style = "struck out" if _is_struck_out(each, strokes) else ""
         if not spans or spans[-1][0] != style:
             spans.append([style, ""])
-        spans[-1][1] += f" {_spelling(each)}" if each["begins_a_word"] else _spelling(each)
+        spans[-1][1] += (
+            f" {_character_text(each)}" if each["begins_a_word"] else _character_text(each)
+        )
     text = "".join(_STYLES[style](words) for style, words in spans)
-    return Piece(text, characters[0]["x0"], characters[-1]["x1"], usual["top"], usual["bottom"])
+    return Piece(
+        text, characters[0]["x0"], characters[-1]["x1"], reference["top"], reference["bottom"]
+    )
 
 
-def _height(character: Character, usual: Character) -> str:
+def _script_style(character: Character, reference: Character) -> str:
     """Say whether a character is a superscript or a subscript of the text before it."""
-    size = usual["size"]
-    baseline_rise = character["matrix"][5] - usual["matrix"][5]
+    size = reference["size"]
+    baseline_rise = character["matrix"][5] - reference["matrix"][5]
     # A PDF may also shift a character and leave its baseline, which only moves its box.
-    box_rise = usual["bottom"] - character["bottom"] - 0.2 * (size - character["size"])
-    if character["size"] > LARGEST_SCRIPT * size:
+    box_rise = reference["bottom"] - character["bottom"] - 0.2 * (size - character["size"])
+    if character["size"] > MAX_SCRIPT_SIZE * size:
         return ""
     rise = baseline_rise or (box_rise if abs(box_rise) > 0.1 * size else 0)
     if rise > 0.15 * size:
@@ -151,9 +155,9 @@ def _is_struck_out(character: Character, strokes: list[Any]) -> bool:
     return any(each["x0"] < x < each["x1"] and low < each["y0"] < high for each in strokes)
 
 
-def _spelling(character: Character) -> str:
+def _character_text(character: Character) -> str:
     text = str(character["text"])
     if len(text) == 1 and "\ue000" <= text <= "\uf8ff":  # a code that only its font knows
         font = re.search("Symbol|Wingdings|Webdings", character["fontname"])
-        return symbol(font[0] if font else "", ord(text))
+        return symbol_character(font[0] if font else "", ord(text))
     return UNKNOWN_CHARACTER if text.startswith("(cid:") else text

@@ -13,12 +13,12 @@ from agentkit.tools.builtin.formats.document import (
     MAX_TEXT_BYTES,
     Document,
     Reading,
-    naming_damage,
+    reporting_damage,
 )
 from agentkit.tools.builtin.formats.pdf import read_pdf
 from agentkit.tools.builtin.formats.tables import Piece, table_text, with_aligned_tables
 
-_RECORD = 'Each must be like {"title": "...", "text": "..."}.'
+_RECORD_ADVICE = 'Each must be like {"title": "...", "text": "..."}.'
 _TABBED_ROWS = re.compile(r"^(?:\t*[^\t\n]+\t.*(?:\n|\Z)){2,}", re.MULTILINE)
 _PIPED_ROWS = re.compile(r"^[^|\n]+\|.*\n[ :]*-+[ :]*\|[ :|-]*(?:\n.*\|.*)*", re.MULTILINE)
 
@@ -41,7 +41,7 @@ def read_csv(path: Path) -> Reading:
     text = re.sub(r"\Asep=.\n", "", read_text(path, MAX_TEXT_BYTES))  # a hint for Excel
     lines = text.split("\n", 100)[:100]
     separator = max("\t;,", key=lambda sign: sum(sign in line for line in lines))
-    with naming_damage(path):
+    with reporting_damage(path):
         rows = list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
     return Reading([Document(path.stem, table_text(rows))])
 
@@ -51,11 +51,11 @@ def read_notebook(path: Path) -> Reading:
     import nbformat
 
     reading = Reading([])
-    with naming_damage(path):
+    with reporting_damage(path):
         notebook = nbformat.reader.reads(read_text(path, MAX_TEXT_BYTES))  # type: ignore[no-untyped-call]
         for number, cell in enumerate(nbformat.convert(notebook, 4).cells, 1):  # type: ignore[no-untyped-call]
             outputs = [each.get("data", each) for each in cell.get("outputs", [])]
-            text = "\n".join([cell.source, *(_with_tables(_printed(each)) for each in outputs)])
+            text = "\n".join([cell.source, *(_with_tables(_output_text(each)) for each in outputs)])
             reading.documents.append(Document(path.stem, text, part=f"cell {number}"))
             if any(kind.startswith("image/") for each in outputs for kind in each):
                 reading.left_out = ["pictures"]
@@ -66,14 +66,14 @@ def read_records(path: Path) -> Reading:
     """Read JSON Lines, or a JSON array."""
     text = read_text(path, MAX_TEXT_BYTES)
     if re.match(r"\s*\{ *\n", text):  # one object, laid out on several lines
-        return Reading([_record(_parsed(text, str(path)), str(path))])
+        return Reading([_record(_parse_json(text, str(path)), str(path))])
     if re.match(r"\s*\[", text):
-        records = enumerate(_parsed(text, str(path)), 1)
+        records = enumerate(_parse_json(text, str(path)), 1)
         return Reading([_record(record, f"{path}, item {number}") for number, record in records])
     # Not splitlines(): it also splits at characters that may stand inside a JSON string.
     lines = (line.lstrip("\ufeff") for line in text.split("\n"))
     places = ((f"{path}, line {number}", line) for number, line in enumerate(lines, 1))
-    return Reading([_record(_parsed(line, at), at) for at, line in places if line.strip()])
+    return Reading([_record(_parse_json(line, at), at) for at, line in places if line.strip()])
 
 
 def _with_tables(text: str) -> str:
@@ -93,28 +93,28 @@ def _pieces_of(line: str) -> list[Piece]:
     return [Piece(found[0], *found.span()) for found in pieces]
 
 
-def _printed(output: Any) -> str:
+def _output_text(output: Any) -> str:
     if "ename" in output:
         return f"{output['ename']}: {output['evalue']}"
     kinds = ("text", "text/markdown", "text/latex", "text/plain")
     return next((output[kind] for kind in kinds if kind in output), "")
 
 
-def _parsed(text: str, where: str) -> Any:
+def _parse_json(text: str, where: str) -> Any:
     try:
         return json.loads(text, parse_int=str, strict=False)  # a title may be 1984
     except json.JSONDecodeError as error:
         at = f"line {error.lineno}, " * ("\n" in text) + f"column {error.colno}"
-        raise FileError(f"{where}: not JSON ({error.msg}: {at}). {_RECORD}") from None
+        raise FileError(f"{where}: not JSON ({error.msg}: {at}). {_RECORD_ADVICE}") from None
     except RecursionError:
-        raise FileError(f"{where}: nested too deeply. {_RECORD}") from None
+        raise FileError(f"{where}: nested too deeply. {_RECORD_ADVICE}") from None
 
 
 def _record(record: Any, where: str) -> Document:
     if not isinstance(record, dict):
-        raise FileError(f"{where}: not a JSON object. {_RECORD}")
+        raise FileError(f"{where}: not a JSON object. {_RECORD_ADVICE}")
     fields = {name.strip().lower(): value for name, value in record.items()}
     for name in ("title", "text"):
         if not isinstance(fields.get(name), str):
-            raise FileError(f'{where}: "{name}" is missing or is not a string. {_RECORD}')
+            raise FileError(f'{where}: "{name}" is missing or is not a string. {_RECORD_ADVICE}')
     return Document(fields["title"], fields["text"], part=fields["title"])

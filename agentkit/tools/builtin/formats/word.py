@@ -9,8 +9,8 @@ from agentkit.host import officefiles
 from agentkit.tools.builtin.formats.document import (
     Document,
     Reading,
-    naming_damage,
-    picture,
+    picture_marker,
+    reporting_damage,
     struck_out,
 )
 from agentkit.tools.builtin.formats.tables import table_text
@@ -24,7 +24,7 @@ def read_word(path: Path) -> Reading:
 
     from agentkit.tools.builtin.formats.word_formatting import loses_text, with_formatting_applied
 
-    with naming_damage(path):
+    with reporting_damage(path):
         content, left_out = with_formatting_applied(officefiles.open_archive(path))
         document = anydoc.to_document(content, "docx")
     notes = [f"[^{note.id}]: {_text_of(note.blocks)}" for note in document.notes]
@@ -78,7 +78,7 @@ def _inline_text(inlines: Iterable[Any]) -> str:
             case "math":
                 pieces.append(f"${inline.text}$")
             case "image":
-                pieces.append(picture(inline.alt))
+                pieces.append(picture_marker(inline.alt))
             case "note_ref":
                 pieces.append(f"[^{inline.note_id}]")
             case "checkbox":

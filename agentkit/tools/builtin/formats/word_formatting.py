@@ -13,12 +13,12 @@ from typing import Any
 
 from lxml import etree
 
-from agentkit.parsing.characters import lowered, raised
-from agentkit.tools.builtin.formats.document import UNKNOWN_CHARACTER, symbol
+from agentkit.parsing.characters import as_subscript, as_superscript
+from agentkit.tools.builtin.formats.document import UNKNOWN_CHARACTER, symbol_character
 
 _BODY = re.compile(r"word/document\d*\.xml")
 _NOTES = re.compile(r"word/(foot|end)notes\.xml")
-_MARGINS = re.compile(r"word/(header|footer)\d*\.xml")
+_HEADER_OR_FOOTER = re.compile(r"word/(header|footer)\d*\.xml")
 _NOT_READ = {
     "{*}drawing": "pictures or charts",
     "{*}imagedata": "pictures or charts",
@@ -36,13 +36,13 @@ def with_formatting_applied(content: io.BytesIO) -> tuple[bytes, list[str]]:
     archive, copy = zipfile.ZipFile(content), io.BytesIO()
     names = archive.namelist()
     parts = {
-        name: _parsed(archive, name)
+        name: _parse_xml(archive, name)
         for name in names
-        if any(kind.fullmatch(name) for kind in (_BODY, _NOTES, _MARGINS))
+        if any(kind.fullmatch(name) for kind in (_BODY, _NOTES, _HEADER_OR_FOOTER))
     }
-    styles = Styles(_parsed(archive, "word/styles.xml") if "word/styles.xml" in names else None)
-    left_out = [what for part in parts.values() for what in _apply_formatting(part, styles)]
-    _move_margins_into_body(parts)
+    styles = Styles(_parse_xml(archive, "word/styles.xml") if "word/styles.xml" in names else None)
+    left_out = [omission for part in parts.values() for omission in _apply_formatting(part, styles)]
+    _move_headers_into_body(parts)
     with zipfile.ZipFile(copy, "w") as target:
         for name in names:
             if name in parts:
@@ -56,7 +56,7 @@ def with_formatting_applied(content: io.BytesIO) -> tuple[bytes, list[str]]:
 def loses_text(content: bytes, converted: str) -> bool:
     """Say whether the file's body has letters or digits that the converted text lacks."""
     archive = zipfile.ZipFile(io.BytesIO(content))
-    body = _parsed(archive, next(filter(_BODY.fullmatch, archive.namelist())))
+    body = _parse_xml(archive, next(filter(_BODY.fullmatch, archive.namelist())))
     etree.strip_elements(body, "{*}Fallback", "{*}moveFrom", "{*}del", "{*}oMath", with_tail=False)
     missing = Counter("".join(body.itertext("{*}t"))) - Counter(converted)
     return any(character.isalnum() for character in missing)
@@ -100,7 +100,7 @@ def _apply_formatting(part: Any, styles: Styles) -> Iterator[str]:
         for base in reversed(ruby.findall("{*}rubyBase/{*}r")):
             run.addnext(base)
         run.remove(ruby)
-    heights = {}
+    script_styles = {}
     for run in list(part.iter("{*}r")):
         properties = styles.of(run)
         if _is_hidden(run, properties):
@@ -109,27 +109,29 @@ def _apply_formatting(part: Any, styles: Styles) -> Iterator[str]:
             run.getparent().remove(run)
             continue
         _spell_out_symbols(run, _attribute(properties.get("rFonts"), "ascii"))
-        heights[run] = _height(run, properties)
+        script_styles[run] = _script_style(run, properties)
     for paragraph in part.iter("{*}p"):
         # Word may split one superscript into several runs.
         runs = [run for run in paragraph.iter("{*}r") if run.find("{*}t") is not None]
-        for height, group in groupby(runs, lambda run: heights.pop(run, "")):
-            if shift := {"superscript": raised, "subscript": lowered}.get(height):
+        for script_style, group in groupby(runs, lambda run: script_styles.pop(run, "")):
+            if shift := {"superscript": as_superscript, "subscript": as_subscript}.get(
+                script_style
+            ):
                 first, *others = texts = [text for run in group for text in run.findall("{*}t")]
                 first.text = shift("".join(text.text or "" for text in texts))
                 for text in others:
                     text.text = ""
-    for tag, what in _NOT_READ.items():
+    for tag, omission in _NOT_READ.items():
         if any(each.find(".//{*}txbxContent") is None for each in part.iter(tag)):
-            yield what
+            yield omission
     if any(UNKNOWN_CHARACTER in text for text in part.itertext("{*}t")):
         yield "symbols of an unknown font"
 
 
-def _height(run: Any, properties: dict[str, Any]) -> str:
+def _script_style(run: Any, properties: dict[str, Any]) -> str:
     """Say whether a run is a superscript or a subscript, by its style or by being moved."""
-    if (height := _attribute(properties.get("vertAlign"))) in ("superscript", "subscript"):
-        return height
+    if (script_style := _attribute(properties.get("vertAlign"))) in ("superscript", "subscript"):
+        return script_style
     position = _attribute(properties.get("position"))
     if not re.search("[1-9]", position):
         return ""
@@ -158,9 +160,11 @@ def _spell_out_symbols(run: Any, font: str) -> None:
     """Replace the characters of fonts such as Symbol, in which an "m" is drawn as μ."""
     if font in _SYMBOL_FONTS:
         for text in run.findall("{*}t"):
-            text.text = "".join(symbol(font, ord(character)) for character in text.text or "")
+            text.text = "".join(
+                symbol_character(font, ord(character)) for character in text.text or ""
+            )
     for each in list(run.iterchildren("{*}sym", "{*}noBreakHyphen", "{*}tab", "{*}ptab")):
-        character = _SPECIAL_CHARACTERS.get(etree.QName(each).localname) or symbol(
+        character = _SPECIAL_CHARACTERS.get(etree.QName(each).localname) or symbol_character(
             _attribute(each, "font"), int(_attribute(each, "char"), 16)
         )
         each.clear()
@@ -168,20 +172,20 @@ def _spell_out_symbols(run: Any, font: str) -> None:
         each.tag, each.text = etree.QName(etree.QName(run).namespace, "t"), character
 
 
-def _move_margins_into_body(parts: dict[str, Any]) -> None:
+def _move_headers_into_body(parts: dict[str, Any]) -> None:
     """Put the headers and footers at the end, where the converter reads them."""
     body = next(part.find("{*}body") for name, part in parts.items() if _BODY.fullmatch(name))
     margins = {
         "".join(part.itertext("{*}t")).strip(): part  # most sections repeat the same ones
         for name, part in parts.items()
-        if _MARGINS.fullmatch(name)
+        if _HEADER_OR_FOOTER.fullmatch(name)
     }
     for text, part in margins.items():
         if text and not text.isdecimal():  # a page number says nothing
             body.extend(part)
 
 
-def _parsed(archive: zipfile.ZipFile, name: str) -> Any:
+def _parse_xml(archive: zipfile.ZipFile, name: str) -> Any:
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, huge_tree=True)
     return etree.fromstring(archive.read(name), parser)
 

@@ -10,14 +10,14 @@ from typing import Any
 
 from agentkit.host import officefiles
 from agentkit.host.textfiles import FileError
-from agentkit.parsing.characters import as_typed, lowered, raised
-from agentkit.tools.builtin.formats.document import Document, Reading, naming_damage, struck_out
+from agentkit.parsing.characters import as_subscript, as_superscript, normalise_characters
+from agentkit.tools.builtin.formats.document import Document, Reading, reporting_damage, struck_out
 from agentkit.tools.builtin.formats.tables import table_text
 
 # Like a spreadsheet's own errors, these are refused as the answer to a question.
 TURNED_INTO_A_DATE, NEVER_CALCULATED = "#DATE!", "#FORMULA!"
 MAX_CELLS = 2_000_000  # of one sheet, with the empty ones between them
-Number = tuple[float, str]  # a value and its format
+FormattedNumber = tuple[float, str]  # a value and its format
 
 
 @dataclass
@@ -43,18 +43,24 @@ def read_sheets(path: Path, allow_dates_without_a_year: bool = False) -> Workboo
     import openpyxl
 
     archive, workbook = officefiles.open_archive(path), Workbook({}, [])
-    with naming_damage(path):
+    with reporting_damage(path):
         formulas = openpyxl.load_workbook(archive)
         for sheet in openpyxl.load_workbook(archive, data_only=True, rich_text=True).worksheets:
             if sheet.sheet_state != "visible":
                 workbook.left_out.append(f"the hidden sheet {sheet.title}")
                 continue
-            cells = {at: cell for at, cell in sheet._cells.items() if cell.value is not None}
+            cells = {
+                position: cell for position, cell in sheet._cells.items() if cell.value is not None
+            }
             texts = _texts_of(cells, allow_dates_without_a_year)
-            for at, cell in formulas[sheet.title]._cells.items():
+            for position, cell in formulas[sheet.title]._cells.items():
                 # A formula whose result is an empty text is marked as a string.
-                if cell.data_type == "f" and at not in cells and sheet.cell(*at).data_type == "n":
-                    texts[at] = NEVER_CALCULATED
+                if (
+                    cell.data_type == "f"
+                    and position not in cells
+                    and sheet.cell(*position).data_type == "n"
+                ):
+                    texts[position] = NEVER_CALCULATED
             workbook.sheets[sheet.title] = _rows(sheet, texts, workbook.left_out, path)
     return workbook
 
@@ -63,7 +69,7 @@ def _rows(
     sheet: Any, texts: dict[tuple[int, int], str], left_out: list[str], path: Path
 ) -> list[list[str]]:
     """Lay the texts out as the sheet shows them, with a merged cell in each of its places."""
-    height, width = (max((at[axis] for at in texts), default=0) for axis in (0, 1))
+    height, width = (max((position[axis] for position in texts), default=0) for axis in (0, 1))
     if height * width > MAX_CELLS:
         raise FileError(f"{path} has over {MAX_CELLS:,} cells in the sheet {sheet.title}.")
     for merged in sheet.merged_cells.ranges:
@@ -73,8 +79,8 @@ def _rows(
     hidden_rows = {number for number, row in sheet.row_dimensions.items() if row.hidden}
     spans = (each for each in sheet.column_dimensions.values() if each.hidden)
     hidden_columns = {number for each in spans for number in range(each.min, each.max + 1)}
-    shown = {at: t for at, t in texts.items() if at[0] not in hidden_rows}
-    shown = {at: t for at, t in shown.items() if at[1] not in hidden_columns}
+    shown = {position: t for position, t in texts.items() if position[0] not in hidden_rows}
+    shown = {position: t for position, t in shown.items() if position[1] not in hidden_columns}
     if len(shown) < len(texts):
         left_out.append(f"hidden rows or columns in sheet {sheet.title}")
     if sheet._images or sheet._charts:
@@ -83,13 +89,13 @@ def _rows(
 
 
 def _texts_of(cells: dict[Any, Any], allow_dates_without_a_year: bool) -> dict[Any, str]:
-    numbers = _formatted(
+    numbers = _format_numbers(
         (cell.value, cell.number_format)
         for cell in cells.values()
         if type(cell.value) in (int, float)
     )
     texts = {}
-    for at, cell in cells.items():
+    for position, cell in cells.items():
         has_a_year = "y" in re.sub(r'"[^"]*"|\[[^]]*]', "", cell.number_format.lower())
         match cell.value:
             case bool():
@@ -105,18 +111,18 @@ def _texts_of(cells: dict[Any, Any], allow_dates_without_a_year: bool) -> dict[A
                 text = "".join(_in_font(str(p), getattr(p, "font", None)) for p in cell.value)
             case _:
                 text = _in_font(str(cell.value), cell.font)
-        texts[at] = as_typed(text)
+        texts[position] = normalise_characters(text)
     return texts
 
 
 def _in_font(text: str, font: Any) -> str:
     if font is None:
         return text
-    text = {"superscript": raised, "subscript": lowered}.get(font.vertAlign, str)(text)
+    text = {"superscript": as_superscript, "subscript": as_subscript}.get(font.vertAlign, str)(text)
     return struck_out(text) if font.strike else text
 
 
-def _formatted(numbers: Iterable[Number]) -> dict[Number, str]:
+def _format_numbers(numbers: Iterable[FormattedNumber]) -> dict[FormattedNumber, str]:
     """Have anydoc apply Excel's number formats, which openpyxl only lists."""
     import anydoc
     import openpyxl

@@ -10,8 +10,10 @@ MAX_REPAIR_CHARS = 50_000  # repairing takes far longer than reading
 
 _CLOSING_QUOTE = {'"': '"', "'": "'", "“": "”"}
 _STRING = r'"(?:[^"\\]|\\.)*"'
-_BARE_SUM = re.compile(rf"({_STRING})|(?<=:)\s*([-\d.( ]+[-+*/^%×÷][-+*/^%×÷\d.() ]+)(?=\s*[,}}])")
-_FIGURE = re.compile(r"\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|[*+^%]|(?i:true|false)")
+_UNQUOTED_ARITHMETIC = re.compile(
+    rf"({_STRING})|(?<=:)\s*([-\d.( ]+[-+*/^%×÷][-+*/^%×÷\d.() ]+)(?=\s*[,}}])"
+)
+_NUMBER_OR_OPERATOR = re.compile(r"\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|[*+^%]|(?i:true|false)")
 
 
 class Unreadable(ValueError):
@@ -22,7 +24,7 @@ def parse_json(text: str, cut_off: bool = False) -> tuple[Any, str, list[str]]:
     """Read the object or array that `text` begins with. Return it, the rest, and the repairs."""
     end = _end_of_value(text, cut_off)
     try:
-        value, strict_end = _STRICT.raw_decode(text)
+        value, strict_end = _STRICT_DECODER.raw_decode(text)
         return value, text[strict_end:], []
     except (ValueError, RecursionError):
         if end is None:
@@ -30,11 +32,11 @@ def parse_json(text: str, cut_off: bool = False) -> tuple[Any, str, list[str]]:
     return _repair(text[:end]), text[end:], ["Mended JSON that was not quite valid."]
 
 
-def _refuse(constant: str) -> NoReturn:
+def _reject_constant(constant: str) -> NoReturn:
     raise ValueError(f"{constant} is not JSON")
 
 
-_STRICT = json.JSONDecoder(parse_constant=_refuse)
+_STRICT_DECODER = json.JSONDecoder(parse_constant=_reject_constant)
 
 
 def _end_of_value(text: str, cut_off: bool) -> int | None:
@@ -66,18 +68,20 @@ def _repair(text: str) -> Any:
     if len(text) > MAX_REPAIR_CHARS:
         raise Unreadable("The JSON is not valid, and too long to mend.")
     # The library would read the bare value 6*7 as 6.
-    text = _BARE_SUM.sub(lambda match: match[1] or json.dumps(match[2].strip()), text)
+    text = _UNQUOTED_ARITHMETIC.sub(lambda match: match[1] or json.dumps(match[2].strip()), text)
     try:
         value = json_repair.loads(text)
-        mended = json.dumps(value, ensure_ascii=False, allow_nan=False)
+        repaired = json.dumps(value, ensure_ascii=False, allow_nan=False)
     except (ValueError, RecursionError):
         raise Unreadable("The JSON is not valid.") from None
-    if not isinstance(value, dict | list) or _figures(text) - _figures(mended):
+    if not isinstance(value, dict | list) or _count_essential_tokens(
+        text
+    ) - _count_essential_tokens(repaired):
         raise Unreadable("The JSON is not valid. Put text and sums in double quotes.")
     return value
 
 
-def _figures(text: str) -> Counter[float | str]:
+def _count_essential_tokens(text: str) -> Counter[float | str]:
     """What a repair must not lose."""
-    tokens = _FIGURE.findall(re.sub(r"\\u[0-9a-fA-F]{4}", "", text))
+    tokens = _NUMBER_OR_OPERATOR.findall(re.sub(r"\\u[0-9a-fA-F]{4}", "", text))
     return Counter(float(token) if token[0].isdigit() else token.lower() for token in tokens)

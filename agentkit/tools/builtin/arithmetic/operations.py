@@ -22,7 +22,7 @@ MAX_FACTORIAL = 5000  # also for comb and perm, whose results may be small
 FLOAT_DIGITS = 14  # beyond these, a float's digits are rounding noise
 
 
-def checked(value: Number | int) -> Number:
+def check_size(value: Number | int) -> Number:
     """Every step's result passes through here, so no step starts from a huge number."""
     if isinstance(value, float):
         if not math.isfinite(value):
@@ -30,27 +30,27 @@ def checked(value: Number | int) -> Number:
         return value
     if abs(value) >= TOO_LARGE:
         raise OverflowError
-    return _not_zero(float(value)) if value.denominator >= TOO_LARGE else Fraction(value)
+    return _check_underflow(float(value)) if value.denominator >= TOO_LARGE else Fraction(value)
 
 
-def _not_zero(value: float) -> float:
+def _check_underflow(value: float) -> float:
     """Check a value that cannot be 0. A float that is too small becomes 0, or loses its digits."""
     if abs(value) < sys.float_info.min:
         raise ToolError("An approximate number is too small (under 1e-307). Use logarithms.")
     return value
 
 
-def _keeping_its_size(function: Callable[..., Number]) -> Callable[..., Number]:
+def _with_underflow_check(function: Callable[..., Number]) -> Callable[..., Number]:
     """Wrap a function whose result is 0 only when one of its arguments is."""
 
     def checked_function(*numbers: Number) -> Number:
         result = function(*numbers)
-        return _not_zero(result) if isinstance(result, float) and all(numbers) else result
+        return _check_underflow(result) if isinstance(result, float) and all(numbers) else result
 
     return checked_function
 
 
-def exactly(digits: str) -> Fraction:
+def parse_exact(digits: str) -> Fraction:
     """The number as it was typed: 0.1 is one tenth, which no float is."""
     number = Decimal(digits)
     if abs(number.adjusted()) > MAX_DIGITS:
@@ -95,7 +95,7 @@ def _power(base: Number, exponent: Number) -> Number:
     # Decimal has digits to spare for daily interest over 30 years; a float has not.
     precise_base = to_decimal(base, 30 + len(str(int(ratio))))  # the exponent magnifies its error
     size = Context(prec=30).power(precise_base.copy_abs(), to_decimal(exponent, 30))
-    return sign * _not_zero(float(size))
+    return sign * _check_underflow(float(size))
 
 
 def _sqrt(x: Number) -> Number:
@@ -112,7 +112,7 @@ def _floor(x: Number) -> Fraction:
 
 def _round(x: Number, places: Number = Fraction(0)) -> Fraction:
     """Halves go away from zero, as at school. Python's round(2.5) is 2."""
-    scale = exactly(f"1e{_whole(places)}")
+    scale = parse_exact(f"1e{_as_integer(places)}")
     size = _floor(abs(_without_noise(x)) * scale + Fraction(1, 2)) / scale
     return -size if x < 0 else size
 
@@ -120,18 +120,18 @@ def _round(x: Number, places: Number = Fraction(0)) -> Fraction:
 def _sum(*numbers: Number) -> Number:
     total: Number = Fraction(0)
     for number in numbers:
-        total = checked(_add(total, number))
+        total = check_size(_add(total, number))
     return total
 
 
 def _lcm(*numbers: Number) -> int:
     multiple = 1
     for number in numbers:
-        checked(multiple := math.lcm(multiple, _whole(number)))
+        check_size(multiple := math.lcm(multiple, _as_integer(number)))
     return multiple
 
 
-def _wave(function: Callable[[float], float], angle: Number) -> float:
+def _sine_or_cosine(function: Callable[[float], float], angle: Number) -> float:
     """No float is quite pi, so sin(pi) comes out as 1e-16 unless it is set to 0."""
     size = abs(float(angle))
     if size > 1e9:
@@ -140,23 +140,23 @@ def _wave(function: Callable[[float], float], angle: Number) -> float:
     return 0.0 if abs(value) < size * 1e-15 else value
 
 
-def _whole(x: Number) -> int:
+def _as_integer(x: Number) -> int:
     if (number := _without_noise(x)).denominator != 1:
         raise ToolError(f"A whole number is needed in place of {to_decimal(x, 6)}.")
     return number.numerator
 
 
-def _count(x: Number) -> int:
+def _as_small_integer(x: Number) -> int:
     if x > MAX_FACTORIAL:
         raise OverflowError
-    return _whole(x)
+    return _as_integer(x)
 
 
 OPERATORS: dict[type[ast.AST], Callable[..., Number]] = {
     ast.Add: _add,
     ast.Sub: lambda a, b: _add(a, -b),
-    ast.Mult: _keeping_its_size(operator.mul),
-    ast.Div: _keeping_its_size(operator.truediv),
+    ast.Mult: _with_underflow_check(operator.mul),
+    ast.Div: _with_underflow_check(operator.truediv),
     ast.FloorDiv: lambda a, b: _floor(a / b),
     ast.Mod: _remainder,
     ast.Pow: _power,
@@ -182,15 +182,15 @@ FUNCTIONS: dict[str, Callable[..., Number | int]] = {
     "sqrt": _sqrt,
     "cbrt": lambda x: _power(x, Fraction(1, 3)),
     "hypot": math.hypot,
-    "exp": _keeping_its_size(math.exp),
+    "exp": _with_underflow_check(math.exp),
     "log": math.log,
     "ln": lambda x: math.log(x),
     "log2": math.log2,
     "log10": math.log10,
     "lg": math.log10,
-    "sin": lambda x: _wave(math.sin, x),
-    "cos": lambda x: _wave(math.cos, x),
-    "tan": lambda x: _wave(math.sin, x) / _wave(math.cos, x),
+    "sin": lambda x: _sine_or_cosine(math.sin, x),
+    "cos": lambda x: _sine_or_cosine(math.cos, x),
+    "tan": lambda x: _sine_or_cosine(math.sin, x) / _sine_or_cosine(math.cos, x),
     "asin": math.asin,
     "acos": math.acos,
     "atan": math.atan,
@@ -200,9 +200,9 @@ FUNCTIONS: dict[str, Callable[..., Number | int]] = {
     "tanh": math.tanh,
     "degrees": math.degrees,
     "radians": math.radians,
-    "factorial": lambda n: math.factorial(_count(n)),
-    "comb": lambda n, k: math.comb(_count(n), _count(k)),
-    "perm": lambda n, k: math.perm(_count(n), _count(k)),
-    "gcd": lambda *numbers: math.gcd(*map(_whole, numbers)),
+    "factorial": lambda n: math.factorial(_as_small_integer(n)),
+    "comb": lambda n, k: math.comb(_as_small_integer(n), _as_small_integer(k)),
+    "perm": lambda n, k: math.perm(_as_small_integer(n), _as_small_integer(k)),
+    "gcd": lambda *numbers: math.gcd(*map(_as_integer, numbers)),
     "lcm": _lcm,
 }

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from agentkit.core.errors import ToolError
-from agentkit.tools.builtin.operations import CONSTANTS, FUNCTIONS
-from agentkit.tools.builtin.spelling import respell
+from agentkit.tools.builtin.arithmetic.operations import CONSTANTS, FUNCTIONS
+from agentkit.tools.builtin.arithmetic.symbols import normalise_symbols
 
 MAX_CHARACTERS = 1000
 MAX_TOKENS = 300
@@ -23,9 +23,9 @@ DATE = re.compile(r"\b\d{4}-(0\d-\d\d|\d\d-0\d)\b|\b\d{4}-\d\d-\d\d *- *\d{4}-\d
 OPERATORS = {"+": "+", "-": "-", "*": "*", "/": "/", "//": "//", "^": "**", "mod": "%", "of": "*"}
 ROOTS = {"√": "sqrt", "∛": "cbrt"}
 SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12, "千": 3, "万": 4, "亿": 8}
-TAKE_AN_ANGLE = {"sin", "cos", "tan"}
-TAKE_TWO = {"pow", "comb", "perm", "atan2"}
-MAY_TAKE_SEVERAL = {"min", "max", "sum", "mean", "gcd", "lcm", "hypot", "round", "log"}
+ANGLE_FUNCTIONS = {"sin", "cos", "tan"}
+TWO_ARGUMENT_FUNCTIONS = {"pow", "comb", "perm", "atan2"}
+VARIADIC_FUNCTIONS = {"min", "max", "sum", "mean", "gcd", "lcm", "hypot", "round", "log"}
 SIGNS = {*OPERATORS.values(), *ROOTS, ","}
 
 
@@ -41,14 +41,14 @@ class Bracket:
         return bool(self.parts) and self.parts[-1] not in SIGNS
 
     def add_number(self, token: str) -> None:
-        if "," in token and self.function in MAY_TAKE_SEVERAL:
+        if "," in token and self.function in VARIADIC_FUNCTIONS:
             raise ToolError(
                 f"In {self.function}(), {token} may be one number or several. Write "
                 f"{token.replace(',', '')} or {token.replace(',', ', ')}."
             )
         if self.ends_with_operand:
             raise ToolError(f"An operator is missing before {token}. Add one, or close the gap.")
-        commas_become = "," if self.function in TAKE_TWO else ""
+        commas_become = "," if self.function in TWO_ARGUMENT_FUNCTIONS else ""
         first, *others = token.replace(",", commas_become).split(",")
         self.add_operand(str(Decimal(first)))  # Python itself refuses 007
         for other in others:
@@ -103,7 +103,7 @@ class Bracket:
 
 def to_python(expression: str) -> str:
     """Return Python made only of numbers, arithmetic, and known functions and constants."""
-    tokens = _tokens(expression)
+    tokens = _tokenise(expression)
     brackets = [Bracket()]
     for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
         inner = brackets[-1]
@@ -132,21 +132,21 @@ def to_python(expression: str) -> str:
         elif token == "%":
             inner.wrap_last(token, "percent({})")
         elif token == "°":  # elsewhere it is only a unit: 90° - 30° is 60
-            is_angle = any(bracket.function in TAKE_AN_ANGLE for bracket in brackets)
+            is_angle = any(bracket.function in ANGLE_FUNCTIONS for bracket in brackets)
             inner.wrap_last(token, "radians({})" if is_angle else "{}")
         elif token in SCALES:
             inner.wrap_last(token, f"({{}} * 1e{SCALES[token]})")
         else:
-            raise ToolError(_why_not(token))
+            raise ToolError(_explain_unknown_token(token))
     if len(brackets) > 1:
         raise ToolError("A ( is never closed. Check the brackets.")
     return brackets[0].python()
 
 
-def _tokens(expression: str) -> list[str]:
+def _tokenise(expression: str) -> list[str]:
     if len(expression) > MAX_CHARACTERS:
         raise ToolError(f"The expression is over {MAX_CHARACTERS} characters. Work in steps.")
-    text = respell(expression)
+    text = normalise_symbols(expression)
     if date := DATE.search(text):
         raise ToolError(f"{date[0]} looks like a date. Send numbers, with spaces around a minus.")
     if re.search(r"(?<![\d.%+-])[\d.]+%-\d+(?![\d.]*%)", text):
@@ -156,7 +156,7 @@ def _tokens(expression: str) -> list[str]:
     return tokens
 
 
-def _why_not(token: str) -> str:
+def _explain_unknown_token(token: str) -> str:
     if token == "!":
         return "n!! may be a double factorial or (n!)!. Write out the one that you mean."
     if token in "=<>;":

@@ -6,15 +6,15 @@ from decimal import Context
 from fractions import Fraction
 
 from agentkit.core.errors import ToolError
-from agentkit.tools.builtin.notation import to_python
-from agentkit.tools.builtin.operations import (
+from agentkit.tools.builtin.arithmetic.notation import to_python
+from agentkit.tools.builtin.arithmetic.operations import (
     CONSTANTS,
     FUNCTIONS,
     MAX_DIGITS,
     OPERATORS,
     Number,
-    checked,
-    exactly,
+    check_size,
+    parse_exact,
     to_decimal,
 )
 from agentkit.tools.define import tool
@@ -32,21 +32,21 @@ def calculator(expression: str) -> str:
         expression: Such as 2 * (3 + 4)
     """
     try:
-        return JsonText(_show(_evaluate(to_python(str(expression)))))
+        return JsonText(_format_number(_evaluate(to_python(str(expression)))))
     except SyntaxError:
-        problem = "A sign is out of place. Send a whole sum, such as 2 * (3 + 4)."
+        message = "A sign is out of place. Send a whole sum, such as 2 * (3 + 4)."
     except ZeroDivisionError:
-        problem = "The result is undefined, because it divides by zero. Check the numbers."
+        message = "The result is undefined, because it divides by zero. Check the numbers."
     except ArithmeticError:
-        problem = (
+        message = (
             f"A number is too large (over {MAX_DIGITS} digits, or 1e308 if it is not exact). "
             "Use smaller numbers."
         )
     except ValueError:
-        problem = "The result is not a real number, as with sqrt(-1) or log(0). Check the numbers."
+        message = "The result is not a real number, as with sqrt(-1) or log(0). Check the numbers."
     except TypeError:
-        problem = "A function has too many or too few arguments. Check the commas."
-    raise ToolError(problem)
+        message = "A function has too many or too few arguments. Check the commas."
+    raise ToolError(message)
 
 
 def _evaluate(python: str) -> Number:
@@ -59,39 +59,39 @@ def _evaluate(python: str) -> Number:
             "200 * (1 + 0.15) or 200 + 0.15. Write it in one of those ways."
         )
     evaluator = SimpleEval(
-        operators={kind: _bounded(function) for kind, function in OPERATORS.items()},
-        functions={name: _bounded(function) for name, function in FUNCTIONS.items()},
+        operators={kind: _with_size_check(function) for kind, function in OPERATORS.items()},
+        functions={name: _with_size_check(function) for name, function in FUNCTIONS.items()},
         names=CONSTANTS,
     )
     # Numbers are read from their digits, and everything but arithmetic is switched off.
     allowed = (ast.BinOp, ast.UnaryOp, ast.Call, ast.Name)
     evaluator.nodes = {kind: evaluator.nodes[kind] for kind in allowed}
-    evaluator.nodes[ast.Constant] = lambda n: exactly(python[n.col_offset : n.end_col_offset])
-    return checked(evaluator.eval(python, tree))
+    evaluator.nodes[ast.Constant] = lambda n: parse_exact(python[n.col_offset : n.end_col_offset])
+    return check_size(evaluator.eval(python, tree))
 
 
-def _bounded(function: Callable[..., Number | int]) -> Callable[..., Number]:
-    return lambda *numbers: checked(function(*numbers))
+def _with_size_check(function: Callable[..., Number | int]) -> Callable[..., Number]:
+    return lambda *numbers: check_size(function(*numbers))
 
 
 def _adds_a_percentage(node: ast.AST) -> bool:
     match node:
         case ast.BinOp(left, ast.Add() | ast.Sub(), ast.Call(ast.Name("percent"))):
-            return not _is_a_share(left)
+            return not _is_a_proportion(left)
     return False
 
 
-def _is_a_share(node: ast.AST) -> bool:
+def _is_a_proportion(node: ast.AST) -> bool:
     """1 + 5% and 10% + 5% leave no doubt."""
     match node:
         case ast.Constant(1) | ast.Call(ast.Name("percent")):
             return True
         case ast.BinOp(left, ast.Add() | ast.Sub(), right):
-            return _is_a_share(left) and _is_a_share(right)
+            return _is_a_proportion(left) and _is_a_proportion(right)
     return False
 
 
-def _show(value: Number) -> str:
+def _format_number(value: Number) -> str:
     if isinstance(value, float):
         digits = ROUNDED_DIGITS
     elif value.denominator == 1:

@@ -34,7 +34,7 @@ SPELLINGS = {
 }
 
 
-def respell(text: str) -> str:
+def normalise_symbols(text: str) -> str:
     """Return the sum in lower case, with one spelling for each operator."""
     text = " ".join(text.translate(FULL_WIDTH).lower().split())
     text = _without_currency(text)
