@@ -36,5 +36,5 @@ def parse_numbered_calls(text: str, tools: Sequence[Tool], cut_off: bool) -> lis
             raise Unreadable(f"Two lines set {variable}.")
         if unknown := set(VARIABLE.findall(line[2])) - calls.keys():
             raise Unreadable(f"{variable} uses {min(unknown)}, which no earlier line sets.")
-        calls[variable] = NumberedCall(variable, Call(step.tool, step.args), line[0])
+        calls[variable] = NumberedCall(variable, step.call, line[0])
     return list(calls.values())

@@ -32,7 +32,7 @@ def read_step(reply: Reply) -> Steps[Step | None]:
     def parse(reply: Reply) -> tuple[Step, list[str]]:
         step = parse_step(reply.text, reply.request.actions or [], reply.cut_off)
         if reply.request.actions is not None or reply.request.tools:  # else only prose names them
-            step = replace(step, tool=reply.request.choice_of(step.tool))
+            step = replace(step, offered=reply.request.tool_names)
         return replace(step, thought=step.thought or reply.reasoning), step.repairs
 
     return (yield from _read_with_reminders(reply, parse, STEP_FORMAT))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from agentkit.core import Ask, Json, Tool
+from agentkit.core import Call, Json, Tool
 from agentkit.parsing.actions import Action, find_tool, parse_action
 from agentkit.parsing.arguments import as_answer, as_arguments
 from agentkit.parsing.labels import find_labels, split_at_next_label, without_stop_word
@@ -32,10 +32,17 @@ class Step:
     args: Json = field(default_factory=dict)
     answer: str | None = None
     repairs: list[str] = field(default_factory=list)
+    # The names of the tools that the model could choose from, if they are known.
+    offered: list[str] | None = field(default=None, repr=False, compare=False)
 
     @property
     def is_finish(self) -> bool:
         return self.answer is not None
+
+    @property
+    def call(self) -> Call:
+        """The tool call to yield. The runner refuses it if the model was not offered that tool."""
+        return Call(self.tool, self.args, offered=self.offered)
 
     @property
     def text(self) -> str:
@@ -57,14 +64,14 @@ def parse_step(text: str, tools: Sequence[Tool | Json] = (), cut_off: bool = Fal
         repairs = ["Read a reply that was not in the standard layout."]
     if tail := action.rest.strip("`*\n\t ."):
         repairs = [*repairs, f"Discarded what the model wrote after its first action:\n{tail}"]
-    step = Step(_last_thought(before) or action.thought, repairs=repairs)
+    offered = [spec["name"] for spec in specs] if specs else None
+    step = Step(_last_thought(before) or action.thought, repairs=repairs, offered=offered)
     if action.is_finish(specs):
         return replace(step, answer=as_answer(action.argument))
     tool = find_tool(action.name, specs)
     name = tool["name"] if tool else action.name
     if name != action.name:
         repairs = [*repairs, f"Took {action.name} to mean the tool {name}."]
-    name = Ask([], actions=specs).choice_of(name) if specs else name
     return replace(step, tool=name, args=as_arguments(action.argument, tool), repairs=repairs)
 
 

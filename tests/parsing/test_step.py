@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from agentkit import Call
 from agentkit.parsing import STEP_FORMAT, Step, Unreadable, parse_step
 from agentkit.tools import calculator, current_time, search
 
@@ -17,6 +18,13 @@ def test_the_standard_form_needs_no_repair():
     assert parse_step(f"Thought: multiply\nAction: {MULTIPLY}", TOOLS) == Step(
         "multiply", "calculator", {"expression": "6*7"}
     )
+
+
+def test_a_steps_call_says_which_tools_were_offered():
+    call = parse_step("Action: refund[7]", TOOLS).call
+    assert call == Call("refund", {"input": "7"})
+    assert call.offered == ["calculator", "search", "current_time"]
+    assert parse_step("Action: refund[7]").call.offered is None
 
 
 def test_every_example_in_the_format_prompt_parses():
