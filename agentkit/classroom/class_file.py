@@ -11,7 +11,7 @@ from threading import Lock
 from weakref import WeakKeyDictionary
 
 from agentkit.classroom.classroom import Classroom
-from agentkit.classroom.model_queue import Seat
+from agentkit.classroom.model_queue import Student
 from agentkit.classroom.polls import Poll
 from agentkit.core import Json
 from agentkit.host.atomic import when_unlocked, write_atomically
@@ -27,8 +27,8 @@ UNREADABLE = (OSError, ValueError, LookupError, TypeError, AttributeError)
 
 
 class ClassFile:
-    def __init__(self, room: Classroom, path: Path) -> None:
-        self._room, self.path, self._lock = room, path, Lock()
+    def __init__(self, classroom: Classroom, path: Path) -> None:
+        self._classroom, self.path, self._lock = classroom, path, Lock()
         self._written: Json = {}
         self._texts = WeakKeyDictionary[Run, tuple[int, str]]()  # with the length of its log then
 
@@ -43,10 +43,12 @@ class ClassFile:
                 if (state := self._state()) != self._written:
                     write_atomically(self.path, json.dumps(hide_keys(state)))
                     self._written = state
-                    self._room.stored_polls = [Poll(**poll) for poll in state["polls"]]
-                self._room.save_problem = ""
+                    self._classroom.stored_polls = [Poll(**poll) for poll in state["polls"]]
+                self._classroom.save_problem = ""
             except (OSError, FileError) as error:  # the class goes on, and the teacher is told
-                self._room.save_problem = str(getattr(error, "strerror", "") or error).rstrip(".")
+                self._classroom.save_problem = str(getattr(error, "strerror", "") or error).rstrip(
+                    "."
+                )
 
     def set_aside(self) -> Path:
         """Keep the file under another name, with its date, so that a new class can begin."""
@@ -61,10 +63,10 @@ class ClassFile:
         classes = []
         for path in sorted(files, key=lambda path: path.stat().st_mtime, reverse=True):
             with suppress(*UNREADABLE):  # it was named when it was set aside
-                _restore_students(_read(path), room := Classroom(cap=0))
-                if room.seats:
+                _restore_students(_read(path), classroom := Classroom(cap=0))
+                if classroom.students:
                     date = time.strftime("%Y-%m-%d %H:%M", time.localtime(path.stat().st_mtime))
-                    classes.append((date, room))
+                    classes.append((date, classroom))
         return classes
 
     def is_recent(self) -> bool:
@@ -73,52 +75,56 @@ class ClassFile:
         )
 
     def restore(self, open_run: Callable[[SavedRun], Run]) -> None:
-        state, room = _read(self.path), self._room
-        _restore_students(state, room)
-        if state["runs"] and not room.lesson:  # a watched program has been started afresh
+        state, classroom = _read(self.path), self._classroom
+        _restore_students(state, classroom)
+        if state["runs"] and not classroom.lesson:  # a watched program has been started afresh
             self._restore_the_lesson(state, open_run)
 
     def _restore_the_lesson(self, state: Json, open_run: Callable[[SavedRun], Run]) -> None:
-        desk, kept = self._room.desk_of(None), []
+        workspace, kept = self._classroom.workspace_of(None), []
         for each in state["runs"]:
             run = open_run(SavedRun.from_text(each["saved"], self.path.name))
-            if desk.player:
+            if workspace.player:
                 kept.append(
-                    desk.player.run_list.add(run, each["name"], each["seq"], each["detail"])
+                    workspace.player.run_list.add(run, each["name"], each["seq"], each["detail"])
                 )
             else:
-                desk.open(run, each["name"], each["seq"], each["detail"])
-                kept += desk.shown.run_list.kept if desk.shown else []
-        assert desk.player
-        desk.player.run_list.show(*(kept[place] for place in state["in_view"]))
-        desk.player.run_list.look_at(state["seq"])
-        desk.is_blank, desk.typed = state["is_blank"], state["typed"]
+                workspace.open(run, each["name"], each["seq"], each["detail"])
+                kept += workspace.shown.run_list.kept if workspace.shown else []
+        assert workspace.player
+        workspace.player.run_list.show(*(kept[place] for place in state["in_view"]))
+        workspace.player.run_list.look_at(state["seq"])
+        workspace.is_blank, workspace.typed = state["is_blank"], state["typed"]
         if state["is_asking"]:
-            self._room.polls.put_on_show(desk.player)
+            self._classroom.polls.show(workspace.player)
 
     def _state(self) -> Json:
-        room = self._room
-        seats = {
-            known: {"number": seat.number, "name": seat.name, "calls": room.turns.used[seat]}
-            for known, seat in list(room.seats.items())
+        classroom = self._classroom
+        students = {
+            known: {
+                "number": student.number,
+                "name": student.name,
+                "calls": classroom.model_queue.used[student],
+            }
+            for known, student in list(classroom.students.items())
         }
         return {
             "format": FORMAT,
-            "code": room.code,
-            "is_open": room.is_open,
-            "teachers": list(room.teachers_hashes),
-            "calls_before": room.turns.made_before,
-            "seats": seats,
+            "code": classroom.code,
+            "is_open": classroom.is_open,
+            "teachers": list(classroom.teacher_hashes),
+            "calls_before": classroom.model_queue.made_before,
+            "seats": students,
             "polls": [
                 asdict(replace(p, votes=p.votes.copy(), words=p.words.copy()))
-                for p in room.polls.all
+                for p in classroom.polls.all
             ],
-            "is_asking": bool(room.polls.on_show),
+            "is_asking": bool(classroom.polls.shown),
         } | self._lesson()
 
     def _lesson(self) -> Json:
-        desk = self._room.desk_of(None)
-        if not (player := desk.player) or player.run.recipe.pattern_name == "watch":
+        workspace = self._classroom.workspace_of(None)
+        if not (player := workspace.player) or player.run.recipe.pattern_name == "watch":
             return {"runs": []}
         run_list = player.run_list
         in_view, kept = (run_list.main, run_list.beside), run_list.kept
@@ -129,8 +135,8 @@ class ClassFile:
             ],
             "in_view": [kept.index(each) for each in in_view if each in kept] or [0],
             "seq": len(run_list.run.events),
-            "is_blank": desk.is_blank,
-            "typed": desk.typed,
+            "is_blank": workspace.is_blank,
+            "typed": workspace.typed,
         }
 
     def _text(self, run: Run) -> str:
@@ -147,11 +153,13 @@ def _read(path: Path) -> Json:
     return state
 
 
-def _restore_students(state: Json, room: Classroom) -> None:
-    room.code, room.is_open = state["code"], state["is_open"]
-    room.teachers_hashes += state["teachers"][:10]
-    room.turns.made_before = state["calls_before"]
+def _restore_students(state: Json, classroom: Classroom) -> None:
+    classroom.code, classroom.is_open = state["code"], state["is_open"]
+    classroom.teacher_hashes += state["teachers"][:10]
+    classroom.model_queue.made_before = state["calls_before"]
     for known, about in state["seats"].items():
-        room.seats[known] = seat = Seat(room.turns, number=about["number"], name=about["name"])
-        room.turns.used[seat] = about["calls"]
-    room.polls.all = [Poll(**poll) for poll in state["polls"]]
+        classroom.students[known] = student = Student(
+            classroom.model_queue, number=about["number"], name=about["name"]
+        )
+        classroom.model_queue.used[student] = about["calls"]
+    classroom.polls.all = [Poll(**poll) for poll in state["polls"]]

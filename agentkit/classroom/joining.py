@@ -5,7 +5,7 @@ from functools import cache
 
 import segno
 
-from agentkit.classroom.classroom import MOST_OF_A_NAME, Classroom
+from agentkit.classroom.classroom import MAX_NAME_CHARS, Classroom
 from agentkit.host.language import gettext, in_language
 from agentkit.views.markup import escape, muted
 
@@ -36,23 +36,23 @@ def join_page(problem: str = "", code: str = "", name: str = "") -> str:
         join=in_both("Join"),
         notice=in_both(SEEN_BY_THE_TEACHER),
         problem=in_both(problem),
-        code=escape(code[:MOST_OF_A_NAME]),
-        name=escape(name[:MOST_OF_A_NAME]),
-        most=MOST_OF_A_NAME,
+        code=escape(code[:MAX_NAME_CHARS]),
+        name=escape(name[:MAX_NAME_CHARS]),
+        most=MAX_NAME_CHARS,
     )
 
 
-def invitation(room: Classroom) -> str:
-    if not room.is_open:
+def invitation(classroom: Classroom) -> str:
+    if not classroom.is_open:
         return f'<div class="ak-invitation"><b>{gettext("Closed to new students")}</b></div>'
-    first, *others = room.addresses
+    first, *others = classroom.addresses
     also = (
         gettext("If that does not open, try: {others}", others=", ".join(others)) if others else ""
     )
     return (
-        f'<div class="ak-invitation">{_qr_code(room.join_link())}<div>{gettext("Open")}'
+        f'<div class="ak-invitation">{_qr_code(classroom.join_link())}<div>{gettext("Open")}'
         f'<b id="join-address">{escape(first)}</b>{gettext("and type the code")}'
-        f'<b id="join-code">{room.code}</b></div></div>{muted(also)}'
+        f'<b id="join-code">{classroom.code}</b></div></div>{muted(also)}'
     )
 
 

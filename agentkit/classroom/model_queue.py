@@ -12,21 +12,21 @@ from agentkit.models import Local, Remote
 from agentkit.settings import Settings
 
 USUAL_CAP = 40
-AT_ONCE_REMOTELY = 4  # the local model takes one call at a time
+REMOTE_CALLS_AT_ONCE = 4  # the local model takes one call at a time
 USED_UP = "You have used all your live calls. The examples still play, and you can be the model."
 NO_REPLY = "The class's model gave no reply. Try again, or tell your teacher."
 NO_MODEL = "This class has no live model. The examples still play, and you can be the model."
 
 
-class Turns:
+class ModelQueue:
     def __init__(self, cap: int, on_change: Callable[[], None]) -> None:
         self.cap, self._on_change = cap, on_change
-        self.used = Counter["Seat"]()
+        self.used = Counter["Student"]()
         self.made_before = 0  # calls, up to the latest renewal
         self.problem = ""  # the model's latest failure, for the teacher alone
         self._waiting: list[Ticket] = []
         self._running: list[Ticket] = []
-        self._served_at: dict[Seat, int] = {}
+        self._served_at: dict[Student, int] = {}
         self._clock = 0
         self._lock = Condition()
 
@@ -43,16 +43,16 @@ class Turns:
             self.made_before, self.problem = self.made, ""
             self.used.clear()
 
-    def calls_left(self, seat: "Seat") -> int:
-        return max(0, self.cap - self.used[seat])
+    def calls_left(self, student: "Student") -> int:
+        return max(0, self.cap - self.used[student])
 
-    def ahead_of(self, seat: "Seat") -> int | None:
+    def ahead_of(self, student: "Student") -> int | None:
         """How many calls come before this student's next. None if they are not waiting."""
         with self._lock:
-            seats = [ticket.seat for ticket in self._in_order()]
-            return len(self._running) + seats.index(seat) if seat in seats else None
+            students = [ticket.student for ticket in self._in_order()]
+            return len(self._running) + students.index(student) if student in students else None
 
-    def ask(self, seat: "Seat", request: Ask, on_token: OnToken) -> Reply | None:
+    def ask(self, student: "Student", request: Ask, on_token: OnToken) -> Reply | None:
         model, at_once = class_model()
         if not model:
             raise ModelError(NO_MODEL, "no_recording")
@@ -62,19 +62,19 @@ class Turns:
             written.append(text)
             on_token(text)
 
-        with self._turn(seat, at_once, on_token):
+        with self._turn(student, at_once, on_token):
             try:
                 return model(request, note)
             except ModelError as error:
                 if error.stop_reason == "interrupted":
                     raise
                 self.problem = str(error)  # it may name the teacher's address, settings or files
-                self.used[seat] -= not any(written)  # a call that cost nothing does not count
+                self.used[student] -= not any(written)  # a call that cost nothing does not count
                 raise ModelError(NO_REPLY) from None
 
     @contextmanager
-    def _turn(self, seat: "Seat", at_once: int, on_token: OnToken) -> Iterator[None]:
-        ticket = Ticket(seat)
+    def _turn(self, student: "Student", at_once: int, on_token: OnToken) -> Iterator[None]:
+        ticket = Ticket(student)
         with self._lock:
             self._waiting.append(ticket)
         try:
@@ -91,7 +91,7 @@ class Turns:
 
     def _admit(self, ticket: "Ticket", at_once: int) -> bool:
         with self._lock:
-            if not self.calls_left(ticket.seat):
+            if not self.calls_left(ticket.student):
                 raise ModelError(USED_UP, "no_recording")
             if len(self._running) >= at_once or self._in_order()[0] is not ticket:
                 self._lock.wait(0.2)
@@ -99,21 +99,21 @@ class Turns:
             self._waiting.remove(ticket)
             self._running.append(ticket)
             self._clock += 1
-            self._served_at[ticket.seat] = self._clock
-            self.used[ticket.seat] += 1
+            self._served_at[ticket.student] = self._clock
+            self.used[ticket.student] += 1
             self._lock.notify_all()
             return True
 
     def _in_order(self) -> list["Ticket"]:
         """Whoever was served longest ago goes first, however many branches their run has."""
-        return sorted(self._waiting, key=lambda ticket: self._served_at.get(ticket.seat, 0))
+        return sorted(self._waiting, key=lambda ticket: self._served_at.get(ticket.student, 0))
 
 
 @dataclass(eq=False)
-class Seat:
+class Student:
     """A student's place in the class. To their runs, it is the live model."""
 
-    turns: Turns = field(repr=False)
+    model_queue: ModelQueue = field(repr=False)
     live: bool = True
     number: int = 0
     name: str = ""  # as the student typed it
@@ -121,12 +121,12 @@ class Seat:
     is_stuck: bool = False  # by their own word
 
     def __call__(self, request: Ask, on_token: OnToken) -> Reply | None:
-        return self.turns.ask(self, request, on_token)
+        return self.model_queue.ask(self, request, on_token)
 
 
 @dataclass(eq=False)
 class Ticket:
-    seat: Seat
+    student: Student
 
 
 def class_model() -> tuple[Model | None, int]:
@@ -134,7 +134,7 @@ def class_model() -> tuple[Model | None, int]:
     settings = Settings()
     choice = settings.get("AGENTKIT_MODEL", "auto").lower()
     if choice in ("auto", "remote") and settings.endpoint:
-        return Remote(settings=settings), AT_ONCE_REMOTELY
+        return Remote(settings=settings), REMOTE_CALLS_AT_ONCE
     local = Local(settings=settings)  # a student must not start a download
     is_there = choice in ("auto", "local") and local.weights.download_size == "nothing"
     return (local if is_there else None), 1

@@ -13,7 +13,7 @@ from agentkit.views import wording
 NEXT, APPROVAL = "What happens next?", "Should this call run?"
 USUAL_KINDS = ("thought", "action", "observation", "answer")
 OTHER = "Something else"
-MOST_WORDS = 200  # characters
+MAX_COMMENT_CHARS = 200  # characters
 
 
 @dataclass
@@ -43,11 +43,11 @@ class Polls:
         )
 
     @property
-    def on_show(self) -> Poll | None:
+    def shown(self) -> Poll | None:
         return self.all[-1] if self._about else None
 
     def ask(self, player: Player) -> None:
-        if (poll := self.on_show) and poll.is_open:
+        if (poll := self.shown) and poll.is_open:
             return
         run = player.run_list.asking
         poll = Poll(len(self.all) + 1, NEXT, _options(run), run.task, len(player.run.events))
@@ -55,23 +55,23 @@ class Polls:
             poll.question, poll.options = APPROVAL, ["Approve", "Reject"]
             poll.call, poll.call_id = wording.call_text(call.tool, call.args), call.id
         self.all.append(poll)
-        self.put_on_show(player)
+        self.show(player)
 
-    def put_on_show(self, player: Player) -> None:
+    def show(self, player: Player) -> None:
         self._about = (player, player.run_list.main, player.run_list.asking)
 
     def vote(self, number: int, student: int, option: str = "", words: str = "") -> None:
         """A second vote replaces the first."""
-        if not (poll := self.on_show) or poll.number != number or not poll.is_open:
+        if not (poll := self.shown) or poll.number != number or not poll.is_open:
             raise ValueError("That vote has closed.")
         if option in poll.options:
             poll.votes[str(student)] = option
         if words.strip():
-            poll.words[str(student)] = " ".join(words[:MOST_WORDS].split())
+            poll.words[str(student)] = " ".join(words[:MAX_COMMENT_CHARS].split())
 
     def close(self) -> bool:
         """Whether there was a vote to close. Its tally then shows, before the run goes on."""
-        if is_open := bool((poll := self.on_show) and poll.is_open):
+        if is_open := bool((poll := self.shown) and poll.is_open):
             self.all[-1].is_open = False
         return is_open
 

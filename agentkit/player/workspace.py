@@ -7,10 +7,10 @@ from agentkit.core import Model
 from agentkit.player import Player
 from agentkit.run import Run
 
-MOST_TYPED = 20
+MAX_TYPED_TASKS = 20
 
 
-class Desk:
+class Workspace:
     def __init__(self) -> None:
         self.player: Player | None = None
         self.is_blank = True  # after Reset: the runs are set aside, and none is on show
@@ -45,7 +45,7 @@ class Desk:
             self.player.stop()
         self.is_blank = True
 
-    def remove_the_run_on_show(self) -> None:
+    def remove_shown_run(self) -> None:
         if player := self.shown:
             player.stop()
             if len(player.run_list.kept) > 1:
@@ -61,5 +61,5 @@ class Desk:
                 if run.model in models:
                     run.resume("auto")
 
-    def note_typed(self, task: str) -> None:
-        self.typed = [task, *(each for each in self.typed if each != task)][:MOST_TYPED]
+    def remember_typed_task(self, task: str) -> None:
+        self.typed = [task, *(each for each in self.typed if each != task)][:MAX_TYPED_TASKS]

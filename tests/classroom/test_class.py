@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from agentkit import Ask, Call, Run
-from agentkit.classroom.model_queue import Seat, Turns
+from agentkit.classroom.model_queue import ModelQueue, Student
 from agentkit.core import ModelError
 from agentkit.flows import Flow
 from agentkit.models import Scripted
@@ -134,7 +134,7 @@ def test_the_cap_holds_across_tabs_until_the_teacher_renews_it(start, endpoint):
 
 
 def test_turns_go_round_however_many_calls_one_student_has_waiting(endpoint, monkeypatch):
-    monkeypatch.setattr("agentkit.classroom.model_queue.AT_ONCE_REMOTELY", 1)
+    monkeypatch.setattr("agentkit.classroom.model_queue.REMOTE_CALLS_AT_ONCE", 1)
     go_on, changed = threading.Event(), threading.Semaphore(0)
 
     def held():
@@ -142,15 +142,19 @@ def test_turns_go_round_however_many_calls_one_student_has_waiting(endpoint, mon
         yield sse(delta("stop", content="ok"))
 
     endpoint.replies = [Raw(held(), content_type="text/event-stream"), *["ok"] * 4]
-    turns = Turns(9, changed.release)
-    greedy, modest, leaver = Seat(turns), Seat(turns), Seat(turns)
+    model_queue = ModelQueue(9, changed.release)
+    greedy, modest, leaver = Student(model_queue), Student(model_queue), Student(model_queue)
     threads = []
-    for number, (seat, text) in enumerate([(greedy, "g")] * 3 + [(modest, "m")]):
-        threads.append(threading.Thread(target=seat, args=[Ask(text), lambda _: None]))
+    for number, (student, text) in enumerate([(greedy, "g")] * 3 + [(modest, "m")]):
+        threads.append(threading.Thread(target=student, args=[Ask(text), lambda _: None]))
         threads[-1].start()
         for _ in range(1 if number else 2):  # it has joined the queue; the first is served too
             assert changed.acquire(timeout=30)
-    assert (turns.ahead_of(modest), turns.ahead_of(greedy), turns.ahead_of(leaver)) == (1, 2, None)
+    assert (
+        model_queue.ahead_of(modest),
+        model_queue.ahead_of(greedy),
+        model_queue.ahead_of(leaver),
+    ) == (1, 2, None)
 
     def stop(_):
         raise ModelError("Stopped.", "interrupted")
@@ -161,7 +165,7 @@ def test_turns_go_round_however_many_calls_one_student_has_waiting(endpoint, mon
     for thread in threads:
         thread.join(30)
     assert [body["messages"][0]["content"] for body in endpoint.bodies] == ["g", "m", "g", "g"]
-    assert (turns.calls_left(leaver), turns.waiting) == (9, 0)
+    assert (model_queue.calls_left(leaver), model_queue.waiting) == (9, 0)
 
 
 def test_the_teachers_own_pattern_can_be_copied_and_run(start):

@@ -21,14 +21,14 @@ AWKWARD = '=1+1 <img src="x"> 李'
 
 
 @pytest.fixture
-def room(start):
+def classroom(start):
     """The teacher's tab, and a way to join."""
 
-    def room(**options):
+    def classroom(**options):
         own, join = start(classroom=True, **options)
         return Tab(own), lambda name: Tab(f"{join}&name={quote(name)}")
 
-    return room
+    return classroom
 
 
 def results(teacher, earlier=""):
@@ -36,8 +36,8 @@ def results(teacher, earlier=""):
     return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
 
 
-def test_one_vote_each_and_the_tally_comes_before_the_reveal(room):
-    teacher, join = room()
+def test_one_vote_each_and_the_tally_comes_before_the_reveal(classroom):
+    teacher, join = classroom()
     mia, omar, awkward, _ = map(join, ["Mia", "Omar", AWKWARD, "Mia"])
     teacher.press("step")
     teacher.sees("1. Thought")
@@ -71,8 +71,8 @@ def test_one_vote_each_and_the_tally_comes_before_the_reveal(room):
     assert mia.http.get("/ak/results.csv", params=mia.tab).status_code == 403
 
 
-def test_a_vote_on_an_approval_decides_nothing_by_itself(room):
-    teacher, join = room()
+def test_a_vote_on_an_approval_decides_nothing_by_itself(classroom):
+    teacher, join = classroom()
     mia = join("Mia")
     teacher.press("pick_pattern", "hitl")
     teacher.press("finish")
@@ -88,8 +88,8 @@ def test_a_vote_on_an_approval_decides_nothing_by_itself(room):
     assert (row["vote"], row["outcome"], row["matches"]) == ("Approve", "Reject", "0")
 
 
-def test_the_teacher_sees_how_each_student_is_getting_on(room, endpoint):
-    teacher, join = room(cap=1)
+def test_the_teacher_sees_how_each_student_is_getting_on(classroom, endpoint):
+    teacher, join = classroom(cap=1)
     names = ["Follows", "Alone", "Hand", "Capped", "Gone"]
     follows, alone, hand, capped, gone = students = [*map(join, names)]
     assert "Your teacher can see" in Tab(str(gone.http.base_url)).http.get("/").text
@@ -114,8 +114,8 @@ def test_the_teacher_sees_how_each_student_is_getting_on(room, endpoint):
     assert "Capped" not in follows.sees("My own answer") + teacher.sees("My own answer")
 
 
-def test_at_the_cap_only_what_can_work_is_offered(room, endpoint):
-    teacher, join = room(cap=1)
+def test_at_the_cap_only_what_can_work_is_offered(classroom, endpoint):
+    teacher, join = classroom(cap=1)
     mia = join("Mia")
     mia.press("work_alone")
     endpoint.replies = [finish("First"), finish("Second")]
@@ -133,8 +133,8 @@ def test_at_the_cap_only_what_can_work_is_offered(room, endpoint):
     assert "join-code" not in teacher.sees("Closed to new students")
 
 
-def test_in_a_class_with_no_model_the_teacher_is_told(room):
-    teacher, join = room()
+def test_in_a_class_with_no_model_the_teacher_is_told(classroom):
+    teacher, join = classroom()
     teacher.sees("No live model")
     mia = join("Mia")
     mia.press("work_alone")
@@ -144,8 +144,8 @@ def test_in_a_class_with_no_model_the_teacher_is_told(room):
     assert "Download" not in screen
 
 
-def test_a_new_tab_finds_the_lesson_and_a_students_own_work(room):
-    teacher, join = room()
+def test_a_new_tab_finds_the_lesson_and_a_students_own_work(classroom):
+    teacher, join = classroom()
     mia, omar = join("Mia"), join("Omar")
     teacher.press("step")
     omar.press("work_alone")

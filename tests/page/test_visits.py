@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from agentkit import Run
-from agentkit.classroom.model_queue import Seat, Turns
+from agentkit.classroom.model_queue import ModelQueue, Student
 from agentkit.host.keys import hide_keys
 from agentkit.models import Scripted
 from agentkit.page import launch
@@ -152,7 +152,7 @@ def test_every_example_and_its_rival_play_from_recordings_whatever_keys_are_set(
     is_student, endpoint
 ):
     menu = Menu()
-    preferences = Preferences(menu, Drafts(), Seat(Turns(9, print)) if is_student else None)
+    preferences = Preferences(menu, Drafts(), Student(ModelQueue(9, print)) if is_student else None)
     for example in EXAMPLES:
         entry, rival = menu.entry(example.pattern), menu.entry(example.rival)
         if is_student and entry.runs_code:

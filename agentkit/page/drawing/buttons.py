@@ -8,7 +8,7 @@ from agentkit.core import Json
 from agentkit.host.language import gettext
 from agentkit.page.drawing import poll_panel
 from agentkit.page.drawing.screen import Screen
-from agentkit.page.state.loading import opened
+from agentkit.page.state.loading import open_saved_run
 from agentkit.page.state.visit import Visit
 from agentkit.player import Player, moments, panes
 from agentkit.views.advice import for_here
@@ -42,7 +42,9 @@ def add(screen: Screen) -> None:
         button("Stop", Player.stop, lambda visit: visit.player and visit.player.presses.is_busy)
         in_class("Take my own copy", take_a_copy, lambda visit: visit.is_following and visit.shown)
         in_class("Work on my own", work_alone, lambda visit: visit.is_following)
-        in_class("Follow the teacher", follow, lambda visit: visit.seat and not visit.is_following)
+        in_class(
+            "Follow the teacher", follow, lambda visit: visit.student and not visit.is_following
+        )
         screen.button("I am stuck", raise_or_lower_hand, draw=_hand)
         screen.dropdown("Showing", Visit.switch_to, _runs, container=False, elem_id="showing")
 
@@ -78,8 +80,8 @@ def be_the_model(visit: Visit) -> None:
 def _go_on(visit: Visit, move: Callable[[Player], None]) -> None:
     """While the class votes, the first press shows the tally, and the next one what happens."""
     visit.leave_forms()
-    if not (visit.room and visit.is_teacher and visit.room.polls.close()):
-        move(visit.begun())
+    if not (visit.classroom and visit.is_teacher and visit.classroom.polls.close()):
+        move(visit.start_if_needed())
 
 
 def take_a_copy(visit: Visit) -> None:
@@ -89,7 +91,7 @@ def take_a_copy(visit: Visit) -> None:
             return
         raise ValueError(gettext("Your teacher has no run to copy yet."))
     side, seq = visit.inspected
-    copy = opened(lesson.run_list.on_side(side).to_saved(), visit.preferences)
+    copy = open_saved_run(lesson.run_list.on_side(side).to_saved(), visit.preferences)
     seq = min(seq, len(copy.events)) or len(copy.events)
     visit.open(copy.rewind(seq), "My copy", seq)
 
@@ -106,8 +108,8 @@ def follow(visit: Visit) -> None:
 
 
 def raise_or_lower_hand(visit: Visit) -> None:
-    if visit.seat:
-        visit.seat.is_stuck = not visit.seat.is_stuck
+    if visit.student:
+        visit.student.is_stuck = not visit.student.is_stuck
 
 
 def activity(visit: Visit) -> str:
@@ -115,11 +117,13 @@ def activity(visit: Visit) -> str:
     if visit.is_following:
         return problem or muted(gettext("You are following your teacher's run."))
     words = problem or (panes.activity(visit.player) if visit.player else "")
-    if seat := visit.seat:
-        if (ahead := seat.turns.ahead_of(seat)) is not None:
+    if student := visit.student:
+        if (ahead := student.model_queue.ahead_of(student)) is not None:
             wait = gettext("Waiting for your turn at the model. Calls ahead: {count}.", count=ahead)
             words += f'<b role="status">{wait}</b> '
-        words += muted(gettext("Live calls left: {count}", count=seat.turns.calls_left(seat)))
+        words += muted(
+            gettext("Live calls left: {count}", count=student.model_queue.calls_left(student))
+        )
         words += " · " + muted(gettext("Your teacher can see this run."))
     return words
 
@@ -141,21 +145,23 @@ def _play_or_pause(visit: Visit) -> Json:
 
 
 def _asking(visit: Visit) -> Json:
-    if not (visit.room and visit.is_teacher):
+    if not (visit.classroom and visit.is_teacher):
         return {"visible": False}
     is_a_call = bool(visit.player and visit.player.run_list.questions)
-    is_voting = (poll := visit.room.polls.on_show) and poll.is_open
+    is_voting = (poll := visit.classroom.polls.shown) and poll.is_open
     label = gettext("Take a vote") if is_a_call else gettext("Ask the class")
     return {"value": label, "interactive": not is_voting and (is_a_call or _can_step(visit))}
 
 
 def _hand(visit: Visit) -> Json:
-    is_stuck = visit.seat and visit.seat.is_stuck
-    return {"visible": bool(visit.seat)} | ({"value": gettext("I am fine now")} if is_stuck else {})
+    is_stuck = visit.student and visit.student.is_stuck
+    return {"visible": bool(visit.student)} | (
+        {"value": gettext("I am fine now")} if is_stuck else {}
+    )
 
 
 def _runs(visit: Visit) -> Json:
-    player = visit.desk.player
+    player = visit.workspace.player
     if visit.is_following or not player or (visit.player and len(player.run_list.kept) < 2):
         return {"visible": False, "value": None}
     if not visit.player:

@@ -8,7 +8,7 @@ from agentkit.core import Json
 from agentkit.host.language import gettext
 from agentkit.page.drawing import class_drawer, memory_drawer, more_runs, settings_drawer
 from agentkit.page.drawing.screen import Screen
-from agentkit.page.state.loading import MOST_BYTES, TOO_BIG, uploaded
+from agentkit.page.state.loading import MAX_UPLOAD_BYTES, TOO_BIG, open_upload
 from agentkit.page.state.visit import Visit
 from agentkit.page.state.visits import Visits
 from agentkit.player import panes
@@ -30,9 +30,9 @@ DRAWERS = {
 READ_ONLY = ("code", "graph", "inside", "keep")
 
 
-def add_handles(screen: Screen) -> None:
-    handles = gr.Radio([], container=False, interactive=True, elem_id="drawers")
-    screen.on(screen.show(handles, _handles).input, open_drawer, handles)
+def add_tabs(screen: Screen) -> None:
+    tabs = gr.Radio([], container=False, interactive=True, elem_id="drawers")
+    screen.on(screen.show(tabs, _tabs).input, open_drawer, tabs)
 
 
 def add(screen: Screen, visits: Visits) -> None:
@@ -63,9 +63,9 @@ def add(screen: Screen, visits: Visits) -> None:
         _add_keep(screen)
     with drawer("settings"):
         settings_drawer.add(screen, visits)
-    if visits.room:
+    if visits.classroom:
         with drawer("class"):
-            class_drawer.add(screen, visits, visits.room)
+            class_drawer.add(screen, visits, visits.classroom)
 
 
 def open_drawer(visit: Visit, name: str) -> None:
@@ -78,15 +78,15 @@ def inspect(visit: Visit, side: int, seq: int) -> None:
 
 
 def load(visit: Visit, name: str, in_base64: str | None) -> None:
-    if in_base64 is None or len(in_base64) * 3 // 4 > MOST_BYTES + 2:
+    if in_base64 is None or len(in_base64) * 3 // 4 > MAX_UPLOAD_BYTES + 2:
         raise ValueError(TOO_BIG)
-    visit.open(uploaded(name[:100], in_base64, visit.preferences), "Loaded", detail=name[:100])
+    visit.open(open_upload(name[:100], in_base64, visit.preferences), "Loaded", detail=name[:100])
 
 
 def _add_keep(screen: Screen) -> None:
     def remove_run(visit: Visit) -> None:
         if can_remove(visit):
-            visit.desk.remove_the_run_on_show()
+            visit.workspace.remove_shown_run()
 
     def can_remove(visit: Visit) -> bool:
         return bool(visit.player) and not (visit.is_following or visit.is_watching)
@@ -96,13 +96,13 @@ def _add_keep(screen: Screen) -> None:
         screen.hint("To load again here, or in a notebook with Run.load.")
         screen.button("Export as one HTML file", "ak.download('run.html')")
         screen.hint("It steps with no server and no network: for slides and homework.")
-    with screen.only(lambda visit: not visit.room, gr.Column()):
+    with screen.only(lambda visit: not visit.classroom, gr.Column()):
         screen.hint("Runs with live replies are also saved in the folder runs, in the data folder.")
     screen.allow(load)
-    chooser = f'<input type="file" accept=".json" data-most-bytes="{MOST_BYTES}">'
+    chooser = f'<input type="file" accept=".json" data-most-bytes="{MAX_UPLOAD_BYTES}">'
     screen.html("load", lambda visit: f"<label><b>{gettext('Load a run')}</b>{chooser}</label>")
     with screen.only(can_remove, gr.Column()):
-        screen.careful_button("Remove this run", remove_run)
+        screen.confirm_button("Remove this run", remove_run)
 
 
 def _drawers_of(visit: Visit) -> list[str]:
@@ -113,7 +113,7 @@ def _drawers_of(visit: Visit) -> list[str]:
     return [name for name in DRAWERS if name != "class" or visit.is_teacher]
 
 
-def _handles(visit: Visit) -> Json:
+def _tabs(visit: Visit) -> Json:
     choices = [(gettext(DRAWERS[name]), name) for name in _drawers_of(visit)]
     return {"choices": choices, "value": visit.drawer or None}
 
@@ -132,8 +132,8 @@ def _pictures(visit: Visit) -> str:
 
 def _inside(visit: Visit) -> str:
     side, seq = visit.inspected
-    if visit.room and visit.is_following and not seq:
-        side, seq = visit.room.inspected
+    if visit.classroom and visit.is_following and not seq:
+        side, seq = visit.classroom.inspected
     run = player.run_list.on_side(side) if (player := visit.shown) else None
     if not run or not (events := run.events):
         return muted(gettext("Take a step first. Then each card has a button that opens it here."))

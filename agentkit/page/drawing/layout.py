@@ -2,30 +2,30 @@
 
 import gradio as gr
 
-from agentkit.classroom.roster import at_a_glance
+from agentkit.classroom.roster import roster_summary
 from agentkit.core import Json
 from agentkit.host.language import gettext
 from agentkit.models.recorded import is_in_own_recordings
-from agentkit.page.drawing import buttons, drawers, poll_panel, questions
+from agentkit.page.drawing import buttons, drawers, poll_panel, question_panels
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.state.visit import VIEWS, Visit
 from agentkit.page.state.visits import Visits
 from agentkit.player import panes, recording_check
 from agentkit.views.markup import alert, escape, muted
 
-MOST_TYPED_CHARS = 200_000
+MAX_TYPED_CHARS = 200_000
 
 
 def build_page(screen: Screen, visits: Visits) -> gr.Blocks:
     def glance(visit: Visit) -> str:
-        if not (visit.room and visit.is_teacher):
+        if not (visit.classroom and visit.is_teacher):
             return ""
-        counts = at_a_glance(visit.room, visits.present())
-        if not visit.room.save_problem:
+        counts = roster_summary(visit.classroom, visits.present())
+        if not visit.classroom.save_problem:
             return counts
         warning = gettext(
             "The class cannot be saved: {cause}. Download the results now, in the Class drawer.",
-            cause=visit.room.save_problem,
+            cause=visit.classroom.save_problem,
         )
         return f"{alert(warning)}{counts}"
 
@@ -33,8 +33,8 @@ def build_page(screen: Screen, visits: Visits) -> gr.Blocks:
     with blocks:
         with gr.Row(elem_id="top"):
             screen.lesson("heading", _heading)
-            drawers.add_handles(screen)
-            _add_looks(screen)
+            drawers.add_tabs(screen)
+            _add_appearance(screen)
         _add_choices(screen)
         buttons.add(screen)
         with gr.Row(elem_id="panes"):
@@ -44,9 +44,9 @@ def build_page(screen: Screen, visits: Visits) -> gr.Blocks:
                 screen.html("glance", glance)
                 screen.lesson("meter", lambda v: panes.cost(player) if (player := v.shown) else "")
             with gr.Column(elem_id="stage", min_width=0):
-                if visits.room:
-                    poll_panel.add(screen, visits.room)
-                questions.add(screen)
+                if visits.classroom:
+                    poll_panel.add(screen, visits.classroom)
+                question_panels.add(screen)
                 drawers.add(screen, visits)
         screen.html("moment", _moment)
         _allow_typing(screen)
@@ -57,7 +57,7 @@ def build_page(screen: Screen, visits: Visits) -> gr.Blocks:
 def _moment(visit: Visit) -> str:
     """For style.css, which gives the room to whatever is on the stage."""
     drawer = visit.drawer
-    is_asking = questions.is_asking(visit) or poll_panel.is_on_show(visit)
+    is_asking = question_panels.is_asking(visit) or poll_panel.is_shown(visit)
     if drawer and drawer not in VIEWS[:2]:
         stage = "form"
     else:
@@ -67,9 +67,9 @@ def _moment(visit: Visit) -> str:
     return f"<i {marks}></i>"
 
 
-def _add_looks(screen: Screen) -> None:
+def _add_appearance(screen: Screen) -> None:
     def switch_language(visit: Visit) -> None:
-        visit.speak("en" if visit.language == "zh" else "zh")
+        visit.set_language("en" if visit.language == "zh" else "zh")
 
     screen.button("中文", switch_language, size="sm")
     screen.button("Light / dark", "ak.toggle('dark')", size="sm")
@@ -83,7 +83,9 @@ def _add_choices(screen: Screen) -> None:
     def examples(visit: Visit) -> Json:
         tasks = {task: task for task in visit.entry.tasks_for(visit.language)}
         tasks = (
-            tasks | {t: gettext("Yours: {task}", task=t[:200]) for t in visit.desk.typed} | tasks
+            tasks
+            | {t: gettext("Yours: {task}", task=t[:200]) for t in visit.workspace.typed}
+            | tasks
         )
         chosen = visit.task if visit.task in tasks else None
         return {"choices": [(label, task) for task, label in tasks.items()], "value": chosen}
@@ -98,8 +100,8 @@ def _add_choices(screen: Screen) -> None:
 
 def _allow_typing(screen: Screen) -> None:
     def type(visit: Visit, box: str, text: str) -> None:
-        if len(text) > MOST_TYPED_CHARS:
-            raise ValueError(f"A box takes {MOST_TYPED_CHARS:,} characters. Shorten the text.")
+        if len(text) > MAX_TYPED_CHARS:
+            raise ValueError(f"A box takes {MAX_TYPED_CHARS:,} characters. Shorten the text.")
         if box in screen.boxes:
             visit.drafts.type(box, text)
 

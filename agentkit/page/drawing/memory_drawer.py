@@ -32,7 +32,7 @@ def add(screen: Screen) -> None:
     with screen.only(_facts, gr.Column()):
         fact = screen.dropdown("A fact", pick_fact, choices)
         screen.button("Forget this fact", forget_fact, fact)
-        screen.careful_button("Forget everything", forget_all_facts)
+        screen.confirm_button("Forget everything", forget_all_facts)
 
 
 def _facts(visit: Visit) -> list[tuple[str, str]]:

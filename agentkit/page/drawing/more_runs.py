@@ -5,7 +5,7 @@ import gradio as gr
 from agentkit.core import Json
 from agentkit.host.language import gettext
 from agentkit.page.drawing.screen import Screen
-from agentkit.page.state.menu import Entry
+from agentkit.page.state.menu import MenuEntry
 from agentkit.page.state.visit import Visit
 from agentkit.player import forms, panes, recording_check
 from agentkit.run import Run
@@ -20,12 +20,12 @@ def add_what_if(screen: Screen) -> None:
         visit.drafts.type("point", seq)
 
     def points(visit: Visit) -> Json:
-        run = _on_show(visit)
+        run = _shown_run(visit)
         chosen = visit.drafts.suggest("point", forms.suggested_fork_point(run), id(run)).value
         return {"choices": forms.fork_points(run), "value": chosen}
 
     def text(visit: Visit) -> Json:
-        suggested = forms.suggested_fork(_on_show(visit), visit.drafts["point"])
+        suggested = forms.suggested_fork(_shown_run(visit), visit.drafts["point"])
         return {"value": visit.drafts.suggest("what_if", suggested, visit.drafts["point"])}
 
     def mark(visit: Visit) -> str:
@@ -34,7 +34,7 @@ def add_what_if(screen: Screen) -> None:
                 gettext("A reply that is still held is replaced before the program gets it.")
             )
         point, text = visit.drafts["point"], visit.drafts["what_if"]
-        return muted(recording_check.mark(forms.fork_plays(_on_show(visit), point, text)))
+        return muted(recording_check.mark(forms.fork_plays(_shown_run(visit), point, text)))
 
     def fork(visit: Visit, seq: int, text: str) -> None:
         if visit.player:
@@ -65,13 +65,13 @@ def add_compare(screen: Screen) -> None:
         choices = [
             (gettext("{name} (needs a model)", name=name) if marks[id] is False else name, id)
             for name, id in visit.menu.choices()
-            if not (visit.seat and visit.menu.entries[id].runs_code)
+            if not (visit.student and visit.menu.entries[id].runs_code)
         ]
         usual = (find_example(visit.entry.id, visit.task) or Example).rival
         return {"choices": choices, "value": visit.drafts.suggest("rival", usual).value}
 
     def race(visit: Visit, id: str) -> None:
-        entry, player = visit.menu.entry(id), visit.begun()
+        entry, player = visit.menu.entry(id), visit.start_if_needed()
         player.race(visit.preferences.rival(entry, player.run), entry.name)
         visit.leave_forms()
 
@@ -145,7 +145,7 @@ def add_follow_up(screen: Screen) -> None:
     screen.on(box.submit, ask, after, box)
 
 
-def _on_show(visit: Visit) -> Run:
+def _shown_run(visit: Visit) -> Run:
     assert visit.player
     return visit.player.run
 
@@ -159,7 +159,7 @@ def _to_be_rivalled(visit: Visit) -> Run | None:
         return None
 
 
-def _plays(visit: Visit, run: Run, rival: Entry) -> bool | None:
+def _plays(visit: Visit, run: Run, rival: MenuEntry) -> bool | None:
     settings = (visit.preferences.tools, visit.drafts["system_prompt"])
     choice = ("rival", rival.id, repr(settings))
     return recording_check.plays(run, choice, lambda copy: visit.preferences.rival(rival, copy))

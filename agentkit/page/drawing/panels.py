@@ -14,7 +14,9 @@ from agentkit.run import Run
 
 def asking(visit: Visit) -> Run | None:
     """None while the teacher's class votes, so that its tally comes before the decision."""
-    is_voting = visit.room and visit.is_teacher and (p := visit.room.polls.on_show) and p.is_open
+    is_voting = (
+        visit.classroom and visit.is_teacher and (p := visit.classroom.polls.shown) and p.is_open
+    )
     player = None if visit.is_following or is_voting else visit.player
     return player.run_list.asking if player else None
 

@@ -3,7 +3,7 @@
 import gradio as gr
 
 from agentkit.classroom.classroom import Classroom
-from agentkit.classroom.polls import MOST_WORDS, Poll
+from agentkit.classroom.polls import MAX_COMMENT_CHARS, Poll
 from agentkit.core import Json
 from agentkit.host.language import gettext
 from agentkit.page.drawing.screen import Screen
@@ -11,23 +11,23 @@ from agentkit.page.state.visit import Visit
 from agentkit.views.markup import escape, folded, muted, verbatim
 
 
-def add(screen: Screen, room: Classroom) -> None:
+def add(screen: Screen, classroom: Classroom) -> None:
     def can_vote(visit: Visit) -> bool:
-        return bool(visit.seat and (poll := room.polls.on_show) and poll.is_open)
+        return bool(visit.student and (poll := classroom.polls.shown) and poll.is_open)
 
     def vote(visit: Visit, choice: str) -> None:
         number, _, option = choice.partition(":")
-        if visit.seat and number.isdecimal():
-            room.polls.vote(int(number), visit.seat.number, option)
-            room.save()
+        if visit.student and number.isdecimal():
+            classroom.polls.vote(int(number), visit.student.number, option)
+            classroom.save()
 
     def send_words(visit: Visit, words: str) -> None:
-        if visit.seat:
-            room.polls.vote(len(room.polls.all), visit.seat.number, words=words)
-            room.save()
+        if visit.student:
+            classroom.polls.vote(len(classroom.polls.all), visit.student.number, words=words)
+            classroom.save()
 
     def options(visit: Visit) -> Json:
-        poll, student = room.polls.all[-1], str(visit.seat and visit.seat.number)
+        poll, student = classroom.polls.all[-1], str(visit.student and visit.student.number)
         return {
             "label": gettext("Your vote"),
             "choices": [(gettext(option), f"{poll.number}:{option}") for option in poll.options],
@@ -35,20 +35,22 @@ def add(screen: Screen, room: Classroom) -> None:
         }
 
     def words(visit: Visit) -> Json:
-        draft = visit.drafts.suggest("words", "", len(room.polls.all))
+        draft = visit.drafts.suggest("words", "", len(classroom.polls.all))
         return {"value": draft, "placeholder": gettext("In your own words, if you like")}
 
     def go_on_with_poll(visit: Visit) -> None:
-        if visit.is_teacher and not room.polls.close():
-            room.polls.put_away()
+        if visit.is_teacher and not classroom.polls.close():
+            classroom.polls.put_away()
 
     def teachers_button(visit: Visit) -> Json:
-        label = gettext("Show the tally") if room.polls.all[-1].is_open else gettext("Put it away")
+        label = (
+            gettext("Show the tally") if classroom.polls.all[-1].is_open else gettext("Put it away")
+        )
         return {"visible": visit.is_teacher, "value": label}
 
     panel = gr.Column(visible=False, elem_id="poll", elem_classes="ak-question")
-    with screen.only(is_on_show, panel):
-        screen.html("asked", lambda visit: _asked(room.polls.all[-1], room, visit))
+    with screen.only(is_shown, panel):
+        screen.html("asked", lambda visit: _asked(classroom.polls.all[-1], classroom, visit))
         with screen.only(can_vote, gr.Column(visible=False)):
             ballot = screen.show(gr.Radio([], interactive=True, container=False), options)
             screen.on(ballot.input, vote, ballot)
@@ -59,47 +61,47 @@ def add(screen: Screen, room: Classroom) -> None:
                     words,
                     container=False,
                     max_lines=1,
-                    max_length=MOST_WORDS,
+                    max_length=MAX_COMMENT_CHARS,
                 )
                 screen.button("Send", send_words, box)
             screen.on(box.submit, send_words, box)
         screen.button("Show the tally", go_on_with_poll, draw=teachers_button)
 
 
-def is_on_show(visit: Visit) -> bool:
+def is_shown(visit: Visit) -> bool:
     """Everybody votes. The result makes way for a run of one's own, and for the roster."""
-    if not (poll := visit.room and visit.room.polls.on_show):
+    if not (poll := visit.classroom and visit.classroom.polls.shown):
         return False
     return poll.is_open or visit.is_following or (visit.is_teacher and visit.drawer != "class")
 
 
 def ask_the_class(visit: Visit) -> None:
-    if visit.room and visit.is_teacher:
+    if visit.classroom and visit.is_teacher:
         visit.leave_forms()
-        player = visit.begun()
+        player = visit.start_if_needed()
         player.pause()
         if not player.presses.wait(1):
             raise ValueError(gettext("A step is under way. Ask when it has ended."))
-        visit.room.polls.ask(player)
+        visit.classroom.polls.ask(player)
 
 
-def _asked(poll: Poll, room: Classroom, visit: Visit) -> str:
+def _asked(poll: Poll, classroom: Classroom, visit: Visit) -> str:
     shown = f"<h2>{gettext(poll.question)}</h2>{verbatim(poll.call, code=True) * bool(poll.call)}"
     if not poll.is_open:
         return shown + _tally(poll) + (_own_words(poll) if visit.is_teacher else "")
-    if visit.seat:
-        receipt = _receipt(poll, room, str(visit.seat.number))
+    if visit.student:
+        receipt = _receipt(poll, classroom, str(visit.student.number))
         return f'{shown}<div role="status">{muted(receipt)}</div>'
     # The tally waits, or the late would vote as the early did.
     count = gettext(
         "Answered: {count} of {joined}",
         count=len({*poll.votes, *poll.words}),
-        joined=len(room.seats),
+        joined=len(classroom.students),
     )
     return f"{shown}<p>{' · '.join(map(gettext, poll.options))}</p><p><b>{count}</b></p>"
 
 
-def _receipt(poll: Poll, room: Classroom, student: str) -> str:
+def _receipt(poll: Poll, classroom: Classroom, student: str) -> str:
     """Tell a student what they answered. It is called counted only once it is on disk."""
 
     def answer_in(poll: Poll) -> str:
@@ -108,7 +110,9 @@ def _receipt(poll: Poll, room: Classroom, student: str) -> str:
 
     if not (answer := answer_in(poll)):
         return ""
-    if any(each.number == poll.number and answer_in(each) == answer for each in room.stored_polls):
+    if any(
+        each.number == poll.number and answer_in(each) == answer for each in classroom.stored_polls
+    ):
         return gettext("Counted: {vote}", vote=answer)
     return gettext("Received, but not saved yet: {vote}", vote=answer)
 

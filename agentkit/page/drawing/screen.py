@@ -60,9 +60,9 @@ class Screen:
         """HTML that is the same for all who follow the teacher, and so is drawn once."""
 
         def once(visit: Visit) -> str:
-            if not (visit.room and visit.is_following):
+            if not (visit.classroom and visit.is_following):
                 return draw(visit)
-            drawn, key = visit.room.drawn, (id, visit.language, visit.drawer, visit.inspected)
+            drawn, key = visit.classroom.drawn, (id, visit.language, visit.drawer, visit.inspected)
             if key not in drawn:
                 drawn[key] = draw(visit)
             return drawn[key]
@@ -86,7 +86,7 @@ class Screen:
         self.on(button.click, action, *inputs)
         return self.show(button, lambda visit: {"value": gettext(label)} | draw(visit))
 
-    def careful_button(self, label: str, action: Callable[[Visit], None], **options: Any) -> None:
+    def confirm_button(self, label: str, action: Callable[[Visit], None], **options: Any) -> None:
         """For what cannot be undone. It takes two presses."""
 
         @wraps(action)
@@ -163,9 +163,9 @@ class Screen:
                 visit.problem = gettext("Choose something first.")
             except Exception as error:  # perhaps in a student's own pattern
                 visit.problem = in_words(error)
-            if visit.room and visit.is_teacher and not is_typing:
-                visit.room.inspected = visit.inspected
-        (visit.changes.announce if is_typing else visit.announce)()
+            if visit.classroom and visit.is_teacher and not is_typing:
+                visit.classroom.inspected = visit.inspected
+        (visit.notifier.announce if is_typing else visit.announce)()
 
     def draw(self, visit: Visit, seen: Sequence[int]) -> tuple[dict[int, Json], list[int]]:
         """The components that differ from what the browser has, and a checksum of each."""
@@ -188,7 +188,7 @@ class Screen:
 
 @contextmanager
 def _for(visit: Visit) -> Iterator[None]:
-    with visit.lock, in_language(visit.language), read_in("class" if visit.seat else "page"):
+    with visit.lock, in_language(visit.language), read_in("class" if visit.student else "page"):
         visit.keep_up()
         yield
 

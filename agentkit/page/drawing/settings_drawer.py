@@ -15,7 +15,7 @@ from agentkit.views.markup import muted
 
 def add(screen: Screen, visits: Visits) -> None:
     with screen.only(
-        lambda visit: not (visit.seat or visit.is_watching), gr.Column(elem_id="endpoint")
+        lambda visit: not (visit.student or visit.is_watching), gr.Column(elem_id="endpoint")
     ):
         _add_endpoint(screen, visits)
     screen.textbox("breakpoint", "Stop at", _breakpoint, max_lines=1)
@@ -43,7 +43,7 @@ def pick_tools(visit: Visit, names: list[str]) -> None:
 
 def _add_endpoint(screen: Screen, visits: Visits) -> None:
     def use_endpoint(visit: Visit, address: str, name: str, key: str) -> None:
-        if visit.seat:
+        if visit.student:
             raise ValueError(gettext("Only the teacher can choose an endpoint."))
         old_key = visit.preferences.key
         visit.preferences.use_endpoint(address, name, key)
@@ -52,7 +52,7 @@ def _add_endpoint(screen: Screen, visits: Visits) -> None:
 
     def forget_endpoint(visit: Visit) -> None:
         key, preferences = visit.preferences.key, visit.preferences
-        visit.desk.forget(preferences.own_models)
+        visit.workspace.forget(preferences.own_models)
         preferences.own_model, preferences.own_models, preferences.model = None, [], "auto"
         visit.drafts.fill("key", "")
         visits.release_key(key)

@@ -14,7 +14,7 @@ from agentkit.player import Player, forms, replying
 from agentkit.run import Run
 from agentkit.views.markup import muted, verbatim
 
-MOST_BLANKS = 5  # a tool's further arguments can be written into the reply itself
+MAX_ARGUMENT_BOXES = 5  # a tool's further arguments can be written into the reply itself
 
 
 def add(screen: Screen) -> None:
@@ -46,7 +46,7 @@ def add(screen: Screen) -> None:
     with panel(screen, "your-turn", lambda run: run.prompts):
         screen.dropdown("As the model, you", pick_move, about_the_run(moves))
         with gr.Row(elem_id="blanks"):
-            for number in range(MOST_BLANKS):
+            for number in range(MAX_ARGUMENT_BOXES):
                 draw = about_the_run(partial(blank, number))
                 screen.textbox(f"blank{number}", "Arguments", draw, max_lines=2, min_width=120)
         with gr.Row():
@@ -72,6 +72,6 @@ def _blank(visit: Visit, run: Run, number: int) -> Draft:
 def _reply(visit: Visit, run: Run) -> Draft:
     """The form writes the reply. What a person then types over it stays, until the form changes."""
     move = _move(visit, run)
-    names = list(replying.blanks(run, move))[:MOST_BLANKS]
+    names = list(replying.blanks(run, move))[:MAX_ARGUMENT_BOXES]
     typed = {name: _blank(visit, run, number).value for number, name in enumerate(names)}
     return visit.drafts.suggest("reply", replying.composed(run, move, typed), _prompts(run))

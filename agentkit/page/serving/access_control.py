@@ -9,23 +9,25 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from agentkit.classroom.classroom import CLOSED, Classroom, hashed, is_same
+from agentkit.classroom.classroom import CLOSED, Classroom, hash_token, is_same
 from agentkit.classroom.joining import join_page
 from agentkit.host.network import host_name, is_from_another_site, is_loopback
 from agentkit.page.serving import gradio_internals as gradio
 from agentkit.page.serving.hub import HubRoute
-from agentkit.page.state.loading import MOST_BYTES
+from agentkit.page.state.loading import MAX_UPLOAD_BYTES
 
 OURS = re.compile(r"/(|ak/[\w.]+)")
-MOST_BODY_BYTES = MOST_BYTES * 3 // 2  # a file comes in base64
+MAX_BODY_BYTES = MAX_UPLOAD_BYTES * 3 // 2  # a file comes in base64
 ONLY_THIS_SERVER = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
 COOKIE_SECONDS = 12 * 3600
 VISITOR, VISITOR_SECONDS = "agentkit-visitor", 365 * 86_400  # the cookie that finds one's memory
 
 
-class Door:
-    def __init__(self, app: ASGIApp, room: Classroom | None, hub: HubRoute | None = None) -> None:
-        self.app, self._room, self._hub = app, room, hub
+class AccessControl:
+    def __init__(
+        self, app: ASGIApp, classroom: Classroom | None, hub: HubRoute | None = None
+    ) -> None:
+        self.app, self._classroom, self._hub = app, classroom, hub
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -47,8 +49,8 @@ class Door:
             await send(message)
 
         answer = self._answer(Request(scope))
-        if self._room and isinstance(answer, RedirectResponse):  # somebody has just joined
-            await run_in_threadpool(self._room.save)
+        if self._classroom and isinstance(answer, RedirectResponse):  # somebody has just joined
+            await run_in_threadpool(self._classroom.save)
         await (answer or self.app)(scope, receive, send_with_headers)
 
     def _answer(self, request: Request) -> Response | None:
@@ -56,7 +58,7 @@ class Door:
         path, headers = request.scope["path"], request.headers
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         # Any web page can make a browser call loopback, also under a name of the page's own.
-        if not (self._room or self._hub) and not is_loopback(host_name(host)):
+        if not (self._classroom or self._hub) and not is_loopback(host_name(host)):
             return PlainTextResponse("This page is for this computer. See --class.", 403)
         if is_from_another_site(origin, host):
             return PlainTextResponse("The Origin header names another site.", 403)
@@ -67,37 +69,36 @@ class Door:
         is_the_page = OURS.fullmatch(path) or gradio.CONFIG.fullmatch(path)
         if not is_the_page or gradio.STORED_STATE in request.query_params:
             return PlainTextResponse("Not found.", 404)
-        if (
-            "transfer-encoding" in headers
-            or int(headers.get("content-length", 0)) > MOST_BODY_BYTES
-        ):
+        if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
             return PlainTextResponse("The request is too large.", 413)
         request.scope["seat"] = None
         if self._hub:
             return _with_a_ticket(request, self._hub)
-        return self._at_the_class_door(request, self._room) if self._room else None
+        return self._check_class_member(request, self._classroom) if self._classroom else None
 
-    def _at_the_class_door(self, request: Request, room: Classroom) -> Response | None:
+    def _check_class_member(self, request: Request, classroom: Classroom) -> Response | None:
         # Browsers share cookies between the ports of a host.
         name = f"agentkit-{(request.scope.get('server') or ('', 0))[1]}"
         token, query = request.cookies.get(name, ""), request.query_params
-        if _is_local(request) and is_same(query.get("teacher", ""), room.teachers_token):
-            return _let_in(name, room.teachers_token)
-        if not room.is_ready and request.scope["path"] != "/":
+        if _is_local(request) and is_same(query.get("teacher", ""), classroom.teacher_token):
+            return _let_in(name, classroom.teacher_token)
+        if not classroom.is_ready and request.scope["path"] != "/":
             return PlainTextResponse("The class is starting.", 503)
-        known = hashed(token)
-        if known in room.seats or (_is_local(request) and known in room.teachers_hashes):
-            request.scope["seat"] = room.seats.get(known)
+        known = hash_token(token)
+        if known in classroom.students or (
+            _is_local(request) and known in classroom.teacher_hashes
+        ):
+            request.scope["seat"] = classroom.students.get(known)
             return None
         if request.scope["path"] != "/":
             return PlainTextResponse("Join the class first.", 401)
         code, their_name = query.get("code", query.get("join", "")), query.get("name", "")
         try:
-            if "code" in query and room.is_ready:
-                return _let_in(name, room.join(code, _address(request), their_name))
+            if "code" in query and classroom.is_ready:
+                return _let_in(name, classroom.join(code, _address(request), their_name))
         except ValueError as error:
             return HTMLResponse(join_page(str(error), code, their_name), 403)
-        return HTMLResponse(join_page("" if room.is_open else CLOSED, code, their_name))
+        return HTMLResponse(join_page("" if classroom.is_open else CLOSED, code, their_name))
 
 
 def _with_a_ticket(request: Request, hub: HubRoute) -> Response | None:

@@ -62,10 +62,10 @@ def routes(screen: Screen, visits: Visits) -> APIRouter:
     @router.post("/watch")
     async def watch(request: Request, watch: Watch, visit: Visit = this_visit) -> Response:
         if not visit.language:
-            visit.speak("zh" if watch.language.startswith("zh") else "en")
-        await visit.changes.after(watch.version, WATCH_SECONDS)
+            visit.set_language("zh" if watch.language.startswith("zh") else "en")
+        await visit.notifier.after(watch.version, WATCH_SECONDS)
         await _gather_changes(visit)
-        version = visit.changes.latest
+        version = visit.notifier.latest
         changed, seen = await run_in_threadpool(screen.draw, visit, watch.seen)
         reply = {"version": version, "seen": seen, "changed": changed, "language": visit.language}
         data, headers = json.dumps(reply, separators=(",", ":")).encode(), {}
@@ -89,23 +89,25 @@ def routes(screen: Screen, visits: Visits) -> APIRouter:
     @router.get("/results.csv")
     def download_results(visit: Visit = this_visit) -> Response:
         with in_language(visit.language):
-            return _attachment("agentkit-class.csv", results(_teachers_room(visit)))
+            return _attachment("agentkit-class.csv", results(_teachers_classroom(visit)))
 
     @router.get("/results_{number}.csv")
     def download_earlier_results(number: int, visit: Visit = this_visit) -> Response:
-        if not 0 <= number < len(classes := _teachers_room(visit).earlier_classes):
+        if not 0 <= number < len(classes := _teachers_classroom(visit).earlier_classes):
             raise HTTPException(404, "There is no such class.")
-        date, room = classes[number]
+        date, classroom = classes[number]
         with in_language(visit.language):
-            return _attachment(f"agentkit-class-{re.sub('[ :]', '-', date)}.csv", results(room))
+            return _attachment(
+                f"agentkit-class-{re.sub('[ :]', '-', date)}.csv", results(classroom)
+            )
 
     return router
 
 
-def _teachers_room(visit: Visit) -> Classroom:
-    if not (visit.room and visit.is_teacher):
+def _teachers_classroom(visit: Visit) -> Classroom:
+    if not (visit.classroom and visit.is_teacher):
         raise HTTPException(403, "The results are for the teacher.")
-    return visit.room
+    return visit.classroom
 
 
 def _attachment(name: str, text: str) -> Response:
@@ -118,7 +120,7 @@ async def _gather_changes(visit: Visit) -> None:
     seconds = GATHER_FOR_FOLLOWERS_SECONDS if visit.is_following else GATHER_SECONDS
     until = time.monotonic() + seconds
     while True:
-        version, player = visit.changes.latest, visit.shown
+        version, player = visit.notifier.latest, visit.shown
         if not (player and player.presses.is_busy) or time.monotonic() >= until:
             return
-        await visit.changes.after(version, until - time.monotonic())
+        await visit.notifier.after(version, until - time.monotonic())

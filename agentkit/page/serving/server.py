@@ -23,12 +23,12 @@ from agentkit.host.network import own_addresses, variables_that_bypass_the_proxy
 from agentkit.models.recorded import shipped
 from agentkit.page.drawing.layout import build_page
 from agentkit.page.drawing.screen import Screen
-from agentkit.page.serving.access_control import Door
+from agentkit.page.serving.access_control import AccessControl
 from agentkit.page.serving.gradio_internals import is_closing
 from agentkit.page.serving.hub import HubRoute
 from agentkit.page.serving.routes import routes
 from agentkit.page.state.drafts import Drafts
-from agentkit.page.state.loading import opened
+from agentkit.page.state.loading import open_saved_run
 from agentkit.page.state.menu import Menu
 from agentkit.page.state.preferences import Preferences
 from agentkit.page.state.visits import Visits
@@ -40,7 +40,7 @@ from agentkit.views.source import Code, Line, Pause
 
 HERE = Path(__file__).parents[1] / "drawing"
 CLASS_TICK_SECONDS = 0.5
-USUAL_PORT, PORTS_TO_TRY = 7860, 100
+DEFAULT_PORT, PORTS_TO_TRY = 7860, 100
 _CONTRAST = {
     "block_info_text_color": "*neutral_600",
     "body_text_color_subdued": "*neutral_600",
@@ -80,21 +80,21 @@ def launch(
         new_class: Do not go on with a class that was on this port in the last three hours.
         hub: On a JupyterHub, the way by which a browser reaches it.
     """
-    menu, room = Menu(patterns, tools, task, docs), Classroom(cap) if classroom else None
-    visits = Visits(menu, room, watched)
+    menu, classroom = Menu(patterns, tools, task, docs), Classroom(cap) if classroom else None
+    visits = Visits(menu, classroom, watched)
     if visits.watching:
         visits.watching.breakpoint = breakpoint
-    address = "0.0.0.0" if room else "127.0.0.1"
+    address = "0.0.0.0" if classroom else "127.0.0.1"
     blocks = _serve_on_a_free_port(visits, hub.port if hub else port, address, hub)
     own_page = f"http://127.0.0.1:{blocks.server_port}"
-    if room:
-        room.addresses = [f"http://{at}:{blocks.server_port}" for at in own_addresses()]
-        own_page += f"/?teacher={room.teachers_token}"
-        remark = _open_the_class(visits, room, blocks.server_port, new_class)
-    if room and not quiet:
-        print(f"Students join at {room.addresses[0]} with the code {room.code}{remark}")
+    if classroom:
+        classroom.addresses = [f"http://{at}:{blocks.server_port}" for at in own_addresses()]
+        own_page += f"/?teacher={classroom.teacher_token}"
+        remark = _open_the_class(visits, classroom, blocks.server_port, new_class)
+    if classroom and not quiet:
+        print(f"Students join at {classroom.addresses[0]} with the code {classroom.code}{remark}")
     if not quiet:
-        print(f"{'Your page, for you alone' if room else 'The page'}: {own_page}", flush=True)
+        print(f"{'Your page, for you alone' if classroom else 'The page'}: {own_page}", flush=True)
     if open_browser:
         webbrowser.open(own_page)
     if block:
@@ -103,31 +103,33 @@ def launch(
     return blocks
 
 
-def _open_the_class(visits: Visits, room: Classroom, port: int, is_new: bool) -> str:
+def _open_the_class(visits: Visits, classroom: Classroom, port: int, is_new: bool) -> str:
     """Gives what the teacher should know of an earlier class."""
-    file, remark = ClassFile(room, Settings().home / f"class-{port}.json"), ""
-    room.desk_of(None).on_add = file.keep
+    file, remark = ClassFile(classroom, Settings().home / f"class-{port}.json"), ""
+    classroom.workspace_of(None).on_add = file.keep
     if not is_new and file.is_recent():
         try:
             preferences = Preferences(visits.menu, Drafts(), None, tools=["read_file"])
-            file.restore(lambda saved: opened(saved, preferences))
-            remark = f"\nGoing on with the {len(room.seats)} who had joined; or use --new-class."
+            file.restore(lambda saved: open_saved_run(saved, preferences))
+            remark = (
+                f"\nGoing on with the {len(classroom.students)} who had joined; or use --new-class."
+            )
         except UNREADABLE as error:
             aside = file.set_aside()
             remark = f"\nThe earlier class could not be read, and is now in {aside}: {error}"
     elif file.path.exists():
         file.set_aside()
         remark = "\nThis is a new class. The results of earlier ones are in the Class drawer."
-    room.earlier_classes, room.save = file.earlier_classes(), file.save
-    room.save()
-    room.is_ready = True
+    classroom.earlier_classes, classroom.save = file.earlier_classes(), file.save
+    classroom.save()
+    classroom.is_ready = True
     return remark
 
 
 def _serve_on_a_free_port(
     visits: Visits, port: int | None, address: str, hub: HubRoute | None
 ) -> gr.Blocks:
-    first = port or int(os.environ.get("GRADIO_SERVER_PORT", USUAL_PORT))
+    first = port or int(os.environ.get("GRADIO_SERVER_PORT", DEFAULT_PORT))
     for candidate in filter(is_port_free, range(first, first + (1 if port else PORTS_TO_TRY))):
         try:
             return _serve(visits, candidate, address, hub)
@@ -146,7 +148,7 @@ def _serve(visits: Visits, port: int, address: str, hub: HubRoute | None) -> gr.
     @asynccontextmanager
     async def housekeeping(app: object) -> AsyncIterator[None]:
         prepare_to_serve()
-        jobs = (_sweep(visits), _keep_the_class(visits), _let_go(visits, blocks))
+        jobs = (_sweep(visits), _save_class_regularly(visits), _release_on_shutdown(visits, blocks))
         tasks = [asyncio.create_task(job) for job in jobs]
         yield
         for task in tasks:
@@ -171,7 +173,7 @@ def _serve(visits: Visits, port: int, address: str, hub: HubRoute | None) -> gr.
             head=f"<style>{_read('style.css')}</style><script>{_read('page.js')}</script>",
             app_kwargs={
                 "routes": routes(screen, visits).routes,
-                "middleware": [Middleware(Door, room=visits.room, hub=hub)],
+                "middleware": [Middleware(AccessControl, classroom=visits.classroom, hub=hub)],
                 "lifespan": housekeeping,
             },
         )
@@ -187,34 +189,34 @@ def _warm_up() -> None:
 
 async def _sweep(visits: Visits) -> None:
     while True:
-        await asyncio.sleep(min(visits.grace / 2, 30))
+        await asyncio.sleep(min(visits.grace_seconds / 2, 30))
         if visits.sweep():
             gc.collect()  # a run and its generators refer to one another
 
 
-async def _keep_the_class(visits: Visits) -> None:
+async def _save_class_regularly(visits: Visits) -> None:
     """Save and redraw by the clock, since a hundred votes must not mean a hundred redraws."""
     problem = ""
-    while room := visits.room:
+    while classroom := visits.classroom:
         await asyncio.sleep(CLASS_TICK_SECONDS)
-        if room.is_ready:
-            await asyncio.to_thread(room.save)
-        has_changed, problem = room.save_problem != problem, room.save_problem
+        if classroom.is_ready:
+            await asyncio.to_thread(classroom.save)
+        has_changed, problem = classroom.save_problem != problem, classroom.save_problem
         for visit in visits.all:
-            if has_changed or (visit.is_teacher and room.seats):
-                visit.changes.announce()
+            if has_changed or (visit.is_teacher and classroom.students):
+                visit.notifier.announce()
 
 
-async def _let_go(visits: Visits, blocks: gr.Blocks) -> None:
+async def _release_on_shutdown(visits: Visits, blocks: gr.Blocks) -> None:
     """A server does not end while requests wait, and each tab has one that does."""
     while not is_closing(blocks):
         await asyncio.sleep(0.1)
-    if visits.room and visits.room.is_ready:
-        visits.room.save()
+    if visits.classroom and visits.classroom.is_ready:
+        visits.classroom.save()
     for visit in visits.all:
         if visit.player:
             visit.player.stop()
-        visit.changes.announce()
+        visit.notifier.announce()
 
 
 def _read(name: str) -> str:

@@ -6,7 +6,7 @@ from agentkit.run import Run
 from agentkit.storage.run_files import NotSaved, unused_run_file
 
 
-def keep_if_it_holds_work(run: Run) -> None:
+def autosave(run: Run) -> None:
     """Save the run as it goes, from its first reply that a recording could not give again."""
     file = unused_run_file()
 

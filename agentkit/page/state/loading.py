@@ -15,23 +15,25 @@ from agentkit.run.recipe import FLOW
 from agentkit.storage.saved_run import SavedRun
 from agentkit.toolsets import builtin_name, builtin_tools
 
-MOST_BYTES, MOST_ENTRIES = 5_000_000, 2000
+MAX_UPLOAD_BYTES, MAX_LOG_ENTRIES = 5_000_000, 2000
 TOO_BIG = "That run is too large for the page. Open it in a notebook, with Run.load."
 
 
-def uploaded(name: str, in_base64: str, preferences: Preferences) -> Run:
+def open_upload(name: str, in_base64: str, preferences: Preferences) -> Run:
     saved = SavedRun.from_text(decode(base64.b64decode(in_base64), name), name)
-    if len(saved.entries) > MOST_ENTRIES:
+    if len(saved.entries) > MAX_LOG_ENTRIES:
         raise FileError(TOO_BIG)
     try:
-        run = opened(saved, preferences)
+        run = open_saved_run(saved, preferences)
         showing.as_one_file(run)  # whatever cannot be drawn must show now, and not on the page
     except (LookupError, AttributeError, TypeError) as error:
         raise FileError(f"{name} is damaged: {type(error).__name__}: {error}") from None
     return run
 
 
-def opened(saved: SavedRun, preferences: Preferences, live: Model | str | None = None) -> Run:
+def open_saved_run(
+    saved: SavedRun, preferences: Preferences, live: Model | str | None = None
+) -> Run:
     entry = preferences.menu.entries.get(saved.pattern)
     pattern = entry.pattern if entry else None
     is_our_flow = isinstance(pattern, Flow) and _as_saved(pattern) == saved.options.get("flow")
@@ -46,7 +48,7 @@ def opened(saved: SavedRun, preferences: Preferences, live: Model | str | None =
         None if isinstance(pattern, Flow) else pattern,
         **unsaved_options(saved),
     )
-    if preferences.seat:
+    if preferences.student:
         highest = entry.highest if entry else {}
         run.recipe.missing += [
             f"{n} ≤ {most}" for n, most in highest.items() if saved.options.get(n, 0) > most
@@ -57,7 +59,7 @@ def opened(saved: SavedRun, preferences: Preferences, live: Model | str | None =
 
 
 def _barred(preferences: Preferences, is_our_flow: bool) -> set[str]:
-    if preferences.seat:  # `script` runs a flow's Python nodes, and would run any other code too
+    if preferences.student:  # `script` runs a flow's Python nodes, and would run any other code too
         return {*NOT_FOR_STUDENTS, *["script"] * (not is_our_flow)}
     return {"read_file"} - set(preferences.tools or [])  # the file may be somebody's homework
 

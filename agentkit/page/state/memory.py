@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from agentkit.sessions import Memory, Store
 
 
-class Memories:
+class MemoryStore:
     """The database is opened when somebody first needs it, since most never do."""
 
     def __init__(self) -> None:
@@ -25,13 +25,16 @@ class Memories:
         return self._store.memory(f"visitor-{hashlib.sha256(visitor.encode()).hexdigest()[:24]}")
 
 
-class VisitorsMemory:
-    def __init__(self, memories: Memories | None = None, visitor: str = "") -> None:
-        self._memories, self._visitor = memories or Memories(), visitor or secrets.token_hex()
+class VisitorMemory:
+    def __init__(self, memory_store: MemoryStore | None = None, visitor: str = "") -> None:
+        self._memory_store, self._visitor = (
+            memory_store or MemoryStore(),
+            visitor or secrets.token_hex(),
+        )
 
     @property
     def stored(self) -> "Memory":
-        return self._memories.of(self._visitor)
+        return self._memory_store.of(self._visitor)
 
     def add(self, text: str) -> None:
         self.stored.add(text)

@@ -27,7 +27,7 @@ _HAN = re.compile("[\u4e00-\u9fff]")
 
 
 @dataclass(frozen=True)
-class Entry:
+class MenuEntry:
     """One entry in the list of patterns."""
 
     id: str  # as a saved run names it
@@ -119,7 +119,7 @@ class Menu:
             tools.setdefault("search", builtin_tools()["local_search"])
         return tools | self._documents
 
-    def usual_tools(self, entry: Entry, task: str) -> list[str]:
+    def usual_tools(self, entry: MenuEntry, task: str) -> list[str]:
         example = find_example(entry.id, task)
         if self._own_tools and entry is self.first and not example:
             return list(self._own_tools)
@@ -135,13 +135,13 @@ class Menu:
             for id, entry in self.entries.items()
         ]
 
-    def entry(self, id: str) -> Entry:
+    def entry(self, id: str) -> MenuEntry:
         if id not in self.entries:
             raise ValueError(f"There is no pattern named {id!r:.60} on this page.")
         return self.entries[id]
 
 
-def _entry(given: Pattern | Flow | str, task: str = "") -> Entry:
+def _entry(given: Pattern | Flow | str, task: str = "") -> MenuEntry:
     pattern = flow_if_named(given)
     if isinstance(pattern, Flow):
         id = f"{FLOW}{pattern.name}"
@@ -150,7 +150,7 @@ def _entry(given: Pattern | Flow | str, task: str = "") -> Entry:
         id = Recipe.new(pattern, "A task", [], {}, None).pattern_name
     about = catalogue().get(id) or about_of(pattern)
     tasks = [task] * bool(task) + [each.task for each in about.examples if not each.is_retired]
-    return Entry(id, about.title or id.split(":", 1)[-1], pattern, list(dict.fromkeys(tasks)))
+    return MenuEntry(id, about.title or id.split(":", 1)[-1], pattern, list(dict.fromkeys(tasks)))
 
 
 def _as_tool(function: Tool) -> Tool:

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import count
 
 
-class Changes:
+class Notifier:
     def __init__(self) -> None:
         self._numbers = count(time.time_ns() // 1000)  # unlike any from before a restart
         self.latest = next(self._numbers)

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 
 from agentkit.classroom.classroom import Classroom
-from agentkit.classroom.model_queue import Seat
+from agentkit.classroom.model_queue import Student
 from agentkit.flows import Flow
-from agentkit.page.state.autosave import keep_if_it_holds_work
+from agentkit.page.state.autosave import autosave
 from agentkit.page.state.drafts import Drafts
-from agentkit.page.state.memory import VisitorsMemory
-from agentkit.page.state.menu import Entry, Menu
-from agentkit.page.state.notifier import Changes
+from agentkit.page.state.memory import VisitorMemory
+from agentkit.page.state.menu import Menu, MenuEntry
+from agentkit.page.state.notifier import Notifier
 from agentkit.page.state.preferences import Preferences
 from agentkit.player import Player, moments
 from agentkit.player.run_list import ListedRun
-from agentkit.player.workspace import Desk
+from agentkit.player.workspace import Workspace
 from agentkit.run import Run
 
 VIEWS = ("code", "graph", "inside")  # the drawers that stay open while a run is stepped
@@ -25,18 +25,18 @@ class Visit:
     def __init__(
         self,
         menu: Menu,
-        room: Classroom | None = None,
-        seat: Seat | None = None,
-        memory: VisitorsMemory | None = None,
+        classroom: Classroom | None = None,
+        student: Student | None = None,
+        memory: VisitorMemory | None = None,
     ) -> None:
-        self.menu, self.room, self.seat = menu, room, seat
-        self.desk = room.desk_of(seat) if room else Desk()
-        self.drafts, self.changes, self.lock = Drafts(), Changes(), self.desk.lock
-        self.preferences = Preferences(menu, self.drafts, seat, memory or VisitorsMemory())
-        if not room:
-            self.desk.on_change, self.desk.on_add = self.announce, keep_if_it_holds_work
+        self.menu, self.classroom, self.student = menu, classroom, student
+        self.workspace = classroom.workspace_of(student) if classroom else Workspace()
+        self.drafts, self.notifier, self.lock = Drafts(), Notifier(), self.workspace.lock
+        self.preferences = Preferences(menu, self.drafts, student, memory or VisitorMemory())
+        if not classroom:
+            self.workspace.on_change, self.workspace.on_add = self.announce, autosave
         self.is_watching = False  # its player follows a program, and all the owner's tabs share it
-        self.is_following = bool(seat) and not (seat and seat.is_alone)
+        self.is_following = bool(student) and not (student and student.is_alone)
         self.language = ""  # until the browser has said
         self._drawer = ("class" if self.is_teacher and not self.player else "", "code")
         self._inspected: tuple[object, tuple[int, int]] = (None, (0, 0))
@@ -50,15 +50,15 @@ class Visit:
 
     @property
     def is_teacher(self) -> bool:
-        return bool(self.room and not self.seat)
+        return bool(self.classroom and not self.student)
 
     @property
     def player(self) -> Player | None:
-        return self.desk.shown
+        return self.workspace.shown
 
     @property
     def shown(self) -> Player | None:
-        return self.room.lesson if self.room and self.is_following else self.player
+        return self.classroom.lesson if self.classroom and self.is_following else self.player
 
     @property
     def task(self) -> str:
@@ -102,10 +102,10 @@ class Visit:
         self._inspected = (player.run_list.main if (player := self.shown) else None, which)
 
     def announce(self) -> None:
-        self.changes.announce()
+        self.notifier.announce()
         self.on_lesson()
 
-    def speak(self, language: str) -> None:
+    def set_language(self, language: str) -> None:
         """An example that nobody has chosen or begun gives way to one in this language."""
         is_untouched = self.task == self._first_task(self.entry) and not self.player
         self.language = language
@@ -124,10 +124,10 @@ class Visit:
         self._choose(self.entry, task)
 
     def switch_to(self, number: int) -> None:
-        self.desk.show(number)
+        self.workspace.show(number)
 
     def watch(self, player: Player) -> None:
-        self.desk.player, self.desk.is_blank, self.is_watching = player, False, True
+        self.workspace.player, self.workspace.is_blank, self.is_watching = player, False, True
         self.drafts.fill("breakpoint", player.breakpoint)
 
     def reset(self) -> None:
@@ -137,10 +137,10 @@ class Visit:
         history = self.player.run.recipe.history if self.player else []
         if history and not (self.has_a_new_task or self.task in self.entry.tasks):
             self._choose(self.entry, str(history[0]["content"]))  # a follow-up cannot stand alone
-        self.desk.set_aside()
+        self.workspace.set_aside()
         self._in_step_with, self.inspected = None, (0, 0)
 
-    def begun(self) -> Player:
+    def start_if_needed(self) -> Player:
         """The player, on a new run if there is none or another task has been typed."""
         if self.has_a_new_task:
             self.open(self.preferences.start(self.entry, self.task), self.entry.name)
@@ -149,16 +149,16 @@ class Visit:
         return self.player
 
     def open(self, run: Run, name: str, seq: int = 0, detail: str = "") -> None:
-        self.desk.open(run, name, seq, detail)
+        self.workspace.open(run, name, seq, detail)
         self.work_alone()
         self.keep_up()
 
     take_up = open
 
     def work_alone(self, is_alone: bool = True) -> None:
-        self.is_following, self.inspected = bool(self.seat) and not is_alone, (0, 0)
-        if self.seat:
-            self.seat.is_alone = is_alone
+        self.is_following, self.inspected = bool(self.student) and not is_alone, (0, 0)
+        if self.student:
+            self.student.is_alone = is_alone
 
     def keep_up(self) -> None:
         """Pattern and Task speak of the run on show, whichever press or tab brought it there."""
@@ -172,15 +172,15 @@ class Visit:
     @property
     def _typed_task(self) -> str:
         is_an_example = any(self.task in entry.tasks for entry in self.menu.entries.values())
-        is_typed = self.task != self._filled.strip() or self.task in self.desk.typed
+        is_typed = self.task != self._filled.strip() or self.task in self.workspace.typed
         return self.task * (is_typed and not is_an_example)
 
-    def _first_task(self, entry: Entry) -> str:
+    def _first_task(self, entry: MenuEntry) -> str:
         return next(iter(entry.tasks_for(self.language)), "")
 
-    def _choose(self, entry: Entry, task: str) -> None:
+    def _choose(self, entry: MenuEntry, task: str) -> None:
         if typed := self._typed_task:
-            self.desk.note_typed(typed)
+            self.workspace.remember_typed_task(typed)
         self.entry = entry
         if task != self.task:  # or the browser would lose what has been typed since
             self._filled = task

@@ -7,9 +7,9 @@ from functools import partial
 from threading import Lock
 
 from agentkit.classroom.classroom import Classroom
-from agentkit.classroom.model_queue import Seat
+from agentkit.classroom.model_queue import Student
 from agentkit.host.keys import forget_key
-from agentkit.page.state.memory import Memories, VisitorsMemory
+from agentkit.page.state.memory import MemoryStore, VisitorMemory
 from agentkit.page.state.menu import Menu
 from agentkit.page.state.visit import Visit
 from agentkit.player import Player
@@ -18,7 +18,7 @@ from agentkit.settings import Settings
 
 AFTER_CLOSING_SECONDS = 300  # long enough for a reload on bad wifi
 SILENCE_FACTOR = 24  # a tab that has only gone quiet may be on a sleeping laptop
-MOST_TABS_A_STUDENT = 4
+MAX_TABS_PER_STUDENT = 4
 OPEN_TABS_ARE_HEARD_SECONDS = 60
 
 
@@ -27,48 +27,52 @@ class TooManyTabs(Exception):
 
 
 @dataclass
-class Stay:
+class TrackedVisit:
     visit: Visit
     ends_at: float = 0.0
     heard_at: float = 0.0
 
 
 class Visits:
-    def __init__(self, menu: Menu, room: Classroom | None, watched: Run | None = None) -> None:
-        self.menu, self.room = menu, room
-        self._stays: dict[tuple[Seat | None, str], Stay] = {}
-        self._lock, self._memories = Lock(), Memories()
+    def __init__(self, menu: Menu, classroom: Classroom | None, watched: Run | None = None) -> None:
+        self.menu, self.classroom = menu, classroom
+        self._tracked: dict[tuple[Student | None, str], TrackedVisit] = {}
+        self._lock, self._memory_store = Lock(), MemoryStore()
         chosen = Settings().number("AGENTKIT_VISIT_SECONDS", 1, 86_400)
-        self.grace = chosen or AFTER_CLOSING_SECONDS
-        self.watching = Player(watched, self.tell_the_class) if watched else None
-        if room:
-            room.on_change, lesson = self._tell_the_queue, room.desk_of(None)
+        self.grace_seconds = chosen or AFTER_CLOSING_SECONDS
+        self.watching = Player(watched, self.notify_class) if watched else None
+        if classroom:
+            classroom.on_change, lesson = self._notify_queue, classroom.workspace_of(None)
             lesson.player, lesson.is_blank = self.watching, not self.watching
-            lesson.on_change = self.tell_the_class
+            lesson.on_change = self.notify_class
 
     @property
     def all(self) -> list[Visit]:
-        return [stay.visit for stay in list(self._stays.values())]
+        return [tracked.visit for tracked in list(self._tracked.values())]
 
-    def of(self, seat: Seat | None, tab: str, visitor: str = "") -> Visit:
+    def of(self, student: Student | None, tab: str, visitor: str = "") -> Visit:
         """By seat as well as by tab, so that to know another's tab is of no use."""
         with self._lock:
-            stay = self._stays.get((seat, tab)) or self._arrive(seat, tab, visitor or tab)
-            stay.heard_at = time.monotonic()
-            stay.ends_at = stay.heard_at + self.grace * SILENCE_FACTOR
-            return stay.visit
+            tracked = self._tracked.get((student, tab)) or self._arrive(
+                student, tab, visitor or tab
+            )
+            tracked.heard_at = time.monotonic()
+            tracked.ends_at = tracked.heard_at + self.grace_seconds * SILENCE_FACTOR
+            return tracked.visit
 
-    def closed(self, seat: Seat | None, tab: str) -> None:
-        if stay := self._stays.get((seat, tab)):
-            stay.ends_at, stay.heard_at = time.monotonic() + self.grace, -math.inf
+    def closed(self, student: Student | None, tab: str) -> None:
+        if tracked := self._tracked.get((student, tab)):
+            tracked.ends_at, tracked.heard_at = time.monotonic() + self.grace_seconds, -math.inf
 
-    def present(self) -> set[Seat | None]:
-        stays = list(self._stays.items())
-        return {seat for (seat, _), stay in stays if _is_open(stay)}
+    def present(self) -> set[Student | None]:
+        tracked_visits = list(self._tracked.items())
+        return {student for (student, _), tracked in tracked_visits if _is_open(tracked)}
 
     def sweep(self) -> int:
         with self._lock:
-            over = [key for key, stay in self._stays.items() if stay.ends_at < time.monotonic()]
+            over = [
+                key for key, tracked in self._tracked.items() if tracked.ends_at < time.monotonic()
+            ]
             for key in over:
                 self._end(key)
         return len(over)
@@ -78,50 +82,54 @@ class Visits:
             forget_key(key)
             Settings()  # which remembers its own keys again, in case it was one of those
 
-    def _arrive(self, seat: Seat | None, tab: str, visitor: str) -> Stay:
-        theirs = [key for key in self._stays if seat and key[0] is seat]
-        if len(theirs) >= MOST_TABS_A_STUDENT:
-            oldest = min(theirs, key=lambda key: self._stays[key].ends_at)
-            if _is_open(self._stays[oldest], self.grace):
+    def _arrive(self, student: Student | None, tab: str, visitor: str) -> TrackedVisit:
+        theirs = [key for key in self._tracked if student and key[0] is student]
+        if len(theirs) >= MAX_TABS_PER_STUDENT:
+            oldest = min(theirs, key=lambda key: self._tracked[key].ends_at)
+            if _is_open(self._tracked[oldest], self.grace_seconds):
                 raise TooManyTabs
             self._end(oldest)
-        memory = VisitorsMemory(self._memories, visitor)
-        stay = self._stays[seat, tab] = Stay(Visit(self.menu, self.room, seat, memory))
-        if self.room:
-            if seat:
-                stay.visit.desk.on_change = partial(self._tell_the_tabs_of, seat)
-            stay.visit.on_lesson = stay.visit.desk.on_change
-        if self.watching and not seat:
-            stay.visit.watch(self.watching)
-        return stay
+        memory = VisitorMemory(self._memory_store, visitor)
+        tracked = self._tracked[student, tab] = TrackedVisit(
+            Visit(self.menu, self.classroom, student, memory)
+        )
+        if self.classroom:
+            if student:
+                tracked.visit.workspace.on_change = partial(self._notify_tabs_of, student)
+            tracked.visit.on_lesson = tracked.visit.workspace.on_change
+        if self.watching and not student:
+            tracked.visit.watch(self.watching)
+        return tracked
 
-    def _end(self, key: tuple[Seat | None, str]) -> None:
-        visit = self._stays.pop(key).visit
-        if not (self.room or visit.is_watching):  # a class's desks and a program outlive any tab
+    def _end(self, key: tuple[Student | None, str]) -> None:
+        visit = self._tracked.pop(key).visit
+        if not (
+            self.classroom or visit.is_watching
+        ):  # a class's desks and a program outlive any tab
             visit.reset()
         elif visit.preferences.own_model:  # but a key does not
-            visit.desk.forget(visit.preferences.own_models)
+            visit.workspace.forget(visit.preferences.own_models)
         self.release_key(visit.preferences.key)
 
-    def tell_the_class(self) -> None:
+    def notify_class(self) -> None:
         """The lesson, or a question about it, has changed."""
-        if self.room:
-            self.room.polls.keep_up(self.room.lesson)
-            self.room.drawn = {}
+        if self.classroom:
+            self.classroom.polls.keep_up(self.classroom.lesson)
+            self.classroom.drawn = {}
         for visit in self.all:
-            visit.changes.announce()
+            visit.notifier.announce()
 
-    def _tell_the_tabs_of(self, seat: Seat) -> None:
+    def _notify_tabs_of(self, student: Student) -> None:
         for visit in self.all:
-            if visit.seat is seat:
-                visit.changes.announce()
+            if visit.student is student:
+                visit.notifier.announce()
 
-    def _tell_the_queue(self) -> None:
+    def _notify_queue(self) -> None:
         """The wait of a student who is busy may have changed."""
         for visit in self.all:
-            if visit.seat and visit.player and visit.player.presses.is_busy:
-                visit.changes.announce()
+            if visit.student and visit.player and visit.player.presses.is_busy:
+                visit.notifier.announce()
 
 
-def _is_open(stay: Stay, seconds: float = math.inf) -> bool:
-    return time.monotonic() - stay.heard_at < min(seconds, OPEN_TABS_ARE_HEARD_SECONDS)
+def _is_open(tracked: TrackedVisit, seconds: float = math.inf) -> bool:
+    return time.monotonic() - tracked.heard_at < min(seconds, OPEN_TABS_ARE_HEARD_SECONDS)

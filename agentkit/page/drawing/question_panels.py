@@ -22,7 +22,7 @@ from agentkit.views.markup import muted
 def add(screen: Screen) -> None:
     _add_approval(screen)
     your_turn.add(screen)
-    _add_ways_on(screen)
+    _add_recovery(screen)
 
 
 def is_asking(visit: Visit) -> bool:
@@ -86,7 +86,7 @@ def _add_approval(screen: Screen) -> None:
         screen.html("reason-hint", partial(hint, "reason", forms.rejection_hint))
 
 
-def _add_ways_on(screen: Screen) -> None:
+def _add_recovery(screen: Screen) -> None:
     def offer(visit: Visit) -> Json:
         offer = visit.preferences.offer(run) if (run := asking(visit)) else None
         return {"value": offer.label if offer else "", "visible": bool(offer)}
@@ -103,7 +103,7 @@ def _add_ways_on(screen: Screen) -> None:
         label = (
             gettext("Change the endpoint") if visit.preferences.own_model else gettext("Give a key")
         )
-        return {"value": label, "visible": not (visit.seat or visit.is_watching)}
+        return {"value": label, "visible": not (visit.student or visit.is_watching)}
 
     with panel(screen, "ways-on", _can_go_on), gr.Row():
         screen.button("Try again", take_offer, draw=offer, variant="primary")
