@@ -17,7 +17,7 @@ _PATH = r"""[\w-]+(?:\.[\w-]+|\[-?\d+\]|\["[^"]*"\]|\['[^']*'\])*"""
 _REFERENCE = re.compile(rf"\{{\{{\s*({_PATH})\s*\}}\}}")
 
 
-class Missing(FlowError):
+class MissingField(FlowError):
     """A reference names a field or an item that is not there."""
 
 
@@ -39,13 +39,13 @@ def references(template: Any) -> Iterator[Path]:
     return iter(found)
 
 
-def near_misses(template: Any) -> Iterator[str]:
+def malformed_references(template: Any) -> Iterator[str]:
     """The names with which something begins that looks like a reference, and is none."""
     if isinstance(template, str):
         yield from re.findall(r"\{\{\s*([\w-]+)", _REFERENCE.sub("", template))
     elif isinstance(template, dict | list):
         for item in template.values() if isinstance(template, dict) else template:
-            yield from near_misses(item)
+            yield from malformed_references(item)
 
 
 def parse_path(text: str) -> Path:
@@ -67,12 +67,12 @@ def follow(value: Any, path: Path, start: int = 1) -> Any:
 def key_in(value: Any, key: str, name: str) -> Any:
     if isinstance(value, dict):
         if key not in value:
-            raise Missing(f"{name} has no field {key!r}. {nearest(key, value)}")
+            raise MissingField(f"{name} has no field {key!r}. {nearest(key, value)}")
         return key
     if not isinstance(value, list):
-        raise Missing(f"{name} is {as_text(value)[:60]!r}, which has no field {key!r}.")
+        raise MissingField(f"{name} is {as_text(value)[:60]!r}, which has no field {key!r}.")
     if not (re.fullmatch(r"-?\d{1,9}", key) and -len(value) <= int(key) < len(value)):
-        raise Missing(f"{name} is a list of {len(value)}, which has no item {key}.")
+        raise MissingField(f"{name} is a list of {len(value)}, which has no item {key}.")
     return int(key)
 
 

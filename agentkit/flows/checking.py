@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from typing import Any
 
 from agentkit.core import Json
-from agentkit.flows.binding import Path, near_misses, parse_path, references
-from agentkit.flows.errors import FlowError, at
+from agentkit.flows.binding import Path, malformed_references, parse_path, references
+from agentkit.flows.errors import FlowError, field_error
 from agentkit.flows.graph import START, Edges, reachable
 from agentkit.flows.registry import NODE_TYPES
 from agentkit.host.datafiles import nearest
@@ -25,13 +25,13 @@ def checked_nodes(listed: Any) -> Nodes:
         if not (isinstance(node, dict) and isinstance(id := node.get("id"), str)):
             raise FlowError(f'Node number {number} needs an "id", as text, and a "type".')
         if not re.fullmatch(r"[\w-]{1,60}", id):
-            raise at(id, "id", "An id has only letters, digits, _ and -.")
+            raise field_error(id, "id", "An id has only letters, digits, _ and -.")
         if id in nodes:
-            raise at(id, "id", "Two nodes have this id.")
+            raise field_error(id, "id", "Two nodes have this id.")
         _check_names(id, node, ["id", "type", "config", "description"])
         type_name = node.get("type", "var" if id in (START, "end") else None)
         if not isinstance(type_name, str) or type_name not in NODE_TYPES:
-            raise at(
+            raise field_error(
                 id, "type", f"There is no type {type_name!r}. {nearest(type_name, NODE_TYPES)}"
             )
         config = {} if node.get("config") is None else node["config"]
@@ -39,7 +39,9 @@ def checked_nodes(listed: Any) -> Nodes:
     if START not in nodes:
         raise FlowError(f"A flow begins at a node with the id 'start'. {nearest(START, nodes)}")
     if nodes[START]["type"] != "var" or not isinstance(nodes[START]["config"], dict):
-        raise at(START, "type", "It must be a var node, whose config names the flow's inputs.")
+        raise field_error(
+            START, "type", "It must be a var node, whose config names the flow's inputs."
+        )
     for id, node in nodes.items():
         _check_config(id, node)
     for id, node in nodes.items():
@@ -47,7 +49,7 @@ def checked_nodes(listed: Any) -> Nodes:
             if node["type"] == "injector":
                 _check_injection(parse_path(node["config"]["to"]), nodes)
         except FlowError as error:
-            raise at(id, "to", error) from None
+            raise field_error(id, "to", error) from None
     for id, node in nodes.items():
         _check_references(id, node, nodes)
     return nodes
@@ -61,7 +63,7 @@ def checked_edges(listed: Any, nodes: Nodes) -> dict[str, list[str]]:
     for id, node in nodes.items():
         for name in NODE_TYPES[node["type"]].targets:
             if (end := node["config"].get(name)) and end not in nodes:
-                raise at(id, name, f"There is no node {end!r}. {nearest(end, nodes)}")
+                raise field_error(id, name, f"There is no node {end!r}. {nearest(end, nodes)}")
             edges[id] += [end] if end and end not in edges[id] else []
     for edge in listed:
         if not (isinstance(edge, list) and [type(end) for end in edge] == [str, str]):
@@ -72,7 +74,9 @@ def checked_edges(listed: Any, nodes: Nodes) -> dict[str, list[str]]:
         start, end = edge
         if end not in edges[start]:
             if targets := NODE_TYPES[nodes[start]["type"]].targets:
-                raise at(start, targets[0], f"It never goes to {end!r}, though an edge does.")
+                raise field_error(
+                    start, targets[0], f"It never goes to {end!r}, though an edge does."
+                )
             edges[start].append(end)
     reached = reachable(edges, START)
     if lost := [id for id in nodes if id not in reached]:
@@ -83,14 +87,14 @@ def checked_edges(listed: Any, nodes: Nodes) -> dict[str, list[str]]:
 def check_types(id: str, node: Json, config: Any, is_bound: bool) -> None:
     kind = NODE_TYPES[node["type"]]
     if kind.fields is not None and not isinstance(config, dict):
-        raise at(id, "config", "It must be an object.")
+        raise field_error(id, "config", "It must be an object.")
     for name, wanted in (kind.fields or {}).items():
         value = config.get(name)
         is_reference = isinstance(value, str) and any(references(value)) and name not in kind.fixed
         if value is None and (name not in kind.required or wanted is object):
             continue
         if not isinstance(value, wanted) and (is_bound or not is_reference):
-            raise at(
+            raise field_error(
                 id, name, f"It must be {_TYPE_NAMES.get(wanted, 'an object')}, not {value!r:.60}."
             )
 
@@ -98,7 +102,7 @@ def check_types(id: str, node: Json, config: Any, is_bound: bool) -> None:
 def _check_names(id: str, given: Iterable[str], known: Iterable[str]) -> None:
     for name in given:
         if name not in known:
-            raise at(id, name, f"There is no such field. {nearest(name, known)}")
+            raise field_error(id, name, f"There is no such field. {nearest(name, known)}")
 
 
 def _check_config(id: str, node: Json) -> None:
@@ -108,7 +112,7 @@ def _check_config(id: str, node: Json) -> None:
     if missing := [
         name for name in kind.required if not isinstance(config, dict) or name not in config
     ]:
-        raise at(id, missing[0], "It is missing.")
+        raise field_error(id, missing[0], "It is missing.")
     check_types(id, node, config, is_bound=False)
     try:
         kind.check(config)
@@ -122,7 +126,9 @@ def check_order(nodes: Nodes, edges: Edges) -> None:
     for id, node in nodes.items():
         for name, value in _bound_fields(node):
             if early := [path[0] for path in references(value) if id not in later[path[0]]]:
-                raise at(id, name, f"{early[0]} never runs before this node. Is an edge missing?")
+                raise field_error(
+                    id, name, f"{early[0]} never runs before this node. Is an edge missing?"
+                )
 
 
 def _bound_fields(node: Json) -> list[tuple[str, Any]]:
@@ -136,9 +142,9 @@ def _check_references(id: str, node: Json, nodes: Nodes) -> None:
             for path in references(value):
                 _check_reference(path, nodes)
         except FlowError as error:
-            raise at(id, name, error) from None
-        if meant := [start for start in near_misses(value) if start in nodes]:
-            raise at(
+            raise field_error(id, name, error) from None
+        if meant := [start for start in malformed_references(value) if start in nodes]:
+            raise field_error(
                 id, name, f"A reference to {meant[0]} is not of the form {{{{node.field[0]}}}}."
             )
 

@@ -9,7 +9,7 @@ from agentkit.flows.binding import as_text
 from agentkit.flows.errors import FlowError
 from agentkit.host.datafiles import nearest
 
-Test = tuple[Callable[..., bool], list[Any]]
+Comparison = tuple[Callable[..., bool], list[Any]]
 JOINERS = {"and": all, "且": all, "or": any, "或": any}
 UNARY: dict[str, Callable[..., bool]] = {
     "is_null": lambda left: left is None,
@@ -22,13 +22,13 @@ def _equal(left: Any, right: Any) -> bool:
     if {type(left), type(right)} == {str, bool}:  # YAML reads TRUE as true, and a model writes it
         return bool(left == str(right).upper() or right == str(left).upper())
     if isinstance(left, str) != isinstance(right, str):
-        left, right = _number_or_same(left), _number_or_same(right)
+        left, right = _as_number_if_possible(left), _as_number_if_possible(right)
     return bool(left == right) and isinstance(left, bool) == isinstance(right, bool)
 
 
 def _ordered(compare: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
     def holds(left: Any, right: Any) -> bool:
-        numbers = _number_or_same(left), _number_or_same(right)
+        numbers = _as_number_if_possible(left), _as_number_if_possible(right)
         if all(type(number) in (int, float) for number in numbers):
             return compare(*numbers)
         if isinstance(left, str) and isinstance(right, str):
@@ -58,11 +58,11 @@ BINARY: dict[str, Callable[..., bool]] = {
 }
 
 
-def split(items: list[Any]) -> list[Test]:
+def parse_comparisons(items: list[Any]) -> list[Comparison]:
     """Each comparator with its sides. They are told apart by position, never by their text."""
-    tests: list[Test] = []
+    comparisons: list[Comparison] = []
     comparators = BINARY | UNARY
-    while items or not tests:
+    while items or not comparisons:
         if len(items) < 2:
             raise FlowError("It must list `left, comparator, right`, once or more.")
         left, name, *items = items
@@ -70,16 +70,16 @@ def split(items: list[Any]) -> list[Test]:
             raise FlowError(f"{name!r} is not a comparator. {nearest(name, comparators)}")
         if name in BINARY and not items:
             raise FlowError(f"{name} needs a right side.")
-        tests.append((comparators[name], [left] if name in UNARY else [left, items.pop(0)]))
-    return tests
+        comparisons.append((comparators[name], [left] if name in UNARY else [left, items.pop(0)]))
+    return comparisons
 
 
 def holds(condition: str, items: list[Any]) -> bool:
     """It stops at the first that settles it, so `x, no_null, x, >, 3` is safe."""
-    return JOINERS[condition.lower()](test(*sides) for test, sides in split(items))
+    return JOINERS[condition.lower()](test(*sides) for test, sides in parse_comparisons(items))
 
 
-def _number_or_same(value: Any) -> Any:
+def _as_number_if_possible(value: Any) -> Any:
     if isinstance(value, str) and re.fullmatch(
         r"\s*[-+]?\d{1,400}(\.\d+)?([eE][-+]?\d+)?\s*", value
     ):

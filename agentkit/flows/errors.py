@@ -9,5 +9,5 @@ class FlowError(ValueError):
         self.stop_reason = stop_reason
 
 
-def at(node: str, field: str, problem: object) -> FlowError:
+def field_error(node: str, field: str, problem: object) -> FlowError:
     return FlowError(f"Node {node!r}, field {field!r}: {problem}")

@@ -6,7 +6,7 @@ from typing import Any
 
 from agentkit.core import Json
 from agentkit.flows.checking import check_order, check_types, checked_edges, checked_nodes
-from agentkit.flows.errors import FlowError, at
+from agentkit.flows.errors import FlowError, field_error
 from agentkit.flows.graph import START, Graph
 from agentkit.flows.registry import AGENT_PATTERNS
 from agentkit.host.datafiles import as_json, nearest, read_data
@@ -16,7 +16,7 @@ from agentkit.views.flow_graph import flow_graph
 VERSION = 1
 FIELDS = ("nodes", "edges", "name", "description", "max_visits", "version")
 SHIPPED = Path(__file__).with_name("shipped")
-MOST_SUBFLOWS = 100
+MAX_SUBFLOWS = 100
 
 
 class Flow:
@@ -125,8 +125,8 @@ def _read_with_subflows(file: Path, outer: list[Path], all_read: list[Path]) -> 
     if file.resolve() in outer:
         raise FlowError(f"{file.name} contains itself.")
     all_read.append(file)
-    if len(all_read) > MOST_SUBFLOWS:
-        raise FlowError(f"It has more than {MOST_SUBFLOWS} sub-flows.")
+    if len(all_read) > MAX_SUBFLOWS:
+        raise FlowError(f"It has more than {MAX_SUBFLOWS} sub-flows.")
     data = read_data(file)
 
     def fill_in(flow: Any) -> None:
@@ -140,7 +140,7 @@ def _read_with_subflows(file: Path, outer: list[Path], all_read: list[Path]) -> 
             except FileError as error:
                 files = [each.name for each in file.parent.iterdir()]
                 advice = "" if inner.exists() else f" {nearest(name, files)}"
-                raise at(str(id), "flow", f"{error}{advice}") from None
+                raise field_error(str(id), "flow", f"{error}{advice}") from None
 
     fill_in(data)
     return {"name": file.stem} | data if isinstance(data, dict) else data

@@ -50,11 +50,11 @@ def _without_loops(edges: Edges) -> Edges:
     """Drop each edge that leads back to a node on the way from the start."""
     forward: dict[str, list[str]] = {}
 
-    def visit(node: str, way: set[str]) -> None:
-        forward[node] = [end for end in edges[node] if end not in way]
+    def visit(node: str, ancestors: set[str]) -> None:
+        forward[node] = [end for end in edges[node] if end not in ancestors]
         for end in forward[node]:
             if end not in forward:
-                visit(end, way | {end})
+                visit(end, ancestors | {end})
 
     visit(START, {START})
     return forward

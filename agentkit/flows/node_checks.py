@@ -13,7 +13,7 @@ from agentkit.patterns.about import check_options
 from agentkit.toolsets import usual_tools
 
 
-def llm(config: Json) -> None:
+def check_llm(config: Json) -> None:
     from jsonschema import Draft202012Validator, SchemaError
 
     if "messages" not in config and "prompt" not in config:
@@ -26,18 +26,18 @@ def llm(config: Json) -> None:
         raise _in("schema", "A $ref to a web address is not followed.")
 
 
-def tool(config: Json) -> None:
+def check_tool(config: Json) -> None:
     if ("name" in config) == ("calls" in config):
         raise _in("name", "It needs either a name or calls.")
 
 
-def python(config: Json) -> None:
+def check_python(config: Json) -> None:
     if found := re.search(r"\{\{\s*[\w-]+\.[\w.\[\]-]+\s*\}\}", config["code"]):
         advice = f'Pass it as a variable: "inputs": {{"x": "{found[0]}"}}.'
         raise _in("code", f"References are never pasted into code. {advice}")
 
 
-def selector(config: Json) -> None:
+def check_selector(config: Json) -> None:
     if (condition := config.get("condition") or "and").lower() not in conditions.JOINERS:
         raise _in(
             "condition", f"{condition!r} is unknown. {nearest(condition, conditions.JOINERS)}"
@@ -45,17 +45,17 @@ def selector(config: Json) -> None:
     if not (config.get("true_goto") or config.get("false_goto")):
         raise _in("true_goto", "It needs a node to go to.")
     try:  # as written, so that no comparator can come from a reference
-        conditions.split(config["vars"] if isinstance(config["vars"], list) else [])
+        conditions.parse_comparisons(config["vars"] if isinstance(config["vars"], list) else [])
     except FlowError as error:
         raise _in("vars", error) from None
 
 
-def injector(config: Json) -> None:
+def check_injector(config: Json) -> None:
     if (operate := config.get("operate") or "assign") not in ("assign", "append"):
         raise _in("operate", f"{operate!r} is unknown. {nearest(operate, ['assign', 'append'])}")
 
 
-def workflow(config: Json) -> None:
+def check_workflow(config: Json) -> None:
     try:
         flow = Flow.from_dict(config["flow"])
     except FlowError as error:
@@ -66,7 +66,7 @@ def workflow(config: Json) -> None:
         raise _in("inputs", error) from None
 
 
-def agent(config: Json) -> None:
+def check_agent(config: Json) -> None:
     name = (config.get("pattern") or "react").replace("-", "_")
     if name not in AGENT_PATTERNS:
         raise _in("pattern", f"There is no pattern {name!r}. {nearest(name, AGENT_PATTERNS)}")
@@ -78,7 +78,7 @@ def agent(config: Json) -> None:
 
 def agent_options(config: Json) -> Json:
     """Checked once they are bound, since they may come from references."""
-    agent(config)
+    check_agent(config)
     try:
         pattern = AGENT_PATTERNS[(config.get("pattern") or "react").replace("-", "_")]
         check_options(pattern, options := config.get("options") or {})
@@ -92,7 +92,7 @@ def tools_of_agent(config: Json) -> list[str]:
     return [each.name if isinstance(each, Tool) else each for each in given]
 
 
-def is_named(tool: Tool, name: str) -> bool:
+def matches_name(tool: Tool, name: str) -> bool:
     return tool.name == name or (name.endswith(".*") and tool.name.startswith(name[:-1]))
 
 

@@ -43,10 +43,10 @@ def var(config: Any) -> Any:
     fields={"messages": list, "system": str, "prompt": object, "tools": list, "schema": dict},
     fixed=["tools", "schema"],
     outputs=["text", "tool_calls", "message", "value"],
-    check=node_checks.llm,
+    check=node_checks.check_llm,
 )
 def llm(config: Json, context: Context) -> Steps[Json]:
-    tools = _named(config.get("tools") or [], context.tools)
+    tools = _tools_named(config.get("tools") or [], context.tools)
     reply = yield Ask(_messages(config, context), tools, schema=config.get("schema"))
     read = None
     if config.get("schema") and not reply.calls:
@@ -72,7 +72,7 @@ def llm(config: Json, context: Context) -> Steps[Json]:
     "tool",
     fields={"name": str, "args": dict | str, "call_id": str, "calls": list},
     outputs=["text", "value", "error", "messages"],
-    check=node_checks.tool,
+    check=node_checks.check_tool,
 )
 def tool(config: Json, context: Context) -> Steps[Json]:
     """One call by `name` and `args`; or all the `calls` that an llm node asked for."""
@@ -96,7 +96,7 @@ def tool(config: Json, context: Context) -> Steps[Json]:
     fields={"code": str, "inputs": dict},
     required=["code"],
     fixed=["code"],
-    check=node_checks.python,
+    check=node_checks.check_python,
 )
 def python(config: Json) -> Steps[Any]:
     result = yield Call("script", {"code": config["code"], "inputs": config.get("inputs") or {}})
@@ -116,7 +116,7 @@ def python(config: Json) -> Steps[Any]:
     fixed=["condition", "true_goto", "false_goto"],
     targets=["true_goto", "false_goto"],
     outputs=["result", "goto"],
-    check=node_checks.selector,
+    check=node_checks.check_selector,
 )
 def selector(config: Json, context: Context) -> Json:
     result = conditions.holds(config.get("condition") or "and", config["vars"])
@@ -131,7 +131,7 @@ def selector(config: Json, context: Context) -> Json:
     required=["from", "to"],
     fixed=["to", "operate"],
     outputs=["to", "operate", "value", "variable"],
-    check=node_checks.injector,
+    check=node_checks.check_injector,
 )
 def injector(config: Json, context: Context) -> Json:
     change = Change(config.get("operate") or "assign", parse_path(config["to"]), config["from"])
@@ -147,11 +147,11 @@ def injector(config: Json, context: Context) -> Json:
     fields={"flow": dict, "inputs": dict},
     required=["flow"],
     fixed=["flow"],
-    check=node_checks.workflow,
+    check=node_checks.check_workflow,
 )
 def workflow(config: Json, context: Context) -> Steps[Any]:
     flow = Flow(**config["flow"])
-    return (yield from Walk(flow, flow.checked_inputs(config.get("inputs")), context).to_the_end())
+    return (yield from Walk(flow, flow.checked_inputs(config.get("inputs")), context).run())
 
 
 @node_type(
@@ -160,14 +160,14 @@ def workflow(config: Json, context: Context) -> Steps[Any]:
     required=["task"],
     fixed=["pattern", "tools"],
     outputs=["text", "stop_reason"],
-    check=node_checks.agent,
+    check=node_checks.check_agent,
 )
 def agent(config: Json, context: Context) -> Steps[Json]:
     pattern = AGENT_PATTERNS[(config.get("pattern") or "react").replace("-", "_")]
     shared = {"system_prompt": context.system_prompt, "history": context.history}
     options = {name: value for name, value in shared.items() if value}
     options |= node_checks.agent_options(config)
-    tools = _named(node_checks.tools_of_agent(config), context.tools)
+    tools = _tools_named(node_checks.tools_of_agent(config), context.tools)
     answer = yield from pattern(as_text(config["task"]), tools, **options)
     answer = answer if isinstance(answer, Answer) else Answer(str(answer))
     yield Text(answer.text)
@@ -185,10 +185,10 @@ def _messages(config: Json, context: Context) -> list[Message]:
     return [system(instructions)] * bool(instructions) + [*context.history, *prompt, *turns]
 
 
-def _named(names: Sequence[str], tools: Sequence[Tool]) -> list[Tool]:
+def _tools_named(names: Sequence[str], tools: Sequence[Tool]) -> list[Tool]:
     found = []
     for name in names:
-        if not (these := [tool for tool in tools if node_checks.is_named(tool, name)]):
+        if not (these := [tool for tool in tools if node_checks.matches_name(tool, name)]):
             raise FlowError(f"There is no tool {name!r}. {nearest(name, (t.name for t in tools))}")
         found += these
     return found

@@ -5,9 +5,9 @@ from typing import Any
 
 from agentkit.core import Json, Tool
 from agentkit.flows.binding import references
-from agentkit.flows.errors import at
+from agentkit.flows.errors import field_error
 from agentkit.flows.flow import Flow
-from agentkit.flows.node_checks import is_named, tools_of_agent
+from agentkit.flows.node_checks import matches_name, tools_of_agent
 from agentkit.host.datafiles import nearest
 from agentkit.tools.plugins import FolderLoader, Loader, plugin_tools
 from agentkit.toolsets import builtin_tools
@@ -22,26 +22,26 @@ def tools_for(flow: Flow, given: Sequence[Tool] = (), loader: Loader | None = No
     def load_once(name: str) -> Any:
         return plugins.get(name) or plugins.setdefault(name, loader(name))
 
-    for node, field, name in _names(flow.to_dict()):
+    for node, field, name in _tool_names_in(flow.to_dict()):
         if not isinstance(name, str):
-            raise at(node, field, f"A tool is named by text, not {name!r:.60}.")
-        if any(is_named(tool, name) for tool in (given if name.endswith("*") else tools)):
+            raise field_error(node, field, f"A tool is named by text, not {name!r:.60}.")
+        if any(matches_name(tool, name) for tool in (given if name.endswith("*") else tools)):
             continue
         if name in builtin_tools():
             found = [builtin_tools()[name]]
         elif "." not in name:
             known = [*(tool.name for tool in tools), *builtin_tools()]
-            raise at(node, field, f"There is no tool {name!r}. {nearest(name, known)}")
+            raise field_error(node, field, f"There is no tool {name!r}. {nearest(name, known)}")
         else:
             try:
                 found = plugin_tools([name], load_once if load_once(name.split(".")[0]) else loader)
             except ValueError as error:
-                raise at(node, field, error) from None
+                raise field_error(node, field, error) from None
         tools += [tool for tool in found if all(tool.name != other.name for other in tools)]
     return tools
 
 
-def _names(flow: Json, outer: str = "") -> Iterator[tuple[str, str, Any]]:
+def _tool_names_in(flow: Json, outer: str = "") -> Iterator[tuple[str, str, Any]]:
     for node in flow["nodes"]:
         id, config = outer + node["id"], node["config"]
         match node["type"]:
@@ -54,4 +54,4 @@ def _names(flow: Json, outer: str = "") -> Iterator[tuple[str, str, Any]]:
             case "python":
                 yield id, "code", "script"
             case "workflow":
-                yield from _names(Flow(**config["flow"]).to_dict(), f"{id}/")
+                yield from _tool_names_in(Flow(**config["flow"]).to_dict(), f"{id}/")

@@ -41,7 +41,7 @@ class Variables:
         if change.operate == "output":
             self._outputs[node] = change.value
         elif self.is_variable(node):
-            self._outputs[node] = bounded(_changed(self._outputs[node], change))
+            self._outputs[node] = checked_json(_changed(self._outputs[node], change))
         else:
             self._injected.append(change)
         self._changes.append(change)
@@ -63,7 +63,7 @@ class Variables:
             self.change(change)
 
 
-def bounded(value: Any) -> Any:
+def checked_json(value: Any) -> Any:
     """As JSON. A loop that doubles a text must not fill the memory."""
     try:
         text = json.dumps(value, ensure_ascii=False, allow_nan=False)

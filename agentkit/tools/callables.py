@@ -24,17 +24,17 @@ def hints_of(function: Any) -> Json:
     return get_type_hints(_definition(_innermost(function)), include_extras=True)
 
 
-def needs_an_object(function: Any) -> bool:
+def is_unbound_method(function: Any) -> bool:
     """True of a method as a decorator meets it, while its class is being written."""
     if inspect.ismethod(function) or not hasattr(function, "__get__"):
         return False
     return next(iter(_signature(function).parameters), "") in ("self", "cls")
 
 
-def open_parameters(function: Any) -> list[inspect.Parameter]:
+def free_parameters(function: Any) -> list[inspect.Parameter]:
     """What a partial has fixed, such as an account, is not the model's to choose."""
     fixed = function.keywords if isinstance(function, partial) else {}
-    parameters = list(_signature(function).parameters.values())[needs_an_object(function) :]
+    parameters = list(_signature(function).parameters.values())[is_unbound_method(function) :]
     return [each for each in parameters if each.name not in fixed]
 
 

@@ -39,7 +39,7 @@ def tool(function: Function | None = None, /, **options: Any) -> Any:
     return partial(_define, **options) if function is None else _define(function, **options)
 
 
-class Method(Tool):
+class MethodTool(Tool):
     """A tool in a class. Read from an object, it is bound to that object, as any method is."""
 
     def __get__(self, owner: object, kind: type | None = None) -> Tool:
@@ -47,7 +47,7 @@ class Method(Tool):
         return self if bound is self.function else Tool(**vars(self) | {"function": bound})
 
 
-class _BuiltIn(Tool):
+class _BuiltInTool(Tool):
     """Its schema is made when first read, since pydantic would slow `import agentkit` down."""
 
     __qualname__ = "Tool"  # for its repr
@@ -63,7 +63,9 @@ def _define(function: Any, name: str = "", **options: Any) -> Tool:
 
     if isinstance(function, Tool):
         return replace(function, name=name or function.name, **options)
-    if inspect.ismethod(function) and isinstance(function.__func__, Method):  # @classmethod on top
+    if inspect.ismethod(function) and isinstance(
+        function.__func__, MethodTool
+    ):  # @classmethod on top
         return _define(function.__func__.__get__(function.__self__), name, **options)
     if isinstance(function, partial) and isinstance(inner := function.func, Tool):
         kept = ("needs_approval", "repeatable", "uses_state", "timeout")  # a gate is never lost
@@ -77,16 +79,16 @@ def _define(function: Any, name: str = "", **options: Any) -> Tool:
     parts: Json = {"name": name, "description": _one_line(docstring.description), **options}
     parts |= {"function": function, "convert": arguments.convert}
     if str(getattr(function, "__module__", "")).startswith("agentkit.tools.builtin."):
-        built_in = _BuiltIn(parameters={}, **parts)
+        built_in = _BuiltInTool(parameters={}, **parts)
         del vars(built_in)["parameters"]
         vars(built_in)["arguments"] = arguments
         return built_in
-    kind = Method if callables.needs_an_object(function) else Tool
+    kind = MethodTool if callables.is_unbound_method(function) else Tool
     return kind(parameters=arguments.schema(), **parts)
 
 
 def _parameters(function: Any, name: str, notes: Json, uses_state: object) -> list[Parameter]:
-    parameters = {each.name: each for each in callables.open_parameters(function)}
+    parameters = {each.name: each for each in callables.free_parameters(function)}
     if uses_state and parameters.pop("state", None) is None:
         raise TypeError(f"The tool {name} has uses_state=True, so it needs a `state` parameter.")
     for each in parameters.values():

@@ -15,9 +15,13 @@ from agentkit.tools import sandbox
 from agentkit.tools.registry import describe
 from agentkit.tools.results import as_text
 
-MOST_CALLS = 50  # in one script
-FINAL = "final_answer"
-_NO_WORLD: Json = {"datetime": "call_host", "sleep": "zero", "random_start": {"seed": 0}}
+MAX_CALLS = 50  # in one script
+FINAL_ANSWER = "final_answer"
+_NO_CLOCK_OR_RANDOMNESS: Json = {
+    "datetime": "call_host",
+    "sleep": "zero",
+    "random_start": {"seed": 0},
+}
 
 
 class Ended(NamedTuple):
@@ -33,7 +37,7 @@ class Interpreter:
         self._tools: dict[str, Tool] = {}
         for tool in tools:
             name = re.sub(r"\W|^(?=\d)", "_", tool.name)
-            while keyword.iskeyword(name) or name in (FINAL, "print", *self._tools):
+            while keyword.iskeyword(name) or name in (FINAL_ANSWER, "print", *self._tools):
                 name += "_"
             self._tools[name] = tool
         self._variables = b""  # as the last script left them
@@ -48,7 +52,7 @@ class Interpreter:
         def begin(session: Any, output: Any) -> Any:
             if self._variables:
                 session.load_session(self._variables)
-            functions = {name: _stand_in(name) for name in [*self._tools, FINAL]}
+            functions = {name: _empty_function(name) for name in [*self._tools, FINAL_ANSWER]}
             return session.feed_start(code, inputs=functions, print_callback=output)
 
         self._printed, self._calls = "", 0
@@ -72,9 +76,9 @@ class Interpreter:
 
         output = monty.CollectString(sandbox.MAX_OUTPUT_BYTES)
         try:
-            with sandbox.session(code, os_policy=_NO_WORLD) as session:
+            with sandbox.session(code, os_policy=_NO_CLOCK_OR_RANDOMNESS) as session:
                 try:
-                    step = self._until_a_call(move(session, output), session)
+                    step = self._run_until_a_call(move(session, output), session)
                 except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
                     if not sandbox.is_past_a_limit(error):  # as in a notebook, earlier lines count
                         self._variables = session.dump()
@@ -90,18 +94,18 @@ class Interpreter:
             printed += "\n"
         return step._replace(shown=(printed + excerpt_of(step.shown)).strip())
 
-    def _until_a_call(self, paused: Any, session: Any) -> Call | Ended:
+    def _run_until_a_call(self, paused: Any, session: Any) -> Call | Ended:
         import pydantic_monty as monty
 
         while not isinstance(paused, monty.MontyComplete):
             name = getattr(paused, "function_name", "")
-            if name not in (FINAL, *self._tools) or paused.is_os_function:
+            if name not in (FINAL_ANSWER, *self._tools) or paused.is_os_function:
                 paused = paused.resume_auto()  # which refuses it, as Python would
                 continue
             values, named = sandbox.as_json(paused.args), sandbox.as_json(paused.kwargs)
             try:
-                if name == FINAL:
-                    return Ended("", answer=_answer([*values, *named.values()]))
+                if name == FINAL_ANSWER:
+                    return Ended("", answer=_answer_from([*values, *named.values()]))
                 call = self._call(name, values, named)
             except (TypeError, RuntimeError) as mistake:
                 paused = paused.resume({"exception": mistake})
@@ -116,13 +120,13 @@ class Interpreter:
         by_position = dict(zip(tool.parameters.get("properties", {}), values, strict=False))
         if len(by_position) < len(values) or by_position.keys() & named.keys():
             raise TypeError(f"{name}() got too many arguments.")
-        if (calls := self._calls + 1) > MOST_CALLS:
-            raise RuntimeError(f"One script may call tools {MOST_CALLS} times.")
+        if (calls := self._calls + 1) > MAX_CALLS:
+            raise RuntimeError(f"One script may call tools {MAX_CALLS} times.")
         self._calls = calls
         return Call(tool.name, by_position | named)
 
 
-def _stand_in(name: str) -> Callable[..., None]:
+def _empty_function(name: str) -> Callable[..., None]:
     """The sandbox learns only its name."""
 
     def function() -> None: ...
@@ -131,7 +135,7 @@ def _stand_in(name: str) -> Callable[..., None]:
     return function
 
 
-def _answer(values: list[Any]) -> str:
+def _answer_from(values: list[Any]) -> str:
     if len(values) != 1:
-        raise TypeError(f"{FINAL}() takes one value.")
+        raise TypeError(f"{FINAL_ANSWER}() takes one value.")
     return as_text(values[0])

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from agentkit.core import Json, Tool
 from agentkit.parsing.json_schema import as_object, properties_of
-from agentkit.tools.define import Method
+from agentkit.tools.define import MethodTool
 from agentkit.tools.define import tool as define
 
 T = TypeVar("T")
@@ -29,7 +29,7 @@ class Registry:
         if not callable(tool):
             raise TypeError(f"A tool is a function, with or without @tool, not {tool!r}.")
         tool = tool if isinstance(tool, Tool) else define(tool)
-        if isinstance(tool, Method):
+        if isinstance(tool, MethodTool):
             raise TypeError(f"{tool.name} is a method. Pass it from an object: shop.{tool.name}.")
         with self._lock:
             if tool.name in self._tools and not replace:

@@ -15,11 +15,11 @@ from agentkit.core.result import Result, excerpt_of, value_in
 if TYPE_CHECKING:
     import asyncio
 
-MOST_ITEMS = 100_000  # of a generator, which may never end
+MAX_ITEMS = 100_000  # of a generator, which may never end
 MAX_RESULT_CHARS = 5_000_000
 TOO_LARGE = (
     "Error: The tool did its work, but its result is too large to use. The limits are "
-    f"{MAX_RESULT_CHARS:,} characters, and {MOST_ITEMS:,} items from a generator. It begins:"
+    f"{MAX_RESULT_CHARS:,} characters, and {MAX_ITEMS:,} items from a generator. It begins:"
 )
 TOO_MANY_DIGITS = "Error: The tool did its work, but its result has too many digits to use."
 
@@ -35,7 +35,7 @@ class TooManyItems(Exception):
 def result_of(returned: Any) -> Result:
     """Turn what a tool returned into a result. It is whole, or else it is an error."""
     try:
-        result = _whole_result(_settled(returned))
+        result = _whole_result(_finish_lazy_work(returned))
     except TooManyItems as error:
         return Result(excerpt_of(f"{TOO_LARGE}\n{as_text(error.args[0])}"), error=True)
     if len(result.text) > MAX_RESULT_CHARS:
@@ -57,7 +57,7 @@ def _whole_result(returned: Any) -> Result:
     return Result(text, error=text == TOO_MANY_DIGITS)
 
 
-def _settled(value: Any) -> Any:
+def _finish_lazy_work(value: Any) -> Any:
     """Run a coroutine or a generator, which has not done its work yet and may still fail."""
     if inspect.isawaitable(value) or isinstance(value, AsyncIterator):
         import asyncio
@@ -67,8 +67,8 @@ def _settled(value: Any) -> Any:
             raise error
     if not isinstance(value, Iterator | range):
         return value
-    items = list(islice(value, MOST_ITEMS + 1))
-    if len(items) > MOST_ITEMS:
+    items = list(islice(value, MAX_ITEMS + 1))
+    if len(items) > MAX_ITEMS:
         raise TooManyItems(items)
     return items
 
@@ -95,7 +95,7 @@ def as_json(value: Any, depth: int = 0) -> Any:
     if type(value) is str:
         return value
     with suppress(Exception):
-        return to_jsonable_python(value, fallback=_stand_in)
+        return to_jsonable_python(value, fallback=_json_fallback)
     if isinstance(value, bytes | bytearray):
         return f"({len(value):,} bytes that are not text)"
     if isinstance(value, Mapping) and depth < 3:
@@ -107,7 +107,7 @@ def as_json(value: Any, depth: int = 0) -> Any:
     return f"({type(value).__name__})"
 
 
-def _stand_in(value: Any) -> Any:
+def _json_fallback(value: Any) -> Any:
     if hasattr(value, "to_csv"):  # a table, whose str() leaves rows and columns out
         return value.to_csv()
     if hasattr(value, "tolist"):  # numpy's arrays and numbers
@@ -116,7 +116,7 @@ def _stand_in(value: Any) -> Any:
         return dict(value)
     if isinstance(value, MappingView):
         return list(value)  # type: ignore[call-overload]
-    if isinstance(value, range) and not value[MOST_ITEMS:]:
+    if isinstance(value, range) and not value[MAX_ITEMS:]:
         return list(value)
     if str(value) == object.__repr__(value) and hasattr(value, "__dict__"):  # only an address
         return {name: item for name, item in vars(value).items() if not name.startswith("_")}
@@ -132,7 +132,7 @@ async def _awaited(value: Any) -> tuple[Any, BaseException | None]:
         items = []
         async for item in value:
             items.append(item)
-            if len(items) > MOST_ITEMS:
+            if len(items) > MAX_ITEMS:
                 raise TooManyItems(items)
         return items, None
     except BaseException as error:

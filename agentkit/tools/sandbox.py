@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 from agentkit.core import Json, ToolError
 from agentkit.core.result import excerpt_of
 
-SECONDS = 5.0
-MEMORY_BYTES = 100_000_000
+MAX_SECONDS = 5.0
+MAX_MEMORY_BYTES = 100_000_000
 MAX_OUTPUT_BYTES = 100_000
 MAX_CODE_CHARS = 100_000
 LACKS = "yield, del, @property, custom exceptions, files, the network, and most modules"
@@ -21,15 +21,15 @@ NO_TOOLS_IN_CALLBACKS = (
     "A tool cannot be called from inside map, filter, key= or a method such as __repr__. "
     "Call it in a for loop or a list comprehension first, and then use the results."
 )
-_TURNS = BoundedSemaphore(8)  # a class of thirty must not start thirty processes at once
+_PROCESS_SLOTS = BoundedSemaphore(8)  # a class of thirty must not start thirty processes at once
 
 
-class Ran(NamedTuple):
+class ScriptOutput(NamedTuple):
     value: Any  # of the last expression
     printed: str
 
 
-def run_script(code: str, inputs: Json | None = None, seconds: float = SECONDS) -> Ran:
+def run_script(code: str, inputs: Json | None = None, seconds: float = MAX_SECONDS) -> ScriptOutput:
     """Each input becomes a variable, and is never pasted into the code. Raises ToolError."""
     import pydantic_monty as monty
 
@@ -38,12 +38,12 @@ def run_script(code: str, inputs: Json | None = None, seconds: float = SECONDS) 
     output = monty.CollectString(MAX_OUTPUT_BYTES)
     with session(code, seconds, output) as python:
         value = python.feed_run(code, inputs=inputs or None, print_callback=output)
-    return Ran(as_json(value), output.output)
+    return ScriptOutput(as_json(value), output.output)
 
 
 @contextmanager
 def session(
-    code: str, seconds: float = SECONDS, output: Any = None, **options: Any
+    code: str, seconds: float = MAX_SECONDS, output: Any = None, **options: Any
 ) -> Iterator[Any]:
     """An interpreter within our limits, for this code. Whatever fails in it raises ToolError."""
     import pydantic_monty as monty
@@ -53,17 +53,17 @@ def session(
     limits: monty.ResourceLimits = {
         "max_feed_duration_secs": seconds,
         "max_total_sleep_secs": seconds,
-        "max_memory": MEMORY_BYTES,
+        "max_memory": MAX_MEMORY_BYTES,
     }
     try:
         with (
-            _TURNS,
+            _PROCESS_SLOTS,
             monty.Monty(request_timeout=seconds + 2, checkout_timeout=10) as pool,
             pool.checkout(limits=limits, **options) as python,
         ):
             yield python
     except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
-        raise ToolError(_explained(error, seconds, output.output if output else "")) from None
+        raise ToolError(_explain(error, seconds, output.output if output else "")) from None
     except monty.MontyCrashedError as error:
         cause = f"ran for more than {seconds:g} s" if error.timed_out else "ran out of memory"
         raise ToolError(f"The script {cause}, and was stopped.") from None
@@ -79,13 +79,13 @@ def as_json(value: Any) -> Any:
     return _as_json(value, [MAX_OUTPUT_BYTES])
 
 
-def _explained(error: Any, seconds: float, printed: str) -> str:
+def _explain(error: Any, seconds: float, printed: str) -> str:
     text, frames = error.display("type-msg"), error.traceback()
     if frames and frames[-1].source_line:
         text += f"\nLine {frames[-1].line}: {frames[-1].source_line.strip()}"
     if is_past_a_limit(error):
         limits = (
-            f"{seconds:g} s, {MEMORY_BYTES // 10**6} MB, and {MAX_OUTPUT_BYTES:,} bytes printed"
+            f"{seconds:g} s, {MAX_MEMORY_BYTES // 10**6} MB, and {MAX_OUTPUT_BYTES:,} bytes printed"
         )
         text += f"\nThe sandbox's limits are {limits}."
     elif "cannot suspend in this synchronous context" in text:

@@ -36,15 +36,15 @@ def schema_of(parameters: Json | None) -> Json:
 
 def in_current_draft(schema: Json) -> Json:
     """Respell the forms that providers and grammars refuse. The meaning stays the same."""
-    respelled = _respelled(schema)
-    if respelled == schema:
+    rewritten = _rewrite(schema)
+    if rewritten == schema:
         return schema
-    return {key: value for key, value in respelled.items() if key != "$schema"}
+    return {key: value for key, value in rewritten.items() if key != "$schema"}
 
 
-def _respelled(schema: Any) -> Any:
+def _rewrite(schema: Any) -> Any:
     if isinstance(schema, list):
-        return [_respelled(part) for part in schema]
+        return [_rewrite(part) for part in schema]
     if not isinstance(schema, dict):
         return schema
     result = dict(schema)
@@ -53,19 +53,19 @@ def _respelled(schema: Any) -> Any:
         if "additionalItems" in result:
             result["items"] = result.pop("additionalItems")
     for key in result.keys() & _HOLDS_SCHEMAS:
-        result[key] = _respelled(result[key])
+        result[key] = _rewrite(result[key])
     for key in result.keys() & _HOLDS_NAMED_SCHEMAS:
         parts = as_object(result[key]).items()
-        result[key] = {name: {} if part is True else _respelled(part) for name, part in parts}
+        result[key] = {name: {} if part is True else _rewrite(part) for name, part in parts}
     return result
 
 
-def checker(schema: Json, fills_defaults: bool = True) -> Callable[[Json], Json]:
+def argument_checker(schema: Json, fills_defaults: bool = True) -> Callable[[Json], Json]:
     """A Tool's `convert`: it checks the arguments, and fills in the defaults."""
     validator = validator_for(schema)
     listed = properties_of(schema) if fills_defaults else {}
     return partial(
-        _checked, validator, {n: p["default"] for n, p in listed.items() if "default" in p}
+        _check_arguments, validator, {n: p["default"] for n, p in listed.items() if "default" in p}
     )
 
 
@@ -83,7 +83,7 @@ def _is_required(details: Json) -> bool:
     return "default" not in details
 
 
-def _checked(validator: Any, defaults: Json, args: Json) -> Json:
+def _check_arguments(validator: Any, defaults: Json, args: Json) -> Json:
     from referencing.exceptions import Unresolvable
 
     try:

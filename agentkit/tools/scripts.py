@@ -6,7 +6,7 @@ from typing import Any
 
 from agentkit.core import Json, Tool
 from agentkit.tools.sandbox import run_script
-from agentkit.tools.schemas import checker, schema_of
+from agentkit.tools.schemas import argument_checker, schema_of
 
 
 def script_tool(
@@ -30,5 +30,11 @@ def script_tool(
         return printed.removesuffix("\n") if value is None else value
 
     return Tool(
-        name, description, schema, run, needs_approval, repeatable=True, convert=checker(schema)
+        name,
+        description,
+        schema,
+        run,
+        needs_approval,
+        repeatable=True,
+        convert=argument_checker(schema),
     )

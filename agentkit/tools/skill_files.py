@@ -10,7 +10,7 @@ from agentkit.host.textfiles import FileError, read_text
 from agentkit.tools.builtin.files import file_reader
 
 SAMPLES = Path(__file__).with_name("builtin") / "skills"
-MAX_SKILLS, MAX_BYTES, MOST_FILES_LISTED = 100, 1_000_000, 50
+MAX_SKILLS, MAX_BYTES, MAX_FILES_LISTED = 100, 1_000_000, 50
 OTHER_FILES = (
     "This skill has these other files. To read one, call load_skill with its path as `file`. "
     "Its scripts can be read, but not run."
@@ -40,12 +40,12 @@ def skills(folder: str | Path = SAMPLES) -> Tool:
             return str(file_reader(skill.folder)(file))
         if not skill.other_files:
             return skill.instructions
-        listed = ", ".join(skill.other_files[:MOST_FILES_LISTED])
-        if (more := len(skill.other_files) - MOST_FILES_LISTED) > 0:
+        listed = ", ".join(skill.other_files[:MAX_FILES_LISTED])
+        if (more := len(skill.other_files) - MAX_FILES_LISTED) > 0:
             listed += f" and {more} more"
         return f"{skill.instructions}\n\n{OTHER_FILES}\n{listed}"
 
-    def checked(args: Json) -> Json:
+    def check_arguments(args: Json) -> Json:
         if args.keys() - properties.keys() or args.get("name") not in list(by_name):
             raise ToolError(f"the skills are {', '.join(by_name)}")
         return args
@@ -56,7 +56,7 @@ def skills(folder: str | Path = SAMPLES) -> Tool:
     if any(skill.other_files for skill in by_name.values()):
         properties["file"] = {"type": "string", "description": "Only if the instructions name one"}
     schema = {"type": "object", "properties": properties, "required": ["name"]}
-    options: Json = {"repeatable": True, "convert": checked, "never_cut": True}
+    options: Json = {"repeatable": True, "convert": check_arguments, "never_cut": True}
     return Tool("load_skill", description, schema, load_skill, **options)
 
 

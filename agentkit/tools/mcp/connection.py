@@ -20,51 +20,51 @@ from agentkit.core import Json, Result
 from agentkit.host.keys import hide_keys
 from agentkit.tools.mcp.results import result_from
 from agentkit.tools.mcp.servers import MAX_MESSAGE_BYTES, TOO_LARGE, McpError, Server
-from agentkit.tools.mcp.tap import listening, tapped
+from agentkit.tools.mcp.traffic import logging_to, with_logging
 from agentkit.tools.mcp.transports import transport_to
 
-MOST_TOOLS = MOST_PAGES = 1000
-_refusals = ContextVar[list[Any]]("refusals")  # the HTTP errors that this task's requests got
+MAX_TOOLS = MAX_PAGES = 1000
+_http_errors = ContextVar[list[Any]]("refusals")  # the HTTP errors that this task's requests got
 
 
 class Connection:
     def __init__(self, server: Server, timeout: float, portal: BlockingPortal, stderr: IO[str]):
         self.server, self.timeout, self._portal, self._stderr = server, timeout, portal, stderr
-        self.own_name = server.name  # until the server has said what it calls itself
+        self.reported_name = server.name  # until the server has said what it calls itself
         self.listed: list[Any] = []
-        self.opening: list[Json] = []
+        self.opening_traffic: list[Json] = []
         self.is_closed = False
         self._client: Client | None = None
-        self._held: tuple[Future[None], anyio.Event] | None = None
+        self._session: tuple[Future[None], anyio.Event] | None = None
         self._lock = Lock()
 
     def open(self) -> None:
         """Begin a session and list the tools, or raise McpError."""
-        self.opening, closing = [], self._portal.call(anyio.Event)
-        transport = transport_to(self.server, self._stderr, _note_refusal)
-        refusals: list[Any] = []
+        self.opening_traffic, closing = [], self._portal.call(anyio.Event)
+        transport = transport_to(self.server, self._stderr, _note_http_error)
+        http_errors: list[Any] = []
         try:
-            task, _ = self._portal.start_task(self._hold, transport, closing, refusals)
+            task, _ = self._portal.start_task(self._keep_session, transport, closing, http_errors)
         except Exception as error:
-            raise McpError(self._explained(error, refusals)) from None
-        self._held = task, closing
+            raise McpError(self._explain(error, http_errors)) from None
+        self._session = task, closing
 
     def end_session(self) -> None:
-        if self._held:
-            (task, closing), self._held = self._held, None
+        if self._session:
+            (task, closing), self._session = self._session, None
             self._portal.call(closing.set)
             with suppress(Exception):  # a server that died has been reported by its calls
                 task.result(10)
 
-    async def _hold(
-        self, transport: Any, closing: anyio.Event, refusals: list[Any], task_status: Any
+    async def _keep_session(
+        self, transport: Any, closing: anyio.Event, http_errors: list[Any], task_status: Any
     ) -> None:
         """Connect and list the tools, within the time limit, and then stay until `closing`."""
-        _refusals.set(refusals)
-        with anyio.fail_after(self.timeout) as limit, listening(self.opening):
-            async with Client(tapped(transport), cache=None) as client:
-                self.listed = await _every_tool(client)
-                self.own_name = getattr(client.server_info, "name", "") or self.own_name
+        _http_errors.set(http_errors)
+        with anyio.fail_after(self.timeout) as limit, logging_to(self.opening_traffic):
+            async with Client(with_logging(transport), cache=None) as client:
+                self.listed = await _list_all_tools(client)
+                self.reported_name = getattr(client.server_info, "name", "") or self.reported_name
                 self._client, limit.deadline = client, math.inf
                 task_status.started()
                 try:
@@ -78,7 +78,7 @@ class Connection:
             name = self.server.name
             return Result(f"Error: The connection to the MCP server {name} is closed.", True)
         client = self._client
-        result, needs_a_new_session = self._try(client, tool, args)
+        result, needs_a_new_session = self._try_call(client, tool, args)
         if not (needs_a_new_session and self.server.is_an_address):
             return result
         with self._lock:
@@ -88,38 +88,38 @@ class Connection:
                     self.open()
                 except McpError as error:
                     return Result(f"Error: {error}", True)
-        return self._try(self._client, tool, args)[0]
+        return self._try_call(self._client, tool, args)[0]
 
-    def _try(self, client: Client | None, tool: str, args: Json) -> tuple[Result, bool]:
+    def _try_call(self, client: Client | None, tool: str, args: Json) -> tuple[Result, bool]:
         """Return the result, and whether the call failed before the server could act on it."""
         traffic: list[Json] = []
-        refusals: list[Any] = []
+        http_errors: list[Any] = []
 
         async def ask() -> Any:
             if not client:
                 raise anyio.ClosedResourceError
-            _refusals.set(refusals)
-            with anyio.fail_after(self.timeout), listening(traffic):
+            _http_errors.set(http_errors)
+            with anyio.fail_after(self.timeout), logging_to(traffic):
                 return await client.call_tool(tool, args)
 
         try:
             return result_from(self._portal.call(ask), traffic), False
         except Exception as error:
-            text = f"Error: {self._explained(error, refusals)}"
+            text = f"Error: {self._explain(error, http_errors)}"
             was_not_sent = not traffic or isinstance(error.__cause__, httpx2.ConnectError)
-            if was_not_sent or any(map(_has_lost_the_session, refusals)):
+            if was_not_sent or any(map(_has_lost_the_session, http_errors)):
                 return Result(text, True, traffic=traffic), True
-            if _is_a_refusal(error, traffic, refusals):
+            if _is_a_refusal(error, traffic, http_errors):
                 return Result(text, True, traffic=traffic), False
             text += " Its outcome is unknown."
             return Result(text, True, outcome_unknown=True, traffic=traffic), False
 
-    def _explained(self, error: BaseException, refusals: list[Any]) -> str:
+    def _explain(self, error: BaseException, http_errors: list[Any]) -> str:
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
         if _is_too_large(error):
             cause = TOO_LARGE
-        elif refusals and refusals[-1].status_code in (401, 403):
+        elif http_errors and http_errors[-1].status_code in (401, 403):
             cause = "refused access: it needs a key or token in its headers"
         elif isinstance(error, TimeoutError | RequestTimeoutError):
             cause = f"gave no answer in {self.timeout:g} s"
@@ -154,9 +154,9 @@ def connected(server: Server, timeout: float) -> Iterator[Connection]:
             portal.call(portal.stop, True)
 
 
-def _note_refusal(response: Any) -> None:
+def _note_http_error(response: Any) -> None:
     if response.request.method == "POST":
-        _refusals.get().append(response)
+        _http_errors.get().append(response)
 
 
 def _has_lost_the_session(response: Any) -> bool:
@@ -164,10 +164,10 @@ def _has_lost_the_session(response: Any) -> bool:
     return response.status_code in (400, 404) and "mcp-session-id" in response.request.headers
 
 
-def _is_a_refusal(error: Exception, traffic: list[Json], refusals: list[Any]) -> bool:
+def _is_a_refusal(error: Exception, traffic: list[Json], http_errors: list[Any]) -> bool:
     """Say whether the server itself answered with an error, so that the outcome is known."""
     has_answered = type(error) is MCPError and any("error" in m["message"] for m in traffic)
-    has_crashed = any(response.status_code >= 500 for response in refusals)
+    has_crashed = any(response.status_code >= 500 for response in http_errors)
     return has_answered and not has_crashed and not _is_too_large(error)
 
 
@@ -176,14 +176,14 @@ def _is_too_large(error: BaseException) -> bool:
     return TOO_LARGE in words or str(MAX_MESSAGE_BYTES) in words  # the second is the SDK's
 
 
-async def _every_tool(client: Client) -> list[Any]:
+async def _list_all_tools(client: Client) -> list[Any]:
     tools: dict[str, Any] = {}
     cursor = None
-    for _ in range(MOST_PAGES):
+    for _ in range(MAX_PAGES):
         page = await client.list_tools(cursor=cursor)
         tools |= {tool.name: tool for tool in page.tools}
-        if len(tools) > MOST_TOOLS or (cursor and page.next_cursor == cursor):
+        if len(tools) > MAX_TOOLS or (cursor and page.next_cursor == cursor):
             break
         if not (cursor := page.next_cursor):
             return list(tools.values())
-    raise McpError(f"its list of tools does not end, or has over {MOST_TOOLS:,}")
+    raise McpError(f"its list of tools does not end, or has over {MAX_TOOLS:,}")

@@ -31,7 +31,13 @@ async def over_pipes(server: Server, stderr: IO[str]) -> AsyncIterator[Any]:
     to_client, incoming = anyio.create_memory_object_stream[Any]()
     outgoing, from_client = anyio.create_memory_object_stream[Any]()
     unanswered: set[Any] = set()  # the ids of our requests
-    with _started(server, stderr) as (stdin, stdout), to_client, incoming, outgoing, from_client:
+    with (
+        _server_process(server, stderr) as (stdin, stdout),
+        to_client,
+        incoming,
+        outgoing,
+        from_client,
+    ):
 
         async def write() -> None:
             async for item in from_client:
@@ -42,7 +48,7 @@ async def over_pipes(server: Server, stderr: IO[str]) -> AsyncIterator[Any]:
                     await run_sync(_write_line, stdin, line, abandon_on_cancel=True)
 
         async def read() -> None:
-            messages = _messages(stdout, server.name, unanswered)
+            messages = _read_messages(stdout, server.name, unanswered)
             with to_client, suppress(anyio.BrokenResourceError):
                 while message := await run_sync(next, messages, None, abandon_on_cancel=True):
                     await to_client.send(SessionMessage(message))
@@ -55,7 +61,7 @@ async def over_pipes(server: Server, stderr: IO[str]) -> AsyncIterator[Any]:
 
 
 @contextmanager
-def _started(server: Server, stderr: IO[str]) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+def _server_process(server: Server, stderr: IO[str]) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
     program, *words = map(os.fspath, server.target)
     environment = get_default_environment() | server.env
     if program == "python":  # the one that has the SDK, which may not be the first on the PATH
@@ -88,7 +94,7 @@ def _write_line(stdin: IO[bytes], line: str) -> None:
         data = data[stdin.write(data) :]
 
 
-def _messages(stdout: Any, name: str, unanswered: set[Any]) -> Iterator[Any]:
+def _read_messages(stdout: Any, name: str, unanswered: set[Any]) -> Iterator[Any]:
     """Read the server's messages, and pass over any other lines that it prints."""
     has_warned = False
     with io.BufferedReader(stdout) as lines:

@@ -17,7 +17,7 @@ def result_from(reply: Any, traffic: list[Json]) -> Result:
     else:
         # An SDK wraps a plain value, as in {"result": 3}, since the data must be an object.
         value = data["result"] if isinstance(data, dict) and data.keys() == {"result"} else data
-        if not _says_the_same(data, parts):
+        if not _repeats_the_text(data, parts):
             text = f"{text}\n{json.dumps(data, ensure_ascii=False)}".strip()
     return Result(text or "(The result is empty.)", reply.is_error, traffic=traffic, value=value)
 
@@ -29,7 +29,7 @@ def _text_of(part: Any) -> str:
     return str(getattr(part, "uri", "")) or f"({part.type}, which is not text)"
 
 
-def _says_the_same(data: Any, parts: list[str]) -> bool:
+def _repeats_the_text(data: Any, parts: list[str]) -> bool:
     values = [value_in(part) for part in parts]
     spellings = [*parts, *values, parts, values]
     inside = list(data.values()) if isinstance(data, dict) and len(data) == 1 else []

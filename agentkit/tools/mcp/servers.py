@@ -70,34 +70,34 @@ def servers_in(path: Path, problems: list[str]) -> list[Server]:
     servers = []
     for name, entry in entries.items():
         try:
-            servers.append(_server(name, entry))
+            servers.append(_read_entry(name, entry))
         except McpError as error:
             problems.append(f"The MCP server {name} in {path} {error}")
     return servers
 
 
-def _server(name: str, entry: Any) -> Server:
+def _read_entry(name: str, entry: Any) -> Server:
     match entry:
         case {"disabled": True}:
             raise McpError("is disabled.")
         case {"command": str(command)} if isinstance(entry.get("args", []), list):
-            target: Any = [_expanded(word) for word in [command, *entry.get("args", [])]]
+            target: Any = [_expand_variables(word) for word in [command, *entry.get("args", [])]]
         case {"url": str(url)} | {"serverUrl": str(url)} | {"httpUrl": str(url)}:
-            target = _expanded(url)
+            target = _expand_variables(url)
         case _:
             raise McpError('needs a "command" with a list of "args", or a "url".')
-    env, headers = (_texts(entry, key) for key in ("env", "headers"))
-    folder = _expanded(entry["cwd"]) if entry.get("cwd") else None
+    env, headers = (_strings_under(entry, key) for key in ("env", "headers"))
+    folder = _expand_variables(entry["cwd"]) if entry.get("cwd") else None
     return Server(target, env, headers, name, folder, uses_sse=entry.get("type") == "sse")
 
 
-def _texts(entry: dict[str, Any], key: str) -> dict[str, str]:
+def _strings_under(entry: dict[str, Any], key: str) -> dict[str, str]:
     if not isinstance(values := entry.get(key) or {}, dict):
         raise McpError(f'needs names with their values under "{key}".')
-    return {name: _expanded(value) for name, value in values.items()}
+    return {name: _expand_variables(value) for name, value in values.items()}
 
 
-def _expanded(value: object) -> str:
+def _expand_variables(value: object) -> str:
     """Fill in ${NAME} and ${NAME:-default}, from the environment or `.env`."""
 
     def value_of(variable: re.Match[str]) -> str:

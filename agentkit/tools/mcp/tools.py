@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from agentkit.core import Json, Tool
 from agentkit.tools.mcp.servers import McpError, Server, names_a_file, servers_in
 from agentkit.tools.registry import with_distinct_names
-from agentkit.tools.schemas import checker, in_current_draft
+from agentkit.tools.schemas import argument_checker, in_current_draft
 
 if TYPE_CHECKING:
     from agentkit.tools.mcp.connection import Connection
@@ -68,7 +68,7 @@ def mcp_tools(
             logging.getLogger("agentkit").warning("%s Its tools are left out.", problem)
         found = [_as_tool(listed, each, trusted) for each in connections for listed in each.listed]
         tools = McpTools(with_distinct_names(found))
-        tools.traffic = [message for each in connections for message in each.opening]
+        tools.traffic = [message for each in connections for message in each.opening_traffic]
         yield tools
 
 
@@ -81,7 +81,7 @@ def _as_tool(listed: Any, connection: "Connection", trusted: bool) -> Tool:
     is_read_only = is_marked and (trusted or connection.server.runs_on_this_computer)
     schema, convert = {"properties": {}} | listed.input_schema, None
     with suppress(SchemaError):  # then it is the server that checks the arguments
-        convert = checker(schema, fills_defaults=False)
+        convert = argument_checker(schema, fills_defaults=False)
     return McpTool(
         listed.name,
         " ".join((listed.description or "").split()),
@@ -91,5 +91,5 @@ def _as_tool(listed: Any, connection: "Connection", trusted: bool) -> Tool:
         repeatable=is_read_only,
         timeout=connection.timeout + 5,  # its own limit comes first, and says more
         convert=convert,
-        server=connection.server.given_name or connection.own_name,
+        server=connection.server.given_name or connection.reported_name,
     )

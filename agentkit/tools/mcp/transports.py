@@ -15,14 +15,14 @@ from agentkit.tools.mcp.pipes import over_pipes
 from agentkit.tools.mcp.servers import MAX_MESSAGE_BYTES, TOO_LARGE, McpError, Server
 
 
-def transport_to(server: Server, stderr: IO[str], on_refusal: Callable[[Any], None]) -> Any:
+def transport_to(server: Server, stderr: IO[str], on_http_error: Callable[[Any], None]) -> Any:
     """Choose the transport. `on_refusal` gets each HTTP response that has an error's status."""
     remember_secrets_in(server.env)
     remember_secrets_in(server.headers)
     if isinstance(server.target, MCPServer):
         return InMemoryTransport(server.target)
     if server.is_an_address:
-        return _over_http(server, on_refusal)
+        return _over_http(server, on_http_error)
     if not (isinstance(server.target, list | tuple) and server.target):
         raise McpError(
             "An MCP server is an address that begins with http:// or https://, "
@@ -32,19 +32,21 @@ def transport_to(server: Server, stderr: IO[str], on_refusal: Callable[[Any], No
 
 
 @asynccontextmanager
-async def _over_http(server: Server, on_refusal: Callable[[Any], None]) -> AsyncIterator[Any]:
-    async def look_at(response: Any) -> None:
+async def _over_http(server: Server, on_http_error: Callable[[Any], None]) -> AsyncIterator[Any]:
+    async def inspect_response(response: Any) -> None:
         if response.status_code >= 400:
-            on_refusal(response)
+            on_http_error(response)
         if "text/event-stream" not in response.headers.get("content-type", ""):
-            response.stream = _Limited(response.stream)  # the SDK limits the events of a stream
+            response.stream = _SizeLimitedStream(
+                response.stream
+            )  # the SDK limits the events of a stream
 
     def client(**_: object) -> httpx2.AsyncClient:
         return httpx2.AsyncClient(
             headers={"Accept-Encoding": "identity"} | server.headers,
             trust_env=not server.runs_on_this_computer,  # a proxy would capture even loopback
             timeout=None,  # the caller has a limit
-            event_hooks={"response": [look_at]},
+            event_hooks={"response": [inspect_response]},
         )
 
     limit: Any = {"max_sse_event_size": MAX_MESSAGE_BYTES}
@@ -62,7 +64,7 @@ async def _over_http(server: Server, on_refusal: Callable[[Any], None]) -> Async
         yield streams
 
 
-class _Limited(httpx2.AsyncByteStream):
+class _SizeLimitedStream(httpx2.AsyncByteStream):
     def __init__(self, stream: httpx2.AsyncByteStream) -> None:
         self._stream = stream
 

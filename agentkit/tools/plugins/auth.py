@@ -16,7 +16,7 @@ from agentkit.tools.plugins.exchange import Response, check_address, exchange
 
 TOKEN_SECONDS = 15.0
 EXPIRY_MARGIN_SECONDS = 10
-REFUSALS = {
+ADVICE_FOR_ERROR_CODES = {
     "invalid_scope": "check the plugin's scope",
     "unauthorized_client": "allow this client the client-credentials grant",
     "unsupported_grant_type": "this server takes no client credentials",
@@ -41,10 +41,10 @@ class ApiKey:
     query: str = ""  # send it as this query parameter instead
 
     def __post_init__(self) -> None:
-        _check_name(self.env)
+        _check_variable_name(self.env)
 
     def credentials(self, refused: Credentials | None = None) -> Credentials:
-        key = _secret(self.env)
+        key = _read_secret(self.env)
         return (
             Credentials({}, {self.query: key})
             if self.query
@@ -57,10 +57,10 @@ class Bearer:
     env: str
 
     def __post_init__(self) -> None:
-        _check_name(self.env)
+        _check_variable_name(self.env)
 
     def credentials(self, refused: Credentials | None = None) -> Credentials:
-        return _bearer(_secret(self.env))
+        return _bearer(_read_secret(self.env))
 
 
 @dataclass
@@ -77,8 +77,8 @@ class OAuth:
 
     def __post_init__(self) -> None:
         check_address(self.token_url, "token_url")
-        _check_name(self.client_id_env)
-        _check_name(self.client_secret_env)
+        _check_variable_name(self.client_id_env)
+        _check_variable_name(self.client_secret_env)
 
     def credentials(self, refused: Credentials | None = None) -> Credentials:
         with self._lock:  # parallel calls share one token
@@ -87,13 +87,16 @@ class OAuth:
             return self._token
 
     def _new_token(self) -> Credentials:
-        id, secret = _secret(self.client_id_env, hidden=False), _secret(self.client_secret_env)
+        id, secret = (
+            _read_secret(self.client_id_env, hidden=False),
+            _read_secret(self.client_secret_env),
+        )
         form = {"grant_type": "client_credentials"} | ({"scope": self.scope} if self.scope else {})
         remember_key(basic := b64encode(f"{quote_plus(id)}:{quote_plus(secret)}".encode()).decode())
         headers = {"Authorization": f"Basic {basic}"}
         response = exchange("POST", self.token_url, TOKEN_SECONDS, data=form, headers=headers)
         # Some servers want them in the form.
-        if response.status in (400, 401, 422) and not _other_cause(response):
+        if response.status in (400, 401, 422) and not _other_reason(response):
             form |= {"client_id": id, "client_secret": secret}
             response = exchange("POST", self.token_url, TOKEN_SECONDS, data=form)
         try:
@@ -103,19 +106,24 @@ class OAuth:
             usual = f"check {self.client_id_env}, {self.client_secret_env} and token_url"
             raise ToolError(
                 f"The sign-in server gave no token (HTTP {response.status}): "
-                f"{_other_cause(response) or usual}."
+                f"{_other_reason(response) or usual}."
             ) from None
         remember_key(token)
         self._expires = time.monotonic() + lifetime - min(EXPIRY_MARGIN_SECONDS, lifetime / 10)
         return _bearer(token)
 
 
-def _other_cause(response: Response) -> str:
+def _other_reason(response: Response) -> str:
     """Why no token came, where that is not a wrong id or secret."""
     if response.status == 429 or response.status >= 500:
         return "it is busy or down, so try again later"
     return next(
-        (f"{code}, so {why}" for code, why in REFUSALS.items() if code in response.text), ""
+        (
+            f"{code}, so {why}"
+            for code, why in ADVICE_FOR_ERROR_CODES.items()
+            if code in response.text
+        ),
+        "",
     )
 
 
@@ -123,7 +131,7 @@ def _bearer(token: str) -> Credentials:
     return Credentials({"Authorization": f"Bearer {token}"}, {})
 
 
-def _check_name(name: str) -> None:
+def _check_variable_name(name: str) -> None:
     if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):  # not repeated: it may be the secret
         raise ValueError("auth takes the name of an environment variable, not the secret itself.")
     if name.upper() in OWN_KEYS:
@@ -132,7 +140,7 @@ def _check_name(name: str) -> None:
         )
 
 
-def _secret(name: str, hidden: bool = True) -> str:
+def _read_secret(name: str, hidden: bool = True) -> str:
     if not (value := Settings().other(name)):
         raise ToolError(f"{name} is not set. Put it in the environment or in .env.")
     if hidden:

@@ -21,10 +21,10 @@ class Response(NamedTuple):
 def check_address(url: str, field: str) -> None:
     try:
         parts = urlsplit(url)
-        is_sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
-        is_sound = False
-    if not is_sound or "{" in parts.netloc or "\\" in url:
+        is_valid = False
+    if not is_valid or "{" in parts.netloc or "\\" in url:
         raise ValueError(f"{field} must begin with http:// or https:// and a fixed host.")
     if "@" in parts.netloc:
         raise ValueError(f"{field} must not hold a password. Name a secret under auth.")
@@ -42,7 +42,9 @@ def exchange(method: str, url: str, seconds: float, **content: Any) -> Response:
                 response = client.send(request, stream=True)
                 if not response.next_request:
                     is_json = "json" in response.headers.get("content-type", "")
-                    return Response(response.status_code, _read(response, host, deadline), is_json)
+                    return Response(
+                        response.status_code, _read_body(response, host, deadline), is_json
+                    )
                 response.close()
                 if not _is_same_server(request.url, response.next_request.url):
                     raise ToolError(f"{host} redirected to another host, which is not followed.")
@@ -65,7 +67,7 @@ def _is_same_server(old: Any, new: Any) -> bool:
     return old.host == new.host and (is_upgrade or (old.scheme, old.port) == (new.scheme, new.port))
 
 
-def _read(response: Any, host: str, deadline: float) -> str:
+def _read_body(response: Any, host: str, deadline: float) -> str:
     body = bytearray()
     for chunk in response.iter_bytes():
         body += chunk

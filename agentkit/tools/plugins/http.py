@@ -10,7 +10,7 @@ from agentkit.core import Json, Tool, ToolError
 from agentkit.tools.plugins.auth import Auth, Credentials
 from agentkit.tools.plugins.exchange import Response, check_address, exchange
 from agentkit.tools.results import JsonText
-from agentkit.tools.schemas import checker, schema_of
+from agentkit.tools.schemas import argument_checker, schema_of
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
@@ -54,7 +54,7 @@ def http_tool(
         needs_approval,
         repeatable=method == "GET",
         timeout=timeout + 1,  # the endpoint's own message comes first
-        convert=checker(schema),
+        convert=argument_checker(schema),
     )
 
 
@@ -81,17 +81,19 @@ class _Endpoint:
 
     def _send(self, args: Json, credentials: Credentials) -> Response:
         path, _, fixed_query = self.url.partition("?")
-        url = _PLACEHOLDER.sub(lambda found: _segment(found[1], args[found[1]]), path)
+        url = _PLACEHOLDER.sub(lambda found: _path_segment(found[1], args[found[1]]), path)
         fixed: Json = {
-            key: [_PLACEHOLDER.sub(lambda found: _text(args[found[1]]), value) for value in values]
+            key: [
+                _PLACEHOLDER.sub(lambda found: _as_text(args[found[1]]), value) for value in values
+            ]
             for key, values in parse_qs(fixed_query, keep_blank_values=True).items()
         }
         usual = "query" if self.method in ("GET", "DELETE") else "body"
         rest = {key: value for key, value in args.items() if f"{{{key}}}" not in self.url}
         body = {key: v for key, v in rest.items() if (self.places.get(key) or usual) == "body"}
         # The arguments come first, so that none can replace a fixed value or the key.
-        query = _flat({key: v for key, v in rest.items() if key not in body}) | fixed
-        content = {"data": _flat(body)} if self.form else {"json": body}
+        query = _as_query_values({key: v for key, v in rest.items() if key not in body}) | fixed
+        content = {"data": _as_query_values(body)} if self.form else {"json": body}
         return exchange(
             self.method,
             url,
@@ -102,19 +104,19 @@ class _Endpoint:
         )
 
 
-def _segment(name: str, value: Any) -> str:
-    if not _text(value).strip("."):  # these would lead to another path, however they are quoted
+def _path_segment(name: str, value: Any) -> str:
+    if not _as_text(value).strip("."):  # these would lead to another path, however they are quoted
         raise ToolError(f"{name} cannot be empty, or only dots.")
-    return quote(_text(value), safe="")
+    return quote(_as_text(value), safe="")
 
 
-def _flat(values: Json) -> Json:
+def _as_query_values(values: Json) -> Json:
     return {
-        key: [_text(item) for item in value] if isinstance(value, list) else _text(value)
+        key: [_as_text(item) for item in value] if isinstance(value, list) else _as_text(value)
         for key, value in values.items()
         if value is not None
     }
 
 
-def _text(value: Any) -> str:
+def _as_text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

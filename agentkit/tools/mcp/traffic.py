@@ -8,49 +8,51 @@ from typing import Any, Self
 
 from agentkit.core import Json
 
-MOST_CHARS = 20_000  # of one message
-_listener: ContextVar[list[Json] | None] = ContextVar("listener", default=None)
+MAX_MESSAGE_CHARS = 20_000  # of one message
+_current_log: ContextVar[list[Json] | None] = ContextVar("listener", default=None)
 
 
 @contextmanager
-def listening(traffic: list[Json]) -> Iterator[None]:
+def logging_to(traffic: list[Json]) -> Iterator[None]:
     """What this task sends, and the answers to it, are added to `traffic`."""
-    token = _listener.set(traffic)
+    token = _current_log.set(traffic)
     try:
         yield
     finally:
-        _listener.reset(token)
+        _current_log.reset(token)
 
 
 @asynccontextmanager
-async def tapped(transport: Any) -> AsyncIterator[Any]:
-    askers: dict[object, list[Json]] = {}  # by the id of the request, since calls may overlap
+async def with_logging(transport: Any) -> AsyncIterator[Any]:
+    open_requests: dict[
+        object, list[Json]
+    ] = {}  # by the id of the request, since calls may overlap
     async with transport as (incoming, outgoing):
-        yield _Tapped(incoming, askers), _Tapped(outgoing, askers)
+        yield _LoggedStream(incoming, open_requests), _LoggedStream(outgoing, open_requests)
 
 
-class _Tapped:
-    def __init__(self, stream: Any, askers: dict[object, list[Json]]) -> None:
-        self._stream, self._askers = stream, askers
+class _LoggedStream:
+    def __init__(self, stream: Any, open_requests: dict[object, list[Json]]) -> None:
+        self._stream, self._open_requests = stream, open_requests
 
     async def send(self, item: Any) -> None:
         id = getattr(item.message, "id", None)
-        if (traffic := _listener.get()) is not None:
+        if (traffic := _current_log.get()) is not None:
             traffic.append(_entry("client", item.message))
-            self._askers[id] = traffic
+            self._open_requests[id] = traffic
         await self._stream.send(item)
 
     async def receive(self) -> Any:
-        return self._noted(await self._stream.receive())
+        return self._log_if_a_response(await self._stream.receive())
 
     async def __anext__(self) -> Any:
-        return self._noted(await anext(self._stream))
+        return self._log_if_a_response(await anext(self._stream))
 
-    def _noted(self, item: Any) -> Any:
+    def _log_if_a_response(self, item: Any) -> Any:
         message = getattr(item, "message", None)
         id = None if hasattr(message, "method") else getattr(message, "id", None)
-        if id is not None and id in self._askers:
-            self._askers.pop(id).append(_entry("server", message))
+        if id is not None and id in self._open_requests:
+            self._open_requests.pop(id).append(_entry("server", message))
         return item
 
     def __aiter__(self) -> Self:
@@ -68,9 +70,9 @@ class _Tapped:
 
 def _entry(sender: str, message: Any) -> Json:
     text = message.model_dump_json(by_alias=True, exclude_unset=True)
-    if len(text) > MOST_CHARS:
+    if len(text) > MAX_MESSAGE_CHARS:
         return {
             "from": sender,
-            "message": f"{text[:MOST_CHARS]} [cut, of {len(text):,} characters]",
+            "message": f"{text[:MAX_MESSAGE_CHARS]} [cut, of {len(text):,} characters]",
         }
     return {"from": sender, "message": json.loads(text)}
