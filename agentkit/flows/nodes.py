@@ -199,10 +199,12 @@ def _call(call: Any, context: Context) -> Call:
         raise FlowError(f"A call needs the name of a tool, and this has none: {call!r:.80}.")
     args = _parsed(call["args"]) if isinstance(call.get("args"), str) else call.get("args") or {}
     args = args if isinstance(args, dict) else as_text(args)
-    name = Ask([]).choice_of(call["name"]) if call.get("refused") else call["name"]
-    # Variables are plain JSON, so a model's call gets back here the mark that it had.
-    same = (made.tool for made in reversed(context.calls) if (made.tool, made.args) == (name, args))
-    return Call(next(same, name), args, call.get("id") or "")
+    # Variables hold only JSON, so a model's call has lost the list of tools that it was offered.
+    offered: list[str] | None = [] if call.get("refused") else None
+    for original in context.calls:
+        if original.tool == call["name"] and original.args == args:
+            offered = original.offered
+    return Call(call["name"], args, call.get("id") or "", offered=offered)
 
 
 def _value_of(result: Result) -> Any:

@@ -1,4 +1,4 @@
-"""The executor: checks a call's arguments, runs the tool, and limits its time."""
+"""The executor checks a call's arguments, runs the tool, and limits how long it may take."""
 
 import re
 import time
@@ -7,19 +7,21 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
-from agentkit.core import Json, Result, Tool, ToolError
+from agentkit.core import Json, Phrase, Result, Tool, ToolError, join_phrases, message_of
 from agentkit.core.errors import OutcomeUnknown
 from agentkit.core.result import excerpt_of
 from agentkit.core.threads import in_background
 from agentkit.host.keys import hide_keys
 from agentkit.tools.registry import Registry, signature
-from agentkit.tools.results import as_json, result_of
+from agentkit.tools.results import as_json, error_text, result_of
 from agentkit.tools.state import changes_between, with_changes
 
-THREAD_ADVICE = (
+THREAD_ADVICE = Phrase(
     "A tool runs on a thread of its own, so make what it needs inside it. "
     "To share a SQLite connection, open it with sqlite3.connect(..., check_same_thread=False)."
 )
+# sqlite3, signal and asyncio have no exception type for this, so their messages must tell.
+_WRONG_THREAD = re.compile("(same|main|different|another|loop in) thread")
 
 
 class Executor:
@@ -28,69 +30,92 @@ class Executor:
         self.initial_state = state or {}
 
     def check(self, name: str, args: Any) -> Tool:
-        """Return the tool, or raise a ToolError from which a model can mend its call."""
-        if (tool := self.registry.get(name)) is None:
-            names = ", ".join(tool.name for tool in self.registry) or "none"
-            raise ToolError(
-                _for_the_model(f"There is no tool named {name!r}. The tools are: {names}.")
+        """Return the tool, or raise a ToolError that tells the model how to correct its call."""
+        tool = self.registry.get(name)
+        if tool is None:
+            problem = Phrase(
+                "There is no tool named {name}. The tools are: {names}.",
+                name=repr(name),
+                names=", ".join(known.name for known in self.registry) or Phrase("none"),
             )
+            raise ToolError(_for_the_model(problem))
         try:
             if not isinstance(args, dict):
-                raise ToolError("they were cut off, or are not a JSON object")
+                raise ToolError(Phrase("they were cut off, or are not a JSON object"))
             _arguments_for(tool, args)
         except ToolError as error:
-            advice = f"Wrong arguments for {name} ({error}). Use {signature(tool.spec)}."
-            raise ToolError(_for_the_model(advice)) from None
+            problem = Phrase(
+                "Wrong arguments for {name} ({cause}). Use {signature}.",
+                name=name,
+                cause=error,
+                signature=signature(tool.spec),
+            )
+            raise ToolError(_for_the_model(problem)) from None
         return tool
 
     def execute(self, tool: Tool, args: Json, changes: list[Json]) -> Result:
+        """Run the tool and return its result. A failure is returned as a result too.
+
+        Where Python has no threads, the tool runs inline, so its time-out cannot be enforced.
+        """
         state = with_changes(self.initial_state, changes) if tool.uses_state else {}
-        began = time.perf_counter()
+        start = time.perf_counter()
         future = in_background(lambda: _call(tool, args, state))
-        finished = wait([future], tool.timeout).done
-        seconds = round(time.perf_counter() - began, 3)
-        if not finished:
-            return _unknown_outcome(
-                tool, f"{tool.name} timed out after {tool.timeout:g} s.", seconds
+        has_finished = wait([future], tool.timeout).done
+        seconds = round(time.perf_counter() - start, 3)
+        if not has_finished:
+            cause = Phrase(
+                "{name} timed out after {seconds} s.", name=tool.name, seconds=f"{tool.timeout:g}"
             )
-        if isinstance(error := future.exception(), OutcomeUnknown):
-            return _unknown_outcome(tool, _for_the_model(str(error)), seconds)
-        if error:
-            if not isinstance(error, Exception | SystemExit):
-                raise error  # an interrupt is meant for the whole run
-            return Result(_for_the_model(f"Error: {_cause_of(error)}"), True, seconds)
-        result = future.result()
-        names = ("text", "value", "changes", "traffic")
-        hidden: Json = {name: hide_keys(getattr(result, name)) for name in names}
-        return replace(result, seconds=seconds, never_cut=tool.never_cut, **hidden)
+            return _unknown_outcome(tool, cause, seconds)
+        error = future.exception()
+        if isinstance(error, OutcomeUnknown):
+            return _unknown_outcome(tool, _for_the_model(message_of(error)), seconds)
+        if isinstance(error, Exception | SystemExit):
+            return Result(_for_the_model(error_text(_cause_of(error))), True, seconds)
+        result = future.result()  # this raises a KeyboardInterrupt, which is for the whole run
+        return replace(
+            result,
+            text=hide_keys(result.text),
+            value=hide_keys(result.value),
+            changes=hide_keys(result.changes),
+            traffic=hide_keys(result.traffic),
+            seconds=seconds,
+            never_cut=tool.never_cut,
+        )
 
 
-def _for_the_model(error: str) -> str:
-    """Prepare an error's message for the model, which is the one that reads it."""
-    return excerpt_of(hide_keys(error))  # in this order, or half of a key might be left
+def _for_the_model(message: str) -> str:
+    """Hide the keys in an error's message, and shorten it if it is too long for a prompt."""
+    return excerpt_of(hide_keys(message))  # in this order, or half of a key might be left
 
 
 def _cause_of(error: BaseException) -> str:
     if isinstance(error, ToolError):
-        return str(error)
-    is_about_threads = re.search("(same|main|different|another|loop in) thread", str(error))
-    return f"{type(error).__name__}: {error}" + f" {THREAD_ADVICE}" * bool(is_about_threads)
+        return message_of(error)
+    cause = Phrase("{type}: {message}", type=type(error).__name__, message=error)
+    if _WRONG_THREAD.search(str(error)):
+        return join_phrases([cause, THREAD_ADVICE])
+    return cause
 
 
 def _unknown_outcome(tool: Tool, cause: str, seconds: float) -> Result:
-    warning = "" if tool.repeatable else " Its outcome is unknown: it may still do its work."
-    return Result(f"Error: {cause}{warning}", True, seconds, outcome_unknown=True)
+    text = error_text(cause)
+    if not tool.repeatable:
+        text = join_phrases([text, Phrase("Its outcome is unknown: it may still do its work.")])
+    return Result(text, True, seconds, outcome_unknown=True)
 
 
 def _arguments_for(tool: Tool, args: Json) -> Json:
-    args = deepcopy(args)  # the log holds the original
+    args = deepcopy(args)  # the tool may change them, and the log holds the original
     return tool.convert(args) if tool.convert else args
 
 
 def _call(tool: Tool, args: Json, state: Json) -> Result:
-    # The tool changes a copy, so one that fails half way has changed nothing.
-    draft = deepcopy(state)
-    value = tool.function(
-        **_arguments_for(tool, args), **({"state": draft} if tool.uses_state else {})
-    )
-    return replace(result_of(value), changes=changes_between(state, as_json(draft)))
+    # The tool changes a copy of the state, so a tool that fails half way has changed nothing.
+    new_state = deepcopy(state)
+    if tool.uses_state:
+        value = tool.function(**_arguments_for(tool, args), state=new_state)
+    else:
+        value = tool.function(**_arguments_for(tool, args))
+    return replace(result_of(value), changes=changes_between(state, as_json(new_state)))

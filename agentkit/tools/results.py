@@ -1,48 +1,64 @@
-"""From whatever a tool returns to a result: text for a model, and a value for code."""
+"""Turn whatever a tool returns into a Result, with text for a model and a value for code."""
 
 import inspect
 import json
 from collections.abc import AsyncIterator, Iterator, Mapping, MappingView
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from itertools import islice
-from threading import Thread
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from agentkit.core import Phrase, join_phrases
 from agentkit.core.result import Result, excerpt_of, value_in
 
-if TYPE_CHECKING:
-    import asyncio
-
-MAX_ITEMS = 100_000  # of a generator, which may never end
+MAX_ITEMS = 100_000  # from a generator, which may never end
 MAX_RESULT_CHARS = 5_000_000
-TOO_LARGE = (
+ERROR = Phrase("Error: {cause}")
+TOO_LARGE = Phrase(
     "Error: The tool did its work, but its result is too large to use. The limits are "
-    f"{MAX_RESULT_CHARS:,} characters, and {MAX_ITEMS:,} items from a generator. It begins:"
+    "{characters} characters, and {items} items from a generator. It begins:",
+    characters=f"{MAX_RESULT_CHARS:,}",
+    items=f"{MAX_ITEMS:,}",
 )
-TOO_MANY_DIGITS = "Error: The tool did its work, but its result has too many digits to use."
+TOO_MANY_DIGITS = Phrase("Error: The tool did its work, but its result has too many digits to use.")
 
 
 class JsonText(str):
-    """A tool's text that spells a JSON value, such as a number. Code gets that value."""
+    """A tool's text that is written in JSON, such as a number. Code gets the parsed value."""
 
 
 class TooManyItems(Exception):
-    """A generator or a range is longer than the limit."""
+    """A generator or a range has more than MAX_ITEMS items."""
+
+    def __init__(self, first_items: list[Any]) -> None:
+        self.first_items = first_items
+
+
+def error_text(cause: object) -> Phrase:
+    """Return the text of a failed call's result."""
+    return Phrase(ERROR, cause=cause)
+
+
+def cause_in(result: Result) -> str:
+    """Return the cause of a failed call, which is the reverse of `error_text`."""
+    if isinstance(result.text, Phrase) and result.text.template == ERROR:
+        return result.text.values["cause"]
+    return result.text.removeprefix(error_text(""))  # a text that was cut is no longer a Phrase
 
 
 def result_of(returned: Any) -> Result:
-    """Turn what a tool returned into a result. It is whole, or else it is an error."""
+    """Turn what a tool returned into a Result. One that is too large becomes an error."""
     try:
         result = _whole_result(_finish_lazy_work(returned))
     except TooManyItems as error:
-        return Result(excerpt_of(f"{TOO_LARGE}\n{as_text(error.args[0])}"), error=True)
+        return Result(_too_large(as_text(error.first_items)), error=True)
     if len(result.text) > MAX_RESULT_CHARS:
-        return replace(
-            result, text=excerpt_of(f"{TOO_LARGE}\n{result.text}"), error=True, value=...
-        )
+        return replace(result, text=_too_large(result.text), error=True, value=...)
     return result
+
+
+def _too_large(text: str) -> str:
+    return excerpt_of(join_phrases([TOO_LARGE, text], "\n"))
 
 
 def _whole_result(returned: Any) -> Result:
@@ -50,21 +66,21 @@ def _whole_result(returned: Any) -> Result:
         return replace(returned, value=as_json(returned.value))
     if isinstance(returned, JsonText):
         return Result(str(returned))
+    if isinstance(returned, Phrase):  # a built-in tool's own words, which a card can translate
+        return Result(returned, value=str(returned))
     value = as_json(returned)
     if isinstance(value, str):
         return Result(value, value=value)
     text = as_text(value)
-    return Result(text, error=text == TOO_MANY_DIGITS)
+    return Result(text, error=text is TOO_MANY_DIGITS)
 
 
 def _finish_lazy_work(value: Any) -> Any:
-    """Run a coroutine or a generator, which has not done its work yet and may still fail."""
+    """Run a coroutine or a generator to its end. Until then it has done nothing, and may fail."""
     if inspect.isawaitable(value) or isinstance(value, AsyncIterator):
-        import asyncio
+        from agentkit.tools.coroutines import SHARED_LOOP  # asyncio is slow to import
 
-        value, error = asyncio.run_coroutine_threadsafe(_awaited(value), _loop()).result()
-        if error:
-            raise error
+        value = SHARED_LOOP.run(_finish_async_work(value))
     if not isinstance(value, Iterator | range):
         return value
     items = list(islice(value, MAX_ITEMS + 1))
@@ -73,8 +89,21 @@ def _finish_lazy_work(value: Any) -> Any:
     return items
 
 
+async def _finish_async_work(value: Any) -> Any:
+    if inspect.isawaitable(value):
+        value = await value
+    if not isinstance(value, AsyncIterator):
+        return value
+    items = []
+    async for item in value:
+        items.append(item)
+        if len(items) > MAX_ITEMS:
+            raise TooManyItems(items)
+    return items
+
+
 def as_text(value: Any) -> str:
-    """Write a value as text. This never fails, since by now the tool has done its work."""
+    """Write a value as text. This must not fail, because the tool has already done its work."""
     value = as_json(value)
     try:
         return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
@@ -89,7 +118,11 @@ def structure_in(text: str) -> Any:
 
 
 def as_json(value: Any, depth: int = 0) -> Any:
-    """pydantic knows dates, sets, dataclasses and more. This takes apart what it refuses."""
+    """Convert any value to plain JSON data.
+
+    pydantic handles dates, sets, dataclasses and more. If it refuses a container, the items are
+    converted one by one.
+    """
     from pydantic_core import to_jsonable_python
 
     if type(value) is str:
@@ -108,6 +141,7 @@ def as_json(value: Any, depth: int = 0) -> Any:
 
 
 def _json_fallback(value: Any) -> Any:
+    """Convert a value whose type pydantic does not know."""
     if hasattr(value, "to_csv"):  # a table, whose str() leaves rows and columns out
         return value.to_csv()
     if hasattr(value, "tolist"):  # numpy's arrays and numbers
@@ -118,32 +152,7 @@ def _json_fallback(value: Any) -> Any:
         return list(value)  # type: ignore[call-overload]
     if isinstance(value, range) and not value[MAX_ITEMS:]:
         return list(value)
-    if str(value) == object.__repr__(value) and hasattr(value, "__dict__"):  # only an address
+    prints_only_its_address = str(value) == object.__repr__(value)
+    if prints_only_its_address and hasattr(value, "__dict__"):
         return {name: item for name, item in vars(value).items() if not name.startswith("_")}
     return str(value)
-
-
-async def _awaited(value: Any) -> tuple[Any, BaseException | None]:
-    """The error is handed back, because a SystemExit would end the loop."""
-    try:
-        value = await value if inspect.isawaitable(value) else value
-        if not isinstance(value, AsyncIterator):
-            return value, None
-        items = []
-        async for item in value:
-            items.append(item)
-            if len(items) > MAX_ITEMS:
-                raise TooManyItems(items)
-        return items, None
-    except BaseException as error:
-        return None, error
-
-
-@cache
-def _loop() -> "asyncio.AbstractEventLoop":
-    """One for all calls, since an async client belongs to the loop that first used it."""
-    import asyncio
-
-    loop = asyncio.new_event_loop()
-    Thread(target=loop.run_forever, daemon=True).start()
-    return loop

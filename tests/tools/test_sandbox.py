@@ -1,5 +1,8 @@
+import sys
+from functools import partial
 from pathlib import Path
 
+import pydantic_monty
 import pytest
 
 from agentkit import Run, ToolError
@@ -99,3 +102,13 @@ def test_a_draft_cannot_pass_by_ending_early():
     model = Scripted(["raise SystemExit(0)"])
     run = Run(reflection, "task", [python], model, critic=critic, max_reflections=0).finish()
     assert run.stop_reason == "max_reflections"
+
+
+def test_a_sandbox_that_cannot_start_is_a_tool_error(monkeypatch, tmp_path):
+    missing = partial(pydantic_monty.Monty, binary_path=str(tmp_path / "missing"))
+    monkeypatch.setattr(pydantic_monty, "Monty", missing)
+    with pytest.raises(ToolError, match="could not run this"):
+        run_script("1")
+    monkeypatch.setitem(sys.modules, "pydantic_monty", None)
+    with pytest.raises(ToolError, match="could not run this"):
+        run_script("1")

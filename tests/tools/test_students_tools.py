@@ -6,6 +6,7 @@ import itertools
 import sqlite3
 import subprocess
 import sys
+import threading
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -17,8 +18,10 @@ import pytest
 from pydantic import BaseModel, Field
 
 from agentkit import Call, Run, ToolError, tool
+from agentkit.core import Phrase, threads
+from agentkit.host.language import in_language, translate
 from agentkit.models import Scripted
-from agentkit.tools import Executor, Registry
+from agentkit.tools import Executor, McpError, Registry, coroutines, mcp_tools, python
 from tests.helpers import of_kind
 
 
@@ -221,3 +224,54 @@ def test_a_number_with_too_many_digits_is_an_error():
 def test_importing_the_kit_does_not_wait_for_pydantic():
     code = "import sys, agentkit; print('pydantic' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_our_words_in_an_error_are_translated_and_a_students_are_not():
+    def refuses():
+        raise ToolError("The script ran out of memory, and was stopped.")
+
+    def crashes():
+        raise KeyError("none")
+
+    with in_language("zh"):
+        assert translate(result_of(refuses).text).endswith(
+            "：The script ran out of memory, and was stopped."
+        )
+        assert translate(result_of(crashes).text).endswith("：KeyError: 'none'")
+        assert "subset" not in translate(result_of(python, code="import numpy").text)
+    assert not isinstance(result_of(price, count=1).text, Phrase)
+
+
+@pytest.fixture
+def no_threads(monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    monkeypatch.setattr(threads, "_idle_threads", [])
+    monkeypatch.setattr(coroutines, "SHARED_LOOP", coroutines.EventLoop())
+
+
+async def naps():
+    await asyncio.sleep(0.001)
+    return "rested"
+
+
+def test_plain_and_async_tools_run_without_threads(no_threads):
+    assert result_of(price, count=2).text == "2"
+    assert result_of(naps).text == "rested"
+    assert result_of(ticks).text == "[1, 2]"
+
+
+def test_without_threads_inside_a_loop_an_async_tool_runs_unless_it_has_to_wait(no_threads):
+    async def as_in_a_notebook():
+        return result_of(Shop().later, count=2), result_of(naps)
+
+    quick, waiting = asyncio.new_event_loop().run_until_complete(as_in_a_notebook())
+    assert quick.text == "6"
+    assert waiting.error and "needs a thread" in waiting.text
+
+
+def test_mcp_says_that_it_needs_a_thread(no_threads):
+    with pytest.raises(McpError, match="needs a thread"), mcp_tools(["no-such-program-here"]):
+        pass

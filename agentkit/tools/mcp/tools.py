@@ -8,7 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from agentkit.core import Json, Tool
+from agentkit.core import Json, Phrase, Tool
+from agentkit.core.threads import start_thread
 from agentkit.tools.mcp.servers import McpError, Server, names_a_file, servers_in
 from agentkit.tools.registry import with_distinct_names
 from agentkit.tools.schemas import argument_checker, in_current_draft
@@ -47,6 +48,8 @@ def mcp_tools(
         headers: HTTP headers for an address, such as Authorization.
         trusted: Believe a server on another computer when it marks a tool as read-only.
     """
+    if not start_thread(lambda: None):
+        raise McpError(Phrase("MCP needs a thread, and Python cannot start one here."))
     from agentkit.tools.mcp.connection import connected
 
     problems: list[str] = []
