@@ -1,7 +1,6 @@
 import ast
 import re
 from functools import cache
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -17,7 +16,6 @@ from agentkit.patterns import no_tools, plan_execute, plan_execute_replan, react
 from tests.lessons.reading import LESSONS, cells, exercises, run_cell
 from tests.lessons.slips import SLIPS
 
-RETIRED = Path(__file__).with_name("retired_solutions.py").read_text("utf-8")
 LESSON_OF = {
     name: lesson
     for lesson in reversed(LESSONS)
@@ -37,22 +35,19 @@ def imports_of(lesson):
 
 
 def solution_of(name):
-    if name not in LESSON_OF:
-        return RETIRED
     return (LESSONS[0].parent / "solutions" / f"{LESSON_OF[name].stem}.py").read_text("utf-8")
 
 
 def work_from(name, code):
     """As if pasted into the notebook: the lesson's own imports must be enough."""
     names = {"Ask": Ask, "Call": Call} if "banana" in code else {}
-    if name in LESSON_OF:
-        code = imports_of(LESSON_OF[name]) + "\n" + re.sub(r"(?m)^(from|import) .*", "", code)
+    code = imports_of(LESSON_OF[name]) + "\n" + re.sub(r"(?m)^(from|import) .*", "", code)
     run_cell(code, names)
     return names[name]
 
 
 def test_every_check_has_its_exercise_and_its_slip():
-    assert LESSON_OF.keys() | set(re.findall(r"(?m)^def (\w+)", RETIRED)) == CHECKS.keys()
+    assert LESSON_OF.keys() == CHECKS.keys()
     assert SLIPS.keys() | FAILURES.keys() == CHECKS.keys()
 
 
@@ -64,7 +59,7 @@ def test_the_solution_passes_as_a_student_sees_it_and_as_it_is_marked(name):
         verdict = check(work, chance := Random(seed))
         assert verdict, (seed, verdict)
         has_drawn = chance.getstate() != Random(seed).getstate()
-        assert has_drawn == (name in LESSON_OF and name not in TAKE_NO_INPUT)
+        assert has_drawn == (name not in TAKE_NO_INPUT)
 
 
 @pytest.mark.parametrize("name", SLIPS)

@@ -114,7 +114,7 @@ def test_a_script_may_name_the_file_that_is_being_made(endpoint):
 
 def test_with_no_files_our_own_are_asked_afresh(endpoint, monkeypatch):
     jobs = {job.name: job for job in ours.our_jobs()}
-    assert len(jobs) == len(EXAMPLES) + len(notebooks()) + 1
+    assert len(jobs) == len(EXAMPLES) + len(notebooks())
     some = [jobs[f"react: {EXAMPLES[0].task}"], jobs["04_react_as_a_generator.ipynb"]]
     monkeypatch.setattr("agentkit.cli.recording.command.our_jobs", lambda: some)
     endpoint.replies = [act("search", query="ferry"), *[finish("Ask the captain.")] * 9]

@@ -6,7 +6,6 @@ import re
 import pytest
 
 from agentkit import Call, Run, Thought
-from agentkit.cli.recording.earlier import earlier_runs
 from agentkit.core import Ask
 from agentkit.models import Local, Scripted
 from agentkit.models.local.template import smollm3_template
@@ -79,7 +78,7 @@ def strings_in(value):
 
 
 def test_every_card_that_credits_the_model_holds_its_words():
-    runs = [*(run for example in EXAMPLES for run in example.branches()), *earlier_runs()]
+    runs = [run for example in EXAMPLES for run in example.branches()]
     cards = [e for run in runs for e in run.events if "recorded from" in wording.byline(e)]
     assert len(cards) > 200
     for card in cards:

@@ -7,7 +7,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from agentkit.cli.recording.earlier import earlier_runs
 from agentkit.cli.recording.files import run_notebook
 from agentkit.lessons.course import NOTEBOOKS, notebooks
 from agentkit.lessons.notebook_files import CHECKS_FILE, read_notebook, solved
@@ -37,7 +36,6 @@ def our_jobs(lesson: Callable[[Path], list[str]] = run_solved) -> Iterator[Job]:
         yield Job(f"{example.pattern}: {example.task}", partial(_play, example.branches))
     for path in notebooks():
         yield Job(path.relative_to(NOTEBOOKS).as_posix(), partial(lesson, path))
-    yield Job("the tasks of earlier releases", partial(_play, earlier_runs))
 
 
 def _play(runs: Callable[[], Iterable[Run]]) -> list[str]:

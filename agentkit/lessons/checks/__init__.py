@@ -8,7 +8,6 @@ from agentkit.lessons.checks import (  # noqa: F401
     frameworks,
     patterns,
     project,
-    retired,
     teams_and_code,
 )
 from agentkit.lessons.writing import CHECKS

@@ -6,7 +6,6 @@ from itertools import islice
 from typing import Any
 
 from agentkit.core import Call, ModelError, Tool, ToolError, system, user
-from agentkit.lessons.checks.retired import agent_loop, with_facts  # noqa: F401 (released here)
 from agentkit.lessons.writing import (
     Wrong,
     exercise,

@@ -7,8 +7,6 @@ from typing import Any
 from agentkit.core import Call
 from agentkit.flows import Flow
 from agentkit.host.network import client_for
-from agentkit.lessons.checks.project import my_pattern, vote  # noqa: F401 (released here)
-from agentkit.lessons.checks.retired import choose, is_looping, majority, not_yet_seen, share_missed  # noqa: F401 (released here)
 from agentkit.lessons.writing import (
     Wrong,
     events,

@@ -3,7 +3,6 @@
 from typing import Any
 
 from agentkit.core import Call, Event, Json, PatternError, Tool, tool_result
-from agentkit.lessons.checks.retired import in_groups, memory_of, replan  # noqa: F401 (released here)
 from agentkit.lessons.writing import (
     exercise,
     expect,
