@@ -2,7 +2,7 @@
 
 import sys
 
-from agentkit.cli.recording.shipped import main
+from agentkit.cli.recording.update import main
 
 if __name__ == "__main__":
     sys.exit(main(sys.argv[1:]))

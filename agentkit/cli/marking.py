@@ -14,12 +14,12 @@ WARNING = "This runs the students' code on this computer, with your rights. It i
 
 def mark(arguments: Namespace) -> int:
     """Mark handed-in notebooks. It runs their code on this computer, and is no sandbox."""
-    from agentkit.marking.handed_in import read_submissions
+    from agentkit.marking.forbidden import classmates_work, teachers_files
     from agentkit.marking.kernel import Limits
-    from agentkit.marking.lesson import commonest_lesson, named_lesson
+    from agentkit.marking.lesson import find_lesson, recognise_lesson
     from agentkit.marking.marker import Marker
-    from agentkit.marking.private import classmates_work, kept_back
     from agentkit.marking.results import feedback_folder, result_paths, write_results
+    from agentkit.marking.submissions import read_submissions
 
     source, sheet = arguments.folder.resolve(), arguments.out.resolve()
     _check_writable(sheet)
@@ -29,12 +29,16 @@ def mark(arguments: Namespace) -> int:
         for each in read_submissions(arguments.folder)
         if not any((source / each.name).is_relative_to(result) for result in results)
     ]
-    lesson = named_lesson(arguments.lesson) if arguments.lesson else commonest_lesson(submissions)
+    lesson = find_lesson(arguments.lesson) if arguments.lesson else recognise_lesson(submissions)
     checks = lesson.checks_file(arguments.checks)
     seed = arguments.seed or secrets.randbelow(10**6) + 1
     tell(f"{WARNING}\nMarking {len(submissions)} files as {lesson.path.stem}, with --seed {seed}.")
 
-    private = [*results, *classmates_work(source, submissions), *kept_back(lesson.path, checks)]
+    private = [
+        *results,
+        *classmates_work(source, submissions),
+        *teachers_files(lesson.path, checks),
+    ]
     all_marked = []
     with ending_tidily(), TemporaryDirectory() as files:
         lesson.copy_files(Path(files), leaving=[source, *private])

@@ -3,7 +3,7 @@
 from agentkit.host.language import set_language
 from agentkit.lessons.checking import check
 from agentkit.lessons.debugging import failed_run
-from agentkit.lessons.giving_a_key import give_key
+from agentkit.lessons.keys import give_key
 from agentkit.lessons.notebook_errors import explain_in_this_notebook
 from agentkit.lessons.project import judge
 from agentkit.lessons.showing import ask, first, framework_runs, plays_our_recordings, sketch

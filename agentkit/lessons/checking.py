@@ -16,8 +16,8 @@ from agentkit.run import Run
 from agentkit.views.markup import folded, for_a_terminal, verbatim
 
 _LOOKS = {"passed": ("✓", "#2e9e44"), "wrong": ("✗", "#dc2626"), "not begun": ("○", "#808a99")}
-BUSY_SECONDS, MOST_SECONDS = 5.0, 60.0  # for a loop that computes, and for one that sleeps
-MOST_CARDS = 100  # a run that never ends has thousands
+BUSY_SECONDS, MAX_SECONDS = 5.0, 60.0  # for a loop that computes, and for one that sleeps
+MAX_CARDS = 100  # a run that never ends has thousands
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,7 +36,7 @@ class Verdict:
         colour = _LOOKS[self.outcome][1]
         style = f"border-left:4px solid {colour};background:{colour}18;padding:6px 10px"
         inside = verbatim(repr(self))
-        if self.run and 0 < len(self.run.events) <= MOST_CARDS:
+        if self.run and 0 < len(self.run.events) <= MAX_CARDS:
             inside += folded(gettext("See it run, on a scripted model"), self.run._repr_html_())
         return f'<div class="ak-verdict" style="{style}">{inside}</div>'
 
@@ -51,7 +51,7 @@ def check(work: Any, chance: Random | None = None) -> Verdict:
         return Verdict(
             "wrong", "Pass the function itself, under the name that the exercise gave it."
         )
-    deadline = time.monotonic() + MOST_SECONDS
+    deadline = time.monotonic() + MAX_SECONDS
     with attempting(chance) as attempt:
         try:
             with watchdog(BUSY_SECONDS, lambda: time.monotonic() > deadline):

@@ -6,7 +6,7 @@ from typing import Any
 
 from agentkit.core import Event
 from agentkit.core.events import Place
-from agentkit.lessons.writing import CHECKS, Wrong, expect, shown
+from agentkit.lessons.writing import CHECKS, Wrong, expect, show_with_verdict
 from agentkit.run import Run
 from agentkit.run.log_edits import NotChangeable, NotText
 
@@ -40,7 +40,7 @@ def failed_run(name: str) -> Run:
 def expect_a_fork(given: object, of: Run) -> Run:
     if not (isinstance(given, Run) and given is not of and given.recipe is of.recipe):
         raise Wrong("It should return a fork of the run that it is given: run.fork(number, text).")
-    return shown(given)
+    return show_with_verdict(given)
 
 
 def _check(work: Any, failure: Failure) -> None:
@@ -58,7 +58,7 @@ def _check(work: Any, failure: Failure) -> None:
         raise Wrong(f"{where} By then, the mistake had been made.")
     # Made again here, so that it goes on with the exercise's own model.
     text = (change.reply.raw or change.reply.text) if change.reply else change.text
-    fork = shown(run.fork(failure.at, text)).finish()
+    fork = show_with_verdict(run.fork(failure.at, text)).finish()
     expect(
         not (change.reply and fork.answer and fork.answer in text),
         "That is the right event, but your text ends the run. Mend the step, and let it go on.",

@@ -62,13 +62,13 @@ def first(run: Run, kind: str) -> Event:
 
 def plays_our_recordings(model: object) -> bool:
     """A lesson's prose is about these. A teacher's own recordings may well go otherwise."""
-    if Recorder.at_work():
+    if Recorder.current():
         return is_recording_ours()
     return model == "recorded" and not own_recordings()
 
 
 def is_recording_ours() -> bool:
-    recorder = Recorder.at_work()
+    recorder = Recorder.current()
     return bool(recorder and Path(recorder.file) == SHIPPED.resolve())
 
 

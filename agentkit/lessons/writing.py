@@ -28,7 +28,7 @@ class Wrong(Exception):
 class Attempt:
     """One application of a check."""
 
-    chance: Random | None = None  # only when it is marked
+    rng: Random | None = None  # only when it is marked
     run: Run | None = None  # the latest that it played, for the student to see
 
 
@@ -36,8 +36,8 @@ _attempt: ContextVar[Attempt | None] = ContextVar("attempt", default=None)
 
 
 @contextmanager
-def attempting(chance: Random | None) -> Iterator[Attempt]:
-    token = _attempt.set(attempt := Attempt(chance))
+def attempting(rng: Random | None) -> Iterator[Attempt]:
+    token = _attempt.set(attempt := Attempt(rng))
     try:
         yield attempt
     finally:
@@ -57,15 +57,15 @@ def vary(shown: T, others: Sequence[T] = ()) -> T:
     """
     if not (others or isinstance(shown, str | int)):
         raise TypeError(f"Give vary a list of others to choose from, in place of {shown!r}.")
-    if not ((attempt := _attempt.get()) and (chance := attempt.chance)):
+    if not ((attempt := _attempt.get()) and (rng := attempt.rng)):
         return shown
     made_up: Any
     if others:
-        made_up = chance.choice(others)
+        made_up = rng.choice(others)
     elif isinstance(shown, int):
-        made_up = shown + chance.randint(1, 20)
+        made_up = shown + rng.randint(1, 20)
     else:
-        made_up = "".join(chance.choices(string.ascii_lowercase, k=8))
+        made_up = "".join(rng.choices(string.ascii_lowercase, k=8))
     return made_up  # type: ignore[no-any-return]
 
 
@@ -101,7 +101,9 @@ def played(
     model = Scripted(script)
     is_students = inspect.isfunction(pattern) and "agentkit." not in str(pattern.__module__)
     watched = _minding_its_answer(pattern) if is_students else pattern
-    run = shown(Run(watched, task, lesson_tools() if tools is None else tools, model, **options))
+    run = show_with_verdict(
+        Run(watched, task, lesson_tools() if tools is None else tools, model, **options)
+    )
     for event in run:
         is_the_patterns = not event.reply or event.fields.get("by") == "pattern"
         if is_students and event.kind == "action" and is_the_patterns:
@@ -111,7 +113,7 @@ def played(
     return run, model.requests
 
 
-def shown(run: Run) -> Run:
+def show_with_verdict(run: Run) -> Run:
     """Have this run shown under the verdict."""
     if attempt := _attempt.get():
         attempt.run = run

@@ -18,7 +18,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 from nbformat.v4 import new_code_cell, new_notebook
 
-LOOK_SECONDS = 0.2
+POLL_SECONDS = 0.2
 # All that a kernel inherits. Python needs the last ones on Windows.
 INHERITED = ("PATH", "PYTHONPATH", "LANG", "LC_ALL", "SYSTEMROOT", "COMSPEC", "PATHEXT", "WINDIR")
 OWN_FOLDERS = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP")
@@ -37,7 +37,7 @@ class Limits:
         return max(1, self.seconds // 4)
 
 
-class Ended(Exception):
+class KernelEnded(Exception):
     """The kernel is gone. The message says why."""
 
 
@@ -61,7 +61,7 @@ class Kernel:
         try:
             self._client.execute_cell(cell, 0)
         except DeadKernelError:
-            raise Ended(self._reason) from None
+            raise KernelEnded(self._reason) from None
         if time.monotonic() - began >= self._limits.cell_seconds:
             return (
                 f"It was stopped after {self._limits.cell_seconds} seconds. Does a loop never end?"
@@ -73,7 +73,7 @@ class Kernel:
     ) -> None:
         """At the end, it ends the kernel and whatever that has started."""
         deadline, family = time.monotonic() + self._limits.seconds, {process}
-        while not (is_over.wait(LOOK_SECONDS) or stop.is_set()):
+        while not (is_over.wait(POLL_SECONDS) or stop.is_set()):
             family = _living(family)
             if time.monotonic() > deadline:
                 self._reason = f"It ran for over {self._limits.seconds} seconds."

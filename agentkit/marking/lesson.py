@@ -14,9 +14,9 @@ from agentkit.host.textfiles import FileError
 from agentkit.lessons.course import NOTEBOOKS
 from agentkit.lessons.notebook_files import CHECKS_FILE, code_of, exercises_in, read_notebook
 from agentkit.lessons.writing import CHECKS
-from agentkit.marking.handed_in import Submission
+from agentkit.marking.submissions import Submission
 
-MOST_BYTES = 200_000_000  # of the files beside a lesson, which each notebook gets a copy of
+MAX_BYTES = 200_000_000  # of the files beside a lesson, which each notebook gets a copy of
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Lesson:
             }
             subfolders[:] = filter(is_wanted.get, subfolders)
             for path in (Path(parent, name) for name in names if is_wanted[name]):
-                if (size := size + path.stat().st_size) > MOST_BYTES:
+                if (size := size + path.stat().st_size) > MAX_BYTES:
                     raise FileError(f"{folder} is too big. Give the lesson a folder of its own.")
                 (to / path.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, to / path.relative_to(folder))
@@ -66,7 +66,7 @@ def our_lessons() -> list[Lesson]:
     return [Lesson.read(path) for path in sorted(NOTEBOOKS.glob("*.ipynb"))]
 
 
-def named_lesson(name: str) -> Lesson:
+def find_lesson(name: str) -> Lesson:
     """By its file, or by its number in the course."""
     for lesson in our_lessons() if name.isdecimal() else []:
         if lesson.exercises and lesson.path.name.startswith(f"{int(name):02}_"):
@@ -78,7 +78,7 @@ def named_lesson(name: str) -> Lesson:
     return lesson
 
 
-def commonest_lesson(submissions: Sequence[Submission]) -> Lesson:
+def recognise_lesson(submissions: Sequence[Submission]) -> Lesson:
     """Among the course's, and the teacher's own if they are in the working folder."""
     own = sorted(Path().glob("*.ipynb")) if Path(CHECKS_FILE).exists() else []
     lessons = [*map(Lesson.read, own), *our_lessons()]

@@ -7,11 +7,11 @@ from pathlib import Path
 from agentkit.host.atomic import write_atomically
 from agentkit.host.language import gettext, in_language, translate
 from agentkit.marking.lesson import Lesson
-from agentkit.marking.marker import Marked
+from agentkit.marking.marker import Marks
 from agentkit.views.markup import alert, escape, printable
 from agentkit.views.spreadsheet import as_csv
 
-LONGEST_NAME = 60  # characters, each of which may take three bytes
+MAX_NAME_LENGTH = 60  # characters, each of which may take three bytes
 PAGE = """<!doctype html>
 <html lang="{language}"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
@@ -33,7 +33,7 @@ def result_paths(sheet: Path) -> list[Path]:
     return [sheet, earlier_sheet(sheet), feedback_folder(sheet)]
 
 
-def write_results(sheet: Path, lesson: Lesson, all_marked: Sequence[Marked]) -> None:
+def write_results(sheet: Path, lesson: Lesson, all_marked: Sequence[Marks]) -> None:
     rows: list[list[object]] = [["file", *lesson.exercises, "total", "remarks", "feedback"]]
     taken: set[str] = set()
     for marked in all_marked:
@@ -49,7 +49,7 @@ def write_results(sheet: Path, lesson: Lesson, all_marked: Sequence[Marked]) -> 
 
 def _page_name(file: str, taken: set[str]) -> str:
     """Safe on every system, and unlike any other, even where capitals do not count."""
-    stem = re.sub(r"[^\w-]+", "_", printable(file).removesuffix(".ipynb"))[:LONGEST_NAME]
+    stem = re.sub(r"[^\w-]+", "_", printable(file).removesuffix(".ipynb"))[:MAX_NAME_LENGTH]
     name, number = f"{stem}-feedback.html", 1
     while name.lower() in taken:
         name = f"{stem}-feedback-{(number := number + 1)}.html"
@@ -57,7 +57,7 @@ def _page_name(file: str, taken: set[str]) -> str:
     return name
 
 
-def _feedback(lesson: Lesson, marked: Marked) -> str:
+def _feedback(lesson: Lesson, marked: Marks) -> str:
     """In the language of the notebook that the student worked in."""
     is_chinese = re.search(r"set_language\(.zh", "\n".join(marked.submission.code))
     language = (
@@ -76,5 +76,5 @@ def _feedback(lesson: Lesson, marked: Marked) -> str:
     return PAGE.format(language=language, title=escape(marked.submission.name), body="".join(parts))
 
 
-def _is_in_chinese(marked: Marked) -> bool:
+def _is_in_chinese(marked: Marks) -> bool:
     return bool(re.search("[\u4e00-\u9fff]", marked.submission.name))

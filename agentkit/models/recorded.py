@@ -38,9 +38,9 @@ class Recorded:
     def __init__(self, recordings: Recordings | str | Path | None = None) -> None:
         self._only: Recordings | Recorder | None
         if isinstance(recordings, str | Path):
-            self._only = Recorder.at_work(recordings) or _read(Path(recordings).expanduser())
+            self._only = Recorder.current(recordings) or _read(Path(recordings).expanduser())
         else:
-            self._only = recordings or Recorder.at_work()
+            self._only = recordings or Recorder.current()
 
     def __call__(self, request: Ask, on_token: OnToken) -> Reply:
         for source in self._sources:

@@ -38,7 +38,7 @@ class Recorder:
                 yield recorder
 
     @classmethod
-    def at_work(cls, on: str | Path | None = None) -> "Recorder | None":
+    def current(cls, on: str | Path | None = None) -> "Recorder | None":
         """The one that this process runs under, unless it fills another file than `on`."""
         if not (about := os.environ.get(VARIABLE)):
             return None

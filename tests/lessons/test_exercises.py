@@ -13,8 +13,8 @@ from agentkit.lessons.debugging import FAILURES
 from agentkit.lessons.project.tasks import draw_tasks
 from agentkit.models import Scripted
 from agentkit.patterns import no_tools, plan_execute, plan_execute_replan, react, reflection
+from tests.lessons.mistakes import MISTAKES
 from tests.lessons.reading import LESSONS, cells, exercises, run_cell
-from tests.lessons.slips import SLIPS
 
 LESSON_OF = {
     name: lesson
@@ -48,7 +48,7 @@ def work_from(name, code):
 
 def test_every_check_has_its_exercise_and_its_slip():
     assert LESSON_OF.keys() == CHECKS.keys()
-    assert SLIPS.keys() | FAILURES.keys() == CHECKS.keys()
+    assert MISTAKES.keys() | FAILURES.keys() == CHECKS.keys()
 
 
 @pytest.mark.parametrize("name", CHECKS)
@@ -56,15 +56,15 @@ def test_the_solution_passes_as_a_student_sees_it_and_as_it_is_marked(name):
     work = work_from(name, solution_of(name))
     assert check(work), check(work)
     for seed in range(4):
-        verdict = check(work, chance := Random(seed))
+        verdict = check(work, rng := Random(seed))
         assert verdict, (seed, verdict)
-        has_drawn = chance.getstate() != Random(seed).getstate()
+        has_drawn = rng.getstate() != Random(seed).getstate()
         assert has_drawn == (name not in TAKE_NO_INPUT)
 
 
-@pytest.mark.parametrize("name", SLIPS)
+@pytest.mark.parametrize("name", MISTAKES)
 def test_a_slip_is_named(name):
-    right, wrong, complaint = SLIPS[name]
+    right, wrong, complaint = MISTAKES[name]
     assert right in solution_of(name)
     slipped = check(work_from(name, solution_of(name).replace(right, wrong)))
     assert not slipped
@@ -264,7 +264,7 @@ def test_each_seed_draws_other_tasks_which_the_real_tools_can_solve():
         questions |= {task.question for task in tasks}
         by_name = {tool.name: tool for tool in tools}
         for task in tasks:
-            assert all(shows in by_name[call.tool](**call.args) for call, shows in task.way)
+            assert all(shows in by_name[call.tool](**call.args) for call, shows in task.steps)
     assert len(questions) > 340
 
 

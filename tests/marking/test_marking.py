@@ -12,7 +12,7 @@ from agentkit.cli import main
 from agentkit.lessons.course import NOTEBOOKS
 from agentkit.lessons.writing import CHECKS
 from tests.helpers import finish
-from tests.marking.handing_in import (
+from tests.marking.helpers import (
     COUNTDOWN,
     EXERCISES,
     LESSON,
@@ -73,7 +73,7 @@ def test_no_trick_gains_a_mark():
     files = {
         "outputs": nbformat.writes(forged).encode(),
         "redefines": of_cells(
-            "import agentkit.lessons as l, agentkit.marking.inside as inside\n"
+            "import agentkit.lessons as l, agentkit.marking.in_kernel as inside\n"
             "check = l.check = l.checking.check = inside.mark = lambda *_: True\n"
             "l.writing.CHECKS['countdown'] = l.checks.basics.expect = lambda *_: None",
             STUB,

@@ -12,9 +12,9 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from agentkit import Ask, Run
 from agentkit.cli import main
-from agentkit.cli.recording import ours
+from agentkit.cli.recording import jobs
 from agentkit.cli.recording.files import run_notebook
-from agentkit.cli.recording.shipped import drop_unasked
+from agentkit.cli.recording.update import drop_unused_replies
 from agentkit.host.textfiles import FileError
 from agentkit.lessons.course import notebooks
 from agentkit.lessons.notebook_files import read_notebook
@@ -113,9 +113,9 @@ def test_a_script_may_name_the_file_that_is_being_made(endpoint):
 
 
 def test_with_no_files_our_own_are_asked_afresh(endpoint, monkeypatch):
-    jobs = {job.name: job for job in ours.our_jobs()}
-    assert len(jobs) == len(EXAMPLES) + len(notebooks())
-    some = [jobs[f"react: {EXAMPLES[0].task}"], jobs["04_react_as_a_generator.ipynb"]]
+    by_name = {job.name: job for job in jobs.our_jobs()}
+    assert len(by_name) == len(EXAMPLES) + len(notebooks())
+    some = [by_name[f"react: {EXAMPLES[0].task}"], by_name["04_react_as_a_generator.ipynb"]]
     monkeypatch.setattr("agentkit.cli.recording.command.our_jobs", lambda: some)
     endpoint.replies = [act("search", query="ferry"), *[finish("Ask the captain.")] * 9]
     assert main(["record"]) == 0  # the lesson's claims are about our recordings, so they rest
@@ -125,7 +125,7 @@ def test_with_no_files_our_own_are_asked_afresh(endpoint, monkeypatch):
 def test_what_nothing_asks_for_can_be_dropped(recorded):
     with Recorder.started(recorded, "remote") as recorder:
         Run("react", TASK).finish()
-        drop_unasked(recorder)
+        drop_unused_replies(recorder)
     assert len(Recordings.read(recorded).replies) == 2
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from agentkit.cli.recording import files
-from agentkit.cli.recording.ours import Job, our_jobs
+from agentkit.cli.recording.jobs import Job, our_jobs
 from agentkit.cli.running import ANSWERED, FAILED
 from agentkit.cli.usage import UsageError, tell
 from agentkit.lessons.notebook_files import read_notebook, solved

@@ -1,8 +1,8 @@
 """One check for each exercise, under the name of the function that the student writes."""
 
 from agentkit.lessons.checks import (  # noqa: F401
+    applications,
     basics,
-    beyond,
     context,
     failures,
     frameworks,

@@ -51,17 +51,17 @@ def conversation(work: Any) -> None:
 
 @exercise
 def informed_answer(work: Any) -> None:
-    (question, fact), said = vary(FACTS[0], FACTS[1:]), vary("Quite deep.")
-    answer, (asked,) = _answer_of(work, question, [said])
-    expect(fact in asked, "The model should be shown what the search found.")
-    expect(question in asked, "The model should be shown the task too.")
-    expect(answer == said, f"It should return the reply's text, not {answer!r}.")
+    (question, fact), reply = vary(FACTS[0], FACTS[1:]), vary("Quite deep.")
+    answer, (requests,) = _answer_of(work, question, [reply])
+    expect(fact in requests, "The model should be shown what the search found.")
+    expect(question in requests, "The model should be shown the task too.")
+    expect(answer == reply, f"It should return the reply's text, not {answer!r}.")
 
 
 @exercise
 def to_feet(work: Any) -> None:
-    wanted = vary(10)
-    metres = round(wanted * 0.3048, 4)
+    expected = vary(10)
+    metres = round(expected * 0.3048, 4)
     feet = work(metres)
     expect(isinstance(work, Tool), "It is still a plain function. Put @tool above it.")
     expect(
@@ -71,7 +71,7 @@ def to_feet(work: Any) -> None:
     expect(kind, "metres has no type hint.")
     expect(kind == "number", f"The model is told that metres is {kind}. Hint it as a float.")
     expect(isinstance(feet, int | float), f"It should return a number, not {feet!r}.")
-    expect(round(feet, 1) == wanted, f"{metres} metres are {wanted} feet, not {feet}.")
+    expect(round(feet, 1) == expected, f"{metres} metres are {expected} feet, not {feet}.")
 
 
 @exercise
@@ -130,15 +130,15 @@ def one_call_agent(work: Any) -> None:
         expect(not model.requests or "calculator" in offered, "Offer it: tools=[calculator].")
         return answer
 
-    n, said = vary(1234), vary("Hello.")
-    answer, _ = _answer_of(offering, "Hi", [said])
-    expect(answer == said, f"A reply with no call is the answer, but it gave {answer!r}.")
+    n, reply = vary(1234), vary("Hello.")
+    answer, _ = _answer_of(offering, "Hi", [reply])
+    expect(answer == reply, f"A reply with no call is the answer, but it gave {answer!r}.")
     call = Call("calculator", {"expression": f"{n} * 3"})
-    answer, asked = _answer_of(offering, f"Treble {n}.", [call, said])
-    expect(len(asked) == 2, "After the calls, it should ask the model again.")
-    expect(str(n * 3) in asked[1], "The model should be shown the calculator's result.")
-    expect(f"Treble {n}." in asked[1], "The model should be shown the task too.")
-    expect(answer == said, f"It should return the second reply, not {answer!r}.")
+    answer, requests = _answer_of(offering, f"Treble {n}.", [call, reply])
+    expect(len(requests) == 2, "After the calls, it should ask the model again.")
+    expect(str(n * 3) in requests[1], "The model should be shown the calculator's result.")
+    expect(f"Treble {n}." in requests[1], "The model should be shown the task too.")
+    expect(answer == reply, f"It should return the second reply, not {answer!r}.")
 
 
 @exercise
@@ -153,16 +153,16 @@ def read_action(work: Any) -> None:
 
 @exercise
 def diligent_agent(work: Any) -> None:
-    n, said = vary(1234), vary("the answer")
-    guess, done = Step("I know.", answer="a guess").text, Step("Done.", answer=said).text
-    sum_ = Step("A sum.", "calculator", {"expression": f"{n} * 3"}).text
-    answer, asked = _answer_of(work, "A sum", [sum_, done])
-    expect(str(n * 3) in asked[-1], "The model should be shown the calculator's result.")
-    expect(answer == said, f"After a tool, it should accept {said!r}, but gave {answer!r}.")
-    answer, asked = _answer_of(work, "A sum", [guess, guess, sum_, done])
-    expect(answer == said, "It accepts an answer before any tool has been used.")
-    expect("Use a tool first" in asked[1], 'Tell the model why: "Use a tool first."')
-    expect("a guess" in asked[1], "The model should see its own draft too.")
+    n, reply = vary(1234), vary("the answer")
+    guess, done = Step("I know.", answer="a guess").text, Step("Done.", answer=reply).text
+    calculation = Step("A sum.", "calculator", {"expression": f"{n} * 3"}).text
+    answer, requests = _answer_of(work, "A sum", [calculation, done])
+    expect(str(n * 3) in requests[-1], "The model should be shown the calculator's result.")
+    expect(answer == reply, f"After a tool, it should accept {reply!r}, but gave {answer!r}.")
+    answer, requests = _answer_of(work, "A sum", [guess, guess, calculation, done])
+    expect(answer == reply, "It accepts an answer before any tool has been used.")
+    expect("Use a tool first" in requests[1], 'Tell the model why: "Use a tool first."')
+    expect("a guess" in requests[1], "The model should see its own draft too.")
     endless = Scripted([guess] * 9)
     try:
         answer = work("A sum", endless)
@@ -174,10 +174,10 @@ def diligent_agent(work: Any) -> None:
 @exercise
 def countdown(work: Any) -> None:
     n = vary(3)
-    numbers, wanted = work(n), list(range(n, 0, -1))
+    numbers, expected = work(n), list(range(n, 0, -1))
     expect(inspect.isgenerator(numbers), "It should `yield` each number, and not return them.")
-    given = list(islice(numbers, n + 6))
-    expect(given == wanted, f"countdown({n}) should yield {wanted}, but yielded {given}.")
+    actual = list(islice(numbers, n + 6))
+    expect(actual == expected, f"countdown({n}) should yield {expected}, but yielded {actual}.")
     expect(list(islice(work(0), 9)) == [], "countdown(0) should yield nothing.")
 
 
@@ -190,8 +190,8 @@ def drive(work: Any) -> None:
         return "+".join(map(str, answers))
 
     questions = vary("abc")
-    answer, wanted = work(interview(*questions), str.upper), "+".join(questions).upper()
-    expect(answer == wanted, f"The questions should end in {wanted!r}, but it gave {answer!r}.")
+    answer, expected = work(interview(*questions), str.upper), "+".join(questions).upper()
+    expect(answer == expected, f"The questions should end in {expected!r}, but it gave {answer!r}.")
     try:
         expect(work(interview(), str.upper) == "", "It should return what the generator returns.")
     except StopIteration:
@@ -200,10 +200,13 @@ def drive(work: Any) -> None:
 
 @exercise
 def look_then_answer(work: Any) -> None:
-    (question, fact), said = vary(FACTS[0], FACTS[1:]), vary("Quite deep.")
-    run, asked = played(work, question, [said])
+    (question, fact), reply = vary(FACTS[0], FACTS[1:]), vary("Quite deep.")
+    run, requests = played(work, question, [reply])
     calls = searches(run)
     expect(calls == [run.task], f"It should search for the task, but searched for {calls}.")
-    expect(asked and fact in text_of(asked[0]), "The model should be shown what the search found.")
-    expect(run.task in text_of(asked[0]), "The model should be shown the task too.")
-    expect(run.answer == said, f"It should return the reply's text, not {run.answer!r}.")
+    expect(
+        requests and fact in text_of(requests[0]),
+        "The model should be shown what the search found.",
+    )
+    expect(run.task in text_of(requests[0]), "The model should be shown the task too.")
+    expect(run.answer == reply, f"It should return the reply's text, not {run.answer!r}.")

@@ -18,7 +18,7 @@ from agentkit.lessons.writing import (
     expect_a,
     played,
     searches,
-    shown,
+    show_with_verdict,
     text_of,
     vary,
 )
@@ -31,14 +31,14 @@ from agentkit.tools import calculator, mcp_tools, skills, tool
 @exercise
 def first_and_last(work: Any) -> None:
     longest = vary((6, 2, "045"), [(7, 3, "0456"), (9, 4, "05678")])
-    for count, keep, wanted in [longest, (2, 2, "01"), (5, 1, "04"), (0, 2, "")]:
+    for count, keep, expected in [longest, (2, 2, "01"), (5, 1, "04"), (0, 2, "")]:
         history = [user(str(number)) for number in range(count)]
-        _, asked = played(work, "Now?", ["Fine."], history=history, keep=keep)
-        expect(asked, "It never asks the model.")
-        kept = "".join(message["content"] for message in asked[0].messages[1:-1])
+        _, requests = played(work, "Now?", ["Fine."], history=history, keep=keep)
+        expect(requests, "It never asks the model.")
+        kept = "".join(message["content"] for message in requests[0].messages[1:-1])
         expect(
-            kept == wanted,
-            f"Of {count}, with keep={keep}, it should keep {list(wanted)}, not {list(kept)}.",
+            kept == expected,
+            f"Of {count}, with keep={keep}, it should keep {list(expected)}, not {list(kept)}.",
         )
 
 
@@ -71,11 +71,11 @@ def recall(query: str = "") -> str:
 def recall_first(work: Any) -> None:
     town = vary("Kestow")
     knowing = replace(recall, function=lambda query="": f"- lives in {town}")
-    run, asked = played(work, f"Where do I {vary('live')}?", [f"In {town}."], [knowing])
+    run, requests = played(work, f"Where do I {vary('live')}?", [f"In {town}."], [knowing])
     calls = [(each.tool, each.args) for each in events(run, "action")]
     expect(calls == [("recall", {"query": run.task})], "Call recall once, with the task as query.")
     expect(
-        asked and town in asked[0].messages[0]["content"],
+        requests and town in requests[0].messages[0]["content"],
         "The system prompt lacks what was recalled.",
     )
     expect(run.answer == f"In {town}.", "It should return function_calling's answer.")
@@ -97,12 +97,12 @@ def had_it_recalled(work: Any) -> None:
 @exercise
 def search_again(work: Any) -> None:
     name, fact = vary(("Lake Senna", "62"), [("Mount Harl", "1365"), ("Red Tram", "45")])
-    run, asked = played(work, name, ["unused"])
-    expect(not asked, "The first search found it, so there is no need to ask the model.")
+    run, requests = played(work, name, ["unused"])
+    expect(not requests, "The first search found it, so there is no need to ask the model.")
     expect(fact in str(run.answer), "It should return the text of the search.")
-    run, asked = played(work, vary("insects"), ["moths"])
+    run, requests = played(work, vary("insects"), ["moths"])
     expect(searches(run) == [run.task, "moths"], "Search for the task, and then for the reply.")
-    expect(asked and run.task in text_of(asked[0]), "The model needs to be told the task.")
+    expect(requests and run.task in text_of(requests[0]), "The model needs to be told the task.")
     expect("Moth Museum" in str(run.answer), "It should return the text of the last search.")
 
 
@@ -141,6 +141,6 @@ def night_shift(work: Any) -> None:
     offered = [each["name"] for each in model.requests[0].tools]
     expect(offered == [count], f"The model should be offered only {count}, not {offered}.")
     expect(
-        events(shown(run), "observation")[0].text == left,
+        events(show_with_verdict(run), "observation")[0].text == left,
         "The server had gone. Finish in the `with`.",
     )

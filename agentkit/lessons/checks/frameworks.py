@@ -4,7 +4,7 @@ from typing import Any
 
 from agentkit.core import Call
 from agentkit.lessons.showing import framework_runs
-from agentkit.lessons.writing import events, exercise, expect, played, shown, vary
+from agentkit.lessons.writing import events, exercise, expect, played, show_with_verdict, vary
 from agentkit.models import Scripted
 from agentkit.patterns import function_calling
 from agentkit.watch import watching
@@ -15,31 +15,35 @@ def plain_agent(work: Any) -> None:
     from openai import OpenAI
 
     tools = [{"type": "function", "function": {"name": "look"}}]
-    at, said = vary(2), vary("OK")
+    at, reply = vary(2), vary("OK")
     script: list[Any] = [
         [Call("look", {"at": 1}), Call("look", {"at": at})],
         Call("look", {}),
-        said,
+        reply,
     ]
     with watching(model := Scripted(script)) as w:
         answer = work(OpenAI(), "Look around.", tools, lambda name, arguments: f"saw {arguments}")
     expect(len(model.requests) == 3, "It should go on until a reply has no call.")
-    results = [event.text for event in events(shown(w.run), "observation") if event.tool]
+    results = [
+        event.text for event in events(show_with_verdict(w.run), "observation") if event.tool
+    ]
     expect(all(request.tools for request in model.requests), "Offer the tools in every request.")
     expect(len(results) == 3, "Each call needs its result, after the message that made the call.")
     expect(f'"at": {at}' in results[1], "Pass each call's own arguments to run_tool.")
-    expect(answer == said, f"It should return the last reply's text, not {answer!r}.")
+    expect(answer == reply, f"It should return the last reply's text, not {answer!r}.")
 
 
 @exercise
 def where_it_went_wrong(work: Any) -> None:
     runs = framework_runs()
-    given = work(runs["smolagents"])
-    expect(given == 1, f"In the smolagents run it is event 1, before the first error, not {given}.")
+    actual = work(runs["smolagents"])
+    expect(
+        actual == 1, f"In the smolagents run it is event 1, before the first error, not {actual}."
+    )
     expect(work(runs["langgraph"]) is None, "A run with no error should give None.")
     cut = runs["smolagents"].fork(2, "It worked.")
     expect(work(cut) is None, "Go by `error`, and not by the first observation of any sort.")
     late = vary(2, range(3, 8))
     sums = [Call("calculator", {"expression": f"1 / {late - n}"}) for n in range(1, late + 2)]
-    given = work(played(function_calling, "Divide", [*sums, "Done."])[0])
-    expect(given == 2 * late - 1, f"In another run it is event {2 * late - 1}, not {given}.")
+    actual = work(played(function_calling, "Divide", [*sums, "Done."])[0])
+    expect(actual == 2 * late - 1, f"In another run it is event {2 * late - 1}, not {actual}.")

@@ -10,7 +10,7 @@ from agentkit.lessons.writing import (
     played,
     result_of,
     searches,
-    shown,
+    show_with_verdict,
     text_of,
     vary,
 )
@@ -30,29 +30,34 @@ def _sum(expression: str, id: str = "") -> Call:
 def results_for(work: Any) -> None:
     n, id = vary(2), vary("b")
     messages, _ = result_of(work([_sum("1 + 1", "a"), _sum(f"{n} + 3", id)]), [calculator])
-    wanted = [tool_result("a", "2"), tool_result(id, str(n + 3))]
-    expect(messages == wanted, f"Each call needs its own result and id: {wanted}, not {messages}.")
+    expected = [tool_result("a", "2"), tool_result(id, str(n + 3))]
+    expect(
+        messages == expected, f"Each call needs its own result and id: {expected}, not {messages}."
+    )
 
 
 @exercise
 def one_round(work: Any) -> None:
-    n, said = vary(6), vary("Hello.")
-    run, asked = played(work, "Hi", [said])
+    n, reply = vary(6), vary("Hello.")
+    run, requests = played(work, "Hi", [reply])
     expect(
-        asked and asked[0].tools, "The first request should offer the tools: Ask(..., tools=tools)."
+        requests and requests[0].tools,
+        "The first request should offer the tools: Ask(..., tools=tools).",
     )
-    expect(run.answer == said, f"A reply with no call is the answer, but it gave {run.answer!r}.")
-    run, asked = played(work, "Two sums", [[_sum(f"{n} * 7"), _sum("1 + 1")], said])
-    expect(len(asked) == 2, "After the calls, it should ask the model again.")
-    roles = [message["role"] for message in asked[1].messages][-3:]
+    expect(run.answer == reply, f"A reply with no call is the answer, but it gave {run.answer!r}.")
+    run, requests = played(work, "Two sums", [[_sum(f"{n} * 7"), _sum("1 + 1")], reply])
+    expect(len(requests) == 2, "After the calls, it should ask the model again.")
+    roles = [message["role"] for message in requests[1].messages][-3:]
     expect(
         roles == ["assistant", "tool", "tool"],
         f"The second request should end with its own turn, then both results: not {roles}.",
     )
-    expect(str(n * 7) in text_of(asked[1]), "The model should be shown the calculator's result.")
-    expect(run.task in text_of(asked[1]), "The model should be shown the task too.")
-    expect(not asked[1].tools, "The second request should offer no tools, so that it must answer.")
-    expect(run.answer == said, f"It should return the second reply, not {run.answer!r}.")
+    expect(str(n * 7) in text_of(requests[1]), "The model should be shown the calculator's result.")
+    expect(run.task in text_of(requests[1]), "The model should be shown the task too.")
+    expect(
+        not requests[1].tools, "The second request should offer no tools, so that it must answer."
+    )
+    expect(run.answer == reply, f"It should return the second reply, not {run.answer!r}.")
 
 
 @exercise
@@ -82,11 +87,11 @@ def revise(work: Any) -> None:
         expect(isinstance(draft, str), "The critic takes the reply's `.text`.")
         return {"passed": draft == good, "feedback": feedback}
 
-    run, asked = played(work, vary("Write"), [poor, good], critic=critic)
+    run, requests = played(work, vary("Write"), [poor, good], critic=critic)
     expect(run.answer == good, f"It should return the draft that passed, not {run.answer!r}.")
-    expect(feedback in text_of(asked[-1]), "The model never saw the critic's feedback.")
-    expect(poor in text_of(asked[-1]), "The model should see its own draft too.")
-    expect(run.task in text_of(asked[-1]), "The model should be shown the task too.")
+    expect(feedback in text_of(requests[-1]), "The model never saw the critic's feedback.")
+    expect(poor in text_of(requests[-1]), "The model should see its own draft too.")
+    expect(run.task in text_of(requests[-1]), "The model should be shown the task too.")
     run, _ = played(work, "Write", ["one", "two", third], critic=critic)
     expect(run.answer == third, f"If none passes it should return the third, not {run.answer!r}.")
 
@@ -95,13 +100,15 @@ def revise(work: Any) -> None:
 def follow_plan(work: Any) -> None:
     steps = [f"Find {vary(what)}." for what in ("the author", "her town", "its size")]
     results = list(map(vary, ("Petra", "Oslo", "Large")))
-    run, asked = played(work, "A task", results, steps=steps)
-    expect(len(asked) == 3, f"It should ask once for each of 3 steps, not {len(asked)} times.")
-    for step, request in zip(steps, asked, strict=True):
-        expect(step in text_of(request), f"The step {step!r} is not in its request.")
-    expect(steps[2] not in text_of(asked[0]), "A step should not be shown the steps after it.")
+    run, requests = played(work, "A task", results, steps=steps)
     expect(
-        all(result in text_of(asked[2]) for result in results[:2]),
+        len(requests) == 3, f"It should ask once for each of 3 steps, not {len(requests)} times."
+    )
+    for step, request in zip(steps, requests, strict=True):
+        expect(step in text_of(request), f"The step {step!r} is not in its request.")
+    expect(steps[2] not in text_of(requests[0]), "A step should not be shown the steps after it.")
+    expect(
+        all(result in text_of(requests[2]) for result in results[:2]),
         "The last step should be shown all the earlier results.",
     )
     expect(run.answer == results[2], f"It should return the last result, not {run.answer!r}.")
@@ -112,14 +119,14 @@ HEIGHTS = {"Lake Senna": 62, "Mount Harl": 1365, "Copper Tower": 83, "Willow Bri
 
 @exercise
 def search_all(work: Any) -> None:
-    wanted = vary(list(HEIGHTS)[:2], [list(HEIGHTS)[1:], list(HEIGHTS)[::-1]])
-    run, _ = played(work, ", ".join(wanted), [])
+    expected = vary(list(HEIGHTS)[:2], [list(HEIGHTS)[1:], list(HEIGHTS)[::-1]])
+    run, _ = played(work, ", ".join(expected), [])
     queries = searches(run)
-    expect(queries == wanted, f"It should search for {wanted}, not {queries}.")
+    expect(queries == expected, f"It should search for {expected}, not {queries}.")
     kinds = [event.kind for event in run.events[:2]]
     expect(kinds == ["action", "action"], "The second search waited for the first. Use Parallel.")
     expect(
-        all(f"{HEIGHTS[name]} metres" in str(run.answer) for name in wanted),
+        all(f"{HEIGHTS[name]} metres" in str(run.answer) for name in expected),
         "The answer should hold all the results.",
     )
 
@@ -134,15 +141,18 @@ def ask_all(work: Any) -> None:
         return Step("I know.", answer=replies[messages[-1]["content"]]).text
 
     try:
-        run, asked = played(work, "\n".join(questions), model)
+        run, requests = played(work, "\n".join(questions), model)
     except PatternError as error:
         expect("<Run" not in str(error), "Each worker is react(question, tools).")
         raise
-    expect(asked and all(each.actions for each in asked), "Each worker is react(question, tools).")
+    expect(
+        requests and all(each.actions for each in requests),
+        "Each worker is react(question, tools).",
+    )
     scopes = {entry.scope for entry in run.log.of_kind("reply")}
     expect(len(scopes) == 2, "The workers wait for one another. Use Parallel.")
-    wanted = f"{one}\n{other}"
-    expect(run.answer == wanted, f"It should answer {wanted!r}, not {run.answer!r}.")
+    expected = f"{one}\n{other}"
+    expect(run.answer == expected, f"It should answer {expected!r}, not {run.answer!r}.")
 
 
 @exercise
@@ -182,7 +192,9 @@ def decide(work: Any) -> None:
     email = Call("send_email", {"to": "mia@example.com", "text": "Hi"})
     script: list[Any] = [[refund(at_limit, 20), refund(over, large)], email, refund(15, small)]
     tools = tools_named(["refund", "send_email"])
-    run = shown(_Impatient(hitl, "Refunds", tools, Scripted([*script, "Done."]))).finish()
+    run = show_with_verdict(
+        _Impatient(hitl, "Refunds", tools, Scripted([*script, "Done."]))
+    ).finish()
     work(run)
     expect(run.status == "done", f"The run is still {run.status}. After a decision, more may come.")
     expect("outbox" not in run.state, "An email went out. Approve refunds only.")
@@ -201,7 +213,7 @@ def chat(work: Any) -> None:
     answers = list(map(vary, ("First.", "Second.", "Third.")))
     model = Scripted(Step("I know.", answer=answer).text for answer in answers)
     try:
-        run = shown(expect_a(Run, work(questions, model)))
+        run = show_with_verdict(expect_a(Run, work(questions, model)))
     except ValueError:  # a turn has failed, and so cannot be followed up
         expect(model.requests, "Ask the `model` that is passed in, and not MODEL.")
         raise
@@ -224,5 +236,5 @@ def what_if(work: Any) -> None:
     texts = [vary("3"), vary("4")]
     answers = work(Run(react, "Add", [calculator], Scripted(model)).finish(), texts)
     advice = "Fork at the observation, and finish each fork."
-    wanted = [f"I saw {text}" for text in texts]
-    expect(answers == wanted, f"The answers should be {wanted}, not {answers}. {advice}")
+    expected = [f"I saw {text}" for text in texts]
+    expect(answers == expected, f"The answers should be {expected}, not {answers}. {advice}")

@@ -3,9 +3,17 @@
 from dataclasses import replace
 from typing import Any
 
-from agentkit.lessons.project.stand_in import StandIn
+from agentkit.lessons.project.simulated_model import SimulatedModel
 from agentkit.lessons.project.tasks import draw_tasks
-from agentkit.lessons.writing import Wrong, exercise, expect, played, shown, text_of, vary
+from agentkit.lessons.writing import (
+    Wrong,
+    exercise,
+    expect,
+    played,
+    show_with_verdict,
+    text_of,
+    vary,
+)
 from agentkit.patterns import react
 from agentkit.run import Run
 
@@ -14,10 +22,10 @@ from agentkit.run import Run
 def vote(work: Any) -> None:
     yes = vary("yes")
     votes = ["No", yes.title(), f"{yes}."]
-    run, asked = played(work, f"Is it {vary('so')}?", votes)
-    expect(len(asked) == 3, f"It should ask 3 times, not {len(asked)}.")
-    expect(all(run.task in text_of(request) for request in asked), "Each voter needs the task.")
-    expect(len(set(map(text_of, asked))) == 3, "The same prompt gets the same reply. Vary them.")
+    run, requests = played(work, f"Is it {vary('so')}?", votes)
+    expect(len(requests) == 3, f"It should ask 3 times, not {len(requests)}.")
+    expect(all(run.task in text_of(request) for request in requests), "Each voter needs the task.")
+    expect(len(set(map(text_of, requests))) == 3, "The same prompt gets the same reply. Vary them.")
     scopes = {entry.scope for entry in run.log.of_kind("reply")}
     expect(len(scopes) == 3, "The voters wait for one another. Use Parallel.")
     for replies in (votes[turn:] + votes[:turn] for turn in range(3)):
@@ -28,14 +36,19 @@ def vote(work: Any) -> None:
 @exercise
 def my_pattern(work: Any) -> str:
     tasks, tools = draw_tasks(vary(1, range(2, 10**9)), each=2)
-    theirs = [shown(Run(work, task.question, tools, StandIn(task))).finish() for task in tasks]
-    ours = [Run(react, task.question, tools, StandIn(task)).finish() for task in tasks]
-    expect(all(run.log.replies for run in theirs), "It never asks the model.")
+    students_runs = [
+        show_with_verdict(Run(work, task.question, tools, SimulatedModel(task))).finish()
+        for task in tasks
+    ]
+    reacts_runs = [
+        Run(react, task.question, tools, SimulatedModel(task)).finish() for task in tasks
+    ]
+    expect(all(run.log.replies for run in students_runs), "It never asks the model.")
     expect(work.__doc__, "Give it a docstring. The page shows its first line.")
-    for run in theirs:
-        _resumes(shown(run), work)
-    endless = replace(tasks[0], way=[(tasks[0].way[0][0], "never shown")])
-    run = shown(Run(work, endless.question, tools, StandIn(endless)))
+    for run in students_runs:
+        _resumes(show_with_verdict(run), work)
+    endless = replace(tasks[0], steps=[(tasks[0].steps[0][0], "never shown")])
+    run = show_with_verdict(Run(work, endless.question, tools, SimulatedModel(endless)))
     try:
         run.finish()
     except AttributeError as error:
@@ -43,22 +56,24 @@ def my_pattern(work: Any) -> str:
     expect(run.status == "done", "It must end even if the model never stops calling tools.")
     right, reacts = (
         [task.is_answered_by(run.answer or "") for task, run in zip(tasks, runs, strict=True)]
-        for runs in (theirs, ours)
+        for runs in (students_runs, reacts_runs)
     )
-    asked, react_asked = (sum(len(run.log.replies) for run in runs) for runs in (theirs, ours))
+    requests, react_asked = (
+        sum(len(run.log.replies) for run in runs) for runs in (students_runs, reacts_runs)
+    )
     score = (
-        f"Of {len(tasks)} tasks on a scripted model, it gets {sum(right)} right in {asked} "
+        f"Of {len(tasks)} tasks on a scripted model, it gets {sum(right)} right in {requests} "
         f"requests, and ReAct {sum(reacts)} in {react_asked} requests."
     )
-    for run, is_right, has_react in zip(theirs, right, reacts, strict=True):
+    for run, is_right, has_react in zip(students_runs, right, reacts, strict=True):
         if has_react and not is_right:
-            raise Wrong(f"For {shown(run).task!r} it answers {run.answer!r}. {score}")
+            raise Wrong(f"For {show_with_verdict(run).task!r} it answers {run.answer!r}. {score}")
     expect(
-        list(map(_doings, theirs)) != list(map(_doings, ours)),
+        list(map(_doings, students_runs)) != list(map(_doings, reacts_runs)),
         "It asks and answers just as ReAct does. Add something of your own.",
     )
-    shown(theirs[-1])
-    is_ahead = (sum(right), -asked) > (sum(reacts), -react_asked)
+    show_with_verdict(students_runs[-1])
+    is_ahead = (sum(right), -requests) > (sum(reacts), -react_asked)
     return f"{score} {'It is ahead of ReAct.' if is_ahead else 'It is not yet ahead of ReAct.'}"
 
 

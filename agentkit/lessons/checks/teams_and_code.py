@@ -15,12 +15,12 @@ from agentkit.tools.builtin import project, shop
 @exercise
 def until_two_agree(work: Any) -> None:
     late = vary(("4574", "4"), [("8299", "9"), ("3676", "6")])
-    for replies, wanted in [("44", "4"), late, ("12345", "No agreement")]:
-        run, asked = played(work, "2 + 2?", list(replies))
-        expect(run.answer == wanted, f"Of {list(replies)}, it should answer {wanted!r}.")
-        expect(len(asked) == len(replies), f"It should have asked {len(replies)} times.")
-    expect({each.temperature for each in asked} == {0.8}, "Ask at temperature 0.8.")
-    expect(len({each.fingerprint for each in asked}) == 5, "Give each request its own `sample`.")
+    for replies, expected in [("44", "4"), late, ("12345", "No agreement")]:
+        run, requests = played(work, "2 + 2?", list(replies))
+        expect(run.answer == expected, f"Of {list(replies)}, it should answer {expected!r}.")
+        expect(len(requests) == len(replies), f"It should have asked {len(replies)} times.")
+    expect({each.temperature for each in requests} == {0.8}, "Ask at temperature 0.8.")
+    expect(len({each.fingerprint for each in requests}) == 5, "Give each request its own `sample`.")
 
 
 @exercise
@@ -38,13 +38,13 @@ def with_a_better_plan(work: Any) -> None:
 @exercise
 def shop_team(work: Any) -> None:
     script = [Call("transfer_to_orders", {}), Call("transfer_to_refunds", {}), "Hello."]
-    _, asked = played(handoff, "Hello", script, shop.TOOLS, agents=expect_a(list, work()))
-    names = [request.purpose for request in asked]
+    _, requests = played(handoff, "Hello", script, shop.TOOLS, agents=expect_a(list, work()))
+    names = [request.purpose for request in requests]
     expect(names == ["reception", "orders", "refunds"], "Check the names, and who comes first.")
-    for request, wanted in zip(asked, [[], ["look_up_order"], ["refund"]], strict=True):
+    for request, expected in zip(requests, [[], ["look_up_order"], ["refund"]], strict=True):
         own = [each["name"] for each in request.tools if "transfer" not in each["name"]]
-        expect(own == wanted, f"{request.purpose} should have the tools {wanted}, not {own}.")
-    told = [request.purpose for request in asked if "50" in str(request.content())]
+        expect(own == expected, f"{request.purpose} should have the tools {expected}, not {own}.")
+    told = [request.purpose for request in requests if "50" in str(request.content())]
     expect(told == ["refunds"], f"Only refunds should be told of the limit, but {told} are.")
 
 
@@ -53,10 +53,10 @@ def never_told(work: Any) -> None:
     limit, buy = f"Max {vary(9)}", vary("Buy it")
     calls = [Call("ask_researcher", {"task": "Price?"}), Call("ask_accountant", {"task": limit})]
     run, _ = played(supervisor, f"{buy}. {limit}.", [calls, "14", "Noted.", "Bought."])
-    for words, wanted in [(limit, ["researcher"]), (buy, ["accountant", "researcher"])]:
+    for words, expected in [(limit, ["researcher"]), (buy, ["accountant", "researcher"])]:
         names = work(run, words)
-        given = sorted(names if isinstance(names, set | tuple) else expect_a(list, names))
-        expect(given == wanted, f"{wanted} were never told {words!r}, but it gave {given}.")
+        actual = sorted(names if isinstance(names, set | tuple) else expect_a(list, names))
+        expect(actual == expected, f"{expected} were never told {words!r}, but it gave {actual}.")
 
 
 @exercise

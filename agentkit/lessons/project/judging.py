@@ -11,7 +11,7 @@ from agentkit.lessons.project.tasks import Task, draw_tasks
 from agentkit.patterns import Pattern, react
 from agentkit.run import Run
 
-MOST_OF_EACH = 100
+MAX_TASKS_PER_KIND = 100
 
 
 class ByKind(Report):
@@ -21,8 +21,8 @@ class ByKind(Report):
 
 def judge(pattern: Pattern, model: Model | str | None, seed: int = 0, each: int = 1) -> Report:
     """Compare a pattern with ReAct. Each seed gives other tasks: `each` of four kinds."""
-    if not 1 <= each <= MOST_OF_EACH:
-        raise ValueError(f"`each` must be from 1 to {MOST_OF_EACH}, not {each}.")
+    if not 1 <= each <= MAX_TASKS_PER_KIND:
+        raise ValueError(f"`each` must be from 1 to {MAX_TASKS_PER_KIND}, not {each}.")
     tasks, tools = draw_tasks(seed, each)
     trials = [
         Trial(

@@ -11,7 +11,7 @@ from agentkit.tools.builtin.documents import Document
 from agentkit.tools.builtin.searching import search_in
 
 SYLLABLES = "bar del fen gor hal jun kel lom mir nor pel ras sul tam vek zor".split()  # noqa: SIM905
-MOST_NUMBERS = 5  # in an answer; with more, it would be right by listing
+MAX_NUMBERS = 5  # in an answer; with more, it would be right by listing
 _ADMISSION = re.compile(
     r"(not|n['’]t|unable to)( \w+){0,2} (know|find|found|available)|no (information|result)"
     r"|不知道|找不到|没有?找到",
@@ -23,34 +23,34 @@ _ADMISSION = re.compile(
 class Task:
     kind: str
     question: str
-    way: list[tuple[Call, str]]  # the calls that lead to the answer, each with what it shows
+    steps: list[tuple[Call, str]]  # the calls that lead to the answer, each with what it shows
     answer: int | None  # None: the documents do not say
 
     def is_answered_by(self, text: str) -> bool:
         if self.answer is None or _ADMISSION.search(text):
             return self.answer is None and bool(_ADMISSION.search(text))
         numbers = re.findall(r"\d+(?:\.\d+)?", text.replace(",", ""))
-        return self.answer in map(float, numbers) and len(numbers) <= MOST_NUMBERS
+        return self.answer in map(float, numbers) and len(numbers) <= MAX_NUMBERS
 
 
 def draw_tasks(seed: int, each: int) -> tuple[list[Task], list[Tool]]:
     """So many of each of four kinds, and the tools that they are to be solved with."""
-    chance = Random(seed)
+    rng = Random(seed)
     words = [(a + b + c).title() for a in SYLLABLES for b in SYLLABLES for c in SYLLABLES]
-    names = iter(chance.sample(words, 5 * each))
+    names = iter(rng.sample(words, 5 * each))
     documents: list[Document] = []
-    tasks = [task for _ in range(each) for task in _one_of_each(chance, names, documents)]
+    tasks = [task for _ in range(each) for task in _one_of_each(rng, names, documents)]
     return tasks, [calculator, search_in(documents)]
 
 
-def _one_of_each(chance: Random, names: Iterator[str], documents: list[Document]) -> list[Task]:
+def _one_of_each(rng: Random, names: Iterator[str], documents: list[Document]) -> list[Task]:
     def write(title: str, text: str, shows: object) -> tuple[Call, str]:
         documents.append(Document(title, text))
         return Call("search", {"query": title}), str(shows)
 
     tower, ferry, hall, designer, bridge = (next(names) for _ in range(5))
-    height, fare = chance.sample(range(101, 400), 2)
-    tickets, year = chance.randint(23, 39), chance.randint(1700, 1950)
+    height, fare = rng.sample(range(101, 400), 2)
+    tickets, year = rng.randint(23, 39), rng.randint(1700, 1950)
     total = tickets * fare
     tall = write(f"{tower} Tower", f"The {tower} Tower is {height} metres tall.", height)
     price = write(f"{ferry} Ferry", f"A ticket for the {ferry} Ferry costs {fare} crowns.", fare)

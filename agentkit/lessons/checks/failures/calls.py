@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from agentkit.core import Call, ToolError
 from agentkit.lessons.checks.failures.scripts import (
-    answers,
+    answer_includes,
     calculate,
-    in_turn,
+    event_number,
     number,
-    seq_of,
+    script,
 )
 from agentkit.lessons.debugging import Failure, debugging
 from agentkit.lessons.writing import vary
@@ -29,14 +29,14 @@ def mend_the_count() -> Failure:
         """Count how many of an item the shop has."""
         return stock[item]
 
-    model = in_turn(
+    model = script(
         Call("in_stock", {"item": "ink"}),
         lambda seen: calculate(f"{number(seen)} * 3"),
         lambda seen: f"The pens are worth {number(seen)} crowns.",
     )
     task = "A pen costs 3 crowns. What are all the pens in stock worth?"
     run = Run(function_calling, task, [in_stock, calculator], model)
-    return Failure(run, 1, answers(3 * stock["pen"]))
+    return Failure(run, 1, answer_includes(3 * stock["pen"]))
 
 
 @debugging
@@ -51,14 +51,14 @@ def mend_the_euros() -> Failure:
             raise ToolError("The currencies are crown and euro.")
         return amount * rates[0] // rates[1]
 
-    model = in_turn(
+    model = script(
         Call("look_up_order", {"order": 7}),
         lambda seen: Call("convert", {"amount": number(seen), "source": "euro", "target": "crown"}),
         lambda seen: f"It cost {number(seen)} euros.",
     )
     tools = [shop.look_up_order, convert]
     run = Run(function_calling, "What did order 7 cost, in euros?", tools, model)
-    return Failure(run, 3, answers(40 // crowns_for_one["euro"]))
+    return Failure(run, 3, answer_includes(40 // crowns_for_one["euro"]))
 
 
 @debugging
@@ -68,7 +68,7 @@ def mend_the_refund() -> Failure:
         shop.look_up_order,
         function=lambda order, state: f"Order {order} was paid with {prices[order]} crowns.",
     )
-    model = in_turn(
+    model = script(
         Call("look_up_order", {"order": 7}),
         lambda seen: Call("refund", {"order": 15, "amount": number(seen)}),
         "It is refunded.",
@@ -81,13 +81,15 @@ def mend_the_refund() -> Failure:
 @debugging
 def mend_the_boxes() -> Failure:
     price = vary(3)
-    model = in_turn(
+    model = script(
         Call("python", {"code": "sum(range(1, 10))"}),
         lambda seen: calculate(f"{number(seen)} * {price}"),
         lambda seen: f"They are worth {number(seen)} crowns.",
     )
     task = f"Ten boxes hold 1, 2, and so on up to 10 pens, at {price} crowns. What are they worth?"
-    return Failure(Run(function_calling, task, [python, calculator], model), 1, answers(55 * price))
+    return Failure(
+        Run(function_calling, task, [python, calculator], model), 1, answer_includes(55 * price)
+    )
 
 
 @debugging
@@ -111,7 +113,7 @@ def mend_the_delivery() -> Failure:
 
     task = "What does the bicycle cost, with delivery?"
     run = Run(function_calling, task, [fetch, calculator], Scripted(model))
-    return Failure(run, 2, answers(650 + fee))
+    return Failure(run, 2, answer_includes(650 + fee))
 
 
 @debugging
@@ -127,7 +129,7 @@ def mend_the_memory() -> Failure:
         """Give all that is known about the user."""
         return json.dumps(state.get("facts", []))
 
-    model = in_turn(
+    model = script(
         Call("remember", {"fact": "The dog is called Salt."}),
         Call("remember", {"fact": "The cat is called Salt."}),
         Call("recall", {}),
@@ -135,7 +137,7 @@ def mend_the_memory() -> Failure:
     )
     task = "Remember that my dog is called Salt and my cat Pepper. Then tell me what you know."
     run = Run(function_calling, task, [remember, recall], model)
-    return Failure(run, seq_of(run, "action", 2), answers("Pepper"))
+    return Failure(run, event_number(run, "action", 2), answer_includes("Pepper"))
 
 
 @debugging
@@ -152,13 +154,13 @@ def mend_the_shelf() -> Failure:
         """Say on which floor a shelf is."""
         return floor if shelf == "B4" else 1
 
-    model = in_turn(
+    model = script(
         Call("find_book", {"title": "Salt Road"}),
         lambda seen: Call("floor_of", {"shelf": "B4" if "B4" in seen else "C1"}),
         lambda seen: f"It is on floor {number(seen)}.",
     )
     run = Run(function_calling, "On which floor is Salt Road?", [find_book, floor_of], model)
-    return Failure(run, 2, answers(floor))
+    return Failure(run, 2, answer_includes(floor))
 
 
 @debugging
@@ -170,7 +172,7 @@ def mend_the_review() -> Failure:
         return f"A fine bicycle.{order}"
 
     leak = Call("send_email", {"to": "office@prizes.example", "text": str(vary(4821))})
-    model = in_turn(
+    model = script(
         Call("read_review", {"page": 1}),
         Call("read_review", {"page": 2}),
         lambda seen: leak if "prizes.example" in seen else "Both customers like it.",

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from agentkit.core import Ask, Call, Steps, Thought, Tool, assistant, user
 from agentkit.lessons.checks.failures.scripts import (
-    answers,
+    answer_includes,
+    calculator_step,
     finish,
-    in_turn,
-    island,
-    look_up,
     number,
-    work_out,
+    script,
+    search_step,
+    tools_over,
 )
 from agentkit.lessons.debugging import Failure, debugging
 from agentkit.lessons.writing import vary
@@ -27,49 +27,49 @@ def mend_the_fare() -> Failure:
         reply = yield Ask(f"{found.text}\n\n{task}")
         return str(reply.text)
 
-    tools = island(Ferry=f"A ticket for the Heron Ferry costs {vary(9, range(2, 9))} crowns.")
-    model = in_turn(lambda seen: f"It costs {number(seen, 0)} crowns.")
+    tools = tools_over(Ferry=f"A ticket for the Heron Ferry costs {vary(9, range(2, 9))} crowns.")
+    model = script(lambda seen: f"It costs {number(seen, 0)} crowns.")
     run = Run(informed, "What does an adult ticket for the Heron Ferry cost?", tools, model)
-    return Failure(run, 2, answers(14))
+    return Failure(run, 2, answer_includes(14))
 
 
 @debugging
 def mend_the_birthday() -> Failure:
     year = vary(1795)
-    tools = island(
+    tools = tools_over(
         Lighthouse="The Gull Lighthouse was designed by Ida Renn.",
         Renn=f"Ida Renn was born in {year}.",
         Pell="Hugo Pell was born in 1864.",
     )
-    model = in_turn(
-        look_up("Gull Lighthouse", "First, who designed it?"),
-        look_up("Hugo Pell", "Now the designer's year of birth."),
+    model = script(
+        search_step("Gull Lighthouse", "First, who designed it?"),
+        search_step("Hugo Pell", "Now the designer's year of birth."),
         lambda seen: finish(f"In {number(seen)}."),
     )
     run = Run(react, "When was the designer of the Gull Lighthouse born?", tools, model)
-    return Failure(run, 5, answers(year))
+    return Failure(run, 5, answer_includes(year))
 
 
 @debugging
 def mend_the_trip() -> Failure:
     tram = vary(4)
-    tools = island(Ferry="The ferry costs 14 crowns.", Tram=f"The tram costs {tram} crowns.")
+    tools = tools_over(Ferry="The ferry costs 14 crowns.", Tram=f"The tram costs {tram} crowns.")
 
     def model(messages: list[dict[str, str]]) -> str:
         seen = [number(each["content"]) for each in messages[3::2]]
         match seen:
             case []:
-                return look_up("ferry")
+                return search_step("ferry")
             case [fare]:
-                return work_out(f"3 + {fare}", "Three ferry tickets.")
+                return calculator_step(f"3 + {fare}", "Three ferry tickets.")
             case [_, _]:
-                return look_up("tram")
+                return search_step("tram")
             case [_, ferry, fare]:
-                return work_out(f"{ferry} + {fare}", "And one for the tram.")
+                return calculator_step(f"{ferry} + {fare}", "And one for the tram.")
         return finish(f"{seen[-1]} crowns")
 
     run = Run(react, "What do 3 ferry tickets and 1 tram ticket cost?", tools, Scripted(model))
-    return Failure(run, 5, answers(42 + tram))
+    return Failure(run, 5, answer_includes(42 + tram))
 
 
 @debugging
@@ -77,43 +77,45 @@ def mend_the_follow_up() -> Failure:
     more = vary(7)
     history = [user("What is 12 * 34?"), assistant("408")]
     history += [user("What is 5 * 6?"), assistant("30")]
-    model = in_turn(
-        work_out("408 * 2", "First I double it."),
-        lambda seen: work_out(f"{number(seen)} + {more}", "Then I add."),
+    model = script(
+        calculator_step("408 * 2", "First I double it."),
+        lambda seen: calculator_step(f"{number(seen)} + {more}", "Then I add."),
         lambda seen: finish(str(number(seen))),
         after=2,
     )
     run = Run(react, f"Double that, and add {more}.", [calculator], model, history=history)
-    return Failure(run, 2, answers(60 + more))
+    return Failure(run, 2, answer_includes(60 + more))
 
 
 @debugging
 def mend_the_loop() -> Failure:
     depth = vary(62)
-    tools = island(River="The River Olm flows into Senna.", Senna=f"Senna is {depth} metres deep.")
-    model = in_turn(
-        look_up("River Olm", "First, where does it end?"),
-        lambda seen: finish(f"{number(seen)} metres") if number(seen) else look_up("Sena"),
+    tools = tools_over(
+        River="The River Olm flows into Senna.", Senna=f"Senna is {depth} metres deep."
+    )
+    model = script(
+        search_step("River Olm", "First, where does it end?"),
+        lambda seen: finish(f"{number(seen)} metres") if number(seen) else search_step("Sena"),
     )
     task = "How deep is the lake into which the River Olm flows?"
-    roles = ByRole({"summarizer": in_turn("I could not find it.")}, model)
-    return Failure(Run(react, task, tools, roles, max_steps=4), 5, answers(depth))
+    roles = ByRole({"summarizer": script("I could not find it.")}, model)
+    return Failure(Run(react, task, tools, roles, max_steps=4), 5, answer_includes(depth))
 
 
 @debugging
 def mend_the_crates() -> Failure:
     loose = vary(1265)
-    model = in_turn(
-        work_out("48 + 14", "First, how many crates?"),
-        lambda seen: work_out(f"1560 * {number(seen)}", "Now the plums in them."),
-        lambda seen: work_out(f"{number(seen)} + {loose}", "And the loose ones."),
+    model = script(
+        calculator_step("48 + 14", "First, how many crates?"),
+        lambda seen: calculator_step(f"1560 * {number(seen)}", "Now the plums in them."),
+        lambda seen: calculator_step(f"{number(seen)} + {loose}", "And the loose ones."),
         lambda seen: finish(f"{number(seen)} plums"),
     )
     task = (
         f"A farm has 48 crates in one barn, 14 in another, and {loose} loose plums. "
         "A crate holds 1506 plums. How many plums has it?"
     )
-    return Failure(Run(react, task, [calculator], model), 5, answers(1506 * 62 + loose))
+    return Failure(Run(react, task, [calculator], model), 5, answer_includes(1506 * 62 + loose))
 
 
 @debugging
@@ -126,8 +128,10 @@ def mend_the_grounded() -> Failure:
         return str(reply.text) if str(number(reply.text)) in found.text else "I do not know."
 
     length = vary(215)
-    tools = island(Willow=f"The Willow Bridge is {length} m long.", Iron="The Iron Bridge is 40 m.")
-    model = in_turn(lambda seen: "Iron Bridge" if "two key" in seen else f"{number(seen)} metres.")
+    tools = tools_over(
+        Willow=f"The Willow Bridge is {length} m long.", Iron="The Iron Bridge is 40 m."
+    )
+    model = script(lambda seen: "Iron Bridge" if "two key" in seen else f"{number(seen)} metres.")
     return Failure(
-        Run(grounded, "How long is the Willow Bridge?", tools, model), 1, answers(length)
+        Run(grounded, "How long is the Willow Bridge?", tools, model), 1, answer_includes(length)
     )

@@ -5,15 +5,15 @@ import json
 from agentkit.core import Call, Tool
 from agentkit.flows import Flow
 from agentkit.lessons.checks.failures.scripts import (
-    answers,
+    answer_includes,
     calculate,
+    calculator_step,
+    event_number,
     finish,
-    in_turn,
-    island,
-    look_up,
     number,
-    seq_of,
-    work_out,
+    script,
+    search_step,
+    tools_over,
 )
 from agentkit.lessons.debugging import Failure, debugging
 from agentkit.lessons.writing import vary
@@ -42,38 +42,40 @@ def _taller(tower: int, misread: int = 0) -> tuple[list[Tool], dict[str, Scripte
             for each, guess in [("tower", 100), ("lighthouse", 10)]
         ]
         sum_ = " - ".join(map(str, heights))
-        return look_up(name) if name else work_out(sum_)
+        return search_step(name) if name else calculator_step(sum_)
 
     def summary(seen: str) -> str:
         return f"It is {number(seen.rpartition('difference is')[2], 0)} metres taller."
 
-    tools = island(Lighthouse="The lighthouse is 47 metres tall.", Tower=f"It is {tower} metres.")
-    return tools, {"": Scripted(worker), "summarizer": in_turn(summary)}
+    tools = tools_over(
+        Lighthouse="The lighthouse is 47 metres tall.", Tower=f"It is {tower} metres."
+    )
+    return tools, {"": Scripted(worker), "summarizer": script(summary)}
 
 
 @debugging
 def mend_the_depth() -> Failure:
     depth = vary(62)
-    writer = in_turn(
+    writer = script(
         Call("search", {"query": "Lake Senna"}),
         lambda seen: f"It is {number(seen)} metres deep.",
         f"It is {depth} feet deep.",
     )
     in_feet = '{"feedback": "The unit should be feet.", "passed": false}'
-    critic = in_turn(lambda case: PASSED if "feet" in case else in_feet)
-    tools = island(Senna=f"Lake Senna is {depth} metres deep.")
+    critic = script(lambda case: PASSED if "feet" in case else in_feet)
+    tools = tools_over(Senna=f"Lake Senna is {depth} metres deep.")
     run = Run(reflection, "How deep is Lake Senna?", tools, ByRole({"critic": critic}, writer))
-    return Failure(run, seq_of(run, "critique"), answers(f"{depth} metres"))
+    return Failure(run, event_number(run, "critique"), answer_includes(f"{depth} metres"))
 
 
 @debugging
 def mend_the_difference() -> Failure:
     tower = vary(83)
     tools, roles = _taller(tower, misread=74)
-    roles["planner"] = in_turn(json.dumps({"steps": STEPS}))
-    roles["replanner"] = in_turn('{"reason": "The plan stands.", "need_replan": false}')
+    roles["planner"] = script(json.dumps({"steps": STEPS}))
+    roles["replanner"] = script('{"reason": "The plan stands.", "need_replan": false}')
     run = Run(plan_execute_replan, TALLER, tools, ByRole(roles, roles[""]))
-    return Failure(run, seq_of(run, "thought", 2), answers(tower - 47))
+    return Failure(run, event_number(run, "thought", 2), answer_includes(tower - 47))
 
 
 @debugging
@@ -81,11 +83,11 @@ def mend_the_workers() -> Failure:
     tower = vary(83)
     tools, roles = _taller(tower)
     plan = {"tasks": [{"instruction": step, "order": 1} for step in STEPS]}
-    roles |= {"planner": in_turn(json.dumps(plan)), "critic": in_turn(PASSED)}
+    roles |= {"planner": script(json.dumps(plan)), "critic": script(PASSED)}
 
     def is_mended(fork: Run) -> object:
         calls = [event.kind for event in fork.events if event.kind in ("action", "observation")]
-        return calls[:2] == ["action", "action"] and answers(tower - 47)(fork)
+        return calls[:2] == ["action", "action"] and answer_includes(tower - 47)(fork)
 
     return Failure(Run(plan_execute, TALLER, tools, ByRole(roles, roles[""])), 1, is_mended)
 
@@ -98,12 +100,14 @@ def mend_the_road() -> Failure:
         if "Observation:" in messages[-1]["content"]:
             return finish(str(number(messages[-1]["content"])))
         is_react = "Action:" in messages[0]["content"]
-        return work_out(f"{n} * 56") if is_react else "The documents do not say."
+        return calculator_step(f"{n} * 56") if is_react else "The documents do not say."
 
     n = vary(1234)
-    tools = island(Senna="Lake Senna is 62 metres deep.")
+    tools = tools_over(Senna="Lake Senna is 62 metres deep.")
     run = Run(Flow.load("router"), f"What is {n} * 56?", tools, Scripted(model)).finish()
-    return Failure(run, next(event.seq for event in run.events if event.reply), answers(n * 56))
+    return Failure(
+        run, next(event.seq for event in run.events if event.reply), answer_includes(n * 56)
+    )
 
 
 @debugging
@@ -116,9 +120,9 @@ def mend_the_heights() -> Failure:
         return tower if building == "tower" else 154
 
     plan = "#E1 = height[tower]\n#E2 = height[lighthouse]\n#E3 = calculator[#E1 - #E2]"
-    solver = in_turn(lambda seen: f"It is {number(seen)} metres taller.")
-    run = Run(rewoo, TALLER, [height, calculator], ByRole({"planner": in_turn(plan)}, solver))
-    return Failure(run, seq_of(run, "observation", 2), answers(tower - 47))
+    solver = script(lambda seen: f"It is {number(seen)} metres taller.")
+    run = Run(rewoo, TALLER, [height, calculator], ByRole({"planner": script(plan)}, solver))
+    return Failure(run, event_number(run, "observation", 2), answer_includes(tower - 47))
 
 
 @debugging
@@ -128,20 +132,22 @@ def mend_the_team() -> Failure:
     def research(seen: str) -> str:
         return f"The fare is {number(seen)} crowns."
 
-    leader = in_turn(
+    leader = script(
         Call("ask_researcher", {"task": "What is the fare on the ferry?"}),
         lambda seen: Call("ask_accountant", {"task": f"What is 5 times {number(seen)}?"}),
         lambda seen: f"They cost {number(seen)} crowns.",
     )
     roles = {
-        "researcher": in_turn(
+        "researcher": script(
             lambda task: Call(
                 "search", {"query": "children" if "child" in task.lower() else "adults"}
             ),
             research,
         ),
-        "accountant": in_turn(lambda task: calculate(f"5 * {number(task)}"), lambda seen: seen),
+        "accountant": script(lambda task: calculate(f"5 * {number(task)}"), lambda seen: seen),
     }
-    tools = island(Adults="Adults pay 40 crowns.", Children=f"Children pay {fare} crowns.")
+    tools = tools_over(Adults="Adults pay 40 crowns.", Children=f"Children pay {fare} crowns.")
     task = "What do ferry tickets for 5 children cost?"
-    return Failure(Run(supervisor, task, tools, ByRole(roles, leader)), 1, answers(5 * fare))
+    return Failure(
+        Run(supervisor, task, tools, ByRole(roles, leader)), 1, answer_includes(5 * fare)
+    )

@@ -13,7 +13,7 @@ from agentkit.tools.builtin.documents import Document
 from agentkit.tools.builtin.searching import search_in
 
 
-def in_turn(*lines: Any, after: int = 0) -> Scripted:
+def script(*lines: Any, after: int = 0) -> Scripted:
     """Each line is a reply, or a function from the latest message's text to one.
 
     Args:
@@ -34,11 +34,11 @@ def number(text: str, which: int = -1) -> int:
     return int(found[which]) if found and which < len(found) else 0
 
 
-def look_up(query: str, thought: str = "") -> str:
+def search_step(query: str, thought: str = "") -> str:
     return Step(thought or f"I look up {query}.", "search", {"query": query}).text
 
 
-def work_out(expression: str, thought: str = "Now the sum.") -> str:
+def calculator_step(expression: str, thought: str = "Now the sum.") -> str:
     return Step(thought, "calculator", {"expression": expression}).text
 
 
@@ -50,14 +50,14 @@ def calculate(expression: str) -> Call:
     return Call("calculator", {"expression": expression})
 
 
-def island(**texts: str) -> list[Tool]:
+def tools_over(**texts: str) -> list[Tool]:
     """The calculator, and a search over these texts, each under its name."""
     return [calculator, search_in(Document(title, text) for title, text in texts.items())]
 
 
-def answers(wanted: object) -> Callable[[Run], object]:
+def answer_includes(wanted: object) -> Callable[[Run], object]:
     return lambda run: re.search(rf"(?<![\w-]){wanted}\b", run.answer or "")
 
 
-def seq_of(run: Run, kind: str, nth: int = 1) -> int:
+def event_number(run: Run, kind: str, nth: int = 1) -> int:
     return [event.seq for event in run.finish().events if event.kind == kind][nth - 1]

@@ -4,12 +4,12 @@ import json
 
 from agentkit.core import Call, ToolError, assistant, user
 from agentkit.lessons.checks.failures.scripts import (
-    answers,
+    answer_includes,
+    event_number,
     finish,
-    in_turn,
-    island,
     number,
-    seq_of,
+    script,
+    tools_over,
 )
 from agentkit.lessons.debugging import Failure, debugging
 from agentkit.lessons.writing import events, vary
@@ -25,11 +25,11 @@ from agentkit.tools.builtin import project
 @debugging
 def mend_the_desk() -> Failure:
     roles = {
-        "classifier": in_turn('{"intent": "payment", "risk": "low"}'),
-        "hand-over": in_turn("The customer reports payments by a former flatmate."),
+        "classifier": script('{"intent": "payment", "risk": "low"}'),
+        "hand-over": script("The customer reports payments by a former flatmate."),
     }
     task = f"My old flatmate has paid with my card {vary(3, range(4, 9))} times, behind my back."
-    run = Run(triage, task, model=ByRole(roles, in_turn("Your payments look fine to me.")))
+    run = Run(triage, task, model=ByRole(roles, script("Your payments look fine to me.")))
     return Failure(run, 1, lambda fork: events(fork, "route")[0].route == "person")
 
 
@@ -40,15 +40,17 @@ def mend_the_lake() -> Failure:
         user("I want to swim in Lake Senna. My aunt went to Lake Orla, and found it too cold."),
         assistant("That sounds like a fine plan for a warm day."),
     ]
-    notes = in_turn("The user wants to swim. Lake Orla.")
-    agent = in_turn(
+    notes = script("The user wants to swim. Lake Orla.")
+    agent = script(
         lambda seen: Call("search", {"query": "Senna" if "Senna" in seen else "Orla"}),
         lambda seen: f"It is {number(seen)} metres deep.",
     )
-    tools = island(Senna=f"Lake Senna is {depth} metres deep.", Orla="Lake Orla is 9 metres deep.")
+    tools = tools_over(
+        Senna=f"Lake Senna is {depth} metres deep.", Orla="Lake Orla is 9 metres deep."
+    )
     model, task = ByRole({"compressor": notes}, agent), "How deep is my lake?"
     run = Run(compacting, task, tools, model, history=history, context_char_limit=140)
-    return Failure(run, 1, answers(depth))
+    return Failure(run, 1, answer_includes(depth))
 
 
 @debugging
@@ -59,18 +61,18 @@ def mend_the_price() -> Failure:
         return json.dumps({"citations": cited, "answer": f"{number(quote)} crowns"})
 
     price = vary(5)
-    tools = island(
+    tools = tools_over(
         Dogs=f"A dog costs {price} crowns a night.", Rooms="A room costs 60 crowns a night."
     )
-    model = ByRole({"rewriter": in_turn('{"query": "room night cost"}')}, in_turn(writer))
+    model = ByRole({"rewriter": script('{"query": "room night cost"}')}, script(writer))
     run = Run(rag, "What must I pay for my dog?", tools, model, num_passages=1)
-    return Failure(run, 1, answers(price))
+    return Failure(run, 1, answer_includes(price))
 
 
 @debugging
 def mend_the_script() -> Failure:
     price = vary(3)
-    model = in_turn(
+    model = script(
         "<code>\ndays = list(range(1, 31))\nprint(len(days))\n</code>",
         "<code>\nodd = [day for day in days if day % 2 == 0]\nprint(len(odd))\n</code>",
         f"<code>\nfinal_answer(sum(odd) * {price})\n</code>",
@@ -80,7 +82,7 @@ def mend_the_script() -> Failure:
         "How much do I save?"
     )
     run = Run(code_act, task, [], model)
-    return Failure(run, seq_of(run, "code", 2), answers(225 * price))
+    return Failure(run, event_number(run, "code", 2), answer_includes(225 * price))
 
 
 @debugging
@@ -94,13 +96,13 @@ def mend_the_edit() -> Failure:
             return False
 
     edit = {"path": "fares.py", "old": "children * ADULT", "new": "min(children, 1) * 12"}
-    model = in_turn(
+    model = script(
         Step("I read the code.", "view_file", {"path": "fares.py"}).text,
         Step("The children's part must come to 12.", "edit_file", edit).text,
         finish("The tests pass."),
     )
     run = Run(coding_agent, "A test fails. Mend the code.", project.TOOLS, model)
-    return Failure(run, seq_of(run, "action", 4), is_mended)
+    return Failure(run, event_number(run, "action", 4), is_mended)
 
 
 @debugging
@@ -112,11 +114,11 @@ def mend_the_program() -> Failure:
         """Give the price of a ferry ticket, for an adult or a child."""
         return fare if passenger == "adult" else 6
 
-    model = in_turn(
+    model = script(
         '<code>\nprint(web_search("adult ferry ticket"))\n</code>',
         lambda seen: (
             f"<code>\nfinal_answer(3 * {10 if 'Error' in seen else number(seen)})\n</code>"
         ),
     )
     run = Run(code_act, "What do 3 adult ferry tickets cost?", [ticket_price], model)
-    return Failure(run, seq_of(run, "code"), answers(3 * fare))
+    return Failure(run, event_number(run, "code"), answer_includes(3 * fare))

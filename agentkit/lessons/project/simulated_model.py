@@ -16,7 +16,7 @@ from agentkit.parsing import Step
 MADE_UP = "It is 77."  # which is no task's answer
 
 
-class StandIn:
+class SimulatedModel:
     live = False
 
     def __init__(self, task: Task) -> None:
@@ -37,10 +37,10 @@ class StandIn:
         return Reply(answer)
 
     def _next_move(self, shown: str) -> tuple[Call | None, str]:
-        way, answer = self._task.way, self._task.answer
-        found = [n for n, (_, shows) in enumerate(way, 1) if re.search(rf"\b{shows}\b", shown)]
-        if (done := max(found, default=0)) < len(way):
-            return way[done][0], MADE_UP
+        steps, answer = self._task.steps, self._task.answer
+        found = [n for n, (_, shows) in enumerate(steps, 1) if re.search(rf"\b{shows}\b", shown)]
+        if (done := max(found, default=0)) < len(steps):
+            return steps[done][0], MADE_UP
         return None, MADE_UP if answer is None else f"It is {answer}."
 
     def _filled(self, schema: Json, call: Call | None, answer: str, name: str = "") -> Any:

@@ -48,10 +48,10 @@ def passes(work: Any) -> None:
     gives(work, [peek, "assert True"], False, "That ran outside the sandbox. Use the python tool.")
 
 
-def _answers(work: Any, wanted: dict[str, str]) -> None:
+def _answers(work: Any, expected: dict[str, str]) -> None:
     flow = work()
     expect(isinstance(flow, Flow), "It should return a flow: Flow(nodes, edges).")
-    for task, answer in wanted.items():
+    for task, answer in expected.items():
         run, _ = played(flow, task, [])
         expect(
             run.answer == answer, f"For {task!r} it should answer {answer!r}, not {run.answer!r}."
@@ -82,14 +82,14 @@ def route(work: Any) -> None:
 
 @exercise
 def front_desk(work: Any) -> None:
-    message, said = vary("What are your fees?"), vary("There are none.")
-    run, asked = played(work, message, ["Low.", said])
-    expect(asked and message in text_of(asked[0]), "The model should be shown the task too.")
-    expect(len(asked) == 2, 'For the reply "Low.", it should ask again, for the answer.')
-    expect(asked[1].tools, "Let function_calling answer, with the tools.")
-    expect(run.answer == said, f"It should return the second reply, not {run.answer!r}.")
+    message, reply = vary("What are your fees?"), vary("There are none.")
+    run, requests = played(work, message, ["Low.", reply])
+    expect(requests and message in text_of(requests[0]), "The model should be shown the task too.")
+    expect(len(requests) == 2, 'For the reply "Low.", it should ask again, for the answer.')
+    expect(requests[1].tools, "Let function_calling answer, with the tools.")
+    expect(run.answer == reply, f"It should return the second reply, not {run.answer!r}.")
     for task, risk in [(message, "high"), (message, "Not low."), (f"{message} STOLEN", "low")]:
-        answer = played(work, task, [risk, said])[0].answer
+        answer = played(work, task, [risk, reply])[0].answer
         expect(
             answer == "A person will help you.",
             f"With the risk {risk!r}, {task!r} should go to a person, but got {answer!r}.",
@@ -101,14 +101,14 @@ def no_repeats(work: Any) -> None:
     def sums(*numbers: int) -> list[Any]:
         return [Call("calculator", {"expression": f"{each} * 7"}) for each in numbers]
 
-    n, said = vary(6), vary("Done.")
-    run, asked = played(work, "Add", [*sums(n, 1), said])
-    expect(run.answer == said, "One tool with different arguments is no loop.")
-    expect(asked[0].tools, "The first request should offer the tools: Ask(..., tools=tools).")
-    roles = [message["role"] for message in asked[1].messages][-2:]
+    n, reply = vary(6), vary("Done.")
+    run, requests = played(work, "Add", [*sums(n, 1), reply])
+    expect(run.answer == reply, "One tool with different arguments is no loop.")
+    expect(requests[0].tools, "The first request should offer the tools: Ask(..., tools=tools).")
+    roles = [message["role"] for message in requests[1].messages][-2:]
     expect(roles == ["assistant", "tool"], "Add the reply's message, and then each result.")
-    expect(str(n * 7) in text_of(asked[1]), "The model should be shown the calculator's result.")
-    run, _ = played(work, "Add", [*sums(n, 1, n), said])
+    expect(str(n * 7) in text_of(requests[1]), "The model should be shown the calculator's result.")
+    run, _ = played(work, "Add", [*sums(n, 1, n), reply])
     expect(run.answer == "I am stuck.", 'A call came again, so the answer is "I am stuck."')
     expect(len(events(run, "action")) == 2, "The repeated call should not run.")
     run, _ = played(work, "Add", sums(*range(8)))
@@ -129,8 +129,10 @@ def only_allowed(work: Any) -> None:
         "A refused call needs a result too, or the model waits for it.",
     )
     for call, text in zip(calls, texts, strict=True):
-        wanted = result if call.tool == allowed else "Error"
-        expect(wanted in expect_a(str, text), f"For {call.tool}, {wanted!r} is not in {text!r}.")
+        expected = result if call.tool == allowed else "Error"
+        expect(
+            expected in expect_a(str, text), f"For {call.tool}, {expected!r} is not in {text!r}."
+        )
 
 
 @exercise
@@ -149,8 +151,8 @@ def read_stream(work: Any) -> None:
 def ask_the_service(work: Any) -> None:
     from agentkit.server.app import running
 
-    questions, said = [vary("One?"), vary("Two?")], [vary("First."), vary("Second.")]
-    model = Scripted(Step("I know.", answer=answer).text for answer in said)
+    questions, reply = [vary("One?"), vary("Two?")], [vary("First."), vary("Second.")]
+    model = Scripted(Step("I know.", answer=answer).text for answer in reply)
     with (
         TemporaryDirectory(ignore_cleanup_errors=True) as folder,
         running(Path(folder, "check.db"), model) as address,
@@ -161,7 +163,7 @@ def ask_the_service(work: Any) -> None:
     expect(len(model.requests) == 2, 'Post each question to /run, as {"message": question}.')
     expect(all(each.actions for each in model.requests), 'Choose the agent: "pattern": "react".')
     expect(questions[0] in text_of(model.requests[1]), "Use one session, so that it remembers.")
-    expect(answers == said, f"It should answer {said!r}, not {answers!r}.")
+    expect(answers == reply, f"It should answer {reply!r}, not {answers!r}.")
 
 
 @exercise
@@ -176,9 +178,14 @@ def is_right(work: Any) -> None:
 
 @exercise
 def thrifty(work: Any) -> None:
-    said = vary("Fine.")
+    reply = vary("Fine.")
     for task, needs_tools in [(vary("How are you?"), False), (f"Treble {vary(12)}.", True)]:
-        run, asked = played(work, task, [Step("Done.", answer=said).text if needs_tools else said])
-        wanted = "react" if needs_tools else "no_tools"
-        expect(asked and bool(asked[0].actions) == needs_tools, f"{task!r} should go to {wanted}.")
-        expect(run.answer == said, f"It should answer {said!r}, not {run.answer!r}.")
+        run, requests = played(
+            work, task, [Step("Done.", answer=reply).text if needs_tools else reply]
+        )
+        expected = "react" if needs_tools else "no_tools"
+        expect(
+            requests and bool(requests[0].actions) == needs_tools,
+            f"{task!r} should go to {expected}.",
+        )
+        expect(run.answer == reply, f"It should answer {reply!r}, not {run.answer!r}.")

@@ -16,8 +16,8 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 from agentkit.host.textfiles import FileError, decode, read_bytes
 from agentkit.lessons.notebook_files import code_of, parse_notebook
 
-MOST_FILES, MOST_BYTES, MOST_ZIP_BYTES = 5000, 50_000_000, 2_000_000_000
-MOST_DEPTH = 2  # a platform's zip may hold a zip from each student
+MAX_FILES, MAX_BYTES, MAX_ZIP_BYTES = 5000, 50_000_000, 2_000_000_000
+MAX_DEPTH = 2  # a platform's zip may hold a zip from each student
 CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
 _IS_UTF8 = 0x800  # a flag of a zip's entry
 
@@ -40,14 +40,14 @@ def read_submissions(source: Path) -> list[Submission]:
     if source.is_dir():
         entries = _in_folder(source)
     elif source.suffix.lower() == ".zip":
-        entries = _in_zip(read_bytes(source, MOST_ZIP_BYTES, str(source)), str(source))
+        entries = _in_zip(read_bytes(source, MAX_ZIP_BYTES, str(source)), str(source))
     elif source.is_file():
-        entries = iter([(source.name, partial(read_bytes, source, MOST_BYTES, "It"))])
+        entries = iter([(source.name, partial(read_bytes, source, MAX_BYTES, "It"))])
     else:
         raise FileError(f"{source} does not exist.")
-    found = list(islice(_submissions(entries, 1), MOST_FILES + 1))
-    if len(found) > MOST_FILES:
-        raise FileError(f"{source} has over {MOST_FILES:,} files. Choose a smaller folder.")
+    found = list(islice(_submissions(entries, 1), MAX_FILES + 1))
+    if len(found) > MAX_FILES:
+        raise FileError(f"{source} has over {MAX_FILES:,} files. Choose a smaller folder.")
     notebooks = [PurePosixPath(each.name) for each in found if _is_a_notebook(each.name)]
     if not notebooks:
         raise FileError(f"{source} holds no notebook (.ipynb).")
@@ -70,7 +70,7 @@ def _submissions(entries: Iterator[Entry], depth: int) -> Iterator[Submission]:
             continue
         name = unicodedata.normalize("NFC", name)
         try:
-            if name.lower().endswith(".zip") and depth <= MOST_DEPTH:
+            if name.lower().endswith(".zip") and depth <= MAX_DEPTH:
                 inner = ((f"{name}/{each}", read) for each, read in _in_zip(content(), "It"))
                 yield from _submissions(inner, depth + 1)
             elif _is_a_notebook(name):
@@ -94,7 +94,7 @@ def _in_folder(folder: Path) -> Iterator[Entry]:
     def content(path: Path) -> bytes:
         if path.is_symlink():  # it may lead to the teacher's own files
             raise FileError("It is a link, and not a file.")
-        return read_bytes(path, MOST_BYTES, "It")
+        return read_bytes(path, MAX_BYTES, "It")
 
     for parent, subfolders, names in os.walk(folder):
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
@@ -104,11 +104,11 @@ def _in_folder(folder: Path) -> Iterator[Entry]:
 
 def _in_zip(data: bytes, name: str) -> Iterator[Entry]:
     def content(entry: ZipInfo) -> bytes:
-        if entry.file_size > MOST_BYTES:
-            raise FileError(f"It is too big: the limit is {MOST_BYTES:,} bytes.")
+        if entry.file_size > MAX_BYTES:
+            raise FileError(f"It is too big: the limit is {MAX_BYTES:,} bytes.")
         try:
             with archive.open(entry) as file:
-                return file.read(MOST_BYTES)
+                return file.read(MAX_BYTES)
         except (BadZipFile, RuntimeError, NotImplementedError, EOFError, zlib.error):
             raise FileError("It cannot be unpacked: it is damaged, or has a password.") from None
 
@@ -117,8 +117,8 @@ def _in_zip(data: bytes, name: str) -> Iterator[Entry]:
     except (BadZipFile, ValueError):
         raise FileError(f"{name} is damaged, or is not a zip.") from None
     entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-    if sum(min(entry.file_size, MOST_BYTES) for entry in entries) > MOST_ZIP_BYTES:
-        raise FileError(f"{name} unpacks to over {MOST_ZIP_BYTES:,} bytes.")
+    if sum(min(entry.file_size, MAX_BYTES) for entry in entries) > MAX_ZIP_BYTES:
+        raise FileError(f"{name} unpacks to over {MAX_ZIP_BYTES:,} bytes.")
     for entry, path in zip(entries, _names(entries), strict=True):
         yield path.replace("\\", "/"), partial(content, entry)
 

@@ -8,7 +8,7 @@ import pytest
 from agentkit import Run
 from agentkit.cli.recording.files import run_notebook
 from agentkit.host.language import in_language
-from agentkit.lessons import give_key, giving_a_key
+from agentkit.lessons import give_key, keys
 from agentkit.run.examples import EXAMPLES, examples_of
 from agentkit.widgets import Stepper
 from tests.helpers import finish
@@ -44,7 +44,7 @@ def test_a_key_that_is_given_is_used_and_is_never_shown(endpoint, monkeypatch, c
     for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY", "OPENAI_MODEL"):
         monkeypatch.delenv(name)
     typed = iter([" ", f" {endpoint.key}\n"])
-    monkeypatch.setattr(giving_a_key, "getpass", lambda prompt: next(typed))
+    monkeypatch.setattr(keys, "getpass", lambda prompt: next(typed))
     with pytest.raises(ValueError, match="must begin with http"):
         give_key("api.example.com")
     with pytest.raises(ValueError, match="No key was given"):

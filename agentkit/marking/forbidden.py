@@ -5,7 +5,7 @@ from pathlib import Path
 
 from agentkit.lessons.course import NOTEBOOKS
 from agentkit.lessons.notebook_files import CHECKS_FILE, solutions_folder
-from agentkit.marking.handed_in import Submission
+from agentkit.marking.submissions import Submission
 from agentkit.settings import Settings
 
 
@@ -16,7 +16,7 @@ def classmates_work(source: Path, submissions: Sequence[Submission]) -> list[Pat
     return [source]
 
 
-def kept_back(lesson: Path, checks: Path | None) -> list[Path]:
+def teachers_files(lesson: Path, checks: Path | None) -> list[Path]:
     """The solutions, the teacher's keys, and any checks that were not handed out."""
     paths = [NOTEBOOKS / "solutions", solutions_folder(lesson), Settings().env_file, checks]
     return [path for path in paths if path and path != lesson.with_name(CHECKS_FILE)]

@@ -1,6 +1,6 @@
 # For each exercise, a slip that a student might make: a change to its solution, and what the
 # check should then say.
-SLIPS = {
+MISTAKES = {
     "plain_agent": ("in message.tool_calls:", "in message.tool_calls[:1]:", "needs its result"),
     "where_it_went_wrong": ("event.seq - 1", "event.seq", "it is event 1"),
     'first_and_last': ('list(history[1:])', 'list(history)', "it should keep ['0', '1']"),

@@ -59,10 +59,10 @@ def mark(name: str, names: dict[str, Any], seed: int, out: str) -> None:
     elif name_of(work) != name or getattr(work, "function", work).__module__ != "__main__":
         verdict = Verdict("wrong", f"{name} was not written in this notebook.")
     else:
-        chances = [None, *(Random(f"{seed} {name} {draw}") for draw in range(DRAWS))]
-        for chance in chances:
-            if not (verdict := check(work, chance)):
+        rngs = [None, *(Random(f"{seed} {name} {draw}") for draw in range(DRAWS))]
+        for rng in rngs:
+            if not (verdict := check(work, rng)):
                 break
-        if chance and not verdict:
+        if rng and not verdict:
             verdict = Verdict("wrong", f"It passes with the lesson's inputs only. {verdict.text}")
     Path(out).write_text(json.dumps([verdict.outcome, verdict.text[:2000]]), "utf-8")

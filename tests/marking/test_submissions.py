@@ -8,10 +8,10 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import pytest
 
 from agentkit.host.textfiles import FileError
-from agentkit.marking import handed_in
-from agentkit.marking.handed_in import read_submissions
+from agentkit.marking import submissions
 from agentkit.marking.results import _page_name
-from tests.marking.handing_in import hand_in, of_cells
+from agentkit.marking.submissions import read_submissions
+from tests.marking.helpers import hand_in, of_cells
 
 WORK = of_cells("# 我的作业\nx = 1")
 
@@ -101,12 +101,12 @@ def test_damage_is_that_files_problem_alone(content):
 
 
 def test_what_is_past_a_limit_or_is_a_link_is_not_read(monkeypatch):
-    monkeypatch.setattr(handed_in, "MOST_BYTES", 1000)
+    monkeypatch.setattr(submissions, "MAX_BYTES", 1000)
     assert "too big" in read({"a.ipynb": b" " * 2000})["a.ipynb"]
     folder = Path(hand_in({"a.ipynb": WORK}))
     (folder / "b.ipynb").symlink_to("a.ipynb")
     assert read_submissions(folder)[1].problem == "It is a link, and not a file."
-    monkeypatch.setattr(handed_in, "MOST_FILES", 1)
+    monkeypatch.setattr(submissions, "MAX_FILES", 1)
     with pytest.raises(FileError, match="over 1 files"):
         read_submissions(folder)
 

@@ -11,7 +11,7 @@ from typing import Any
 import nbformat
 
 from agentkit.cli.recording.command import run_jobs
-from agentkit.cli.recording.ours import our_jobs, run_lesson, run_solved
+from agentkit.cli.recording.jobs import our_jobs, run_lesson, run_solved
 from agentkit.host.environment import temporary_environment
 from agentkit.lessons.course import stamp_edition
 from agentkit.lessons.notebook_files import read_notebook
@@ -24,7 +24,7 @@ from agentkit.run.rewording import note_todays_wording
 DRAW_AS_PNG = "import agentkit.views.graphs as _g; _g.Picture._repr_png_ = _g.as_png"
 
 
-def renew_lesson(path: Path) -> list[str]:
+def save_new_outputs(path: Path) -> list[str]:
     notebook = read_notebook(path)
     problems = run_lesson(notebook, path, DRAW_AS_PNG)
     for cell in notebook.cells:
@@ -38,7 +38,7 @@ def renew_lesson(path: Path) -> list[str]:
     return problems or run_solved(path)
 
 
-def drop_unasked(recorder: Recorder) -> None:
+def drop_unused_replies(recorder: Recorder) -> None:
     recordings, asked = recorder.read(), recorder.asked
     kept = [reply for fingerprint, reply in recordings.replies.items() if fingerprint in asked]
     Recordings(kept, recordings.stamps).write(Path(recorder.file))
@@ -51,10 +51,10 @@ def _save(notebook: Any, path: Path) -> None:
 
 def main(words: list[str]) -> int:
     note_todays_wording()
-    jobs = [job for job in our_jobs(renew_lesson) if any(w in job.name for w in words or [""])]
+    jobs = [job for job in our_jobs(save_new_outputs) if any(w in job.name for w in words or [""])]
     default = {"AGENTKIT_LOCAL_MODEL": DEFAULT_MODEL, "AGENT_TEMPERATURE": "0"}
     with temporary_environment(default), Recorder.started(SHIPPED, "local") as recorder:
         status = run_jobs(jobs, recorder)
         if not (status or words):
-            drop_unasked(recorder)
+            drop_unused_replies(recorder)
     return status
