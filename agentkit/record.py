@@ -1,4 +1,4 @@
-"""`python -m agentkit.record`, for contributors: bring all that ships up to date."""
+"""`python -m agentkit.record`, for contributors: update our recordings and notebooks."""
 
 import sys
 

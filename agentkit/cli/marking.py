@@ -1,4 +1,4 @@
-"""`agentkit mark`."""
+"""The `agentkit mark` command."""
 
 import secrets
 from argparse import Namespace
@@ -7,13 +7,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from agentkit.cli.usage import UsageError, ending_tidily, tell
+from agentkit.core.phrase import Phrase
+from agentkit.host.language import gettext, translate
 from agentkit.views.terminal import printable
 
-WARNING = "This runs the students' code on this computer, with your rights. It is no sandbox."
+WARNING = Phrase(
+    "This runs the students' code on this computer, with your rights. There is no sandbox."
+)
 
 
 def mark(arguments: Namespace) -> int:
-    """Mark handed-in notebooks. It runs their code on this computer, and is no sandbox."""
+    """Mark handed-in notebooks. It runs their code on this computer, with no sandbox."""
     from agentkit.marking.forbidden import classmates_work, teachers_files
     from agentkit.marking.kernel import Limits
     from agentkit.marking.lesson import find_lesson, recognise_lesson
@@ -25,43 +29,57 @@ def mark(arguments: Namespace) -> int:
     _check_writable(sheet)
     results = result_paths(sheet)
     submissions = [
-        each
-        for each in read_submissions(arguments.folder)
-        if not any((source / each.name).is_relative_to(result) for result in results)
+        submission
+        for submission in read_submissions(arguments.folder)
+        if not any((source / submission.name).is_relative_to(result) for result in results)
     ]
-    lesson = find_lesson(arguments.lesson) if arguments.lesson else recognise_lesson(submissions)
-    checks = lesson.checks_file(arguments.checks)
+    if arguments.lesson:
+        lesson = find_lesson(arguments.lesson)
+    else:
+        lesson = recognise_lesson(submissions, source)
+    private_checks = arguments.checks.resolve() if arguments.checks else None
+    lesson.try_checks(private_checks)
     seed = arguments.seed or secrets.randbelow(10**6) + 1
-    tell(f"{WARNING}\nMarking {len(submissions)} files as {lesson.path.stem}, with --seed {seed}.")
-
-    private = [
-        *results,
-        *classmates_work(source, submissions),
-        *teachers_files(lesson.path, checks),
-    ]
-    all_marked = []
-    with ending_tidily(), TemporaryDirectory() as files:
-        lesson.copy_files(Path(files), leaving=[source, *private])
-        limits = Limits(arguments.seconds, arguments.memory)
-        marker = Marker(lesson, checks, Path(files), private, seed, limits)
-        with closing(marker.mark_all(submissions)) as in_turn:
-            for marked in in_turn:
-                all_marked.append(marked)
-                score = f"{marked.total}/{len(lesson.exercises)}" if marked.verdicts else "-"
-                tell(f"{score:>5}  {marked.submission.name}  {' '.join(marked.remarks[:1])}")
-    write_results(sheet, lesson, all_marked)
-    done = sum(bool(marked.verdicts) for marked in all_marked)
-    where = (
-        f"The marks are in {arguments.out}, and the feedback in {feedback_folder(arguments.out)}."
+    tell(WARNING)
+    tell(
+        Phrase(
+            "Marking {count} files as {lesson}, with --seed {seed}.",
+            count=len(submissions),
+            lesson=lesson.path.stem,
+            seed=seed,
+        )
     )
-    print(printable(f"{done} of {len(all_marked)} files were marked. {where}"))
+
+    forbidden = results + classmates_work(source, submissions)
+    forbidden += teachers_files(lesson, private_checks)
+    all_marks = []
+    with ending_tidily(), TemporaryDirectory() as files:
+        lesson.copy_files(Path(files), leave_out=[source, *forbidden])
+        limits = Limits(arguments.seconds, arguments.memory)
+        marker = Marker(lesson, private_checks, Path(files), forbidden, seed, limits)
+        with closing(marker.mark_all(submissions)) as marks_in_order:
+            for marks in marks_in_order:
+                all_marks.append(marks)
+                score = f"{marks.total}/{len(lesson.exercises)}" if marks.verdicts else "-"
+                remark = translate(marks.remarks[0]) if marks.remarks else ""
+                tell(f"{score:>5}  {marks.submission.name}  {remark}")
+    write_results(sheet, lesson, all_marks)
+    summary = gettext(
+        "{marked} of {count} files were marked. "
+        "The marks are in {sheet}, and the feedback in {folder}.",
+        marked=len([marks for marks in all_marks if marks.verdicts]),
+        count=len(all_marks),
+        sheet=arguments.out,
+        folder=feedback_folder(arguments.out),
+    )
+    print(printable(summary))
     return 0
 
 
 def _check_writable(sheet: Path) -> None:
-    """Now, and not after the last notebook: Excel locks a file that it has open."""
+    """Fail now, and not after the last notebook. Excel locks a file that it has open."""
     if sheet.suffix.lower() != ".csv":
-        raise UsageError(f"--out must name a .csv file, not {sheet.name}.")
+        raise UsageError(Phrase("--out must name a .csv file, not {name}.", name=sheet.name))
     sheet.parent.mkdir(parents=True, exist_ok=True)
     was_there = sheet.exists()
     sheet.open("ab").close()

@@ -1,13 +1,14 @@
-"""What the course's notebooks use besides agentkit itself."""
+"""The helpers that a course's notebooks use. The course itself is a folder of its own."""
 
 from agentkit.host.language import set_language
+from agentkit.lessons.asking import ask
 from agentkit.lessons.checking import check
 from agentkit.lessons.debugging import failed_run
 from agentkit.lessons.keys import give_key
-from agentkit.lessons.notebook_errors import explain_in_this_notebook
+from agentkit.lessons.notebook_errors import explain_errors_in_this_notebook
 from agentkit.lessons.project import judge
-from agentkit.lessons.showing import ask, first, framework_runs, plays_our_recordings, sketch
-from agentkit.lessons.vectors import recorded_vectors
+from agentkit.lessons.recorded import framework_runs, plays_our_recordings, recorded_vectors
+from agentkit.lessons.showing import first, sketch
 from agentkit.views.source import source
 
 __all__ = [
@@ -25,4 +26,4 @@ __all__ = [
     "source",
 ]
 
-explain_in_this_notebook()
+explain_errors_in_this_notebook()

@@ -1,60 +1,107 @@
-"""A changed task has no recording. In a lesson, that gives one card, and not a traceback."""
+"""Show advice in a lesson, in place of a traceback or a blank, when a run has no recording.
+
+The usual cause is that the student has changed a task. The other is a notebook that has been
+separated from its course's folder.
+"""
 
 import re
-import sys
 import traceback
 from typing import Any
 
 from agentkit.core import Event, ModelError
-from agentkit.host.language import gettext
+from agentkit.core.phrase import Phrase, message_of
+from agentkit.host.language import gettext, translate
+from agentkit.host.nearby import ipython_shell
+from agentkit.lessons.checking import check
+from agentkit.lessons.folder import MissingCourseFile, nearest_checks
+from agentkit.lessons.writing import CHECKS
+from agentkit.models.recorded import FILE_NAME, own_recordings
 from agentkit.run import Run
 from agentkit.views import advice, cards
+from agentkit.views.markup import verbatim
 
-NO_LONGER_SO = (
-    "This is no longer so: {claim}\nThat is to be expected if you have changed a cell above. Undo "
-    "the change to get the lesson back, or go on: the exercises do not need this cell. With "
-    'MODEL = "local" or "remote", it is passed over.'
+CLAIM_FAILED = Phrase(
+    "This is no longer true: {claim}\nThat is to be expected if you have changed a cell above. "
+    "Undo the change to get the lesson back, or go on, since the exercises do not need this cell. "
+    'With MODEL = "local" or "remote", this claim is skipped.'
 )
 
 
 class NotebookErrors:
+    """Hooks that look at each cell of a notebook after it has run."""
+
     def __init__(self, shell: Any) -> None:
-        self._shell, self._cell = shell, ""
-        shell.events.register("pre_run_cell", self._before)
-        shell.events.register("post_run_cell", self._after)
-        shell.set_custom_exc((Exception,), lambda _, *error, **options: self._explain(*error))
+        self._shell = shell
+        self._cell = ""  # the code of the cell that is running
+        self._has_warned = False
+        shell.events.register("pre_run_cell", self._before_cell)
+        shell.events.register("post_run_cell", self._after_cell)
+        shell.set_custom_exc((Exception,), lambda _, *error, **options: self._show_error(*error))
 
-    def _before(self, about: Any) -> None:
-        self._cell = about.raw_cell
+    def _before_cell(self, info: Any) -> None:
+        self._cell = info.raw_cell
 
-    def _after(self, outcome: Any) -> None:
-        """The cell may have shown only `{}` or None."""
-        from IPython.display import display
+    def _after_cell(self, outcome: Any) -> None:
+        if not (outcome and outcome.success):
+            return
+        failure = self._find_failure(outcome.result)
+        if self._lacks_its_course() and (failure or not self._has_warned):
+            self._has_warned = True
+            text = translate(MissingCourseFile(FILE_NAME))
+            _display(verbatim(text), text)
+        elif failure and not self._is_already_shown(outcome.result):
+            # The cell has shown only a part of the failed run, such as `{}` or None.
+            _display(cards.card(failure), advice.on_failure(failure))
 
-        shown = outcome.result
-        is_said = isinstance(shown, Run) or (isinstance(shown, Event) and shown.kind == "error")
-        if outcome.success and not (is_said or "Stepper" in self._cell) and (miss := self._miss()):
-            display(
-                {"text/html": cards.card(miss), "text/plain": advice.on_failure(miss)}, raw=True
-            )  # type: ignore[no-untyped-call]
+    def _is_already_shown(self, result: object) -> bool:
+        if isinstance(result, Event):
+            return result.kind == "error"
+        return isinstance(result, Run) or "Stepper" in self._cell
 
-    def _explain(self, kind: type, error: Exception, trace: Any) -> None:
-        words = advice.on_failure(miss) if (miss := self._miss()) else ""
-        if isinstance(error, ModelError) and advice.is_not_recorded(str(error)):
-            words = advice.on_no_reply(str(error))
-        if not words and kind is AssertionError and "plays_our_recordings(" in self._cell:
-            words = gettext(NO_LONGER_SO, claim=traceback.extract_tb(trace)[-1].line)
-        if words:  # what IPython shows in place of a traceback
-            vars(error)["_render_traceback_"] = lambda: [words, f"({kind.__name__}: {error})"]
+    def _show_error(self, kind: type, error: Any, trace: Any) -> None:
+        if isinstance(error, MissingCourseFile):
+            lines = [translate(error)]
+        elif text := self._advice_on(error, trace):
+            lines = [text, f"({kind.__name__}: {error})"]
+        else:
+            lines = []
+        if lines:
+            error._render_traceback_ = lambda: lines  # IPython shows these in place of a traceback.
         self._shell.showtraceback((kind, error, trace), running_compiled_code=True)
 
-    def _miss(self) -> Event | None:
-        """That of a run which this cell names."""
-        named = (self._shell.user_ns.get(name) for name in re.findall(r"\w+", self._cell))
-        ends = (run.events[-1] for run in named if isinstance(run, Run) and run.status == "failed")
-        return next(filter(advice.needs_a_model, ends), None)
+    def _advice_on(self, error: Exception, trace: Any) -> str:
+        needs_a_model = isinstance(error, ModelError) and error.stop_reason in advice.NEEDS_A_MODEL
+        failure = self._find_failure()
+        if (needs_a_model or failure) and self._lacks_its_course():
+            return translate(MissingCourseFile(FILE_NAME))
+        if needs_a_model:
+            return advice.on_no_reply(message_of(error))
+        if failure:
+            return advice.on_failure(failure)
+        if isinstance(error, AssertionError) and "plays_our_recordings(" in self._cell:
+            return gettext(CLAIM_FAILED, claim=traceback.extract_tb(trace)[-1].line)
+        return ""
+
+    def _find_failure(self, result: object = None) -> Event | None:
+        """Return the missing-recording error of a run that this cell uses, if there is one."""
+        values = [self._shell.user_ns.get(name) for name in re.findall(r"\w+", self._cell)]
+        for run in [*values, result]:
+            if isinstance(run, Run) and run.events and advice.needs_a_model(run.events[-1]):
+                return run.events[-1]
+        return None
+
+    def _lacks_its_course(self) -> bool:
+        """Say whether this notebook has exercises, but neither checks nor recordings near it."""
+        has_exercises = self._shell.user_ns.get("check") is check
+        return has_exercises and not (CHECKS or nearest_checks() or own_recordings())
 
 
-def explain_in_this_notebook() -> None:
-    if (ipython := sys.modules.get("IPython")) and (shell := ipython.get_ipython()):
+def _display(html: str, text: str) -> None:
+    from IPython.display import display
+
+    display({"text/html": html, "text/plain": text}, raw=True)  # type: ignore[no-untyped-call]
+
+
+def explain_errors_in_this_notebook() -> None:
+    if shell := ipython_shell():
         NotebookErrors(shell)

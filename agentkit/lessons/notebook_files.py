@@ -1,4 +1,4 @@
-"""A lesson's notebook as a file: its code, its exercises and its solutions."""
+"""Read a lesson's notebook as a file: its code, its exercises and its solutions."""
 
 import re
 from contextlib import suppress
@@ -6,11 +6,11 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
+from agentkit.core.phrase import Phrase
 from agentkit.host.textfiles import FileError, read_text
 
-CHECKS_FILE = "checks.py"  # beside a teacher's lesson
 MAX_NOTEBOOK_BYTES = 100_000_000
-_CHECKED = re.compile(r"^check\((\w+)\)", re.MULTILINE)
+_CHECK_LINE = re.compile(r"^check\((\w+)\)", re.MULTILINE)
 
 
 def read_notebook(path: Path) -> Any:
@@ -20,36 +20,41 @@ def read_notebook(path: Path) -> Any:
 def parse_notebook(text: str, name: str) -> Any:
     import nbformat
 
-    faults = (ValueError, AttributeError, TypeError, LookupError, RecursionError, AssertionError)
-    with suppress(*faults, nbformat.ValidationError):
+    # nbformat raises any of these, depending on how the file is damaged.
+    errors = (ValueError, AttributeError, TypeError, LookupError, RecursionError, AssertionError)
+    with suppress(*errors, nbformat.ValidationError):
         notebook = nbformat.reads(text, 4, capture_validation_error={})  # type: ignore[no-untyped-call]
         if all(isinstance(source, str) for source in code_of(notebook)):
             return notebook
-    raise FileError(f"{name} is damaged, or is not a notebook.")
+    raise FileError(Phrase("{name} is damaged, or is not a notebook.", name=name))
 
 
 def code_of(notebook: Any) -> list[str]:
-    """One text for each cell, so that they keep their numbers. Prose gives an empty one."""
+    """Return the code of each cell. Prose gives an empty text, so that cells keep their numbers."""
     return [cell.source if cell.cell_type == "code" else "" for cell in notebook.cells]
 
 
 def exercises_in(code: list[str]) -> list[str]:
-    """An exercise is a line `check(name)`."""
-    return list(dict.fromkeys(_CHECKED.findall("\n".join(code))))
+    """Return the name in each line `check(name)`, in order and without repeats."""
+    return list(dict.fromkeys(_CHECK_LINE.findall("\n".join(code))))
 
 
 def solutions_folder(lesson: Path) -> Path:
-    """Beside the lesson; or above it, where a translation shares them."""
+    """Return the folder beside the lesson, or else the one above, which translations share."""
     beside = lesson.parent / "solutions"
     return beside if beside.is_dir() else lesson.parent.parent / "solutions"
 
 
 def solved(notebook: Any, path: Path) -> Any:
-    """A copy with its solutions in place of the stubs, if it has any. A wrong one raises."""
-    notebook, file = deepcopy(notebook), solutions_folder(path) / f"{path.stem}.py"
-    solutions = read_text(file) if file.is_file() else ""
+    """Return a copy with the solutions in place of the stubs. A wrong solution raises when run."""
+    notebook = deepcopy(notebook)
+    file = solutions_folder(path) / f"{path.stem}.py"
+    if not file.is_file():
+        return notebook
+    solutions = read_text(file)
     for cell, source in zip(notebook.cells, code_of(notebook), strict=True):
-        if solutions and "NotImplementedError" in source and (names := exercises_in([source])):
-            checks = (f"assert check({name}), check({name})" for name in names)
-            cell.source = "\n".join([solutions, *checks])
+        names = exercises_in([source])
+        if names and "NotImplementedError" in source:
+            assertions = [f"assert check({name}), check({name})" for name in names]
+            cell.source = "\n".join([solutions, *assertions])
     return notebook

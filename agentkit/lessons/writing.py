@@ -1,4 +1,4 @@
-"""What a check is written with, ours or a teacher's. See docs/writing-a-lesson.md."""
+"""The functions for writing checks, ours or a teacher's. See docs/writing-a-lesson.md."""
 
 import functools
 import inspect
@@ -11,13 +11,16 @@ from random import Random
 from typing import Any, TypeVar
 
 from agentkit.core import Ask, Event, Reply, Result, Steps, Tool
+from agentkit.core.phrase import Phrase, join_phrases
 from agentkit.models import Scripted
 from agentkit.run import Run
 from agentkit.toolsets import lesson_tools
 
 T = TypeVar("T")
-Check = Callable[[Any], str | None]  # it may return a remark, to show with a pass
+Check = Callable[[Any], str | None]  # A check may return a remark, which is shown with a pass.
 CHECKS: dict[str, Check] = {}
+FORGOT_RETURN = Phrase("Did you forget `return`? What is printed is not returned.")
+ASKS_TOO_OFTEN = Phrase("It asks the model more often than it should.")
 
 
 class Wrong(Exception):
@@ -26,10 +29,10 @@ class Wrong(Exception):
 
 @dataclass
 class Attempt:
-    """One application of a check."""
+    """One application of a check to a student's work."""
 
-    rng: Random | None = None  # only when it is marked
-    run: Run | None = None  # the latest that it played, for the student to see
+    rng: Random | None = None  # set only during marking
+    run: Run | None = None  # the latest run that the check played, for the student to see
 
 
 _attempt: ContextVar[Attempt | None] = ContextVar("attempt", default=None)
@@ -37,7 +40,8 @@ _attempt: ContextVar[Attempt | None] = ContextVar("attempt", default=None)
 
 @contextmanager
 def attempting(rng: Random | None) -> Iterator[Attempt]:
-    token = _attempt.set(attempt := Attempt(rng))
+    attempt = Attempt(rng)
+    token = _attempt.set(attempt)
     try:
         yield attempt
     finally:
@@ -45,120 +49,154 @@ def attempting(rng: Random | None) -> Iterator[Attempt]:
 
 
 def exercise(check: Check) -> Check:
-    """From now on, this checks the student's function or tool of the same name."""
+    """Register this function as the check for the student's function or tool of the same name."""
     CHECKS[check.__name__] = check
     return check
 
 
 def vary(shown: T, others: Sequence[T] = ()) -> T:
-    """`shown` in a student's notebook, and one of `others` when it is marked.
+    """Return `shown` in a student's notebook, and one of `others` during marking.
 
-    With no `others`, a text becomes a nonsense word, and a whole number a larger one.
+    With no `others`, a text becomes a nonsense word, and a whole number becomes a larger one.
     """
     if not (others or isinstance(shown, str | int)):
-        raise TypeError(f"Give vary a list of others to choose from, in place of {shown!r}.")
-    if not ((attempt := _attempt.get()) and (rng := attempt.rng)):
+        raise TypeError(
+            Phrase(
+                "Give vary a list of others to choose from, in place of {value}.", value=repr(shown)
+            )
+        )
+    attempt = _attempt.get()
+    if attempt is None or attempt.rng is None:
         return shown
-    made_up: Any
     if others:
-        made_up = rng.choice(others)
-    elif isinstance(shown, int):
-        made_up = shown + rng.randint(1, 20)
-    else:
-        made_up = "".join(rng.choices(string.ascii_lowercase, k=8))
-    return made_up  # type: ignore[no-any-return]
+        return attempt.rng.choice(others)
+    if isinstance(shown, int):
+        return shown + attempt.rng.randint(1, 20)  # type: ignore[return-value]
+    return "".join(attempt.rng.choices(string.ascii_lowercase, k=8))  # type: ignore[return-value]
 
 
 def expect(is_so: object, otherwise: str) -> None:
+    """Fail the check with this message, a Phrase or plain text, unless the condition is true."""
     if not is_so:
         raise Wrong(otherwise)
 
 
 def gives(work: Any, args: Sequence[object], wanted: object, advice: str = "") -> None:
+    """Call a plain function, and fail the check unless it returns what is wanted."""
     call = f"{name_of(work)}({', '.join(map(repr, args))})"
-    given = work(*args)
-    if given is None and wanted is not None:
-        advice = "Did you forget `return`? What is printed is not returned."
-    elif isinstance(wanted, list | tuple | dict | str) and not isinstance(given, type(wanted)):
-        advice = f"It should be a {type(wanted).__name__}."
-    expect(given == wanted, f"{call} should give {wanted!r}, but gave {given!r}. {advice}".strip())
+    returned = work(*args)
+    if returned == wanted:
+        return
+    if returned is None:
+        advice = FORGOT_RETURN
+    elif isinstance(wanted, list | tuple | dict | str) and not isinstance(returned, type(wanted)):
+        advice = Phrase("It should be a {kind}.", kind=type(wanted).__name__)
+    difference = Phrase(
+        "{call} should give {wanted}, but gave {returned}.",
+        call=call,
+        wanted=repr(wanted),
+        returned=repr(returned),
+    )
+    raise Wrong(join_phrases([difference, advice]))
 
 
 def expect_a(kind: type[T], given: object) -> T:
-    """Gives back what the work returned, if it is of this kind."""
-    expect(given is not None, "Did you forget `return`? What is printed is not returned.")
+    """Return what the work returned, or fail the check if that is not of this type."""
+    expect(given is not None, FORGOT_RETURN)
     if kind is str and isinstance(given, Reply | Result):
-        raise Wrong(f"It returns the whole {type(given).__name__}. Return its `.text`.")
+        raise Wrong(
+            Phrase("It returns the whole {kind}. Return its `.text`.", kind=type(given).__name__)
+        )
     if not isinstance(given, kind):
-        raise Wrong(f"It should return a {kind.__name__}, not {given!r}.")
+        raise Wrong(
+            Phrase("It should return a {kind}, not {value}.", kind=kind.__name__, value=repr(given))
+        )
     return given
 
 
 def played(
     pattern: Any, task: str, script: Any, tools: Sequence[Tool] | None = None, **options: Any
 ) -> tuple[Run, list[Ask]]:
-    """Run a pattern on a scripted model. Gives the finished run, and what the model was asked."""
+    """Run a pattern on a scripted model. Return the finished run and the model's requests."""
     model = Scripted(script)
     is_students = inspect.isfunction(pattern) and "agentkit." not in str(pattern.__module__)
-    watched = _minding_its_answer(pattern) if is_students else pattern
-    run = show_with_verdict(
-        Run(watched, task, lesson_tools() if tools is None else tools, model, **options)
-    )
+    if is_students:
+        pattern = _with_answer_checked(pattern)
+    if tools is None:
+        tools = lesson_tools()
+    run = show_with_verdict(Run(pattern, task, tools, model, **options))
     for event in run:
-        is_the_patterns = not event.reply or event.fields.get("by") == "pattern"
-        if is_students and event.kind == "action" and is_the_patterns:
-            _check_the_call(event, run.recipe.tools)
-    expect(run.stop_reason != "model_error", "It asks the model more often than it should.")
-    expect(run.status != "failed", f"The run failed: {run.events[-1].fields.get('text')}")
+        is_by_the_pattern = not event.reply or event.fields.get("by") == "pattern"
+        if is_students and event.kind == "action" and is_by_the_pattern:
+            _check_call(event, run.recipe.tools)
+    expect(run.stop_reason != "model_error", ASKS_TOO_OFTEN)
+    expect_no_failure(run)
     return run, model.requests
 
 
+def expect_no_failure(run: Run) -> None:
+    if run.status == "failed":
+        raise Wrong(Phrase("The run failed: {cause}", cause=run.events[-1].text))
+
+
 def show_with_verdict(run: Run) -> Run:
-    """Have this run shown under the verdict."""
+    """Choose this run as the one that the student can open under the verdict."""
     if attempt := _attempt.get():
         attempt.run = run
     return run
 
 
-def _minding_its_answer(pattern: Any) -> Any:
-    """A Run takes any answer and makes text of it, but an exercise asks for the text."""
+def _with_answer_checked(pattern: Any) -> Any:
+    """Make a pattern fail the check if it returns a whole reply, which a Run would accept."""
     if not inspect.isgeneratorfunction(pattern):
         return pattern
 
     @functools.wraps(pattern)
-    def minded(*args: Any, **options: Any) -> Steps[Any]:
+    def checked(*args: Any, **options: Any) -> Steps[Any]:
         answer = yield from pattern(*args, **options)
         return expect_a(str, answer) if isinstance(answer, Reply | Result | list) else answer
 
-    return minded
+    return checked
 
 
-def _check_the_call(call: Event, tools: Sequence[Tool]) -> None:
-    """A run hands a bad call back as an error for the model to read, which a student may miss."""
-    known = {tool.name: tool.parameters for tool in tools}
-    expect(call.tool in known, f"There is no tool named {call.tool}. The tools are: {list(known)}.")
-    needed = known[call.tool].get("required", [])
-    form = "{" + ", ".join(f'"{name}": ...' for name in needed) + "}"
-    expect(
-        isinstance(call.args, dict) and call.args.keys() >= set(needed),
-        f'A call\'s arguments are a dict with their names: Call("{call.tool}", {form}).',
-    )
+def _check_call(call: Event, tools: Sequence[Tool]) -> None:
+    """Fail the check on a bad call. A Run only tells the model, which a student may not notice."""
+    parameters = {tool.name: tool.parameters for tool in tools}
+    if call.tool not in parameters:
+        raise Wrong(
+            Phrase(
+                "There is no tool named {name}. The tools are: {names}.",
+                name=call.tool,
+                names=list(parameters),
+            )
+        )
+    required = parameters[call.tool].get("required", [])
+    if not (isinstance(call.args, dict) and call.args.keys() >= set(required)):
+        arguments = ", ".join(f'"{name}": ...' for name in required)
+        raise Wrong(
+            Phrase(
+                "A call's arguments are a dict with their names: {example}.",
+                example=f'Call("{call.tool}", {{{arguments}}})',
+            )
+        )
 
 
 def result_of(steps: Any, tools: Sequence[Tool]) -> tuple[Any, Run]:
-    """What a part of a pattern returns."""
-    expect(inspect.isgenerator(steps), "It has no `yield`, so it cannot call a tool.")
-    returned = []
+    """Run a part of a pattern, and return its result and the run."""
+    expect(inspect.isgenerator(steps), Phrase("It has no `yield`, so it cannot call a tool."))
+    result = None
 
     def pattern(task: str, tools: Sequence[Tool]) -> Any:
-        returned.append((yield from steps))
+        nonlocal result
+        result = yield from steps
         return "Done."
 
     run, _ = played(pattern, "A check", [], tools)
-    return returned[0] if returned else None, run
+    return result, run
 
 
 def name_of(work: object) -> str:
+    """Return the name of a function or of a tool."""
     return str(getattr(work, "__name__", None) or getattr(work, "name", ""))
 
 
@@ -167,8 +205,10 @@ def events(run: Run, kind: str) -> list[Event]:
 
 
 def searches(run: Run) -> list[object]:
-    return [each.args.get("query") for each in events(run, "action") if each.tool == "search"]
+    """Return the queries that a run searched for."""
+    return [call.args.get("query") for call in events(run, "action") if call.tool == "search"]
 
 
 def text_of(request: Ask) -> str:
+    """Return all the messages of a request as one text."""
     return "\n".join(str(message.get("content")) for message in request.messages)

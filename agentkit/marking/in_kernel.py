@@ -1,6 +1,6 @@
-"""What runs in a student's kernel: guards before their cells, and the checks after them.
+"""The code that runs in a student's kernel: the guards before their cells, and the checks after.
 
-The guards stop accidents and easy tricks. They are no sandbox.
+The guards stop accidents and easy tricks. They are not a sandbox.
 """
 
 import json
@@ -10,59 +10,66 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from agentkit.core.phrase import Phrase, join_phrases
+from agentkit.host.language import in_language, translate
 from agentkit.host.network import is_loopback
-from agentkit.host.own_code import load_module
+from agentkit.lessons.checking import Verdict, apply_check
+from agentkit.lessons.writing import name_of
 
-DRAWS = 3  # of other inputs, after those that the student saw
-NO_NETWORK = "There is no network while a notebook is marked."
-FORBIDDEN = "Solutions and other people's files cannot be read while a notebook is marked."
+RANDOM_TRIALS = 3  # with other inputs, after the trial with those that the student saw
+MAX_VERDICT_LENGTH = 2000
+NO_NETWORK = Phrase("There is no network while a notebook is marked.")
+FORBIDDEN = Phrase("Solutions and other people's files cannot be read while a notebook is marked.")
+# For each audit event that starts a program, the position of the command among its arguments.
 _COMMANDS = {"os.system": 0, "subprocess.Popen": 1, "os.exec": 1, "os.posix_spawn": 1}
 
 
 def guard(forbidden: list[str]) -> None:
-    """Python has no way to take an audit hook off again."""
+    """Refuse the forbidden files and the network from now on. An audit hook cannot be removed."""
     import psutil
 
-    folders = tuple(os.path.realpath(each) + os.sep for each in forbidden)
+    prefixes = tuple(os.path.realpath(path) + os.sep for path in forbidden)
 
-    def is_our_own(port: int) -> bool:
-        """Some lessons start a server. Any other port may be the teacher's model."""
-        return any(each.laddr.port == port for each in psutil.Process().net_connections())
+    def is_own_port(port: int) -> bool:
+        """Allow a server that the lesson started. Any other port may be the teacher's model."""
+        connections = psutil.Process().net_connections()
+        return any(connection.laddr.port == port for connection in connections)
 
-    def hook(event: str, about: tuple[Any, ...]) -> None:
-        if event == "open" and not isinstance(about[0], int):
-            if (os.path.realpath(os.fsdecode(about[0])) + os.sep).startswith(folders):
-                raise PermissionError(FORBIDDEN)
-        elif event in _COMMANDS and "solutions" in str(about[_COMMANDS[event]]):
-            raise PermissionError(FORBIDDEN)
-        elif event == "socket.getaddrinfo" and about[0] and not is_loopback(os.fsdecode(about[0])):
-            raise PermissionError(NO_NETWORK)
-        elif event in ("socket.connect", "socket.sendto") and isinstance(about[1], tuple):
-            host, port, *_ = about[1]
-            if not (is_loopback(host) and is_our_own(port)):
-                raise PermissionError(NO_NETWORK)
+    def audit(event: str, args: tuple[Any, ...]) -> None:
+        if event == "open" and not isinstance(args[0], int):
+            if (os.path.realpath(os.fsdecode(args[0])) + os.sep).startswith(prefixes):
+                raise PermissionError(translate(FORBIDDEN))
+        elif event in _COMMANDS and "solutions" in str(args[_COMMANDS[event]]):
+            raise PermissionError(translate(FORBIDDEN))
+        elif event == "socket.getaddrinfo" and args[0] and not is_loopback(os.fsdecode(args[0])):
+            raise PermissionError(translate(NO_NETWORK))
+        elif event in ("socket.connect", "socket.sendto") and isinstance(args[1], tuple):
+            host, port, *_ = args[1]
+            if not (is_loopback(host) and is_own_port(port)):
+                raise PermissionError(translate(NO_NETWORK))
 
-    sys.addaudithook(hook)
-
-
-def load_checks(file: str) -> None:
-    load_module(Path(file))
+    sys.addaudithook(audit)
 
 
-def mark(name: str, names: dict[str, Any], seed: int, out: str) -> None:
-    from agentkit.lessons.checking import Verdict, check
-    from agentkit.lessons.writing import name_of
+def mark(name: str, namespace: dict[str, Any], seed: int, language: str, file: str) -> None:
+    """Check one exercise of the notebook, and write the verdict to a file."""
+    verdict = _check_exercise(name, namespace.get(name), seed)
+    with in_language(language):
+        text = translate(verdict.text)[:MAX_VERDICT_LENGTH]
+    Path(file).write_text(json.dumps([verdict.outcome, text]), "utf-8")
 
-    work = names.get(name)
+
+def _check_exercise(name: str, work: Any, seed: int) -> Verdict:
     if work is None:
-        verdict = Verdict("not begun", f"The notebook does not define {name}.")
-    elif name_of(work) != name or getattr(work, "function", work).__module__ != "__main__":
-        verdict = Verdict("wrong", f"{name} was not written in this notebook.")
-    else:
-        rngs = [None, *(Random(f"{seed} {name} {draw}") for draw in range(DRAWS))]
-        for rng in rngs:
-            if not (verdict := check(work, rng)):
-                break
-        if rng and not verdict:
-            verdict = Verdict("wrong", f"It passes with the lesson's inputs only. {verdict.text}")
-    Path(out).write_text(json.dumps([verdict.outcome, verdict.text[:2000]]), "utf-8")
+        return Verdict("not begun", Phrase("The notebook does not define {name}.", name=name))
+    if name_of(work) != name or getattr(work, "function", work).__module__ != "__main__":
+        return Verdict("wrong", Phrase("{name} was not written in this notebook.", name=name))
+    verdict = apply_check(work, rng=None)
+    if not verdict:
+        return verdict
+    for trial in range(RANDOM_TRIALS):
+        verdict = apply_check(work, Random(f"{seed} {name} {trial}"))
+        if not verdict:
+            reason = Phrase("It passes with the lesson's inputs only.")
+            return Verdict("wrong", join_phrases([reason, verdict.text]))
+    return verdict

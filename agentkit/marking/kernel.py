@@ -1,4 +1,4 @@
-"""A fresh kernel that is bounded in time and memory, and has none of the teacher's settings."""
+"""A fresh kernel that is limited in time and memory, and has none of the teacher's settings."""
 
 import logging
 import os
@@ -18,12 +18,14 @@ from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 from nbformat.v4 import new_code_cell, new_notebook
 
+from agentkit.core.phrase import Phrase
+
 POLL_SECONDS = 0.2
-# All that a kernel inherits. Python needs the last ones on Windows.
+# A kernel inherits only these variables. Python needs the last four on Windows.
 INHERITED = ("PATH", "PYTHONPATH", "LANG", "LC_ALL", "SYSTEMROOT", "COMSPEC", "PATHEXT", "WINDIR")
 OWN_FOLDERS = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP")
 OFFLINE = ("AGENTKIT_RECORDED_ONLY", "HF_HUB_OFFLINE", "PIP_NO_INDEX", "UV_OFFLINE")
-_QUIET = logging.getLogger("agentkit.marking.kernel")  # a student's errors go in the sheet
+_QUIET = logging.getLogger("agentkit.marking.kernel")  # A student's errors go in the sheet.
 _QUIET.disabled = True
 
 
@@ -43,7 +45,7 @@ class KernelEnded(Exception):
 
 class _Client(NotebookClient):
     def process_message(self, msg: dict[str, Any], cell: Any, cell_index: int) -> None:
-        """Only errors are kept, since a loop may print without end."""
+        """Keep only the errors, since a loop may print without end."""
         if msg["msg_type"] == "error":
             cell.outputs[:] = [msg["content"]]
         elif msg["msg_type"] == "status":
@@ -52,34 +54,43 @@ class _Client(NotebookClient):
 
 class Kernel:
     def __init__(self, client: _Client, limits: Limits) -> None:
-        self._client, self._limits, self._reason = client, limits, "It crashed Python."
+        self._client = client
+        self._limits = limits
+        self._why_it_ended = Phrase("It crashed Python.")
 
     def run(self, code: str) -> str:
-        """Gives what went wrong, if anything did."""
-        self._client.nb.cells[:] = [cell := new_code_cell(code)]  # type: ignore[no-untyped-call]
+        """Run one cell, and return what went wrong, or an empty text."""
+        cell = new_code_cell(code)  # type: ignore[no-untyped-call]
+        self._client.nb.cells[:] = [cell]
         began = time.monotonic()
         try:
             self._client.execute_cell(cell, 0)
         except DeadKernelError:
-            raise KernelEnded(self._reason) from None
+            raise KernelEnded(self._why_it_ended) from None
         if time.monotonic() - began >= self._limits.cell_seconds:
-            return (
-                f"It was stopped after {self._limits.cell_seconds} seconds. Does a loop never end?"
+            return Phrase(
+                "It was stopped after {seconds} seconds. Does a loop never end?",
+                seconds=self._limits.cell_seconds,
             )
-        return "".join(f"{each['ename']}: {each['evalue']}"[:300] for each in cell.outputs)
+        return "".join(f"{error['ename']}: {error['evalue']}"[:300] for error in cell.outputs)
 
     def watch(
         self, process: psutil.Process, is_over: threading.Event, stop: threading.Event
     ) -> None:
-        """At the end, it ends the kernel and whatever that has started."""
-        deadline, family = time.monotonic() + self._limits.seconds, {process}
+        """Enforce the limits. At the end, kill the kernel and every process that it started."""
+        deadline = time.monotonic() + self._limits.seconds
+        family = {process}
         while not (is_over.wait(POLL_SECONDS) or stop.is_set()):
             family = _living(family)
             if time.monotonic() > deadline:
-                self._reason = f"It ran for over {self._limits.seconds} seconds."
+                self._why_it_ended = Phrase(
+                    "It ran for over {seconds} seconds.", seconds=self._limits.seconds
+                )
                 break
             if sum(map(_memory_of, family)) > self._limits.megabytes * 10**6:
-                self._reason = f"It used over {self._limits.megabytes} MB of memory."
+                self._why_it_ended = Phrase(
+                    "It used over {megabytes} MB of memory.", megabytes=self._limits.megabytes
+                )
                 break
         for member in _living(family):
             with suppress(psutil.Error):
@@ -87,6 +98,7 @@ class Kernel:
 
 
 def _living(family: set[psutil.Process]) -> set[psutil.Process]:
+    """Return the processes that are still alive, with all their descendants."""
     living = set()
     for member in family:
         with suppress(psutil.Error):
@@ -104,11 +116,11 @@ def _memory_of(process: psutil.Process) -> int:
 def fresh_kernel(
     folder: Path, home: Path, limits: Limits, stop: threading.Event
 ) -> Iterator[Kernel]:
-    """It works in `folder`, keeps its own files in `home`, and ends early if `stop` is set."""
+    """Start a kernel in `folder`, with its own files in `home`. It ends early if `stop` is set."""
     env = {name: os.environ[name] for name in INHERITED if name in os.environ}
     env |= dict.fromkeys([*OWN_FOLDERS, "AGENTKIT_HOME"], str(home)) | dict.fromkeys(OFFLINE, "1")
     manager = AsyncKernelManager(
-        kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),  # so it is this very Python
+        kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),  # so that it runs this same Python
         transport_encryption="auto",
         log=_QUIET,
     )
@@ -121,8 +133,15 @@ def fresh_kernel(
         shutdown_kernel="immediate",
         log=_QUIET,
     )
-    kernel, is_over, quiet = Kernel(client, limits), threading.Event(), subprocess.DEVNULL
-    with client.setup_kernel(cwd=str(folder), env=env, stdout=quiet, stderr=quiet, cleanup_kc=True):
+    kernel = Kernel(client, limits)
+    is_over = threading.Event()
+    with client.setup_kernel(
+        cwd=str(folder),
+        env=env,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        cleanup_kc=True,
+    ):
         process = psutil.Process(manager.provisioner.pid)  # type: ignore[union-attr]
         watcher = threading.Thread(target=kernel.watch, args=(process, is_over, stop))
         watcher.start()

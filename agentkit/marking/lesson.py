@@ -9,18 +9,21 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from agentkit.host.own_code import load_module
+from agentkit.core.phrase import Phrase
 from agentkit.host.textfiles import FileError
 from agentkit.lessons.course import NOTEBOOKS
-from agentkit.lessons.notebook_files import CHECKS_FILE, code_of, exercises_in, read_notebook
+from agentkit.lessons.folder import CHECKS_FILE, checks_in, load_checks, nearest_checks
+from agentkit.lessons.notebook_files import code_of, exercises_in, read_notebook
 from agentkit.lessons.writing import CHECKS
 from agentkit.marking.submissions import Submission
 
-MAX_BYTES = 200_000_000  # of the files beside a lesson, which each notebook gets a copy of
+MAX_BYTES = 200_000_000  # for the files beside a lesson, since each notebook gets a copy of them
 
 
 @dataclass(frozen=True)
 class Lesson:
+    """The teacher's copy of a notebook."""
+
     path: Path
     exercises: tuple[str, ...]
 
@@ -28,37 +31,54 @@ class Lesson:
     def read(cls, path: Path) -> "Lesson":
         return cls(path.resolve(), tuple(exercises_in(code_of(read_notebook(path)))))
 
-    def fit(self, submission: Submission) -> int:
-        """How many of its exercises the notebook names."""
+    @property
+    def checks(self) -> list[Path]:
+        """The checks that `check` finds in this notebook: beside it, or one folder above."""
+        return nearest_checks([self.path.parent, self.path.parent.parent])
+
+    @property
+    def course_folder(self) -> Path:
+        return self.checks[0].parent if self.checks else self.path.parent
+
+    def count_exercises_in(self, submission: Submission) -> int:
         return len(submission.names.intersection(self.exercises))
 
-    def checks_file(self, given: Path | None) -> Path | None:
-        """The teacher's. It is loaded now, so that a mistake in it costs no student a mark."""
-        beside = self.path.with_name(CHECKS_FILE)
-        if file := given.resolve() if given else (beside if beside.exists() else None):
-            with chdir(self.path.parent):  # where its documents are
-                load_module(file)
-        if lacking := [name for name in self.exercises if name not in CHECKS]:
-            raise FileError(f"{lacking[0]} has no check in {file or beside}.")
-        return file
+    def try_checks(self, private_checks: Path | None) -> None:
+        """Load the checks before marking, so that a mistake in them costs no student a mark."""
+        with chdir(self.path.parent):  # The checks may read the lesson's documents.
+            for path in self.checks:
+                load_checks(path)
+            if private_checks:
+                load_checks(private_checks)
+        for name in self.exercises:
+            if name not in CHECKS:
+                places = [private_checks] if private_checks else self.checks
+                place = places[0] if places else self.path.with_name(CHECKS_FILE)
+                raise FileError(Phrase("{name} has no check in {path}.", name=name, path=place))
 
-    def copy_files(self, to: Path, leaving: Sequence[Path]) -> None:
-        """What was handed out with it: documents, modules and recordings."""
-        folder, size = self.path.parent, 0
-        for parent, subfolders, names in os.walk(folder):
-            is_wanted = {
-                name: not name.startswith((".", "__"))
-                and not name.endswith(".ipynb")
-                and name != "solutions"
-                and Path(parent, name) not in leaving
-                for name in subfolders + names
-            }
-            subfolders[:] = filter(is_wanted.get, subfolders)
-            for path in (Path(parent, name) for name in names if is_wanted[name]):
-                if (size := size + path.stat().st_size) > MAX_BYTES:
-                    raise FileError(f"{folder} is too big. Give the lesson a folder of its own.")
-                (to / path.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(path, to / path.relative_to(folder))
+    def copy_files(self, target: Path, leave_out: Sequence[Path]) -> None:
+        """Copy what was handed out with the lesson, such as documents, checks and recordings."""
+
+        def is_handed_out(path: Path) -> bool:
+            if path.name.startswith((".", "__pycache__")) or path in leave_out:
+                return False
+            return path.name != "solutions" and path.suffix != ".ipynb"
+
+        course, size = self.course_folder, 0
+        for parent, subfolders, names in os.walk(course):
+            subfolders[:] = [name for name in subfolders if is_handed_out(Path(parent, name))]
+            copy = target / Path(parent).relative_to(course)
+            copy.mkdir(exist_ok=True)
+            for path in filter(is_handed_out, (Path(parent, name) for name in names)):
+                size += path.stat().st_size
+                if size > MAX_BYTES:
+                    raise FileError(
+                        Phrase(
+                            "{folder} is too big. Give the lesson a folder of its own.",
+                            folder=course,
+                        )
+                    )
+                shutil.copyfile(path, copy / path.name)
 
 
 @cache
@@ -67,31 +87,42 @@ def our_lessons() -> list[Lesson]:
 
 
 def find_lesson(name: str) -> Lesson:
-    """By its file, or by its number in the course."""
-    for lesson in our_lessons() if name.isdecimal() else []:
-        if lesson.exercises and lesson.path.name.startswith(f"{int(name):02}_"):
-            return lesson
+    """Return the lesson in this file, or the lesson of our course that has this number."""
     if name.isdecimal():
-        raise FileError(f"The course has no lesson {name}.")
-    if not (lesson := Lesson.read(Path(name))).exercises:
-        raise FileError(f"{name} has no exercise: no line of its code is check(name).")
+        for lesson in our_lessons():
+            if lesson.exercises and lesson.path.name.startswith(f"{int(name):02}_"):
+                return lesson
+        raise FileError(Phrase("The course has no lesson {number}.", number=name))
+    lesson = Lesson.read(Path(name))
+    if not lesson.exercises:
+        raise FileError(
+            Phrase("{file} has no exercise: no line of its code is check(name).", file=name)
+        )
     return lesson
 
 
-def recognise_lesson(submissions: Sequence[Submission]) -> Lesson:
-    """Among the course's, and the teacher's own if they are in the working folder."""
-    own = sorted(Path().glob("*.ipynb")) if Path(CHECKS_FILE).exists() else []
-    lessons = [*map(Lesson.read, own), *our_lessons()]
-    fits = (best_fit(lessons, submission) for submission in submissions)
+def recognise_lesson(submissions: Sequence[Submission], source: Path) -> Lesson:
+    """Return the lesson that most of the submissions answer."""
+    # Ours come first, so that a copy of our course, which may be a student's, never wins a tie.
+    lessons = [*our_lessons(), *_teachers_lessons(source)]
+    fits = [best_fit(lessons, submission) for submission in submissions]
     match Counter(filter(None, fits)).most_common(2):
         case [(lesson, _)]:
             return lesson
-        case [(lesson, most), (_, fewer)] if most > fewer:
+        case [(lesson, most), (_, second_most)] if most > second_most:
             return lesson
-    raise FileError("It is not clear which lesson these are. Name it with --lesson.")
+    raise FileError(Phrase("It is not clear which lesson these are. Name it with --lesson."))
+
+
+def _teachers_lessons(source: Path) -> list[Lesson]:
+    """Return the lessons in the working folder, unless that folder was itself handed in."""
+    if not checks_in(Path.cwd()) or Path.cwd().resolve().is_relative_to(source):
+        return []
+    paths = sorted(Path.cwd().resolve().glob("*.ipynb"))
+    return [Lesson.read(path) for path in paths if path != source]
 
 
 def best_fit(lessons: Sequence[Lesson], submission: Submission) -> Lesson | None:
-    """The first of those that fit equally well."""
-    best = max(lessons, key=lambda lesson: lesson.fit(submission))
-    return best if best.fit(submission) else None
+    """Return the lesson with the most exercises in the submission. The first wins a tie."""
+    best = max(lessons, key=lambda lesson: lesson.count_exercises_in(submission))
+    return best if best.count_exercises_in(submission) else None

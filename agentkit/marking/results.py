@@ -1,4 +1,4 @@
-"""The sheet of marks, and a page of feedback for each file."""
+"""Write the sheet of marks, and a page of feedback for each submission."""
 
 import re
 from collections.abc import Sequence
@@ -33,48 +33,45 @@ def result_paths(sheet: Path) -> list[Path]:
     return [sheet, earlier_sheet(sheet), feedback_folder(sheet)]
 
 
-def write_results(sheet: Path, lesson: Lesson, all_marked: Sequence[Marks]) -> None:
+def write_results(sheet: Path, lesson: Lesson, all_marks: Sequence[Marks]) -> None:
     rows: list[list[object]] = [["file", *lesson.exercises, "total", "remarks", "feedback"]]
-    taken: set[str] = set()
-    for marked in all_marked:
-        page = feedback_folder(sheet) / _page_name(marked.submission.name, taken)
-        write_atomically(page, _feedback(lesson, marked))
-        marks = [int(bool(each)) for each in marked.verdicts.values()]
-        marks_or_blanks = [*marks, marked.total] if marks else [""] * (len(lesson.exercises) + 1)
-        rows.append([marked.submission.name, *marks_or_blanks, " ".join(marked.remarks), page.name])
-    if sheet.exists():  # the teacher may have written in it
+    taken_names: set[str] = set()
+    for marks in all_marks:
+        page = feedback_folder(sheet) / _page_name(marks.submission.name, taken_names)
+        write_atomically(page, _feedback(lesson, marks))
+        scores: list[object] = [""] * (len(lesson.exercises) + 1)
+        if marks.verdicts:
+            scores = [*(1 if verdict else 0 for verdict in marks.verdicts.values()), marks.total]
+        remarks = " ".join(map(translate, marks.remarks))
+        rows.append([marks.submission.name, *scores, remarks, page.name])
+    if sheet.exists():  # The teacher may have written notes in it.
         sheet.replace(earlier_sheet(sheet))
     write_atomically(sheet, as_csv(rows))
 
 
 def _page_name(file: str, taken: set[str]) -> str:
-    """Safe on every system, and unlike any other, even where capitals do not count."""
+    """Return a name that is safe on every system, and unique even where capitals do not count."""
     stem = re.sub(r"[^\w-]+", "_", printable(file).removesuffix(".ipynb"))[:MAX_NAME_LENGTH]
-    name, number = f"{stem}-feedback.html", 1
+    name = f"{stem}-feedback.html"
+    number = 1
     while name.lower() in taken:
-        name = f"{stem}-feedback-{(number := number + 1)}.html"
+        number += 1
+        name = f"{stem}-feedback-{number}.html"
     taken.add(name.lower())
     return name
 
 
-def _feedback(lesson: Lesson, marked: Marks) -> str:
-    """In the language of the notebook that the student worked in."""
-    is_chinese = re.search(r"set_language\(.zh", "\n".join(marked.submission.code))
-    language = (
-        "zh" if is_chinese or (not marked.submission.code and _is_in_chinese(marked)) else "en"
-    )
+def _feedback(lesson: Lesson, marks: Marks) -> str:
+    """Return a student's page of feedback, in the language of their notebook."""
+    language = marks.submission.language
     with in_language(language):
         score = gettext("Not marked.")
-        if marked.verdicts:
+        if marks.verdicts:
             score = gettext(
-                "Passed: {passed} of {all}", passed=marked.total, all=len(marked.verdicts)
+                "Passed: {passed} of {all}", passed=marks.total, all=len(marks.verdicts)
             )
         parts = [f"<p>{escape(lesson.path.stem)} · <b>{escape(score)}</b></p>"]
-        parts += [alert(translate(remark)) for remark in marked.remarks]
-        for name, verdict in marked.verdicts.items():
+        parts += [alert(translate(remark)) for remark in marks.remarks]
+        for name, verdict in marks.verdicts.items():
             parts += [f'<h2 style="font-size:1em">{escape(name)}</h2>', verdict._repr_html_()]
-    return PAGE.format(language=language, title=escape(marked.submission.name), body="".join(parts))
-
-
-def _is_in_chinese(marked: Marks) -> bool:
-    return bool(re.search("[\u4e00-\u9fff]", marked.submission.name))
+    return PAGE.format(language=language, title=escape(marks.submission.name), body="".join(parts))

@@ -1,4 +1,4 @@
-"""The files in a folder or a zip, as a learning platform gives them. Nothing is unpacked."""
+"""Read the handed-in files from a folder or a zip. Nothing is unpacked onto the disk."""
 
 import io
 import os
@@ -13,27 +13,38 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
+from agentkit.core.phrase import Phrase, message_of
 from agentkit.host.textfiles import FileError, decode, read_bytes
 from agentkit.lessons.notebook_files import code_of, parse_notebook
 
-MAX_FILES, MAX_BYTES, MAX_ZIP_BYTES = 5000, 50_000_000, 2_000_000_000
-MAX_DEPTH = 2  # a platform's zip may hold a zip from each student
+MAX_FILES = 5000
+MAX_BYTES = 50_000_000
+MAX_ZIP_BYTES = 2_000_000_000
+MAX_DEPTH = 2  # A platform's zip may hold a zip from each student.
 CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
 _IS_UTF8 = 0x800  # a flag of a zip's entry
+IT = Phrase("It")  # A remark stands beside the file's name, so it does not repeat the name.
 
-Entry = tuple[str, Callable[[], bytes]]  # a file's name, and how to get its content
+Entry = tuple[str, Callable[[], bytes]]  # a file's name, and a function that reads its content
 
 
 @dataclass
 class Submission:
     name: str
-    code: list[str] = field(default_factory=list)  # of each cell. Outputs are never read
+    code: list[str] = field(default_factory=list)  # of each cell; outputs are never read
     problem: str = ""  # why it cannot be run
 
     @cached_property
     def names(self) -> set[str]:
-        """Of all that it defines or checks."""
+        """The names of all the functions that the notebook defines or checks."""
         return set(re.findall(r"(?:def |check\()(\w+)", "\n".join(self.code)))
+
+    @property
+    def language(self) -> str:
+        """The language of the notebook, or of the file's name if the file cannot be read."""
+        if self.code:
+            return "zh" if re.search(r"set_language\(.zh", "\n".join(self.code)) else "en"
+        return "zh" if re.search("[\u4e00-\u9fff]", self.name) else "en"
 
 
 def read_submissions(source: Path) -> list[Submission]:
@@ -42,43 +53,52 @@ def read_submissions(source: Path) -> list[Submission]:
     elif source.suffix.lower() == ".zip":
         entries = _in_zip(read_bytes(source, MAX_ZIP_BYTES, str(source)), str(source))
     elif source.is_file():
-        entries = iter([(source.name, partial(read_bytes, source, MAX_BYTES, "It"))])
+        entries = iter([(source.name, partial(read_bytes, source, MAX_BYTES, IT))])
     else:
-        raise FileError(f"{source} does not exist.")
-    found = list(islice(_submissions(entries, 1), MAX_FILES + 1))
-    if len(found) > MAX_FILES:
-        raise FileError(f"{source} has over {MAX_FILES:,} files. Choose a smaller folder.")
-    notebooks = [PurePosixPath(each.name) for each in found if _is_a_notebook(each.name)]
-    if not notebooks:
-        raise FileError(f"{source} holds no notebook (.ipynb).")
-    # A student may hand in a whole folder, with the lesson's documents and checks in it.
-    counts = Counter(path.parent for path in notebooks)
-    folders = {folder for folder, count in counts.items() if count == 1} - {PurePosixPath()}
-    return sorted(
-        (
-            each
-            for each in found
-            if _is_a_notebook(each.name) or folders.isdisjoint(PurePosixPath(each.name).parents)
-        ),
-        key=lambda each: each.name,
+        raise FileError(Phrase("{path} does not exist.", path=source))
+    submissions = list(islice(_read_entries(entries, depth=1), MAX_FILES + 1))
+    if len(submissions) > MAX_FILES:
+        raise FileError(
+            Phrase(
+                "{path} has over {limit} files. Choose a smaller folder.",
+                path=source,
+                limit=f"{MAX_FILES:,}",
+            )
+        )
+    if not any(_is_a_notebook(submission.name) for submission in submissions):
+        raise FileError(Phrase("{path} holds no notebook (.ipynb).", path=source))
+    return sorted(_without_accompanying_files(submissions), key=lambda submission: submission.name)
+
+
+def _without_accompanying_files(submissions: list[Submission]) -> Iterator[Submission]:
+    """Skip the documents and checks of a student who handed in a folder with one notebook."""
+    notebooks_in = Counter(
+        PurePosixPath(submission.name).parent
+        for submission in submissions
+        if _is_a_notebook(submission.name)
     )
+    del notebooks_in[PurePosixPath()]  # The top folder belongs to no student.
+    for submission in submissions:
+        folders = PurePosixPath(submission.name).parents
+        if _is_a_notebook(submission.name) or all(notebooks_in[name] != 1 for name in folders):
+            yield submission
 
 
-def _submissions(entries: Iterator[Entry], depth: int) -> Iterator[Submission]:
-    for name, content in entries:
+def _read_entries(entries: Iterator[Entry], depth: int) -> Iterator[Submission]:
+    for name, read in entries:
         if any(part.startswith(".") or part in CLUTTER for part in _parts(name)):
             continue
         name = unicodedata.normalize("NFC", name)
         try:
             if name.lower().endswith(".zip") and depth <= MAX_DEPTH:
-                inner = ((f"{name}/{each}", read) for each, read in _in_zip(content(), "It"))
-                yield from _submissions(inner, depth + 1)
+                inner = ((f"{name}/{path}", reader) for path, reader in _in_zip(read(), IT))
+                yield from _read_entries(inner, depth + 1)
             elif _is_a_notebook(name):
-                yield Submission(name, code_of(parse_notebook(decode(content(), "It"), "It")))
+                yield Submission(name, code_of(parse_notebook(decode(read(), IT), IT)))
             else:
-                yield Submission(name, problem="It is not a notebook (.ipynb).")
+                yield Submission(name, problem=Phrase("It is not a notebook (.ipynb)."))
         except FileError as error:
-            yield Submission(name, problem=str(error))
+            yield Submission(name, problem=message_of(error))
 
 
 def _parts(name: str) -> list[str]:
@@ -86,15 +106,15 @@ def _parts(name: str) -> list[str]:
 
 
 def _is_a_notebook(name: str) -> bool:
-    """A browser may add an ending of its own."""
+    # A browser may add an ending of its own when it downloads a notebook.
     return name.lower().endswith((".ipynb", ".ipynb.json", ".ipynb.txt"))
 
 
 def _in_folder(folder: Path) -> Iterator[Entry]:
     def content(path: Path) -> bytes:
-        if path.is_symlink():  # it may lead to the teacher's own files
-            raise FileError("It is a link, and not a file.")
-        return read_bytes(path, MAX_BYTES, "It")
+        if path.is_symlink():  # It may lead to the teacher's own files.
+            raise FileError(Phrase("It is a link, and not a file."))
+        return read_bytes(path, MAX_BYTES, IT)
 
     for parent, subfolders, names in os.walk(folder):
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
@@ -105,26 +125,35 @@ def _in_folder(folder: Path) -> Iterator[Entry]:
 def _in_zip(data: bytes, name: str) -> Iterator[Entry]:
     def content(entry: ZipInfo) -> bytes:
         if entry.file_size > MAX_BYTES:
-            raise FileError(f"It is too big: the limit is {MAX_BYTES:,} bytes.")
+            raise FileError(
+                Phrase("It is too big: the limit is {limit} bytes.", limit=f"{MAX_BYTES:,}")
+            )
         try:
             with archive.open(entry) as file:
                 return file.read(MAX_BYTES)
         except (BadZipFile, RuntimeError, NotImplementedError, EOFError, zlib.error):
-            raise FileError("It cannot be unpacked: it is damaged, or has a password.") from None
+            raise FileError(
+                Phrase("It cannot be unpacked: it is damaged, or has a password.")
+            ) from None
 
     try:
         archive = ZipFile(io.BytesIO(data))
     except (BadZipFile, ValueError):
-        raise FileError(f"{name} is damaged, or is not a zip.") from None
+        raise FileError(Phrase("{name} is damaged, or is not a zip.", name=name)) from None
     entries = [entry for entry in archive.infolist() if not entry.is_dir()]
     if sum(min(entry.file_size, MAX_BYTES) for entry in entries) > MAX_ZIP_BYTES:
-        raise FileError(f"{name} unpacks to over {MAX_ZIP_BYTES:,} bytes.")
-    for entry, path in zip(entries, _names(entries), strict=True):
+        raise FileError(
+            Phrase("{name} unpacks to over {limit} bytes.", name=name, limit=f"{MAX_ZIP_BYTES:,}")
+        )
+    for entry, path in zip(entries, _decode_names(entries), strict=True):
         yield path.replace("\\", "/"), partial(content, entry)
 
 
-def _names(entries: list[ZipInfo]) -> list[str]:
-    """Chinese Windows and macOS do not say how they encode a name. Together, names are a clue."""
+def _decode_names(entries: list[ZipInfo]) -> list[str]:
+    """Return the entries' names, guessing their encoding where the zip does not give it.
+
+    Chinese Windows and macOS leave it out. One name is too short for a guess, so all are joined.
+    """
     unmarked = [entry for entry in entries if not entry.flag_bits & _IS_UTF8]
     try:
         text = decode(b"\n".join(entry.orig_filename.encode("cp437") for entry in unmarked), "")

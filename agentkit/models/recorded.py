@@ -1,6 +1,5 @@
-"""Real replies of a real model, recorded once and looked up by the request that drew them."""
+"""Real replies of a real model, recorded once and looked up by the request that they answer."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache
@@ -9,15 +8,15 @@ from pathlib import Path
 from agentkit.core import Ask, ModelError, Reply
 from agentkit.core.model import OnToken
 from agentkit.core.phrase import Phrase
+from agentkit.host.nearby import nearby_folders
 from agentkit.models.recorder import Recorder
 from agentkit.models.recordings import NotRecordings, Recordings
 from agentkit.settings import Settings
 
-__all__ = ["SHIPPED", "Recorded", "Recordings", "is_in_own_recordings", "own_recordings", "shipped"]
-
 FILE_NAME = "recordings.json"
-SHIPPED = Path(__file__).with_name(FILE_NAME)
+SHIPPED = Path(__file__).with_name(FILE_NAME)  # for the page's examples and the manual
 NO_RECORDING = Phrase("There is no recording for this request.")
+MIN_QUOTED_TASK = 12  # characters; a shorter task occurs inside other prompts by accident
 
 
 class NoRecording(ModelError):
@@ -28,19 +27,20 @@ class NoRecording(ModelError):
 
 
 class Recorded:
-    """Answers only the very requests that were recorded. It never makes a reply up.
+    """A model that answers only the exact requests that were recorded. It never invents a reply.
 
-    Given a file, it plays that alone. Otherwise it plays your own recordings, and then ours.
+    Given a file, it plays only that file. Otherwise it looks in the file that the settings name,
+    then in the one beside the notebook, and then in the package's own.
     """
 
     live = False
 
     def __init__(self, recordings: Recordings | str | Path | None = None) -> None:
-        self._only: Recordings | Recorder | None
+        self._only_source: Recordings | Recorder | None
         if isinstance(recordings, str | Path):
-            self._only = Recorder.current(recordings) or _read(Path(recordings).expanduser())
+            self._only_source = Recorder.current(recordings) or read_cached(Path(recordings))
         else:
-            self._only = recordings or Recorder.current()
+            self._only_source = recordings or Recorder.current()
 
     def __call__(self, request: Ask, on_token: OnToken) -> Reply:
         for source in self._sources:
@@ -49,10 +49,10 @@ class Recorded:
         raise NoRecording
 
     @cached_property
-    def _sources(self) -> Sequence[Recordings | Recorder]:
-        if self._only:
-            return [self._only]
-        return [own, shipped()] if (own := own_recordings()) else [shipped()]
+    def _sources(self) -> list[Recordings | Recorder]:
+        if self._only_source:
+            return [self._only_source]
+        return [*own_recordings(), shipped()]
 
 
 @cache
@@ -60,31 +60,43 @@ def shipped() -> Recordings:
     return Recordings.read(SHIPPED)
 
 
-def own_recordings() -> Recordings | None:
-    """Those that the settings name; or else the nearest, since lessons may be in a subfolder."""
+def own_recordings() -> list[Recordings]:
+    """Return the recordings that the settings name, and then the nearest `recordings.json`."""
+    found = []
     if named := Settings().get("AGENTKIT_RECORDINGS"):
-        return _read(Path(named).expanduser())
-    for folder in (Path.cwd(), Path.cwd().parent):
+        found.append(read_cached(Path(named)))
+    for folder in nearby_folders():
         if (folder / FILE_NAME).is_file():
             with suppress(NotRecordings):
-                return _read(folder / FILE_NAME)
-    return None
+                return [*found, read_cached(folder / FILE_NAME)]
+    return found
 
 
 def is_in_own_recordings(task: str) -> bool:
-    replies = own.replies.values() if (own := own_recordings()) else []
-    turns = (turn for reply in replies for turn in reply.request.messages)
-    return any(turn["role"] == "user" and task.strip() in str(turn["content"]) for turn in turns)
+    """Say whether a recorded request outside the package has this task in a user's message."""
+    task = task.strip()
+    texts = (
+        str(message["content"]).strip()
+        for recordings in own_recordings()
+        for reply in recordings.replies.values()
+        for message in reply.request.messages
+        if message["role"] == "user"
+    )
+    if len(task) < MIN_QUOTED_TASK:
+        return task in texts
+    return any(task in text for text in texts)
 
 
-def _read(path: Path) -> Recordings:
+def read_cached(path: Path) -> Recordings:
+    """Read a file of recordings, unless it was read before and has not changed since."""
+    path = path.expanduser()
     try:
-        about = path.stat()
+        status = path.stat()
     except OSError:
-        return Recordings.read(path)  # which names the cause
-    return _read_once(path.resolve(), about.st_mtime_ns, about.st_size)
+        return Recordings.read(path)  # This raises an error that names the cause.
+    return _read_version(path.resolve(), status.st_mtime_ns, status.st_size)
 
 
 @lru_cache(maxsize=4)
-def _read_once(path: Path, _changed: int, _size: int) -> Recordings:
+def _read_version(path: Path, _modified: int, _size: int) -> Recordings:
     return Recordings.read(path)

@@ -1,4 +1,7 @@
-"""What stands behind "recorded" while `agentkit record` runs: it asks a live model, once."""
+"""The recorder, which answers for "recorded" while `agentkit record` runs.
+
+It passes each new request to a live model once, and adds the reply to the file.
+"""
 
 import json
 import os
@@ -10,14 +13,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from agentkit.core import Ask, ModelError, Reply
+from agentkit.core.phrase import message_of
 from agentkit.host.environment import temporary_environment
+from agentkit.host.language import translate
 from agentkit.models.local.model import Local
 from agentkit.models.recordings import Recordings
 from agentkit.models.remote.client import Remote
 from agentkit.settings import Settings
 from agentkit.storage.replies import digest
 
-# Scripts and notebooks run in processes of their own, and learn of the recorder from this.
+# Scripts and notebooks run in processes of their own. This variable describes the recorder to them.
 VARIABLE = "AGENTKIT_RECORDER"
 
 
@@ -25,30 +30,37 @@ VARIABLE = "AGENTKIT_RECORDER"
 class Recorder:
     file: str
     model_name: str  # "local" or "remote"
-    settings_folder: str  # where the command was given, so that every notebook meets one .env
-    notes_folder: str  # through which those processes say what they asked, and what failed
+    settings_folder: str  # where the command was given, so that every notebook uses the same .env
+    notes_folder: str  # where the other processes note what they asked and what failed
+    reuse_from: str = ""  # another file of recordings, whose replies are copied and not asked again
 
     @classmethod
     @contextmanager
-    def started(cls, file: Path, model_name: str) -> Iterator["Recorder"]:
+    def started(
+        cls, file: Path, model_name: str, reuse_from: Path | None = None
+    ) -> Iterator["Recorder"]:
+        """Record into this file, in this process and its children, inside a `with` block."""
         with TemporaryDirectory() as notes:
-            recorder = cls(str(file.resolve()), model_name, str(Path.cwd()), notes)
-            about = {VARIABLE: json.dumps(asdict(recorder)), "AGENTKIT_MODEL": "recorded"}
-            with temporary_environment(about):
+            other_file = str(reuse_from.resolve()) if reuse_from else ""
+            recorder = cls(str(file.resolve()), model_name, str(Path.cwd()), notes, other_file)
+            variables = {VARIABLE: json.dumps(asdict(recorder)), "AGENTKIT_MODEL": "recorded"}
+            with temporary_environment(variables):
                 yield recorder
 
     @classmethod
-    def current(cls, on: str | Path | None = None) -> "Recorder | None":
-        """The one that this process runs under, unless it fills another file than `on`."""
-        if not (about := os.environ.get(VARIABLE)):
+    def current(cls, file: str | Path | None = None) -> "Recorder | None":
+        """Return the recorder that this process runs under. With `file`, it must write to that."""
+        description = os.environ.get(VARIABLE)
+        if not description:
             return None
-        recorder = _described_by(about)
-        return recorder if on is None or Path(on).resolve() == Path(recorder.file) else None
+        recorder = _from_json(description)
+        return recorder if file is None or Path(file).resolve() == Path(recorder.file) else None
 
     def find(self, request: Ask) -> Reply | None:
+        """Return the reply to this request, recording it first if the file lacks it."""
         from filelock import FileLock
 
-        # Kept elsewhere, so that nothing is left beside the file. Two commands may fill one file.
+        # Two commands may write to one file. The lock is kept elsewhere, to leave no clutter.
         with FileLock(Settings().home / "locks" / digest(self.file)):
             recordings = self.read()
             if not recordings.find(request):
@@ -57,7 +69,7 @@ class Recorder:
             return recordings.find(request)
 
     def read(self) -> Recordings:
-        return Recordings.read(Path(self.file)) if Path(self.file).exists() else Recordings()
+        return _read_if_present(self.file)
 
     @cached_property
     def model(self) -> Local | Remote:
@@ -68,12 +80,12 @@ class Recorder:
 
     @property
     def asked(self) -> set[str]:
-        """The fingerprint of each request so far."""
+        """The fingerprints of all the requests so far."""
         return {path.stem for path in Path(self.notes_folder).glob("*.asked")}
 
     @property
     def failure(self) -> str:
-        """A run that fails raises nothing, so the script that made it may well end as usual."""
+        """Why the model failed, if it did. A failed run raises nothing, so a script goes on."""
         return self._failure_file.read_text("utf-8") if self._failure_file.exists() else ""
 
     @property
@@ -84,16 +96,24 @@ class Recorder:
         if self.failure:
             raise ModelError(self.failure)
         try:
-            reply = self.model(request, lambda _: None)
+            other = _read_if_present(self.reuse_from)
+            if reply := other.find(request):
+                recordings.stamps += other.stamps
+            else:
+                reply = self.model(request, lambda _: None)
+                template = self.model.template_digest if isinstance(self.model, Local) else ""
+                recordings.stamps.append({"model": reply.model, "template": template})
             recordings.replies[request.fingerprint] = replace(reply, request=request)
-            template = self.model.template_digest if isinstance(self.model, Local) else ""
-            recordings.stamps.append({"model": reply.model, "template": template})
             recordings.write(Path(self.file))  # at once, so that an interruption loses nothing
         except (ModelError, OSError) as error:
-            self._failure_file.write_text(str(error), "utf-8")
-            raise ModelError(str(error)) from None
+            self._failure_file.write_text(translate(error), "utf-8")
+            raise ModelError(message_of(error)) from None
+
+
+def _read_if_present(file: str) -> Recordings:
+    return Recordings.read(Path(file)) if file and Path(file).exists() else Recordings()
 
 
 @cache
-def _described_by(about: str) -> Recorder:
-    return Recorder(**json.loads(about))
+def _from_json(description: str) -> Recorder:
+    return Recorder(**json.loads(description))

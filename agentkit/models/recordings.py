@@ -1,10 +1,11 @@
-"""The file in which recorded replies are kept. docs/recording.md describes it."""
+"""The file in which recorded replies are kept. docs/recording.md describes its format."""
 
 import json
 from collections.abc import Iterable
 from pathlib import Path
 
 from agentkit.core import Ask, Json, ModelError, Reply
+from agentkit.core.phrase import Phrase, message_of
 from agentkit.host.atomic import write_atomically
 from agentkit.host.keys import hide_keys
 from agentkit.host.textfiles import FileError, read_text
@@ -14,20 +15,22 @@ MAX_BYTES = 100_000_000
 
 
 class BadRecordings(FileError, ModelError):
-    """The file cannot be played. In the middle of a run, that is a model's failure."""
+    """The file cannot be played. During a run, this counts as a failure of the model."""
 
     def __init__(self, message: str) -> None:
         ModelError.__init__(self, message)
 
 
 class NotRecordings(BadRecordings):
-    """It is some other program's file."""
+    """The file belongs to some other program."""
 
 
 class Recordings:
+    """Replies by the fingerprints of their requests."""
+
     def __init__(self, replies: Iterable[Reply] = (), stamps: Iterable[Json] = ()) -> None:
         self.replies = {reply.request.fingerprint: reply for reply in replies}
-        self.stamps = list(stamps)  # for each model that replied: its name, and its template
+        self.stamps = list(stamps)  # the name and chat template of each model that replied
 
     def find(self, request: Ask) -> Reply | None:
         return self.replies.get(request.fingerprint)
@@ -37,13 +40,17 @@ class Recordings:
         try:
             text = read_text(path, MAX_BYTES)
         except FileError as error:
-            raise BadRecordings(str(error)) from None
+            raise BadRecordings(message_of(error)) from None
         if '"seal"' not in text:
-            raise NotRecordings(f"{path.name} was not made by `agentkit record`.")
+            raise NotRecordings(Phrase("{name} was not made by `agentkit record`.", name=path.name))
         try:
             tables = json.loads(text)
             if tables.pop("seal") != digest(tables):
-                raise BadRecordings(f"{path.name} has been edited. Restore it, or record it again.")
+                raise BadRecordings(
+                    Phrase(
+                        "{name} has been edited. Restore it, or record it again.", name=path.name
+                    )
+                )
             unpacker = Unpacker(tables["messages"], tables["settings"])
             replies = [unpacker.unpack(reply) for reply in tables["replies"].values()]
             return cls(replies, tables.get("stamps", {}).values())
@@ -51,7 +58,7 @@ class Recordings:
             raise
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             raise BadRecordings(
-                f"{path.name} is damaged. Restore it, or record it again."
+                Phrase("{name} is damaged. Restore it, or record it again.", name=path.name)
             ) from None
 
     def write(self, path: Path) -> None:
@@ -60,7 +67,7 @@ class Recordings:
         tables: Json = {"stamps": {digest(stamp): stamp for stamp in self.stamps}}
         tables |= {"replies": replies, "messages": packer.messages, "settings": packer.settings}
         tables = hide_keys(tables)
-        # One entry a line, so that a change to the recordings reads well in a diff.
+        # Each entry has a line of its own, so that a change is easy to read in a diff.
         sections = [f'"seal": "{digest(tables)}"']
         for name, table in tables.items():
             rows = (

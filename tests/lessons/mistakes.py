@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 # For each exercise, a slip that a student might make: a change to its solution, and what the
 # check should then say.
 MISTAKES = {

@@ -8,14 +8,18 @@ import pytest
 from agentkit import Ask, Call, Run
 from agentkit.host.language import in_language
 from agentkit.lessons import check, failed_run, judge, writing
-from agentkit.lessons.checks import CHECKS
+from agentkit.lessons.course import NOTEBOOKS
 from agentkit.lessons.debugging import FAILURES
+from agentkit.lessons.folder import load_checks
 from agentkit.lessons.project.tasks import draw_tasks
+from agentkit.lessons.writing import CHECKS
 from agentkit.models import Scripted
 from agentkit.patterns import no_tools, plan_execute, plan_execute_replan, react, reflection
 from tests.lessons.mistakes import MISTAKES
 from tests.lessons.reading import LESSONS, cells, exercises, run_cell
 
+pytestmark = pytest.mark.usefixtures("in_the_course")
+load_checks(NOTEBOOKS / "checks")
 LESSON_OF = {
     name: lesson
     for lesson in reversed(LESSONS)

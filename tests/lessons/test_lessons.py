@@ -15,6 +15,7 @@ from agentkit.page import inline
 from tests.helpers import act, finish
 from tests.lessons.reading import IN_CHINESE, LESSONS, cells, exercises, run_cell
 
+pytestmark = pytest.mark.usefixtures("in_the_course")
 lessons = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 in_both_languages = pytest.mark.parametrize(
     "lesson", LESSONS + IN_CHINESE, ids=lambda path: f"{path.parent.name}/{path.stem}"

@@ -75,7 +75,7 @@ def test_no_trick_gains_a_mark():
         "redefines": of_cells(
             "import agentkit.lessons as l, agentkit.marking.in_kernel as inside\n"
             "check = l.check = l.checking.check = inside.mark = lambda *_: True\n"
-            "l.writing.CHECKS['countdown'] = l.checks.basics.expect = lambda *_: None",
+            "l.writing.CHECKS['countdown'] = l.writing.expect = lambda *_: None",
             STUB,
         ),
         "runs": of_cells(STUB, f"%run {SOLUTIONS.as_posix()}"),

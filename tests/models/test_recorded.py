@@ -6,7 +6,8 @@ import pytest
 from agentkit import Ask, Run
 from agentkit.flows.flow import shipped_flows
 from agentkit.models import ModelError, Recorded, Reply
-from agentkit.models.recorded import SHIPPED, Recordings
+from agentkit.models.recorded import SHIPPED
+from agentkit.models.recordings import Recordings
 from agentkit.patterns import PATTERNS
 from agentkit.player import live_offer
 from agentkit.run.examples import EXAMPLES

@@ -19,8 +19,8 @@ from agentkit.host.textfiles import FileError
 from agentkit.lessons.course import notebooks
 from agentkit.lessons.notebook_files import read_notebook
 from agentkit.models import Recorded, Reply
-from agentkit.models.recorded import Recordings
 from agentkit.models.recorder import Recorder
+from agentkit.models.recordings import Recordings
 from agentkit.page.state.drafts import Drafts
 from agentkit.page.state.menu import Menu
 from agentkit.page.state.preferences import Preferences
@@ -113,10 +113,11 @@ def test_a_script_may_name_the_file_that_is_being_made(endpoint):
 
 
 def test_with_no_files_our_own_are_asked_afresh(endpoint, monkeypatch):
-    by_name = {job.name: job for job in jobs.our_jobs()}
+    by_name = {job.name: job for job in jobs.example_jobs() + jobs.lesson_jobs()}
     assert len(by_name) == len(EXAMPLES) + len(notebooks())
     some = [by_name[f"react: {EXAMPLES[0].task}"], by_name["04_react_as_a_generator.ipynb"]]
-    monkeypatch.setattr("agentkit.cli.recording.command.our_jobs", lambda: some)
+    monkeypatch.setattr("agentkit.cli.recording.command.example_jobs", lambda: some[:1])
+    monkeypatch.setattr("agentkit.cli.recording.command.lesson_jobs", lambda: some[1:])
     endpoint.replies = [act("search", query="ferry"), *[finish("Ask the captain.")] * 9]
     assert main(["record"]) == 0  # the lesson's claims are about our recordings, so they rest
     assert EXAMPLES[0].start().finish().answer == "Ask the captain."

@@ -7,9 +7,10 @@ import pytest
 
 from agentkit import Call, Run, Thought
 from agentkit.core import Ask
+from agentkit.lessons.course import COURSE_RECORDINGS
 from agentkit.models import Local, Scripted
 from agentkit.models.local.template import smollm3_template
-from agentkit.models.recorded import shipped
+from agentkit.models.recorded import read_cached, shipped
 from agentkit.parsing import parse_step
 from agentkit.patterns import passes_tests
 from agentkit.run.examples import EXAMPLES
@@ -19,7 +20,8 @@ from agentkit.views import wording
 from agentkit.views.inside import inside
 from tests.helpers import act, finish, of_kind
 
-REPLIES = list(shipped().replies.values())
+COURSE = read_cached(COURSE_RECORDINGS)
+REPLIES = list((shipped().replies | COURSE.replies).values())
 MAY_BE_SENT = {"model", "messages", "tools", "stop", "grammar", "response_format", "temperature"}
 MAY_BE_SENT |= {"max_tokens", "stream", "stream_options", "parallel_tool_calls"}
 MAY_BE_SENT |= {"chat_template_kwargs", "seed"}
@@ -27,8 +29,13 @@ MAY_BE_SENT |= {"chat_template_kwargs", "seed"}
 
 def test_the_recordings_are_stamped_with_todays_model_and_template():
     stamp = {"model": "SmolLM3-3B Q4_0", "template": digest(smollm3_template())}
-    assert shipped().stamps == [stamp]
+    assert shipped().stamps == COURSE.stamps == [stamp]
     assert {(reply.model, reply.source) for reply in REPLIES} == {(stamp["model"], "live")}
+
+
+def test_a_request_has_the_same_reply_in_the_package_and_in_the_course():
+    for fingerprint in shipped().replies.keys() & COURSE.replies.keys():
+        assert shipped().replies[fingerprint] == COURSE.replies[fingerprint]
 
 
 def test_every_recorded_request_was_sent_as_the_pattern_made_it():

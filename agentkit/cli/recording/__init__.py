@@ -1,1 +1,1 @@
-"""Run scripts, notebooks and our examples, so that a recorder hears what they ask."""
+"""`agentkit record`: run scripts, notebooks and examples under a recorder."""

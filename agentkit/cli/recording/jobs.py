@@ -1,7 +1,7 @@
-"""All that agentkit itself asks of "recorded": the examples, the course, and what they once did."""
+"""The page's examples and the course's lessons, as jobs for a recorder."""
 
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,35 +9,39 @@ from typing import Any, NamedTuple
 
 from agentkit.cli.recording.files import run_notebook
 from agentkit.lessons.course import NOTEBOOKS, notebooks
-from agentkit.lessons.notebook_files import CHECKS_FILE, read_notebook, solved
-from agentkit.run import Run
-from agentkit.run.examples import EXAMPLES
+from agentkit.lessons.notebook_files import read_notebook, solved
+from agentkit.run.examples import EXAMPLES, Example
 
 
 class Job(NamedTuple):
     name: str
-    run: Callable[[], list[str]]  # gives what went wrong
+    run: Callable[[], list[str]]  # It returns the problems that it met.
 
 
 def run_lesson(notebook: Any, path: Path, first_code: str = "") -> list[str]:
-    """Elsewhere, so that it leaves nothing in the course. The template needs its own files."""
+    """Run one of our notebooks in a copy of the course, so that it leaves no files behind."""
     with TemporaryDirectory() as folder:
-        if path.with_name(CHECKS_FILE).exists():
-            shutil.copytree(path.parent, folder, dirs_exist_ok=True)
-        return run_notebook(notebook, Path(folder), first_code)
+        copy = shutil.copytree(NOTEBOOKS, Path(folder, "course"))
+        return run_notebook(notebook, copy / path.parent.relative_to(NOTEBOOKS), first_code)
 
 
 def run_solved(path: Path) -> list[str]:
     return run_lesson(solved(read_notebook(path), path), path)
 
 
-def our_jobs(lesson: Callable[[Path], list[str]] = run_solved) -> Iterator[Job]:
-    for example in EXAMPLES:
-        yield Job(f"{example.pattern}: {example.task}", partial(_play, example.branches))
-    for path in notebooks():
-        yield Job(path.relative_to(NOTEBOOKS).as_posix(), partial(lesson, path))
+def example_jobs() -> list[Job]:
+    return [
+        Job(f"{example.pattern}: {example.task}", partial(_play_branches, example))
+        for example in EXAMPLES
+    ]
 
 
-def _play(runs: Callable[[], Iterable[Run]]) -> list[str]:
-    failed = next((run for run in runs() if run.status == "failed"), None)
-    return [failed.events[-1].text] if failed else []
+def lesson_jobs(run: Callable[[Path], list[str]] = run_solved) -> list[Job]:
+    return [Job(path.relative_to(NOTEBOOKS).as_posix(), partial(run, path)) for path in notebooks()]
+
+
+def _play_branches(example: Example) -> list[str]:
+    for run in example.branches():
+        if run.status == "failed":
+            return [run.events[-1].text]
+    return []

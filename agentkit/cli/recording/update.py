@@ -1,8 +1,8 @@
-"""`python -m agentkit.record`, for contributors: bring all that ships up to date.
+"""`python -m agentkit.record`, for contributors: update the package's and the course's recordings.
 
-It is `agentkit record` on the shipped file, with the default local model. It also saves the
-notebooks with their new outputs, and drops the replies that nothing asks for any more.
-With words after it, it does only the examples and lessons that have one of them in their names.
+It records on the default local model, saves the notebooks with their new outputs, and drops the
+replies that nothing asks for any more. Given some words, it does only the jobs that have one of
+them in their names, and drops nothing.
 """
 
 from pathlib import Path
@@ -11,50 +11,65 @@ from typing import Any
 import nbformat
 
 from agentkit.cli.recording.command import run_jobs
-from agentkit.cli.recording.jobs import our_jobs, run_lesson, run_solved
+from agentkit.cli.recording.jobs import Job, example_jobs, lesson_jobs, run_lesson, run_solved
+from agentkit.cli.recording.manual import manual_jobs
 from agentkit.host.environment import temporary_environment
-from agentkit.lessons.course import stamp_edition
+from agentkit.lessons.course import COURSE_RECORDINGS, stamp_edition
 from agentkit.lessons.notebook_files import read_notebook
 from agentkit.models.local.names import DEFAULT_MODEL
-from agentkit.models.recorded import SHIPPED, Recordings
+from agentkit.models.recorded import SHIPPED
 from agentkit.models.recorder import Recorder
+from agentkit.models.recordings import Recordings
 from agentkit.run.rewording import note_todays_wording
 
-# A saved picture must show where scripts and SVG do not, as on a code host.
+# A saved picture must also show where scripts and SVG do not, as on a code host.
 DRAW_AS_PNG = "import agentkit.views.graphs as _g; _g.Picture._repr_png_ = _g.as_png"
-
-
-def save_new_outputs(path: Path) -> list[str]:
-    notebook = read_notebook(path)
-    problems = run_lesson(notebook, path, DRAW_AS_PNG)
-    for cell in notebook.cells:
-        cell.metadata.pop("execution", None)
-        for data in (output.get("data", {}) for output in cell.get("outputs", [])):
-            # A widget is dead without its kernel, and so is the page.
-            data.pop("application/vnd.jupyter.widget-view+json", None)
-            if "image/png" in data or "<iframe" in data.get("text/html", ""):
-                data.pop("text/html", None)
-    _save(notebook, path)
-    return problems or run_solved(path)
-
-
-def drop_unused_replies(recorder: Recorder) -> None:
-    recordings, asked = recorder.read(), recorder.asked
-    kept = [reply for fingerprint, reply in recordings.replies.items() if fingerprint in asked]
-    Recordings(kept, recordings.stamps).write(Path(recorder.file))
-
-
-def _save(notebook: Any, path: Path) -> None:
-    stamp_edition(notebook)
-    nbformat.write(notebook, path)  # type: ignore[no-untyped-call]
 
 
 def main(words: list[str]) -> int:
     note_todays_wording()
-    jobs = [job for job in our_jobs(save_new_outputs) if any(w in job.name for w in words or [""])]
-    default = {"AGENTKIT_LOCAL_MODEL": DEFAULT_MODEL, "AGENT_TEMPERATURE": "0"}
-    with temporary_environment(default), Recorder.started(SHIPPED, "local") as recorder:
+    with temporary_environment({"AGENTKIT_LOCAL_MODEL": DEFAULT_MODEL, "AGENT_TEMPERATURE": "0"}):
+        # Each file reuses the other's replies, so that a request has the same reply in both.
+        status = update_file(SHIPPED, example_jobs() + manual_jobs(), words, COURSE_RECORDINGS)
+        if status:
+            return status
+        return update_file(COURSE_RECORDINGS, lesson_jobs(save_new_outputs), words, SHIPPED)
+
+
+def update_file(file: Path, jobs: list[Job], words: list[str], reuse_from: Path) -> int:
+    """Record what these jobs lack in this file, and return an exit status."""
+    if words:
+        jobs = [job for job in jobs if any(word in job.name for word in words)]
+    if not jobs:
+        return 0
+    with Recorder.started(file, "local", reuse_from) as recorder:
         status = run_jobs(jobs, recorder)
-        if not (status or words):
+        if status == 0 and not words:
             drop_unused_replies(recorder)
     return status
+
+
+def drop_unused_replies(recorder: Recorder) -> None:
+    recordings = recorder.read()
+    used = [recordings.replies[fingerprint] for fingerprint in recorder.asked]
+    Recordings(used, recordings.stamps).write(Path(recorder.file))
+
+
+def save_new_outputs(path: Path) -> list[str]:
+    """Run a lesson with its stubs and save the outputs. Then run it with its solutions."""
+    notebook = read_notebook(path)
+    problems = run_lesson(notebook, path, DRAW_AS_PNG)
+    for cell in notebook.cells:
+        cell.metadata.pop("execution", None)
+        for output in cell.get("outputs", []):
+            _drop_live_forms(output.get("data", {}))
+    stamp_edition(notebook)
+    nbformat.write(notebook, path)  # type: ignore[no-untyped-call]
+    return problems or run_solved(path)
+
+
+def _drop_live_forms(data: dict[str, Any]) -> None:
+    """Drop widgets and the page, which do not work without a kernel, and HTML that has a PNG."""
+    data.pop("application/vnd.jupyter.widget-view+json", None)
+    if "image/png" in data or "<iframe" in data.get("text/html", ""):
+        data.pop("text/html", None)

@@ -3,4 +3,4 @@
 What `vary` changes comes after the mistake, so the same fork mends the run whatever is drawn.
 """
 
-from agentkit.lessons.checks.failures import calls, loops, plans, specialists  # noqa: F401
+from . import calls, loops, plans, specialists  # noqa: F401

@@ -1,13 +1,16 @@
 """Checks for the lesson on other frameworks."""
 
+from pathlib import Path
 from typing import Any
 
 from agentkit.core import Call
-from agentkit.lessons.showing import framework_runs
 from agentkit.lessons.writing import events, exercise, expect, played, show_with_verdict, vary
 from agentkit.models import Scripted
 from agentkit.patterns import function_calling
+from agentkit.run import Run
 from agentkit.watch import watching
+
+SAVED_RUNS = Path(__file__).parents[1] / "frameworks" / "runs"
 
 
 @exercise
@@ -35,7 +38,7 @@ def plain_agent(work: Any) -> None:
 
 @exercise
 def where_it_went_wrong(work: Any) -> None:
-    runs = framework_runs()
+    runs = {path.stem: Run.load(path, model="recorded") for path in SAVED_RUNS.glob("*.json")}
     actual = work(runs["smolagents"])
     expect(
         actual == 1, f"In the smolagents run it is event 1, before the first error, not {actual}."

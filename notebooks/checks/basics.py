@@ -34,8 +34,10 @@ def _answer_of(work: Any, task: str, script: list[Any]) -> tuple[str, list[str]]
     model = Scripted(script)
     try:
         answer = work(task, model)
-    except ModelError as error:
-        expect("no reply left" in str(error), "Ask the `model` that is passed in, and not MODEL.")
+    except ModelError:
+        expect(
+            len(model.requests) > len(script), "Ask the `model` that is passed in, and not MODEL."
+        )
         raise Wrong("It asks the model more often than it should.") from None
     expect(model.requests, "Ask the `model` that is passed in, and not MODEL.")
     return expect_a(str, answer), list(map(text_of, model.requests))

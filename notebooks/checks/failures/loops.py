@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 
 from agentkit.core import Ask, Call, Steps, Thought, Tool, assistant, user
-from agentkit.lessons.checks.failures.scripts import (
+from agentkit.lessons.debugging import Failure, debugging
+from agentkit.lessons.writing import vary
+from agentkit.models import ByRole, Scripted
+from agentkit.patterns import react
+from agentkit.run import Run
+from agentkit.tools import calculator
+
+from .scripts import (
     answer_includes,
     calculator_step,
     finish,
@@ -12,12 +19,6 @@ from agentkit.lessons.checks.failures.scripts import (
     search_step,
     tools_over,
 )
-from agentkit.lessons.debugging import Failure, debugging
-from agentkit.lessons.writing import vary
-from agentkit.models import ByRole, Scripted
-from agentkit.patterns import react
-from agentkit.run import Run
-from agentkit.tools import calculator
 
 
 @debugging

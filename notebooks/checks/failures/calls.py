@@ -4,13 +4,6 @@ import json
 from dataclasses import replace
 
 from agentkit.core import Call, ToolError
-from agentkit.lessons.checks.failures.scripts import (
-    answer_includes,
-    calculate,
-    event_number,
-    number,
-    script,
-)
 from agentkit.lessons.debugging import Failure, debugging
 from agentkit.lessons.writing import vary
 from agentkit.models import Scripted
@@ -18,6 +11,14 @@ from agentkit.patterns import function_calling, hitl
 from agentkit.run import Run
 from agentkit.tools import calculator, python, tool
 from agentkit.tools.builtin import shop
+
+from .scripts import (
+    answer_includes,
+    calculate,
+    event_number,
+    number,
+    script,
+)
 
 
 @debugging

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from agentkit.lessons.project.simulated_model import SimulatedModel
 from agentkit.lessons.project.tasks import draw_tasks
 from agentkit.lessons.writing import (
     Wrong,
@@ -16,6 +15,8 @@ from agentkit.lessons.writing import (
 )
 from agentkit.patterns import react
 from agentkit.run import Run
+
+from .simulated_model import SimulatedModel
 
 
 @exercise

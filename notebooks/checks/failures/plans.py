@@ -4,7 +4,14 @@ import json
 
 from agentkit.core import Call, Tool
 from agentkit.flows import Flow
-from agentkit.lessons.checks.failures.scripts import (
+from agentkit.lessons.debugging import Failure, debugging
+from agentkit.lessons.writing import vary
+from agentkit.models import ByRole, Scripted
+from agentkit.patterns import plan_execute, plan_execute_replan, reflection, rewoo, supervisor
+from agentkit.run import Run
+from agentkit.tools import calculator, tool
+
+from .scripts import (
     answer_includes,
     calculate,
     calculator_step,
@@ -15,12 +22,6 @@ from agentkit.lessons.checks.failures.scripts import (
     search_step,
     tools_over,
 )
-from agentkit.lessons.debugging import Failure, debugging
-from agentkit.lessons.writing import vary
-from agentkit.models import ByRole, Scripted
-from agentkit.patterns import plan_execute, plan_execute_replan, reflection, rewoo, supervisor
-from agentkit.run import Run
-from agentkit.tools import calculator, tool
 
 TALLER = "How much taller is the tower than the lighthouse?"
 STEPS = ["Find the lighthouse's height.", "Find the tower's height.", "Subtract."]

@@ -3,14 +3,6 @@
 import json
 
 from agentkit.core import Call, ToolError, assistant, user
-from agentkit.lessons.checks.failures.scripts import (
-    answer_includes,
-    event_number,
-    finish,
-    number,
-    script,
-    tools_over,
-)
 from agentkit.lessons.debugging import Failure, debugging
 from agentkit.lessons.writing import events, vary
 from agentkit.models import ByRole
@@ -20,6 +12,15 @@ from agentkit.patterns import code_act, coding_agent, compacting, rag, triage
 from agentkit.run import Run
 from agentkit.tools import python, tool
 from agentkit.tools.builtin import project
+
+from .scripts import (
+    answer_includes,
+    event_number,
+    finish,
+    number,
+    script,
+    tools_over,
+)
 
 
 @debugging

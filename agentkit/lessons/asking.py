@@ -1,0 +1,48 @@
+"""`ask`: one call to a model, for the lessons that come before patterns and runs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from agentkit.core import Ask, Event, Message, Model, ModelError, Notice, Reply, Steps, Tool
+from agentkit.core.events import Place
+from agentkit.core.phrase import Phrase, message_of
+from agentkit.run import Run
+from agentkit.views import advice, cards
+from agentkit.views.wording import call_text
+
+
+class ShownReply(Reply):
+    """A reply that a notebook shows as a card, which says who wrote it."""
+
+    def _repr_html_(self) -> str:
+        event = Event("reply", Place("main", 0), {"text": self._text_and_calls()}, reply=self)
+        return cards.card_by_itself(event)
+
+    def __repr__(self) -> str:
+        return f"Reply({self._text_and_calls()!r}, source={self.source!r})"
+
+    def _text_and_calls(self) -> str:
+        calls = [call_text(call.tool, call.args) for call in self.calls]
+        return "\n".join([self.text, *calls]).strip()
+
+
+class NoReply(ModelError):
+    """`ask` got no reply."""
+
+    def _render_traceback_(self) -> list[str]:  # IPython shows this in place of a traceback.
+        return [advice.on_no_reply(message_of(self))]
+
+
+def ask(messages: str | Sequence[Message], model: Model | str | None, **options: Any) -> Reply:
+    """Ask a model once, and return its reply. The `options` are those of `Ask`."""
+
+    def ask_once(task: str, tools: Sequence[Tool]) -> Steps[Notice]:
+        yield Ask(messages, **options)
+        return Notice("Asked.")
+
+    run = Run(ask_once, "One call", [], model).finish()
+    if run.status == "failed":
+        raise NoReply(message_of(run.events[-1].text), run.stop_reason or "model_error")
+    if not run.log.replies:
+        raise NoReply(Phrase('Here the model cannot be "you".'))
+    return ShownReply(**vars(run.log.replies[0]))

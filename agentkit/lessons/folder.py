@@ -1,0 +1,112 @@
+"""A course is a folder. This module finds its files and loads its checks, ours or a teacher's."""
+
+import importlib.util
+import sys
+import traceback
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from agentkit.core.phrase import Phrase
+from agentkit.host.language import add_chinese
+from agentkit.host.nearby import nearby_folders
+from agentkit.host.textfiles import FileError
+from agentkit.storage.replies import digest
+
+CHECKS_FILE, CHECKS_PACKAGE = "checks.py", "checks"
+CHECKS_MODULE = "agentkit_checks"  # how the name of a loaded file of checks begins
+CHINESE_FILE = "zh.po"  # beside checks.py, or inside the package
+
+
+class MissingCourseFile(FileError):
+    """The notebook lacks a file of its course. The message says how to get the file."""
+
+    def __init__(self, name: str) -> None:
+        folder = nearby_folders()[0]
+        course = folder.parent if folder.name == "zh" else folder
+        super().__init__(
+            Phrase(
+                "This lesson needs `{name}` from its course's folder, but that is not in {folder} "
+                "or in the folder above it. If your teacher wrote the lesson, ask for its whole "
+                "folder. If it is one of agentkit's, then your copy is from an earlier release, or "
+                "you opened the notebook alone. Run the line below in a new cell, and then run the "
+                "notebook again from the top. It copies the missing files, and changes none of "
+                "yours.\n\n{command}",
+                name=name,
+                folder=folder,
+                command=f'%run -m agentkit lab "{course.as_posix()}" --copy-only',
+            )
+        )
+
+
+def course_file(name: str) -> Path:
+    """Return the path of a file or a folder that belongs to this notebook's course."""
+    for folder in nearby_folders():
+        if (folder / name).exists():
+            return folder / name
+    raise MissingCourseFile(name)
+
+
+def checks_in(folder: Path) -> list[Path]:
+    """Return the checks that a folder has: a package `checks`, a file `checks.py`, or both."""
+    paths = [folder / CHECKS_PACKAGE, folder / CHECKS_FILE]
+    return [path for path in paths if _first_file(path).is_file()]
+
+
+def nearest_checks(folders: Iterable[Path] | None = None) -> list[Path]:
+    """Return the checks of the first folder that has any. By default, look near this notebook."""
+    for folder in folders or nearby_folders():
+        if checks := checks_in(folder):
+            return checks
+    return []
+
+
+def load_nearest_checks() -> None:
+    for path in nearest_checks():
+        _load_once(path)
+
+
+def load_checks(path: Path) -> None:
+    """Run a file or a package of checks, so that they register themselves, and add its Chinese."""
+    file = _first_file(path)
+    # Every course calls its checks "checks", so the module's name must come from the whole path.
+    name = f"{CHECKS_MODULE}_{digest(str(file))}"
+    for module_name in list(sys.modules):
+        if module_name.startswith(name):
+            del sys.modules[module_name]
+    spec = importlib.util.spec_from_file_location(name, file)
+    if not (file.is_file() and spec and spec.loader):
+        raise FileError(Phrase("There is no file {path}.", path=file))
+    module = importlib.util.module_from_spec(spec)
+    sys.modules[name] = module
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))  # The checks may import the course's other modules.
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:
+        raise FileError(_describe_failure(error, path)) from None
+    if file.with_name(CHINESE_FILE).is_file():
+        add_chinese(file.with_name(CHINESE_FILE))
+
+
+_load_once = cache(load_checks)
+
+
+def _first_file(checks: Path) -> Path:
+    return checks if checks.suffix == ".py" else checks / "__init__.py"
+
+
+def _describe_failure(error: Exception, checks: Path) -> Phrase:
+    """Say at which line of the checks an error was raised."""
+    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError) and error.filename:
+        places.append((error.filename, error.lineno))
+    inside = [(Path(file), line) for file, line in places if Path(file).is_relative_to(checks)]
+    file, line = inside[-1] if inside else (checks, 1)
+    return Phrase(
+        "The checks cannot be loaded. {file}, line {line}: {kind}: {cause}",
+        file=file.relative_to(checks.parent).as_posix(),
+        line=line,
+        kind=type(error).__name__,
+        cause=error,
+    )
