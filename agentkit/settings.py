@@ -1,4 +1,4 @@
-"""Settings, from the environment or the nearest `.env` file. The environment wins."""
+"""The settings, which come from the environment or else from the nearest `.env` file."""
 
 import io
 import math
@@ -9,12 +9,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from agentkit.core import Phrase
 from agentkit.host.keys import remember_key, remember_secrets_in
 from agentkit.host.textfiles import read_text
 
 # Providers rename their models. The setting OPENAI_MODEL overrides both of these.
-OPENAI_URL, OPENAI_MODEL = "https://api.openai.com/v1", "gpt-4.1-mini"
-DEEPSEEK_URL, DEEPSEEK_MODEL = "https://api.deepseek.com/v1", "deepseek-flash"
+OPENAI_MODEL = "gpt-4.1-mini"
+DEEPSEEK_MODEL = "deepseek-flash"
+OPENAI_URL = "https://api.openai.com/v1"
+DEEPSEEK_URL = "https://api.deepseek.com/v1"
+MAX_ENV_FILE_BYTES = 1_000_000
 
 # NAME=value, also as it is copied from instructions for bash, cmd.exe or PowerShell.
 _LINE = r"\s*(?:export |set |\$env:)?\s*({names})\s*[=＝:：]\s*(.*)"
@@ -31,7 +35,7 @@ class Endpoint:
     """An OpenAI-compatible server, and the key that is meant for it."""
 
     base_url: str
-    model: str  # empty: ask the server which one it has
+    model: str  # if this is empty, the server is asked which model it has
     api_key: str = field(default="", repr=False)
     key_setting: str = "OPENAI_API_KEY"
 
@@ -51,10 +55,11 @@ class Settings:
                 remember_key(source.get(name, ""))
 
     def get(self, name: str, default: str = "") -> str:
+        """Return a setting. An empty value counts as not set."""
         return self._environment.get(name) or self._file.get(name) or default
 
     def other(self, name: str) -> str:
-        """A variable that is none of agentkit's own, such as a plugin's secret."""
+        """Return a variable that is not one of agentkit's settings, such as a plugin's secret."""
         in_file = _cleaned(_read_env_file(self.env_file, re.escape(name))) if self.env_file else {}
         return self.get(name) or in_file.get(name, "")
 
@@ -71,20 +76,38 @@ class Settings:
         return "" if address_name in self._file else self._file.get(key_name, "")
 
     def choice(self, name: str, choices: tuple[str, ...]) -> str:
-        """The first choice is the default."""
-        if (value := self.get(name, choices[0]).lower()) not in choices:
-            raise SettingsError(f"{name} must be {' or '.join(choices)}, not {value!r}.")
+        """Return a setting that must be one of `choices`. The first of them is the default."""
+        value = self.get(name, choices[0]).lower()
+        if value not in choices:
+            raise SettingsError(
+                Phrase(
+                    "{name} must be one of {choices}, not {value}.",
+                    name=name,
+                    choices=", ".join(choices),
+                    value=repr(value),
+                )
+            )
         return value
 
     def number(self, name: str, low: float, high: float) -> float | None:
-        if not (text := self.get(name)):
+        """Return a setting that must be a number from `low` to `high`, or None if it is not set."""
+        text = self.get(name)
+        if not text:
             return None
         try:
             value = float(text)
         except ValueError:
-            value = math.nan
+            value = math.nan  # which is in no range
         if not low <= value <= high:
-            raise SettingsError(f"{name} must be a number from {low:g} to {high:g}, not {text!r}.")
+            raise SettingsError(
+                Phrase(
+                    "{name} must be a number from {low} to {high}, not {value}.",
+                    name=name,
+                    low=f"{low:g}",
+                    high=f"{high:g}",
+                    value=repr(text),
+                )
+            )
         return value
 
     @property
@@ -92,27 +115,30 @@ class Settings:
         """The user's data folder."""
         from platformdirs import user_data_path
 
-        chosen = self.get("AGENTKIT_HOME")
-        return Path(chosen).expanduser().resolve() if chosen else user_data_path("agentkit", False)
+        if folder := self.get("AGENTKIT_HOME"):
+            return Path(folder).expanduser().resolve()
+        return user_data_path("agentkit", appauthor=False)
 
     @property
     def endpoint(self) -> Endpoint | None:
-        url, model = self.get("OPENAI_BASE_URL"), self.get("OPENAI_MODEL")
+        """The remote server that the settings name, or None if they name none."""
+        url = self.get("OPENAI_BASE_URL")
+        model = self.get("OPENAI_MODEL")
         if url and "://" not in url:
-            raise SettingsError("OPENAI_BASE_URL must begin with http:// or https://.")
-        key, deepseek_key = self._openai_key_for(url), self.get("DEEPSEEK_API_KEY")
+            raise SettingsError(Phrase("OPENAI_BASE_URL must begin with http:// or https://."))
+        key = self._openai_key_for(url)
+        deepseek_key = self.get("DEEPSEEK_API_KEY")
         if deepseek_key and not key and (not url or same_host(url, DEEPSEEK_URL)):
-            url, model = url or DEEPSEEK_URL, model or DEEPSEEK_MODEL
-            return Endpoint(url, model, deepseek_key, "DEEPSEEK_API_KEY")
+            return Endpoint(
+                url or DEEPSEEK_URL, model or DEEPSEEK_MODEL, deepseek_key, "DEEPSEEK_API_KEY"
+            )
         if not (key or url):
             return None
         url = url or OPENAI_URL
-        for known_url, default_model in [
-            (OPENAI_URL, OPENAI_MODEL),
-            (DEEPSEEK_URL, DEEPSEEK_MODEL),
-        ]:
-            if same_host(url, known_url):
-                model = model or default_model
+        if same_host(url, OPENAI_URL):
+            model = model or OPENAI_MODEL
+        elif same_host(url, DEEPSEEK_URL):
+            model = model or DEEPSEEK_MODEL
         return Endpoint(url, model, key)
 
     def _openai_key_for(self, url: str) -> str:
@@ -126,41 +152,62 @@ def same_host(url: str, other: str) -> bool:
     try:
         return urlsplit(url).netloc.lower() == urlsplit(other).netloc.lower()
     except ValueError:
-        raise SettingsError("OPENAI_BASE_URL is not a web address.") from None
+        raise SettingsError(Phrase("OPENAI_BASE_URL is not a web address.")) from None
 
 
 def _nearest_env_file(start: Path) -> Path | None:
-    # Notebooks run in a subfolder, and Notepad likes to add ".txt".
-    folders = [start, *start.parents]
-    paths = (folder / name for folder in folders for name in (".env", ".env.txt"))
-    return next((path for path in paths if os.path.isfile(path)), None)  # noqa: PTH113
+    # Notebooks run in a subfolder, and Notepad often adds ".txt".
+    for folder in (start, *start.parents):
+        for name in (".env", ".env.txt"):
+            if os.path.isfile(folder / name):  # noqa: PTH113 (it never raises)
+                return folder / name
+    return None
 
 
 def _read_env_file(path: Path, names: str = _OUR_NAMES) -> dict[str, str | None]:
+    """Read the variables whose names match the regular expression `names`."""
     from dotenv import dotenv_values
 
     values: dict[str, str | None] = {}
-    # Line by line, so that one unclosed quote cannot swallow the settings after it.
-    for number, line in enumerate(read_text(path, 1_000_000).split("\n"), 1):
-        if not (setting := re.match(_LINE.format(names=names), line)):
+    # Each line is parsed alone, so that one unclosed quote cannot swallow the settings after it.
+    for number, line in enumerate(_lines_of(path), 1):
+        match = re.match(_LINE.format(names=names), line)
+        if not match:
             continue  # a comment, or some other program's setting
-        name, value = setting[1], "" if setting[2].startswith("#") else setting[2]
-        if value.startswith(("'", '"')):  # a Windows path's backslashes are not escapes
+        name, value = match.groups()
+        if value.startswith("#"):
+            value = ""
+        elif value.startswith(("'", '"')):  # a Windows path's backslashes are not escapes
             value = value.replace("\\", "\\\\")
-        if not (read := dotenv_values(stream=io.StringIO(f"{name}={value}"), interpolate=False)):
-            raise SettingsError(f"Line {number} of {path} cannot be read: check its quotes.")
-        values |= read
+        parsed = dotenv_values(stream=io.StringIO(f"{name}={value}"), interpolate=False)
+        if not parsed:
+            raise SettingsError(
+                Phrase(
+                    "Line {number} of {path} cannot be read: check its quotes.",
+                    number=number,
+                    path=path,
+                )
+            )
+        values |= parsed
     return values
 
 
 def _every_variable_in(path: Path) -> dict[str, str]:
     """Read other programs' variables too, roughly, since their keys must be hidden as well."""
-    lines = read_text(path, 1_000_000).split("\n")
-    found = filter(None, (re.match(_LINE.format(names=r"\w+"), line) for line in lines))
-    return _cleaned({each[1]: each[2].partition(" #")[0] for each in found})
+    values = {}
+    for line in _lines_of(path):
+        if match := re.match(_LINE.format(names=r"\w+"), line):
+            name, value = match.groups()
+            values[name] = value.partition(" #")[0]
+    return _cleaned(values)
+
+
+def _lines_of(path: Path) -> list[str]:
+    return read_text(path, MAX_ENV_FILE_BYTES).split("\n")
 
 
 def _cleaned(values: Mapping[str, str | None]) -> dict[str, str]:
-    # cmd.exe keeps the quotes of `set KEY="value"`, and pasting brings curly ones.
-    cleaned = {name: (value or "").strip().strip("\"'“”‘’") for name, value in values.items()}
-    return {name: value for name, value in cleaned.items() if value}
+    """Strip the spaces and quotes round each value, and drop the values that are empty."""
+    # cmd.exe keeps the quotes of `set KEY="value"`, and pasted text may have curly ones.
+    stripped = {name: (value or "").strip().strip("\"'“”‘’") for name, value in values.items()}
+    return {name: value for name, value in stripped.items() if value}

@@ -1,1 +1,1 @@
-"""This computer: settings, keys, files, the network, the language, and a student's own code."""
+"""What agentkit needs from this computer: files, keys, processes, the network and the language."""

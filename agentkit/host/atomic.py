@@ -13,7 +13,8 @@ LOCK_SECONDS = 3.0
 
 
 def write_atomically(path: Path, text: str) -> None:
-    path = path.resolve()  # a link stays a link
+    """Write a temporary file beside `path`, and then move it into place in one step."""
+    path = path.resolve()  # write to the target of a symbolic link, so that the link stays
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
     try:
@@ -30,12 +31,15 @@ def write_atomically(path: Path, text: str) -> None:
 
 
 def encoded(text: str) -> bytes:
-    """Encode a text as UTF-8. Half of a surrogate pair comes out as its JSON escape."""
+    """Encode a text as UTF-8. A lone surrogate, which UTF-8 lacks, becomes its JSON escape."""
     return text.encode("utf-8", "backslashreplace")
 
 
 def when_unlocked(action: Callable[[], T], seconds: float = LOCK_SECONDS) -> T:
-    """Do something to a file. On Windows, a virus scanner often locks a file for a moment."""
+    """Call `action`, and try again while its file is locked.
+
+    On Windows, a virus scanner often locks a file for a moment.
+    """
     from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_fixed
 
     is_locked = retry_if_exception_type(PermissionError)

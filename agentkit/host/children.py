@@ -1,6 +1,6 @@
 """Make the processes that we start end with us, even if we are killed.
 
-A killed process cannot tidy up. So each child gets a guard: a small process that runs this file,
+A killed process cannot clean up. So each child gets a guard: a small process that runs this file,
 and waits on a pipe from us. The system closes that pipe when we end, however we end.
 """
 
@@ -16,11 +16,11 @@ SECONDS_TO_END = 2
 
 @contextmanager
 def ended_with_us(pid: int) -> Iterator[None]:
-    """End this process and its own children when the block ends, or when we do."""
+    """End the process `pid` and its descendants when the block ends, or when we are killed."""
     import psutil
 
     start_time = 0.0
-    with suppress(psutil.Error):  # an id is reused after a while, and this tells the two apart
+    with suppress(psutil.Error):  # ids are reused, and the start time tells two processes apart
         start_time = psutil.Process(pid).create_time()
     with subprocess.Popen(
         [sys.executable, "-P", __file__, str(pid), str(start_time)],
@@ -50,19 +50,20 @@ def _end_process_tree(pid: int, start_time: float) -> None:
 
     processes = []
     with suppress(psutil.Error):
-        if abs((parent := psutil.Process(pid)).create_time() - start_time) > 1:
+        parent = psutil.Process(pid)
+        if abs(parent.create_time() - start_time) > 1:  # another process has this id now
             return
         processes = [parent, *parent.children(recursive=True)]
     for end in (psutil.Process.terminate, psutil.Process.kill):
         for member in processes:
             with suppress(psutil.Error):
                 end(member)
-        processes = psutil.wait_procs(processes, SECONDS_TO_END)[1]
-    if sys.platform != "win32":  # if it led a group, that may hold children whose parent has gone
+        _, processes = psutil.wait_procs(processes, SECONDS_TO_END)  # those that are still alive
+    if sys.platform != "win32":  # its process group may still hold children whose parent has gone
         with suppress(OSError):
             os.killpg(pid, signal.SIGKILL)
 
 
 if __name__ == "__main__":
-    sys.stdin.buffer.read()
+    sys.stdin.buffer.read()  # this returns when the pipe closes
     _end_process_tree(int(sys.argv[1]), float(sys.argv[2]))

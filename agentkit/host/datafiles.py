@@ -1,4 +1,4 @@
-"""Read a flow or a plugin from JSON or YAML, and say what is wrong with a name in it."""
+"""Read a flow or a plugin from JSON or YAML, with advice on the mistakes that people make."""
 
 import json
 import re
@@ -8,25 +8,32 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from agentkit.core import Phrase
+from agentkit.core.phrase import join_phrases
 from agentkit.host.textfiles import FileError, read_text
 
 SUFFIXES = (".yaml", ".yml", ".json")
 MAX_BYTES = 1_000_000
-MAX_VALUES, MAX_DEPTH = 100_000, 50
+MAX_VALUES = 100_000
+MAX_DEPTH = 50
+
+# A regular expression that finds each common mistake, and the advice on it.
 _YAML_MISTAKES = {
-    r"^ *\t|[:-]\t|\t$": "It has a tab, which YAML does not allow. Use spaces.",
-    r"(^ *|:)[\xa0\u3000]": "It has full-width or no-break spaces. Use plain ones.",
-    r"^```": "Delete the ``` lines that came with it.",
-    r"^[ -]*\w+：": "It has a full-width colon. Use a plain one, and a space after it.",
-    r"^[ -]*\w+:[^ /]": "A colon needs a space after it.",
-    r"[:,\[-] *[“”‘’]": "It has curly quotes. Use straight ones.",
-    r"(?<![\"'])\{\{|[,\[:-] *(?:[<>!*&%@`]|==)|: [^\"'{\[]*: ": (
+    r"^ *\t|[:-]\t|\t$": Phrase("It has a tab, which YAML does not allow. Use spaces."),
+    r"(^ *|:)[\xa0\u3000]": Phrase("It has full-width or no-break spaces. Use plain ones."),
+    r"^```": Phrase("Delete the ``` lines that came with it."),
+    r"^[ -]*\w+：": Phrase("It has a full-width colon. Use a plain one, and a space after it."),
+    r"^[ -]*\w+:[^ /]": Phrase("A colon needs a space after it."),
+    r"[:,\[-] *[“”‘’]": Phrase("It has curly quotes. Use straight ones."),
+    r"(?<![\"'])\{\{|[,\[:-] *(?:[<>!*&%@`]|==)|: [^\"'{\[]*: ": Phrase(
         'Put "quotes" round a {{reference}}, a comparator, or text with a colon in it.'
     ),
 }
+_AT_LINE = Phrase("{path}, line {line}: {problem}.")
 
 
 def read_data(path: Path) -> Any:
+    """Return the JSON value in a .json file, or in any other file read as YAML."""
     import yaml
 
     text = read_text(path, MAX_BYTES)
@@ -35,55 +42,77 @@ def read_data(path: Path) -> Any:
             return as_json(json.loads(text, object_pairs_hook=_dict_with_unique_keys))
         return as_json(yaml.load(text, _yaml_loader()))
     except json.JSONDecodeError as error:
-        raise FileError(f"{path}, line {error.lineno}: {error.msg}.") from None
+        raise FileError(Phrase(_AT_LINE, path=path, line=error.lineno, problem=error.msg)) from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        advice = _yaml_advice(text.split("\n")[max(line - 2, 0) : line])
-        raise FileError(f"{path}, line {line}: {error.problem}. {advice}") from None
+        problem = Phrase(_AT_LINE, path=path, line=line, problem=error.problem)
+        raise FileError(join_phrases([problem, _yaml_advice(text, line)])) from None
     except RecursionError:
-        raise FileError(f"{path} is nested more than {MAX_DEPTH} deep.") from None
+        raise FileError(
+            Phrase("{path} is nested more than {limit} deep.", path=path, limit=MAX_DEPTH)
+        ) from None
     except (ValueError, yaml.YAMLError) as error:
-        raise FileError(f"{path}: {error}") from None
+        raise FileError(Phrase("{path}: {cause}", path=path, cause=error)) from None
 
 
 def as_json(value: Any) -> Any:
-    """A copy that holds only JSON, of a bounded size: a few YAML aliases can stand for billions."""
-    waiting, seen = [(value, 0)], 0
-    while waiting:
-        item, depth = waiting.pop()
-        if (seen := seen + 1) > MAX_VALUES or depth > MAX_DEPTH:
-            raise ValueError(f"The limits are {MAX_VALUES:,} values, nested {MAX_DEPTH} deep.")
-        if isinstance(item, dict | list | tuple):
-            waiting += [(x, depth + 1) for x in (item.values() if isinstance(item, dict) else item)]
+    """Return a copy that holds only JSON values. Raise a ValueError if there can be none."""
+    _check_size(value)
     try:
         return json.loads(json.dumps(value, allow_nan=False))
     except TypeError as error:
         raise ValueError(f"{error}.") from None
 
 
-def nearest(name: object, known: Iterable[str]) -> str:
-    """The end of a complaint about an unknown name."""
+def nearest(name: object, known: Iterable[str]) -> Phrase:
+    """Return a sentence that suggests the closest known name, or else lists the known names."""
     names = list(known)
-    if close := get_close_matches(str(name), names, 1, 0.5):
-        return f"Did you mean {close[0]!r}?"
-    return f"The choices are: {', '.join(names[:20])}." if names else "There are none."
+    if matches := get_close_matches(str(name), names, n=1, cutoff=0.5):
+        return Phrase("Did you mean {name}?", name=repr(matches[0]))
+    if names:
+        return Phrase("The choices are: {names}.", names=", ".join(names[:20]))
+    return Phrase("There are none.")
 
 
-def _yaml_advice(lines: list[str]) -> str:
-    """The slip is on the line that the parser stopped at, or on the one before."""
-    found = (
-        advice for sign, advice in _YAML_MISTAKES.items() if any(re.search(sign, x) for x in lines)
+def _check_size(value: Any) -> None:
+    """Refuse a value that is too big. A few YAML aliases can stand for billions of values."""
+    stack = [(value, 0)]
+    count = 0
+    while stack:
+        item, depth = stack.pop()
+        count += 1
+        if count > MAX_VALUES or depth > MAX_DEPTH:
+            raise ValueError(
+                Phrase(
+                    "The limits are {count} values, nested {depth} deep.",
+                    count=f"{MAX_VALUES:,}",
+                    depth=MAX_DEPTH,
+                )
+            )
+        if isinstance(item, dict):
+            stack += [(child, depth + 1) for child in item.values()]
+        elif isinstance(item, list | tuple):
+            stack += [(child, depth + 1) for child in item]
+
+
+def _yaml_advice(text: str, line_number: int) -> Phrase:
+    """Look for a common mistake on the line where the parser stopped, and on the line before."""
+    lines = text.split("\n")[max(line_number - 2, 0) : line_number]
+    for mistake, advice in _YAML_MISTAKES.items():
+        if any(re.search(mistake, line) for line in lines):
+            return advice
+    return Phrase(
+        "Check that it is indented like the lines beside it, and that its quotes are closed."
     )
-    return next(found, "Check that it is indented like the lines beside it, and its quotes closed.")
 
 
 def _dict_with_unique_keys(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
-    found: dict[Any, Any] = {}
+    result: dict[Any, Any] = {}
     for key, value in pairs:
-        if key in found:
-            raise ValueError(f"The key {key!r} appears twice in one object.")
-        found[key] = value
-    return found
+        if key in result:
+            raise ValueError(Phrase("The key {key} appears twice in one object.", key=repr(key)))
+        result[key] = value
+    return result
 
 
 @cache
@@ -92,9 +121,8 @@ def _yaml_loader() -> Any:
 
     class Loader(yaml.SafeLoader):
         def construct_mapping(self, node: Any, deep: bool = False) -> Any:
-            _dict_with_unique_keys(
-                [(k.value, v) for k, v in node.value if isinstance(k.value, str)]
-            )
+            pairs = [(key.value, value) for key, value in node.value if isinstance(key.value, str)]
+            _dict_with_unique_keys(pairs)  # PyYAML would silently keep the last of two equal keys
             return super().construct_mapping(node, deep)
 
     # Plain values mean what they do in JSON: `no`, `007`, `12:30` and `2027-01-31` stay text.

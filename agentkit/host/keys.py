@@ -23,7 +23,7 @@ _keys: set[str] = set()
 
 
 def remember_key(key: str) -> None:
-    """Have `hide_keys` hide this key from now on."""
+    """Make `hide_keys` hide this key from now on."""
     if len(key) >= SHORTEST_KEY and key.lower() not in PLACEHOLDERS:
         _keys.update({key, quote_plus(key)})
 
@@ -46,19 +46,23 @@ def forget_key(key: str) -> None:
 
 def hide_keys(value: T) -> T:
     """Return the text or JSON value with every known key blanked out."""
-    return cast(T, _hide(value, sorted(_keys.copy(), key=len, reverse=True))) if _keys else value
+    if not _keys:
+        return value
+    longest_first = sorted(_keys.copy(), key=len, reverse=True)  # one key may contain another
+    return cast(T, _hide(value, longest_first))
 
 
 def _hide(value: Any, keys: list[str]) -> Any:
     if isinstance(value, Phrase):
         phrase = Phrase(value.template, **_hide(value.values, keys))
         text = _hide(str(value), keys)
-        return phrase if phrase == text else text
+        return phrase if phrase == text else text  # they differ if a key is not within one value
     if isinstance(value, str):
         for key in keys:
             value = value.replace(key, "[key hidden]")
-    elif isinstance(value, dict):
+        return value
+    if isinstance(value, dict):
         return {_hide(name, keys): _hide(item, keys) for name, item in value.items()}
-    elif isinstance(value, list | tuple):
+    if isinstance(value, list | tuple):
         return [_hide(item, keys) for item in value]
     return value

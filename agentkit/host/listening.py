@@ -10,7 +10,7 @@ OPEN_FILES = 10_240  # the most that macOS grants; each connection takes one
 
 
 def prepare_to_serve() -> None:
-    """Call this in a server's event loop, before the server starts."""
+    """Prepare for many connections. Call this in a server's event loop, before it starts."""
     _allow_more_open_files()
     if proactor := getattr(asyncio.get_running_loop(), "_proactor", None):  # as on Windows
         survive_failed_accepts(proactor)

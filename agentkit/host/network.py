@@ -1,11 +1,11 @@
-"""What every HTTP client and server here needs to know about addresses."""
+"""Addresses, proxies and retry times, for agentkit's HTTP clients and servers."""
 
 import ipaddress
 import re
 import socket
 import time
 from collections.abc import Mapping
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -29,7 +29,7 @@ _RETRY_ADVICE = re.compile(  # as in "retryDelay": "34s", and "try again in 1m2.
 def client_for(url: str) -> "httpx2.Client":
     import httpx2
 
-    # A proxy from the environment would capture even loopback.
+    # A proxy from the environment would also be given the requests for this computer.
     return httpx2.Client(trust_env=not is_this_computer(url), verify=_certificates())
 
 
@@ -54,32 +54,29 @@ def variables_that_bypass_the_proxy(*hosts: str) -> dict[str, str]:
 
 
 def bypass_proxy(url: str) -> AbstractContextManager[None]:
-    """Keep a library's requests to this computer away from the proxy, for a while."""
-    host = urlsplit(url).hostname or ""
-    return temporary_environment(
-        variables_that_bypass_the_proxy(host) if is_this_computer(url) else {}
-    )
+    """Keep a library's requests to this computer away from the proxy, in a `with` block."""
+    if not is_this_computer(url):
+        return nullcontext()
+    return temporary_environment(variables_that_bypass_the_proxy(urlsplit(url).hostname or ""))
 
 
 def advised_wait(headers: Mapping[str, str], body: str) -> float:
-    """The seconds that a busy server asks us to wait, wherever it says so; else 0."""
+    """Return the seconds that a busy server asks us to wait, in a header or its body, or else 0."""
     from email.utils import parsedate_to_datetime
 
     for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
         if re.fullmatch(r"\d{1,9}(\.\d+)?", headers.get(name, "")):
             return float(headers[name]) * unit
     with suppress(KeyError, ValueError):
-        until, now = parsedate_to_datetime(headers["retry-after"]).timestamp(), time.time()
-        with suppress(KeyError, ValueError):  # a student's clock may be wrong
+        until = parsedate_to_datetime(headers["retry-after"]).timestamp()
+        now = time.time()
+        with suppress(KeyError, ValueError):  # prefer the server's clock, since ours may be wrong
             now = parsedate_to_datetime(headers["date"]).timestamp()
         return max(until - now, 0)
     advice = _RETRY_ADVICE.search(body[:10_000])
-    parts = _DURATION.findall(
-        advice[1] if advice else headers.get("x-ratelimit-reset-requests", "")
-    )
-    return sum(
-        float(n) * _SECONDS_PER_UNIT.get(unit, _SECONDS_PER_UNIT[unit[0]]) for n, unit in parts
-    )
+    duration = advice[1] if advice else headers.get("x-ratelimit-reset-requests", "")
+    parts = _DURATION.findall(duration)
+    return sum(float(number) * _SECONDS_PER_UNIT[unit] for number, unit in parts)
 
 
 def is_loopback(host: str) -> bool:
@@ -90,6 +87,7 @@ def is_loopback(host: str) -> bool:
 
 
 def host_name(host_header: str) -> str:
+    """Return a Host header without its port, or an empty string if it is malformed."""
     with suppress(ValueError):
         return "" if "@" in host_header else urlsplit(f"//{host_header}").hostname or ""
     return ""
@@ -100,30 +98,31 @@ def is_from_another_site(origin_header: str | None, host_header: str) -> bool:
 
 
 def own_addresses() -> list[str]:
-    """Where others on the network may reach this computer, the likeliest first.
+    """Return the addresses at which others may reach this computer, the likeliest first.
 
     They are read from its adapters, so nothing is sent, and no internet is needed.
     """
     import psutil
 
     states = psutil.net_if_stats()
-    found = [
-        (bool(VIRTUAL_ADAPTER.match(adapter)), _rank(each.address), each.address)
-        for adapter, addresses in psutil.net_if_addrs().items()
-        for each in addresses
-        if each.family == socket.AF_INET and adapter in states and states[adapter].isup
-    ]
-    return [at for *_, at in sorted(found) if not is_loopback(at)] or ["127.0.0.1"]
+    candidates = []
+    for adapter, entries in psutil.net_if_addrs().items():
+        if adapter in states and states[adapter].isup:
+            for entry in entries:
+                if entry.family == socket.AF_INET and not is_loopback(entry.address):
+                    candidates.append((_rank(adapter, entry.address), entry.address))
+    return [address for _, address in sorted(candidates)] or ["127.0.0.1"]
 
 
-def _rank(address: str) -> tuple[bool, bool]:
+def _rank(adapter: str, address: str) -> tuple[bool, bool, bool]:
+    """Return a sort key that puts a real adapter's private address, as on wifi, first."""
     parsed = ipaddress.ip_address(address)
-    return parsed.is_link_local, not parsed.is_private
+    return bool(VIRTUAL_ADAPTER.match(adapter)), parsed.is_link_local, not parsed.is_private
 
 
 @cache
 def _certificates() -> Any:
-    """Loading them takes longer than a request to a local server, so clients share them."""
+    """Load the TLS certificates once, since that takes longer than a request to a local server."""
     import httpx2
 
     return httpx2.create_ssl_context()

@@ -1,9 +1,10 @@
-"""Word and Excel files are zip archives, and a small one can unpack to gigabytes."""
+"""Open Word and Excel files safely. They are zip archives, and may unpack to gigabytes."""
 
 import io
 import zipfile
 from pathlib import Path
 
+from agentkit.core import Phrase
 from agentkit.host.textfiles import FileError, read_bytes
 
 MAX_FILE_BYTES = 100_000_000
@@ -12,12 +13,16 @@ _NEVER_UNPACKED = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tiff", ".emf", ".w
 
 
 def open_archive(path: Path) -> io.BytesIO:
-    """Its content, once it is known to be an archive that is safe to unpack."""
+    """Return the file's content, after checking that it is an archive that is safe to unpack."""
     content = io.BytesIO(read_bytes(path, MAX_FILE_BYTES, str(path)))
     if content.getvalue().startswith(b"\xd0\xcf\x11\xe0"):  # Office's older container
         raise FileError(
-            f"{path} is locked with a password, or in an old format. "
-            f"Save it again as {path.suffix.lower()}, with no password."
+            Phrase(
+                "{path} is locked with a password, or in an old format. "
+                "Save it again as {suffix}, with no password.",
+                path=path,
+                suffix=path.suffix.lower(),
+            )
         )
     try:
         parts = zipfile.ZipFile(content).infolist()
@@ -31,9 +36,20 @@ def open_archive(path: Path) -> io.BytesIO:
 
 
 def damaged(path: Path) -> FileError:
-    return FileError(f"{path} is damaged, or is not a {path.suffix.lower()} file. Save it again.")
+    return FileError(
+        Phrase(
+            "{path} is damaged, or is not a {suffix} file. Save it again.",
+            path=path,
+            suffix=path.suffix.lower(),
+        )
+    )
 
 
 def too_big_unpacked(path: Path) -> FileError:
-    limit = f"{MAX_UNPACKED_BYTES // 10**6} MB"
-    return FileError(f"{path} is too big: unpacked, it is over the limit of {limit}. Split it.")
+    return FileError(
+        Phrase(
+            "{path} is too big: unpacked, it is over the limit of {limit} MB. Split it.",
+            path=path,
+            limit=MAX_UNPACKED_BYTES // 10**6,
+        )
+    )

@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from agentkit.host.atomic import encoded, when_unlocked, write_atomically
+from agentkit.host.language import gettext
 
 
 def version_of(content: bytes) -> str:
@@ -23,28 +24,32 @@ def write_keeping_earlier(path: Path, text: str, own_version: str = "") -> str:
 
     Whatever was in it is kept under another name, unless it is the writer's `own_version`.
     """
-    new, old = version_of(encoded(text)), current_version(path)
+    new = version_of(encoded(text))
+    old = current_version(path)
     if old == new:
         return new
     copy = None if old in ("", own_version) else keep_a_copy(path)
     try:
         write_atomically(path, text)
     except OSError:
-        if copy:  # the file is as it was
+        if copy:  # the file is unchanged, so its copy is not needed
             copy.unlink()
         raise
     if copy:
-        logging.getLogger("agentkit").warning("The earlier %s is kept as %s.", path.name, copy)
+        logging.getLogger("agentkit").warning(
+            gettext("The earlier {name} is kept as {copy}.", name=path.name, copy=copy)
+        )
     return new
 
 
 def keep_a_copy(path: Path) -> Path:
     """Copy run.json to run.earlier-1.json, or to the next such name that is free."""
     content = when_unlocked(path.read_bytes)
+    mode = path.stat().st_mode & 0o777 | 0o600  # as private as the original, and writable by us
     for number in count(1):
         copy = path.with_name(f"{path.stem}.earlier-{number}{path.suffix}")
         try:
-            copy.touch(path.stat().st_mode & 0o777 | 0o600, exist_ok=False)
+            copy.touch(mode, exist_ok=False)
         except FileExistsError:
             continue
         when_unlocked(partial(copy.write_bytes, content))

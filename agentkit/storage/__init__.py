@@ -1,1 +1,1 @@
-"""Runs and replies as JSON files."""
+"""How runs and replies are stored as JSON files."""

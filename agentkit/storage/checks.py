@@ -1,8 +1,8 @@
-"""Check the shape of a saved run, so that damage shows on loading and not somewhere later."""
+"""Check the shape of a saved run, so that damage is found when it is loaded, and not later."""
 
 from typing import Any
 
-from agentkit.core import Json
+from agentkit.core import Json, Phrase
 
 MAX_NESTING = 100
 _NUMBER = (int, float)
@@ -70,16 +70,18 @@ _RUN = {
 def check_shape(run: Json) -> None:
     """Raise a ValueError that names the first place that is wrong."""
     _check_nesting(run)
-    _check(run, _RUN, "the run")
+    _check(run, _RUN, Phrase("the run"))
     for number, entry in enumerate(run["log"], 1):
-        if entry["fingerprint"] == entry["kind"]:  # a note, which notes.py gives its shape
+        if entry["fingerprint"] == entry["kind"]:  # a note, whose shape notes.py takes care of
             continue
-        _check(entry["fields"], _FIELDS.get(entry["kind"], dict), f"log entry {number}")
+        place = Phrase("log entry {number}", number=number)
+        _check(entry["fields"], _FIELDS.get(entry["kind"], dict), place)
         if entry["kind"] in ("reply", "prompt"):
-            _check(entry, {"reply": str}, f"log entry {number}")
+            _check(entry, {"reply": str}, place)
 
 
 def has_valid_shape(kind: str, fields: Json) -> bool:
+    """Say whether these fields are right for an event of this kind."""
     try:
         _check(fields, _FIELDS.get(kind, dict), kind)
     except ValueError:
@@ -87,26 +89,45 @@ def has_valid_shape(kind: str, fields: Json) -> bool:
     return True
 
 
-def _check(value: Any, shape: Any, where: str) -> None:
-    expected = type(shape) if isinstance(shape, dict | list) else shape
-    if not isinstance(value, expected):
-        raise ValueError(f"{where} holds the wrong kind of value")
+def _check(value: Any, shape: Any, place: str, path: tuple[int | str, ...] = ()) -> None:
+    """Check a value and all that is in it. `path` leads from `place` down to the value."""
+    expected_type = type(shape) if isinstance(shape, dict | list) else shape
+    if not isinstance(value, expected_type):
+        raise ValueError(
+            Phrase("{place} holds the wrong kind of value", place=_describe(place, path))
+        )
     if isinstance(shape, list):
         for number, item in enumerate(value, 1):
-            _check(item, shape[0], f"item {number} of {where}")
+            _check(item, shape[0], place, (*path, number))
     elif isinstance(shape, dict):
-        for pattern, part in shape.items():
-            for key in value if pattern == "*" else [pattern.rstrip("?")]:
+        for rule, item_shape in shape.items():
+            keys = list(value) if rule == "*" else [rule.rstrip("?")]
+            for key in keys:
                 if key in value:
-                    _check(value[key], part, f'"{key}" in {where}')
-                elif not pattern.endswith("?"):
-                    raise ValueError(f'{where} has no "{key}"')
+                    _check(value[key], item_shape, place, (*path, key))
+                elif not rule.endswith("?"):
+                    raise ValueError(
+                        Phrase('{place} has no "{key}"', place=_describe(place, path), key=key)
+                    )
 
 
-def _check_nesting(value: Any) -> None:
-    level = [value]
+def _describe(place: str, path: tuple[int | str, ...]) -> str:
+    """Put a path into words, such as: item 2 of "log" in the run."""
+    for step in path:
+        if isinstance(step, int):
+            place = Phrase("item {number} of {place}", number=step, place=place)
+        else:
+            place = Phrase('"{key}" in {place}', key=step, place=place)
+    return place
+
+
+def _check_nesting(run: Json) -> None:
+    """Go down one level at a time, since recursion would itself fail on a very deep value."""
+    level: list[Any] = [run]
     for _ in range(MAX_NESTING):
-        parts = (item.values() if isinstance(item, dict) else item for item in level)
-        level = [item for part in parts for item in part if isinstance(item, dict | list)]
+        children: list[Any] = []
+        for container in level:
+            children.extend(container.values() if isinstance(container, dict) else container)
+        level = [child for child in children if isinstance(child, dict | list)]
     if level:
-        raise ValueError(f"it is nested more than {MAX_NESTING} levels deep")
+        raise ValueError(Phrase("it is nested more than {limit} levels deep", limit=MAX_NESTING))

@@ -1,4 +1,4 @@
-"""A student's note may hold anything. This gives it the shape that views and saved runs expect."""
+"""Give a student's note, which may hold anything, the shape that views and saved runs expect."""
 
 import json
 from dataclasses import replace
@@ -7,38 +7,46 @@ from typing import Any
 from agentkit.core import Event, Json
 from agentkit.storage.checks import has_valid_shape
 
-_RUNNER_KINDS = ("approval", "decision", "started", "prompt", "reply")
+_RUNNER_KINDS = ("approval", "decision", "started", "prompt", "reply")  # no note may pass for these
 
 
 def fitted(entry: Event) -> Event:
-    """A note that only shares its name with one of our kinds becomes a kind of its own."""
-    if entry.fingerprint != entry.kind:  # it is no note
+    """Return the entry with fields that suit its kind.
+
+    A student's note may have the name of one of our kinds, but other fields. If they cannot be
+    converted, the note becomes a kind of its own, such as "own plan".
+    """
+    is_note = entry.fingerprint == entry.kind
+    if not is_note:
         return entry
     if entry.kind not in _RUNNER_KINDS:
         if has_valid_shape(entry.kind, entry.fields):
             return entry
-        if has_valid_shape(entry.kind, mended := _convert_fields(entry.fields)):
-            return replace(entry, fields=mended)
+        fields = {name: _convert_field(name, value) for name, value in entry.fields.items()}
+        if has_valid_shape(entry.kind, fields):
+            return replace(entry, fields=fields)
     return replace(entry, kind=f"own {entry.kind}")
 
 
-def _convert_fields(fields: Json) -> Json:
-    menders = {
-        **dict.fromkeys(("text", "stop_reason", "tool"), _text),
-        **dict.fromkeys(("passed", "error"), bool),
-        "steps": _steps,
-    }
-    return {name: menders[name](v) if name in menders else v for name, v in fields.items()}
+def _convert_field(name: str, value: Any) -> Any:
+    if name in ("text", "stop_reason", "tool"):
+        return _as_text(value)
+    if name in ("passed", "error"):
+        return bool(value)
+    if name == "steps":
+        return _as_plan_steps(value)
+    return value
 
 
-def _text(value: Any) -> str:
+def _as_text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-def _steps(steps: Any) -> list[Json]:
-    listed = steps if isinstance(steps, list) else [steps]
-    given = [step if isinstance(step, dict) else {"text": step} for step in listed]
-    return [
-        {"order": order, "status": "waiting"} | step | {"text": _text(step.get("text", step))}
-        for order, step in enumerate(given, 1)
-    ]
+def _as_plan_steps(value: Any) -> list[Json]:
+    items = value if isinstance(value, list) else [value]
+    steps = []
+    for order, item in enumerate(items, 1):
+        fields = item if isinstance(item, dict) else {"text": item}
+        text = _as_text(fields.get("text", fields))
+        steps.append({"order": order, "status": "waiting", **fields, "text": text})
+    return steps

@@ -13,7 +13,7 @@ def pack_phrases(fields: Json) -> Json:
 
 
 def unpack_phrases(fields: Json, packed: Json) -> Json:
-    """Turn fields back into phrases. One whose English text was edited stays as it was edited."""
+    """Turn fields back into phrases. A field whose English text was edited stays plain text."""
     fields = dict(fields)
     for name in packed.keys() & fields.keys():
         with suppress(KeyError, TypeError, AttributeError, OverflowError):

@@ -1,7 +1,7 @@
-"""Replies and their requests as JSON, with each message stored once.
+"""Convert replies and their requests to and from JSON, storing each message only once.
 
 A request repeats the whole conversation before it. So each message is stored with the key of
-the one before it, and a request names only its last. Files then grow linearly.
+the message before it, and a request names only its last message. Files then grow linearly.
 """
 
 import hashlib
@@ -9,27 +9,33 @@ import json
 from dataclasses import fields
 from typing import Any
 
-from agentkit.core import Ask, Call, Event, Json, Message, Reply
+from agentkit.core import Ask, Call, Event, Json, Message, Phrase, Reply
 from agentkit.storage.phrases import pack_phrases
 
-_PLAIN_FIELDS = [f.name for f in fields(Reply) if f.name not in ("calls", "request", "sent")]
+_PLAIN_FIELDS = [
+    field.name for field in fields(Reply) if field.name not in ("calls", "request", "sent")
+]
 _DEFAULT_REPLY = Reply()
 
 
 def digest(value: Any) -> str:
+    """Return a short hash of a JSON value."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
 class Packer:
+    """Packs replies, and collects the messages and settings that their requests share."""
+
     def __init__(self) -> None:
         self.messages: dict[str, Json] = {}
         self.settings: dict[str, Json] = {}  # the rest of a request: tools, schema, stop words
-        self._known: dict[tuple[str, int], tuple[str, Message]] = {}
+        self._seen: dict[tuple[str, int], tuple[str, Message]] = {}
 
     def pack(self, reply: Reply) -> Json:
-        packed = {name: getattr(reply, name) for name in _PLAIN_FIELDS}
         packed = {
-            name: value for name, value in packed.items() if value != getattr(_DEFAULT_REPLY, name)
+            name: getattr(reply, name)
+            for name in _PLAIN_FIELDS
+            if getattr(reply, name) != getattr(_DEFAULT_REPLY, name)
         }
         if reply.calls:
             packed["calls"] = [call.content() | {"id": call.id} for call in reply.calls]
@@ -39,21 +45,28 @@ class Packer:
         return packed | {"source": reply.source, "request": self._pack_request(request)}
 
     def _pack_request(self, request: Json) -> Json:
-        last = ""
+        last_key = ""
         for message in request["messages"]:
-            # By identity: requests share their messages, and hashing each again would be slow.
-            link = (last, id(message))
-            if link not in self._known:
-                self._known[link] = (digest([last, message]), message)
-                self.messages[self._known[link][0]] = {"after": last, "message": message}
-            last = self._known[link][0]
+            last_key = self._pack_message(message, last_key)
         settings = {name: value for name, value in request.items() if name != "messages"}
-        self.settings[key := digest(settings)] = settings
-        return {"last_message": last, "settings": key}
+        settings_key = digest(settings)
+        self.settings[settings_key] = settings
+        return {"last_message": last_key, "settings": settings_key}
+
+    def _pack_message(self, message: Message, previous_key: str) -> str:
+        """Store a message and return its key."""
+        # Requests share their message objects, and hashing each of them again would be slow.
+        identity = (previous_key, id(message))
+        if identity not in self._seen:
+            key = digest([previous_key, message])
+            self.messages[key] = {"after": previous_key, "message": message}
+            self._seen[identity] = (key, message)  # holding the message keeps its id() unique
+        key, _ = self._seen[identity]
+        return key
 
 
 class LogPacker(Packer):
-    """Several entries may come from one reply, so they name it by its number."""
+    """Packs a run's log. Several entries may share a reply, so they name it by its number."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -67,15 +80,19 @@ class LogPacker(Packer):
             item["phrases"] = phrases
         if entry.reply:
             if id(entry.reply) not in self._numbers:
-                self._numbers[id(entry.reply)] = number = str(len(self._numbers) + 1)
+                number = str(len(self._numbers) + 1)
+                self._numbers[id(entry.reply)] = number
                 self.replies[number] = self.pack(entry.reply)
             item["reply"] = self._numbers[id(entry.reply)]
         return item
 
 
 class Unpacker:
+    """Rebuilds replies from the tables that a Packer collected."""
+
     def __init__(self, messages: dict[str, Json], settings: dict[str, Json]) -> None:
-        self.messages, self.settings = messages, settings
+        self.messages = messages
+        self.settings = settings
         self._conversations: dict[str, list[Message]] = {"": []}
 
     def unpack(self, packed: Json) -> Reply:
@@ -88,12 +105,13 @@ class Unpacker:
         )
 
     def _unpack_request(self, packed: Json) -> Json:
-        key, newest_first = packed["last_message"], []
+        key = packed["last_message"]
+        newest_first = []
         while key not in self._conversations:
             newest_first.append(self.messages[key]["message"])
             key = self.messages[key]["after"]
             if len(newest_first) > len(self.messages):
-                raise ValueError("its messages go round in a circle")
+                raise ValueError(Phrase("its messages go round in a circle"))
         messages = self._conversations[key] + newest_first[::-1]
         self._conversations[packed["last_message"]] = messages
         return {"messages": messages, **self.settings[packed["settings"]]}

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from agentkit.core import Phrase
+from agentkit.core.phrase import message_of
 from agentkit.host.textfiles import FileError
 from agentkit.host.user_files import current_version, write_keeping_earlier
 from agentkit.settings import Settings
@@ -18,8 +20,10 @@ class NotSaved(FileError):
 
 
 class RunFiles:
+    """The files of one run, each with its checksum from when the run last read or wrote it."""
+
     def __init__(self, versions: dict[Path, str] | None = None) -> None:
-        self._versions = dict(versions or {})  # of each file, as this run last read or wrote it
+        self._versions = dict(versions or {})
 
     def holds_this_run(self, path: Path) -> bool:
         return path.resolve() in self._versions
@@ -31,19 +35,27 @@ class RunFiles:
             self._versions[path.resolve()] = write_keeping_earlier(path, run.to_text(), own_version)
 
     def keep(self, run: SavedRun, path: Path) -> None:
-        """Write the run, or raise NotSaved if another copy of it has changed the file."""
+        """Write the run, or raise NotSaved if another copy of it has changed the file.
+
+        A run in which nothing has happened yet never replaces a file that is not its own.
+        """
         from filelock import FileLock
 
         lock = Settings().home / "locks" / digest(str(path.resolve()))
         with _as_not_saved(path), FileLock(lock):
-            on_disk, own_version = current_version(path), self._versions.get(path.resolve())
-            if on_disk and own_version and on_disk != own_version:
+            disk_version = current_version(path)
+            own_version = self._versions.get(path.resolve())
+            if disk_version and own_version and disk_version != own_version:
                 raise NotSaved(
-                    f"{path} has changed since this run last read or wrote it, so another copy "
-                    "may have gone on. Load the file again, or keep this run in another file."
+                    Phrase(
+                        "{path} has changed since this run last read or wrote it, so another copy "
+                        "may have gone on. Load the file again, or keep this run in another file.",
+                        path=path,
+                    )
                 )
-            is_empty = not any(each.kind in ("reply", "started", "answer") for each in run.entries)
-            if not (on_disk and is_empty and not own_version):
+            is_anothers_file = disk_version and not own_version
+            has_begun = any(entry.kind in ("reply", "started", "answer") for entry in run.entries)
+            if has_begun or not is_anothers_file:
                 self.save(run, path)
 
 
@@ -56,10 +68,12 @@ def unused_run_file() -> Path:
 @contextmanager
 def _as_not_saved(path: Path) -> Iterator[None]:
     if path.is_dir():
-        raise NotSaved(f"{path} cannot be written: it is a folder.")
+        raise NotSaved(Phrase("{path} cannot be written: it is a folder.", path=path))
     try:
         yield
     except OSError as error:
-        raise NotSaved(f"{path} cannot be written: {error.strerror}.") from None
+        raise NotSaved(
+            Phrase("{path} cannot be written: {cause}.", path=path, cause=error.strerror)
+        ) from None
     except FileError as error:
-        raise NotSaved(str(error)) from None
+        raise NotSaved(message_of(error)) from None
