@@ -1,61 +1,90 @@
-"""`agentkit eval`: a suite, or your own questions, with a table at the end."""
+"""`agentkit eval`: measure a built-in suite or your own questions, and print a table."""
 
-import sys
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from agentkit.cli.running import ANSWERED, FAILED, load_pattern
-from agentkit.cli.tool_options import chosen_tools
-from agentkit.cli.usage import UsageError, as_usage_error
-from agentkit.core import ModelError
+from agentkit.cli.running import ANSWERED, FAILED, INTERRUPTED, load_pattern
+from agentkit.cli.tool_options import chosen_tools, split_names
+from agentkit.cli.usage import UsageError, as_usage_error, print_result, tell
+from agentkit.core import ModelError, Phrase
 from agentkit.settings import Settings
 from agentkit.toolsets import DEFAULT_TOOLS
-from agentkit.views.terminal import printable
 
-SUITES = ("triage", "self-correction", "injection", "word-problems")
+if TYPE_CHECKING:
+    from agentkit.evals import Report
+
+STUDIES = ("triage", "self-correction", "injection")  # these choose their own patterns and tools
+SUITES = (*STUDIES, "word-problems")
 COMPARISON_OPTIONS = ("patterns", "tools", "docs", "match", "max_steps", "system_prompt")
 
 
 def evaluate(arguments: Namespace) -> int:
-    """Measure triage, self-correction, defences against injection, or patterns side by side."""
     suite = arguments.suite.replace("_", "-")
-    if suite not in SUITES and not Path(arguments.suite).exists():
-        raise UsageError(f"{arguments.suite} is no file, and none of {', '.join(SUITES)}.")
-    out = arguments.out or Settings().home / "evals" / Path(suite).stem
+    _check_options(suite, arguments)
+    folder = arguments.out or Settings().home / "evals" / Path(suite).stem
     try:
         with as_usage_error():
-            report = _run(suite, arguments, out)
+            report = _run_suite(suite, arguments, folder)
     except (ModelError, KeyboardInterrupt) as error:
-        cause = printable(str(error)) if isinstance(error, ModelError) else "Interrupted by Ctrl-C."
-        print(
-            f"{cause}\nFinished runs are kept. The same command goes on from here.", file=sys.stderr
-        )
+        tell(error if isinstance(error, ModelError) else INTERRUPTED)
+        tell(Phrase("The finished runs are saved. Run the same command to continue from here."))
         return FAILED
-    print(f"{report}\nThe plot, and each failure's trace: {out / 'report.html'}")
-    return FAILED if any(each.run.status == "failed" for each in report.outcomes) else ANSWERED
+    print_result(str(report))
+    print_result(
+        Phrase("The plot and the trace of each failure are in {file}", file=folder / "report.html")
+    )
+    has_failed = any(outcome.run.status == "failed" for outcome in report.outcomes)
+    return FAILED if has_failed else ANSWERED
 
 
-def _run(suite: str, arguments: Namespace, out: Path) -> Any:
+def _check_options(suite: str, arguments: Namespace) -> None:
+    if suite not in SUITES and not Path(arguments.suite).exists():
+        raise UsageError(
+            Phrase(
+                "{name} is neither a file nor one of the suites: {suites}.",
+                name=arguments.suite,
+                suites=", ".join(SUITES),
+            )
+        )
+    if arguments.cases and suite != "triage":
+        raise UsageError(
+            Phrase("--cases is only for triage. For your own questions, write: agentkit eval FILE")
+        )
+    for name in COMPARISON_OPTIONS:
+        if suite in STUDIES and getattr(arguments, name):
+            raise UsageError(
+                Phrase(
+                    "--{option} cannot be used with {suite}.",
+                    option=name.replace("_", "-"),
+                    suite=suite,
+                )
+            )
+
+
+def _run_suite(suite: str, arguments: Namespace, folder: Path) -> "Report":
     from agentkit import evals
 
-    common = {name: getattr(arguments, name) for name in ("model", "limit", "skip", "fresh")}
-    common["out"] = out
-    given = {name: value for name in COMPARISON_OPTIONS if (value := getattr(arguments, name))}
-    if arguments.cases and suite != "triage":
-        raise UsageError("--cases is for triage. For questions, write: agentkit eval FILE")
-    if suite in ("triage", "self-correction", "injection") and given:
-        raise UsageError(f"--{next(iter(given)).replace('_', '-')} is not for {suite}.")
+    options: dict[str, Any] = {
+        "model": arguments.model,
+        "limit": arguments.limit,
+        "skip": arguments.skip,
+        "fresh": arguments.fresh,
+        "out": folder,
+    }
+    if suite == "triage" and arguments.cases:
+        return evals.evaluate_triage(arguments.cases, **options)
     if suite == "triage":
-        return evals.evaluate_triage(*filter(None, [arguments.cases]), **common)
+        return evals.evaluate_triage(**options)
     if suite == "self-correction":
-        return evals.evaluate_self_correction(**common)
+        return evals.evaluate_self_correction(**options)
     if suite == "injection":
-        return evals.evaluate_injection(**common)
+        return evals.evaluate_injection(**options)
 
-    names = given.pop("patterns", "no-tools,react").replace("，", ",").split(",")
-    patterns = [load_pattern(name.strip()) for name in names if name.strip()]
-    given["tools"] = chosen_tools(arguments, DEFAULT_TOOLS)
-    given.pop("docs", None)
+    for name in ("match", "max_steps", "system_prompt"):
+        if value := getattr(arguments, name):
+            options[name] = value
+    patterns = [load_pattern(name) for name in split_names(arguments.patterns or "no-tools,react")]
+    tools = chosen_tools(arguments, DEFAULT_TOOLS)
     cases = evals.word_problems() if suite == "word-problems" else arguments.suite
-    return evals.compare(patterns, cases, **given, **common)
+    return evals.compare(patterns, cases, tools=tools, **options)

@@ -9,7 +9,8 @@ from typing import Any
 
 from agentkit.cli.running import ANSWERED, prints_sent_to_stderr, run_in_terminal
 from agentkit.cli.tool_options import chosen_tools
-from agentkit.cli.usage import UsageError, as_usage_error
+from agentkit.cli.usage import UsageError, as_usage_error, print_result
+from agentkit.core import Phrase
 from agentkit.flows import Flow
 from agentkit.flows.tools import tools_for
 from agentkit.host.datafiles import SUFFIXES
@@ -21,13 +22,12 @@ from agentkit.views.terminal import printable
 
 
 def flow(arguments: Namespace) -> int:
-    """Run a flow, and print each event."""
     if arguments.grpc:
         return _serve(arguments)
     with prints_sent_to_stderr() as output:
         with as_usage_error():
             loaded = _load(arguments.file)
-            inputs = dict(_input(text, loaded) for text in arguments.input)
+            inputs = dict(_parse_input(text, loaded) for text in arguments.input)
             run = Run(loaded, "", _tools(loaded, arguments), arguments.model, inputs=inputs)
         if arguments.check:
             print(printable(repr(run.flowchart())), file=output)
@@ -43,21 +43,38 @@ def _serve(arguments: Namespace) -> int:
         from agentkit.server.grpc_flows import start
     except ImportError:
         raise UsageError(
-            "gRPC is an extra: start it with `uv run --extra grpc agentkit`."
+            Phrase("gRPC is not installed. Start agentkit with `uv run --extra grpc agentkit`.")
         ) from None
-    folder = Path(arguments.file)
     with as_usage_error():
-        files = [str(f) for f in sorted(folder.glob("*")) if f.suffix.lower() in SUFFIXES]
-        flows = [_load(file) for file in (files if folder.is_dir() else [arguments.file])]
-        served = {each.name: (each, _tools(each, arguments)) for each in flows}
+        flows = _load_all(arguments.file)
+        served = {flow.name: (flow, _tools(flow, arguments)) for flow in flows}
         if not served or len(served) < len(flows):
-            raise UsageError(f"{folder} must hold at least one flow, and no two of one name.")
+            raise UsageError(
+                Phrase(
+                    "{folder} must hold at least one flow, and each flow must have its own name.",
+                    folder=arguments.file,
+                )
+            )
         server, port = start(served, arguments.model, arguments.host, arguments.port)
-    print(f"Serving {', '.join(served)} over gRPC at {arguments.host}:{port}", flush=True)
+    print_result(
+        Phrase(
+            "Serving {flows} over gRPC at {address}",
+            flows=", ".join(served),
+            address=f"{arguments.host}:{port}",
+        )
+    )
     with suppress(KeyboardInterrupt):
         server.wait_for_termination()
     server.stop(1).wait()
     return ANSWERED
+
+
+def _load_all(spec: str) -> list[Flow]:
+    """Load every flow in a folder, or else the one flow that `spec` names."""
+    if not Path(spec).is_dir():
+        return [_load(spec)]
+    files = sorted(Path(spec).glob("*"))
+    return [_load(str(file)) for file in files if file.suffix.lower() in SUFFIXES]
 
 
 def _load(spec: str) -> Flow:
@@ -72,19 +89,27 @@ def _tools(flow: Flow, arguments: Namespace) -> list[Any]:
     return tools_for(flow, chosen_tools(arguments, DEFAULT_TOOLS), loader)
 
 
-def _input(text: str, flow: Flow) -> tuple[str, Any]:
-    """The default's type says how to read it: `007` stays text where the default is text."""
-    name, equals, value = text.partition("=")
-    if not equals:
-        raise UsageError(f"--input takes NAME=VALUE, not {text!r}.")
-    flow.checked_inputs({name: None})
-    if isinstance(default := flow.inputs[name], str):
+def _parse_input(text: str, flow: Flow) -> tuple[str, Any]:
+    """Read NAME=VALUE with the type of the input's default, so that `007` can stay text."""
+    name, equals_sign, value = text.partition("=")
+    if not equals_sign:
+        raise UsageError(Phrase("--input takes NAME=VALUE, not {text}.", text=repr(text)))
+    flow.checked_inputs({name: None})  # this raises if the flow has no such input
+    default = flow.inputs[name]
+    if isinstance(default, str):
         return name, value
     try:
         parsed = json.loads(value.lower() if isinstance(default, bool) else value)
     except (ValueError, RecursionError):
         parsed = value
-    types = {type(parsed), type(default)}
-    if default is not None and len(types) > 1 and types != {int, float}:
-        raise UsageError(f"{name} must be like its default, {json.dumps(default)}, not {value!r}.")
+    are_both_numbers = {type(parsed), type(default)} <= {int, float}
+    if not (default is None or type(parsed) is type(default) or are_both_numbers):
+        raise UsageError(
+            Phrase(
+                "{name} needs a value of the same type as its default, {default}, not {value}.",
+                name=name,
+                default=json.dumps(default),
+                value=repr(value),
+            )
+        )
     return name, parsed

@@ -1,4 +1,4 @@
-"""`agentkit run` and `agentkit resume`: a run in the terminal."""
+"""`agentkit run` and `agentkit resume`: carry out a run in the terminal."""
 
 import json
 import sys
@@ -11,8 +11,9 @@ from typing import Any, TextIO
 from agentkit.cli.asking import ask_user, wait_for_enter
 from agentkit.cli.tool_options import chosen_tools
 from agentkit.cli.tracing import send_if_asked
-from agentkit.cli.usage import UsageError, as_usage_error
-from agentkit.core import Event, PatternError
+from agentkit.cli.usage import UsageError, as_usage_error, tell
+from agentkit.core import Event, PatternError, Phrase
+from agentkit.core.phrase import message_of
 from agentkit.host.own_code import load_function, names_a_file
 from agentkit.run import Run
 from agentkit.run.breakpoints import Breakpoint
@@ -22,27 +23,34 @@ from agentkit.storage.saved_run import SavedRun
 from agentkit.toolsets import usual_tools
 from agentkit.views import terminal
 
-ANSWERED, FAILED, WRONG_USAGE, WAITING = 0, 1, 2, 3
+# The exit statuses.
+ANSWERED = 0
+FAILED = 1
+WRONG_USAGE = 2
+WAITING = 3
+
+INTERRUPTED = Phrase("Interrupted by Ctrl-C.")
 
 
 def run(arguments: Namespace) -> int:
-    """Run a pattern on a task, and print each event."""
+    """Run a pattern on a task. The task of an example gets that example's tools and options."""
     with prints_sent_to_stderr() as output:
         example = None if arguments.docs else find_example(arguments.pattern, arguments.task)
-        given = {name: getattr(arguments, name) for name in ("max_steps", "system_prompt")}
         options = dict(example.options) if example else {}
-        options |= {name: value for name, value in given.items() if value is not None}
+        if arguments.max_steps is not None:
+            options["max_steps"] = arguments.max_steps
+        if arguments.system_prompt is not None:
+            options["system_prompt"] = arguments.system_prompt
         pattern = load_pattern(arguments.pattern)
-        usual = example.tools if example else usual_tools(pattern)
+        default_tools = example.tools if example else usual_tools(pattern)
         with as_usage_error():
-            started = Run(
-                pattern, arguments.task, chosen_tools(arguments, usual), arguments.model, **options
-            )
+            tools = chosen_tools(arguments, default_tools)
+            started = Run(pattern, arguments.task, tools, arguments.model, **options)
         return run_in_terminal(started, arguments, output, arguments.save)
 
 
 def resume(arguments: Namespace) -> int:
-    """Show a saved run, and go on with it if it is not over."""
+    """Show a saved run, and continue it if it is not over."""
     with prints_sent_to_stderr() as output:
         pattern = load_pattern(arguments.pattern) if arguments.pattern else None
         with as_usage_error():
@@ -57,17 +65,25 @@ def resume(arguments: Namespace) -> int:
         if loaded.status != "done" and (missing := loaded.recipe.missing):
             send_if_asked(loaded, arguments)
             if saved.pattern == "watch":
-                raise UsageError("A file never starts a program. See agentkit watch --replay.")
-            needed = ", ".join(missing)
+                raise UsageError(
+                    Phrase(
+                        "A saved run never starts a program. Use agentkit watch --replay instead."
+                    )
+                )
             raise UsageError(
-                f"To go on, this run needs {needed}. "
-                "See --pattern, --tools, --docs, --mcp and --user."
+                Phrase(
+                    "To continue, this run needs {missing}. "
+                    "See --pattern, --tools, --docs, --mcp and --user.",
+                    missing=", ".join(missing),
+                )
             )
         return run_in_terminal(loaded, arguments, output, arguments.save or arguments.file)
 
 
 def run_in_terminal(run: Run, arguments: Namespace, output: TextIO, file: Path | None) -> int:
-    is_stepping, breakpoint = arguments.step, Breakpoint(arguments.breakpoint)
+    """Print the run's events, ask its questions and save it. Return the exit status."""
+    is_stepping = arguments.step
+    breakpoint = Breakpoint(arguments.breakpoint)
     spare_file = unused_run_file()  # so that a closed terminal loses no reply or decision
     try:
         while True:
@@ -77,13 +93,15 @@ def run_in_terminal(run: Run, arguments: Namespace, output: TextIO, file: Path |
                 is_stepping = is_stepping or breakpoint.is_hit_by(event)
                 if is_stepping and run.status == "running":
                     wait_for_enter()
-            if run.status == "done" or not (went_on := ask_user(run)):
+            next_run = None if run.status == "done" else ask_user(run)
+            if next_run is None:
                 break
-            run = went_on
+            run = next_run
     except KeyboardInterrupt:
-        print("\nInterrupted by Ctrl-C.", file=sys.stderr)
+        print(file=sys.stderr)  # end the line on which the terminal shows ^C
+        tell(INTERRUPTED)
     except PatternError as error:
-        raise UsageError(str(error)) from None
+        raise UsageError(message_of(error)) from None
     finally:
         _save_at_the_end(run, file, spare_file)
     send_if_asked(run, arguments)
@@ -91,20 +109,21 @@ def run_in_terminal(run: Run, arguments: Namespace, output: TextIO, file: Path |
 
 
 def _save_at_the_end(run: Run, file: Path | None, spare_file: Path) -> None:
-    """Save the run once more. An unfinished one is kept even if nobody asked for that."""
+    """Save the run once more. An unfinished run is saved even if nobody asked for that."""
     if file:
         try:
             run.keep_in(file)
         except NotSaved:
             run.save(spare_file)
-            print(f"The run is kept in {spare_file}.", file=sys.stderr)
+            tell(Phrase("The run is saved in {file} instead.", file=spare_file))
             raise
     if run.status == "done":
         spare_file.unlink(missing_ok=True)
         return
     if not (file and run.files.holds_this_run(file)):  # an empty run does not replace another
-        run.save(file := spare_file)
-    print(f'To go on: agentkit resume "{file}"', file=sys.stderr)
+        file = spare_file
+        run.save(file)
+    tell(Phrase('To continue: agentkit resume "{file}"', file=file))
 
 
 def print_event(event: Event, arguments: Namespace, output: TextIO) -> None:
@@ -117,12 +136,13 @@ def print_event(event: Event, arguments: Namespace, output: TextIO) -> None:
 
 
 def load_pattern(spec: str) -> Any:
+    """Load a pattern from FILE.py:NAME. The name of a built-in pattern is returned as it is."""
     return load_function(spec) if names_a_file(spec) else spec
 
 
 @contextmanager
 def prints_sent_to_stderr() -> Iterator[TextIO]:
-    """What a student's tool or pattern prints goes to standard error, clear of the events."""
+    """Send what a tool or a pattern prints to standard error. Yield the stream for the events."""
     output = sys.stdout
     with redirect_stdout(sys.stderr):
         yield output

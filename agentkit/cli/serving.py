@@ -1,16 +1,17 @@
-"""`agentkit serve`."""
+"""`agentkit serve`: serve sessions over REST, with their events as a stream."""
 
 from argparse import Namespace
 from contextlib import suppress
 
 from agentkit.cli.running import ANSWERED
 from agentkit.cli.tool_options import chosen_tools
-from agentkit.cli.usage import UsageError, as_usage_error
+from agentkit.cli.usage import UsageError, as_usage_error, print_result
+from agentkit.core import Phrase
+from agentkit.core.phrase import message_of
 from agentkit.toolsets import DEFAULT_TOOLS
 
 
 def serve(arguments: Namespace) -> int:
-    """Serve sessions over REST, with their events as a stream."""
     from agentkit.server.app import create_app, listen, server_for
     from agentkit.sessions import StoreError
 
@@ -21,8 +22,8 @@ def serve(arguments: Namespace) -> int:
             app = create_app(None, arguments.model, tools, arguments.allow_host, host)
             socket = listen(host, port)
     except StoreError as error:
-        raise UsageError(str(error)) from None
-    print(f"Serving at http://{host}:{port}. Try its routes at /docs.", flush=True)
+        raise UsageError(message_of(error)) from None
+    print_result(Phrase("Serving at {url}. Try its routes at /docs.", url=f"http://{host}:{port}"))
     with suppress(KeyboardInterrupt):
         server_for(app).run([socket])
     return ANSWERED

@@ -1,14 +1,15 @@
-"""From --tools, --docs, --mcp, --skills and --user to the tools of a run."""
+"""Turn --tools, --docs, --mcp, --skills and --user into the tools of a run."""
 
 import shlex
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from agentkit.cli.usage import UsageError, as_usage_error, ending_tidily, tell
-from agentkit.core import ModelError, Tool
+from agentkit.core import ModelError, Phrase, Tool
+from agentkit.core.phrase import message_of
 from agentkit.host.own_code import load_function, names_a_file
 from agentkit.models.embedding import ENGLISH, MULTILINGUAL, Embedder
 from agentkit.tools import Registry, local_search, mcp_tools, skills
@@ -24,47 +25,66 @@ EMBEDDERS = {"english": ENGLISH, "multilingual": MULTILINGUAL}
 DEFAULT_USER = "me"
 
 
-def chosen_tools(arguments: Namespace, usual: Any) -> list[Any]:
-    given = usual if arguments.tools is None else arguments.tools.replace("，", ",").split(",")
-    names = [name.strip() for name in given if isinstance(name, str) and name.strip()]
+def chosen_tools(arguments: Namespace, default_tools: Iterable[Any]) -> list[Any]:
+    """Return the tools that the options ask for. `default_tools` holds names or tools."""
+    wanted = list(default_tools) if arguments.tools is None else split_names(arguments.tools)
+    names = [item for item in wanted if isinstance(item, str)]
     if arguments.docs and "search" not in names:
-        raise UsageError("--docs is for the search tool: add search to --tools.")
-    own = [load_function(name) for name in names if names_a_file(name)]
-    own += [each for each in given if not isinstance(each, str)]
-    added = _added_tools(arguments, {*names, *(getattr(each, "name", "") for each in own)})
-    names = [name for name in names if not names_a_file(name) and name not in memory.NAMES]
+        raise UsageError(Phrase("--docs is for the search tool, so add search to --tools."))
+    own_tools = [load_function(name) for name in names if names_a_file(name)]
+    own_tools += [item for item in wanted if not isinstance(item, str)]
+    all_names = names + [getattr(tool, "name", "") for tool in own_tools]
+    extra_tools = _extra_tools(arguments) + _memory_tools(arguments, all_names)
+
+    plain_names = [name for name in names if not names_a_file(name) and name not in memory.NAMES]
+    docs = None if arguments.by_meaning else arguments.docs
     loader = FolderLoader(arguments.plugins) if arguments.plugins else None
-    chosen = Registry(
-        tools_named(names, None if arguments.by_meaning else arguments.docs, loader) + own
-    )
-    for tool in added:
-        if tool in arguments.mcp_tools and chosen.get(tool.name):
-            tell(f"The MCP server's {tool.name} takes the place of the usual tool of that name.")
-        chosen.register(tool, replace=True)
-    return list(chosen)
+    registry = Registry(tools_named(plain_names, docs, loader) + own_tools)
+    for tool in extra_tools:
+        if tool in arguments.mcp_tools and registry.get(tool.name):
+            tell(
+                Phrase(
+                    "The MCP server's {name} takes the place of the usual tool of that name.",
+                    name=tool.name,
+                )
+            )
+        registry.register(tool, replace=True)
+    return list(registry)
 
 
-def adds_tools(arguments: Namespace) -> bool:
-    return bool(arguments.mcp or arguments.skills or arguments.by_meaning)
+def split_names(text: str) -> list[str]:
+    """Split a list such as `search,calculator`. A Chinese keyboard types a full-width comma."""
+    names = [name.strip() for name in text.replace("，", ",").split(",")]
+    return [name for name in names if name]
 
 
-def _added_tools(arguments: Namespace, named: set[str]) -> list[Tool]:
-    """Each takes the place of any other tool of its name."""
-    added: list[Tool] = [
-        *arguments.mcp_tools,
-        *([skills(arguments.skills)] if arguments.skills else []),
-    ]
+def _extra_tools(arguments: Namespace) -> list[Tool]:
+    """Return the tools of --mcp, --skills and --by-meaning."""
+    tools: list[Tool] = list(arguments.mcp_tools)
+    if arguments.skills:
+        tools.append(skills(arguments.skills))
     if arguments.by_meaning:
         try:
             embedder = Embedder(EMBEDDERS[arguments.by_meaning], download=True)
-            added.append(local_search(arguments.docs, embedder))
+            tools.append(local_search(arguments.docs, embedder))
         except ModelError as error:
-            raise UsageError(str(error)) from None
-    if getattr(arguments, "user", None) or named & {*memory.NAMES}:
-        if "user" not in arguments:
-            raise UsageError("Here each visitor or `user` gets remember and recall by themselves.")
-        added += open_memory(arguments.user or DEFAULT_USER).tools()
-    return added
+            raise UsageError(message_of(error)) from None
+    return tools
+
+
+def _memory_tools(arguments: Namespace, tool_names: list[str]) -> list[Tool]:
+    """Return `remember` and `recall`, if --user is given or either of them is named."""
+    user = getattr(arguments, "user", None)
+    if not user and not any(name in memory.NAMES for name in tool_names):
+        return []
+    if "user" not in arguments:  # this command has no --user
+        raise UsageError(
+            Phrase(
+                "Leave remember and recall out of --tools. "
+                "Here each visitor, or each `user`, is given them automatically."
+            )
+        )
+    return list(open_memory(user or DEFAULT_USER).tools())
 
 
 def open_memory(user: str) -> "Memory":
@@ -73,30 +93,31 @@ def open_memory(user: str) -> "Memory":
     try:
         return Store().memory(user)
     except (StoreError, ValueError) as error:
-        raise UsageError(str(error)) from None
+        raise UsageError(message_of(error)) from None
 
 
 @contextmanager
 def mcp_servers(arguments: Namespace) -> Iterator[None]:
-    """Those that --mcp names run for as long as the command does."""
-    with ExitStack() as running:
+    """Keep the servers of --mcp running, and put their tools in `arguments.mcp_tools`."""
+    specs = getattr(arguments, "mcp", [])
+    with ExitStack() as stack:
+        if specs:
+            stack.enter_context(ending_tidily())
         tools: list[Tool] = []
-        if getattr(arguments, "mcp", None):
-            running.enter_context(ending_tidily())
-        for given in getattr(arguments, "mcp", []):
+        for spec in specs:
             with as_usage_error():
-                server = mcp_tools(mcp_target(given.strip()), trusted=arguments.trust_mcp)
-                tools += running.enter_context(server)
+                server = mcp_tools(mcp_target(spec.strip()), trusted=arguments.trust_mcp)
+                tools += stack.enter_context(server)
         arguments.mcp_tools = list(Registry(tools))
         yield
 
 
-def mcp_target(given: str, platform: str = sys.platform) -> str | list[str]:
+def mcp_target(spec: str, platform: str = sys.platform) -> str | list[str]:
     """Return an address or a file's name as it is, and split a command as this system would."""
-    if servers.is_an_address(given) or servers.names_a_file(given):
-        return given
+    if servers.is_an_address(spec) or servers.names_a_file(spec):
+        return spec
     if platform == "win32":  # where a backslash is part of a path
         import mslex
 
-        return list(mslex.split(given, like_cmd=False, check=False))
-    return shlex.split(given)
+        return list(mslex.split(spec, like_cmd=False, check=False))
+    return shlex.split(spec)

@@ -1,26 +1,27 @@
-"""--otlp."""
+"""The option --otlp, which sends a run as OpenTelemetry spans."""
 
-import sys
 from argparse import Namespace
 
-from agentkit.cli.usage import UsageError, as_usage_error
+from agentkit.cli.usage import UsageError, as_usage_error, tell, tell_error
+from agentkit.core import Phrase
 from agentkit.run import Run
 from agentkit.traces.sending import TraceError, checked_address, send_trace
 
 
 def check_tracing(arguments: Namespace) -> None:
+    """Refuse a wrong address before the run starts."""
     if getattr(arguments, "otlp", None):
         with as_usage_error():
             checked_address(arguments.otlp)
     elif getattr(arguments, "otlp_content", False):
-        raise UsageError("--otlp-content is for --otlp URL.")
+        raise UsageError(Phrase("--otlp-content needs --otlp URL."))
 
 
 def send_if_asked(run: Run, arguments: Namespace) -> None:
-    """A receiver that is down is reported, but it is no failure of the run."""
+    """Send the run to --otlp. A receiver that is down is reported, but does not fail the run."""
     if arguments.otlp:
         try:
             count = send_trace(run, arguments.otlp, arguments.otlp_content)
-            print(f"Sent {count} spans.", file=sys.stderr)
+            tell(Phrase("Sent {count} spans.", count=count))
         except TraceError as error:
-            print(f"agentkit: {error}", file=sys.stderr)
+            tell_error(error)
