@@ -31,8 +31,9 @@ for task in ("How long is the River Olm?", "Who founded Fenwold?"):
     )
     timings = reply.json()["timings"]
     print(
-        f"A first Thought: {reply.elapsed.total_seconds():.0f} s. Read {timings['prompt_n']} tokens "
-        f"at {timings['prompt_per_second']:.0f}/s, wrote at {timings['predicted_per_second']:.1f}/s"
+        f"A first Thought: {reply.elapsed.total_seconds():.0f} s. "
+        f"Read {timings['prompt_n']} tokens at {timings['prompt_per_second']:.0f}/s, "
+        f"wrote at {timings['predicted_per_second']:.1f}/s"
     )
 
 processes = psutil.process_iter(["cmdline"])

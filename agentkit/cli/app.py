@@ -17,8 +17,8 @@ def app(arguments: Namespace) -> int:
     if arguments.new_class and not arguments.classroom:
         raise UsageError(Phrase("--new-class is only for a class, so add --class."))
 
+    from agentkit.classroom.model_queue import USUAL_CAP
     from agentkit.page import launch
-    from agentkit.page.turns import USUAL_CAP
 
     with busy_port_as_usage_error(), as_usage_error():
         launch(

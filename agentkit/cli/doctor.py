@@ -220,7 +220,8 @@ def _check_class(port: int) -> Iterator[Finding]:
             OK,
             Phrase(
                 "{url} answers from this computer. Try it from a phone too, because only that "
-                "reveals a firewall, or wifi that keeps devices apart. On such wifi, use a hotspot.",
+                "reveals a firewall, or wifi that keeps devices apart. "
+                "On such wifi, use a hotspot.",
                 url=url,
             ),
         )

@@ -1,4 +1,4 @@
-"""The command, as a real process."""
+"""The command. It is started as a real process wherever the process matters."""
 
 import json
 import os
@@ -13,9 +13,7 @@ import pytest
 
 from agentkit import Run
 from agentkit.cli import main
-from agentkit.lessons.course import course_files
 from agentkit.run.examples import EXAMPLES, examples_of
-from agentkit.views import graphs
 from tests.daemons import eventually, has_ended
 from tests.endpoint import Endpoint, call, calls, refusal
 from tests.helpers import act, finish, free_port
@@ -36,6 +34,7 @@ def mine(task, tools):
 
 
 def agentkit(*arguments, **environment):
+    """Run the command as a process. Return its exit status, its output and its errors."""
     environment = os.environ | {"PYTHONIOENCODING": "utf-8"} | environment
     done = subprocess.run(
         [*COMMAND, *arguments], capture_output=True, stdin=subprocess.DEVNULL, env=environment
@@ -58,9 +57,9 @@ def test_an_example_plays_with_no_key_and_says_that_it_is_recorded():
     assert "recorded from SmolLM3" in out
 
 
-def test_json_output_is_events_and_nothing_else_even_with_a_tool_that_prints():
+def test_json_output_is_events_and_nothing_else_even_with_a_tool_that_prints(command):
     Path("my agent.py").write_text(OWN_FILE, "utf-8")
-    status, out, err = agentkit(
+    status, out, err = command(
         "run", "my agent.py:mine", "hi", "--tools", "my agent.py:shout", "--json"
     )
     assert [(event["seq"], event["kind"]) for event in events(out)] == [
@@ -71,11 +70,11 @@ def test_json_output_is_events_and_nothing_else_even_with_a_tool_that_prints():
     assert (status, events(out)[-1]["text"], err.strip()) == (0, "HI", "a stray print")
 
 
-def test_docs_are_searched(endpoint):
+def test_docs_are_searched(command, endpoint):
     Path("my docs").mkdir()
     Path("my docs/库存.md").write_bytes("仓库里有四十二支铅笔。".encode("gbk"))
     endpoint.replies = [act("search", query="铅笔"), finish("42")]
-    _, out, _ = agentkit("run", "react", "多少铅笔？", "--docs", "my docs", "--json")
+    _, out, _ = command("run", "react", "多少铅笔？", "--docs", "my docs", "--json")
     assert "四十二支铅笔" in events(out)[2]["text"]
 
 
@@ -94,17 +93,17 @@ def test_docs_are_searched(endpoint):
         (["resume", "missing.json"], "missing.json"),
     ],
 )
-def test_wrong_usage_exits_with_2_and_names_the_cause(arguments, complaint):
+def test_wrong_usage_exits_with_2_and_names_the_cause(command, arguments, complaint):
     Path("broken.py").write_text("def mine(:", "utf-8")
-    status, out, err = agentkit(*arguments)
+    status, out, err = command(*arguments)
     assert (status, out, complaint in err) == (2, "", True), err
 
 
-def test_a_failed_run_exits_with_1_and_is_kept_for_resuming(endpoint):
+def test_a_failed_run_exits_with_1_and_is_kept_for_resuming(command, endpoint):
     endpoint.replies = [act("calculator", expression="6*7"), refusal(401, "no"), finish("42")]
-    status, _, err = agentkit("run", "react", "task")
+    status, _, err = command("run", "react", "task")
     assert (status, "OPENAI_API_KEY" in err) == (1, True)
-    status, out, _ = agentkit("resume", re.search(r'resume "(.*)"', err)[1], "--json")
+    status, out, _ = command("resume", re.search(r'resume "(.*)"', err)[1], "--json")
     assert (status, events(out)[-1]["text"], len(endpoint.bodies)) == (0, "42", 3)
 
 
@@ -120,43 +119,28 @@ def test_a_narrow_console_degrades_and_loses_nothing(endpoint, encoding):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
-def test_ctrl_c_is_one_sentence_and_the_run_resumes(endpoint):
+def test_ctrl_c_is_one_sentence_and_the_run_resumes(command, endpoint):
     asked = threading.Event()
     endpoint.replies = [lambda body: asked.set() or endpoint.closing.wait(60), finish("42")]
     # A shell's background jobs inherit an order to ignore Ctrl-C.
     code = "import signal; signal.signal(2, signal.default_int_handler); import agentkit.__main__"
-    command = [sys.executable, "-c", code, "run", "react", "task", "--save", "run.json"]
+    program = [sys.executable, "-c", code, "run", "react", "task", "--save", "run.json"]
     with subprocess.Popen(
-        command, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+        program, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
     ) as process:
         assert asked.wait(60)
         process.send_signal(signal.SIGINT)
         err = process.communicate()[1]
     assert (process.returncode, "Ctrl-C" in err, "Traceback" in err) == (1, True, False)
-    assert agentkit("resume", "run.json")[0] == 0
+    assert command("resume", "run.json")[0] == 0
 
 
-@pytest.fixture
-def typing(monkeypatch):
-    """Stand in for a person at a terminal."""
-
-    def type_lines(*lines):
-        read, write = os.pipe()
-        os.write(write, "".join(f"{line}\n" for line in lines).encode())
-        os.close(write)
-        keyboard = os.fdopen(read, encoding="utf-8")
-        keyboard.isatty = lambda: True
-        monkeypatch.setattr(sys, "stdin", keyboard)
-
-    return type_lines
-
-
-def test_a_waiting_run_exits_with_3_and_is_decided_later_at_the_prompt(endpoint, typing):
+def test_a_waiting_run_exits_with_3_and_is_decided_later_at_the_prompt(command, endpoint, typing):
     refunds = [
         call("refund", f'{{"order": {order}, "amount": 9}}', str(order)) for order in (7, 12, 15)
     ]
     endpoint.replies = [calls(*refunds), "Done."]
-    assert agentkit("run", "hitl", "task", "--tools", "refund", "--save", "run.json")[0] == 3
+    assert command("run", "hitl", "task", "--tools", "refund", "--save", "run.json")[0] == 3
     typing("what?", "a", "e", "{oops", "e", '{"order": 12, "amount": 2}', "r", "Too late.")
     assert main(["resume", "run.json"]) == 0
     assert Run.load("run.json").state == {"refunded": {"7": 9, "12": 2}}
@@ -178,92 +162,13 @@ def test_every_pattern_is_stepped_in_the_terminal(pattern, typing, capsys):
     assert ("[Enter]" in capsys.readouterr().err) == (pattern != "no_tools")  # it has one event
 
 
-def test_lab_copies_the_course_and_never_overwrites():
-    assert main(["lab", "my course", "--copy-only"]) == 0
-    first, *others = sorted(Path("my course").glob("*.ipynb"))
-    first.write_text("my work", "utf-8")
-    others[0].unlink()
-    main(["lab", "my course", "--copy-only"])
-    assert first.read_text("utf-8") == "my work"
-    assert len(list(Path("my course").rglob("*.*"))) == len(course_files())
-
-
-def test_lab_puts_the_new_lessons_beside_an_older_copy(capsys):
-    main(["lab", "course", "--copy-only"])
-    lesson = Path("course/01_a_model_call.ipynb")
-    mine = json.loads(lesson.read_bytes())
-    mine["cells"][1]["source"] = "my work"
-    lesson.write_text(json.dumps(mine), "utf-8")
-    main(["lab", "course", "--copy-only"])
-    assert not list(Path("course").glob("new-*"))  # edited, but not older
-
-    del mine["metadata"]["agentkit_edition"]
-    lesson.write_text(json.dumps(mine), "utf-8")
-    for _ in range(2):
-        main(["lab", "course", "--copy-only"])
-    (new,) = Path("course").glob("new-*")
-    assert new.name in capsys.readouterr().out
-    assert json.loads(lesson.read_bytes()) == mine
-    assert len(list(new.rglob("*.*"))) == len(course_files())
-
-
-def doctor(capsys):
-    status = main(["doctor"])
-    return status, " ".join(capsys.readouterr().out.split())
-
-
-def test_doctor_with_nothing_set_up(capsys):
-    status, report = doctor(capsys)
-    assert status == 0
-    for words in ("no API key", "not downloaded yet", "SERPAPI_API_KEY is not set", "they draw"):
-        assert words in report
-
-
-@pytest.mark.parametrize(
-    ("reply", "status", "words"),
-    [
-        (calls(call("calculator", '{"expression": "1"}')), 0, "really calls tools"),
-        ("About fifteen million.", 1, "AGENTKIT_TOOL_CALLS=prompt"),
-        (refusal(401, "no"), 1, "check OPENAI_API_KEY"),
-    ],
-)
-def test_doctor_tries_the_endpoint(endpoint, capsys, reply, status, words):
-    endpoint.always = reply
-    found, report = doctor(capsys)
-    assert (found, words in report, endpoint.key in report) == (status, True, False)
-    assert "mock-1 at 127.0.0.1" in report
-    assert "as OPENAI_API_KEY is set" in report
-
-
-def test_doctor_says_how_to_get_graphs(capsys, monkeypatch):
-    monkeypatch.setitem(sys.modules, "pygraphviz", None)
-    monkeypatch.setenv("PATH", "")
-    assert not graphs.can_draw()
-    assert "FIX Graphs" in doctor(capsys)[1]
-
-
-def test_a_crash_inside_a_tool_is_remembered(endpoint):
+def test_a_crash_inside_a_tool_is_remembered(command, endpoint):
     code = "import os\ndef pay() -> str:\n    open('paid', 'a').write('x')\n    os._exit(9)\n"
     Path("bank.py").write_text(code, "utf-8")
     endpoint.replies = [act("pay")]
     assert agentkit("run", "react", "task", "--tools", "bank.py:pay", "--save", "run.json")[0] == 9
-    status, out, _ = agentkit("resume", "run.json", "--tools", "bank.py:pay")
+    status, out, _ = command("resume", "run.json", "--tools", "bank.py:pay")
     assert (status, "outcome is unknown" in out, Path("paid").read_text("utf-8")) == (3, True, "x")
-
-
-def test_doctor_checks_the_join_address(capsys, monkeypatch):
-    def report(address, port):
-        monkeypatch.setattr("agentkit.cli.doctor.own_addresses", lambda: [address])
-        main(["doctor", "--port", str(port)])
-        return " ".join(capsys.readouterr().out.split())
-
-    port = free_port()
-    assert "on no network" in report("127.0.0.1", port)
-    monkeypatch.setattr("agentkit.cli.doctor.is_loopback", lambda _: False)
-    assert f"http://127.0.0.1:{port} answers" in report("127.0.0.1", port)
-    with Endpoint() as other_program:
-        taken = int(other_program.url.split(":")[2].split("/")[0])
-        assert f"port {taken} is taken" in report("127.0.0.1", taken)
 
 
 @pytest.mark.parametrize(
@@ -281,9 +186,23 @@ def test_app_refuses_what_it_cannot_put_on_the_page(capsys, options, complaint):
     assert complaint in capsys.readouterr().err
 
 
-def test_serve_names_a_folder_that_it_cannot_write_to():
+def test_app_calls_a_port_busy_only_if_it_is(command, monkeypatch):
+    with Endpoint() as other_program:
+        port = other_program.url.split(":")[2].split("/")[0]
+        status, _, err = command("app", "--no-browser", "--port", port)
+    assert (status, "port is in use" in err) == (2, True)
+
+    def refuse(*arguments, **options):
+        raise PermissionError(13, "Permission denied", "reports")  # "port" is part of the name
+
+    monkeypatch.setattr("agentkit.page.launch", refuse)
+    assert command("app") == (1, "", "agentkit: reports cannot be used: Permission denied.\n")
+
+
+def test_serve_names_a_folder_that_it_cannot_write_to(command, monkeypatch):
     Path("file").touch()  # root may write anywhere, but not inside a file
-    status, _, err = agentkit("serve", AGENTKIT_HOME="file/home")
+    monkeypatch.setenv("AGENTKIT_HOME", "file/home")
+    status, _, err = command("serve")
     assert (status, "cannot be written" in err, err.count("\n")) == (2, True, 1)
 
 

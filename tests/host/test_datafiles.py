@@ -1,4 +1,4 @@
-"""YAML as people type it."""
+"""YAML files with the mistakes that people make."""
 
 from pathlib import Path
 
@@ -32,6 +32,6 @@ def test_true_in_capitals_is_true_and_still_matches_a_models_word():
         ("a:\n    b: 1\n  c: 2", "indented like"),
     ],
 )
-def test_a_slip_is_given_its_real_cause(text, cause):
+def test_a_mistake_is_given_its_real_cause(text, cause):
     with pytest.raises(FileError, match=cause):
         read(text)

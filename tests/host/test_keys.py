@@ -34,6 +34,6 @@ def test_any_services_key_is_hidden(name, value, secret):
         ("SSH_AUTH_SOCK", "/run/agent.1234"),
     ],
 )
-def test_ordinary_text_is_not(name, value):
+def test_ordinary_text_is_not_hidden(name, value):
     remember_secrets_in({name: value})
     assert hide_keys(value) == value

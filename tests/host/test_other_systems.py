@@ -40,7 +40,7 @@ def test_a_full_class_is_served_under_the_open_file_limit_of_macos(words):
 
 
 class Proactor:
-    """Stands for the part of Windows under asyncio's own loop. Its first client drops out."""
+    """Simulates the part of Windows under asyncio's own loop. Its first client drops out."""
 
     def __init__(self):
         self.accepts = 0

@@ -5,11 +5,9 @@ import pytest
 from agentkit import Run
 from agentkit.settings import Endpoint, Settings, SettingsError
 
-OPENAI, DEEPSEEK, MINE = (
-    "https://api.openai.com/v1",
-    "https://api.deepseek.com/v1",
-    "http://127.0.0.1:1/v1",
-)
+OPENAI = "https://api.openai.com/v1"
+DEEPSEEK = "https://api.deepseek.com/v1"
+MINE = "http://127.0.0.1:1/v1"
 
 
 @pytest.mark.parametrize(
