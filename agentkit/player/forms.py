@@ -27,7 +27,7 @@ def edit_hint(run_list: RunList, question: str | None) -> str:
     if (
         not (call and example and example.is_recorded)
         or (edited := example.edited(call)) == call.args
-        or not _is_to_suggest(
+        or not _should_suggest(
             run_list.asking, approval_plays(run_list, question, json.dumps(edited))
         )
     ):
@@ -51,7 +51,7 @@ def rejection_hint(run_list: RunList, question: str | None, reason: str) -> str:
 def suggested_rejection(run: Run) -> str:
     if not (example := _example(run)):
         return ""
-    return example.rejection * _is_to_suggest(run, rejection_plays(run, example.rejection))
+    return example.rejection * _should_suggest(run, rejection_plays(run, example.rejection))
 
 
 def reply_hint(run: Run) -> str:
@@ -85,7 +85,7 @@ def suggested_fork(run: Run, seq: int | None) -> str:
     event = run.events[seq - 1]
     example = _example(run)
     what_if = example.what_if if example and event is example.fork_point(run) else ""
-    if what_if and _is_to_suggest(run, fork_plays(run, seq, what_if)):
+    if what_if and _should_suggest(run, fork_plays(run, seq, what_if)):
         return what_if
     return _changeable_text(event) or ""
 
@@ -93,7 +93,7 @@ def suggested_fork(run: Run, seq: int | None) -> str:
 def suggested_follow_up(run: Run) -> str:
     if not (example := _example(run)):
         return ""
-    return example.follow_up * _is_to_suggest(run, follow_up_plays(run, example.follow_up))
+    return example.follow_up * _should_suggest(run, follow_up_plays(run, example.follow_up))
 
 
 def approval_plays(run_list: RunList, question: str | None, args: str) -> bool | None:
@@ -124,7 +124,7 @@ def follow_up_plays(run: Run, task: str) -> bool | None:
     return plays(run, ("follow up", task), lambda copy: copy.follow_up(task.strip()))
 
 
-def _is_to_suggest(run: Run, does_play: bool | None) -> bool:
+def _should_suggest(run: Run, does_play: bool | None) -> bool:
     """Where it cannot be tried: what an example suggests was recorded from its plain run."""
     if does_play is not None:
         return does_play

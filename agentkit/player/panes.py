@@ -14,7 +14,7 @@ from agentkit.views.markup import alert, escape, muted, verbatim
 from agentkit.views.pairs import side_by_side
 from agentkit.views.source import Code
 
-MOST_OF_A_DETAIL = 40  # characters
+MAX_DETAIL_CHARS = 40  # characters
 
 
 def trace(player: Player, with_buttons: bool = False) -> str:
@@ -22,12 +22,14 @@ def trace(player: Player, with_buttons: bool = False) -> str:
     run_list, (run, *others) = player.run_list, player.run_list.in_view
     extras = [partial(_inside_button, side) if with_buttons else None for side in (0, 1)]
     if not (others and (beside := run_list.beside)):
-        return showing.trace(run, _under_way(player, run), extras[0])
+        return showing.trace(run, _reply_in_progress(player, run), extras[0])
     other = others[0]
     if run_list.is_looking_back and other.recipe is not run.recipe:  # a rival goes back with it
         other = other.rewind(min(len(run.events), len(other.events)))
     main, second = (
-        showing.side(each, name_of(player, kept))._replace(tail=_under_way(player, each), extra=x)
+        showing.side(each, name_of(player, kept))._replace(
+            tail=_reply_in_progress(player, each), extra=x
+        )
         for each, kept, x in zip((run, other), (run_list.main, beside), extras, strict=True)
     )
     is_older = run_list.main.number < beside.number
@@ -53,7 +55,9 @@ def code(player: Player) -> str:
 
 def paused_at(player: Player) -> Code:
     run = player.run
-    is_asking = player.progress.written(run) and run.pauses.latest  # it waits at a `yield Ask`
+    is_asking = (
+        player.progress.texts_in_progress(run) and run.pauses.latest
+    )  # it waits at a `yield Ask`
     return Code(is_asking) if is_asking else run.code()
 
 
@@ -77,7 +81,7 @@ def name_of(player: Player, kept: ListedRun) -> str:
         gettext("{name} at event {seq}", name=gettext(kept.name), seq=kept.seq) if kept.seq else ""
     )
     detail = " ".join((kept.detail or kept.run.task)[:200].split())
-    cut = detail[:MOST_OF_A_DETAIL] + "…" * (len(detail) > MOST_OF_A_DETAIL)
+    cut = detail[:MAX_DETAIL_CHARS] + "…" * (len(detail) > MAX_DETAIL_CHARS)
     return f"{kept.number + 1}. {name or gettext(kept.name)}: {cut}"
 
 
@@ -85,11 +89,11 @@ def run_names(player: Player) -> list[tuple[str, int]]:
     return [(name_of(player, kept), kept.number) for kept in player.run_list.kept]
 
 
-def _under_way(player: Player, run: Run) -> str:
-    texts = player.progress.written(run)
+def _reply_in_progress(player: Player, run: Run) -> str:
+    texts = player.progress.texts_in_progress(run)
     if any(texts):
-        written = "".join(verbatim(f"{hide_keys(text)}▍") for text in texts if text)
-        return f'<div class="ak-writing">{written}</div>'
+        texts_in_progress = "".join(verbatim(f"{hide_keys(text)}▍") for text in texts if text)
+        return f'<div class="ak-writing">{texts_in_progress}</div>'
     waiting = gettext("Waiting for the model. A local model's first reply is slow.")
     return f'<div class="ak-writing">{muted(waiting)}</div>' if texts else ""
 

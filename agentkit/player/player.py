@@ -49,9 +49,9 @@ class Player:
 
     @property
     def is_stalled(self) -> bool:
-        return self._stalled_at == self._standing()
+        return self._stalled_at == self._position()
 
-    def _standing(self) -> object:
+    def _position(self) -> object:
         return [(id(run), len(run.log.entries), run.status) for run in self.run_list.in_view]
 
     # Transport
@@ -63,7 +63,7 @@ class Player:
         was_playing, self._pace = self.is_playing, pace
         self._wake.set()
         if not was_playing:
-            self.presses.add(self._go_on)
+            self.presses.add(self._play_on)
 
     def finish(self) -> None:
         self.play(pace=0)
@@ -155,7 +155,7 @@ class Player:
         """At once, so that no Pause or Stop can leave the old run in view."""
         self.stop()
         self.run_list.show(kept := self.run_list.add(run, name, seq, detail))
-        if not kept.holds_work:
+        if not kept.has_own_work:
             self.run_list.drop_replays_of(kept)
 
     def race(self, rival: Run, name: str) -> None:
@@ -204,7 +204,7 @@ class Player:
             id, _, key = question.partition("@")
             if question in self.run_list.questions or not key:
                 self._change(lambda run: decide(run, id))
-                self._go_on()
+                self._play_on()
 
         self.presses.add(if_on_show)
 
@@ -213,7 +213,7 @@ class Player:
 
         def answer() -> None:
             self._change(change)
-            self._go_on()
+            self._play_on()
 
         self.presses.add(answer)
 
@@ -224,7 +224,7 @@ class Player:
                 self.run_list.add(self.run, "Fork", len(self.run.events)), self.run_list.main
             )
 
-    def _go_on(self) -> None:
+    def _play_on(self) -> None:
         while self._advance() and self._can_move():
             self._wake.clear()
             if self._pace:
@@ -256,10 +256,10 @@ class Player:
         moved = False
         for run in runs:
             if event := next(run, None):
-                self.progress.settle(run, event)
+                self.progress.finish_writing(run, event)
                 moved = True
                 self._pause_if_hit(event)
-        self._stalled_at = None if moved else self._standing()
+        self._stalled_at = None if moved else self._position()
         return moved
 
 

@@ -8,7 +8,7 @@ from agentkit.core import ModelError, PatternError
 from agentkit.core.threads import in_background
 from agentkit.host.keys import hide_keys
 
-MOST_WAITING = 50
+MAX_WAITING = 50
 
 
 class Presses:
@@ -16,23 +16,23 @@ class Presses:
         self.problem = ""  # what went wrong with the latest one
         self.is_busy = False
         self._waiting: deque[Callable[[], object]] = deque()
-        self._turn, self._on_change = Condition(), on_change
+        self._condition, self._on_change = Condition(), on_change
 
     def add(self, work: Callable[[], object]) -> None:
-        with self._turn:
-            if len(self._waiting) < MOST_WAITING:
+        with self._condition:
+            if len(self._waiting) < MAX_WAITING:
                 self._waiting.append(work)
             if not self.is_busy:
                 self.is_busy = True
                 in_background(self._work)
 
     def drop_waiting(self) -> None:
-        with self._turn:
+        with self._condition:
             self._waiting.clear()
 
     def wait(self, seconds: float | None = None) -> bool:
-        with self._turn:
-            return self._turn.wait_for(lambda: not self.is_busy, seconds)
+        with self._condition:
+            return self._condition.wait_for(lambda: not self.is_busy, seconds)
 
     def _work(self) -> None:
         while work := self._next():
@@ -44,9 +44,9 @@ class Presses:
         self._on_change()
 
     def _next(self) -> Callable[[], object] | None:
-        with self._turn:
+        with self._condition:
             self.is_busy = bool(self._waiting)
-            self._turn.notify_all()
+            self._condition.notify_all()
             return self._waiting.popleft() if self._waiting else None
 
 

@@ -18,7 +18,7 @@ class Progress:
         self._is_stopped = self._is_unshown = False
         self._shown_at = 0.0
 
-    def written(self, run: Run) -> list[str]:
+    def texts_in_progress(self, run: Run) -> list[str]:
         return [text for (writer, _), text in list(self._writing.items()) if writer is run]
 
     def write(self, run: Run, scope: str, text: str) -> None:
@@ -26,7 +26,7 @@ class Progress:
         self._writing[run, scope] = self._writing.get((run, scope), "") + text
         self._show_soon()
 
-    def settle(self, run: Run, event: Event) -> None:
+    def finish_writing(self, run: Run, event: Event) -> None:
         """The event takes the place of the text that led to it."""
         for writer, scope in list(self._writing):
             if writer is run and (scope == event.scope or run.status != "running"):

@@ -12,18 +12,22 @@ from agentkit.toolsets import builtin_name
 
 # These built-in tools reach outside the run. So may any that is not built in.
 NOT_TRIED = ("", "read_file", "python", "script", "run_tests")
-MOST_KNOWN = 100  # for each run
-_known = WeakKeyDictionary[Run, dict[Hashable, bool | None]]()
+MAX_CACHED_CHOICES = 100  # for each run
+_cache = WeakKeyDictionary[Run, dict[Hashable, bool | None]]()
 
 
 def plays(run: Run, choice: Hashable, branch: Callable[[Run], Run]) -> bool | None:
     """`branch` makes the choice on a copy of `run`. None if only running it for real could tell."""
-    known, key = _known.setdefault(run, {}), (len(run.log.entries), choice)
+    known, key = _cache.setdefault(run, {}), (len(run.log.entries), choice)
     if key not in known:
-        if len(known) >= MOST_KNOWN:
+        if len(known) >= MAX_CACHED_CHOICES:
             known.clear()
         try:
-            known[key] = _tried(branch(run.rewind(len(run.events)))) if _is_ours(run) else None
+            known[key] = (
+                _try_on_recordings(branch(run.rewind(len(run.events))))
+                if _is_built_in(run)
+                else None
+            )
         except (ValueError, TypeError):  # the press itself will say what is wrong
             known[key] = None
     return known.get(key)
@@ -37,12 +41,12 @@ def mark(does_play: bool | None) -> str:
     return gettext("Not recorded: this needs a live model, or you as the model.")
 
 
-def _is_ours(run: Run) -> bool:
+def _is_built_in(run: Run) -> bool:
     return is_built_in(run.recipe.pattern) or run.recipe.pattern_name.startswith(FLOW)
 
 
-def _tried(run: Run) -> bool | None:
-    if not _is_ours(run):
+def _try_on_recordings(run: Run) -> bool | None:
+    if not _is_built_in(run):
         return None
     run.resume("recorded")
     harmless = {tool.name for tool in run.recipe.tools if builtin_name(tool) not in NOT_TRIED}

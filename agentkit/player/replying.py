@@ -14,7 +14,7 @@ ANSWER = "(answer)"  # in place of a tool, none of which can have this name
 
 def choices(run: Run) -> list[tuple[str, str]]:
     """None if the model was offered no tool."""
-    tools = [(f"{name}: {_gist(spec)}", name) for name, spec in _offered(run).items()]
+    tools = [(f"{name}: {_first_line(spec)}", name) for name, spec in _offered(run).items()]
     return [*tools, (gettext("Give the final answer"), ANSWER)] if tools else []
 
 
@@ -52,7 +52,7 @@ def _parameters(run: Run, tool: str) -> Json:
     return properties_of(_offered(run).get(tool, {}).get("parameters"))
 
 
-def _gist(spec: Json) -> str:
+def _first_line(spec: Json) -> str:
     return str(spec.get("description", "")).partition("\n")[0][:60]
 
 

@@ -8,7 +8,7 @@ from secrets import token_hex
 from agentkit.core import Event
 from agentkit.run import Run
 
-MOST_RUNS = 40
+MAX_RUNS = 40
 
 
 @dataclass(eq=False)
@@ -21,7 +21,7 @@ class ListedRun:
     detail: str = ""  # that tells it from the others; by default its task
 
     @property
-    def holds_work(self) -> bool:
+    def has_own_work(self) -> bool:
         """False if an example's recordings could play it all again."""
         log = self.run.log
         is_changed = log.of_kind("decision") or any("edited" in e.fields for e in log.events)
@@ -39,10 +39,12 @@ class RunList:
         self._numbers = count(1)
 
     def add(self, run: Run, name: str, seq: int = 0, detail: str = "") -> ListedRun:
-        if len(self.kept) >= MOST_RUNS:
-            spare = [k for k in self.kept if not k.holds_work and k not in (self.main, self.beside)]
+        if len(self.kept) >= MAX_RUNS:
+            spare = [
+                k for k in self.kept if not k.has_own_work and k not in (self.main, self.beside)
+            ]
             if not spare:
-                raise ValueError(f"{MOST_RUNS} runs are the most. Remove some, under Keep.")
+                raise ValueError(f"{MAX_RUNS} runs are the most. Remove some, under Keep.")
             self.remove(spare[0])
         self.on_add(run)
         kept = ListedRun(run, name, number=next(self._numbers), seq=seq, detail=detail)
@@ -62,7 +64,7 @@ class RunList:
         name, task = kept.run.recipe.pattern_name, kept.run.task
         for each in self.kept:
             is_same = (each.run.recipe.pattern_name, each.run.task) == (name, task)
-            if is_same and each is not kept and not each.holds_work:
+            if is_same and each is not kept and not each.has_own_work:
                 self.remove(each)
 
     def show(self, main: ListedRun, beside: ListedRun | None = None) -> None:

@@ -17,7 +17,7 @@ SET_MODEL = (
     "a key as in the lesson “Start here”."
 )
 BE_THE_MODEL = "To write the reply yourself, show Stepper(run), from agentkit.widgets."
-WAYS_ON = {
+NEXT_STEPS = {
     "page": "Choose who writes the reply.",
     "class": "Choose who writes the reply.",  # a student's page, which has no endpoint to set
     "stepper": "Choose who writes the reply.",
@@ -63,7 +63,7 @@ def on_failure(event: Event) -> str:
     if not causes or (lacks_weights and _place.get() == "terminal"):  # it names the download's size
         return for_here(text)
     warning = text.partition("the reply yourself.")[2].strip()  # that memory is short, say
-    ways = [WAYS_ON[_place.get()], *[BE_THE_MODEL] * (_place.get() == "notebook")]
+    ways = [NEXT_STEPS[_place.get()], *[BE_THE_MODEL] * (_place.get() == "notebook")]
     return " ".join([*map(gettext, causes + ways), translate(warning)]).strip()
 
 

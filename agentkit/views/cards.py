@@ -27,7 +27,7 @@ COLOURS = {
 }
 GREY = "#808a99"
 # Each request holds the whole conversation, so a long trace opens only its latest cards.
-MOST_OPENABLE = 60
+MAX_OPENABLE_CARDS = 60
 _CARD = "border-radius:4px;padding:6px 10px;margin:6px 0;line-height:1.4"
 
 
@@ -43,9 +43,9 @@ def card(event: Event, extra: str = "") -> str:
     parts = [
         f"<b>{number}{escape(wording.title(event))}</b> &nbsp;{muted(wording.byline(event))}",
         _body(event, body) if body else "",
-        verbatim(gloss) if (gloss := wording.gloss(event)) else "",
+        verbatim(footnote) if (footnote := wording.footnote(event)) else "",
     ]
-    if previous := wording.compared_with(event):
+    if previous := wording.previous_text(event):
         parts += [muted(gettext("Changes since the last draft")), diff_html(previous, body)]
     if event.kind == "thought" and event.reply and event.reply.reasoning not in ("", body):
         parts.append(folded(gettext("Reasoning"), verbatim(event.reply.reasoning)))
@@ -74,12 +74,17 @@ def trace(
     extra: Extra | None = None,
     history: Sequence[Message] = (),
 ) -> str:
-    status = calm(status, events)
-    parts = [opening(task, history), column(events, task, extra), tail, footer(status, len(events))]
+    status = status_to_show(status, events)
+    parts = [
+        task_and_history(task, history),
+        column(events, task, extra),
+        tail,
+        footer(status, len(events)),
+    ]
     return f'<div class="ak-trace">{"".join(parts)}</div>'
 
 
-def opening(task: str, history: Sequence[Message] = ()) -> str:
+def task_and_history(task: str, history: Sequence[Message] = ()) -> str:
     turns = (muted(gettext(turn["role"])) + verbatim(turn.get("content")) for turn in history)
     earlier = f'<div class="ak-history" style="opacity:.8">{"".join(turns)}</div>' * bool(history)
     return f"{earlier}<b>{gettext('Task')}</b>{verbatim(task)}"
@@ -91,14 +96,14 @@ def column(events: Sequence[Event], task: str, extra: Extra | None = None, after
         is_first = (
             event.seq == 1 or not event.reply or events[event.seq - 2].reply is not event.reply
         )
-        if not (is_first and event.seq > len(events) - MOST_OPENABLE):
+        if not (is_first and event.seq > len(events) - MAX_OPENABLE_CARDS):
             return ""
         return _folded_request(event, events[: event.seq - 1], task)
 
     return "".join(card(event, (extra or request_of)(event)) for event in events[after:])
 
 
-def calm(status: str, events: Sequence[Event]) -> str:
+def status_to_show(status: str, events: Sequence[Event]) -> str:
     """To its reader, a run that lacks a recording waits for a choice, and has not failed."""
     return "waiting" if status == "failed" and advice.needs_a_model(events[-1]) else status
 

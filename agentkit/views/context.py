@@ -18,7 +18,7 @@ COLOURS = {
     "model's turns": "#7c5cd6",
     "results": "#12917e",
 }
-CHARACTERS_A_TOKEN = 4  # in English, roughly; used only where the model gave no count
+CHARACTERS_PER_TOKEN = 4  # in English, roughly; used only where the model gave no count
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Filling:
             sizes[_part_of(message)] += len(message_text(message))
         sizes["tools"] = sum(len(json.dumps(t, ensure_ascii=False)) for t in reply.request.tools)
         characters = max(sizes.total(), 1)
-        tokens = reply.prompt_tokens or characters // CHARACTERS_A_TOKEN
+        tokens = reply.prompt_tokens or characters // CHARACTERS_PER_TOKEN
         parts = {name: round(tokens * sizes[name] / characters) for name in COLOURS if sizes[name]}
         return cls(seq, tokens, bool(reply.prompt_tokens), parts)
 

@@ -27,10 +27,10 @@ def exchange(reply: Reply, earlier: Sequence[Event] | None = None, task: str = "
         parts.append(folded(gettext("As it was rewritten for this model and sent"), sent))
     elif reply.sent:
         parts.append(folded(gettext("Other fields, as sent"), _settings(reply.sent)))
-    if form := _form_held(reply.sent or {}):
+    if form := _grammar_notice(reply.sent or {}):
         parts.append(f"<div>{muted(form)}</div>")
     if reply.raw or reply.text or reply.calls or reply.source != "person":
-        parts += [heading(gettext("Raw reply"), _receipt(reply)), _raw(reply)]
+        parts += [heading(gettext("Raw reply"), _author_and_cost(reply)), _raw(reply)]
     return "".join(parts)
 
 
@@ -44,7 +44,7 @@ def traffic(event: Event) -> str:
     )
 
 
-def _form_held(sent: Json) -> str:
+def _grammar_notice(sent: Json) -> str:
     if "grammar" in sent:
         return gettext(
             "A grammar held the reply to its form. No wording or choice was made for it."
@@ -129,7 +129,7 @@ def _raw(reply: Reply) -> str:
     return verbatim(reply.raw or reply.text, code=True)
 
 
-def _receipt(reply: Reply) -> str:
+def _author_and_cost(reply: Reply) -> str:
     cost = gettext(
         "{read} tokens in, {written} out, {seconds:.1f} s",
         read=reply.prompt_tokens,

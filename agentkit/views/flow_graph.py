@@ -8,7 +8,7 @@ from agentkit.core import Event, Json
 from agentkit.views.graphs import Arrow, Box, Picture
 from agentkit.views.markup import escape, verbatim
 
-LONGEST_VALUE = 300
+MAX_VALUE_CHARS = 300
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,7 +62,9 @@ def node_text(event: Event) -> str:
     if event.node_type == "selector":
         return f"{json.dumps(output['result'])}, so on to {output['goto'] or 'nothing'}"
     if event.node_type == "injector":
-        return f"{output['operate']} to {output['to']}: {_as_text(output['value'], LONGEST_VALUE)}"
+        return (
+            f"{output['operate']} to {output['to']}: {_as_text(output['value'], MAX_VALUE_CHARS)}"
+        )
     return shortened(output, 2000)
 
 
@@ -80,7 +82,7 @@ def variables(events: Sequence[Event]) -> Json:
     return found
 
 
-def shortened(value: object, longest: int = LONGEST_VALUE) -> str:
+def shortened(value: object, longest: int = MAX_VALUE_CHARS) -> str:
     """Text stays letter for letter. Nulls, and messages that repeat the text, are left out."""
     if isinstance(value, dict) and value:
         is_reply = "text" in value and value.keys() & {"message", "messages"}

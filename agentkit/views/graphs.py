@@ -12,8 +12,8 @@ from threading import Lock
 from agentkit.views.markup import escape, for_a_terminal, printable, verbatim
 
 LINE_COLOUR = "#8a93a3"  # readable on a light page and on a dark one
-LINE_WIDTH, MOST_LINES, MOST_BOXES = 30, 4, 100
-_ONE_AT_A_TIME = Lock()  # Graphviz keeps global state: two drawings at once can end the process
+LINE_WIDTH, MAX_LINES, MAX_BOXES = 30, 4, 100
+_GRAPHVIZ_LOCK = Lock()  # Graphviz keeps global state: two drawings at once can end the process
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def as_png(picture: Picture) -> bytes:
 
 @lru_cache(maxsize=256)
 def _draw(picture: Picture) -> str:
-    svg = _to_svg(_dot(picture)) if len(picture.boxes) <= MOST_BOXES else ""
+    svg = _to_svg(_dot(picture)) if len(picture.boxes) <= MAX_BOXES else ""
     svg = re.sub(r"<!--.*?-->|<title>.*?</title>| id=\"\w+\"(?= class)", "", svg, flags=re.DOTALL)
     return svg[svg.find("<svg") :].replace("<svg", '<svg style="max-width:100%;height:auto"', 1)
 
@@ -105,7 +105,7 @@ def _to_svg(source: str) -> str:
 def _render(source: str, format: str) -> bytes:
     import pygraphviz  # its wheels carry Graphviz, so students need not install `dot`
 
-    with _ONE_AT_A_TIME:
+    with _GRAPHVIZ_LOCK:
         _load_fonts_quietly()
         with closing(pygraphviz.AGraph(string=source)) as graph:
             return bytes(graph.draw(format=format, prog="dot"))
@@ -128,11 +128,9 @@ def _load_fonts_quietly() -> None:
 
 def _wrapped(text: str) -> list[str]:
     width = LINE_WIDTH // 2 if re.search("[\u3000-\u9fff]", text) else LINE_WIDTH  # twice as wide
-    lines = textwrap.wrap(text[: width * (MOST_LINES + 2)], width, break_on_hyphens=False)
+    lines = textwrap.wrap(text[: width * (MAX_LINES + 2)], width, break_on_hyphens=False)
     return (
-        lines
-        if len(lines) <= MOST_LINES
-        else [*lines[: MOST_LINES - 1], f"{lines[MOST_LINES - 1]}…"]
+        lines if len(lines) <= MAX_LINES else [*lines[: MAX_LINES - 1], f"{lines[MAX_LINES - 1]}…"]
     )
 
 

@@ -12,22 +12,22 @@ from agentkit.views.markup import heading, muted, verbatim
 
 def inside(event: Event, events: Sequence[Event], task: str) -> str:
     parts = [heading(f"{event.seq}. {wording.title(event)}", wording.byline(event))]
-    if event.reply and _came_of_its_reply(event):
+    if event.reply and _comes_from_its_reply(event):
         parts.append(exchange(event.reply, events[: event.seq - 1], task))
-        parts.append(_made_of(event.reply, events) if event.kind != "prompt" else "")
+        parts.append(_parsed_from(event.reply, events) if event.kind != "prompt" else "")
     else:
         parts.append(_without_a_model(event, events))
     return f'<div class="ak-inside">{"".join(parts)}</div>'
 
 
-def _came_of_its_reply(event: Event) -> bool:
+def _comes_from_its_reply(event: Event) -> bool:
     """A call that code has fixed only comes after one."""
     is_a_fixed_call = event.kind == "action" and event.fields.get("by") == "pattern"
     return not (is_a_fixed_call or event.fields.get("is_progress"))
 
 
-def _made_of(reply: Reply, events: Sequence[Event]) -> str:
-    made = [e for e in events if e.reply is reply and _came_of_its_reply(e)]
+def _parsed_from(reply: Reply, events: Sequence[Event]) -> str:
+    made = [e for e in events if e.reply is reply and _comes_from_its_reply(e)]
     parsed = (f"{wording.title(e)}: {wording.body(e)}" for e in made if e.kind != "repair")
     repairs = [wording.body(event) for event in made if event.kind == "repair"]
     return (

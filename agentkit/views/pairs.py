@@ -29,11 +29,11 @@ def side_by_side(left: Side, right: Side) -> str:
         f"<header><b>{escape(side.name)}</b>"
         f"<div>{muted(side.cost)}</div></header>{'' if same_task else verbatim(side.task)}"
         f"{cards.column(side.events, side.task, side.extra, shared)}{side.tail}"
-        f"{cards.footer(cards.calm(side.status, side.events), len(side.events))}</div>"
+        f"{cards.footer(cards.status_to_show(side.status, side.events), len(side.events))}</div>"
         for side in (left, right)
     )
     return (
-        f'<div class="ak-trace">{cards.opening(left.task) * same_task}'
+        f'<div class="ak-trace">{cards.task_and_history(left.task) * same_task}'
         f"{cards.column(left.events[:shared], left.task, left.extra)}"
         f'<div style="text-align:center">{muted(parting)}</div>'
         f'<div class="ak-pair" style="display:flex;gap:10px">{columns}</div></div>'
@@ -41,10 +41,10 @@ def side_by_side(left: Side, right: Side) -> str:
 
 
 def shared_events(left: Sequence[Event], right: Sequence[Event]) -> int:
-    pairs = zip(map(_gist, left), map(_gist, right), strict=False)
+    pairs = zip(map(_comparison_key, left), map(_comparison_key, right), strict=False)
     return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
-def _gist(event: Event) -> object:
+def _comparison_key(event: Event) -> object:
     asked = event.request.fingerprint if event.request else ""
     return event.kind, event.place, asked, wording.body(event), wording.author(event)

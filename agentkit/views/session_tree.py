@@ -6,7 +6,7 @@ from typing import Any
 from agentkit.host.language import gettext
 from agentkit.views.graphs import Arrow, Box, Picture
 
-DEEPEST_INDENT = 20
+MAX_INDENT = 20
 
 
 def session_tree(nodes: Sequence[Any], latest: Any = None) -> Picture:
@@ -37,7 +37,7 @@ def _outline(nodes: Sequence[Any]) -> list[str]:
     lines, waiting = [], list(children.get(None, []))
     while waiting:  # not by recursion: a chain may be thousands deep
         node = waiting.pop()
-        indent = "  " * min(node.depth, DEEPEST_INDENT)
+        indent = "  " * min(node.depth, MAX_INDENT)
         lines.append(f"{indent}{node.number}. {node.role}: {' '.join(_text(node).split())[:100]}")
         waiting += children.get(node.id, [])
     return lines

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from agentkit.host.language import gettext
 from agentkit.views.markup import escape, muted, preformatted
-from agentkit.views.variables import Glances, variables_html
+from agentkit.views.variables import Summaries, variables_html
 
-ROOM_FOR_CALLERS = 36  # lines; past that, a caller shows only the line that it waits at
+MAX_LISTED_LINES = 36  # lines; past that, a caller shows only the line that it waits at
 _COLOURS = {
     "Keyword": "#c026d3",
     "String": "#16a34a",
@@ -33,7 +33,7 @@ class Line(NamedTuple):
 class Pause(NamedTuple):
     lines: tuple[Line, ...]  # the outermost first, then one for each `yield from`
     has_returned: bool = False
-    variables: Glances = MappingProxyType({})
+    variables: Summaries = MappingProxyType({})
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,7 +41,7 @@ class Code:
     """The innermost generator first, then each one that waits for it at a `yield from`."""
 
     pause: Pause
-    before: Glances = field(default_factory=dict)  # the variables at the event before
+    before: Summaries = field(default_factory=dict)  # the variables at the event before
 
     def _repr_html_(self) -> str:
         return self.listing() + self.variables()
@@ -51,7 +51,7 @@ class Code:
 
     def listing(self, around: int = 0) -> str:
         """With `around`, only that many lines on each side of the lit one."""
-        parts, room = [], ROOM_FOR_CALLERS
+        parts, room = [], MAX_LISTED_LINES
         for depth, line in enumerate(reversed(self.pause.lines)):
             first, rows = _rows(line.code)
             room -= len(rows)

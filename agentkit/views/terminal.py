@@ -16,7 +16,7 @@ def lines(event: Event) -> str:
     head = f"{event.seq}. {wording.title(event)}" + (f"  [{byline}]" if byline else "")
     with advice.read_in("terminal"):
         body = wording.body(event)
-    if previous := wording.compared_with(event):
+    if previous := wording.previous_text(event):
         body += f"\nChanges: {diff_text(previous, body)}"
     return printable(f"{head}\n{textwrap.indent(body, '   ')}" if body else head)
 

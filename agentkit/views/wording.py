@@ -46,7 +46,7 @@ def title(event: Event) -> str:
     return kind
 
 
-def compared_with(event: Event) -> str:
+def previous_text(event: Event) -> str:
     """The earlier text that this one's card shows its changes from."""
     card = card_for(event)
     return str(event.fields.get(card.compare_with) or "") if card else ""
@@ -90,7 +90,7 @@ def _result_text(observation: Event) -> str:
     return observation.text if "never_cut" in observation.fields else excerpt_of(observation.text)
 
 
-def gloss(event: Event) -> str:
+def footnote(event: Event) -> str:
     """Our words that a model or a program reads stay as they are, with the translation below."""
     text, by = event.fields.get("text"), event.fields.get("by", "model")
     if event.kind == "observation" and by == "tool" and _result_text(event) != text:

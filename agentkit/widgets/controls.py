@@ -13,16 +13,16 @@ WIDE = {"flex": "1 1 auto", "width": "auto"}
 
 
 class Controls:
-    def __init__(self, after_a_press: Callable[[], None]) -> None:
+    def __init__(self, after_press: Callable[[], None]) -> None:
         self.buttons: dict[str, ui.Button] = {}  # by their English names
-        self._after_a_press = after_a_press
+        self._after_press = after_press
         self._lock, self._is_drawing = RLock(), False
         self._suggested: dict[ui.Widget, object] = {}
 
     def button(self, name: str, press: Callable[..., None], *inputs: Any, style: str = "") -> Any:
         def on_click(_: ui.Button) -> None:
             press(*(box.value for box in inputs))
-            self._after_a_press()
+            self._after_press()
 
         layout = {"width": "auto", "min_width": "80px", "flex": "0 0 auto"}
         self.buttons[name] = ui.Button(description=gettext(name), button_style=style, layout=layout)
@@ -30,9 +30,9 @@ class Controls:
         return self.buttons[name]
 
     def dropdown(self, name: str, on_choice: Callable[[], None], **options: Any) -> Any:
-        return self.heeded(ui.Dropdown(description=gettext(name), **options), on_choice)
+        return self.watch(ui.Dropdown(description=gettext(name), **options), on_choice)
 
-    def heeded(self, box: ui.Widget, on_change: Callable[[], None]) -> Any:
+    def watch(self, box: ui.Widget, on_change: Callable[[], None]) -> Any:
         """`on_change` hears of what a person changes, and not of what is drawn."""
 
         def if_by_a_person(_: object) -> None:

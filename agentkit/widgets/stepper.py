@@ -30,18 +30,24 @@ class Stepper:
 
     def __init__(self, run: Run) -> None:
         self.player, self._language = Player(run, self._draw), current_language()
-        self._controls = Controls(self._after_a_press)
+        self._controls = Controls(self._after_press)
         self.buttons = self._controls.buttons
         self.activity, self.meter = ui.HTML(), ui.HTML()
         self.trace = ui.HTML(layout={"flex": "4 1 280px", "min_width": "0"})
         self.code, self.pictures = (ui.HTML(layout={"min_width": "0"}) for _ in range(2))
-        self._stage, self._moment = self._new_stage(), ""
-        self.approval, self.recovery = self._approval(), self._ways_on()
+        self._tabs, self._moment = self._side_panel(), ""
+        self.approval, self.recovery = self._approval(), self._recovery_panel()
         self._your_turn = YourTurn(self.player, self._controls, self._draw)
         self.your_turn, self.reply = self._your_turn.widget, self._your_turn.reply
         # The buttons come first, so that they stay under the pointer as the trace grows.
-        controls = [self._transport(), self.approval, self.your_turn, self.recovery, self.activity]
-        views = ui.HBox([self.trace, self._stage], layout={"flex_flow": "row wrap"})
+        controls = [
+            self._playback_buttons(),
+            self.approval,
+            self.your_turn,
+            self.recovery,
+            self.activity,
+        ]
+        views = ui.HBox([self.trace, self._tabs], layout={"flex_flow": "row wrap"})
         self.widget = ui.VBox([*controls, views, self.meter, self._what_if()])
         self._draw()
 
@@ -59,13 +65,13 @@ class Stepper:
         for data in ({"text/html": muted(remark), "text/plain": remark}, self._repr_mimebundle_()):
             display(data, raw=True)  # type: ignore[no-untyped-call]
 
-    def _new_stage(self) -> ui.Tab:
+    def _side_panel(self) -> ui.Tab:
         layout = {"flex": "5 1 340px", "min_width": "0", "max_height": "440px"}
         return ui.Tab(
             [self.code, self.pictures], titles=[gettext("Code"), gettext("Graph")], layout=layout
         )
 
-    def _transport(self) -> ui.Widget:
+    def _playback_buttons(self) -> ui.Widget:
         player, button = self.player, self._controls.button
         moves = {"Play": player.play, "Pause": player.pause, "To the end": player.finish}
         moves |= {"Back": player.back, "Reset": player.start_again, "Stop": player.stop}
@@ -80,7 +86,7 @@ class Stepper:
     def _approval(self) -> ui.Widget:
         self.call = self._controls.dropdown("Waiting", self._draw, layout=WIDE)
         self.args, self.reason = (
-            self._controls.heeded(ui.Text(description=name, layout=WIDE), self._draw)
+            self._controls.watch(ui.Text(description=name, layout=WIDE), self._draw)
             for name in (gettext("Arguments"), gettext("Reason"))
         )
         self._hint, self._yes, self._no = ui.HTML(), ui.HBox(), ui.HBox()
@@ -107,7 +113,7 @@ class Stepper:
             self.player.presses.wait(QUICK_SECONDS)
             self._decided_at = time.monotonic()
 
-    def _ways_on(self) -> ui.Widget:
+    def _recovery_panel(self) -> ui.Widget:
         go_on = self._controls.button("Go on", self.player.take_offer, style="primary")
         yourself = self._controls.button("Be the model", self.player.be_the_model)
         key = gettext("For a key of your own, see give_key in the lesson “Start here”.")
@@ -116,19 +122,19 @@ class Stepper:
     def _what_if(self) -> ui.Widget:
         self.fork_point = self._controls.dropdown("At event", self._draw)
         box = ui.Textarea(description=gettext("Had it been"), rows=3, layout=WIDE)
-        self.fork_text, self._fork_mark = self._controls.heeded(box, self._draw), ui.HTML()
+        self.fork_text, self._fork_mark = self._controls.watch(box, self._draw), ui.HTML()
         fork = self._controls.button("Fork", self.player.fork, self.fork_point, self.fork_text)
         form = ui.VBox([self.fork_point, ui.HBox([self.fork_text, fork]), self._fork_mark])
         return ui.Accordion([form], titles=[f"{gettext('What if')}…"])
 
-    def _after_a_press(self) -> None:
+    def _after_press(self) -> None:
         self.player.presses.wait(QUICK_SECONDS)
         self._draw()
 
     def _draw(self) -> None:
         with self._controls.drawing(), in_language(self._language), read_in("stepper"):
             self._draw_views()
-            self._draw_transport()
+            self._draw_playback_buttons()
             self._draw_approval()
             self._draw_what_if()
             self._your_turn.draw(self.player.run_list.asking)
@@ -140,10 +146,10 @@ class Stepper:
         self.pictures.value = panes.pictures(player)
         self.activity.value, self.meter.value = panes.activity(player), panes.cost(player)
         if (moment := moments.moment(player)) != self._moment:
-            self._moment, self._stage.selected_index = moment, int(moment == "graph")
+            self._moment, self._tabs.selected_index = moment, int(moment == "graph")
             self.trace.layout.flex = "1 1 100%" if moment == "branches" else "4 1 280px"
 
-    def _draw_transport(self) -> None:
+    def _draw_playback_buttons(self) -> None:
         player, run_list, offer = self.player, self.player.run_list, self.player.offer
         can_act: dict[str, object] = dict.fromkeys(
             ["Step", "Play", "To the end"], moments.can_step(player)

@@ -34,7 +34,7 @@ class YourTurn:
                 for name, about in replying.blanks(run, move).items()
             }
             self._row.children = [
-                self._controls.heeded(box, self._redraw) for box in self.blanks.values()
+                self._controls.watch(box, self._redraw) for box in self.blanks.values()
             ]
         typed = {name: box.value for name, box in self.blanks.items()}
         self._controls.suggest(self.reply, replying.composed(run, move, typed))

@@ -38,7 +38,7 @@ def test_no_card_of_an_example_has_words_of_ours_in_english_alone():
     for example in EXAMPLES:
         for event in next(example.branches()).events:
             with in_language("zh"):
-                title, body = wording.title(event), wording.body(event) + wording.gloss(event)
+                title, body = wording.title(event), wording.body(event) + wording.footnote(event)
             is_ours = event.fields.get("by") in ("pattern", "agentkit") and "text" in event.fields
             texts = [title, *[body] * (is_ours and event.kind not in ("answer", "node", "draft"))]
             lacking |= {text for text in texts if text.isascii()}
