@@ -1,4 +1,7 @@
-"""What the page and the notebook widget share: what their buttons do, and what they show."""
+"""The player, which the page and the notebook's stepper share.
+
+`player.py` has what the buttons do, and `panes.py` and `forms.py` have what is shown around them.
+"""
 
 from agentkit.player.player import Player
 from agentkit.player.recovery import live_offer

@@ -1,4 +1,4 @@
-"""The tree that some runs make together. Each run's `history` says where it hangs."""
+"""The conversation tree that a run and its follow-ups form together."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,16 +19,18 @@ class Turn(NamedTuple):
     status: str
 
 
-def conversation_tree(runs: Sequence[Run], lit: Run) -> Picture:
-    turns: dict[tuple[str | None, str, str | None], Turn] = {}
-    ends: dict[Run, Turn] = {}
+def conversation_tree(runs: Sequence[Run], highlighted: Run) -> Picture:
+    """Draw the runs as one tree, in which runs with the same history share a branch."""
+    turns: dict[tuple[str | None, str, str | None], Turn] = {}  # by parent, role and content
+    last_turns: dict[Run, Turn] = {}
     for run in runs:
-        history = run.recipe.history
+        messages = [*run.recipe.history, user(run.task), assistant(run.answer or "")]
         parent_id = None
-        for depth, message in enumerate([*history, user(run.task), assistant(run.answer or "")]):
-            role, content = str(message["role"]), str(message.get("content") or "") or None
+        for depth, message in enumerate(messages):
+            role = str(message["role"])
+            content = str(message["content"]) if message.get("content") else None
             number = len(turns) + 1
             new = Turn(str(number), parent_id, number, depth, role, content, run.status)
-            ends[run] = turns.setdefault((parent_id, role, content), new)
-            parent_id = ends[run].id
-    return session_tree(list(turns.values()), ends.get(lit))
+            last_turns[run] = turns.setdefault((parent_id, role, content), new)
+            parent_id = last_turns[run].id
+    return session_tree(list(turns.values()), last_turns.get(highlighted))

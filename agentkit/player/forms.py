@@ -1,8 +1,13 @@
-"""What to put in the forms. For an example, that is what has been recorded."""
+"""What the forms for approving, replying, forking and following up suggest to the user.
+
+For an example, the suggestions are choices that have been recorded, so they need no model.
+A function whose name ends in `_plays` says whether a choice plays from the recordings. It
+returns None if that cannot be known beforehand.
+"""
 
 import json
 
-from agentkit.core import Event, Json
+from agentkit.core import Event
 from agentkit.host.language import gettext
 from agentkit.parsing import Step
 from agentkit.player.recording_check import mark, plays
@@ -11,10 +16,15 @@ from agentkit.run import Run
 from agentkit.run.examples import Example, find_example
 from agentkit.views import wording
 
+# Approving and rejecting
+
 
 def waiting_calls(run_list: RunList) -> list[tuple[str, str]]:
-    """A label and a name for each question."""
-    return [(wording.call_text(c.tool, c.args), name) for name, c in run_list.questions.items()]
+    """Return a label for each call that waits for a decision, with the name of its question."""
+    return [
+        (wording.call_text(call.tool, call.args), question)
+        for question, call in run_list.questions.items()
+    ]
 
 
 def arguments(run_list: RunList, question: str | None) -> str:
@@ -22,64 +32,92 @@ def arguments(run_list: RunList, question: str | None) -> str:
     return json.dumps(call.args, ensure_ascii=False) if call else ""
 
 
-def edit_hint(run_list: RunList, question: str | None) -> str:
-    call, example = run_list.questions.get(question or ""), _example(run_list.asking)
-    if (
-        not (call and example and example.is_recorded)
-        or (edited := example.edited(call)) == call.args
-        or not _should_suggest(
-            run_list.asking, approval_plays(run_list, question, json.dumps(edited))
-        )
-    ):
-        return ""
-    return gettext("A recorded edit to try: {args}", args=json.dumps(edited, ensure_ascii=False))
-
-
 def approval_hint(run_list: RunList, question: str | None, args: str) -> str:
-    edit = edit_hint(run_list, question) if args == arguments(run_list, question) else ""
-    return edit or mark(approval_plays(run_list, question, args))
+    """Suggest a recorded edit, or else say whether these arguments have a recording."""
+    if args == arguments(run_list, question) and (edit := _suggested_edit(run_list, question)):
+        return gettext("A recorded edit to try: {args}", args=edit)
+    return mark(approval_plays(run_list, question, args))
+
+
+def _suggested_edit(run_list: RunList, question: str | None) -> str:
+    call = run_list.questions.get(question or "")
+    example = _example(run_list.asking)
+    if not (call and example and example.is_recorded) or example.edited(call) == call.args:
+        return ""
+    args = json.dumps(example.edited(call), ensure_ascii=False)
+    does_play = approval_plays(run_list, question, args)
+    return args if _should_suggest(run_list.asking, does_play) else ""
+
+
+def approval_plays(run_list: RunList, question: str | None, args: str) -> bool | None:
+    call = run_list.questions.get(question or "")
+    if not call:
+        return None
+
+    def approve(copy: Run) -> Run:
+        copy.approve(call.id, json.loads(args))
+        return copy
+
+    return plays(run_list.asking, ("approve", call.id, args), approve)
 
 
 def rejection_hint(run_list: RunList, question: str | None, reason: str) -> str:
     call = run_list.questions.get(question or "")
-    is_lacking = call and rejection_plays(run_list.asking, reason, call.id) is False
-    return (
-        gettext("With this reason, a rejection needs a live model, or you.") if is_lacking else ""
-    )
+    if call and rejection_plays(run_list.asking, reason, call.id) is False:
+        return gettext("With this reason, a rejection needs a live model, or you.")
+    return ""
 
 
 def suggested_rejection(run: Run) -> str:
-    if not (example := _example(run)):
-        return ""
-    return example.rejection * _should_suggest(run, rejection_plays(run, example.rejection))
+    example = _example(run)
+    if example and _should_suggest(run, rejection_plays(run, example.rejection)):
+        return example.rejection
+    return ""
+
+
+def rejection_plays(run: Run, reason: str, id: str = "") -> bool | None:
+    def reject(copy: Run) -> Run:
+        copy.reject(id or copy.pending[0].id, reason)
+        return copy
+
+    return plays(run, ("reject", id, reason), reject) if run.pending else None
+
+
+# Replying as the model
 
 
 def reply_hint(run: Run) -> str:
-    """The shape of a reply to the waiting prompt."""
-    if not (request := run.prompts[0].request if run.prompts else None):
+    """Show the form that a reply to the waiting prompt must have."""
+    request = run.prompts[0].request if run.prompts else None
+    if not request:
         return ""
-    if tools := request.actions or request.tools:
-        args = dict.fromkeys(tools[0]["parameters"].get("required", []), "...")
-        answer = (
-            Step("...", answer="...").text if request.actions else gettext("your answer, in words")
-        )
-        return f"{Step('...', tools[0]['name'], args).text}\n{gettext('or')}\n{answer}"
-    return gettext("JSON, in the form that the request asks for") if request.schema else ""
+    tools = request.actions or request.tools
+    if not tools:
+        return gettext("JSON, in the form that the request asks for") if request.schema else ""
+    args = dict.fromkeys(tools[0]["parameters"].get("required", []), "...")
+    call = Step("...", tools[0]["name"], args).text
+    answer = Step("...", answer="...").text if request.actions else gettext("your answer, in words")
+    return f"{call}\n{gettext('or')}\n{answer}"
+
+
+# Forking
 
 
 def fork_points(run: Run) -> list[tuple[str, int]]:
-    """A label and a number for each event that could have been different."""
+    """Return a label and a number for each event that a fork can change."""
     points = (event for event in run.events if _changeable_text(event) is not None)
     return [(f"{event.seq}. {wording.title(event)}", event.seq) for event in points]
 
 
 def suggested_fork_point(run: Run) -> int | None:
-    if (example := _example(run)) and (point := example.fork_point(run)):
+    example = _example(run)
+    if example and (point := example.fork_point(run)):
         return point.seq
-    return next((seq for _, seq in reversed(fork_points(run))), None)
+    return max((seq for _, seq in fork_points(run)), default=None)
 
 
 def suggested_fork(run: Run, seq: int | None) -> str:
+    """Return the example's text for a fork at this event, or else the event's own text."""
     if not seq or seq > len(run.events):
         return ""
     event = run.events[seq - 1]
@@ -90,44 +128,45 @@ def suggested_fork(run: Run, seq: int | None) -> str:
     return _changeable_text(event) or ""
 
 
-def suggested_follow_up(run: Run) -> str:
-    if not (example := _example(run)):
-        return ""
-    return example.follow_up * _should_suggest(run, follow_up_plays(run, example.follow_up))
-
-
-def approval_plays(run_list: RunList, question: str | None, args: str) -> bool | None:
-    if not (call := run_list.questions.get(question or "")):
-        return None
-
-    def approved(copy: Run) -> Run:
-        edited: Json = json.loads(args)
-        copy.approve(call.id, edited)
-        return copy
-
-    return plays(run_list.asking, ("approve", call.id, args), approved)
-
-
-def rejection_plays(run: Run, reason: str, id: str = "") -> bool | None:
-    def rejected(copy: Run) -> Run:
-        copy.reject(id or copy.pending[0].id, reason)
-        return copy
-
-    return plays(run, ("reject", id, reason), rejected) if run.pending else None
-
-
 def fork_plays(run: Run, seq: int | None, text: str) -> bool | None:
     return plays(run, ("fork", seq, text), lambda copy: copy.fork(seq, text)) if seq else None
+
+
+def _changeable_text(event: Event) -> str | None:
+    """Return the text that a fork at this event would replace, or None if there is none."""
+    if event.kind == "observation":
+        return str(event.text)
+    if not event.reply or event.kind == "prompt":
+        return None
+    lines = [event.reply.text]
+    for call in event.reply.calls:
+        if isinstance(call.args, dict):
+            lines.append(Step("", call.tool, call.args).text)
+    return "\n".join(lines).strip()
+
+
+# Following up
+
+
+def suggested_follow_up(run: Run) -> str:
+    example = _example(run)
+    if example and _should_suggest(run, follow_up_plays(run, example.follow_up)):
+        return example.follow_up
+    return ""
 
 
 def follow_up_plays(run: Run, task: str) -> bool | None:
     return plays(run, ("follow up", task), lambda copy: copy.follow_up(task.strip()))
 
 
+# For every form
+
+
 def _should_suggest(run: Run, does_play: bool | None) -> bool:
-    """Where it cannot be tried: what an example suggests was recorded from its plain run."""
     if does_play is not None:
         return does_play
+    # The choice could not be tried. An example's suggestions were recorded from its unchanged
+    # run, so they will play if this run is unchanged too.
     is_edited = any("edited" in event.fields for event in run.events)
     is_recorded = all(reply.source == "recorded" for reply in run.log.replies)
     return is_recorded and not (is_edited or run.recipe.history)
@@ -135,13 +174,3 @@ def _should_suggest(run: Run, does_play: bool | None) -> bool:
 
 def _example(run: Run) -> Example | None:
     return find_example(run.recipe.pattern_name, run.task)
-
-
-def _changeable_text(event: Event) -> str | None:
-    """What a fork at this event would replace."""
-    if event.kind == "observation":
-        return str(event.text)
-    if not event.reply or event.kind == "prompt":
-        return None
-    calls = [Step("", c.tool, c.args).text for c in event.reply.calls if isinstance(c.args, dict)]
-    return "\n".join([event.reply.text, *calls]).strip()

@@ -1,4 +1,4 @@
-"""What matters now, and which buttons can act. The page and the stepper show only those."""
+"""Which view and which buttons are useful now. The page and the stepper show only those."""
 
 from agentkit.player.player import Player
 from agentkit.run import Run
@@ -6,13 +6,13 @@ from agentkit.run.recipe import FLOW
 
 
 def moment(player: Player) -> str:
-    """What belongs beside the trace: "branches", "graph" or "code"."""
+    """Say what belongs beside the trace: "branches", "graph" or "code"."""
     if player.run_list.beside:
         return "branches"
     run = player.run
-    return (
-        "graph" if run.recipe.pattern_name.startswith(FLOW) or run.log.of_kind("plan") else "code"
-    )
+    if run.recipe.pattern_name.startswith(FLOW) or run.log.of_kind("plan"):
+        return "graph"
+    return "code"
 
 
 def can_step(player: Player) -> bool:
@@ -29,6 +29,6 @@ def can_be_the_model(player: Player) -> bool:
 def _can_move(run: Run) -> bool:
     if run.recipe.missing:
         return False
-    if run.status == "waiting":  # another branch may not be
+    if run.status == "waiting":  # while one branch waits, another may be able to go on
         return all(question.scope != "main" for question in list(run.log.questions.values()))
     return run.status == "running" or run.stop_reason == "interrupted"

@@ -1,12 +1,12 @@
-"""What the buttons do. The page and the notebook widget are two faces on this one class."""
+"""What each button does. The page and the notebook's stepper both drive this one class."""
 
 import json
 from collections.abc import Callable
 from functools import partial
-from threading import Event as Signal
 
-from agentkit.core import Event, Json, Model
+from agentkit.core import Event, Json, Model, Phrase
 from agentkit.host.watchdog import BUSY_SECONDS
+from agentkit.player.pacer import Pacer
 from agentkit.player.presses import Presses
 from agentkit.player.progress import Progress
 from agentkit.player.recovery import Offer, live_offer
@@ -15,25 +15,34 @@ from agentkit.run import Run
 from agentkit.run.breakpoints import Breakpoint
 
 PLAY_SECONDS = 1.0  # between events
+FIRST_RUN = Phrase("First run")
 
 
 class Player:
-    """Each button returns at once. `on_change` says when there is something new to draw."""
+    """The methods for the buttons put their work in a queue, and do not wait for it.
+
+    Args:
+        run: The first run to show.
+        on_change: Called whenever there is something new to draw.
+        offer: Says what to offer the user when a run has failed for lack of a reply.
+        name: The name of the first run in the list of runs.
+    """
 
     def __init__(
         self,
         run: Run,
         on_change: Callable[[], None] = lambda: None,
         offer: Callable[[Run], Offer | None] = live_offer,
-        name: str = "First run",
+        name: str = FIRST_RUN,
     ) -> None:
-        self.run_list, self.presses = RunList(run, name), Presses(on_change)
+        self.run_list = RunList(run, name)
+        self.presses = Presses(on_change)
         self.progress = Progress(on_change)
-        self._on_change, self._offer = on_change, offer
-        self._pace: float | None = None  # seconds between events while it plays
-        self._wake = Signal()
-        self._stalled_at: object = None  # where the runs stood when a step last brought nothing
         self.breakpoint = ""  # where Play pauses by itself
+        self._on_change = on_change
+        self._offer = offer
+        self._pacer = Pacer()
+        self._stalled_at: object = None  # the runs' position when a step last gave no event
 
     @property
     def run(self) -> Run:
@@ -45,231 +54,242 @@ class Player:
 
     @property
     def is_playing(self) -> bool:
-        return self._pace is not None and self.presses.is_busy
+        return self._pacer.seconds is not None and (self.presses.is_busy or self._pacer.has_timer)
 
     @property
     def is_stalled(self) -> bool:
+        """True if the latest step gave no event, and nothing has changed since."""
         return self._stalled_at == self._position()
 
-    def _position(self) -> object:
-        return [(id(run), len(run.log.entries), run.status) for run in self.run_list.in_view]
-
-    # Transport
+    # Playback
 
     def step(self) -> None:
-        self._interrupt(self._advance)
+        self._pause_and(self._advance)
 
     def play(self, pace: float = PLAY_SECONDS) -> None:
-        was_playing, self._pace = self.is_playing, pace
-        self._wake.set()
-        if not was_playing:
+        is_already_playing = self.is_playing and self.presses.is_busy
+        self._pacer.change_to(pace)
+        if not is_already_playing:
             self.presses.add(self._play_on)
 
     def finish(self) -> None:
         self.play(pace=0)
 
     def pause(self) -> None:
-        """A reply that is being written is finished first."""
-        self._pace = None
-        self._wake.set()
+        """Pause before the next event. A reply that is being written is finished first."""
+        self._pacer.change_to(None)
         self.presses.drop_waiting()
 
     def stop(self) -> None:
+        """Pause at once, even in the middle of a reply or a download."""
         self.pause()
-        for kept in self.run_list.kept:
-            kept.run.stop()
+        for listed in self.run_list.kept:
+            listed.run.stop()
         self.progress.stop()
 
     def back(self) -> None:
-        self._interrupt(lambda: self.run_list.look_at(len(self.run.events) - 1))
+        self._pause_and(lambda: self.run_list.look_at(len(self.run.events) - 1))
 
     def reset(self) -> None:
-        """Back to before the first event. Nothing is run again."""
+        """Go back to before the first event. Nothing is run again."""
         self.stop()
         self.presses.add(lambda: self.run_list.look_at(0))
 
     def start_again(self) -> None:
-        """Like `reset`, but a person is asked again what they were asked before."""
+        """Reset, and let the user answer the run's questions afresh."""
 
-        def fork_at_first_answer() -> None:
+        def fork_at_first_question() -> None:
             run = self.run_list.main.run
-            asked = (event for event in run.events if event.kind in ("approval", "prompt"))
-            if (first := next(asked, None)) and first.seq < len(run.events):
-                self.run_list.show(self.run_list.add(run.rewind(first.seq), "Again", first.seq))
+            questions = (event for event in run.events if event.kind in ("approval", "prompt"))
+            first = next(questions, None)
+            if first and first.seq < len(run.events):
+                fork = self.run_list.add(run.rewind(first.seq), Phrase("Again"), first.seq)
+                self.run_list.show(fork)
             self.run_list.look_at(0)
 
         self.stop()
-        self.presses.add(fork_at_first_answer)
+        self.presses.add(fork_at_first_question)
 
     # Answers to a run's questions
 
     def approve(self, question: str, args: str | None = None) -> None:
-        """`args` is the box on show. Whatever it says is what runs."""
-        self._decide(question, lambda run, id: run.approve(id, _json_object(args)))
-
-    def edit(self, question: str, args: str) -> None:
-        self.approve(question, args)
+        """Approve a call. `args` is the JSON that the user sees, and exactly that is run."""
+        self._decide(question, lambda run, id: run.approve(id, _parse_arguments(args)))
 
     def reject(self, question: str, reason: str) -> None:
         self._decide(question, lambda run, id: run.reject(id, reason))
 
     def reply(self, text: str) -> None:
-        self._answer(lambda run: run.reply(text))
+        self.presses.add(lambda: self._answer_and_play_on(lambda run: run.reply(text)))
 
     def be_the_model(self) -> None:
-        """Go on as far as the next prompt. A run that is over starts again."""
+        """Go on until the user is asked to reply as the model. A finished run starts again."""
 
         def take_over() -> None:
             if self.run_list.asking.status == "done":
-                self.run_list.show(
-                    self.run_list.add(self.run.fork(0, model="you"), "You as the model")
-                )
-            self._change(lambda run: run.resume("you"))
+                run = self.run.fork(0, model="you")
+                self.run_list.show(self.run_list.add(run, Phrase("You as the model")))
+            self._answer(lambda run: run.resume("you"))
             while not self.run_list.asking.prompts and self._advance():
                 pass
 
-        self._interrupt(take_over)
+        self._pause_and(take_over)
 
     def take_offer(self, offers: Callable[[Run], Offer | None] | None = None) -> None:
+        """Resume a failed run with the model on offer, after downloading it if necessary."""
+        offer_for = offers or self._offer
+
         def resume(run: Run) -> None:
-            if offer := (offers or self._offer)(run):
+            if offer := offer_for(run):
                 if offer.fetch:
                     self.progress.download(offer.fetch)
                 run.resume(offer.model)
 
-        self._answer(resume)
+        self.presses.add(lambda: self._answer_and_play_on(resume))
 
     # More runs
 
     def fork(self, seq: int, text: str) -> None:
-        def fork() -> None:
-            run_list = self.run_list
-            if (run_list.main.seq, run_list.main.detail) != (seq, text):  # not for a double click
-                run_list.show(
-                    run_list.add(self.run.fork(seq, text), "Fork", seq, text), run_list.main
-                )
+        def fork_and_compare() -> None:
+            parent = self.run_list.main
+            if parent.seq == seq and parent.detail == text:  # the second half of a double click
+                return
+            fork = self.run_list.add(self.run.fork(seq, text), Phrase("Fork"), seq, text)
+            self.run_list.show(fork, beside=parent)
 
-        self._interrupt(fork)
+        self._pause_and(fork_and_compare)
 
     def open(self, run: Run, name: str, seq: int = 0, detail: str = "") -> None:
-        """At once, so that no Pause or Stop can leave the old run in view."""
+        """Show another run. This skips the queue, so that Pause or Stop cannot cancel it."""
         self.stop()
-        self.run_list.show(kept := self.run_list.add(run, name, seq, detail))
-        if not kept.has_own_work:
-            self.run_list.drop_replays_of(kept)
+        listed = self.run_list.add(run, name, seq, detail)
+        self.run_list.show(listed)
+        if not listed.has_own_work:
+            self.run_list.drop_replays_of(listed)
 
     def race(self, rival: Run, name: str) -> None:
         """Put another run beside this one. Step and Play then move both."""
 
-        def put() -> None:
-            run_list, old = self.run_list, self.run_list.beside
-            run_list.show(run_list.main, run_list.add(rival, name))
-            if old and not old.run.events:  # a double click's first half
-                run_list.remove(old)
+        def show_both() -> None:
+            replaced = self.run_list.beside
+            self.run_list.show(self.run_list.main, beside=self.run_list.add(rival, name))
+            if replaced and not replaced.run.events:  # left by the first half of a double click
+                self.run_list.remove(replaced)
 
-        self._interrupt(put)
+        self._pause_and(show_both)
 
     def follow_up(self, task: str, after: int, model: Model | str | None = None) -> None:
+        """Ask the next question of a conversation. `after` is the number of the run to follow."""
+
         def ask() -> None:
             run = self.run_list.numbered(after).run.follow_up(task).resume(model)
-            if (run.task, run.recipe.history) != (self.run.task, self.run.recipe.history):
-                self.run_list.show(self.run_list.add(run, "Follow-up"))
-                self._advance()
+            if run.task == self.run.task and run.recipe.history == self.run.recipe.history:
+                return  # the second half of a double click
+            self.run_list.show(self.run_list.add(run, Phrase("Follow-up")))
+            self._advance()
 
-        self._interrupt(ask)
+        self._pause_and(ask)
 
     def switch_to(self, number: int) -> None:
-        def switch() -> None:
-            chosen, run_list = self.run_list.numbered(number), self.run_list
-            run_list.show(chosen, run_list.main if chosen is run_list.beside else None)
+        """Make another run the main one. If it is beside the main run, the two change places."""
 
-        self._interrupt(switch)
+        def switch() -> None:
+            chosen = self.run_list.numbered(number)
+            beside = self.run_list.main if chosen is self.run_list.beside else None
+            self.run_list.show(chosen, beside)
+
+        self._pause_and(switch)
 
     def put_beside(self, number: int | None) -> None:
-        def put() -> None:
+        def show_both() -> None:
             other = None if number is None else self.run_list.numbered(number)
-            self.run_list.show(self.run_list.main, other)
+            self.run_list.show(self.run_list.main, beside=other)
 
-        self._interrupt(put)
+        self._pause_and(show_both)
 
-    def _interrupt(self, work: Callable[[], object]) -> None:
-        self._pace = None
-        self._wake.set()
+    # What the buttons share
+
+    def _pause_and(self, work: Callable[[], object]) -> None:
+        self._pacer.change_to(None)
         self.presses.add(work)
 
     def _decide(self, question: str, decide: Callable[[Run, str], None]) -> None:
-        """A press that was meant for a question no longer on show does nothing."""
+        """Decide on a call. A press does nothing if its question is no longer on the screen.
 
-        def if_on_show() -> None:
-            id, _, key = question.partition("@")
-            if question in self.run_list.questions or not key:
-                self._change(lambda run: decide(run, id))
-                self._play_on()
+        `question` is a key of `RunList.questions`, or just the id of a call.
+        """
 
-        self.presses.add(if_on_show)
+        def decide_if_still_shown() -> None:
+            id, _, run_key = question.partition("@")
+            if question in self.run_list.questions or not run_key:
+                self._answer_and_play_on(lambda run: decide(run, id))
 
-    def _answer(self, change: Callable[[Run], object]) -> None:
-        """If it was playing when the question came, it plays on."""
+        self.presses.add(decide_if_still_shown)
 
-        def answer() -> None:
-            self._change(change)
-            self._play_on()
+    def _answer_and_play_on(self, answer: Callable[[Run], object]) -> None:
+        """Answer, then take one step, or play on if the question came during Play."""
+        self._answer(answer)
+        self._play_on()
 
-        self.presses.add(answer)
-
-    def _change(self, change: Callable[[Run], object]) -> None:
-        change(self.run_list.asking)
-        if self.run_list.is_looking_back:  # the past stays as it was, so this is a fork
-            self.run_list.show(
-                self.run_list.add(self.run, "Fork", len(self.run.events)), self.run_list.main
-            )
+    def _answer(self, answer: Callable[[Run], object]) -> None:
+        answer(self.run_list.asking)
+        if self.run_list.is_looking_back:  # the past cannot change, so this answer makes a fork
+            fork = self.run_list.add(self.run, Phrase("Fork"), len(self.run.events))
+            self.run_list.show(fork, beside=self.run_list.main)
 
     def _play_on(self) -> None:
-        while self._advance() and self._can_move():
-            self._wake.clear()
-            if self._pace:
-                self._wake.wait(self._pace)
-            if self._pace is None:
+        """Take one step, and then more for as long as the player is not paused."""
+        self._pacer.cancel_timer()
+        while self._advance() and self._can_move() and self._pacer.seconds is not None:
+            if self._pacer.set_timer(lambda: self.presses.add(self._play_on)):
+                return
+            self._pacer.sleep()
+            if self._pacer.seconds is None:
                 return
 
-    def _pause_if_hit(self, event: Event) -> None:
-        if Breakpoint(self.breakpoint).is_hit_by(event):
-            self._pace = None
-
     def _can_move(self) -> bool:
-        # One that waits may still have a branch that can go on.
-        is_open = any(run.status in ("running", "waiting") for run in self.run_list.in_view)
-        return is_open or self.run_list.is_looking_back
+        # A run that is waiting may still have another branch that can go on.
+        is_unfinished = any(run.status in ("running", "waiting") for run in self.run_list.in_view)
+        return is_unfinished or self.run_list.is_looking_back
 
     def _advance(self) -> bool:
-        """One event more in each run in view. False if there was none."""
+        """Show one more event of each run in view. Return False if no run had one."""
         if self.run_list.is_looking_back:
             self.run_list.look_at(len(self.run.events) + 1)
-            self._pause_if_hit(self.run.events[-1])
+            self._pause_at_breakpoint(self.run.events[-1])
             self._on_change()
             return True
         runs = self.run_list.in_view
-        for run in runs:  # first, so that a Stop during one run's turn holds for the other too
+        # Resume both runs first, so that a Stop during one run's step holds for the other too.
+        for run in runs:
             if run.status != "failed" or run.stop_reason == "interrupted":
-                run.resume().on_token = partial(self.progress.write, run)
+                run.resume()
+                run.on_token = partial(self.progress.write, run)
                 run.patience = BUSY_SECONDS
-        moved = False
+        has_moved = False
         for run in runs:
             if event := next(run, None):
                 self.progress.finish_writing(run, event)
-                moved = True
-                self._pause_if_hit(event)
-        self._stalled_at = None if moved else self._position()
-        return moved
+                self._pause_at_breakpoint(event)
+                has_moved = True
+        self._stalled_at = None if has_moved else self._position()
+        return has_moved
+
+    def _pause_at_breakpoint(self, event: Event) -> None:
+        if Breakpoint(self.breakpoint).is_hit_by(event):
+            self._pacer.change_to(None)
+
+    def _position(self) -> object:
+        return [(id(run), len(run.log.entries), run.status) for run in self.run_list.in_view]
 
 
-def _json_object(text: str | None) -> Json | None:
+def _parse_arguments(text: str | None) -> Json | None:
     if text is None:
         return None
     try:
         value = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"The arguments are not valid JSON: {error}") from None
+        raise ValueError(Phrase("The arguments are not valid JSON: {cause}", cause=error)) from None
     if not isinstance(value, dict):
-        raise ValueError('The arguments must be a JSON object, such as {"amount": 5}.')
+        raise ValueError(Phrase('The arguments must be a JSON object, such as {"amount": 5}.'))
     return value

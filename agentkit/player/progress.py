@@ -1,55 +1,63 @@
-"""What is under way between two events: a reply being written, or a download."""
+"""Work in progress between two events: a reply that is being written, or a download."""
 
 import time
 from collections.abc import Callable
 
-from agentkit.core import Event, ModelError
+from agentkit.core import Event, ModelError, Phrase
 from agentkit.models.local.progress import Progress as OnProgress
 from agentkit.run import Run
 
-FRAME_SECONDS = 0.1
+REDRAW_SECONDS = 0.1  # the shortest time between two redraws
 
 
 class Progress:
     def __init__(self, on_change: Callable[[], None]) -> None:
-        self.downloaded: tuple[str, int, int] | None = None  # the stage, bytes done, bytes in all
-        self._writing: dict[tuple[Run, str], str] = {}  # for each run and scope
+        self.downloaded: tuple[str, int, int] | None = None  # the stage, bytes done, total bytes
+        self._texts: dict[tuple[Run, str], str] = {}  # for each run and scope, the reply so far
         self._on_change = on_change
-        self._is_stopped = self._is_unshown = False
-        self._shown_at = 0.0
+        self._is_stopped = False
+        self._needs_redraw = False
+        self._redrawn_at = 0.0
 
     def texts_in_progress(self, run: Run) -> list[str]:
-        return [text for (writer, _), text in list(self._writing.items()) if writer is run]
+        """Return the text so far of each reply that this run is waiting for."""
+        return [text for (writer, _), text in list(self._texts.items()) if writer is run]
 
     def write(self, run: Run, scope: str, text: str) -> None:
-        self._is_unshown |= bool(text) or (run, scope) not in self._writing
-        self._writing[run, scope] = self._writing.get((run, scope), "") + text
-        self._show_soon()
+        """Add a piece of a reply. An empty piece means that the model is still working."""
+        if text or (run, scope) not in self._texts:
+            self._needs_redraw = True
+        self._texts[run, scope] = self._texts.get((run, scope), "") + text
+        self._redraw_if_due()
 
     def finish_writing(self, run: Run, event: Event) -> None:
-        """The event takes the place of the text that led to it."""
-        for writer, scope in list(self._writing):
+        """Drop the text that led to this event, because the event's card now takes its place."""
+        for writer, scope in list(self._texts):
             if writer is run and (scope == event.scope or run.status != "running"):
-                del self._writing[writer, scope]
+                del self._texts[writer, scope]
         self._on_change()
 
     def download(self, fetch: Callable[[OnProgress], object]) -> None:
-        def note(stage: str, done: int, total: int) -> None:
+        def on_progress(stage: str, done: int, total: int) -> None:
             if self._is_stopped:
-                raise ModelError("The download was stopped. It can go on from where it was.")
-            self.downloaded, self._is_unshown = (stage, done, total), True
-            self._show_soon()
+                raise ModelError(
+                    Phrase("The download was stopped. It can continue from the same point.")
+                )
+            self.downloaded = (stage, done, total)
+            self._needs_redraw = True
+            self._redraw_if_due()
 
         self._is_stopped = False
         try:
-            fetch(note)
+            fetch(on_progress)
         finally:
             self.downloaded = None
 
     def stop(self) -> None:
         self._is_stopped = True
 
-    def _show_soon(self) -> None:
-        if self._is_unshown and time.monotonic() > self._shown_at + FRAME_SECONDS:
-            self._shown_at, self._is_unshown = time.monotonic(), False
+    def _redraw_if_due(self) -> None:
+        if self._needs_redraw and time.monotonic() > self._redrawn_at + REDRAW_SECONDS:
+            self._redrawn_at = time.monotonic()
+            self._needs_redraw = False
             self._on_change()

@@ -1,4 +1,7 @@
-"""Will a choice play from recordings? It is tried on a copy, so that a person knows beforehand."""
+"""A check of whether a choice plays from the recordings, so that the user knows beforehand.
+
+The choice is tried on a copy of the run.
+"""
 
 from collections.abc import Callable, Hashable
 from weakref import WeakKeyDictionary
@@ -10,30 +13,36 @@ from agentkit.run import Run
 from agentkit.run.recipe import FLOW
 from agentkit.toolsets import builtin_name
 
-# These built-in tools reach outside the run. So may any that is not built in.
-NOT_TRIED = ("", "read_file", "python", "script", "run_tests")
+# These built-in tools reach outside the run, so a mere trial must not run them.
+NOT_TRIED = ("read_file", "python", "script", "run_tests")
 MAX_CACHED_CHOICES = 100  # for each run
 _cache = WeakKeyDictionary[Run, dict[Hashable, bool | None]]()
 
 
-def plays(run: Run, choice: Hashable, branch: Callable[[Run], Run]) -> bool | None:
-    """`branch` makes the choice on a copy of `run`. None if only running it for real could tell."""
-    known, key = _cache.setdefault(run, {}), (len(run.log.entries), choice)
-    if key not in known:
-        if len(known) >= MAX_CACHED_CHOICES:
-            known.clear()
+def plays(run: Run, choice: Hashable, make_choice: Callable[[Run], Run]) -> bool | None:
+    """Say whether a choice plays to the end, or return None if only a real run could tell.
+
+    Args:
+        run: The run in which the user is about to choose. It is not changed.
+        choice: Identifies the choice, so that the result can be cached.
+        make_choice: Makes the choice on a copy of the run, and returns the run to try.
+    """
+    if not _is_built_in(run):
+        return None
+    results = _cache.setdefault(run, {})
+    key = (len(run.log.entries), choice)
+    if key not in results:
+        if len(results) >= MAX_CACHED_CHOICES:
+            results.clear()
         try:
-            known[key] = (
-                _try_on_recordings(branch(run.rewind(len(run.events))))
-                if _is_built_in(run)
-                else None
-            )
-        except (ValueError, TypeError):  # the press itself will say what is wrong
-            known[key] = None
-    return known.get(key)
+            results[key] = _try_on_recordings(make_choice(run.rewind(len(run.events))))
+        except (ValueError, TypeError):  # pressing the button will show what is wrong
+            results[key] = None
+    return results.get(key)
 
 
 def mark(does_play: bool | None) -> str:
+    """Put the result of `plays` into words."""
     if does_play is None:
         return ""
     if does_play:
@@ -49,12 +58,17 @@ def _try_on_recordings(run: Run) -> bool | None:
     if not _is_built_in(run):
         return None
     run.resume("recorded")
-    harmless = {tool.name for tool in run.recipe.tools if builtin_name(tool) not in NOT_TRIED}
+    # A tool that is not built in might do anything, so it is not tried either.
+    safe_tools = {
+        tool.name
+        for tool in run.recipe.tools
+        if builtin_name(tool) and builtin_name(tool) not in NOT_TRIED
+    }
 
-    def is_about_to_run(action: Event) -> bool:
-        return action.tool not in harmless and not run.log.last(action.place, "observation")
+    def would_run_unsafe_tool(action: Event) -> bool:
+        return action.tool not in safe_tools and not run.log.last(action.place, "observation")
 
-    while not any(map(is_about_to_run, run.log.of_kind("action"))):
+    while not any(map(would_run_unsafe_tool, run.log.of_kind("action"))):
         if not next(run, None):
             return run.stop_reason != "no_recording"
     return None

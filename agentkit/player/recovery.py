@@ -1,10 +1,10 @@
-"""What to offer a person whose run has failed for want of a reply."""
+"""What to offer a user whose run has failed because no model replied."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from agentkit.core import Model
-from agentkit.host.language import gettext, translate
+from agentkit.host.language import gettext
 from agentkit.models import Local
 from agentkit.models.local.progress import Progress
 from agentkit.models.remote.failures import host_of
@@ -14,9 +14,11 @@ from agentkit.views.advice import NEEDS_A_MODEL
 
 
 class Offer(NamedTuple):
+    """A button that lets a failed run go on."""
+
     label: str
     model: Model | str | None  # to pass to `run.resume`
-    fetch: Callable[[Progress], object] | None = None  # to call first
+    fetch: Callable[[Progress], object] | None = None  # downloads the model first
 
 
 def model_at(endpoint: Endpoint) -> str:
@@ -24,17 +26,18 @@ def model_at(endpoint: Endpoint) -> str:
 
 
 def live_offer(run: Run) -> Offer | None:
-    """The label says what it costs, so that taking the offer is consent."""
+    """Offer a live model. The label names any download, so pressing the button is consent."""
     if run.stop_reason in ("model_error", "interrupted"):
         return Offer(gettext("Try again"), None)
     if run.stop_reason not in NEEDS_A_MODEL:
         return None
-    if (endpoint := Settings().endpoint) and run.stop_reason == "no_recording":
+    endpoint = Settings().endpoint
+    if endpoint and run.stop_reason == "no_recording":
         return Offer(gettext("Go on live with {model}", model=model_at(endpoint)), "remote")
     weights = Local().weights
-    if (size := weights.download_size) == "nothing":
+    if not weights.needs_download:
         return Offer(gettext("Go on live with {model}", model=weights.label), "local")
     label = gettext(
-        "Download {model} ({size}) and go on", model=weights.label, size=translate(gettext(size))
+        "Download {model} ({size}) and go on", model=weights.label, size=weights.download_size
     )
     return Offer(label, "local", weights.fetch)

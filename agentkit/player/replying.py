@@ -1,4 +1,8 @@
-"""You be the model: from a tool and its arguments to a reply in the form that the pattern reads."""
+"""Help for a user who plays the model.
+
+The user picks a tool and types its arguments, and this module writes the reply in the form that
+the pattern reads.
+"""
 
 import json
 from collections.abc import Mapping
@@ -9,17 +13,17 @@ from agentkit.parsing import Step
 from agentkit.parsing.json_schema import allows_text, properties_of
 from agentkit.run import Run
 
-ANSWER = "(answer)"  # in place of a tool, none of which can have this name
+ANSWER = "(answer)"  # the choice of giving an answer; no tool can have this name
 
 
 def choices(run: Run) -> list[tuple[str, str]]:
-    """None if the model was offered no tool."""
+    """Return a label and a value for each choice. There are none if no tool was offered."""
     tools = [(f"{name}: {_first_line(spec)}", name) for name, spec in _offered(run).items()]
     return [*tools, (gettext("Give the final answer"), ANSWER)] if tools else []
 
 
 def blanks(run: Run, choice: str) -> dict[str, str]:
-    """The name of each thing to fill in, and what is known about it."""
+    """Return the name and a description of each box to fill in for this choice."""
     if choice == ANSWER:
         return {"answer": ""}
     return {
@@ -29,23 +33,27 @@ def blanks(run: Run, choice: str) -> dict[str, str]:
 
 
 def composed(run: Run, choice: str, typed: Mapping[str, str]) -> str:
-    if not (any(typed.values()) or (choice in _offered(run) and not typed)):
+    """Write the reply for this choice, or return "" if the user has typed nothing yet."""
+    is_tool_without_arguments = choice in _offered(run) and not typed
+    if not (any(typed.values()) or is_tool_without_arguments):
         return ""
     if choice == ANSWER:
         request = run.prompts[0].request
-        return (
-            Step("", answer=typed["answer"]).text
-            if request and request.actions
-            else typed["answer"]
-        )
+        if request and request.actions:
+            return Step("", answer=typed["answer"]).text
+        return typed["answer"]
     schemas = _parameters(run, choice)
     args = {name: _value(text, schemas[name]) for name, text in typed.items() if text}
     return Step("", choice, args).text
 
 
 def _offered(run: Run) -> dict[str, Json]:
-    request = prompts[0].request if (prompts := run.prompts) else None
-    return {spec["name"]: spec for spec in request.actions or request.tools} if request else {}
+    """Return the tools that the waiting prompt offers, by name."""
+    prompts = run.prompts
+    request = prompts[0].request if prompts else None
+    if not request:
+        return {}
+    return {spec["name"]: spec for spec in request.actions or request.tools}
 
 
 def _parameters(run: Run, tool: str) -> Json:
@@ -57,7 +65,7 @@ def _first_line(spec: Json) -> str:
 
 
 def _value(text: str, schema: Json) -> object:
-    """What does not fit stays text, and the tool then says what it wanted."""
+    """Read an argument as JSON. If that fails, it stays text, and the tool reports the mistake."""
     if allows_text(schema):
         return text
     try:

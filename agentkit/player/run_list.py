@@ -1,11 +1,11 @@
-"""The runs that a person has made, and which of them are in view."""
+"""The runs that a user has made, and which of them are in view."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
 from secrets import token_hex
 
-from agentkit.core import Event
+from agentkit.core import Event, Phrase
 from agentkit.run import Run
 
 MAX_RUNS = 40
@@ -13,78 +13,96 @@ MAX_RUNS = 40
 
 @dataclass(eq=False)
 class ListedRun:
+    """A run, with what the list of runs shows about it."""
+
     run: Run
-    name: str  # in English: how it came about, or its pattern
-    key: str = field(default_factory=lambda: token_hex(4))  # two runs may ask with the same id
-    number: int = 0  # from 0; it stays when others are removed
-    seq: int = 0  # the event at which it left another run
-    detail: str = ""  # that tells it from the others; by default its task
+    name: str  # how it was made, such as Phrase("Fork"), or the title of its pattern
+    key: str = field(default_factory=lambda: token_hex(4))  # calls in two runs may share an id
+    number: int = 0  # counts from 0, and does not change when other runs are removed
+    seq: int = 0  # the event at which it was forked from another run
+    detail: str = ""  # tells it apart from the other runs; by default its task is shown
 
     @property
     def has_own_work(self) -> bool:
-        """False if an example's recordings could play it all again."""
-        log = self.run.log
-        is_changed = log.of_kind("decision") or any("edited" in e.fields for e in log.events)
-        is_own = self.seq or self.detail or self.run.recipe.history or self.run.recipe.saved
-        return bool(is_changed or is_own or any(r.source != "recorded" for r in log.replies))
+        """False if an example's recordings could play the whole run again."""
+        log, recipe = self.run.log, self.run.recipe
+        if self.seq or self.detail or recipe.history or recipe.saved:
+            return True
+        if log.of_kind("decision") or any("edited" in event.fields for event in log.events):
+            return True
+        return any(reply.source != "recorded" for reply in log.replies)
 
 
 class RunList:
+    """One run is the main one, and a second may be shown beside it."""
+
     def __init__(self, run: Run, name: str) -> None:
-        self.kept = [ListedRun(run, name)]
-        self.main = self.kept[0]
+        self.main = ListedRun(run, name)
         self.beside: ListedRun | None = None
-        self.run = run  # the main one; or after Back, a rewound copy of it
+        self.kept = [self.main]
+        self.run = run  # the main run or, after Back, a rewound copy of it
         self.on_add: Callable[[Run], None] = lambda run: None
         self._numbers = count(1)
 
     def add(self, run: Run, name: str, seq: int = 0, detail: str = "") -> ListedRun:
         if len(self.kept) >= MAX_RUNS:
-            spare = [
-                k for k in self.kept if not k.has_own_work and k not in (self.main, self.beside)
-            ]
-            if not spare:
-                raise ValueError(f"{MAX_RUNS} runs are the most. Remove some, under Keep.")
-            self.remove(spare[0])
+            self._make_room()
         self.on_add(run)
-        kept = ListedRun(run, name, number=next(self._numbers), seq=seq, detail=detail)
-        self.kept = [*self.kept, kept]  # a new list, since other threads draw the old one
-        return kept
+        listed = ListedRun(run, name, number=next(self._numbers), seq=seq, detail=detail)
+        self.kept = [*self.kept, listed]  # a new list, since other threads may be drawing the old
+        return listed
 
-    def remove(self, kept: ListedRun) -> None:
-        """One must be left."""
-        kept.run.stop()
-        others = [each for each in self.kept if each is not kept]
-        if kept in (self.main, self.beside):
-            self.show(self.beside or others[-1] if kept is self.main else self.main)
+    def _make_room(self) -> None:
+        for listed in self.kept:
+            if not listed.has_own_work and listed not in (self.main, self.beside):
+                self.remove(listed)
+                return
+        raise ValueError(
+            Phrase("You can have at most {count} runs. Remove some, under Keep.", count=MAX_RUNS)
+        )
+
+    def remove(self, listed: ListedRun) -> None:
+        """Stop a run and take it off the list. It must not be the only run."""
+        listed.run.stop()
+        others = [other for other in self.kept if other is not listed]
+        if listed is self.main:
+            self.show(self.beside or others[-1])
+        elif listed is self.beside:
+            self.show(self.main)
         self.kept = others
 
-    def drop_replays_of(self, kept: ListedRun) -> None:
-        """An example that is played five times is listed once."""
-        name, task = kept.run.recipe.pattern_name, kept.run.task
-        for each in self.kept:
-            is_same = (each.run.recipe.pattern_name, each.run.task) == (name, task)
-            if is_same and each is not kept and not each.has_own_work:
-                self.remove(each)
+    def drop_replays_of(self, listed: ListedRun) -> None:
+        """Remove other runs of the same example, so that it is listed only once."""
+        example = (listed.run.recipe.pattern_name, listed.run.task)
+        for other in self.kept:
+            is_same_example = (other.run.recipe.pattern_name, other.run.task) == example
+            if is_same_example and other is not listed and not other.has_own_work:
+                self.remove(other)
 
     def show(self, main: ListedRun, beside: ListedRun | None = None) -> None:
-        self.main, self.run, self.beside = main, main.run, None if beside is main else beside
+        self.main = main
+        self.run = main.run
+        self.beside = None if beside is main else beside
 
     def numbered(self, number: int) -> ListedRun:
-        if not (found := [kept for kept in self.kept if kept.number == number]):
-            raise ValueError("That run is not here any more.")
-        return found[0]
+        for listed in self.kept:
+            if listed.number == number:
+                return listed
+        raise ValueError(Phrase("That run is not here any more."))
 
     def on_side(self, side: int) -> Run:
-        """0 is the main run, and 1 the one beside it, if that is still there."""
+        """Return the main run for side 0, and for side 1 the run beside it, if there is one."""
         return self.beside.run if side and self.beside else self.run
 
     def look_at(self, seq: int) -> None:
-        """Only looks: stepping on shows the same events again, and runs nothing twice."""
+        """Show the main run as it was after this event.
+
+        The run itself does not change. Stepping on shows the same events, and runs nothing twice.
+        """
         whole = self.main.run
-        then = whole if seq >= len(whole.events) else whole.rewind(max(0, seq))
-        if whole is self.main.run:  # unless another was opened meanwhile
-            self.run = then
+        shown = whole if seq >= len(whole.events) else whole.rewind(max(0, seq))
+        if whole is self.main.run:  # another run may have been opened meanwhile
+            self.run = shown
 
     @property
     def is_looking_back(self) -> bool:
@@ -97,14 +115,19 @@ class RunList:
 
     @property
     def asking(self) -> Run:
-        """The run that the approval buttons and the like are for."""
+        """The run in view that needs the user, on which buttons such as Approve act."""
         runs = [self.run] if self.is_looking_back else self.in_view
-        waiting = [run for run in runs if run.pending or run.prompts]
-        return [*waiting, *(run for run in runs if run.status == "failed"), self.run][0]
+        for run in runs:
+            if run.pending or run.prompts:
+                return run
+        for run in runs:
+            if run.status == "failed":
+                return run
+        return self.run
 
     @property
     def questions(self) -> dict[str, Event]:
-        """The calls that wait on show, each under a name that no other run's question has."""
+        """The calls that wait for a decision, under names that are unique among all the runs."""
         run = self.asking
-        kept = self.beside if self.beside and self.beside.run is run else self.main
-        return {f"{call.id}@{kept.key}": call for call in run.pending}
+        listed = self.beside if self.beside and self.beside.run is run else self.main
+        return {f"{call.id}@{listed.key}": call for call in run.pending}

@@ -1,1 +1,1 @@
-"""Events as HTML and as text, for the notebooks, the page and the terminal alike."""
+"""Views turn events into HTML and text for the notebooks, the page and the terminal."""

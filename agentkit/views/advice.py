@@ -1,4 +1,8 @@
-"""What went wrong and what to do, in the words of the place where it is read."""
+"""Error messages with advice that suits the place where they are read.
+
+A reader of the page has buttons and a Settings panel, a reader of a notebook has cells, and a
+reader of the terminal has flags. So the same failure needs different advice in each place.
+"""
 
 import re
 from collections.abc import Iterator
@@ -6,39 +10,49 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from agentkit.core import Event
+from agentkit.core.phrase import Phrase, fill_in, join_phrases
 from agentkit.host.language import gettext, translate
+from agentkit.models.local.model import NOT_DOWNLOADED
+from agentkit.models.recorded import NO_RECORDING
 
-NEEDS_A_MODEL = ("no_recording", "needs_download")
-NOT_RECORDED = "There is no recording for this request."
-NOT_DOWNLOADED = "The local model is not on this computer yet."
-SET_MODEL = (
+NEEDS_A_MODEL = ("no_recording", "needs_download")  # stop reasons
+
+SET_MODEL = Phrase(
     "To go back to the lesson's recorded run, undo your change. To ask something new, set "
     'MODEL = "local" at the top, which downloads a model once; or MODEL = "remote", with '
     "a key as in the lesson “Start here”."
 )
-BE_THE_MODEL = "To write the reply yourself, show Stepper(run), from agentkit.widgets."
+BE_THE_MODEL = Phrase("To write the reply yourself, show Stepper(run), from agentkit.widgets.")
+CHOOSE_WHO_REPLIES = Phrase("Choose who writes the reply.")
+# For each place, what its reader can do when a run has no model to reply.
 NEXT_STEPS = {
-    "page": "Choose who writes the reply.",
-    "class": "Choose who writes the reply.",  # a student's page, which has no endpoint to set
-    "stepper": "Choose who writes the reply.",
-    "notebook": SET_MODEL,
-    "terminal": "Go on with --model local or --model remote, or with --model you to write it.",
+    "page": CHOOSE_WHO_REPLIES,
+    "class": CHOOSE_WHO_REPLIES,  # a student's page, which has no endpoint to set
+    "stepper": CHOOSE_WHO_REPLIES,
+    "notebook": join_phrases([SET_MODEL, BE_THE_MODEL]),
+    "terminal": Phrase(
+        "Go on with --model local or --model remote, or with --model you to write the reply "
+        "yourself."
+    ),
 }
-HOW_TO_REPLY = 'To reply, write run.reply("...") and run.finish(). Stepper(run) has a box for it.'
+HOW_TO_REPLY = Phrase(
+    'To reply, write run.reply("...") and run.finish(). Stepper(run) has a box for it.'
+)
+
 # The page has a control for each of these settings.
 CONTROLS = {
-    "OPENAI_BASE_URL": "“Endpoint's address” in Settings",
-    "OPENAI_MODEL": "“Model's name” in Settings",
-    "OPENAI_API_KEY": "“API key” in Settings",
-    "DEEPSEEK_API_KEY": "“API key” in Settings",
+    "OPENAI_BASE_URL": Phrase("“Endpoint's address” in Settings"),
+    "OPENAI_MODEL": Phrase("“Model's name” in Settings"),
+    "OPENAI_API_KEY": Phrase("“API key” in Settings"),
+    "DEEPSEEK_API_KEY": Phrase("“API key” in Settings"),
 }
-_SETTING = re.compile(rf"(?<![A-Z_])({'|'.join(CONTROLS)})(?![A-Z_])")
+_SETTING_NAME = re.compile(rf"(?<![A-Z_])({'|'.join(CONTROLS)})(?![A-Z_])")
 _place = ContextVar("place", default="notebook")
 
 
 @contextmanager
 def read_in(place: str) -> Iterator[None]:
-    """One of those in WAYS_ON."""
+    """Give the advice for this place, a key of NEXT_STEPS, inside a `with` block."""
     token = _place.set(place)
     try:
         yield
@@ -50,33 +64,45 @@ def needs_a_model(event: Event) -> bool:
     return event.kind == "error" and event.fields.get("stop_reason") in NEEDS_A_MODEL
 
 
-def for_here(message: str) -> str:
-    words = translate(gettext(message))
-    if _place.get() != "page":
-        return words
-    return _SETTING.sub(lambda name: gettext(CONTROLS[name[0]]), words)
-
-
 def on_failure(event: Event) -> str:
-    text, lacks_weights = str(event.text), event.fields.get("stop_reason") == "needs_download"
-    causes = [NOT_RECORDED] * is_not_recorded(text) + [NOT_DOWNLOADED] * lacks_weights
-    if not causes or (lacks_weights and _place.get() == "terminal"):  # it names the download's size
-        return for_here(text)
-    warning = text.partition("the reply yourself.")[2].strip()  # that memory is short, say
-    ways = [NEXT_STEPS[_place.get()], *[BE_THE_MODEL] * (_place.get() == "notebook")]
-    return " ".join([*map(gettext, causes + ways), translate(warning)]).strip()
-
-
-def is_not_recorded(message: str) -> bool:
-    """Its stop reason does not tell: a missing vector and a class's used-up turns have it too."""
-    return message.startswith(NOT_RECORDED)
-
-
-def on_no_reply(message: str) -> str:
-    """For a lesson's cell in which a model's error was raised, so that there is no card."""
-    cause = gettext(NOT_RECORDED) if is_not_recorded(message) else translate(message)
-    return f"{cause}\n{gettext(SET_MODEL)}"
+    """Return the text of an error event, with advice if a recording is missing."""
+    # The stop reason is not enough: a missing vector and a class's used-up calls have it too.
+    if isinstance(event.text, Phrase) and event.text.template == NO_RECORDING.template:
+        return translate(join_phrases([NO_RECORDING, NEXT_STEPS[_place.get()]]))
+    return for_here(event.text)
 
 
 def on_your_turn() -> str:
-    return f"\n\n{gettext(HOW_TO_REPLY)}" if _place.get() == "notebook" else ""
+    """Explain how to reply as the model, in the one place that has no box for the reply."""
+    return f"\n\n{translate(HOW_TO_REPLY)}" if _place.get() == "notebook" else ""
+
+
+def for_here(message: str) -> str:
+    """Translate one of our messages and adapt it to the place. Other text is not changed."""
+    if not isinstance(message, Phrase):
+        return message
+    place = _place.get()
+    # The terminal keeps the whole message, because no button there shows the download's size.
+    if message.template == NOT_DOWNLOADED.template and place != "terminal":
+        cause = Phrase("The local model is not on this computer yet.")
+        message = join_phrases([cause, NEXT_STEPS[place], message.values["warning"]])
+
+    template = gettext(message.template)
+    values = {name: for_here(value) for name, value in message.values.items()}
+    if place == "page":
+        template = _SETTING_NAME.sub(lambda match: _control_for(match[0]), template)
+        values = {name: _control_for(value) for name, value in values.items()}
+    return fill_in(template, values)
+
+
+def _control_for(text: str) -> str:
+    """Return the page's control if the text is exactly a setting's name, and else the text."""
+    return translate(CONTROLS.get(text, text))
+
+
+def is_not_recorded(message: str) -> bool:
+    return message == NO_RECORDING
+
+
+def on_no_reply(message: str) -> str:
+    return f"{translate(message)}\n{translate(SET_MODEL)}"

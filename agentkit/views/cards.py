@@ -1,4 +1,4 @@
-"""Each event as a card, and a run as a column of them."""
+"""HTML for a trace: each event is a card, and a run is a column of cards."""
 
 from collections.abc import Callable, Sequence
 
@@ -8,10 +8,11 @@ from agentkit.patterns.about import card_for
 from agentkit.views import advice, wording
 from agentkit.views.diff import diff_html, is_a_patch, patch_html
 from agentkit.views.exchange import exchange, traffic
+from agentkit.views.labels import role_name, status_name
 from agentkit.views.markup import escape, folded, muted, verbatim
 from agentkit.views.plan_graph import plan_graph
 
-# Every card also has a title, so nothing rests on colour alone.
+# Every card also has a title, so a reader never has to rely on colour alone.
 COLOURS = {
     "thought": "#7c5cd6",
     "action": "#2b7de9",
@@ -26,44 +27,53 @@ COLOURS = {
     "error": "#dc2626",
 }
 GREY = "#808a99"
-# Each request holds the whole conversation, so a long trace opens only its latest cards.
+# Each request holds the whole conversation, so only the latest cards of a long trace include one.
 MAX_OPENABLE_CARDS = 60
-_CARD = "border-radius:4px;padding:6px 10px;margin:6px 0;line-height:1.4"
+_CARD_STYLE = "border-radius:4px;padding:6px 10px;margin:6px 0;line-height:1.4"
 
-
-Extra = Callable[[Event], str]  # what a card gets in place of its folded request
+Extra = Callable[[Event], str]  # gives the HTML that ends a card, in place of its folded request
 
 
 def card(event: Event, extra: str = "") -> str:
-    own_colour = escape(own.colour) if (own := card_for(event)) else ""
     kind = "choice" if advice.needs_a_model(event) else event.kind
-    colour = COLOURS.get("error" if event.fields.get("error") else kind, own_colour or GREY)
-    style = f"border-left:4px solid {colour};background:{colour}18;{_CARD}"
-    number, body = f"{event.seq}. " if event.seq else "", wording.body(event)
-    parts = [
-        f"<b>{number}{escape(wording.title(event))}</b> &nbsp;{muted(wording.byline(event))}",
-        _body(event, body) if body else "",
-        verbatim(footnote) if (footnote := wording.footnote(event)) else "",
-    ]
+    colour = _colour(event, kind)
+    style = f"border-left:4px solid {colour};background:{colour}18;{_CARD_STYLE}"
+    number = f"{event.seq}. " if event.seq else ""
+    parts = [f"<b>{number}{escape(wording.title(event))}</b> &nbsp;{muted(wording.byline(event))}"]
+    if body := wording.body(event):
+        parts.append(_body_html(event, body))
+    if footnote := wording.footnote(event):
+        parts.append(verbatim(footnote))
     if previous := wording.previous_text(event):
         parts += [muted(gettext("Changes since the last draft")), diff_html(previous, body)]
     if event.kind == "thought" and event.reply and event.reply.reasoning not in ("", body):
         parts.append(folded(gettext("Reasoning"), verbatim(event.reply.reasoning)))
-    look = f'class="ak-card" data-kind="{escape(kind)}" style="{style}"'
-    return f"<div {look}>{''.join(parts)}{extra}</div>"
+    attributes = f'class="ak-card" data-kind="{escape(kind)}" style="{style}"'
+    return f"<div {attributes}>{''.join(parts)}{extra}</div>"
 
 
-def _body(event: Event, text: str) -> str:
+def _colour(event: Event, kind: str) -> str:
+    if event.fields.get("error"):
+        return COLOURS["error"]
+    if kind in COLOURS:
+        return COLOURS[kind]
+    declared = card_for(event)
+    return escape(declared.colour) if declared and declared.colour else GREY
+
+
+def _body_html(event: Event, text: str) -> str:
     if event.kind == "observation" and is_a_patch(text):
         return patch_html(text)
-    is_code = (look := card_for(event)) and look.is_code
-    return verbatim(text, code=bool(is_code) or event.kind in ("action", "approval", "node"))
+    declared = card_for(event)
+    is_code = event.kind in ("action", "approval", "node") or bool(declared and declared.is_code)
+    return verbatim(text, code=is_code)
 
 
 def card_by_itself(event: Event) -> str:
-    """As a notebook cell's output, a plan comes with its graph."""
+    """Draw one event as the output of a notebook cell. A plan comes with its graph."""
     graph = plan_graph([event])
-    return card(event, (graph._repr_html_() if graph else "") + _folded_request(event))
+    graph_html = graph._repr_html_() if graph else ""
+    return card(event, graph_html + _folded_request(event))
 
 
 def trace(
@@ -74,43 +84,47 @@ def trace(
     extra: Extra | None = None,
     history: Sequence[Message] = (),
 ) -> str:
-    status = status_to_show(status, events)
+    """Draw a whole run. `tail` is HTML that follows the last card."""
     parts = [
         task_and_history(task, history),
         column(events, task, extra),
         tail,
-        footer(status, len(events)),
+        footer(status, events),
     ]
     return f'<div class="ak-trace">{"".join(parts)}</div>'
 
 
 def task_and_history(task: str, history: Sequence[Message] = ()) -> str:
-    turns = (muted(gettext(turn["role"])) + verbatim(turn.get("content")) for turn in history)
-    earlier = f'<div class="ak-history" style="opacity:.8">{"".join(turns)}</div>' * bool(history)
-    return f"{earlier}<b>{gettext('Task')}</b>{verbatim(task)}"
+    task_html = f"<b>{gettext('Task')}</b>{verbatim(task)}"
+    if not history:
+        return task_html
+    turns = (muted(role_name(turn["role"])) + verbatim(turn.get("content")) for turn in history)
+    return f'<div class="ak-history" style="opacity:.8">{"".join(turns)}</div>{task_html}'
 
 
 def column(events: Sequence[Event], task: str, extra: Extra | None = None, after: int = 0) -> str:
+    """Draw the cards of the events whose numbers are greater than `after`."""
+
     def request_of(event: Event) -> str:
-        # A reply's later cards would only repeat it.
-        is_first = (
-            event.seq == 1 or not event.reply or events[event.seq - 2].reply is not event.reply
-        )
-        if not (is_first and event.seq > len(events) - MAX_OPENABLE_CARDS):
-            return ""
-        return _folded_request(event, events[: event.seq - 1], task)
+        earlier = events[: event.seq - 1]
+        # Several cards may come from one reply, and only the first of them shows the request.
+        is_repeated = event.reply and earlier and earlier[-1].reply is event.reply
+        return "" if is_repeated else _folded_request(event, earlier, task)
 
-    return "".join(card(event, (extra or request_of)(event)) for event in events[after:])
+    def ending_of(event: Event) -> str:
+        if extra:
+            return extra(event)
+        return request_of(event) if event.seq > len(events) - MAX_OPENABLE_CARDS else ""
 
-
-def status_to_show(status: str, events: Sequence[Event]) -> str:
-    """To its reader, a run that lacks a recording waits for a choice, and has not failed."""
-    return "waiting" if status == "failed" and advice.needs_a_model(events[-1]) else status
+    return "".join(card(event, ending_of(event)) for event in events[after:])
 
 
-def footer(status: str, count: int) -> str:
-    events = gettext("1 event") if count == 1 else gettext("{count} events", count=count)
-    return f'<div class="ak-status">{muted(f"{gettext(status)} · {events}")}</div>'
+def footer(status: str, events: Sequence[Event]) -> str:
+    # To its reader, a run that lacks a recording has not failed. It is waiting for a choice.
+    if status == "failed" and advice.needs_a_model(events[-1]):
+        status = "waiting"
+    count = gettext("1 event") if len(events) == 1 else gettext("{count} events", count=len(events))
+    return f'<div class="ak-status">{muted(f"{status_name(status)} · {count}")}</div>'
 
 
 def _folded_request(event: Event, earlier: Sequence[Event] | None = None, task: str = "") -> str:
@@ -118,7 +132,8 @@ def _folded_request(event: Event, earlier: Sequence[Event] | None = None, task: 
         return folded(gettext("The protocol's messages"), messages)
     if not event.reply or event.fields.get("is_progress"):
         return ""
-    summary = (
-        gettext("The whole request") if event.kind == "prompt" else gettext("Request and raw reply")
-    )
+    if event.kind == "prompt":
+        summary = gettext("The whole request")
+    else:
+        summary = gettext("Request and raw reply")
     return folded(summary, exchange(event.reply, earlier, task))

@@ -1,53 +1,65 @@
-"""What fills the model's context: a bar for each request."""
+"""A bar for each request, which shows what filled the model's context."""
 
 import json
 import re
 from collections import Counter
 from dataclasses import dataclass
 
-from agentkit.core import Message, Reply
+from agentkit.core import Message, Phrase, Reply
 from agentkit.core.messages import text_in
-from agentkit.host.language import gettext
+from agentkit.host.language import translate
 from agentkit.views.markup import MUTED, escape, muted
 from agentkit.views.wording import message_text
 
+INSTRUCTIONS = Phrase("instructions")
+TOOLS = Phrase("tools")
+USER_TURNS = Phrase("user's turns")
+MODEL_TURNS = Phrase("model's turns")
+RESULTS = Phrase("results")
 COLOURS = {
-    "instructions": "#808a99",
-    "tools": "#2b7de9",
-    "user's turns": "#d97706",
-    "model's turns": "#7c5cd6",
-    "results": "#12917e",
+    INSTRUCTIONS: "#808a99",
+    TOOLS: "#2b7de9",
+    USER_TURNS: "#d97706",
+    MODEL_TURNS: "#7c5cd6",
+    RESULTS: "#12917e",
 }
-CHARACTERS_PER_TOKEN = 4  # in English, roughly; used only where the model gave no count
+PART_FOR_ROLE = {"user": USER_TURNS, "assistant": MODEL_TURNS, "tool": RESULTS}
+# Some patterns pass a tool's result to the model as a user's message that begins like this.
+_RESULT_AS_TEXT = re.compile(r"(Call id: \S+\s+)?(Observation|Error):")
+CHARACTERS_PER_TOKEN = 4  # a rough figure for English, used only if the model gave no count
 
 
 @dataclass(frozen=True)
 class Filling:
-    """The total is the model's own count. It is shared out by characters, which is an estimate."""
+    """The tokens of one request, and how many of them each part of the request took.
 
-    seq: int  # of the first event that came of the request
+    The total is the model's own count. The parts are estimates, in proportion to their characters.
+    """
+
+    seq: int  # of the first event that came from the request
     tokens: int
-    is_counted: bool
-    parts: dict[str, int]
+    is_counted: bool  # False if the total is an estimate too
+    parts: dict[Phrase, int]
 
     @classmethod
     def of(cls, seq: int, reply: Reply) -> "Filling":
-        sizes = Counter[str]()
+        sizes = Counter[Phrase]()
         for message in reply.request.messages:
             sizes[_part_of(message)] += len(message_text(message))
-        sizes["tools"] = sum(len(json.dumps(t, ensure_ascii=False)) for t in reply.request.tools)
+        for tool in reply.request.tools:
+            sizes[TOOLS] += len(json.dumps(tool, ensure_ascii=False))
         characters = max(sizes.total(), 1)
         tokens = reply.prompt_tokens or characters // CHARACTERS_PER_TOKEN
         parts = {name: round(tokens * sizes[name] / characters) for name in COLOURS if sizes[name]}
         return cls(seq, tokens, bool(reply.prompt_tokens), parts)
 
     def __str__(self) -> str:
-        parts = ", ".join(f"{gettext(name)} ≈{tokens:,}" for name, tokens in self.parts.items())
+        parts = ", ".join(f"{translate(name)} ≈{tokens:,}" for name, tokens in self.parts.items())
         return f"{self.seq}. {self.total} ({parts})"
 
     @property
     def total(self) -> str:
-        return f"{'' if self.is_counted else '≈'}{self.tokens:,}"
+        return f"{self.tokens:,}" if self.is_counted else f"≈{self.tokens:,}"
 
 
 class ContextBars(list[Filling]):
@@ -55,10 +67,10 @@ class ContextBars(list[Filling]):
         return "\n".join(map(str, self))
 
     def _repr_html_(self) -> str:
-        longest = max([1, *(filling.tokens for filling in self)])
+        longest = max((filling.tokens for filling in self), default=0) or 1
         legend = " ".join(
             f'<span style="white-space:nowrap"><span style="color:{colour}">■</span> '
-            f"{muted(gettext(name))}</span>"
+            f"{muted(translate(name))}</span>"
             for name, colour in COLOURS.items()
             if any(name in filling.parts for filling in self)
         )
@@ -81,10 +93,7 @@ def _bar(filling: Filling, longest: int) -> str:
     )
 
 
-def _part_of(message: Message) -> str:
-    if re.match(
-        r"(Call id: \S+\s+)?(Observation|Error):", text_in(message)
-    ):  # a result, passed as text
-        return "results"
-    roles = {"user": "user's turns", "assistant": "model's turns", "tool": "results"}
-    return roles.get(message["role"], "instructions")
+def _part_of(message: Message) -> Phrase:
+    if _RESULT_AS_TEXT.match(text_in(message)):
+        return RESULTS
+    return PART_FOR_ROLE.get(message["role"], INSTRUCTIONS)

@@ -1,4 +1,4 @@
-"""How a text differs from the one before: a draft word by word, and a file line by line."""
+"""The differences between two texts: word by word for a draft, and line by line for a file."""
 
 import re
 from collections.abc import Iterator
@@ -7,21 +7,27 @@ from difflib import SequenceMatcher
 from agentkit.views.markup import escape, preformatted
 
 _WORD = re.compile(r"[A-Za-z0-9]+|\s+|.", re.DOTALL)  # Chinese goes character by character
+_RED, _GREEN = "background:#dc262633", "background:#2e9e4433"
 _TAGS = {
-    "removed": '<del style="background:#dc262633">{}</del>',
-    "added": '<ins style="background:#2e9e4433">{}</ins>',
+    "same": "{}",
+    "removed": f'<del style="{_RED}">{{}}</del>',
+    "added": f'<ins style="{_GREEN}">{{}}</ins>',
 }
-_MARKS = {"removed": "[-{}-]", "added": "{{+{}+}}"}
+_MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
+# Each line of a patch begins with its sign, so it needs no line through or under its code.
+_PATCH_TAGS = {
+    "-": f'<del style="text-decoration:none;{_RED}">{{}}</del>',
+    "+": f'<ins style="text-decoration:none;{_GREEN}">{{}}</ins>',
+}
 
 
 def diff_html(old: str, new: str) -> str:
-    return preformatted(
-        "".join(_TAGS.get(how, "{}").format(escape(x)) for how, x in _pieces(old, new))
-    )
+    pieces = [_TAGS[change].format(escape(text)) for change, text in _pieces(old, new)]
+    return preformatted("".join(pieces))
 
 
 def diff_text(old: str, new: str) -> str:
-    return "".join(_MARKS.get(how, "{}").format(text) for how, text in _pieces(old, new))
+    return "".join(_MARKS[change].format(text) for change, text in _pieces(old, new))
 
 
 def is_a_patch(text: str) -> bool:
@@ -29,21 +35,20 @@ def is_a_patch(text: str) -> bool:
 
 
 def patch_html(patch: str) -> str:
-    """A unified diff, with its lines coloured."""
+    """Colour the lines of a unified diff."""
     old_name, new_name, *lines = map(escape, patch.split("\n"))
-    plain = 'style="text-decoration:none;'  # each line has its sign, and code must stay legible
-    tags = {"-": _TAGS["removed"], "+": _TAGS["added"]}
-    tags = {sign: tag.replace('style="', plain) for sign, tag in tags.items()}
-    marked = [tags.get(line[:1], "{}").format(line) for line in lines]
-    return preformatted("\n".join([old_name, new_name, *marked]), code=True)
+    coloured = [_PATCH_TAGS.get(line[:1], "{}").format(line) for line in lines]
+    return preformatted("\n".join([old_name, new_name, *coloured]), code=True)
 
 
 def _pieces(old: str, new: str) -> Iterator[tuple[str, str]]:
-    before, after = _WORD.findall(old), _WORD.findall(new)
-    for change, start, end, new_start, new_end in SequenceMatcher(
-        None, before, after
-    ).get_opcodes():
-        if end > start:
-            yield "same" if change == "equal" else "removed", "".join(before[start:end])
-        if change in ("insert", "replace"):
-            yield "added", "".join(after[new_start:new_end])
+    """Yield "same", "removed" or "added" with each piece of the text."""
+    old_words, new_words = _WORD.findall(old), _WORD.findall(new)
+    matcher = SequenceMatcher(None, old_words, new_words)
+    for operation, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        if operation == "equal":
+            yield "same", "".join(old_words[old_start:old_end])
+        if operation in ("delete", "replace"):
+            yield "removed", "".join(old_words[old_start:old_end])
+        if operation in ("insert", "replace"):
+            yield "added", "".join(new_words[new_start:new_end])

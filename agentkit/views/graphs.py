@@ -1,4 +1,4 @@
-"""Draw boxes and arrows with Graphviz. Where nothing can draw, they are shown as text."""
+"""Pictures of boxes and arrows. Graphviz draws them, and without it they are shown as text."""
 
 import os
 import re
@@ -12,8 +12,16 @@ from threading import Lock
 from agentkit.views.markup import escape, for_a_terminal, printable, verbatim
 
 LINE_COLOUR = "#8a93a3"  # readable on a light page and on a dark one
-LINE_WIDTH, MAX_LINES, MAX_BOXES = 30, 4, 100
-_GRAPHVIZ_LOCK = Lock()  # Graphviz keeps global state: two drawings at once can end the process
+GREY = "#f1f3f7"
+BLUE = "#dbeafe"
+GREEN = "#bbf7d0"
+YELLOW = "#fde68a"
+ORANGE = "#fed7aa"
+RED = "#fecaca"
+LINE_WIDTH = 30  # characters, in the label of a box
+MAX_LINES = 4  # in the label of a box
+MAX_BOXES = 100  # a larger picture is shown as text
+_GRAPHVIZ_LOCK = Lock()  # Graphviz has global state, so two drawings at once can crash Python
 
 
 @dataclass(frozen=True)
@@ -21,8 +29,8 @@ class Box:
     id: str
     label: str
     caption: str = ""  # a line above the label
-    fill: str = "#f1f3f7"
-    style: str = ""  # "bold" or "dashed", so that nothing rests on colour alone
+    fill: str = GREY
+    style: str = ""  # "bold" or "dashed", so that no reader has to rely on colour alone
 
 
 @dataclass(frozen=True)
@@ -37,7 +45,7 @@ class Arrow:
 class Picture:
     boxes: tuple[Box, ...]
     arrows: tuple[Arrow, ...]
-    text: str  # the same, in words
+    text: str  # the same picture in words, for a terminal or a screen reader
 
     def _repr_html_(self) -> str:
         if not (svg := _draw(self)):
@@ -51,12 +59,16 @@ class Picture:
         return for_a_terminal(self.text)
 
 
+def arrow_text(start: str, end: str, label: str = "") -> str:
+    return f"{start} → {end} ({label})" if label else f"{start} → {end}"
+
+
 def can_draw() -> bool:
     return bool(_to_svg("digraph { a }"))
 
 
 def as_png(picture: Picture) -> bytes:
-    """For a saved notebook. A git host, and Jupyter before a cell is run, strip inline SVG."""
+    """Draw a PNG for a saved notebook, where git hosts and Jupyter would remove inline SVG."""
     return _render(_dot(picture, background="white"), "png")
 
 
@@ -68,6 +80,7 @@ def _draw(picture: Picture) -> str:
 
 
 def _dot(picture: Picture, background: str = "transparent") -> str:
+    """Write the picture in DOT, the language that Graphviz reads."""
     import graphviz
 
     font = {"fontname": "Helvetica,Arial,sans-serif", "fontsize": "12"}
@@ -82,16 +95,17 @@ def _dot(picture: Picture, background: str = "transparent") -> str:
         },
         edge_attr={"color": LINE_COLOUR, "fontcolor": LINE_COLOUR, "arrowsize": "0.7", **font},
     )
-    # A colon in a name would mean a port, so the boxes go by number.
+    # Graphviz reads a colon in a name as a port, so the boxes are given numbers for names.
     names = {box.id: f"box{number}" for number, box in enumerate(picture.boxes)}
     for box in picture.boxes:
         label = "\\n".join(_literal(line) for line in [box.caption, *_wrapped(box.label)] if line)
-        look = {"style": f"filled,rounded,{box.style}".strip(","), "fillcolor": box.fill}
-        look |= {"penwidth": "3", "color": "#b45309"} if box.style == "bold" else {}
-        graph.node(names[box.id], graphviz.nohtml(label), **look)
+        attributes = {"style": f"filled,rounded,{box.style}".strip(","), "fillcolor": box.fill}
+        if box.style == "bold":
+            attributes |= {"penwidth": "3", "color": "#b45309"}
+        graph.node(names[box.id], graphviz.nohtml(label), **attributes)
     for arrow in picture.arrows:
-        words = graphviz.nohtml(_literal(f" {arrow.label}")) if arrow.label else None
-        graph.edge(names[arrow.start], names[arrow.end], words, style=arrow.style)
+        caption = graphviz.nohtml(_literal(f" {arrow.label}")) if arrow.label else None
+        graph.edge(names[arrow.start], names[arrow.end], caption, style=arrow.style)
     return str(graph.source)
 
 
@@ -103,7 +117,7 @@ def _to_svg(source: str) -> str:
 
 
 def _render(source: str, format: str) -> bytes:
-    import pygraphviz  # its wheels carry Graphviz, so students need not install `dot`
+    import pygraphviz  # its wheels include Graphviz, so students need not install `dot`
 
     with _GRAPHVIZ_LOCK:
         _load_fonts_quietly()
@@ -113,7 +127,11 @@ def _render(source: str, format: str) -> bytes:
 
 @cache
 def _load_fonts_quietly() -> None:
-    """Its own copy of fontconfig warns of a newer system's settings, in red under a cell."""
+    """Make a first drawing with standard error turned off.
+
+    pygraphviz has its own copy of fontconfig, which warns about the settings of a newer system.
+    A notebook would show that warning in red.
+    """
     import pygraphviz
 
     with Path(os.devnull).open("wb") as nowhere:
@@ -127,15 +145,17 @@ def _load_fonts_quietly() -> None:
 
 
 def _wrapped(text: str) -> list[str]:
-    width = LINE_WIDTH // 2 if re.search("[\u3000-\u9fff]", text) else LINE_WIDTH  # twice as wide
+    has_wide_characters = re.search("[\u3000-\u9fff]", text)  # Chinese ones are twice as wide
+    width = LINE_WIDTH // 2 if has_wide_characters else LINE_WIDTH
     lines = textwrap.wrap(text[: width * (MAX_LINES + 2)], width, break_on_hyphens=False)
-    return (
-        lines if len(lines) <= MAX_LINES else [*lines[: MAX_LINES - 1], f"{lines[MAX_LINES - 1]}…"]
-    )
+    if len(lines) > MAX_LINES:
+        lines = lines[:MAX_LINES]
+        lines[-1] += "…"
+    return lines
 
 
 def _literal(text: str) -> str:
-    """Graphviz gives `&` and `\\` a meaning, even inside quotes."""
+    """Escape `&` and `\\`, which Graphviz interprets even inside quotes."""
     import graphviz
 
     return str(graphviz.escape(printable(text).replace("&", "&amp;")))

@@ -1,4 +1,7 @@
-"""HTML in which text stays text. Styles are inline, since notebooks strip style sheets."""
+"""Small pieces of HTML that show any text exactly as it was written.
+
+The styles are inline, because notebooks remove style sheets.
+"""
 
 import html
 import re
@@ -13,12 +16,17 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def printable(text: object) -> str:
+    """Replace the characters that HTML and SVG cannot hold."""
     return _UNPRINTABLE.sub("\ufffd", str(text))
 
 
 def for_a_terminal(text: str) -> str:
-    """A tool's result must not be able to move the cursor or clear the screen."""
+    """Escape control characters, so that no tool can move the cursor or clear the screen."""
     return _CONTROLS.sub(lambda match: repr(match[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def shorten(text: str, max_chars: int) -> str:
+    return text if len(text) <= max_chars else f"{text[:max_chars]}…"
 
 
 def escape(text: object) -> str:
@@ -30,9 +38,9 @@ def verbatim(text: object, code: bool = False) -> str:
 
 
 def preformatted(markup: str, code: bool = False, style: str = "") -> str:
-    """In a <pre>, because Jupyter would typeset `$5 or $6` as mathematics anywhere else."""
+    """Put HTML in a <pre>. Anywhere else, Jupyter would typeset `$5 or $6` as mathematics."""
     font = "ui-monospace,Consolas,monospace;font-size:.9em" if code else "inherit"
-    # A browser drops one newline after <pre>, so it is given one to drop.
+    # A browser drops the first newline after <pre>. This one protects a newline in the text.
     return f'<pre style="{_VERBATIM}font-family:{font}{style}">\n{markup}</pre>'
 
 

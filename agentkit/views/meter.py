@@ -1,4 +1,4 @@
-"""What a run has cost so far."""
+"""The calls, tokens and time that a run has used so far."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from agentkit.host.language import gettext
 
 @dataclass
 class Meter:
-    """A recorded reply counts for the tokens and the time that it once took."""
+    """Running totals. A recorded reply counts the tokens and the time of its recording."""
 
     calls: int = 0
     tools: int = 0
@@ -24,18 +24,26 @@ class Meter:
                 self.calls += 1
                 self.tokens += reply.prompt_tokens + reply.completion_tokens
                 self.seconds += reply.seconds
-                self.is_recorded |= reply.source == "recorded"
-            is_a_programs = entry.kind == "observation" and entry.fields.get("by") == "the program"
-            self.tools += entry.kind == "started" or is_a_programs
-            self.seconds += entry.seconds if entry.kind == "observation" else 0
+                if reply.source == "recorded":
+                    self.is_recorded = True
+            elif entry.kind == "started":
+                self.tools += 1
+            elif entry.kind == "observation":
+                self.seconds += entry.seconds
+                # A watched program runs its own tools, so the log has no "started" for them.
+                if entry.fields.get("by") == "the program":
+                    self.tools += 1
         return self
 
     def __str__(self) -> str:
-        words = gettext(
-            "Model calls {calls} · Tool calls {tools} · Tokens {tokens:,} · {seconds:.1f} s",
-            **vars(self),
+        totals = gettext(
+            "Model calls {calls} · Tool calls {tools} · Tokens {tokens} · {seconds} s",
+            calls=self.calls,
+            tools=self.tools,
+            tokens=f"{self.tokens:,}",
+            seconds=f"{self.seconds:.1f}",
         )
-        return f"{words} {gettext('(as recorded)')}" if self.is_recorded else words
+        return f"{totals} {gettext('(as recorded)')}" if self.is_recorded else totals
 
 
 def cost(log: Log) -> str:

@@ -1,43 +1,47 @@
-"""A plan as a graph: steps of one order side by side, each with its status."""
+"""A plan drawn as a graph. Each step shows its status, and steps of one order are side by side."""
 
 from collections.abc import Sequence
 
 from agentkit.core import Event, Json
 from agentkit.host.language import gettext
-from agentkit.views import wording
-from agentkit.views.graphs import Arrow, Box, Picture
+from agentkit.views.graphs import GREEN, GREY, ORANGE, RED, YELLOW, Arrow, Box, Picture
+from agentkit.views.labels import status_with_mark
+from agentkit.views.wording import step_text
 
-_FILLS = {"running": "#fde68a", "done": "#bbf7d0", "partial": "#fed7aa", "failed": "#fecaca"}
+_FILLS = {"running": YELLOW, "done": GREEN, "partial": ORANGE, "failed": RED}
 _STYLES = {"running": "bold", "replaced": "dashed"}
 
 
 def plan_graph(events: Sequence[Event]) -> Picture | None:
-    """The latest plan among these events, if there is one."""
+    """Draw the latest plan among these events, if there is one."""
     plan = next((event for event in reversed(events) if event.kind == "plan"), None)
     if plan is None:
         return None
-    steps: dict[str, Json] = {str(number): step for number, step in enumerate(plan.steps)}
     boxes = [Box("task", gettext("Task"))]
-    for id, step in steps.items():
-        status = step["status"]
-        look = (_FILLS.get(status, "#f1f3f7"), _STYLES.get(status, ""))
-        boxes.append(Box(id, step["text"], wording.status_text(status), *look))
-
-    current = {id: step for id, step in steps.items() if step["status"] != "replaced"}
     arrows = []
-    for id, step in steps.items():
-        earlier = [other["order"] for other in current.values() if other["order"] < step["order"]]
-        before = [
-            key for key, other in current.items() if earlier and other["order"] == max(earlier)
-        ]
-        style = "solid" if id in current else "dashed"
-        if id not in current and _follows_a_replaced_step(steps, id):
-            before = [str(int(id) - 1)]
-        arrows += [Arrow(start, id, style=style) for start in before or ["task"]]
-    text = "\n".join(map(wording.step_text, plan.steps)) or "(no steps)"
+    for index, step in enumerate(plan.steps):
+        id, status = str(index), step["status"]
+        fill, style = _FILLS.get(status, GREY), _STYLES.get(status, "")
+        boxes.append(Box(id, step["text"], status_with_mark(status), fill, style))
+        line = "dashed" if status == "replaced" else "solid"
+        arrows += [Arrow(start, id, style=line) for start in _boxes_before(plan.steps, index)]
+    text = "\n".join(map(step_text, plan.steps)) or gettext("(no steps)")
     return Picture(tuple(boxes), tuple(arrows), text)
 
 
-def _follows_a_replaced_step(steps: dict[str, Json], id: str) -> bool:
-    previous = steps.get(str(int(id) - 1), {})
-    return previous.get("status") == "replaced" and previous["order"] < steps[id]["order"]
+def _boxes_before(steps: list[Json], index: int) -> list[str]:
+    """Return the ids of the boxes from which an arrow leads to this step."""
+    step = steps[index]
+    if index > 0 and step["status"] == "replaced":  # replaced steps form a chain of their own
+        previous = steps[index - 1]
+        if previous["status"] == "replaced" and previous["order"] < step["order"]:
+            return [str(index - 1)]
+    earlier_orders = {
+        str(number): other["order"]
+        for number, other in enumerate(steps)
+        if other["status"] != "replaced" and other["order"] < step["order"]
+    }
+    if not earlier_orders:
+        return ["task"]
+    latest_order = max(earlier_orders.values())
+    return [id for id, order in earlier_orders.items() if order == latest_order]

@@ -1,4 +1,4 @@
-"""Rows as a CSV file in which text stays text."""
+"""CSV files whose text a spreadsheet shows as text, and never runs as a formula."""
 
 import csv
 import io
@@ -16,10 +16,11 @@ def as_csv(rows: Iterable[Iterable[object]]) -> str:
     # All text is quoted, since some spreadsheets split at semicolons too.
     writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerows([_as_text(cell) for cell in row] for row in rows)
-    return f"\ufeff{file.getvalue()}"  # without the mark, Excel misreads Chinese
+    return f"\ufeff{file.getvalue()}"  # without a byte order mark, Excel misreads Chinese
 
 
 def _as_text(cell: object) -> object:
     if not isinstance(cell, str):
         return cell
-    return "'" * bool(_WOULD_CHANGE.match(cell)) + printable(cell)
+    text = printable(cell)
+    return f"'{text}" if _WOULD_CHANGE.match(cell) else text

@@ -1,8 +1,9 @@
-"""Each event as lines of plain text."""
+"""Events as lines of plain text, for a terminal."""
 
 import textwrap
 
 from agentkit.core import Ask, Event
+from agentkit.host.language import gettext
 from agentkit.tools import describe
 from agentkit.views import advice, wording
 from agentkit.views.diff import diff_text
@@ -12,19 +13,22 @@ __all__ = ["lines", "printable", "request"]
 
 
 def lines(event: Event) -> str:
-    byline = wording.byline(event)
-    head = f"{event.seq}. {wording.title(event)}" + (f"  [{byline}]" if byline else "")
+    heading = f"{event.seq}. {wording.title(event)}"
+    if byline := wording.byline(event):
+        heading += f"  [{byline}]"
     with advice.read_in("terminal"):
         body = wording.body(event)
     if previous := wording.previous_text(event):
-        body += f"\nChanges: {diff_text(previous, body)}"
-    return printable(f"{head}\n{textwrap.indent(body, '   ')}" if body else head)
+        body += "\n" + gettext("Changes: {diff}", diff=diff_text(previous, body))
+    if translation := wording.translation(event):
+        body += "\n" + translation
+    return printable(f"{heading}\n{textwrap.indent(body, '   ')}" if body else heading)
 
 
 def request(event: Event) -> str:
-    """All that the model is given."""
-    asked = event.request or Ask([])
-    turns = [
-        f"--- {message['role']}\n{wording.message_text(message)}" for message in asked.messages
-    ]
-    return printable("\n".join(turns + [f"--- tools\n{describe(asked.tools)}"] * bool(asked.tools)))
+    """Write out everything that the model is given for this event."""
+    ask = event.request or Ask([])
+    parts = [f"--- {message['role']}\n{wording.message_text(message)}" for message in ask.messages]
+    if ask.tools:
+        parts.append(f"--- tools\n{describe(ask.tools)}")
+    return printable("\n".join(parts))

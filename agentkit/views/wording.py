@@ -1,59 +1,92 @@
-"""The words for an event, whatever it is drawn on."""
+"""The title, body and byline of an event, as plain text that any view can show.
+
+A field of an event is a Phrase if agentkit wrote it, and plain text if anybody else did.
+`translate` changes only a Phrase, so the words of a model, a tool or a person stay as they are.
+"""
 
 import json
-import re
 
 from agentkit.core import Event, Json, Message, Reply
 from agentkit.core.messages import text_in
+from agentkit.core.phrase import PLACEHOLDER, Phrase, fill_in, message_of
 from agentkit.core.result import excerpt_of
 from agentkit.host.language import gettext, translate
 from agentkit.patterns.about import PATTERNS, about_of, card_for
 from agentkit.views import advice
 from agentkit.views.flow_graph import is_node, node_text
+from agentkit.views.labels import status_with_mark, translate_label
 
-STATUS_MARKS = {
-    "waiting": "○",
-    "running": "►",
-    "done": "✓",
-    "partial": "◐",
-    "failed": "✗",
-    "replaced": "–",
+TITLES = {
+    "thought": Phrase("Thought"),
+    "text": Phrase("Says"),
+    "action": Phrase("Action"),
+    "approval": Phrase("Needs approval"),
+    "observation": Phrase("Observation"),
+    "answer": Phrase("Answer"),
+    "plan": Phrase("Plan"),
+    "critique": Phrase("Critique"),
+    "retry": Phrase("Retry"),
+    "repair": Phrase("Repair"),
+    "warning": Phrase("Warning"),
+    "error": Phrase("Error"),
+    "prompt": Phrase("Your turn"),
+    "reply": Phrase("Reply"),
+    "message": Phrase("Message"),
+    "node": Phrase("Node"),
+    "end": Phrase("End"),
 }
-TITLES = {"approval": "Needs approval", "prompt": "Your turn", "text": "Says"}
+# What a byline says for some values of an event's `by` field.
+AUTHORS = {
+    "person": Phrase("written by a person"),
+    "pattern": Phrase("written by the pattern"),
+    "flow": Phrase("flow"),
+    "the program": Phrase("the program"),
+}
+MAX_BRANCH_NUMBERS = 6  # a pattern that calls itself may nest its branches very deeply
+
+
+def kind_label(kind: str) -> Phrase:
+    """Return the label for a kind of event. A pattern's own note is named after its class."""
+    return TITLES.get(kind) or Phrase(kind.capitalize())
 
 
 def title(event: Event) -> str:
-    kind = gettext(TITLES.get(event.kind, event.kind.capitalize()))
+    kind = translate(kind_label(event.kind))
     if advice.needs_a_model(event):
         return gettext("Needs a reply")
     if event.kind == "observation" and event.error:
         return gettext("Observation (error)")
-    if event.kind == "answer" and _did_not_pass(event.stop_reason):
+    if event.kind == "answer" and _means_not_passed(event.stop_reason):
         return gettext("Answer (not passed: {reason})", reason=event.stop_reason)
     if event.kind == "answer" and event.stop_reason != "finished":
         return gettext("Answer (stopped: {reason})", reason=event.stop_reason)
     if event.kind == "critique":
         return gettext("Critique: ✓ passed") if event.passed else gettext("Critique: ✗ not passed")
     if event.kind == "plan" and event.fields.get("text") and not event.fields.get("is_progress"):
-        return f"{kind}: {translate(event.text)}"  # the pattern's heading, and not the model's
+        return f"{kind}: {translate(event.text)}"  # the pattern wrote this heading, not the model
     if is_node(event):
-        return f"{kind} {event.node} ({event.node_type}): {status_text(event.status)}"
-    if (card := card_for(event)) and card.title:
-        words = card.title(event) if callable(card.title) else card.title
-        return re.sub(
-            r"\{(\w+)\}", lambda gap: str(event.fields.get(gap[1], gap[0])), gettext(words)
-        )
-    return kind
+        return f"{kind} {event.node} ({event.node_type}): {status_with_mark(event.status)}"
+    return _title_from_pattern(event) or kind
+
+
+def _means_not_passed(stop_reason: str) -> bool:
+    return any(stop_reason in about_of(pattern).not_passed for pattern in PATTERNS.values())
+
+
+def _title_from_pattern(event: Event) -> str:
+    """Return the title that a pattern declares for this note, with the note's fields filled in."""
+    card = card_for(event)
+    if not card:
+        return ""
+    template = translate_label(card.title(event) if callable(card.title) else card.title)
+    names = [name for name in PLACEHOLDER.findall(template) if name in event.fields]
+    return fill_in(template, {name: translate(event.fields[name]) for name in names})
 
 
 def previous_text(event: Event) -> str:
-    """The earlier text that this one's card shows its changes from."""
+    """Return the earlier text with which this event's card is compared, if there is one."""
     card = card_for(event)
     return str(event.fields.get(card.compare_with) or "") if card else ""
-
-
-def _did_not_pass(stop_reason: str) -> bool:
-    return any(stop_reason in about_of(pattern).not_passed for pattern in PATTERNS.values())
 
 
 def body(event: Event) -> str:
@@ -63,7 +96,7 @@ def body(event: Event) -> str:
         case "action":
             return call_text(event.tool, event.args)
         case "approval":
-            return f"{call_text(event.tool, event.args)}\n{translate(gettext(event.reason))}"
+            return f"{call_text(event.tool, event.args)}\n{translate(event.reason)}"
         case "plan" if not event.fields.get("is_progress"):
             return "\n".join(map(step_text, event.steps))
         case "prompt" if event.request and event.request.messages:
@@ -87,93 +120,105 @@ def body(event: Event) -> str:
 
 def _result_text(observation: Event) -> str:
     """Return as much of a tool's result as a model reads."""
-    return observation.text if "never_cut" in observation.fields else excerpt_of(observation.text)
+    text = str(observation.text)
+    return text if "never_cut" in observation.fields else excerpt_of(text)
 
 
 def footnote(event: Event) -> str:
-    """Our words that a model or a program reads stay as they are, with the translation below."""
-    text, by = event.fields.get("text"), event.fields.get("by", "model")
-    if event.kind == "observation" and by == "tool" and _result_text(event) != text:
+    """Return the line to show below an event's body, if it needs one."""
+    is_tool_result = event.kind == "observation" and event.fields.get("by") == "tool"
+    if is_tool_result and _result_text(event) != event.text:
         return gettext("A model reads only this much. Code gets the whole result.")
-    is_ours = by not in ("model", "tool", "person") or event.fields.get("error")
-    if not (is_ours and isinstance(text, str) and body(event) == text):
+    return translation(event)
+
+
+def translation(event: Event) -> str:
+    """Return the translation of our own message, where the event's body shows it in English.
+
+    A body keeps the English of whatever a model or a program reads, so that the trace is true.
+    """
+    text = event.fields.get("text")
+    if not isinstance(text, Phrase):
         return ""
-    return words if (words := translate(text)) != text else ""
+    translated = translate(text)
+    return translated if translated != text and body(event).endswith(text) else ""
 
 
 def step_text(step: Json) -> str:
-    return f"{step['order']}. [{status_text(step['status'])}] {step['text']}"
-
-
-def status_text(status: str) -> str:
-    return f"{STATUS_MARKS.get(status, '')} {gettext(status)}".strip()
-
-
-def branch(event: Event) -> str:
-    """Such as "branch 2", for an event inside a Parallel."""
-    numbers = [part.rpartition(".")[2] for part in event.scope.split("/")[1:]]
-    numbers = numbers if len(numbers) <= 6 else ["…", *numbers[-5:]]
-    return gettext("branch {number}", number=".".join(numbers)) if numbers else ""
+    return f"{step['order']}. [{status_with_mark(step['status'])}] {step['text']}"
 
 
 def call_text(tool: str, args: Json | str) -> str:
-    """Text stays letter for letter as the tool gets it, with no escapes added."""
-    if isinstance(args, str):
+    """Write a call as in Python, but with no escapes, so that text reads as the tool gets it."""
+    if isinstance(args, str):  # the model wrote something that is not a JSON object
         return f"{tool}({args}"
-    values = (
-        f'{name}="{value}"'
-        if isinstance(value, str)
-        else f"{name}={json.dumps(value, ensure_ascii=False)}"
-        for name, value in args.items()
-    )
-    return f"{tool}({', '.join(values)})"
+    arguments = [f"{name}={_argument_text(value)}" for name, value in args.items()]
+    return f"{tool}({', '.join(arguments)})"
+
+
+def _argument_text(value: object) -> str:
+    return f'"{value}"' if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def message_text(message: Message) -> str:
+    """Return a message's content, followed by its other fields, such as tool calls, as JSON."""
+    lines = [text_in(message)]
     others = {key: value for key, value in message.items() if key not in ("role", "content")}
-    lines = [text_in(message), others and json.dumps(others, ensure_ascii=False)]
-    return "\n".join(str(line) for line in lines if line)
-
-
-def author(event: Event) -> str:
-    """Who wrote it. A replayed or scripted reply never passes for a live one."""
-    match by := str(event.fields.get("by", "model")):
-        case "model":
-            return reply_author(event.reply) if event.reply and event.kind != "prompt" else ""
-        case "tool":
-            return gettext("tool: {name}", name=event.fields.get("tool"))
-        case "person":
-            return gettext("written by a person")
-        case "pattern":
-            return gettext("written by the pattern")
-    return gettext(by)
+    if others:
+        lines.append(json.dumps(others, ensure_ascii=False))
+    return "\n".join(filter(None, lines))
 
 
 def byline(event: Event) -> str:
-    if event.fields.get("is_progress"):  # the pattern's own bookkeeping
-        return branch(event)
-    purpose = event.request.purpose if event.request else ""
-    return ", ".join(filter(None, [branch(event), gettext(purpose), *_credits(event)]))
+    """Return the small print beside a title: the branch, the purpose and the author."""
+    if event.fields.get("is_progress"):  # this is only the pattern's bookkeeping
+        return _branch(event)
+    purpose = translate_label(event.request.purpose) if event.request else ""
+    return ", ".join(filter(None, [_branch(event), purpose, *_credits(event)]))
+
+
+def _branch(event: Event) -> str:
+    """Return a label such as "branch 2" for an event inside a Parallel."""
+    numbers = [part.rpartition(".")[2] for part in event.scope.split("/")[1:]]
+    if len(numbers) > MAX_BRANCH_NUMBERS:
+        numbers = ["…", *numbers[1 - MAX_BRANCH_NUMBERS :]]
+    return gettext("branch {number}", number=".".join(numbers)) if numbers else ""
 
 
 def _credits(event: Event) -> list[str]:
-    """The author, and who decided on the call behind it."""
+    """Name the event's author, and whoever approved or rejected the call behind it."""
     who = event.fields.get("approved_by") or event.fields.get("rejected_by")
     if event.kind != "observation" or not who:
         return [author(event)]
-    who = gettext("a person") if who == "person" else who
+    if who == "person":
+        who = Phrase("a person")
     if "rejected_by" in event.fields:
-        return [gettext("rejected by {who}", who=who), author(event) * ("edited" in event.fields)]
+        rejection = gettext("rejected by {who}", who=who)
+        return [rejection, author(event)] if "edited" in event.fields else [rejection]
     if "edited_args" in event.fields:
         return [author(event), gettext("edited and approved by {who}", who=who)]
     return [author(event), gettext("approved by {who}", who=who)]
 
 
+def author(event: Event) -> str:
+    """Say who wrote an event."""
+    by = message_of(event.fields.get("by", "model"))
+    if by == "model":
+        return reply_author(event.reply) if event.reply and event.kind != "prompt" else ""
+    if by == "tool":
+        return gettext("tool: {name}", name=event.fields.get("tool"))
+    return translate(AUTHORS.get(by, by))
+
+
 def reply_author(reply: Reply) -> str:
-    sources = {
-        "live": gettext("live: {model}", model=reply.model),
-        "recorded": gettext("recorded from {model}", model=reply.model),
-        "person": gettext("written by a person"),
-        "scripted": gettext("scripted"),
-    }
-    return sources.get(reply.source, reply.source)
+    """Say where a reply came from, so that a recorded or scripted one never looks live."""
+    match reply.source:
+        case "live":
+            return gettext("live: {model}", model=reply.model)
+        case "recorded":
+            return gettext("recorded from {model}", model=reply.model)
+        case "person":
+            return gettext("written by a person")
+        case "scripted":
+            return gettext("scripted")
+    return reply.source

@@ -1,4 +1,4 @@
-"""Buttons for notebooks."""
+"""Widgets that put buttons on a run in a notebook."""
 
 from agentkit.widgets.stepper import Stepper
 

@@ -1,4 +1,4 @@
-"""Buttons and lists for the stepper, which redraw it when they are used."""
+"""The stepper's buttons and boxes, which have it redrawn whenever the user uses one."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,44 +7,53 @@ from typing import Any
 
 import ipywidgets as ui
 
-from agentkit.host.language import gettext
+from agentkit.core import Phrase
+from agentkit.host.language import translate
 
+PRESS_SECONDS = 0.3  # how long a click waits for its work to finish, before it redraws anyway
 WIDE = {"flex": "1 1 auto", "width": "auto"}
+WRAPPING_ROW = {"flex_flow": "row wrap"}
 
 
 class Controls:
     def __init__(self, after_press: Callable[[], None]) -> None:
-        self.buttons: dict[str, ui.Button] = {}  # by their English names
+        self.buttons: dict[str, ui.Button] = {}  # by their English labels
         self._after_press = after_press
-        self._lock, self._is_drawing = RLock(), False
+        self._lock = RLock()
+        self._is_drawing = False
         self._suggested: dict[ui.Widget, object] = {}
 
-    def button(self, name: str, press: Callable[..., None], *inputs: Any, style: str = "") -> Any:
+    def button(
+        self, label: Phrase, action: Callable[..., None], *inputs: Any, style: str = ""
+    ) -> Any:
+        """Make a button that calls `action` with the values of the `inputs` widgets."""
+
         def on_click(_: ui.Button) -> None:
-            press(*(box.value for box in inputs))
+            action(*(box.value for box in inputs))
             self._after_press()
 
         layout = {"width": "auto", "min_width": "80px", "flex": "0 0 auto"}
-        self.buttons[name] = ui.Button(description=gettext(name), button_style=style, layout=layout)
-        self.buttons[name].on_click(on_click)
-        return self.buttons[name]
+        button = ui.Button(description=translate(label), button_style=style, layout=layout)
+        button.on_click(on_click)
+        self.buttons[label] = button
+        return button
 
-    def dropdown(self, name: str, on_choice: Callable[[], None], **options: Any) -> Any:
-        return self.watch(ui.Dropdown(description=gettext(name), **options), on_choice)
+    def dropdown(self, description: str, on_choice: Callable[[], None], **options: Any) -> Any:
+        return self.watch(ui.Dropdown(description=description, **options), on_choice)
 
     def watch(self, box: ui.Widget, on_change: Callable[[], None]) -> Any:
-        """`on_change` hears of what a person changes, and not of what is drawn."""
+        """Call `on_change` when the user changes the box, but not when a redraw does."""
 
-        def if_by_a_person(_: object) -> None:
+        def unless_drawing(_: object) -> None:
             with self._lock:
                 if not self._is_drawing:
                     on_change()
 
-        box.observe(if_by_a_person, "value")
+        box.observe(unless_drawing, "value")
         return box
 
     def suggest(self, box: ui.Widget, value: object, options: list[Any] | None = None) -> None:
-        """What the person has typed or chosen stays, until there is something else to suggest."""
+        """Put a value in a box. What the user has entered stays until the suggestion changes."""
         if self._suggested.get(box) != (value, options):
             self._suggested[box] = (value, options)
             if options is not None:
@@ -61,5 +70,5 @@ class Controls:
                 self._is_drawing = False
 
 
-def show(part: ui.Widget, is_needed: object) -> None:
-    part.layout.display = None if is_needed else "none"
+def show_if(condition: object, widget: ui.Widget) -> None:
+    widget.layout.display = None if condition else "none"

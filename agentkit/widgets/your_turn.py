@@ -1,46 +1,53 @@
-"""You be the model, in the stepper: a form that writes the reply, and a box to change it in."""
+"""The stepper's form for "You be the model". It composes a reply, which the user can then edit."""
 
 from collections.abc import Callable
 
 import ipywidgets as ui
 
+from agentkit.core import Phrase
 from agentkit.host.language import gettext
 from agentkit.player import Player, forms, replying
 from agentkit.run import Run
 from agentkit.views.markup import muted, verbatim
-from agentkit.widgets.controls import WIDE, Controls, show
+from agentkit.widgets.controls import WIDE, WRAPPING_ROW, Controls, show_if
 
 
 class YourTurn:
     def __init__(self, player: Player, controls: Controls, redraw: Callable[[], None]) -> None:
-        self._controls, self._redraw = controls, redraw
-        self.move = controls.dropdown("As the model, you", redraw, layout=WIDE)
-        self.move.style.description_width = "initial"
-        self.blanks: dict[str, ui.Text] = {}
+        self._controls = controls
+        self._redraw = redraw
+        self.choice = controls.dropdown(gettext("As the model, you"), redraw, layout=WIDE)
+        self.choice.style.description_width = "initial"
+        self.blanks: dict[str, ui.Text] = {}  # a box for each argument of the chosen tool
+        self._blanks_row = ui.HBox(layout=WRAPPING_ROW)
+        self._blanks_made_for: object = None
         self.reply = ui.Textarea(description=gettext("Your reply"), rows=3, layout=WIDE)
-        self._row, self._form = ui.HBox(layout={"flex_flow": "row wrap"}), ui.HTML()
-        self._drawn_for: object = None
-        send = controls.button("Send reply", player.reply, self.reply, style="primary")
-        self.widget = ui.VBox([self.move, self._row, ui.HBox([self.reply, send]), self._form])
+        self._hint = ui.HTML()
+        send = controls.button(Phrase("Send reply"), player.reply, self.reply, style="primary")
+        reply_row = ui.HBox([self.reply, send])
+        self.widget = ui.VBox([self.choice, self._blanks_row, reply_row, self._hint])
 
     def draw(self, run: Run) -> None:
         choices = replying.choices(run)
-        self._controls.suggest(self.move, choices[0][1] if choices else None, choices)
-        move = self.move.value or ""
-        if self._drawn_for != (occasion := (id(run), [p.id for p in run.prompts], move)):
-            self._drawn_for, self.reply.value = occasion, ""
-            self.blanks = {
-                name: ui.Text(description=name, placeholder=about, layout=WIDE)
-                for name, about in replying.blanks(run, move).items()
-            }
-            self._row.children = [
-                self._controls.watch(box, self._redraw) for box in self.blanks.values()
-            ]
+        self._controls.suggest(self.choice, choices[0][1] if choices else None, choices)
+        choice = self.choice.value or ""
+        situation = (id(run), [prompt.id for prompt in run.prompts], choice)
+        if situation != self._blanks_made_for:
+            self._blanks_made_for = situation
+            self._make_blanks(run, choice)
         typed = {name: box.value for name, box in self.blanks.items()}
-        self._controls.suggest(self.reply, replying.composed(run, move, typed))
-        hint = forms.reply_hint(run)
-        self._form.value = (muted(gettext("The form of a reply")) + verbatim(hint, True)) * bool(
-            hint
-        )
-        show(self.move, choices)
-        show(self.widget, run.prompts)
+        self._controls.suggest(self.reply, replying.composed(run, choice, typed))
+        if hint := forms.reply_hint(run):
+            self._hint.value = muted(gettext("The form of a reply")) + verbatim(hint, code=True)
+        else:
+            self._hint.value = ""
+        show_if(choices, self.choice)
+        show_if(run.prompts, self.widget)
+
+    def _make_blanks(self, run: Run, choice: str) -> None:
+        self.reply.value = ""
+        self.blanks = {}
+        for name, description in replying.blanks(run, choice).items():
+            box = ui.Text(description=name, placeholder=description, layout=WIDE)
+            self.blanks[name] = self._controls.watch(box, self._redraw)
+        self._blanks_row.children = list(self.blanks.values())

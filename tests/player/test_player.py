@@ -2,32 +2,34 @@ import threading
 
 import pytest
 
-from agentkit import Call, Run, widgets
+from agentkit import Call, Run
 from agentkit.flows import Flow
 from agentkit.models import Scripted
 from agentkit.player import Player, panes
+from agentkit.run.examples import examples_of
+from agentkit.widgets import Stepper, approval
 from tests.endpoint import Raw, delta, refusal, sse
 from tests.helpers import Desk, act, finish, kinds
 
 
-def settle(player):
+def when_idle(player):
     assert player.presses.wait(30)
     return player
 
 
-def test_back_only_looks_back():
+def test_back_runs_nothing_again():
     desk = Desk()
     script = Scripted([act("stamp", text="x"), finish("ok")])
     player = Player(Run("react", "task", desk.tools, script))
     player.finish()
-    settle(player)
+    when_idle(player)
     for _ in range(9):
         player.back()
-    assert settle(player).run.events == []
+    assert when_idle(player).run.events == []
     player.step()
-    assert kinds(settle(player).run) == ["thought"]
+    assert kinds(when_idle(player).run) == ["thought"]
     player.finish()
-    assert (settle(player).run.answer, desk.ran) == ("ok", [("stamp", "x")])
+    assert (when_idle(player).run.answer, desk.ran) == ("ok", [("stamp", "x")])
     assert len(player.run_list.kept) == 1
 
 
@@ -35,14 +37,14 @@ def test_deciding_otherwise_after_back_starts_a_fork():
     script = Scripted([act("refund", amount=5), finish("paid"), finish("not paid")])
     player = Player(Run("react", "task", Desk().tools, script))
     player.finish()
-    id = settle(player).run.pending[0].id
+    id = when_idle(player).run.pending[0].id
     player.approve(id)
-    settle(player)
+    when_idle(player)
     for _ in range(3):
         player.back()
     player.reject(id, "No.")
-    settle(player).finish()
-    assert [kept.run.answer for kept in settle(player).run_list.kept] == ["paid", "not paid"]
+    when_idle(player).finish()
+    assert [listed.run.answer for listed in when_idle(player).run_list.kept] == ["paid", "not paid"]
 
 
 def test_a_students_mistake_is_shown():
@@ -51,7 +53,7 @@ def test_a_students_mistake_is_shown():
 
     player = Player(Run(broken, "task", [], Scripted([])))
     player.step()
-    assert "ZeroDivisionError" in panes.activity(settle(player))
+    assert "ZeroDivisionError" in panes.activity(when_idle(player))
 
 
 def test_pause_holds_before_the_next_event():
@@ -60,7 +62,7 @@ def test_pause_holds_before_the_next_event():
     player.play(pace=600)
     assert changed.wait(30)
     player.pause()
-    assert (kinds(settle(player).run), desk.ran) == (["thought"], [])
+    assert (kinds(when_idle(player).run), desk.ran) == (["thought"], [])
 
 
 def test_stop_hangs_up_on_the_model_and_the_run_can_go_on(endpoint):
@@ -78,34 +80,34 @@ def test_stop_hangs_up_on_the_model_and_the_run_can_go_on(endpoint):
     player.finish()
     assert began.wait(30)
     player.stop()
-    assert settle(player).run.stop_reason == "interrupted"
+    assert when_idle(player).run.stop_reason == "interrupted"
     endpoint.replies[:] = [finish("ok")]
     assert hung_up.wait(30)
     assert len(endpoint.bodies) == 1
     player.finish()
-    assert settle(player).run.answer == "ok"
+    assert when_idle(player).run.answer == "ok"
 
 
-def test_a_rivals_approval_is_put_to_the_person_too():
+def test_the_user_decides_on_a_rivals_calls_too():
     desk = Desk()
     player = Player(Run("no_tools", "task", [], Scripted(["guess"])))
     player.race(
         Run("react", "task", desk.tools, Scripted([act("refund", amount=5), finish("paid")])), "x"
     )
     player.finish()
-    player.approve(settle(player).run_list.asking.pending[0].id)
-    assert [run.answer for run in settle(player).run_list.in_view] == ["guess", "paid"]
+    player.approve(when_idle(player).run_list.asking.pending[0].id)
+    assert [run.answer for run in when_idle(player).run_list.in_view] == ["guess", "paid"]
 
 
-def test_follow_ups_branch_and_remember_only_their_own_line():
+def test_follow_ups_branch_and_remember_only_their_own_history():
     def echo(messages):
         return "+".join(m["content"] for m in messages if m["role"] == "user")
 
     player = Player(Run("no_tools", "a", [], Scripted(echo)))
     player.finish()
     for task, after in [("b", 0), ("c", 1), ("d", 0)]:
-        settle(player).follow_up(task, after)
-    assert [kept.run.answer for kept in settle(player).run_list.kept] == [
+        when_idle(player).follow_up(task, after)
+    assert [listed.run.answer for listed in when_idle(player).run_list.kept] == [
         "a",
         "a+b",
         "a+b+c",
@@ -115,8 +117,6 @@ def test_follow_ups_branch_and_remember_only_their_own_line():
 
 
 def test_a_follow_up_keeps_the_tools_state_and_works_for_flows():
-    from agentkit.run.examples import examples_of
-
     run = examples_of("hitl")[0].start().finish()
     with pytest.raises(ValueError, match="Finish this run first"):
         run.follow_up("And?")
@@ -136,14 +136,15 @@ def test_stop_does_not_wait_for_a_retry_or_for_a_silent_server(endpoint):
     busy = refusal(429, "slow down")
     busy.headers["Retry-After"] = "100"
     for reply in (busy, Raw(silent(), content_type="text/event-stream")):
-        endpoint.replies, asked = [reply], len(endpoint.bodies)
+        endpoint.replies = [reply]
+        asked = len(endpoint.bodies)
         player = Player(Run("react", "task"))
         player.step()
         while len(endpoint.bodies) == asked:
             assert not player.presses.wait(0.05)
-        player.presses.wait(0.5)
+        player.presses.wait(0.2)
         player.stop()
-        assert settle(player).run.stop_reason == "interrupted"
+        assert when_idle(player).run.stop_reason == "interrupted"
     never.set()
 
 
@@ -156,30 +157,31 @@ def test_a_second_press_decides_neither_the_next_call_nor_another_runs():
     desk = Desk()
     player = Player(two_refunds(desk))
     player.race(two_refunds(desk), "rival")
-    (question,) = settle(player).run_list.questions
+    (question,) = when_idle(player).run_list.questions
     player.approve(question)
     player.approve(question)
     player.finish()
     player.approve(question)
-    assert (settle(player).presses.problem, desk.ran) == ("", [("refund", 50)])
+    assert (when_idle(player).presses.problem, desk.ran) == ("", [("refund", 50)])
 
 
 def test_the_steppers_press_belongs_to_the_question_on_show(monkeypatch):
-    monkeypatch.setattr(widgets.stepper, "DOUBLE_CLICK_SECONDS", 0)
+    monkeypatch.setattr(approval, "DOUBLE_CLICK_SECONDS", 0)
     desk = Desk()
-    stepper = widgets.Stepper(two_refunds(desk))
-    assert stepper.args.value == '{"amount": 50}'
-    stepper.args.value, stepper.reason.value = '{"amount": 5}', "For the first."
+    stepper = Stepper(two_refunds(desk))
+    assert stepper.approval.args.value == '{"amount": 50}'
+    stepper.approval.args.value = '{"amount": 5}'
+    stepper.approval.reason.value = "For the first."
     approve = stepper.buttons["Approve"]
     approve.click()
-    settle(stepper.player).finish()
-    settle(stepper.player)
+    when_idle(stepper.player).finish()
+    when_idle(stepper.player)
     stepper.buttons["Pause"].click()
     approve.click()  # a browser on slow wifi still shows this one
-    settle(stepper.player)
+    when_idle(stepper.player)
     assert desk.ran == [("refund", 5)]
-    assert (stepper.args.value, stepper.reason.value) == ('{"amount": 60}', "")
+    assert (stepper.approval.args.value, stepper.approval.reason.value) == ('{"amount": 60}', "")
 
-    monkeypatch.setattr(widgets.stepper, "DOUBLE_CLICK_SECONDS", 600)
+    monkeypatch.setattr(approval, "DOUBLE_CLICK_SECONDS", 600)
     stepper.buttons["Approve"].click()  # the second half of a double click
-    assert settle(stepper.player).run.pending[0].args == {"amount": 60}
+    assert when_idle(stepper.player).run.pending[0].args == {"amount": 60}

@@ -2,14 +2,14 @@ import re
 
 import pytest
 
-from agentkit import Run
+from agentkit import Run, ToolError, tool
 from agentkit.host.language import in_language
 from agentkit.lessons import check
 from agentkit.models import Scripted
 from agentkit.run.examples import EXAMPLES
-from agentkit.views import wording
+from agentkit.views import terminal, wording
 from tests.endpoint import refusal
-from tests.helpers import act, finish
+from tests.helpers import Desk, act, finish
 
 
 @pytest.mark.parametrize("status", [400, 401, 402, 404])
@@ -33,16 +33,18 @@ def test_check_and_a_tools_error_speak_chinese_and_the_model_still_reads_english
     assert "divides by zero" in run.log.replies[-1].request.messages[-1]["content"]
 
 
-def test_no_card_of_an_example_has_words_of_ours_in_english_alone():
-    lacking = set()
+def test_our_words_on_the_cards_of_every_example_are_translated():
+    untranslated = set()
     for example in EXAMPLES:
         for event in next(example.branches()).events:
             with in_language("zh"):
-                title, body = wording.title(event), wording.body(event) + wording.footnote(event)
+                texts = [wording.title(event)]
+                body = wording.body(event) + wording.footnote(event)
             is_ours = event.fields.get("by") in ("pattern", "agentkit") and "text" in event.fields
-            texts = [title, *[body] * (is_ours and event.kind not in ("answer", "node", "draft"))]
-            lacking |= {text for text in texts if text.isascii()}
-    assert lacking == set()
+            if is_ours and event.kind not in ("answer", "node", "draft"):
+                texts.append(body)
+            untranslated |= {text for text in texts if text.isascii()}
+    assert untranslated == set()
 
 
 def test_only_our_own_words_are_translated():
@@ -52,3 +54,34 @@ def test_only_our_own_words_are_translated():
     assert "回答" in shown
     assert re.findall(r">\n(Reset|Step|重置|单步)</pre>", shown)[-1] == "Step"
     assert "重置" not in shown
+
+
+@pytest.mark.parametrize("text", ["The account must be verified first.", "Choose something first."])
+@pytest.mark.parametrize("is_error", [False, True])
+def test_a_tools_own_words_are_never_translated(text, is_error):
+    @tool
+    def pay() -> str:
+        """Pay the bill."""
+        if is_error:
+            raise ToolError(text)
+        return text
+
+    observation = Run("react", "t", [pay], Scripted([act("pay")])).step(3)
+    with in_language("zh"):
+        assert wording.body(observation).endswith(text)
+        footnote = wording.footnote(observation)
+    assert footnote == "" or (is_error and footnote.endswith(text))  # only "Error:" is ours
+
+
+def test_a_rejection_is_translated_wholly_except_for_the_users_own_words():
+    run = Run("react", "t", Desk().tools, Scripted([act("refund", amount=5), finish("x")])).finish()
+    run.reject(run.pending[0].id, "Try again", by="Reset")  # we use both of these as labels
+    run.finish().save("run.json")
+    for shown in (run, Run.load("run.json")):
+        approval, rejection = shown.events[2:4]
+        with in_language("zh"):
+            assert "needs" not in wording.body(approval)
+            assert wording.body(rejection).startswith("A person rejected this call")
+            assert re.findall("[A-Za-z]+", wording.footnote(rejection)) == ["Try", "again"]
+            assert re.findall("[A-Za-z]+", wording.byline(rejection)) == ["Reset"]
+            assert wording.footnote(rejection) in terminal.lines(rejection)

@@ -12,7 +12,7 @@ from agentkit.views.pairs import shared_events
 from tests.helpers import Desk, act, finish
 
 
-def lit(code):
+def highlighted_lines(code):
     return [line[6:].strip() for line in repr(code).splitlines() if line.startswith("►")]
 
 
@@ -22,16 +22,16 @@ def stamping(desk):
 
 def test_each_event_lights_the_line_that_yielded_it():
     run = stamping(Desk())
-    assert lit(run.code()) == []
+    assert highlighted_lines(run.code()) == []
     run.finish()
-    assert [lit(run.code(event.seq))[0] for event in run.events] == [
+    assert [highlighted_lines(run.code(event.seq))[0] for event in run.events] == [
         "yield Thought(step.thought)",
         "result = yield Call(step.tool, step.args)",
         "result = yield Call(step.tool, step.args)",
         "yield Thought(step.thought)",
         "return Answer(step.answer)",
     ]
-    assert "yield from react_loop" in lit(run.code(1))[1]
+    assert "yield from react_loop" in highlighted_lines(run.code(1))[1]
     with pytest.raises(ValueError, match="no event 9"):
         run.code(9)
 
@@ -41,8 +41,10 @@ def test_a_loaded_run_finds_its_lines_and_runs_no_tool_for_them():
     run = stamping(desk)
     run.step(2)  # the tool is next
     run.save("run.json")
-    assert lit(Run.load("run.json", desk.tools, "you").code()) == lit(run.code())
-    assert lit(run.rewind(1).code()) == lit(run.code(1))
+    assert highlighted_lines(Run.load("run.json", desk.tools, "you").code()) == highlighted_lines(
+        run.code()
+    )
+    assert highlighted_lines(run.rewind(1).code()) == highlighted_lines(run.code(1))
     assert desk.ran == []
 
 
@@ -51,7 +53,7 @@ def test_every_event_of_every_example_has_a_line_also_after_loading(example):
     run = example.start().finish()
     loaded = Run.load(run.to_saved(), run.recipe.tools, **example.options)
     for event in run.events:
-        assert re.search("yield|return", lit(run.code(event.seq))[0])
+        assert re.search("yield|return", highlighted_lines(run.code(event.seq))[0])
         assert repr(loaded.code(event.seq)) == repr(run.code(event.seq))
 
 
@@ -65,7 +67,7 @@ def test_a_branch_of_ones_own_pattern_shows_the_parallel_that_waits_for_it():
 
     run = Run(mine, "task", Desk().tools, Scripted(["ok"]))
     run.step()
-    assert lit(run.code()) == [
+    assert highlighted_lines(run.code()) == [
         'return (yield Call("stamp", {"text": "<b>&"}))',
         "yield Parallel([branch()])",
     ]

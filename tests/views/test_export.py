@@ -1,4 +1,4 @@
-"""An export grows with its run, and printed pictures hold only text."""
+"""An export grows in proportion to its run, and a printed picture holds only plain text."""
 
 import json
 from pathlib import Path

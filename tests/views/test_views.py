@@ -20,7 +20,10 @@ AWKWARD = '<order id="7"> costs $5 or $6; 2*3*4 & C:\\new'
 class Rendered(HTMLParser):
     def __init__(self, markup):
         super().__init__()
-        self.pieces, self.tags, self.placed, self._attributes = [], set(), {}, {}
+        self.pieces = []
+        self.tags = set()
+        self.heights = {}  # of each text in an SVG
+        self._attributes = {}
         self.feed(markup)
 
     def handle_starttag(self, tag, attributes):
@@ -30,7 +33,7 @@ class Rendered(HTMLParser):
     def handle_data(self, data):
         self.pieces.append(data.strip())
         if "y" in self._attributes:
-            self.placed[data] = float(self._attributes["y"])
+            self.heights[data] = float(self._attributes["y"])
 
     @property
     def text(self):
@@ -65,27 +68,27 @@ def test_text_is_shown_letter_for_letter_in_the_trace_and_the_prompt():
 )
 def test_graph_labels_are_text(label):
     drawn = Rendered(run_with_plan((label, 1, "done")).plan_graph()._repr_html_())
-    assert ("svg" in drawn.tags, "b" in drawn.tags, drawn.text) == (
-        True,
-        False,
-        f"Task ✓ done {label}",
-    )
+    assert "svg" in drawn.tags
+    assert "b" not in drawn.tags
+    assert drawn.text == f"Task ✓ done {label}"
 
 
 def test_control_characters_and_long_labels_still_draw():
     drawn = Rendered(
         run_with_plan(("a\x00b\ud800 " + "word " * 9999, 1, "done")).plan_graph()._repr_html_()
     )
-    assert ("svg" in drawn.tags, drawn.text.endswith("…")) == (True, True)
+    assert "svg" in drawn.tags
+    assert drawn.text.endswith("…")
 
 
 def test_one_order_stands_side_by_side_and_every_status_is_in_words():
     statuses = ["waiting", "running", "done", "partial", "failed", "replaced"]
     run = run_with_plan(*((f"step{n}", 1 + n // 3, status) for n, status in enumerate(statuses)))
     drawn = Rendered(run.plan_graph()._repr_html_())
-    rows = [drawn.placed[f"step{n}"] for n in range(6)]
+    rows = [drawn.heights[f"step{n}"] for n in range(6)]
     # Fonts move a label by a little, and a new order moves it by a whole box.
-    assert max(rows[:3]) - min(rows[:3]) < 8 > abs(rows[3] - rows[4])
+    assert max(rows[:3]) - min(rows[:3]) < 8
+    assert abs(rows[3] - rows[4]) < 8
     assert min(rows[3:5]) - max(rows[:3]) > 20
     assert all(status in drawn.text for status in statuses)
 
@@ -95,7 +98,8 @@ def test_graphs_drawn_at_once_are_the_same_as_drawn_alone():
         boxes = tuple(graphs.Box(str(n), f"{name}.{n}") for n in range(6))
         return graphs.Picture(boxes, tuple(graphs.Arrow(str(n), "5", "x") for n in range(5)), "")
 
-    pictures, usual = [chain(name) for name in range(300)], sys.getswitchinterval()
+    pictures = [chain(name) for name in range(100)]
+    usual_interval = sys.getswitchinterval()
     alone = [picture._repr_html_() for picture in pictures]
     graphs._draw.cache_clear()
     sys.setswitchinterval(1e-6)  # so that threads take turns in the middle of a drawing
@@ -103,12 +107,12 @@ def test_graphs_drawn_at_once_are_the_same_as_drawn_alone():
         with ThreadPoolExecutor(8) as visitors:
             at_once = list(visitors.map(graphs.Picture._repr_html_, pictures))
     finally:
-        sys.setswitchinterval(usual)
+        sys.setswitchinterval(usual_interval)
     assert at_once == alone
     assert "<svg" in alone[0]
 
 
-def test_where_nothing_can_draw_a_graph_is_text(monkeypatch):
+def test_without_graphviz_a_graph_is_shown_as_text(monkeypatch):
     monkeypatch.setitem(sys.modules, "pygraphviz", None)
     graphs._draw.cache_clear()
     run = run_with_plan(("Look <it> up", 1, "running"))

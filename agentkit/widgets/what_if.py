@@ -1,0 +1,31 @@
+"""The stepper's form for forking a run: what if this event had been different?"""
+
+from collections.abc import Callable
+
+import ipywidgets as ui
+
+from agentkit.core import Phrase
+from agentkit.host.language import gettext
+from agentkit.player import Player, forms
+from agentkit.player.recording_check import mark
+from agentkit.run import Run
+from agentkit.views.markup import muted
+from agentkit.widgets.controls import WIDE, Controls
+
+
+class WhatIf:
+    def __init__(self, player: Player, controls: Controls, redraw: Callable[[], None]) -> None:
+        self._controls = controls
+        self.point = controls.dropdown(gettext("At event"), redraw)
+        text = ui.Textarea(description=gettext("Had it been"), rows=3, layout=WIDE)
+        self.text = controls.watch(text, redraw)
+        self._hint = ui.HTML()
+        self._button = controls.button(Phrase("Fork"), player.fork, self.point, self.text)
+        form = ui.VBox([self.point, ui.HBox([self.text, self._button]), self._hint])
+        self.widget = ui.Accordion([form], titles=[f"{gettext('What if')}…"])
+
+    def draw(self, run: Run) -> None:
+        self._controls.suggest(self.point, forms.suggested_fork_point(run), forms.fork_points(run))
+        self._controls.suggest(self.text, forms.suggested_fork(run, self.point.value))
+        self._hint.value = muted(mark(forms.fork_plays(run, self.point.value, self.text.value)))
+        self._button.disabled = not self.point.value
