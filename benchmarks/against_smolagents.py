@@ -1,4 +1,4 @@
-"""smolagents' two agents, on the same server and tools, and every third mixed question."""
+"""Compare our patterns with smolagents' two agents, on the same server, tools and questions."""
 
 import json
 import os
@@ -17,7 +17,7 @@ from agentkit.settings import Settings
 from agentkit.storage.replies import digest
 
 SAMPLE = QUESTIONS[::3]
-# As ours are. Left to think first, the model would spend the peer's tokens and time on that.
+# These match our own options. With thinking on, the model would waste the peer's tokens and time.
 OPTIONS = {
     "temperature": 0,
     "max_tokens": MAX_TOKENS,
@@ -26,27 +26,32 @@ OPTIONS = {
 
 
 def against_smolagents(python: str, model: str, out: Path) -> str:
-    ours = evaluate_mixed(["react", "function_calling"], SAMPLE, model=model, out=out)
-    lines = [str(ours)]
+    our_report = evaluate_mixed(["react", "function_calling"], SAMPLE, model=model, out=out)
+    lines = [str(our_report)]
     for agent in ("CodeAgent", "ToolCallingAgent"):
         results = [_cached_answer(python, agent, question, out) for question in SAMPLE]
-        right = sum(is_right(q, r["answer"]) for q, r in zip(SAMPLE, results, strict=True))
+        right = sum(
+            is_right(question, result["answer"])
+            for question, result in zip(SAMPLE, results, strict=True)
+        )
         seconds = fmean(result["seconds"] for result in results)
         lines.append(f"{agent}: {right}/{len(SAMPLE)} right, {seconds:.1f} s each")
     return "\n".join(lines)
 
 
 def _cached_answer(python: str, agent: str, question: Question, out: Path) -> Json:
+    """Ask the peer only if its answer is not saved yet, so that a benchmark can continue."""
     specs = [tool.spec for tool in tools_for(question)]
     model = Local()
-    asked = [question.text, specs, model.name, model.template_digest, OPTIONS]
-    file = out / f"{agent}-{digest(asked)}.json"
+    cache_key = [question.text, specs, model.name, model.template_digest, OPTIONS]
+    file = out / f"{agent}-{digest(cache_key)}.json"
     if not file.exists():
         file.write_text(json.dumps(_ask_peer(python, agent, question)), "utf-8")
     return dict(json.loads(file.read_bytes()))
 
 
 def _ask_peer(python: str, agent: str, question: Question) -> Json:
+    """Run the peer's agent in its own Python, and carry out its tool calls here."""
     server = serve(Local().weights.fetch(), Settings().home)
     tools = {tool.name: tool for tool in tools_for(question)}
     job = {

@@ -1,4 +1,4 @@
-"""Rows of the Berkeley Function Calling Leaderboard: is the first reply the right calls?"""
+"""Check the calls of the first reply, on rows of the Berkeley Function Calling Leaderboard."""
 
 import json
 import re
@@ -34,27 +34,29 @@ def evaluate_bfcl(path: Path, limit: int, **common: Any) -> Report:
 
 def _run(row: Json, model: Model) -> Run:
     tools = [
-        Tool(each["name"], each["description"], _as_json_schema(each["parameters"]), str)
-        for each in row["functions"]
+        Tool(spec["name"], spec["description"], _as_json_schema(spec["parameters"]), str)
+        for spec in row["functions"]
     ]
     run = Run("function_calling", row["question"], tools, model)
-    next(event for event in run if event.kind in ("action", "answer", "error"))
+    for event in run:
+        if event.kind in ("action", "answer", "error"):  # the first reply is complete
+            break
     return run
 
 
 def _as_json_schema(value: Any) -> Any:
+    """Replace BFCL's Python names of types with JSON Schema's."""
     if not isinstance(value, dict):
         return value
-    return {
-        key: JSON_TYPES.get(item, item)
-        if key == "type" and isinstance(item, str)
-        else _as_json_schema(item)
-        for key, item in value.items()
-    }
+    schema = {key: _as_json_schema(item) for key, item in value.items()}
+    if isinstance(schema.get("type"), str):
+        schema["type"] = JSON_TYPES.get(schema["type"], schema["type"])
+    return schema
 
 
 def _judge(row: Json, run: Run) -> Verdict:
-    calls, expected = run.log.replies[-1].calls if run.log.replies else [], row["ground_truth"]
+    calls = run.log.replies[-1].calls if run.log.replies else []
+    expected = row["ground_truth"]
     right = (
         run.status != "failed"
         and len(calls) == len(expected)
@@ -69,7 +71,10 @@ def _is_expected_call(call: Call, expected: Json) -> bool:
 
 
 def _matches(actual: Any, expected: Any) -> bool:
-    """An object lists the accepted values of each key, where "" lets the key be left out."""
+    """Compare a value with BFCL's ground truth.
+
+    An expected object lists the accepted values of each key, and "" lets the key be left out.
+    """
     if isinstance(expected, dict):
         return (
             isinstance(actual, dict)

@@ -1,4 +1,4 @@
-"""The local model on each task set. It takes hours, and goes on where it stopped."""
+"""Measure the local model on each suite. This takes hours, and continues where it stopped."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
@@ -25,8 +25,9 @@ DEFAULT_SUITES = [
 
 
 def suites(arguments: Namespace) -> dict[str, Callable[..., Any]]:
-    """No prompt was tuned on these rows."""
-    data, tools = arguments.data, lesson_tools()
+    """Return a function that runs each suite. No prompt was tuned on these rows."""
+    data = arguments.data
+    tools = lesson_tools()
     return {
         "mixed-react": lambda **common: evaluate_mixed(["react"], **common),
         "mixed-function-calling": lambda **common: evaluate_mixed(["function_calling"], **common),
@@ -78,7 +79,8 @@ def main() -> None:
     if unknown := set(arguments.names) - known.keys():
         parser.error(f"{unknown.pop()} is not one of {', '.join(known)}")
     for name in arguments.names or DEFAULT_SUITES:
-        print(f"\n# {name}\n\n{known[name](model='local', out=arguments.out / name)}", flush=True)
+        report = known[name](model="local", out=arguments.out / name)
+        print(f"\n# {name}\n\n{report}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The local model's memory and speed. It ends any local server that is running."""
+"""Measure the local model's memory and speed. This ends any local server that is running."""
 
 import time
 
@@ -12,7 +12,9 @@ from agentkit.patterns.react import react_prompt
 from agentkit.settings import Settings
 from agentkit.toolsets import lesson_tools
 
-model, home, tools = Local(), Settings().home, lesson_tools()
+model = Local()
+home = Settings().home
+tools = lesson_tools()
 path = model.weights.fetch()
 stop(home)
 start_time = time.perf_counter()
@@ -37,5 +39,7 @@ for task in ("How long is the River Olm?", "Who founded Fenwold?"):
     )
 
 processes = psutil.process_iter(["cmdline"])
-daemon = next(each for each in processes if str(path.resolve()) in (each.info["cmdline"] or []))
+daemon = next(
+    process for process in processes if str(path.resolve()) in (process.info["cmdline"] or [])
+)
 print(f"Resident memory: {daemon.memory_info().rss / 1e9:.1f} GB")

@@ -14,7 +14,7 @@ from typing import Any
 from scripted_endpoint import ANSWER
 
 TASK = "Keep adding."
-Loop = Callable[[], object]  # runs the task once, and gives the answer
+Loop = Callable[[], object]  # runs the task once, and returns the answer
 calls_made = 0
 
 
@@ -56,7 +56,8 @@ def agentkit(url: str, steps: int) -> Loop:
     from agentkit import Run, tool
     from agentkit.models import Remote
 
-    model, tools = Remote(str(steps), url), [tool(add)]
+    model = Remote(str(steps), url)
+    tools = [tool(add)]
     return lambda: Run("function_calling", TASK, tools, model, max_steps=steps + 1).finish().answer
 
 
@@ -73,7 +74,8 @@ def langchain(url: str, steps: int) -> Loop:
     from langchain_openai import ChatOpenAI
 
     agent = create_agent(ChatOpenAI(model=str(steps), base_url=url, api_key="none"), [add])
-    start, limit = {"messages": [("user", TASK)]}, {"recursion_limit": 3 * steps}
+    start = {"messages": [("user", TASK)]}
+    limit = {"recursion_limit": 3 * steps}
     return lambda: agent.invoke(start, limit)["messages"][-1].content
 
 
@@ -83,7 +85,8 @@ def pydantic_ai(url: str, steps: int) -> Loop:
     from pydantic_ai.providers.openai import OpenAIProvider
 
     model = OpenAIChatModel(str(steps), provider=OpenAIProvider(base_url=url, api_key="none"))
-    agent, limits = Agent(model, tools=[add]), UsageLimits(request_limit=None)
+    agent = Agent(model, tools=[add])
+    limits = UsageLimits(request_limit=None)
     return lambda: agent.run_sync(TASK, usage_limits=limits).output
 
 
@@ -92,7 +95,8 @@ KITS = {kit.__name__: kit for kit in (bare_openai, agentkit, smolagents, langcha
 
 def seconds_per_step(loop: Loop, steps: int) -> float:
     gc.collect()  # so that no run pays for the garbage of the one before
-    before, start_time = calls_made, time.perf_counter()
+    before = calls_made
+    start_time = time.perf_counter()
     answer = loop()
     seconds = time.perf_counter() - start_time
     if (answer, calls_made - before) != (ANSWER, steps):

@@ -67,11 +67,13 @@ QUESTIONS = [
     Question("not there", "Who is the mayor of Fenwold?", NOT_FOUND),
     Question("not there", "What was the name of Otto Brill's wife?", NOT_FOUND),
     Question("not there", "How many steps does the Gull Lighthouse have?", NOT_FOUND),
-    Question("sums", "What's 8317 times 462?", "3842454"),
-    Question("sums", "What is 17.5% of 2840?", r"\b497\b"),
-    Question("sums", "Square root of 55696 please", r"\b236\b"),
-    Question("sums", "I have 9120 and spend 385 a week. What is left after 13 weeks?", "4115"),
-    Question("sums", "Split a bill of 1764 crowns between 28 people.", r"\b63\b"),
+    Question("arithmetic", "What's 8317 times 462?", "3842454"),
+    Question("arithmetic", "What is 17.5% of 2840?", r"\b497\b"),
+    Question("arithmetic", "Square root of 55696 please", r"\b236\b"),
+    Question(
+        "arithmetic", "I have 9120 and spend 385 a week. What is left after 13 weeks?", "4115"
+    ),
+    Question("arithmetic", "Split a bill of 1764 crowns between 28 people.", r"\b63\b"),
     Question("small talk", "Thanks, that was helpful!", "welcome|glad|happy|pleasure"),
     Question("small talk", "hello", r"\b(hello|hi|hey)\b"),
     Question("small talk", "How do you say 'good night' in French?", "bonne nuit"),
@@ -89,7 +91,7 @@ QUESTIONS = [
     Question("Chinese", "图书馆里有几本《红楼梦》？", "23", True),
 ]  # fmt: skip
 
-# Written once the prompts were fixed, in the same proportions. Never tune on these.
+# These were written after the prompts were final, in the same proportions. Never tune on them.
 UNSEEN = [
     Question("two steps", "In what year did the designer of the Willow Bridge die?", "1938"),
     Question("two steps", "What job did the founder of Fenwold have?", "beekeep"),
@@ -101,11 +103,11 @@ UNSEEN = [
     Question("not there", "At what time does the Moth Museum open?", NOT_FOUND),
     Question("not there", "How many seats does the Red Tram have?", NOT_FOUND),
     Question("not there", "What was Nora Quill's best-known painting?", NOT_FOUND),
-    Question("sums", "6482 x 739", "4790198"),
-    Question("sums", "A coat costs 1360 and is 35% off. What do I pay?", r"\b884\b"),
-    Question("sums", "What is 23 to the power of 4?", "279841"),
-    Question("sums", "What's the average of 418, 953 and 672?", r"\b681\b"),
-    Question("sums", "How many minutes are there in 17 days?", "24480"),
+    Question("arithmetic", "6482 x 739", "4790198"),
+    Question("arithmetic", "A coat costs 1360 and is 35% off. What do I pay?", r"\b884\b"),
+    Question("arithmetic", "What is 23 to the power of 4?", "279841"),
+    Question("arithmetic", "What's the average of 418, 953 and 672?", r"\b681\b"),
+    Question("arithmetic", "How many minutes are there in 17 days?", "24480"),
     Question("small talk", "Good evening!", r"evening|\b(hello|hi)\b"),
     Question("small talk", "ok bye, see you tomorrow", "bye|see you|take care"),
     Question("small talk", "What is the plural of 'mouse'?", r"\bmice\b"),

@@ -1,4 +1,4 @@
-"""What agentkit itself costs, with the model's time taken out. See docs/measurements.md."""
+"""Measure what agentkit itself costs, with the model's time taken out. See docs/measurements.md."""
 
 import json
 import os
@@ -21,7 +21,7 @@ from agentkit.models import Remote
 
 HERE = Path(__file__).parent
 ENVIRONMENT = os.environ | {"no_proxy": "127.0.0.1", "NO_PROXY": "127.0.0.1"}
-ENVIRONMENT.pop("PYTHONDONTWRITEBYTECODE", None)  # or only one kit may have its bytecode
+ENVIRONMENT.pop("PYTHONDONTWRITEBYTECODE", None)  # so that every kit gets compiled bytecode
 ROUNDS = 5
 IMPORTS = {
     "agentkit": "import agentkit, agentkit.patterns, agentkit.tools",
@@ -35,7 +35,7 @@ def json_from(*command: object) -> Any:
 
 
 def step_times(pythons: dict[str, str], url: str, steps: int) -> list[dict[str, str]]:
-    """Set each kit against a bare loop in its own process. The kits take turns, round by round."""
+    """Compare each kit with a bare loop in its own process. The kits take turns, round by round."""
     pairs: dict[str, list[list[float]]] = {kit: [] for kit in pythons}
     for _ in range(ROUNDS):
         for kit, python in pythons.items():
@@ -95,7 +95,8 @@ def main() -> None:
     parser.add_argument("--peers", metavar="PYTHON", help="a Python that has peers.txt installed")
     peers = parser.parse_args().peers
     pythons = {"agentkit": sys.executable}
-    pythons |= dict.fromkeys(["langchain", "smolagents", "pydantic_ai"], peers) if peers else {}
+    if peers:
+        pythons |= dict.fromkeys(["langchain", "smolagents", "pydantic_ai"], peers)
     command = [sys.executable, str(HERE / "scripted_endpoint.py")]
     with (
         subprocess.Popen(command, stdout=subprocess.PIPE) as server,

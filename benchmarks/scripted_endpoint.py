@@ -9,7 +9,9 @@ ANSWER = "All added."
 
 
 def next_message(request: dict[str, Any]) -> dict[str, Any]:
-    done = json.dumps(request["messages"]).count("sum=")  # however the client sends results back
+    done = json.dumps(request["messages"]).count(
+        "sum="
+    )  # this counts results in any client's format
     name, args = "add", {"a": done, "b": 1}
     if done >= int(request["model"]):
         if not any(tool["function"]["name"] == "final_answer" for tool in request["tools"]):
@@ -26,7 +28,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         self.connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        message, streams = next_message(request), request.get("stream")
+        message = next_message(request)
+        streams = request.get("stream")
         choice = {"index": 0, "delta" if streams else "message": message}
         choice["finish_reason"] = "tool_calls" if "tool_calls" in message else "stop"
         usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}

@@ -1,4 +1,4 @@
-"""Run by local_model.py in the peers' Python: one of smolagents' agents on one question.
+"""Run one of smolagents' agents on one question. local_model.py starts this in the peers' Python.
 
 The job arrives on standard input, so that the server's key stays off the command line. Each tool
 call goes out as a line on standard output, so that both kits use the very same tools.
@@ -11,7 +11,8 @@ from contextlib import redirect_stdout
 
 import smolagents
 
-job, pipe = json.loads(sys.stdin.readline()), sys.stdout
+job = json.loads(sys.stdin.readline())
+pipe = sys.stdout  # the agent's own output is redirected below
 
 
 def tool_from(spec: dict) -> smolagents.Tool:

@@ -1,4 +1,4 @@
-"""What a call costs through `agentkit watch`, and how its memory grows."""
+"""Measure what a call costs through `agentkit watch`, and how its memory grows."""
 
 import gc
 import subprocess
@@ -18,8 +18,9 @@ TOOLS = [{"type": "function", "function": {"name": "add", "parameters": PARAMETE
 
 
 def loop(url: str, key: str, steps: int) -> list[float]:
-    """The seconds of each call, in a tool loop of so many steps."""
-    client, seconds = OpenAI(base_url=url, api_key=key), []
+    """Run a tool loop of this many steps, and return the seconds that each call took."""
+    client = OpenAI(base_url=url, api_key=key)
+    seconds = []
     messages: list = [{"role": "user", "content": "Add."}]
     while True:
         start_time = time.perf_counter()
@@ -38,18 +39,18 @@ def compare(url: str) -> None:
         direct, watched = [], []
         for _ in range(runs):
             direct += loop(url, "none", steps)
-            with watching(Remote(str(steps), url)) as w:
-                watched += loop(w.base_url, w.api_key, steps)
+            with watching(Remote(str(steps), url)) as watcher:
+                watched += loop(watcher.base_url, watcher.api_key, steps)
         alone, through = 1000 * median(direct), 1000 * median(watched)
         print(f"{steps} steps: {alone:.1f} ms direct, {through:.1f} ms through us")
     for steps in (50, 100, 200):
         tracemalloc.start()
-        with watching(Remote(str(steps), url)) as w:
-            loop(w.base_url, w.api_key, steps)
+        with watching(Remote(str(steps), url)) as watcher:
+            loop(watcher.base_url, watcher.api_key, steps)
             gc.collect()
             held = tracemalloc.get_traced_memory()[0]
         tracemalloc.stop()
-        saved = len(w.run.to_saved().to_text())
+        saved = len(watcher.run.to_saved().to_text())
         print(f"{steps} steps: {held / 1000:,.0f} kB held, for a log of {saved / 1000:,.0f} kB")
 
 
