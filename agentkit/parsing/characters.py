@@ -1,4 +1,8 @@
-"""Characters that look the same to a reader but differ to a computer, and the other way round."""
+"""Unicode helpers, which make a computer compare text as a reader would.
+
+Some characters look the same but have different codes, such as "ﬁ" and "fi". Some texts have
+the same digits but mean different things, such as 2¹⁰ and 210.
+"""
 
 import re
 import unicodedata
@@ -7,7 +11,7 @@ SUPERSCRIPTS = dict(zip("0123456789+-−()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻
 SUBSCRIPTS = dict(zip("0123456789+-−()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₍₎", strict=True))
 
 # A PDF often spells a Chinese character with the radical that looks like it. Unicode's
-# normalization leaves these radicals alone, so the pairs come from its property
+# normalisation leaves these radicals alone, so the pairs come from its property
 # Equivalent_Unified_Ideograph.
 _RADICALS = str.maketrans(
     "⺁⺂⺃⺄⺅⺆⺇⺈⺉⺊⺋⺌⺍⺎⺏⺐⺑⺒⺓⺔⺕⺖⺗⺘⺙⺛⺜⺝⺞⺟⺠⺡⺢⺣⺤⺥⺦⺧"
@@ -30,9 +34,9 @@ def normalise_characters(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    """Prepare a text for comparing: case and width do not count, but 2¹⁰ is not 210."""
+    """Prepare a text for comparison. Case and width are ignored, but 2¹⁰ does not become 210."""
     text = _POWER.sub(lambda power: f"^{power[0]}", normalise_characters(text))
-    text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text)  # or 1½ would become 11/2
+    text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text)  # otherwise 1½ would become 11/2
     return unicodedata.normalize("NFKC", text).casefold()
 
 
@@ -49,6 +53,7 @@ def as_subscript(text: str) -> str:
 
 
 def _as_script(text: str, script_forms: dict[str, str], sign: str) -> str:
+    """Use Unicode's small characters if they all exist, and otherwise `sign` and brackets."""
     content = text.strip()
     if all(character in script_forms for character in content):
         return "".join(script_forms.get(character, character) for character in text)

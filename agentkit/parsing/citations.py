@@ -1,10 +1,13 @@
-"""Search results as numbered passages, and whether a quotation really stands in one."""
+"""Search results as numbered passages, and a check that a quotation really comes from one."""
 
 import re
 
+from agentkit.core import Phrase
 from agentkit.parsing.characters import folded
 
-MIN_QUOTE_LENGTH = 8  # letters, of which a Chinese one counts for two: "the" stands everywhere
+NO_RESULTS = "No results."  # a search tool writes this in place of its numbered passages
+MIN_QUOTE_LENGTH = 8  # a shorter quote, such as "the", can be found in any passage
+_QUOTE_MARKS_AND_STOPS = ' .。"“”'
 _WORD = re.compile(
     r"""
       (?:(?<![\w)])-)? \.? \d+ (?:[.,:/⁄^'–-]-?\d+ | \ \d{3}(?!\d))*      # -1,500.25 or 10-12
@@ -18,34 +21,46 @@ _WORD = re.compile(
 
 
 def passages_in(results: str) -> dict[int, str]:
-    """From lines that begin with [1], [2] and so on. Text with no numbers is one passage."""
+    """Split search results at [1], [2] and so on. A text without numbers is one passage."""
     _, *parts = re.split(r"(?m)^\[(\d{1,3})\] ", results)
-    if not parts:
-        return {} if not results.strip() or "No results." in results else {1: results.strip()}
-    return {int(n): text.strip() for n, text in zip(parts[::2], parts[1::2], strict=True)}
+    if parts:
+        numbered = zip(parts[::2], parts[1::2], strict=True)
+        return {int(number): text.strip() for number, text in numbered}
+    if not results.strip() or NO_RESULTS in results:
+        return {}
+    return {1: results.strip()}
 
 
 def fault_in(quote: str, number: int, passages: dict[int, str]) -> str:
-    """What is wrong with a citation; nothing if it holds."""
+    """Say what is wrong with a citation. Return an empty string if nothing is."""
     if number not in passages:
-        return f"There is no passage {number}."
-    if sum(1 + (letter >= "\u3000") for letter in quote.strip(' .。"“”')) < MIN_QUOTE_LENGTH:
-        return f'"{quote}" is too short to show anything. Quote a whole sentence.'
-    # Whole words and numbers, so that "500 crowns" is not found in "1,500 crowns".
+        return Phrase("There is no passage {number}.", number=number)
+    if _quote_length(quote) < MIN_QUOTE_LENGTH:
+        return Phrase(
+            '"{quote}" is too short to show anything. Quote a whole sentence.', quote=quote
+        )
+    # Compare whole words and numbers, so that "500 crowns" is not found in "1,500 crowns".
     if _one_word_per_line(quote) not in _one_word_per_line(passages[number]):
-        return f'Passage {number} does not say "{quote}".'
+        return Phrase('Passage {number} does not say "{quote}".', number=number, quote=quote)
     return ""
 
 
 def reference(quote: str, number: int, passages: dict[int, str]) -> str:
     """Write a citation with the name of its source, which a passage has before its first colon."""
-    source, colon, _ = passages[number].partition("\n")[0].partition(": ")
+    first_line, _, _ = passages[number].partition("\n")
+    source, colon, _ = first_line.partition(": ")
     if not colon or _one_word_per_line(source) in _one_word_per_line(quote):
         return f"[{number}] {quote}"
     return f"[{number}] {source}: {quote}"
 
 
+def _quote_length(quote: str) -> int:
+    """Count a quote's characters. A Chinese character says more than a letter, so it counts 2."""
+    characters = quote.strip(_QUOTE_MARKS_AND_STOPS)
+    return sum(2 if character >= "\u3000" else 1 for character in characters)
+
+
 def _one_word_per_line(text: str) -> str:
     """Put each word, number and sign between two line ends, so that only whole ones can match."""
     plain = " ".join(folded(text).replace("’", "'").replace("−", "-").split())
-    return "\n".join(["", *_WORD.findall(plain.strip(' .。"“”')), ""])
+    return "\n".join(["", *_WORD.findall(plain.strip(_QUOTE_MARKS_AND_STOPS)), ""])

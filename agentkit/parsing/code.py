@@ -1,17 +1,18 @@
-"""Find the Python in a reply: between <code> tags, or in a fence."""
+"""The parser for a reply with Python in it, between <code> tags or in a Markdown fence."""
 
 import re
 import textwrap
 from typing import NamedTuple
 
-from agentkit.parsing.lenient_json import Unreadable
+from agentkit.core import Phrase
+from agentkit.parsing.errors import Unreadable
 
 CODE_FORMAT = """\
 Thought: what you will do
 <code>
 Python code
 </code>"""
-# A stop word may have taken the closing tag.
+# The closing tag is optional, because a stop word may have removed it.
 _BLOCK = re.compile(
     r"<code>[ \t]*\n(?P<tagged>.*?)(?:</code>[ \t]*$|\Z)"
     r"|^[ \t]*<code>(?P<on_its_line>.*?)(?:</code>|\Z)"
@@ -21,7 +22,7 @@ _BLOCK = re.compile(
     r"|(?P<observation>^Observation:)",
     re.DOTALL | re.MULTILINE,
 )
-_PYTHON = re.compile(r"|i?py\w*|tool_code", re.IGNORECASE)
+_PYTHON = re.compile(r"|i?py\w*|tool_code", re.IGNORECASE)  # a fence may also name no language
 _ONLY_A_FENCE = re.compile(r"\s*```\w*[ \t]*\n((?:(?!\n[ \t]*```).)*?)(?:\s*```)?\s*", re.DOTALL)
 
 
@@ -31,29 +32,43 @@ class Script(NamedTuple):
 
     @property
     def text(self) -> str:
-        """In the standard form, which is what goes into the history."""
-        return f"Thought: {self.thought}\n" * bool(self.thought) + f"<code>\n{self.code}\n</code>"
+        """The script in the standard form, which is what goes into the history."""
+        block = f"<code>\n{self.code}\n</code>"
+        return f"Thought: {self.thought}\n{block}" if self.thought else block
 
 
 def parse_script(text: str, cut_off: bool = False) -> tuple[Script, list[str]]:
-    """Return the reply's one script and the repairs that it took, or raise Unreadable."""
+    """Return the reply's one script and the repairs that were made, or raise Unreadable."""
     text = text.replace("\r\n", "\n")
     blocks = _possible_scripts(text)
     if len(blocks) > 1:
         raise Unreadable(
-            "Your reply has several blocks of code, so none was run. Send exactly one script."
+            Phrase(
+                "Your reply has several blocks of code, so none was run. Send exactly one script."
+            )
         )
-    if not blocks or not (code := blocks[0][str(blocks[0].lastgroup)]).strip():
-        raise Unreadable("Your reply has no code. To answer, call final_answer(value) in code.")
-    (block,) = blocks
+    if not blocks or not _code_in(blocks[0]).strip():
+        raise Unreadable(
+            Phrase("Your reply has no code. To answer, call final_answer(value) in code.")
+        )
+    block = blocks[0]
+    code = _code_in(block)
     if cut_off and text.endswith(code):  # half a script may well run, and do the wrong thing
-        raise Unreadable("Your code was cut off. Write less at a time.")
+        raise Unreadable(Phrase("Your code was cut off. Write less at a time."))
     if fenced := _ONLY_A_FENCE.fullmatch(code):
         code = fenced[1]
     thought = re.sub(r"(?i)^\s*Thought:|Code:\s*\Z", "", text[: block.start()]).strip()
-    tail = text[block.end() :].strip()
-    repairs = [f"Discarded what the model wrote after its first code:\n{tail}"] if tail else []
+    repairs: list[str] = []
+    if tail := text[block.end() :].strip():
+        repairs.append(
+            Phrase("Discarded what the model wrote after its first code:\n{text}", text=tail)
+        )
     return Script(thought, textwrap.dedent(code).strip()), repairs
+
+
+def _code_in(block: re.Match[str]) -> str:
+    """Return a block's code, which is the last group in each alternative of `_BLOCK`."""
+    return block[str(block.lastgroup)]
 
 
 def _possible_scripts(text: str) -> list[re.Match[str]]:
@@ -63,7 +78,7 @@ def _possible_scripts(text: str) -> list[re.Match[str]]:
     inline: list[re.Match[str]] = []
     for block in _BLOCK.finditer(text):
         if block.lastgroup == "observation":
-            if tagged or fenced:  # what follows rests on a result that the model made up
+            if tagged or fenced:  # the later code depends on a result that the model made up
                 break
         elif block.lastgroup == "inline":
             inline.append(block)
@@ -71,7 +86,7 @@ def _possible_scripts(text: str) -> list[re.Match[str]]:
             tagged.append(block)
         elif _PYTHON.fullmatch(block["language"]):
             fenced.append(block)
-    # The prompt asks for tags, so a fence beside them only quotes something.
-    # A name in tags in the middle of a sentence is only being talked about.
+    # The prompt asks for tags, so a fence beside them only quotes something. Tags in the middle
+    # of a sentence usually just mark a name, so they count only if there is nothing else.
     at_the_end = [block for block in inline if not text[block.end() :].strip()]
-    return tagged or fenced + at_the_end or inline
+    return tagged or (fenced + at_the_end) or inline

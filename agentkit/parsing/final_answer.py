@@ -1,4 +1,4 @@
-"""Find the answer at the end of some reasoning, in a form in which two can be compared."""
+"""The answer at the end of a model's reasoning, and a way to compare two such answers."""
 
 import re
 
@@ -11,15 +11,19 @@ _NUMBER = re.compile(r"-?\d+(?:,\d{3})*(?:\.\d+)?")
 
 
 def final_answer(text: str) -> str:
-    """What follows the last "Answer:"; or else the last line."""
-    found = _LABEL.findall(text) or text.strip().splitlines() or [""]
-    return str(found[-1]).strip(" *")
+    """Return what follows the last "Answer:", or the last line if there is no such label."""
+    candidates = _LABEL.findall(text) or text.strip().splitlines()
+    return str(candidates[-1]).strip(" *") if candidates else ""
 
 
 def comparable(answer: str) -> str:
-    """One number stands for the whole, so that "1,200 crowns." and "1200.0" are one answer."""
+    """Simplify an answer, so that equal answers have equal text.
+
+    An answer with exactly one number becomes that number: "1,200 crowns." equals "1200.0".
+    """
     answer = folded(answer)
-    if len(numbers := _NUMBER.findall(answer)) == 1:
+    numbers = _NUMBER.findall(answer)
+    if len(numbers) == 1:
         number = str(numbers[0]).replace(",", "")
         return number.rstrip("0").rstrip(".") if "." in number else number
     return " ".join(answer.strip(" .。!*\"'").split())

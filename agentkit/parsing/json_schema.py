@@ -1,4 +1,8 @@
-"""JSON Schema has several drafts, and each part of a schema may be just `true` or `false`."""
+"""Helpers for reading a JSON Schema that somebody else wrote.
+
+The standard has several versions, called drafts, and any part of a schema may be just `true`
+or `false` in place of an object.
+"""
 
 from typing import Any
 
@@ -19,7 +23,8 @@ def validator_for(schema: Json) -> Any:
         except jsonschema.SchemaError as error:
             errors.append(error)
         else:
-            return draft(schema, registry=Registry())  # so a $ref to the web is never fetched
+            # With an empty registry, a $ref to the web is never fetched.
+            return draft(schema, registry=Registry())
     raise errors[0]
 
 

@@ -1,4 +1,4 @@
-"""Find `Thought:`, `Action:` and their kin, however they are dressed: `**Action 2：**`."""
+"""The labels of a ReAct reply, such as `Thought:`, in any formatting, such as `**Action 2：**`."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ _SPELLINGS = {
 }
 _WORDS = "|".join(f"(?P<{name}>{spelling})" for name, spelling in _SPELLINGS.items())
 _LABEL = re.compile(
-    # At the start of a line, or of a sentence if it is spelled with a capital.
+    # A label begins a line. With a capital letter, it may also begin a sentence or precede JSON.
     r"(?:^[ \t>#*_`-]{0,12}(?:\d{1,2}\. [*_]{0,2})?|(?<=[.!?。]) ?\*{0,2}(?=(?-i:[AF]))"
     r"|(?<= )(?=(?-i:Action): ?\{))"
     rf"(?:{_WORDS}) ?\d{{0,3}}(?:[*_]{{0,2}} ?[:：](?:\*\*|__|\*(?=\s))?)",
@@ -36,10 +36,16 @@ def find_labels(text: str) -> Iterator[Label]:
         yield Label(str(match.lastgroup), match.start(), match.end(), begins_line)
 
 
+def first_label(text: str) -> Label | None:
+    return next(find_labels(text), None)
+
+
 def split_at_next_label(text: str) -> tuple[str, str]:
-    label = next((label for label in find_labels(text) if label.start > 0), None)
-    end = label.start if label else len(text)
-    return text[:end].strip(), text[end:]
+    """Return the text up to the next label, and the rest. A label at the very start is skipped."""
+    for label in find_labels(text):
+        if label.start > 0:
+            return text[: label.start].strip(), text[label.start :]
+    return text.strip(), ""
 
 
 def without_stop_word(text: str) -> str:

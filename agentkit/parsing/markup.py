@@ -1,24 +1,25 @@
-"""Calls in a model family's own markup, which its server should have parsed and did not.
+"""Tool calls in the special markup of a model family, which the model's server failed to parse.
 
-The commonest forms are read. Any other is recognised, so that it cannot pass for an answer.
+We read the most common forms. We only recognise the others, so that they are never mistaken for
+an answer.
 """
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Any
 
 from agentkit.core import Call, Json
 from agentkit.parsing.actions import find_tool
+from agentkit.parsing.errors import Unreadable
 from agentkit.parsing.json_schema import allows_text, properties_of
-from agentkit.parsing.lenient_json import Unreadable, parse_json
+from agentkit.parsing.lenient_json import parse_json
 
 MAX_CALLS = 100
-_TAG_PREFIX = (
-    r"(?:[｜|]{1,2} ?\w{1,12} ?[｜|]{1,2} ?|\w{1,12}:)?"  # as in <｜DSML｜invoke> and <x:invoke>
-)
+# Some families put a prefix in their tags, as in <｜DSML｜invoke> and <minimax:invoke>.
+_TAG_PREFIX = r"(?:[｜|]{1,2} ?\w{1,12} ?[｜|]{1,2} ?|\w{1,12}:)?"
 _NAME = r"""(?:=| +name ?= ?)["']?(?P<name>[\w.\-]{1,128})["']?[^<>]{0,80}>"""
 _BARE_NAME = r"(?:functions\.)?(?P<name>[\w.\-]{1,128})"
 
@@ -26,7 +27,7 @@ _FUNCTION = re.compile(rf"<{_TAG_PREFIX}(?:function|invoke){_NAME}")
 _FUNCTION_END = re.compile(rf"</{_TAG_PREFIX}(?:function|invoke)>")
 _PARAMETER = re.compile(rf"<{_TAG_PREFIX}param(?:eter)?{_NAME}")
 _PARAMETER_END = re.compile(rf"</{_TAG_PREFIX}param(?:eter)?>")
-# A name in markup, and then its arguments as JSON.
+# In these forms, the tool's name is in markup and its arguments follow as JSON.
 _BEFORE_JSON = [
     re.compile(form + r"\s{0,9}(?:```json\s{0,9})?(?=\{)")
     for form in (
@@ -36,7 +37,7 @@ _BEFORE_JSON = [
         rf"to={_BARE_NAME}(?: ?<\|\w+\|>| ?json| ?commentary){{1,6}}(?<=<\|message\|>)",  # gpt-oss
     )
 ]
-# Llama's form, in the damaged ways in which Groq quotes it: tide{"port": "Oban"}</function>
+# Llama's form, which arrives damaged in Groq's errors: tide{"port": "Oban"}</function>
 _DAMAGED_LLAMA = re.compile(
     rf"(?:<function[=/ (]?|(?<![^\s>])){_BARE_NAME}[\"']? ?[>=(\[,]? ?(?=\{{)"
 )
@@ -44,14 +45,15 @@ _SPECIAL_TOKENS = re.compile(
     rf"<\|start\|>assistant|<\|channel\|>\w*|</?{_TAG_PREFIX}\w*calls?>|<[｜|][^<>]{{1,40}}>"
 )
 
-# These never stand in an answer.
+_INLINE_CODE = re.compile(r"(?<!`)`[^`\n]{1,200}`(?!`)")
+# This markup never appears in a real answer.
 _SURE_SIGNS = re.compile(
     rf"<{_TAG_PREFIX}invoke\b|<{_TAG_PREFIX}(?:tool|function)_(?:calls?|use|code)\b|<arg_key>|✿FUNCTION✿"
     r"|<\|(?:tool.?call|start_action|action_start|function)|<start_function_call>|to=functions\."
     r"|</function>|<function[=/(]|```tool_(?:code|call)|\[TOOL_REQUEST\]|\bfunctools\[",
     re.IGNORECASE,
 )
-# These do only when NAME is a tool on offer.
+# This markup is a sign of a call only when NAME is one of the offered tools.
 _SIGNS_WITH_A_NAME = (
     r"</NAME>|<NAME\b[^<>]{0,500}/>|<[\w:]{1,30} [^<>]{0,80}name ?= ?[\"']NAME[\"']"
     r"|<(?:\w{1,20}_)?(?:name|tool|function)>\s{0,9}NAME\s{0,9}<|(?:>>>|call:) ?NAME\s{0,9}[{(]"
@@ -63,63 +65,92 @@ _SIGNS_WITH_A_NAME = (
 
 
 def has_call_markup(text: str, tools: Sequence[Json]) -> bool:
-    text = re.sub(r"(?<!`)`[^`\n]{1,200}`(?!`)", "", text)  # there it is only being talked about
-    spellings = (name for tool in tools for name in (tool["name"], tool["name"].replace(".", "__")))
-    names = "|".join(map(re.escape, spellings))
-    named = names and re.search(_SIGNS_WITH_A_NAME.replace("NAME", f"(?:{names})"), text, re.M)
-    return bool(named or _SURE_SIGNS.search(text))
+    """Say whether a text has the markup of a tool call, in a form that we can read or not."""
+    text = _INLINE_CODE.sub("", text)  # markup in `backticks` is only being talked about
+    if _SURE_SIGNS.search(text):
+        return True
+    if not tools:
+        return False
+    names = [tool["name"] for tool in tools]
+    names += [name.replace(".", "__") for name in names]  # as they are sent to a provider
+    any_name = f"(?:{'|'.join(map(re.escape, names))})"
+    return bool(re.search(_SIGNS_WITH_A_NAME.replace("NAME", any_name), text, re.MULTILINE))
 
 
 def calls_in_markup(text: str, tools: Sequence[Json]) -> tuple[list[Call], str]:
-    """Return the calls, and what stands before them. Doubtful arguments stay text, so never run."""
-    text = re.split(r"<(?:tool_response|function_results?)>", text)[0]  # the rest is made up
-    damaged = [_DAMAGED_LLAMA] if re.search("</?function", text) else []
-    for form in (_FUNCTION, *_BEFORE_JSON, *damaged):
+    """Return the calls in a text, and the words before them."""
+    # If the model wrote a tool's result itself, everything from there on is made up.
+    text = re.split(r"<(?:tool_response|function_results?)>", text)[0]
+    forms = [_FUNCTION, *_BEFORE_JSON]
+    if re.search("</?function", text):
+        forms.append(_DAMAGED_LLAMA)
+    for form in forms:
         heads = list(islice(form.finditer(text), MAX_CALLS + 1))
-        if len(heads) > MAX_CALLS:  # the model is reminded, which is better than running some
+        if len(heads) > MAX_CALLS:  # reminding the model is better than running only some
             break
-        if form is _DAMAGED_LLAMA:
+        if form is _DAMAGED_LLAMA:  # this form is so loose that it must name a real tool
             heads = [head for head in heads if find_tool(head["name"], tools)]
-        heads = [head for head in heads if text[head.start() - 1 : head.start()] != "`"]
-        calls = []
-        for head, end in zip(heads, [*(h.start() for h in heads[1:]), None], strict=False):
-            tool, body = find_tool(head["name"], tools), text[head.end() : end].strip()
-            args = _json_arguments(body) if body.startswith("{") else _tagged_arguments(body, tool)
-            calls.append(
-                Call(tool["name"] if tool else head["name"], body if args is None else args)
-            )
-        if calls:
+        heads = [head for head in heads if not text.endswith("`", 0, head.start())]
+        if heads:
+            calls = [_read_call(name, body, tools) for name, body in _named_sections(text, heads)]
             return calls, _SPECIAL_TOKENS.sub("", text[: heads[0].start()])
     return [], text
+
+
+def _named_sections(text: str, tags: list[re.Match[str]]) -> Iterator[tuple[str, str]]:
+    """Yield the name in each tag, with the text between that tag and the next."""
+    for number, tag in enumerate(tags, 1):
+        end = tags[number].start() if number < len(tags) else len(text)
+        yield tag["name"], text[tag.end() : end]
+
+
+def _read_call(name: str, body: str, tools: Sequence[Json]) -> Call:
+    """Make a call. Doubtful arguments stay text, so that the call is refused and never runs."""
+    tool = find_tool(name, tools)
+    body = body.strip()
+    args = _json_arguments(body) if body.startswith("{") else _tagged_arguments(body, tool)
+    return Call(tool["name"] if tool else name, body if args is None else args)
 
 
 def _json_arguments(body: str) -> Json | None:
     with suppress(Unreadable):
         value, rest, _ = parse_json(body)
-        if "{" not in rest:  # or a further call, in some other form, would be lost
+        if "{" not in rest:  # otherwise a further call, in some other form, would be lost
             return dict(value)
     return None
 
 
 def _tagged_arguments(body: str, tool: Json | None) -> Json | None:
-    """As in <parameter=port>Oban</parameter>. A value with no closing tag ends at the next tag."""
-    inside, *after_the_end = _FUNCTION_END.split(body, maxsplit=1)
+    """Read arguments such as <parameter=port>Oban</parameter>. Return None if in any doubt."""
+    end = _FUNCTION_END.search(body)
+    if not end:
+        return None
+    inside = body[: end.start()]
     tags = list(_PARAMETER.finditer(inside))
-    if not after_the_end or inside[: tags[0].start() if tags else None].strip():
+    before_the_tags = inside[: tags[0].start()] if tags else inside
+    if before_the_tags.strip():
         return None
     args: Json = {}
-    for tag, following in pairwise([*tags, None]):
-        assert tag
-        value, *rest = _PARAMETER_END.split(inside[tag.end() : following and following.start()])
-        is_doubtful = "".join(rest).strip() if rest else re.search(r"</?\W{0,9}param", value)
-        if is_doubtful or tag["name"] in args:
+    for name, section in _named_sections(inside, tags):
+        value = _parameter_value(section)
+        if value is None or name in args:
             return None
-        args[tag["name"]] = _convert_to_declared_type(value.strip(), tool, tag["name"])
+        args[name] = _convert_to_declared_type(value, tool, name)
     return args
 
 
+def _parameter_value(section: str) -> str | None:
+    """Return the value after a parameter's tag, unless another argument may be hidden there."""
+    value, *after_closing_tag = _PARAMETER_END.split(section)
+    if after_closing_tag:
+        is_doubtful = "".join(after_closing_tag).strip() != ""
+    else:  # a value without a closing tag ends at the next tag, which must not be a damaged one
+        is_doubtful = re.search(r"</?\W{0,9}param", value) is not None
+    return None if is_doubtful else value.strip()
+
+
 def _convert_to_declared_type(value: str, tool: Json | None, name: str) -> Any:
-    """Markup has only text, so the schema says what is a number or a list."""
+    """Turn text into a number or a list if the tool's schema asks for one. Markup has only text."""
     schema = properties_of(tool["parameters"]).get(name) if tool else None
     if schema and not allows_text(schema):
         with suppress(ValueError, RecursionError):

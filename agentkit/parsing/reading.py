@@ -1,4 +1,8 @@
-"""Read a reply from inside a pattern: show the repairs, and remind a model that strays."""
+"""Functions that read a reply inside a pattern, as in `step = yield from read_step(reply)`.
+
+They put any repairs in the trace. If a reply cannot be read, they remind the model of the format
+and ask again. They return None if the reminders do not help.
+"""
 
 import json
 from collections.abc import Callable, Sequence
@@ -6,11 +10,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
-from agentkit.core import Observation, Repair, Reply, Steps, Tool, assistant, user
+from agentkit.core import Observation, Phrase, Repair, Reply, Steps, Tool, assistant, user
+from agentkit.core.phrase import join_phrases, message_of
 from agentkit.parsing.calls import resembles_a_call
 from agentkit.parsing.code import CODE_FORMAT, Script, parse_script
+from agentkit.parsing.errors import Unreadable
 from agentkit.parsing.json_schema import as_object
-from agentkit.parsing.lenient_json import Unreadable
 from agentkit.parsing.numbered_calls import PLAN_FORMAT, NumberedCall, parse_numbered_calls
 from agentkit.parsing.step import STEP_FORMAT, Step, begins_as_a_step, parse_step
 from agentkit.parsing.structured import parse_structured
@@ -26,29 +31,36 @@ class NumberedPlan(NamedTuple):
     reply: Reply
 
 
+class Structured(NamedTuple):
+    value: Any
+    reply: Reply  # the reply that held the value, which after a reminder is not the first one
+
+
 def read_step(reply: Reply) -> Steps[Step | None]:
-    """The Thought and Action in a reply. None if the model will not keep to the format."""
+    """Return the Thought and the Action in a ReAct reply."""
 
     def parse(reply: Reply) -> tuple[Step, list[str]]:
-        step = parse_step(reply.text, reply.request.actions or [], reply.cut_off)
-        if reply.request.actions is not None or reply.request.tools:  # else only prose names them
-            step = replace(step, offered=reply.request.tool_names)
+        request = reply.request
+        step = parse_step(reply.text, request.actions or [], reply.cut_off)
+        # If only the prompt's words name the tools, we do not know which were offered.
+        if request.actions is not None or request.tools:
+            step = replace(step, offered=request.tool_names)
         return replace(step, thought=step.thought or reply.reasoning), step.repairs
 
     return (yield from _read_with_reminders(reply, parse, STEP_FORMAT))
 
 
 def read_script(reply: Reply) -> Steps[Script | None]:
-    """The Thought and the code in a reply. None if the model will not write any."""
-    return (
-        yield from _read_with_reminders(
-            reply, lambda it: parse_script(it.text, it.cut_off), CODE_FORMAT
-        )
-    )
+    """Return the Thought and the code in a reply."""
+
+    def parse(reply: Reply) -> tuple[Script, list[str]]:
+        return parse_script(reply.text, reply.cut_off)
+
+    return (yield from _read_with_reminders(reply, parse, CODE_FORMAT))
 
 
 def read_calls(reply: Reply, tools: Sequence[Tool]) -> Steps[NumberedPlan | None]:
-    """The calls in a plan with variables. None if the model will not keep to the format."""
+    """Return the calls in a plan whose lines are like `#E1 = search[lake]`."""
 
     def parse(reply: Reply) -> tuple[NumberedPlan, list[str]]:
         return NumberedPlan(parse_numbered_calls(reply.text, tools, reply.cut_off), reply), []
@@ -56,68 +68,82 @@ def read_calls(reply: Reply, tools: Sequence[Tool]) -> Steps[NumberedPlan | None
     return (yield from _read_with_reminders(reply, parse, PLAN_FORMAT))
 
 
-class Structured(NamedTuple):
-    value: Any
-    reply: Reply  # the one that held it: after a reminder, not the first
-
-
 def read_json(reply: Reply) -> Steps[Structured | None]:
-    """The value that the request's schema asked for. None if the model will not give one."""
+    """Return the JSON value that the request's schema asked for."""
     schema = reply.request.schema or {}
 
     def parse(reply: Reply) -> tuple[Structured, list[str]]:
         value, repairs = parse_structured(reply.text, schema, reply.cut_off)
         return Structured(value, reply), repairs
 
-    format_reminder = f"Reply with JSON only, in this form: {json.dumps(_example_value(schema))}"
-    return (yield from _read_with_reminders(reply, parse, format_reminder))
+    example = json.dumps(_example_value(schema))
+    reminder = Phrase("Reply with JSON only, in this form: {example}", example=example)
+    return (yield from _read_with_reminders(reply, parse, reminder))
 
 
 def insist_on_reply(reply: Reply) -> Steps[Reply | None]:
-    """The first reply that is a call or an answer. None if the model gives neither."""
+    """Return the first reply that is either a tool call or an answer."""
 
     def parse(reply: Reply) -> tuple[Reply, list[str]]:
         if not (reply.calls or reply.text.strip()):
-            raise Unreadable("Your reply was empty.")
+            raise Unreadable(Phrase("Your reply was empty."))
         if not reply.calls and resembles_a_call(reply.text, reply.request.tools):
-            raise Unreadable("Your tool call came as text, and could not be read.")
+            raise Unreadable(Phrase("Your tool call came as text, and could not be read."))
         return reply, []
 
-    return (yield from _read_with_reminders(reply, parse, "Call a tool, or give your answer."))
+    reminder = Phrase("Call a tool, or give your answer.")
+    return (yield from _read_with_reminders(reply, parse, reminder))
 
 
 def read_prose(reply: Reply) -> str:
-    """The words of a reply that was asked for in words. An action is never passed off as these."""
+    """Return the words of a reply, or an empty string if the model wrote a tool call instead.
+
+    This never asks the model again, so it is called without `yield from`.
+    """
     if begins_as_a_step(reply.text):
         with suppress(Unreadable):
             return parse_step(reply.text).answer or ""
-    made = (call for turn in reply.request.messages for call in turn.get("tool_calls") or [])
-    is_a_call = reply.calls or resembles_a_call(reply.text, [call["function"] for call in made])
-    return "" if is_a_call else reply.text.strip()
+    tools_used_earlier = [
+        call["function"]
+        for message in reply.request.messages
+        for call in message.get("tool_calls") or []
+    ]
+    if reply.calls or resembles_a_call(reply.text, tools_used_earlier):
+        return ""
+    return reply.text.strip()
 
 
 def _read_with_reminders(
     reply: Reply, parse: Callable[[Reply], tuple[T, list[str]]], format_reminder: str
 ) -> Steps[T | None]:
-    for reminders_left in range(MAX_REMINDERS, -1, -1):
+    """Parse a reply, and ask the model again while its reply is unreadable and reminders remain."""
+    for reminders_sent in range(MAX_REMINDERS + 1):
         try:
             value, repairs = parse(reply)
-        except Unreadable as problem:
-            if not reminders_left:
-                if reply.schema_error:
-                    yield Observation(str(problem), reply=reply)
-                break
-            reminder = yield Observation(f"{problem}\n{format_reminder}", reply=reply)
-            turns = [assistant(reply.text or "(nothing)"), user(reminder.text)]
-            # Without stop words, in case one of them cut the reply short.
-            reply = yield replace(reply.request, messages=reply.request.messages + turns, stop=[])
+        except Unreadable as error:
+            problem = message_of(error)
         else:
-            yield Repair(" ".join(repairs), reply=reply)
+            yield Repair(join_phrases(repairs), reply=reply)
             return value
+        if reminders_sent < MAX_REMINDERS:
+            reply = yield from _remind(reply, join_phrases([problem, format_reminder], "\n"))
+    if reply.schema_error:  # the runner insists that a pattern acknowledges such a reply
+        yield Observation(problem, reply=reply)
     return None
 
 
+def _remind(reply: Reply, reminder: str) -> Steps[Reply]:
+    """Tell the model what was wrong with its reply, and return its next one."""
+    observation = yield Observation(reminder, reply=reply)  # a fork may have changed its text
+    turns = [assistant(reply.text or "(nothing)"), user(str(observation.text))]
+    # Ask without stop words, in case one of them cut the reply short.
+    request = replace(reply.request, messages=reply.request.messages + turns, stop=[])
+    next_reply: Reply = yield request
+    return next_reply
+
+
 def _example_value(schema: Any) -> Any:
+    """Make a value that shows the shape of a schema to a model."""
     schema = as_object(schema)
     if "enum" in schema:
         return " | ".join(map(str, schema["enum"]))
