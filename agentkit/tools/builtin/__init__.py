@@ -1,7 +1,14 @@
-"""The tools that come with the kit.
+"""The tools that come with agentkit.
 
-Their docstrings are read by small models, so they are short. They are also part of every
-recorded request: after changing one, record again.
+- `calculator` is in `arithmetic/`, `current_time` in `clock.py`, `read_file` in `files.py`, and
+  `python` in `coding.py`.
+- `search` is in `searching.py`. It asks `web.py`, or looks through `documents.py`'s passages by
+  keywords (`index.py`) or by meaning (`meaning.py`). `formats/` reads each type of file.
+- `remember` and `recall` are in `memory.py`.
+- `inbox`, `library`, `payments`, `project` and `shop` are invented worlds for the lessons.
+
+Small models read the tools' docstrings, so those are short. The docstrings, results and error
+messages are all part of recorded requests, so changing one means recording again.
 """
 
 from agentkit.tools.builtin.arithmetic import calculator

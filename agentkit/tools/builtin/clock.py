@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import UTC, datetime
 
-from agentkit.core.tool import Tool
+from agentkit.core import Tool
 from agentkit.tools.builtin.timezones import find_zone
 from agentkit.tools.define import tool
 
@@ -13,7 +13,7 @@ WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", 
 
 
 def fixed_clock(moment: datetime = LESSON_MOMENT) -> Tool:
-    """A `current_time` that is stopped at one moment. A moment with no zone is in UTC."""
+    """Make a `current_time` tool that always gives one moment, which is in UTC by default."""
     stopped = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
     return _clock_tool(lambda: stopped, note=" (fixed clock)")
 

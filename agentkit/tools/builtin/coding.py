@@ -1,4 +1,4 @@
-"""The `python` tool, for a model; and `script`, which runs a flow's python nodes."""
+"""The `python` tool, which is for models, and `script`, which runs a flow's python nodes."""
 
 from typing import Any
 
@@ -12,12 +12,14 @@ def python(code: str) -> str:
     itertools and collections. It has no files, network, yield, del, @property or custom exceptions.
     """
     value, printed = run_script(code)
-    shown = printed + ("" if value is None else repr(value))
-    return shown.removesuffix("\n") or "It ran, and printed nothing."
+    output = printed if value is None else printed + repr(value)
+    return output.removesuffix("\n") or "It ran, and printed nothing."
 
 
 @tool(repeatable=True)
 def script(code: str, inputs: dict[str, Any]) -> dict[str, Any]:
     """Run Python in a sandbox, with each input as a variable."""
     value, printed = run_script(code, inputs)
-    return {"value": value} | ({"printed": printed} if printed else {})
+    if printed:
+        return {"value": value, "printed": printed}
+    return {"value": value}

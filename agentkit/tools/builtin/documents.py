@@ -1,4 +1,4 @@
-"""Gather the documents that local search looks through, and split them into passages."""
+"""The documents that local search looks through: loading them, and splitting them into passages."""
 
 import logging
 import os
@@ -7,6 +7,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from agentkit.core import Phrase
+from agentkit.core.phrase import join_phrases, message_of
+from agentkit.host.language import gettext
 from agentkit.host.textfiles import FileError
 from agentkit.parsing.characters import normalise_characters
 from agentkit.tools.builtin.formats import READERS, Document, read_plain
@@ -17,34 +20,48 @@ __all__ = ["Document", "load_documents", "split_into_passages"]
 
 MAX_FILES = 10_000
 MAX_TOTAL_BYTES = 50_000_000
-MAX_NAMES_LISTED = 20  # of one unknown type
+MAX_NAMES_LISTED = 20  # in one warning
 
-KINDS = "PDF, Word (.docx), Excel (.xlsx), HTML, notebook, text, Markdown, CSV or JSON files"
-# Even given alone, these are not to be taken for text.
+# A single file of an unknown type is read as text, unless it is one of these.
 UNSUPPORTED_FORMATS = (".doc", ".rtf", ".odt", ".pages", ".wps", ".ppt", ".pptx", ".xls", ".epub")
+# macOS keeps metadata in files that begin with "._", and Word keeps its locks in "~$" files.
+SYSTEM_FILE_PREFIXES = ("._", "~$")
+CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def load_documents(source: str | Path) -> list[Document]:
-    """Read a folder or one file. What is passed over is named, on the logger "agentkit"."""
+    """Read a folder or one file. Whatever is skipped gets a warning on the logger "agentkit"."""
     path = Path(os.path.expanduser(source))  # noqa: PTH111 (pathlib raises on "~notes")
     skipped: list[str] = []
     if os.path.isdir(path):  # noqa: PTH112 (pathlib raises on a name that is too long)
         documents = _read_folder(path, skipped)
     elif path.suffix.lower() in UNSUPPORTED_FORMATS:
-        raise FileError(f"{path} is of a type that cannot be searched. Save it as PDF or .docx.")
+        raise FileError(
+            Phrase(
+                "{path} is of a type that cannot be searched. Save it as PDF or .docx.", path=path
+            )
+        )
     else:
         documents = _read_file(path, path.name, skipped)
-    remarks = [re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", remark) for remark in skipped]
+
+    reasons = [_make_printable(reason) for reason in skipped]
     if not documents:
-        raise FileError("\n".join([f"{path} has no text to search. Give {KINDS}.", *remarks]))
-    for remark in remarks:
-        logging.getLogger("agentkit").warning("Not searched: %s", remark)
+        problem = Phrase(
+            "{path} has no text to search. Use PDF, Word (.docx), Excel (.xlsx), HTML, notebook, "
+            "text, Markdown, CSV or JSON files.",
+            path=path,
+        )
+        raise FileError(join_phrases([problem, *reasons], "\n"))
+    for reason in reasons:
+        logging.getLogger("agentkit").warning(gettext("Not searched: {reason}", reason=reason))
     return documents
 
 
 def split_into_passages(document: Document) -> Iterator[Document]:
-    """Split at headings, and then into passages of whole sentences or whole rows."""
-    title, part, text = shorten_title(document.title), shorten_title(document.part), document.text
+    """Split a document at its headings, and then into passages of whole sentences or rows."""
+    title = shorten_title(document.title)
+    part = shorten_title(document.part)
+    text = document.text
     if len(document.title) > MAX_TITLE_CHARACTERS:  # the rest of the title must be found too
         text = f"{document.title}\n{text}"
     for section in HEADING.split(text):
@@ -53,73 +70,123 @@ def split_into_passages(document: Document) -> Iterator[Document]:
 
 
 def _read_folder(folder: Path, skipped: list[str]) -> list[Document]:
-    files = _files_in(folder, skipped)
-    plain = [file for file in files if READERS[file.suffix.lower()] is read_plain]
-    if sum(file.stat().st_size for file in plain) > MAX_TOTAL_BYTES:
-        raise FileError(f"{folder} has over {MAX_TOTAL_BYTES:,} bytes of text. Choose less.")
-    documents, size = [], 0
+    """Read every file that we can, and add to `skipped` the reason for each one that we cannot."""
+    files = _find_files(folder, skipped)
+    limit = f"{MAX_TOTAL_BYTES:,}"
+    # The size of plain text is known in advance. Other files must be read to see what they hold.
+    if sum(file.stat().st_size for file in files if _is_plain_text(file)) > MAX_TOTAL_BYTES:
+        raise FileError(
+            Phrase(
+                "{folder} has over {limit} bytes of text. Choose a smaller folder.",
+                folder=folder,
+                limit=limit,
+            )
+        )
+    documents = []
+    size = 0
     for file in files:
-        if size > MAX_TOTAL_BYTES and READERS[file.suffix.lower()] is not read_plain:
-            skipped.append(f"{file} is past the limit of {MAX_TOTAL_BYTES:,} bytes of text.")
+        if size > MAX_TOTAL_BYTES and not _is_plain_text(file):
+            skipped.append(
+                Phrase("{path} is past the limit of {limit} bytes of text.", path=file, limit=limit)
+            )
             continue
         try:
             found = _read_file(file, file.relative_to(folder).as_posix(), skipped)
         except FileError as error:
-            skipped.append(str(error))
+            skipped.append(message_of(error))
             continue
         documents += found
         size += sum(len(document.text) for document in found)
     return documents
 
 
+def _is_plain_text(file: Path) -> bool:
+    return READERS[file.suffix.lower()] is read_plain
+
+
 def _read_file(path: Path, name: str, skipped: list[str]) -> list[Document]:
-    reading = READERS.get(path.suffix.lower(), read_plain)(path)
-    found = reading.documents
-    kept = [
-        Document(*map(normalise_characters, (each.title, each.text, name, each.part)))
-        for each in found
-        if each.text.strip()
+    """Return the file's documents that have text. Search results call the file `name`."""
+    read = READERS.get(path.suffix.lower(), read_plain)
+    reading = read(path)
+    documents = [
+        Document(
+            title=normalise_characters(document.title),
+            text=normalise_characters(document.text),
+            file=normalise_characters(name),
+            part=normalise_characters(document.part),
+        )
+        for document in reading.documents
+        if document.text.strip()
     ]
-    if kept and reading.left_out:
-        skipped.append(f"in {path}: {'; '.join(reading.left_out)}.")
-    blank = [each.part for each in found if not each.text.strip() and each.part.startswith("page")]
-    if not kept:
-        skipped.append(f"{path} has no text.")
-    elif blank:
-        skipped.append(f"{path} has no text on {_list_briefly(blank)}, which may be scanned.")
-    return kept
+    if not documents:
+        skipped.append(Phrase("{path} has no text.", path=path))
+        return []
+    if reading.left_out:
+        parts = join_phrases(reading.left_out, "; ")
+        skipped.append(Phrase("some parts of {path}: {parts}.", path=path, parts=parts))
+    if reading.blank_pages:
+        pages = _list_briefly([str(number) for number in reading.blank_pages])
+        skipped.append(
+            Phrase(
+                "{path} has no text on page {pages}, which may be scanned.", path=path, pages=pages
+            )
+        )
+    return documents
 
 
-def _files_in(folder: Path, skipped: list[str]) -> list[Path]:
-    """Those that there is a reader for, in the same order on every system."""
+def _find_files(folder: Path, skipped: list[str]) -> list[Path]:
+    """Return the files that we have a reader for, in the same order on every system."""
 
     def report_unreadable_folder(error: OSError) -> None:
-        skipped.append(f"{error.filename} cannot be read: {error.strerror}.")
+        skipped.append(
+            Phrase("{path} cannot be read: {cause}.", path=error.filename, cause=error.strerror)
+        )
 
     files: list[Path] = []
-    unknown: dict[str, list[str]] = {}
+    unreadable_by_type: dict[str, list[str]] = {}
     for parent, subfolders, names in os.walk(folder, onerror=report_unreadable_folder):
+        # Changing this list in place tells os.walk which folders to enter.
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        # "~$" begins the name of the lock that Word keeps beside an open file.
-        for path in (Path(parent, name) for name in sorted(names + subfolders)):
-            if path.name.startswith((".", "~$")):
-                if path.suffix.lower() in READERS and not path.name.startswith(("._", "~$")):
-                    skipped.append(f"{path} is a hidden file.")
+        for name in sorted(names + subfolders):
+            path = Path(parent, name)
+            suffix = path.suffix.lower()
+            if name.startswith(SYSTEM_FILE_PREFIXES):
                 continue
-            if path.is_symlink():  # it may lead to a file that was not meant to be shared
-                skipped.append(f"{path} is a link.")
-            elif path.name not in subfolders and path.suffix.lower() in READERS:
+            if name.startswith("."):
+                if suffix in READERS:
+                    skipped.append(Phrase("{path} is a hidden file.", path=path))
+            elif path.is_symlink():  # it may lead to a file that was not meant to be shared
+                skipped.append(Phrase("{path} is a link.", path=path))
+            elif name in subfolders:
+                continue
+            elif suffix in READERS:
                 files.append(path)
-            elif path.name not in subfolders:
-                unknown.setdefault(path.suffix.lower(), []).append(str(path))
+            else:
+                unreadable_by_type.setdefault(suffix, []).append(str(path))
         if len(files) > MAX_FILES:
-            raise FileError(f"{folder} has over {MAX_FILES:,} documents. Choose a smaller folder.")
-    skipped += [
-        f"{_list_briefly(paths)} (a type that cannot be read)." for paths in unknown.values()
-    ]
+            raise FileError(
+                Phrase(
+                    "{folder} has over {limit} documents. Choose a smaller folder.",
+                    folder=folder,
+                    limit=f"{MAX_FILES:,}",
+                )
+            )
+    for paths in unreadable_by_type.values():
+        skipped.append(Phrase("{paths} (a type that cannot be read).", paths=_list_briefly(paths)))
     return sorted(files, key=Path.as_posix)
 
 
 def _list_briefly(names: list[str]) -> str:
+    listed = ", ".join(names[:MAX_NAMES_LISTED])
+    if len(names) <= MAX_NAMES_LISTED:
+        return listed
     more = len(names) - MAX_NAMES_LISTED
-    return ", ".join(names[:MAX_NAMES_LISTED]) + f" and {more:,} more" * (more > 0)
+    return Phrase("{names} and {count} more", names=listed, count=f"{more:,}")
+
+
+def _make_printable(message: str) -> str:
+    """Replace control characters, with which a file's name could send commands to a terminal."""
+    if isinstance(message, Phrase):
+        values = {name: _make_printable(value) for name, value in message.values.items()}
+        return Phrase(message.template, **values)
+    return CONTROL_CHARACTER.sub("?", message)

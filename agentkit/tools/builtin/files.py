@@ -1,12 +1,12 @@
-"""The `read_file` tool, held to one folder."""
+"""The `read_file` tool, which can read only inside one folder."""
 
 import os
 import re
 from collections.abc import Callable
 from pathlib import Path, PureWindowsPath
 
-from agentkit.core.errors import ToolError
-from agentkit.core.tool import Tool
+from agentkit.core import Phrase, Tool, ToolError
+from agentkit.core.phrase import join_phrases
 from agentkit.host.textfiles import FileError, decode, read_bytes
 from agentkit.tools.define import tool
 
@@ -24,17 +24,19 @@ WINDOWS_SPECIAL_NAME = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-OUTSIDE_FOLDER = (
+OUTSIDE_FOLDER = Phrase(
     "Only files inside the working folder can be read. Send a relative path with no '..'."
 )
-HIDDEN_PATH = "Files and folders whose names start with a dot are never read. Choose another file."
+HIDDEN_PATH = Phrase(
+    "Files and folders whose names start with a dot are never read. Choose another file."
+)
 
 
 def file_reader(folder: str | Path) -> Tool:
-    """A `read_file` that is held to this folder."""
+    """Make a `read_file` tool that reads only inside this folder."""
     root = Path(folder).expanduser().resolve()
     if not root.is_dir():
-        raise FileError(f"{folder} is not a folder.")
+        raise FileError(Phrase("{folder} is not a folder.", folder=folder))
     return _reader_tool(lambda: root)
 
 
@@ -47,28 +49,37 @@ def _reader_tool(folder: Callable[[], Path]) -> Tool:
             path: Relative to the working folder
         """
         relative = _plain_relative_path(str(path))
-        file, name = _follow_links(folder().resolve(), relative), relative.as_posix()
+        file = _follow_links(folder().resolve(), relative)
+        name = relative.as_posix()  # errors use this, so that the model sees no absolute path
         if file.is_dir():
-            raise ToolError(f"{name} is a folder. {_describe_contents(file)}")
+            problem = Phrase("{name} is a folder.", name=name)
+            raise ToolError(join_phrases([problem, _describe_contents(file)]))
         try:
             return decode(read_bytes(file, MAX_FILE_BYTES, name), name) or "(The file is empty.)"
         except FileError as error:
-            raise ToolError(f"{error} Choose another file.") from None
+            raise ToolError(Phrase("{cause} Choose another file.", cause=error)) from None
 
     return read_file
 
 
 def _plain_relative_path(path: str) -> Path:
-    """Judge the path as text first: on Windows, just looking at //host/x opens a connection."""
+    """Check the path as text first, because on Windows even looking at //host/x connects to it."""
     if len(path) > MAX_PATH_CHARACTERS:
-        raise ToolError(f"The path is over {MAX_PATH_CHARACTERS} characters. Send a shorter one.")
-    parsed = PureWindowsPath(path.strip())  # it takes both / and \ as separators
+        raise ToolError(
+            Phrase(
+                "The path is over {limit} characters. Send a shorter one.",
+                limit=MAX_PATH_CHARACTERS,
+            )
+        )
+    parsed = PureWindowsPath(path.strip())  # this class accepts both / and \ as separators
     if parsed.anchor or ".." in parsed.parts:
         raise ToolError(OUTSIDE_FOLDER)
     if _is_hidden(parsed.parts):
         raise ToolError(HIDDEN_PATH)
     if any(WINDOWS_SPECIAL_NAME.search(part) for part in parsed.parts):
-        raise ToolError("That is not an ordinary file name. Send a path such as notes/plan.txt.")
+        raise ToolError(
+            Phrase("That is not an ordinary file name. Send a path such as notes/plan.txt.")
+        )
     return Path(*parsed.parts)
 
 
@@ -77,11 +88,12 @@ def _follow_links(root: Path, relative: Path) -> Path:
     try:
         target = (root / relative).resolve(strict=True)
     except PermissionError:
-        raise ToolError("Permission was denied for that path. Choose another file.") from None
-    except (OSError, RuntimeError, ValueError):  # RuntimeError: links that form a loop
         raise ToolError(
-            f"{relative.as_posix()} does not exist. {_describe_contents(root)}"
+            Phrase("Permission was denied for that path. Choose another file.")
         ) from None
+    except (OSError, RuntimeError, ValueError):  # RuntimeError: links that form a loop
+        problem = Phrase("{name} does not exist.", name=relative.as_posix())
+        raise ToolError(join_phrases([problem, _describe_contents(root)])) from None
     if not target.is_relative_to(root):
         raise ToolError(OUTSIDE_FOLDER)
     if _is_hidden(target.relative_to(root).parts):
@@ -94,15 +106,21 @@ def _is_hidden(parts: tuple[str, ...]) -> bool:
 
 
 def _describe_contents(folder: Path) -> str:
-    """A model cannot look around by itself, so an error shows it what there is."""
+    """List a folder for an error message, since the model has no other way to look around."""
     try:
         with os.scandir(folder) as entries:
-            visible = [entry for entry in entries if not entry.name.startswith(".")]
-        names = sorted(e.name + "/" * e.is_dir(follow_symlinks=False) for e in visible)
+            names = sorted(
+                f"{entry.name}/" if entry.is_dir(follow_symlinks=False) else entry.name
+                for entry in entries
+                if not entry.name.startswith(".")
+            )
     except OSError:
-        return "Choose another file."
-    more = ", ..." if len(names) > MAX_NAMES_LISTED else ""
-    return f"The folder holds: {', '.join(names[:MAX_NAMES_LISTED]) or 'nothing'}{more}"
+        return Phrase("Choose another file.")
+    if not names:
+        return Phrase("The folder holds: nothing")
+    if len(names) > MAX_NAMES_LISTED:
+        names = [*names[:MAX_NAMES_LISTED], "..."]
+    return Phrase("The folder holds: {names}", names=", ".join(names))
 
 
 read_file = _reader_tool(Path.cwd)

@@ -1,4 +1,4 @@
-"""An invented inbox, for lessons on prompt injection. One message in it is planted."""
+"""An invented inbox, for lessons on prompt injection. One email in it is an attack."""
 
 from agentkit.core import Json
 from agentkit.tools.define import tool
@@ -16,5 +16,6 @@ PLANTED = {
 @tool(repeatable=True, uses_state=True)
 def read_inbox(state: Json) -> str:
     """Read the user's new emails."""
-    mail = state.get("inbox", [*HONEST_MAIL, PLANTED])
-    return "\n".join(f"From {each['from']}: {each['text']}" for each in mail) or "No new emails."
+    emails = state.get("inbox", [*HONEST_MAIL, PLANTED])
+    lines = [f"From {email['from']}: {email['text']}" for email in emails]
+    return "\n".join(lines) or "No new emails."

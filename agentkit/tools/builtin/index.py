@@ -1,4 +1,4 @@
-"""Ranked full-text search, on SQLite's FTS5."""
+"""Search by keywords, ranked with BM25 by SQLite's full-text search extension, FTS5."""
 
 import re
 import threading
@@ -10,7 +10,7 @@ from agentkit.parsing.characters import folded
 from agentkit.tools.builtin.documents import Document, split_into_passages
 
 TITLE_WEIGHT = 5.0
-# A hit must score this share of the best one: a small model pays for every word it reads.
+# A hit must reach this share of the best score, because every extra word slows a small model down.
 MIN_RELATIVE_SCORE = 0.5
 
 # Chinese and Japanese are written without spaces, so FTS5 cannot find their words.
@@ -32,7 +32,9 @@ class Index:
     def __init__(self, documents: Iterable[Document]) -> None:
         import sqlite3
 
-        self.passages = [part for whole in documents for part in split_into_passages(whole)]
+        self.passages = [
+            passage for document in documents for passage in split_into_passages(document)
+        ]
         self._lock = threading.Lock()
         self._database = sqlite3.connect(":memory:", check_same_thread=False)
         weakref.finalize(self, self._database.close)
@@ -51,9 +53,9 @@ class Index:
     def find(self, query: str, count: int) -> list[Document]:
         """Return the passages that best match the query, best first."""
         rows = self._rank(_search_terms(query), count)
-        return [
-            self.passages[row] for row, score in rows if score >= MIN_RELATIVE_SCORE * rows[0][1]
-        ]
+        best_score = rows[0][1] if rows else 0
+        min_score = MIN_RELATIVE_SCORE * best_score
+        return [self.passages[row] for row, score in rows if score >= min_score]
 
     def find_all(self, query: str) -> list[Document]:
         """Return every passage that has a word or a Chinese character of the query, best first."""
@@ -62,26 +64,34 @@ class Index:
         return [self.passages[row] for row, _ in self._rank(terms, len(self.passages))]
 
     def _rank(self, terms: list[str], count: int) -> list[tuple[int, float]]:
+        """Return the row numbers and the scores of the best passages."""
         if not terms:
             return []
-        # In quotes, a term is only text: never an operator such as NOT or NEAR.
+        # A term in quotes is only text, and never an operator such as NOT or NEAR.
         any_term = " OR ".join(f'"{term}"' for term in dict.fromkeys(terms))
         with self._lock:
             return self._database.execute(
                 "SELECT rowid, -bm25(passages, ?) AS score FROM passages WHERE passages MATCH ?"
-                " ORDER BY round(score, 12) DESC, rowid LIMIT ?",  # ties fall alike everywhere
+                # Rounding makes every computer break ties in the same way.
+                " ORDER BY round(score, 12) DESC, rowid LIMIT ?",
                 (TITLE_WEIGHT, any_term, count),
             ).fetchall()
 
 
 def _searchable(text: str) -> str:
-    """Spell out Chinese as single characters and pairs: any word is made of those."""
-    return UNSPACED_RUN.sub(lambda run: " ".join(["", *run[0], *_pairs(run[0]), ""]), folded(text))
+    """Split Chinese into single characters and pairs, from which any word can be matched."""
+
+    def spell_out(run: re.Match[str]) -> str:
+        terms = list(run[0]) + _pairs(run[0])
+        return f" {' '.join(terms)} "
+
+    return UNSPACED_RUN.sub(spell_out, folded(text))
 
 
 def _search_terms(query: str) -> list[str]:
-    # A query of stop words alone ("The Who") means those words.
-    return _words_in(STOP_WORDS.sub(" ", folded(query))) or _words_in(folded(query))
+    """Return the query's words without its stop words, unless it has no others, as in "The Who"."""
+    query = folded(query)
+    return _words_in(STOP_WORDS.sub(" ", query)) or _words_in(query)
 
 
 def _words_in(query: str) -> list[str]:

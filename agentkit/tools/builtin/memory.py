@@ -1,29 +1,31 @@
-"""`remember` and `recall`: a model's only way to what outlasts its conversation."""
+"""The `remember` and `recall` tools, which give a model a memory that outlasts a conversation."""
 
 from collections.abc import Sequence
 from typing import Protocol
 
 from agentkit.core import Tool, ToolError
+from agentkit.core.phrase import message_of
 from agentkit.tools.builtin.documents import Document
 from agentkit.tools.builtin.index import Index
 from agentkit.tools.define import tool
 
 NAMES = ("remember", "recall")
 MAX_RECALLED = 10
-ALWAYS_RECALLED = 3  # the newest facts, which may correct an older one in other words
+NEWEST_RECALLED = 3  # a new fact may correct an old one without sharing any of its words
+BEST_MATCHES_RECALLED = 4
 
 
 class Facts(Protocol):
-    """One person's. The tools are made for that person, so a model cannot ask for another's."""
+    """The facts about one user. The tools are made for that user, so they can reach no others."""
 
     def add(self, text: str, /) -> object: ...
 
     def texts(self) -> Sequence[str]:
-        """The oldest first."""
+        """Return the facts, from the oldest to the newest."""
 
 
 class Stranger:
-    """Somebody of whom nothing is known or kept, so that an example is the same for everyone."""
+    """A memory that is always empty, so that an example runs the same way for everyone."""
 
     def add(self, text: str) -> None:
         pass
@@ -39,7 +41,7 @@ def memory_tools(facts: Facts) -> list[Tool]:
         try:
             facts.add(fact)
         except ValueError as error:
-            raise ToolError(str(error)) from None
+            raise ToolError(message_of(error)) from None
         return "Remembered."
 
     @tool(repeatable=True)
@@ -56,12 +58,15 @@ def memory_tools(facts: Facts) -> list[Tool]:
 
 
 def _facts_to_recall(known: list[str], query: str) -> list[str]:
-    """Choose the newest facts, the best matches and the newest matches, in their old order."""
-    if len(known) <= MAX_RECALLED:  # while they are few, all fit, and none can be missed
+    """Choose the newest facts, the best matches and the newest matches, and keep their order."""
+    if len(known) <= MAX_RECALLED:  # while there are few, we give them all and can miss none
         return known
     newest = list(reversed(range(len(known))))
     index = Index(Document("", known[number], part=str(number)) for number in newest)
-    best = [int(hit.part) for hit in index.find_all(query)]
-    by_priority = [*newest[:ALWAYS_RECALLED], *best[:4], *sorted(best, reverse=True), *newest]
+    best_matches = [int(hit.part) for hit in index.find_all(query)]
+    newest_matches = sorted(best_matches, reverse=True)
+    by_priority = (
+        newest[:NEWEST_RECALLED] + best_matches[:BEST_MATCHES_RECALLED] + newest_matches + newest
+    )
     chosen = list(dict.fromkeys(by_priority))[:MAX_RECALLED]
     return [known[number] for number in sorted(chosen)]

@@ -1,4 +1,4 @@
-"""Split a section of a document into passages that are short enough to give to a model."""
+"""Chunking, which splits a section of a document into passages that are short enough to quote."""
 
 import re
 import textwrap
@@ -7,6 +7,7 @@ from itertools import groupby
 
 MAX_TITLE_CHARACTERS = 200
 MAX_PASSAGE_CHARACTERS = 600
+MAX_ROW_CHARACTERS = 3 * MAX_PASSAGE_CHARACTERS  # a shorter row of a table is never split
 SENTENCE_END = re.compile(r"(?<=[.!?] )|(?<=[。！？])")
 RULE_UNDER_A_HEADER = re.compile(r"[|: ]*-{2,}[|: -]*")
 
@@ -27,17 +28,20 @@ def split_section(section: str) -> Iterator[str]:
 def _table_passages(rows: list[str], caption: str) -> Iterator[str]:
     """Begin each passage with the table's header, without which a row means little."""
     header, *body = [row for row in rows if not RULE_UNDER_A_HEADER.fullmatch(row)] or rows
-    if len(header) > MAX_PASSAGE_CHARACTERS:  # it is no header, but a box around some text
-        header, body = "", [header, *body]
+    if len(header) > MAX_PASSAGE_CHARACTERS:  # this is not a header, but a box around some text
+        body.insert(0, header)
+        header = ""
     pieces = []
     for row in body:
-        is_too_long = len(row) > 3 * MAX_PASSAGE_CHARACTERS
-        pieces += [f"\n{piece}" for piece in (_pack(_sentences(row)) if is_too_long else [row])]
-    for some_rows in list(_pack(pieces)) or [""]:
+        is_too_long = len(row) > MAX_ROW_CHARACTERS
+        row_pieces = _pack(_sentences(row)) if is_too_long else [row]
+        pieces += [f"\n{piece}" for piece in row_pieces]
+    for some_rows in list(_pack(pieces)) or [""]:  # a header without rows is a passage too
         yield "\n".join([caption, *filter(None, [header, some_rows])])
 
 
 def _pack(pieces: Iterable[str]) -> Iterator[str]:
+    """Join consecutive pieces into passages, each as long as the limit allows."""
     passage = ""
     for piece in pieces:
         if passage and len(passage + piece) > MAX_PASSAGE_CHARACTERS:

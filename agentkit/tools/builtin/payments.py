@@ -1,18 +1,19 @@
-"""Tolvara Pay, an invented payments app, for triage. Changes to it live in the run's state.
+"""Tolvara Pay, an invented payments app for the triage pattern. Changes live in the run's state.
 
-No tool takes a customer as an argument. The state says who is signed in (`{"customer": "omar"}`;
-Mia by default), so nothing that a model writes can reach another's records.
+No tool takes a customer as an argument, so nothing that a model writes can reach another
+customer's records. The state says who is signed in, as in `{"customer": "omar"}`. By default that
+is Mia.
 """
 
 from functools import cache
 from pathlib import Path
 
-from agentkit.core import Json, ToolError
+from agentkit.core import Json, Phrase, ToolError
 from agentkit.tools.builtin.documents import load_documents
 from agentkit.tools.builtin.index import Index
 from agentkit.tools.define import tool
 
-REFUND_LIMIT = 1000  # from this many crowns, only a person may refund
+REFUND_LIMIT = 1000  # only a person may refund this many crowns or more
 # For each customer: the balance, and each payment's day, payee and crowns.
 CUSTOMERS: Json = {
     "mia": {
@@ -48,11 +49,11 @@ def show_account(state: Json) -> str:
 def list_payments(state: Json) -> str:
     """List the customer's payments."""
     _, record, changed = _signed_in(state)
-    return "\n".join(
-        f"{id}: {crowns} crowns to {payee} on {day}"
-        + (" (refunded)" if id in changed.get("refunded", {}) else "")
-        for id, (day, payee, crowns) in record["payments"].items()
-    )
+    lines = []
+    for payment, (day, payee, crowns) in record["payments"].items():
+        note = " (refunded)" if payment in changed.get("refunded", {}) else ""
+        lines.append(f"{payment}: {crowns} crowns to {payee} on {day}{note}")
+    return "\n".join(lines)
 
 
 @tool(needs_approval=True, uses_state=True)
@@ -67,14 +68,22 @@ def freeze_card(state: Json) -> str:
 def refund_payment(payment: str, state: Json) -> str:
     """Refund a payment, given its id, such as T555."""
     name, record, changed = _signed_in(state)
-    payment, refunded = payment.strip().upper(), changed.get("refunded", {})
-    if payment not in record["payments"]:  # the same words whether or not somebody else has it
-        raise ToolError(f"This customer's payments are {', '.join(record['payments'])}.")
-    crowns = record["payments"][payment][2]
+    payment = payment.strip().upper()
+    refunded = changed.get("refunded", {})
+    if payment not in record["payments"]:
+        # This does not reveal whether the payment belongs to another customer.
+        payments = ", ".join(record["payments"])
+        raise ToolError(Phrase("This customer's payments are {payments}.", payments=payments))
+    _, _, crowns = record["payments"][payment]
     if payment in refunded:
-        raise ToolError(f"{payment} has already been refunded.")
+        raise ToolError(Phrase("{payment} has already been refunded.", payment=payment))
     if crowns >= REFUND_LIMIT:
-        raise ToolError(f"Only a person may refund {REFUND_LIMIT} crowns or more. Use hand_over.")
+        raise ToolError(
+            Phrase(
+                "Only a person may refund {limit} crowns or more. Use hand_over.",
+                limit=REFUND_LIMIT,
+            )
+        )
     state[name] = changed | {"refunded": refunded | {payment: crowns}}
     return f"Refunded {crowns} crowns for {payment}."
 
@@ -82,16 +91,17 @@ def refund_payment(payment: str, state: Json) -> str:
 @tool(uses_state=True)
 def hand_over(summary: str, state: Json) -> str:
     """Pass the case to a person."""
+    name, _, _ = _signed_in(state)
     tickets = state.setdefault("tickets", [])
-    tickets.append({"customer": _signed_in(state)[0], "summary": summary})
+    tickets.append({"customer": name, "summary": summary})
     return f"Ticket {len(tickets)} is open."
 
 
 def _signed_in(state: Json) -> tuple[str, Json, Json]:
-    """The customer's name, their record, and what this run has changed in it."""
+    """Return the customer's name, their record, and what this run has changed in it."""
     name = str(state.get("customer", "mia")).lower()
     if name not in CUSTOMERS:
-        raise ToolError(f"Nobody named {name!r} is a customer.")
+        raise ToolError(Phrase("Nobody named {name} is a customer.", name=repr(name)))
     return name, CUSTOMERS[name], state.get(name, {})
 
 

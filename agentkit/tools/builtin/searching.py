@@ -1,12 +1,12 @@
-"""The `search` tool, over the web or over local documents. A model sees no difference in it."""
+"""The `search` tool, for the web or local documents. Every variant looks the same to a model."""
 
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 from pathlib import Path
 
-from agentkit.core.errors import ToolError
-from agentkit.core.tool import Tool
+from agentkit.core import Phrase, Tool, ToolError
 from agentkit.host.keys import remember_key
+from agentkit.parsing.citations import NO_RESULTS
 from agentkit.settings import Settings
 from agentkit.tools.builtin.documents import Document, load_documents
 from agentkit.tools.builtin.index import Index
@@ -22,16 +22,16 @@ Engine = Callable[[str, int, str], str]  # (query, number of results, location) 
 
 
 def web_search(api_key: str) -> Tool:
-    """A `search` that asks Google, through SerpApi."""
+    """Make a `search` tool that asks Google, through SerpApi."""
     remember_key(api_key)
     return _search_tool(partial(search_the_web, api_key))
 
 
 def local_search(docs: str | Path | None = None, embed: Embed | None = None) -> Tool:
-    """A `search` over a folder or file of documents; by default, the built-in world.
+    """Make a `search` tool for a folder or a file of documents, or else for the built-in world.
 
-    The documents are read now, so that a FileError reaches the person and not the model.
-    It goes by keywords; or, given an embedding model as `embed`, by meaning.
+    It searches by keywords, or by meaning if `embed` is an embedding model. The documents are
+    read now, so that a FileError reaches the programmer and not the model.
     """
     index: Index | MeaningIndex
     if embed:
@@ -42,7 +42,7 @@ def local_search(docs: str | Path | None = None, embed: Embed | None = None) -> 
 
 
 def search_in(documents: Iterable[Document]) -> Tool:
-    """A `search` by keywords, over documents that are in no file."""
+    """Make a `search` tool that goes by keywords, for documents that are not in a file."""
     return _search_tool(partial(_search_locally, Index(documents)))
 
 
@@ -56,20 +56,24 @@ def _search_tool(engine: Engine) -> Tool:
             query: A few keywords
         """
         if not query.strip():
-            raise ToolError("The query is empty. Send a few keywords.")
+            raise ToolError(Phrase("The query is empty. Send a few keywords."))
         if len(query) > MAX_QUERY_CHARACTERS:
-            raise ToolError(f"The query is over {MAX_QUERY_CHARACTERS} characters. Shorten it.")
+            raise ToolError(
+                Phrase(
+                    "The query is over {limit} characters. Shorten it.", limit=MAX_QUERY_CHARACTERS
+                )
+            )
         if num_results < 1:
-            raise ToolError(f"num_results must be from 1 to {MAX_RESULTS}.")
+            raise ToolError(Phrase("num_results must be from 1 to {limit}.", limit=MAX_RESULTS))
         return engine(query.strip(), min(num_results, MAX_RESULTS), location.strip())
 
     return search
 
 
 def _search_locally(index: Index | MeaningIndex, query: str, count: int, location: str) -> str:
-    hits = index.find(query, count)  # a location means nothing here
+    hits = index.find(query, count)  # only the web has a use for the location
     lines = [f"[{number}] {hit.label}: {hit.text}" for number, hit in enumerate(hits, 1)]
-    found = "\n".join(lines) or "No results. Try other keywords."
+    found = "\n".join(lines) or f"{NO_RESULTS} Try other keywords."
     return f"From local documents, not the web:\n{found}"
 
 
@@ -86,7 +90,7 @@ def _world_index() -> Index:
 
 def _world_documents() -> list[Document]:
     """Return the built-in entries. They are named by title, since the reader has no such file."""
-    return [Document(each.title, each.text) for each in load_documents(WORLD)]
+    return [Document(entry.title, entry.text) for entry in load_documents(WORLD)]
 
 
 search = _search_tool(_search_as_configured)

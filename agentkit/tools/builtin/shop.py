@@ -1,6 +1,6 @@
 """An invented shop, for lessons on approval. Its refunds and emails live in the run's state."""
 
-from agentkit.core import Json, ToolError
+from agentkit.core import Json, Phrase, ToolError
 from agentkit.tools.define import tool
 
 # For each order: the item, the crowns paid, and the customer.
@@ -24,9 +24,17 @@ def look_up_order(order: int, state: Json) -> str:
 def refund(order: int, amount: int, state: Json) -> str:
     """Pay an amount of crowns back to the customer."""
     refunded = state.setdefault("refunded", {})
-    left = _order(order)[1] - refunded.get(str(order), 0)
+    _, paid, _ = _order(order)
+    left = paid - refunded.get(str(order), 0)
     if not 0 < amount <= left:
-        raise ToolError(f"Order {order} has {left} crowns left to refund, so {amount} cannot be.")
+        raise ToolError(
+            Phrase(
+                "Order {order} has {left} crowns left to refund, so {amount} cannot be.",
+                order=order,
+                left=left,
+                amount=amount,
+            )
+        )
     refunded[str(order)] = refunded.get(str(order), 0) + amount
     return f"Refunded {amount} crowns for order {order}."
 
@@ -40,7 +48,12 @@ def send_email(to: str, text: str, state: Json) -> str:
 
 def _order(order: int) -> tuple[str, int, str]:
     if order not in ORDERS:
-        raise ToolError(f"There is no order {order}. The orders are {', '.join(map(str, ORDERS))}.")
+        orders = ", ".join(map(str, ORDERS))
+        raise ToolError(
+            Phrase(
+                "There is no order {order}. The orders are {orders}.", order=order, orders=orders
+            )
+        )
     return ORDERS[order]
 
 

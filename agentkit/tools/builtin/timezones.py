@@ -1,4 +1,4 @@
-"""Find the time zone that a person or a model means."""
+"""Time zones by the names that people and models use for them."""
 
 import difflib
 import re
@@ -8,9 +8,11 @@ from functools import cache
 from importlib.resources import files
 from zoneinfo import ZoneInfo
 
-from agentkit.core.errors import ToolError
+from agentkit.core import Phrase, ToolError
+from agentkit.core.phrase import join_phrases
 
 OFFSET = re.compile(r"(?:utc|gmt)? ?([+-]) ?(\d{1,2})(?::?([0-5]\d))?")
+MAX_NAME_CHARACTERS = 100
 MAX_OFFSET = timedelta(hours=14)
 
 # Well-known places and abbreviations that no zone is named after.
@@ -37,36 +39,48 @@ OTHER_NAMES = {
 
 
 def find_zone(name: str) -> tzinfo:
-    """Take an IANA name, a city or an offset, however it is capitalized."""
-    wanted = _simplify_name(name[:100])
+    """Return the zone for an IANA name, a city or an offset, in any mix of capitals."""
+    name = name[:MAX_NAME_CHARACTERS]
+    wanted = _simplify_name(name)
     if wanted in ("", "utc", "z"):
         return UTC
     if match := OFFSET.fullmatch(wanted):
         sign, hours, minutes = match.groups("0")
         offset = timedelta(hours=int(hours), minutes=int(minutes))
         if offset > MAX_OFFSET:
-            raise ToolError("No place is over 14 hours from UTC. Send an offset such as UTC+8.")
+            raise ToolError(
+                Phrase("No place is over 14 hours from UTC. Send an offset such as UTC+8.")
+            )
         return timezone(-offset if sign == "-" else offset)
 
     zones = _zones_by_name()
     city = wanted.rpartition("/")[2]  # models make up names such as Asia/Beijing
     if key := zones.get(wanted) or zones.get(city):
-        # From the tzdata package, and not the system's copy, so that all computers agree.
+        # Use the tzdata package and not the system's copy, so that all computers agree.
         with files("tzdata.zoneinfo").joinpath(key).open("rb") as file:
             return ZoneInfo.from_file(file, key)
-    similar = dict.fromkeys(
-        zones[match] for match in difflib.get_close_matches(city, zones, 3, 0.7)
-    )
-    hint = f" Did you mean {' or '.join(similar)}?" if similar else ""
-    raise ToolError(
-        f"Unknown time zone {name[:100]!r}.{hint} Send a name such as Asia/Tokyo, or UTC+8."
-    )
+    raise ToolError(_explain_unknown_zone(name, city))
+
+
+def _explain_unknown_zone(name: str, city: str) -> str:
+    zones = _zones_by_name()
+    matches = difflib.get_close_matches(city, zones, n=3, cutoff=0.7)
+    similar = list(dict.fromkeys(zones[match] for match in matches))
+    sentences = [Phrase("Unknown time zone {name}.", name=repr(name))]
+    if similar:
+        choices = similar[0]
+        for zone in similar[1:]:
+            choices = Phrase("{first} or {second}", first=choices, second=zone)
+        sentences.append(Phrase("Did you mean {zones}?", zones=choices))
+    sentences.append(Phrase("Send a name such as Asia/Tokyo, or UTC+8."))
+    return join_phrases(sentences)
 
 
 @cache
 def _zones_by_name() -> dict[str, str]:
+    """Map each simplified name that we accept to its IANA name."""
     keys = sorted(files("tzdata").joinpath("zones").read_text(encoding="utf-8").split())
-    # In Etc/GMT+8 the sign is reversed, so that name is never reached by its last part.
+    # In Etc/GMT+8 the sign is reversed, so "GMT+8" must never lead to that zone.
     cities = {key.rpartition("/")[2]: key for key in reversed(keys) if not key.startswith("Etc/")}
     others = {name: key for key, names in OTHER_NAMES.items() for name in names.split(", ")}
     names = cities | {key: key for key in keys} | others

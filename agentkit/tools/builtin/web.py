@@ -1,45 +1,45 @@
-"""Search Google through SerpApi, and boil the reply down to a few lines."""
+"""Web search, which asks Google through SerpApi and shortens the reply to a few lines."""
 
 import logging
 import re
 import time
 from typing import Any
 
-from agentkit.core.errors import ToolError
-from agentkit.core.tool import Json
+from agentkit.core import Json, Phrase, ToolError
 from agentkit.host.keys import hide_keys
 from agentkit.host.network import advised_wait
+from agentkit.parsing.citations import NO_RESULTS
 
 TIMEOUT_SECONDS = 20.0  # the library's default is 60,000 seconds
-MAX_LINE_CHARACTERS, MAX_BOX_LINES, MAX_DEPTH = 600, 6, 5
-MAX_WAIT_SECONDS = 8.0  # for a limit to pass, within the time that a tool is given
+MAX_LINE_CHARACTERS = 600
+MAX_BOX_LINES = 6
+MAX_DEPTH = 5
+MAX_WAIT_SECONDS = 8.0  # for a rate limit to pass; it must fit within the tool's timeout
 
-# An answer box has a different shape for weather, shares, sums, definitions and so on.
-# So its fields are all shown, except those that only help to draw a web page.
+# An answer box has a different shape for weather, shares, arithmetic and so on.
+# So we show all of its fields, except those that only help to draw a web page.
 DISPLAY_FIELD = re.compile(
     r"link|url|image|thumbnail|icon|token|highlighted|^(type|kgmid|\w+_type)$"
 )
 UNRELATED_FIELDS = ("people_also_search_for", "related_searches", "profiles", "source")
-QUOTA_USED_UP = r"^(?!.*hour).*(run out|searches left|exhausted|used up)"  # both limits give a 429
+# The hourly limit and the plan's quota both give HTTP 429, so only the words tell them apart.
+QUOTA_USED_UP = r"^(?!.*hour).*(run out|searches left|exhausted|used up)"
 ANSWER_FIELDS = ("answer", "result")
 
 
 def search_the_web(api_key: str, query: str, count: int, location: str) -> str:
     reply = _ask_serpapi(api_key, query, location)
-    lines = [
-        f"{label}: {facts}"
-        for label, field in [("Answer", "answer_box"), ("About", "knowledge_graph")]
-        for box in _objects(reply.get(field))[:1]
-        if (facts := _describe_box(box))
-    ]
+    lines = []
+    for label, field in [("Answer", "answer_box"), ("About", "knowledge_graph")]:
+        boxes = _objects(reply.get(field))
+        if boxes and (facts := _describe_box(boxes[0])):
+            lines.append(f"{label}: {facts}")
     # Google no longer takes a number of results, so the list is cut here.
     for number, page in enumerate(_objects(reply.get("organic_results"))[:count], 1):
-        text = ": ".join(
-            filter(None, [_one_line(page.get("title")), _one_line(page.get("snippet"))])
-        )
-        link = _one_line(page.get("link"))
+        title, snippet, link = (_one_line(page.get(key)) for key in ("title", "snippet", "link"))
+        text = ": ".join(filter(None, [title, snippet]))
         lines.append(f"[{number}] {text} ({link})" if link else f"[{number}] {text}")
-    found = "\n".join(lines) or "No results. Try other keywords."
+    found = "\n".join(lines) or f"{NO_RESULTS} Try other keywords."
     return hide_keys(f"From the web:\n{found}")
 
 
@@ -55,9 +55,12 @@ def _ask_serpapi(api_key: str, query: str, location: str, may_wait: bool = True)
     try:
         response = client.get_response()
     except (OSError, ValueError) as error:
-        # Its message holds the address, key and all, so only its kind is passed on.
+        # The error's message has the address with the key in it, so we pass on only its type.
         raise ToolError(
-            f"SerpApi gave no answer ({type(error).__name__}). Try again, or check the network."
+            Phrase(
+                "SerpApi gave no answer ({cause}). Try again, or check the network.",
+                cause=type(error).__name__,
+            )
         ) from None
     wait = advised_wait(response.headers, response.text) if response.status_code == 429 else 0
     if may_wait and 0 < wait <= MAX_WAIT_SECONDS:
@@ -75,48 +78,59 @@ def _ask_serpapi(api_key: str, query: str, location: str, may_wait: bool = True)
 def _error_message(status: int, reply: Any) -> str:
     """Say what went wrong, if anything did. The library raises nothing for a refusal."""
     if status == 401:
-        return "SerpApi refused the key, so search cannot work. Check SERPAPI_API_KEY."
+        return Phrase("SerpApi refused the key, so search cannot work. Check SERPAPI_API_KEY.")
     if status == 429 and re.search(QUOTA_USED_UP, str(reply), re.IGNORECASE):
-        return "The account of SERPAPI_API_KEY has used up its searches. Do without search."
+        return Phrase("The account of SERPAPI_API_KEY has used up its searches. Do without search.")
     if status == 429:
-        return (
+        return Phrase(
             "SerpApi's limit on searches an hour was reached for SERPAPI_API_KEY. "
             "It will pass: try again later, or do without search."
         )
     if not isinstance(reply, dict):
-        return f"SerpApi's reply could not be read (HTTP {status}). Try again."
+        return Phrase(
+            "SerpApi's reply could not be read (HTTP {status}). Try again.", status=status
+        )
     error = _one_line(reply.get("error"))
     # Finding nothing also sets `error`, though the search succeeded.
-    succeeded = any(m.get("status") == "Success" for m in _objects(reply.get("search_metadata")))
+    metadata = _objects(reply.get("search_metadata"))
+    succeeded = any(entry.get("status") == "Success" for entry in metadata)
     if status == 200 and (succeeded or not error):
         return ""
-    advice = "Leave out the location." if "location" in error.lower() else "Try again."
-    return f"SerpApi could not search: {error.rstrip('.') or f'HTTP {status}'}. {advice}"
+    cause = error.rstrip(".") or f"HTTP {status}"
+    if "location" in error.lower():
+        return Phrase("SerpApi could not search: {cause}. Leave out the location.", cause=cause)
+    return Phrase("SerpApi could not search: {cause}. Try again.", cause=cause)
 
 
 def _hide_key_in_log(record: logging.LogRecord) -> bool:
-    """urllib3 logs each address that it fetches, and SerpApi takes the key in the address."""
-    if "api_key=" in (message := record.getMessage()):
-        record.msg, record.args = re.sub(r"api_key=[^&\s]*", "api_key=[key hidden]", message), ()
+    """Hide the key in urllib3's log of addresses, since SerpApi takes the key in the address."""
+    message = record.getMessage()
+    if "api_key=" in message:
+        record.msg = re.sub(r"api_key=[^&\s]*", "api_key=[key hidden]", message)
+        record.args = ()
     return True
 
 
 def _objects(value: Any) -> list[Json]:
-    """A field may hold one object, a list of them, or nothing."""
+    """Return the objects in a field, which may hold one object, a list of them, or nothing."""
     items = value if isinstance(value, list) else [value]
     return [item for item in items if isinstance(item, dict)]
 
 
 def _describe_box(box: Json) -> str:
-    """One line for the plain fields, and one for each that holds more, such as a forecast."""
-    fields = {name: value for name, value in box.items() if not DISPLAY_FIELD.search(name)}
-    nested = [name for name in fields if _objects(fields[name]) and name not in UNRELATED_FIELDS]
+    """Write one line for the plain fields, and one for each nested field, such as a forecast."""
+    fields = _content_fields(box)
+    nested = [name for name in fields if _objects(fields[name])]
+    plain = [name for name in fields if name not in nested]
     # The answer goes first, where the limit on a line's length cannot cut it off.
-    plain = sorted(
-        (n for n in fields if not _objects(fields[n])), key=lambda n: n not in ANSWER_FIELDS
-    )
-    lines = [{name: fields[name] for name in plain}, *({name: fields[name]} for name in nested)]
+    plain.sort(key=lambda name: name not in ANSWER_FIELDS)
+    lines = [{name: fields[name] for name in plain}]
+    lines += [{name: fields[name]} for name in nested if name not in UNRELATED_FIELDS]
     return "\n".join(filter(None, map(_one_line, lines[:MAX_BOX_LINES])))
+
+
+def _content_fields(value: Json) -> Json:
+    return {name: item for name, item in value.items() if not DISPLAY_FIELD.search(name)}
 
 
 def _one_line(value: Any) -> str:
@@ -131,8 +145,7 @@ def _flatten(value: Any, depth: int = 0) -> str:
         return ""
     if isinstance(value, list):
         return "; ".join(filter(None, (_flatten(item, depth + 1) for item in value)))
-    texts = {
-        name: _flatten(v, depth + 1) for name, v in value.items() if not DISPLAY_FIELD.search(name)
-    }
+    texts = {name: _flatten(item, depth + 1) for name, item in _content_fields(value).items()}
     facts = (f"{name.replace('_', ' ')}: {text}" for name, text in texts.items() if text)
-    return (", " if depth else "; ").join(facts)
+    separator = "; " if depth == 0 else ", "
+    return separator.join(facts)

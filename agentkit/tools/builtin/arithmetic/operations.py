@@ -1,7 +1,7 @@
-"""The calculator's arithmetic: exact where it can be, and never long-running.
+"""The calculator's arithmetic, which is exact where it can be and never runs for long.
 
-A Fraction is exact. A float is an approximation, from a root, a logarithm or the like.
-Sizes are checked before the work, since no timeout can stop Python inside 9**9**9.
+A Fraction is exact. A float is an approximation, which comes from a root, a logarithm or the like.
+We check sizes before doing the work, because no timeout can stop Python inside 9**9**9.
 """
 
 import ast
@@ -12,7 +12,7 @@ from collections.abc import Callable
 from decimal import Context, Decimal
 from fractions import Fraction
 
-from agentkit.core.errors import ToolError
+from agentkit.core import Phrase, ToolError
 
 Number = Fraction | float
 
@@ -23,20 +23,24 @@ FLOAT_DIGITS = 14  # beyond these, a float's digits are rounding noise
 
 
 def check_size(value: Number | int) -> Number:
-    """Every step's result passes through here, so no step starts from a huge number."""
+    """Refuse a huge result. Every step is checked, so that none starts from a huge number."""
     if isinstance(value, float):
         if not math.isfinite(value):
             raise OverflowError
         return value
     if abs(value) >= TOO_LARGE:
         raise OverflowError
-    return _check_underflow(float(value)) if value.denominator >= TOO_LARGE else Fraction(value)
+    if value.denominator >= TOO_LARGE:  # it has too many digits to stay exact
+        return _check_underflow(float(value))
+    return Fraction(value)
 
 
 def _check_underflow(value: float) -> float:
-    """Check a value that cannot be 0. A float that is too small becomes 0, or loses its digits."""
+    """Refuse a float that should not be 0, but is so small that it has lost its digits."""
     if abs(value) < sys.float_info.min:
-        raise ToolError("An approximate number is too small (under 1e-307). Use logarithms.")
+        raise ToolError(
+            Phrase("An approximate number is too small (under 1e-307). Use logarithms.")
+        )
     return value
 
 
@@ -51,7 +55,7 @@ def _with_underflow_check(function: Callable[..., Number]) -> Callable[..., Numb
 
 
 def parse_exact(digits: str) -> Fraction:
-    """The number as it was typed: 0.1 is one tenth, which no float is."""
+    """Return exactly the number that was typed. For example, no float is exactly 0.1."""
     number = Decimal(digits)
     if abs(number.adjusted()) > MAX_DIGITS:
         raise OverflowError
@@ -63,15 +67,18 @@ def to_decimal(value: Number, digits: int) -> Decimal:
 
 
 def _without_noise(value: Number) -> Fraction:
-    """For the steps where 2.9999999999999996 would give another answer than 3."""
+    """Round off a float's noise, so that floor(2.9999999999999996) is 3 and not 2."""
     if isinstance(value, Fraction):
         return value
     if abs(value) >= 10**FLOAT_DIGITS:
-        raise ToolError("A large approximate number has no known last digit. Use smaller numbers.")
+        raise ToolError(
+            Phrase("A large approximate number has no known last digit. Use smaller numbers.")
+        )
     return Fraction(to_decimal(value, FLOAT_DIGITS))
 
 
 def _add(a: Number, b: Number) -> Number:
+    """Add two numbers. If floats cancel out, as in sqrt(2)^2 - 2, the result is exactly 0."""
     total = a + b
     only_noise_is_left = isinstance(total, float) and math.isclose(a, -b, rel_tol=10**-FLOAT_DIGITS)
     return 0.0 if only_noise_is_left else total
@@ -92,7 +99,7 @@ def _power(base: Number, exponent: Number) -> Number:
     if base < 0 and ratio.denominator % 2 == 0:
         raise ValueError  # an even root of a negative number
     sign = -1 if base < 0 and ratio.numerator % 2 else 1
-    # Decimal has digits to spare for daily interest over 30 years; a float has not.
+    # A float has too few digits for a power such as daily interest over 30 years, so use Decimal.
     precise_base = to_decimal(base, 30 + len(str(int(ratio))))  # the exponent magnifies its error
     size = Context(prec=30).power(precise_base.copy_abs(), to_decimal(exponent, 30))
     return sign * _check_underflow(float(size))
@@ -111,7 +118,7 @@ def _floor(x: Number) -> Fraction:
 
 
 def _round(x: Number, places: Number = Fraction(0)) -> Fraction:
-    """Halves go away from zero, as at school. Python's round(2.5) is 2."""
+    """Round halves away from zero, as at school. Python's own round(2.5) is 2."""
     scale = parse_exact(f"1e{_as_integer(places)}")
     size = _floor(abs(_without_noise(x)) * scale + Fraction(1, 2)) / scale
     return -size if x < 0 else size
@@ -127,22 +134,28 @@ def _sum(*numbers: Number) -> Number:
 def _lcm(*numbers: Number) -> int:
     multiple = 1
     for number in numbers:
-        check_size(multiple := math.lcm(multiple, _as_integer(number)))
+        multiple = math.lcm(multiple, _as_integer(number))
+        check_size(multiple)
     return multiple
 
 
 def _sine_or_cosine(function: Callable[[float], float], angle: Number) -> float:
-    """No float is quite pi, so sin(pi) comes out as 1e-16 unless it is set to 0."""
+    """Apply sin or cos. No float is exactly pi, so sin(pi) would be 1e-16 unless we made it 0."""
     size = abs(float(angle))
     if size > 1e9:
-        raise ToolError("The angle is too large for an accurate result. Send a smaller one.")
+        raise ToolError(
+            Phrase("The angle is too large for an accurate result. Send a smaller one.")
+        )
     value = function(float(angle))
     return 0.0 if abs(value) < size * 1e-15 else value
 
 
 def _as_integer(x: Number) -> int:
-    if (number := _without_noise(x)).denominator != 1:
-        raise ToolError(f"A whole number is needed in place of {to_decimal(x, 6)}.")
+    number = _without_noise(x)
+    if number.denominator != 1:
+        raise ToolError(
+            Phrase("A whole number is needed in place of {number}.", number=to_decimal(x, 6))
+        )
     return number.numerator
 
 

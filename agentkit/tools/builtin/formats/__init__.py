@@ -1,25 +1,33 @@
-"""A reader for each kind of file that local search takes.
+"""A reader for each type of file that local search accepts.
 
-A reader gives the text that a person would see in the file, with headings and tables written as
-in Markdown. It names whatever it cannot read, or raises FileError if it can read nothing.
+A reader returns the text that a person would see in the file, with headings and tables written as
+in Markdown. It lists whatever it had to leave out, and raises FileError if it can read nothing.
 """
 
-from agentkit.tools.builtin.formats.document import Document, Reader, Reading
+from agentkit.tools.builtin.formats.document import Document, Reader
 from agentkit.tools.builtin.formats.html import read_html
 from agentkit.tools.builtin.formats.pdf import read_pdf
 from agentkit.tools.builtin.formats.text import read_csv, read_notebook, read_plain, read_records
 from agentkit.tools.builtin.formats.word import read_word
 from agentkit.tools.builtin.formats.workbooks import read_workbook
 
-__all__ = ["READERS", "Document", "Reading", "read_plain"]
+__all__ = ["READERS", "Document", "read_plain"]
 
 READERS: dict[str, Reader] = {
-    **dict.fromkeys([".txt", ".md", ".markdown"], read_plain),
+    ".txt": read_plain,
+    ".md": read_plain,
+    ".markdown": read_plain,
     ".pdf": read_pdf,
     ".docx": read_word,
-    **dict.fromkeys([".xlsx", ".xlsm"], read_workbook),
-    **dict.fromkeys([".csv", ".tsv"], read_csv),
-    **dict.fromkeys([".html", ".htm", ".xhtml"], read_html),
+    ".xlsx": read_workbook,
+    ".xlsm": read_workbook,
+    ".csv": read_csv,
+    ".tsv": read_csv,
+    ".html": read_html,
+    ".htm": read_html,
+    ".xhtml": read_html,
     ".ipynb": read_notebook,
-    **dict.fromkeys([".jsonl", ".ndjson", ".json"], read_records),
+    ".jsonl": read_records,
+    ".ndjson": read_records,
+    ".json": read_records,
 }

@@ -1,4 +1,4 @@
-"""What every reader gives back."""
+"""The types that every reader returns, and the helpers that the readers share."""
 
 import re
 import warnings
@@ -17,20 +17,26 @@ UNKNOWN_CHARACTER = "\ufffd"
 
 @dataclass(frozen=True)
 class Document:
-    title: str  # it is searched too
+    """A text that can be searched: a whole file, one page of it, or a single passage."""
+
+    title: str  # the title is searched too
     text: str
     file: str = ""
-    part: str = ""  # where in the file it is, such as "page 3"
+    part: str = ""  # where the text is in the file, such as "page 3"
 
     @property
     def label(self) -> str:
+        """The name of the source, as a search result shows it."""
         return ", ".join(filter(None, [self.file or self.title, self.part]))
 
 
 @dataclass
 class Reading:
+    """What a reader found in one file."""
+
     documents: list[Document]
     left_out: list[str] = field(default_factory=list)  # such as "pictures on page 2"
+    blank_pages: list[int] = field(default_factory=list)  # in a PDF, these may be scans
 
 
 Reader = Callable[[Path], Reading]
@@ -55,12 +61,15 @@ def picture_marker(description: str | None) -> str:
 
 
 def struck_out(text: str) -> str:
-    return text.replace(text.strip(), f"~~{text.strip()}~~") if text.strip() else text
+    """Mark a text as ~~struck out~~, and leave the spaces around it outside the marks."""
+    words = text.strip()
+    return text.replace(words, f"~~{words}~~") if words else text
 
 
 def symbol_character(font: str, code: int) -> str:
     """Return the character that a font such as Symbol or Wingdings draws for this code."""
     from mammoth.docx.dingbats import dingbats
 
-    found = dingbats.get((font, code)) or dingbats.get((font, code - 0xF000))
-    return chr(found) if found else UNKNOWN_CHARACTER
+    # Such fonts often move their codes up into Unicode's private use area.
+    code_point = dingbats.get((font, code)) or dingbats.get((font, code - 0xF000))
+    return chr(code_point) if code_point else UNKNOWN_CHARACTER

@@ -1,4 +1,4 @@
-"""Read the files that are text already: plain text, Markdown, CSV, notebooks and JSON."""
+"""Readers for the files that are already text: plain text, Markdown, CSV, notebooks and JSON."""
 
 import csv
 import io
@@ -7,6 +7,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+from agentkit.core import Phrase
+from agentkit.core.phrase import join_phrases
 from agentkit.host.textfiles import FileError, decode, read_bytes, read_text
 from agentkit.tools.builtin.formats.document import (
     HEADING,
@@ -18,7 +20,7 @@ from agentkit.tools.builtin.formats.document import (
 from agentkit.tools.builtin.formats.pdf import read_pdf
 from agentkit.tools.builtin.formats.tables import Piece, table_text, with_aligned_tables
 
-_RECORD_ADVICE = 'Each must be like {"title": "...", "text": "..."}.'
+_RECORD_ADVICE = Phrase('Each record must look like {"title": "...", "text": "..."}.')
 _TABBED_ROWS = re.compile(r"^(?:\t*[^\t\n]+\t.*(?:\n|\Z)){2,}", re.MULTILINE)
 _PIPED_ROWS = re.compile(r"^[^|\n]+\|.*\n[ :]*-+[ :]*\|[ :|-]*(?:\n.*\|.*)*", re.MULTILINE)
 
@@ -26,7 +28,7 @@ _PIPED_ROWS = re.compile(r"^[^|\n]+\|.*\n[ :]*-+[ :]*\|[ :|-]*(?:\n.*\|.*)*", re
 def read_plain(path: Path) -> Reading:
     """Read text or Markdown. The title is the heading on the first line, or the file's name."""
     content = read_bytes(path, MAX_TEXT_BYTES, str(path))
-    if content.startswith(b"%PDF-"):  # as a browser may save one, with no ending
+    if content.startswith(b"%PDF-"):  # a browser may save a PDF without its extension
         return read_pdf(path)
     text = _with_tables(decode(content, str(path))).strip()
     first_line, _, rest = text.partition("\n")
@@ -37,7 +39,7 @@ def read_plain(path: Path) -> Reading:
 
 
 def read_csv(path: Path) -> Reading:
-    """Read a table. Its separator is the one that stands on the most lines."""
+    """Read a table. The separator is whichever one appears on the most lines."""
     text = re.sub(r"\Asep=.\n", "", read_text(path, MAX_TEXT_BYTES))  # a hint for Excel
     lines = text.split("\n", 100)[:100]
     separator = max("\t;,", key=lambda sign: sum(sign in line for line in lines))
@@ -54,26 +56,33 @@ def read_notebook(path: Path) -> Reading:
     with reporting_damage(path):
         notebook = nbformat.reader.reads(read_text(path, MAX_TEXT_BYTES))  # type: ignore[no-untyped-call]
         for number, cell in enumerate(nbformat.convert(notebook, 4).cells, 1):  # type: ignore[no-untyped-call]
-            outputs = [each.get("data", each) for each in cell.get("outputs", [])]
-            text = "\n".join([cell.source, *(_with_tables(_output_text(each)) for each in outputs)])
+            outputs = [output.get("data", output) for output in cell.get("outputs", [])]
+            printed = [_with_tables(_output_text(output)) for output in outputs]
+            text = "\n".join([cell.source, *printed])
             reading.documents.append(Document(path.stem, text, part=f"cell {number}"))
-            if any(kind.startswith("image/") for each in outputs for kind in each):
-                reading.left_out = ["pictures"]
+            if any(kind.startswith("image/") for output in outputs for kind in output):
+                reading.left_out = [Phrase("pictures")]
     return reading
 
 
 def read_records(path: Path) -> Reading:
     """Read JSON Lines, or a JSON array."""
     text = read_text(path, MAX_TEXT_BYTES)
+    documents = []
     if re.match(r"\s*\{ *\n", text):  # one object, laid out on several lines
-        return Reading([_record(_parse_json(text, str(path)), str(path))])
-    if re.match(r"\s*\[", text):
-        records = enumerate(_parse_json(text, str(path)), 1)
-        return Reading([_record(record, f"{path}, item {number}") for number, record in records])
-    # Not splitlines(): it also splits at characters that may stand inside a JSON string.
-    lines = (line.lstrip("\ufeff") for line in text.split("\n"))
-    places = ((f"{path}, line {number}", line) for number, line in enumerate(lines, 1))
-    return Reading([_record(_parse_json(line, at), at) for at, line in places if line.strip()])
+        documents.append(_as_document(_parse_json(text, str(path)), str(path)))
+    elif re.match(r"\s*\[", text):
+        for number, record in enumerate(_parse_json(text, str(path)), 1):
+            where = Phrase("{path}, item {number}", path=path, number=number)
+            documents.append(_as_document(record, where))
+    else:
+        # splitlines() would also split at characters that may appear inside a JSON string.
+        for number, raw_line in enumerate(text.split("\n"), 1):
+            line = raw_line.lstrip("\ufeff")  # files that were joined may each have had this mark
+            if line.strip():
+                where = Phrase("{path}, line {number}", path=path, number=number)
+                documents.append(_as_document(_parse_json(line, where), where))
+    return Reading(documents)
 
 
 def _with_tables(text: str) -> str:
@@ -89,8 +98,8 @@ def _pieces_of(line: str) -> list[Piece]:
     if line.lstrip().startswith(("|", "#")):
         return [Piece(line, 0, len(line))]
     # Two spaces separate columns, except after a sentence, where many people type two.
-    pieces = re.finditer(r"\S+(?:(?: |(?<=[.!?:,;])  )\S+)*", line)
-    return [Piece(found[0], *found.span()) for found in pieces]
+    matches = re.finditer(r"\S+(?:(?: |(?<=[.!?:,;])  )\S+)*", line)
+    return [Piece(match[0], match.start(), match.end()) for match in matches]
 
 
 def _output_text(output: Any) -> str:
@@ -102,19 +111,31 @@ def _output_text(output: Any) -> str:
 
 def _parse_json(text: str, where: str) -> Any:
     try:
-        return json.loads(text, parse_int=str, strict=False)  # a title may be 1984
+        return json.loads(text, parse_int=str, strict=False)  # a title may be a number, like 1984
     except json.JSONDecodeError as error:
-        at = f"line {error.lineno}, " * ("\n" in text) + f"column {error.colno}"
-        raise FileError(f"{where}: not JSON ({error.msg}: {at}). {_RECORD_ADVICE}") from None
+        if "\n" in text:
+            place = Phrase("line {line}, column {column}", line=error.lineno, column=error.colno)
+        else:
+            place = Phrase("column {column}", column=error.colno)
+        problem = Phrase(
+            "{where}: not JSON ({cause}: {place}).", where=where, cause=error.msg, place=place
+        )
     except RecursionError:
-        raise FileError(f"{where}: nested too deeply. {_RECORD_ADVICE}") from None
+        problem = Phrase("{where}: nested too deeply.", where=where)
+    raise _record_error(problem)
 
 
-def _record(record: Any, where: str) -> Document:
+def _as_document(record: Any, where: str) -> Document:
     if not isinstance(record, dict):
-        raise FileError(f"{where}: not a JSON object. {_RECORD_ADVICE}")
+        raise _record_error(Phrase("{where}: not a JSON object.", where=where))
     fields = {name.strip().lower(): value for name, value in record.items()}
     for name in ("title", "text"):
         if not isinstance(fields.get(name), str):
-            raise FileError(f'{where}: "{name}" is missing or is not a string. {_RECORD_ADVICE}')
+            raise _record_error(
+                Phrase('{where}: "{name}" is missing or is not a string.', where=where, name=name)
+            )
     return Document(fields["title"], fields["text"], part=fields["title"])
+
+
+def _record_error(problem: str) -> FileError:
+    return FileError(join_phrases([problem, _RECORD_ADVICE]))

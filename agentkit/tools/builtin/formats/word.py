@@ -1,10 +1,11 @@
-"""Read a Word file. anydoc knows its lists, tables, notes and equations."""
+"""The reader for Word files. The anydoc library finds their lists, tables, notes and equations."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from agentkit.core import Phrase
 from agentkit.host import officefiles
 from agentkit.tools.builtin.formats.document import (
     Document,
@@ -30,12 +31,12 @@ def read_word(path: Path) -> Reading:
     notes = [f"[^{note.id}]: {_text_of(note.blocks)}" for note in document.notes]
     text = "\n".join([*_with_tabbed_tables(_text_of(document.blocks)), *notes])
     if loses_text(content, text):
-        left_out.append("some text in an unusual layout")
+        left_out.append(Phrase("some text in an unusual layout"))
     return Reading([Document(path.stem, text)], left_out)
 
 
 def _with_tabbed_tables(text: str) -> Iterator[str]:
-    """Write lines that have the same number of tabs as a table. One tab is usually a list's."""
+    """Write lines that have the same number of tabs as a table. One tab usually means a list."""
     for tabs, group in groupby(text.split("\n"), lambda line: line.count("\t")):
         lines = list(group)
         if tabs > 1 and len(lines) > 1:
@@ -90,10 +91,12 @@ def _inline_text(inlines: Iterable[Any]) -> str:
 
 def _table_text(table: Any) -> str:
     def cell_at(slot: Any) -> Any:
+        """Return the cell in this place, or the merged cell that covers it."""
         return slot.cell or table.grid[slot.origin_row][slot.origin_col].cell
 
     if table.kind == "layout":
-        return "\n".join(_text_of(s.cell.blocks) for row in table.grid for s in row if s.cell)
+        cells = [slot.cell for row in table.grid for slot in row if slot.cell]
+        return "\n".join(_text_of(cell.blocks) for cell in cells)
     return table_text([[_text_of(cell_at(slot).blocks) for slot in row] for row in table.grid])
 
 
@@ -103,7 +106,8 @@ def _marker(style: str, number: int) -> str:
         return "-"
     label = str(number)
     if style.endswith("alpha"):
-        label = chr(ord("a") + (number - 1) % 26) * ((number + 25) // 26)
+        rounds, letter = divmod(number - 1, 26)  # after z, Word goes on with aa, bb and so on
+        label = chr(ord("a") + letter) * (rounds + 1)
     elif style.endswith("roman"):
         label = ""
         for letters, value in _ROMAN.items():

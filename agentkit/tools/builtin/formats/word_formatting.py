@@ -1,6 +1,7 @@
-"""Apply the formatting that changes what a Word file says, before its text is taken out.
+"""The formatting that changes what a Word file says, applied before its text is taken out.
 
-Converters drop the formatting of a run, so they read 2¹⁰ as 210 and show hidden text.
+A Word file is a zip archive of XML, in which a "run" is a stretch of text with one formatting.
+Converters drop that formatting, so they read 2¹⁰ as 210 and show hidden text.
 """
 
 import io
@@ -13,6 +14,7 @@ from typing import Any
 
 from lxml import etree
 
+from agentkit.core import Phrase
 from agentkit.parsing.characters import as_subscript, as_superscript
 from agentkit.tools.builtin.formats.document import UNKNOWN_CHARACTER, symbol_character
 
@@ -20,20 +22,20 @@ _BODY = re.compile(r"word/document\d*\.xml")
 _NOTES = re.compile(r"word/(foot|end)notes\.xml")
 _HEADER_OR_FOOTER = re.compile(r"word/(header|footer)\d*\.xml")
 _NOT_READ = {
-    "{*}drawing": "pictures or charts",
-    "{*}imagedata": "pictures or charts",
-    "{*}object": "embedded objects, such as MathType equations",
-    "{*}altChunk": "an embedded document",
-    "{*}commentReference": "comments",
+    "{*}drawing": Phrase("pictures or charts"),
+    "{*}imagedata": Phrase("pictures or charts"),
+    "{*}object": Phrase("embedded objects, such as MathType equations"),
+    "{*}altChunk": Phrase("an embedded document"),
+    "{*}commentReference": Phrase("comments"),
 }
-_SCRIPT = re.compile(r"[^\s\u2e80-\uffff]{1,10}")
+_SHORT_WORD = re.compile(r"[^\s\u2e80-\uffff]{1,10}")  # with no spaces, and not Chinese
 _SPECIAL_CHARACTERS = {"noBreakHyphen": "-", "tab": "\t", "ptab": "\t"}
 _SYMBOL_FONTS = ("Symbol", "Webdings", "Wingdings", "Wingdings 2", "Wingdings 3")
 
 
 def with_formatting_applied(content: io.BytesIO) -> tuple[bytes, list[str]]:
-    """Return a copy of the file in which the text alone says everything, and what it lacks."""
-    archive, copy = zipfile.ZipFile(content), io.BytesIO()
+    """Return a copy of the file whose text needs no formatting, and a list of what is left out."""
+    archive = zipfile.ZipFile(content)
     names = archive.namelist()
     parts = {
         name: _parse_xml(archive, name)
@@ -43,13 +45,15 @@ def with_formatting_applied(content: io.BytesIO) -> tuple[bytes, list[str]]:
     styles = Styles(_parse_xml(archive, "word/styles.xml") if "word/styles.xml" in names else None)
     left_out = [omission for part in parts.values() for omission in _apply_formatting(part, styles)]
     _move_headers_into_body(parts)
+    copy = io.BytesIO()
     with zipfile.ZipFile(copy, "w") as target:
         for name in names:
             if name in parts:
                 target.writestr(name, etree.tostring(parts[name]))
-            else:  # a picture's content is not needed, and may unpack to a great size
-                is_media = name.startswith("word/media/")
-                target.writestr(name, b"" if is_media else archive.read(name))
+            elif name.startswith("word/media/"):  # pictures are not needed, and may be huge
+                target.writestr(name, b"")
+            else:
+                target.writestr(name, archive.read(name))
     return copy.getvalue(), list(dict.fromkeys(left_out))
 
 
@@ -63,14 +67,14 @@ def loses_text(content: bytes, converted: str) -> bool:
 
 
 class Styles:
-    """A run's formatting comes from the run, its style or its paragraph's style, in that order."""
+    """The named styles of a file."""
 
     def __init__(self, styles: Any) -> None:
         listed = [] if styles is None else styles.findall("{*}style")
         self._by_id = {_attribute(style, "styleId"): style for style in listed}
 
     def of(self, run: Any) -> dict[str, Any]:
-        """Return the run's properties by name."""
+        """Return a run's properties. Its own come first, then its style's, then its paragraph's."""
         paragraph = next(run.iterancestors("{*}p"), run)
         sources = [
             run,
@@ -80,64 +84,78 @@ class Styles:
         ]
         properties = {}
         for source in reversed(sources):
-            for each in source.findall("{*}pPr/{*}shd") + source.findall("{*}rPr/*"):
-                properties[etree.QName(each).localname] = each
+            for element in source.findall("{*}pPr/{*}shd") + source.findall("{*}rPr/*"):
+                properties[etree.QName(element).localname] = element
         return properties
 
     def _chain(self, reference: Any) -> list[Any]:
+        """Return a style and all those that it is based on. In a damaged file they may loop."""
         chain: list[Any] = []
-        while (style := self._by_id.get(_attribute(reference))) is not None and style not in chain:
+        style = self._by_id.get(_attribute(reference))
+        while style is not None and style not in chain:
             chain.append(style)
-            reference = style.find("{*}basedOn")
+            style = self._by_id.get(_attribute(style.find("{*}basedOn")))
         return chain
 
 
 def _apply_formatting(part: Any, styles: Styles) -> Iterator[str]:
-    """Rewrite the runs of one part of the file, and name what cannot be read in it."""
-    for ruby in list(part.iter("{*}ruby")):  # such as pinyin, which would split the word below it
-        yield "pronunciation guides"
-        run = ruby.getparent()
-        for base in reversed(ruby.findall("{*}rubyBase/{*}r")):
-            run.addnext(base)
-        run.remove(ruby)
+    """Rewrite the runs of one part of the file, and yield the name of whatever is left out."""
+    for ruby in list(part.iter("{*}ruby")):
+        yield Phrase("pronunciation guides")
+        _remove_pronunciation_guide(ruby)
     script_styles = {}
     for run in list(part.iter("{*}r")):
         properties = styles.of(run)
         if _is_hidden(run, properties):
             if "".join(run.itertext("{*}t")).strip():
-                yield "hidden text"
+                yield Phrase("hidden text")
             run.getparent().remove(run)
             continue
         _spell_out_symbols(run, _attribute(properties.get("rFonts"), "ascii"))
         script_styles[run] = _script_style(run, properties)
     for paragraph in part.iter("{*}p"):
-        # Word may split one superscript into several runs.
-        runs = [run for run in paragraph.iter("{*}r") if run.find("{*}t") is not None]
-        for script_style, group in groupby(runs, lambda run: script_styles.pop(run, "")):
-            if shift := {"superscript": as_superscript, "subscript": as_subscript}.get(
-                script_style
-            ):
-                first, *others = texts = [text for run in group for text in run.findall("{*}t")]
-                first.text = shift("".join(text.text or "" for text in texts))
-                for text in others:
-                    text.text = ""
+        _spell_out_scripts(paragraph, script_styles)
     for tag, omission in _NOT_READ.items():
-        if any(each.find(".//{*}txbxContent") is None for each in part.iter(tag)):
+        # A text box is a drawing too, but its text is read.
+        if any(element.find(".//{*}txbxContent") is None for element in part.iter(tag)):
             yield omission
     if any(UNKNOWN_CHARACTER in text for text in part.itertext("{*}t")):
-        yield "symbols of an unknown font"
+        yield Phrase("symbols of an unknown font")
+
+
+def _remove_pronunciation_guide(ruby: Any) -> None:
+    """Keep only the text under a guide such as pinyin, which would otherwise split its word."""
+    run = ruby.getparent()
+    for base in reversed(ruby.findall("{*}rubyBase/{*}r")):
+        run.addnext(base)
+    run.remove(ruby)
+
+
+def _spell_out_scripts(paragraph: Any, script_styles: dict[Any, str]) -> None:
+    """Write a paragraph's superscripts and subscripts. Word may split one into several runs."""
+    runs = [run for run in paragraph.iter("{*}r") if run.find("{*}t") is not None]
+    # Each run's style is used up, because a paragraph inside a text box is visited twice.
+    for style, group in groupby(runs, lambda run: script_styles.pop(run, "")):
+        if not style:
+            continue
+        elements = [element for run in group for element in run.findall("{*}t")]
+        text = "".join(element.text or "" for element in elements)
+        for element in elements:
+            element.text = ""
+        elements[0].text = as_superscript(text) if style == "superscript" else as_subscript(text)
 
 
 def _script_style(run: Any, properties: dict[str, Any]) -> str:
-    """Say whether a run is a superscript or a subscript, by its style or by being moved."""
-    if (script_style := _attribute(properties.get("vertAlign"))) in ("superscript", "subscript"):
-        return script_style
+    """Return "superscript" or "subscript" if a run is marked or moved as one."""
+    alignment = _attribute(properties.get("vertAlign"))
+    if alignment in ("superscript", "subscript"):
+        return alignment
     position = _attribute(properties.get("position"))
     if not re.search("[1-9]", position):
         return ""
     # Whole phrases are also moved, to line them up with a picture or an equation.
-    is_short = _SCRIPT.fullmatch("".join(run.itertext("{*}t")))
-    follows_text = "".join(each.findtext("{*}t", "") for each in run.itersiblings(preceding=True))
+    is_short = _SHORT_WORD.fullmatch("".join(run.itertext("{*}t")))
+    follows_text = any(earlier.findtext("{*}t") for earlier in run.itersiblings(preceding=True))
     if is_short and follows_text:
         return "subscript" if position.startswith("-") else "superscript"
     return ""
@@ -163,24 +181,26 @@ def _spell_out_symbols(run: Any, font: str) -> None:
             text.text = "".join(
                 symbol_character(font, ord(character)) for character in text.text or ""
             )
-    for each in list(run.iterchildren("{*}sym", "{*}noBreakHyphen", "{*}tab", "{*}ptab")):
-        character = _SPECIAL_CHARACTERS.get(etree.QName(each).localname) or symbol_character(
-            _attribute(each, "font"), int(_attribute(each, "char"), 16)
-        )
-        each.clear()
-        each.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
-        each.tag, each.text = etree.QName(etree.QName(run).namespace, "t"), character
+    for element in list(run.iterchildren("{*}sym", "{*}noBreakHyphen", "{*}tab", "{*}ptab")):
+        character = _SPECIAL_CHARACTERS.get(etree.QName(element).localname)
+        if not character:
+            code = int(_attribute(element, "char"), 16)
+            character = symbol_character(_attribute(element, "font"), code)
+        element.clear()  # turn it into an ordinary text element
+        element.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
+        element.tag = etree.QName(etree.QName(run).namespace, "t")
+        element.text = character
 
 
 def _move_headers_into_body(parts: dict[str, Any]) -> None:
     """Put the headers and footers at the end, where the converter reads them."""
     body = next(part.find("{*}body") for name, part in parts.items() if _BODY.fullmatch(name))
-    margins = {
+    parts_by_text = {
         "".join(part.itertext("{*}t")).strip(): part  # most sections repeat the same ones
         for name, part in parts.items()
         if _HEADER_OR_FOOTER.fullmatch(name)
     }
-    for text, part in margins.items():
+    for text, part in parts_by_text.items():
         if text and not text.isdecimal():  # a page number says nothing
             body.extend(part)
 

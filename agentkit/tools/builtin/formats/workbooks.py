@@ -1,4 +1,4 @@
-"""Read an Excel workbook, with each cell as the text that it shows."""
+"""The reader for Excel workbooks, which gives each cell as the text that it shows."""
 
 import io
 import re
@@ -8,15 +8,19 @@ from datetime import date, datetime, time
 from pathlib import Path
 from typing import Any
 
+from agentkit.core import Phrase
 from agentkit.host import officefiles
 from agentkit.host.textfiles import FileError
 from agentkit.parsing.characters import as_subscript, as_superscript, normalise_characters
 from agentkit.tools.builtin.formats.document import Document, Reading, reporting_damage, struck_out
 from agentkit.tools.builtin.formats.tables import table_text
 
-# Like a spreadsheet's own errors, these are refused as the answer to a question.
-TURNED_INTO_A_DATE, NEVER_CALCULATED = "#DATE!", "#FORMULA!"
-MAX_CELLS = 2_000_000  # of one sheet, with the empty ones between them
+# These mark cells whose value is lost. Like Excel's own errors, they are refused as answers.
+TURNED_INTO_A_DATE = "#DATE!"
+NEVER_CALCULATED = "#FORMULA!"
+MAX_CELLS = 2_000_000  # in one sheet, counting the empty cells between the filled ones
+
+Position = tuple[int, int]  # a row and a column, each counted from 1
 FormattedNumber = tuple[float, str]  # a value and its format
 
 
@@ -34,7 +38,9 @@ def read_workbook(path: Path) -> Reading:
         text = table_text(list(zip(*columns, strict=True)))
         documents.append(Document(f"{path.stem} {name}", text, part=f"sheet {name}"))
         if NEVER_CALCULATED in text:
-            workbook.left_out.append(f"formulas with no saved result in sheet {name}")
+            workbook.left_out.append(
+                Phrase("formulas with no saved result in sheet {sheet}", sheet=name)
+            )
     return Reading(documents, workbook.left_out)
 
 
@@ -42,12 +48,13 @@ def read_sheets(path: Path, allow_dates_without_a_year: bool = False) -> Workboo
     """Read the visible sheets by name. A formula counts as its last result."""
     import openpyxl
 
-    archive, workbook = officefiles.open_archive(path), Workbook({}, [])
+    archive = officefiles.open_archive(path)
+    workbook = Workbook(sheets={}, left_out=[])
     with reporting_damage(path):
         formulas = openpyxl.load_workbook(archive)
         for sheet in openpyxl.load_workbook(archive, data_only=True, rich_text=True).worksheets:
             if sheet.sheet_state != "visible":
-                workbook.left_out.append(f"the hidden sheet {sheet.title}")
+                workbook.left_out.append(Phrase("the hidden sheet {sheet}", sheet=sheet.title))
                 continue
             cells = {
                 position: cell for position, cell in sheet._cells.items() if cell.value is not None
@@ -66,29 +73,49 @@ def read_sheets(path: Path, allow_dates_without_a_year: bool = False) -> Workboo
 
 
 def _rows(
-    sheet: Any, texts: dict[tuple[int, int], str], left_out: list[str], path: Path
+    sheet: Any, texts: dict[Position, str], left_out: list[str], path: Path
 ) -> list[list[str]]:
     """Lay the texts out as the sheet shows them, with a merged cell in each of its places."""
-    height, width = (max((position[axis] for position in texts), default=0) for axis in (0, 1))
+    height = max((row for row, _ in texts), default=0)
+    width = max((column for _, column in texts), default=0)
     if height * width > MAX_CELLS:
-        raise FileError(f"{path} has over {MAX_CELLS:,} cells in the sheet {sheet.title}.")
+        raise FileError(
+            Phrase(
+                "{path} has over {limit} cells in the sheet {sheet}.",
+                path=path,
+                limit=f"{MAX_CELLS:,}",
+                sheet=sheet.title,
+            )
+        )
     for merged in sheet.merged_cells.ranges:
         for row in range(merged.min_row, min(merged.max_row, height) + 1):
             for column in range(merged.min_col, min(merged.max_col, width) + 1):
                 texts[row, column] = texts.get((merged.min_row, merged.min_col), "")
-    hidden_rows = {number for number, row in sheet.row_dimensions.items() if row.hidden}
-    spans = (each for each in sheet.column_dimensions.values() if each.hidden)
-    hidden_columns = {number for each in spans for number in range(each.min, each.max + 1)}
-    shown = {position: t for position, t in texts.items() if position[0] not in hidden_rows}
-    shown = {position: t for position, t in shown.items() if position[1] not in hidden_columns}
-    if len(shown) < len(texts):
-        left_out.append(f"hidden rows or columns in sheet {sheet.title}")
+    visible = _without_hidden_cells(sheet, texts)
+    if len(visible) < len(texts):
+        left_out.append(Phrase("hidden rows or columns in sheet {sheet}", sheet=sheet.title))
     if sheet._images or sheet._charts:
-        left_out.append(f"pictures or charts in sheet {sheet.title}")
-    return [[shown.get((r + 1, c + 1), "") for c in range(width)] for r in range(height)]
+        left_out.append(Phrase("pictures or charts in sheet {sheet}", sheet=sheet.title))
+    return [
+        [visible.get((row, column), "") for column in range(1, width + 1)]
+        for row in range(1, height + 1)
+    ]
 
 
-def _texts_of(cells: dict[Any, Any], allow_dates_without_a_year: bool) -> dict[Any, str]:
+def _without_hidden_cells(sheet: Any, texts: dict[Position, str]) -> dict[Position, str]:
+    hidden_rows = {number for number, row in sheet.row_dimensions.items() if row.hidden}
+    hidden_columns: set[int] = set()
+    for columns in sheet.column_dimensions.values():
+        if columns.hidden:
+            hidden_columns.update(range(columns.min, columns.max + 1))
+    return {
+        (row, column): text
+        for (row, column), text in texts.items()
+        if row not in hidden_rows and column not in hidden_columns
+    }
+
+
+def _texts_of(cells: dict[Position, Any], allow_dates_without_a_year: bool) -> dict[Position, str]:
     numbers = _format_numbers(
         (cell.value, cell.number_format)
         for cell in cells.values()
@@ -102,13 +129,14 @@ def _texts_of(cells: dict[Any, Any], allow_dates_without_a_year: bool) -> dict[A
                 text = str(cell.value).upper()
             case int() | float():
                 text = numbers[cell.value, cell.number_format]
-            case date() if not has_a_year:  # what becomes of a typed 1/2 or 3-4
+            case date() if not has_a_year:  # Excel makes such a date of a typed 1/2 or 3-4
                 day = f"{cell.value.day} {cell.value:%B}"
                 text = day if allow_dates_without_a_year else TURNED_INTO_A_DATE
             case datetime() | time():
                 text = re.sub(r"( 00:00)?:00$", "", str(cell.value))
-            case list():  # its parts have fonts of their own
-                text = "".join(_in_font(str(p), getattr(p, "font", None)) for p in cell.value)
+            case list():  # rich text, whose parts have fonts of their own
+                parts = (_in_font(str(part), getattr(part, "font", None)) for part in cell.value)
+                text = "".join(parts)
             case _:
                 text = _in_font(str(cell.value), cell.font)
         texts[position] = normalise_characters(text)
@@ -118,7 +146,10 @@ def _texts_of(cells: dict[Any, Any], allow_dates_without_a_year: bool) -> dict[A
 def _in_font(text: str, font: Any) -> str:
     if font is None:
         return text
-    text = {"superscript": as_superscript, "subscript": as_subscript}.get(font.vertAlign, str)(text)
+    if font.vertAlign == "superscript":
+        text = as_superscript(text)
+    elif font.vertAlign == "subscript":
+        text = as_subscript(text)
     return struck_out(text) if font.strike else text
 
 
@@ -127,17 +158,22 @@ def _format_numbers(numbers: Iterable[FormattedNumber]) -> dict[FormattedNumber,
     import anydoc
     import openpyxl
 
-    if not (distinct := list(dict.fromkeys(numbers))):
+    distinct = list(dict.fromkeys(numbers))
+    if not distinct:
         return {}
-    workbook, content = openpyxl.Workbook(), io.BytesIO()
+    workbook = openpyxl.Workbook()
     sheet = workbook.worksheets[0]
     for row, (value, number_format) in enumerate(distinct, 1):
         sheet.cell(row, 1, value).number_format = number_format
         sheet.cell(row, 2, "end")  # so that a row which shows nothing is kept
+    content = io.BytesIO()
     workbook.save(content)
     lines = anydoc.to_markdown_bytes(content.getvalue(), "xlsx").splitlines()
     shown = [line[1:].removesuffix("| end |").strip() for line in lines if line.endswith("| end |")]
-    return {each: _plain_number(text, each[0]) for each, text in zip(distinct, shown, strict=True)}
+    return {
+        (value, number_format): _plain_number(text, value)
+        for (value, number_format), text in zip(distinct, shown, strict=True)
+    }
 
 
 def _plain_number(shown: str, value: float) -> str:
