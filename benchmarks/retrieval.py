@@ -16,18 +16,23 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of public rows")
     parser.add_argument("--embedder", default=ENGLISH)
-    given = parser.parse_args()
-    documents = load_documents(given.data / "hotpotqa_corpus.jsonl")
-    lines = (given.data / "hotpotqa.jsonl").read_text("utf-8").splitlines()
+    options = parser.parse_args()
+    documents = load_documents(options.data / "hotpotqa_corpus.jsonl")
+    lines = (options.data / "hotpotqa.jsonl").read_text("utf-8").splitlines()
     rows = [json.loads(line) for line in lines]
-    embedder = Embedder(given.embedder, download=True)
+    embedder = Embedder(options.embedder, download=True)
     embedder(["Load it before the clock starts."])
 
-    makers = {"keywords": Index, "meaning": lambda documents: MeaningIndex(documents, embedder)}
-    for name, make in makers.items():
-        began = time.perf_counter()
-        index = make(documents)
-        print(f"{name}: {len(index.passages):,} passages in {time.perf_counter() - began:.1f} s")
+    index_makers = {
+        "keywords": Index,
+        "meaning": lambda documents: MeaningIndex(documents, embedder),
+    }
+    for name, make_index in index_makers.items():
+        start_time = time.perf_counter()
+        index = make_index(documents)
+        print(
+            f"{name}: {len(index.passages):,} passages in {time.perf_counter() - start_time:.1f} s"
+        )
         for count in (2, 5, 10):
             shares = [recall(index.find(row["question"], count), row) for row in rows]
             both = fmean(share == 1 for share in shares)

@@ -22,8 +22,12 @@ def test_a_folder_gives_its_visible_text_files(tmp_path: Path) -> None:
     for skipped in [".secret.txt", ".git/notes.md", "code.py"]:
         write(tmp_path / skipped, "skipped")
     write(tmp_path / "empty.txt", "")
-    found = [part for whole in load_documents(tmp_path) for part in split_into_passages(whole)]
-    assert [(part.label, part.text) for part in found] == [
+    found = [
+        passage
+        for document in load_documents(tmp_path)
+        for passage in split_into_passages(document)
+    ]
+    assert [(passage.label, passage.text) for passage in found] == [
         ("a.md, Opening hours", "Nine to five."),
         ("b c/库存.TXT", "苹果十二箱"),
     ]
@@ -38,7 +42,7 @@ def test_a_single_text_file(tmp_path: Path) -> None:
 def test_json_lines(tmp_path: Path, encoding: str) -> None:
     lines = f'{GOOD_LINE}\r\n\r\n{{"id": 2, "Title": 1984, "Text": "Cut \\ud83d"}}'
     found = load_documents(write(tmp_path / "a.jsonl", lines, encoding))
-    assert [(each.label, each.text) for each in found] == [
+    assert [(document.label, document.text) for document in found] == [
         ("a.jsonl, Tea", "绿茶 is green."),
         ("a.jsonl, 1984", "Cut ?"),
     ]
@@ -103,6 +107,6 @@ def test_notes_with_the_same_heading_can_be_told_apart(tmp_path: Path) -> None:
 def test_every_passage_of_a_long_table_has_its_header() -> None:
     rows = [f"| Pupil {number} |  | {number} |" for number in range(200)]
     table = "\n".join(["Marks", "| Name | Art | Maths |", "|---|---|---|", *rows])
-    _, *passages = (each.text for each in split_into_passages(Document("Term", table)))
+    _, *passages = (document.text for document in split_into_passages(Document("Term", table)))
     assert all(text.startswith("Marks\n| Name | Art | Maths |\n| Pupil") for text in passages)
     assert sum(text.count("Pupil") for text in passages) == 200

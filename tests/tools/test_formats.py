@@ -94,8 +94,8 @@ def test_what_cannot_be_read_is_named_and_the_rest_loads(name, make, cause, capl
         local_search(write(name, make()))
     write("deep/good.docx", word("A walrus came."))
     assert "deep/good.docx: A walrus" in local_search("notes")("walrus")
-    (remark,) = caplog.messages
-    assert (name in remark, cause in remark) == (True, True)
+    (warning,) = caplog.messages
+    assert (name in warning, cause in warning) == (True, True)
 
 
 def test_scanned_pages_among_others_are_named(caplog):

@@ -78,7 +78,7 @@ def drawn_pdf(drawing, spelling=""):
     return f"{file}xref\n0 7\n0000000000 65535 f \n{places}{end}".encode()
 
 
-def at(x, y, text, size=12):
+def text_at(x, y, text, size=12):
     return f"BT /F {size} Tf {x} {y} Td ({text}) Tj ET\n"
 
 
@@ -87,7 +87,7 @@ def pdf_table(rows, is_ruled):
     for down, row in enumerate(rows):
         for across, cell in enumerate(row):
             x, y = 50 + 100 * across, 700 - 20 * down
-            drawing += at(x + 5, y + 5, cell)
+            drawing += text_at(x + 5, y + 5, cell)
             if is_ruled:
                 drawing += f"{x} {y} 100 20 re S\n"
     return drawn_pdf(drawing)
@@ -147,7 +147,7 @@ RICH_POWER = CellRichText("2", TextBlock(InlineFont(vertAlign="superscript"), "1
         ("a.html", "2<sup>10</sup>"),
         ("style.html", "<style>.p{vertical-align: super}</style>2<span class=p>10</span>"),
         ("a.xlsx", xlsx([[RICH_POWER]])),
-        ("a.pdf", drawn_pdf(at(50, 700, "2") + at(56.7, 705, "10", size=8))),
+        ("a.pdf", drawn_pdf(text_at(50, 700, "2") + text_at(56.7, 705, "10", size=8))),
     ],
     ids=lambda value: value if "." in str(value)[-6:] else "",
 )
@@ -175,7 +175,7 @@ HIDDEN = {
     "white.html": "Shown <p style='color: #fff'>walrus</p>",
     "aside.html": "Shown <p style='position: absolute; left: -9999px'>walrus</p>",
     "a.xlsx": xlsx([["Shown"], ["walrus"]], hide_the_second_row),
-    "white.pdf": drawn_pdf(at(50, 700, "Shown") + "1 g " + at(50, 600, "walrus")),
+    "white.pdf": drawn_pdf(text_at(50, 700, "Shown") + "1 g " + text_at(50, 600, "walrus")),
 }
 
 
@@ -220,7 +220,7 @@ def test_a_picture_is_named(caplog):
 
 
 WITH_A_RADICAL = {
-    "a.pdf": drawn_pdf(at(50, 700, "AB"), "2 beginbfchar <41> <2ED4> <42> <7968> endbfchar"),
+    "a.pdf": drawn_pdf(text_at(50, 700, "AB"), "2 beginbfchar <41> <2ED4> <42> <7968> endbfchar"),
     "a.docx": docx(paragraph(run("\u2ed4票"))),
     "a.html": "&#x2ED4;票",
     "a.xlsx": xlsx([["\u2ed4票"]]),

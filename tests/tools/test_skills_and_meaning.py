@@ -80,7 +80,7 @@ def test_an_embedding_model_is_not_downloaded_unasked():
     assert refusal.value.stop_reason == "needs_download"
 
 
-def real(name):
+def downloaded_embedder(name):
     folder = USERS_OWN_HOME / "embedders" / name.replace("/", "--")
     need((folder / "model.safetensors").exists(), f"{name} has not been downloaded")
     return Embedder(str(folder))
@@ -88,7 +88,7 @@ def real(name):
 
 @pytest.mark.slow
 def test_the_vectors_are_the_models_own_and_the_lessons_are_those():
-    embed = real(ENGLISH)
+    embed = downloaded_embedder(ENGLISH)
     # What the sentence-transformers library gives for this sentence begins so.
     assert embed(["This is an example sentence"])[0, :3] == pytest.approx(
         [0.0677, 0.0635, 0.0487], abs=3e-4
@@ -103,7 +103,7 @@ def test_meaning_finds_in_chinese_what_keywords_miss():
     for name, text in {"甲": "本店欢迎猫和狗入住。", "乙": "早餐七点开始供应。"}.items():
         Path("notes", f"{name}.txt").write_text(text, "utf-8")
     assert "No results" in local_search("notes")("能带宠物吗")
-    assert "猫和狗" in local_search("notes", real(MULTILINGUAL))("能带宠物吗", 1)
+    assert "猫和狗" in local_search("notes", downloaded_embedder(MULTILINGUAL))("能带宠物吗", 1)
 
 
 @pytest.mark.slow
@@ -112,5 +112,5 @@ def test_the_end_of_a_long_chinese_passage_can_be_found():
     Path("notes").mkdir()
     for name, ending in {"a": "食堂周五供应饺子。", "b": "宿舍里不许养猫和狗。"}.items():
         Path("notes", f"{name}.txt").write_text(opening + ending, "utf-8")
-    search = local_search("notes", real(MULTILINGUAL))
+    search = local_search("notes", downloaded_embedder(MULTILINGUAL))
     assert "a.txt" in search("午饭吃什么", 1) and "b.txt" in search("能带宠物吗", 1)
