@@ -1,4 +1,4 @@
-"""Recall on HotpotQA, by keywords and by meaning. It needs no language model."""
+"""Measure the recall of search by keywords and by meaning on HotpotQA. No LLM is needed."""
 
 import json
 import time
@@ -14,7 +14,7 @@ from agentkit.tools.builtin.meaning import MeaningIndex
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the folder of public rows")
+    parser.add_argument("--data", type=Path, required=True, help="the folder with HotpotQA")
     parser.add_argument("--embedder", default=ENGLISH)
     options = parser.parse_args()
     documents = load_documents(options.data / "hotpotqa_corpus.jsonl")
@@ -40,8 +40,9 @@ def main() -> None:
 
 
 def recall(hits: list, row: dict) -> float:
-    """The share of the question's two articles of which a passage was found."""
-    return fmean(title in {hit.title for hit in hits} for title in row["supporting_titles"])
+    """Return the share of the question's two articles that the hits come from."""
+    found = {hit.title for hit in hits}
+    return fmean(title in found for title in row["supporting_titles"])
 
 
 if __name__ == "__main__":

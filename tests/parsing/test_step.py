@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agentkit import Call
+from agentkit import Call, Run
+from agentkit.host.language import in_language, translate
+from agentkit.models import Scripted
 from agentkit.parsing import STEP_FORMAT, Step, Unreadable, parse_step
 from agentkit.tools import calculator, current_time, search
 
@@ -164,6 +166,17 @@ def test_an_action_cut_off_anywhere_never_runs(reply):
     for end in range(len(reply)):
         with pytest.raises(Unreadable):
             parse_step(reply[:end], TOOLS, cut_off=True)
+
+
+def test_a_reminder_and_a_repair_can_be_translated_but_the_model_gets_english():
+    model = Scripted(["There are 4 pens.", "Final Answer: 4"])
+    with in_language("zh"):
+        run = Run("react", "How many pens?", TOOLS, model).finish()
+        shown = {event.kind: translate(event.text) for event in run.events}
+    reminder = model.requests[-1].messages[-1]["content"]
+    assert reminder == f"Your reply has no Action.\n{STEP_FORMAT}"
+    assert shown["observation"] == f"你的回复里没有 Action。\n{STEP_FORMAT}"
+    assert shown["repair"] == "把 Final Answer 当作了结束行动。"
 
 
 JSON = st.recursive(

@@ -95,7 +95,8 @@ def test_expressions_at_the_limits_are_evaluated() -> None:
 
 def combined(parts: tuple[tuple[str, Fraction], str, tuple[str, Fraction]]) -> tuple[str, Fraction]:
     (left, a), sign, (right, b) = parts
-    return f"({left}{sign}{right})", a + b if sign in "+＋" else a - b if sign in "-−" else a * b
+    exact = {"+": a + b, "＋": a + b, "-": a - b, "−": a - b, "*": a * b, "×": a * b}
+    return f"({left}{sign}{right})", exact[sign]
 
 
 amounts = st.decimals(0, 10**6, places=2).flatmap(

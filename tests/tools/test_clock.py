@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from agentkit.core.errors import ToolError
+from agentkit.host.language import in_language, translate
 from agentkit.tools.builtin import current_time, fixed_clock
 from agentkit.tools.builtin.timezones import OTHER_NAMES
 
@@ -43,6 +44,17 @@ def test_every_other_name_leads_to_its_zone() -> None:
 def test_unknown_zones(name: str, advice: str) -> None:
     with pytest.raises(ToolError, match=advice):
         clock(name)
+
+
+def test_an_error_is_english_for_the_model_and_chinese_for_a_reader() -> None:
+    with in_language("zh"), pytest.raises(ToolError) as caught:
+        clock("Tokio")
+    assert str(caught.value) == (
+        "Unknown time zone 'Tokio'. Did you mean Asia/Tokyo? "
+        "Send a name such as Asia/Tokyo, or UTC+8."
+    )
+    with in_language("zh"):
+        assert translate(caught.value).startswith("无法识别时区 'Tokio'。 你是指 Asia/Tokyo 吗？")
 
 
 def test_the_real_clock_shows_now() -> None:

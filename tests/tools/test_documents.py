@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from agentkit.host.language import in_language, translate
 from agentkit.host.textfiles import FileError
 from agentkit.tools.builtin import documents, local_search
 from agentkit.tools.builtin.documents import Document, load_documents, split_into_passages
@@ -71,6 +72,24 @@ def test_a_source_that_cannot_be_used(tmp_path: Path) -> None:
     write(tmp_path / "a.txt", "\0\1\2")
     with pytest.raises(FileError, match=r"a\.txt is binary"):
         local_search(tmp_path)
+
+
+def test_an_empty_record_is_not_taken_for_a_scanned_page(tmp_path: Path, caplog) -> None:
+    lines = f'{GOOD_LINE}\n{{"title": "page layout", "text": ""}}'
+    assert len(load_documents(write(tmp_path / "a.jsonl", lines))) == 1
+    assert not caplog.messages
+
+
+def test_what_is_skipped_is_explained_in_chinese(tmp_path: Path, caplog) -> None:
+    empty = write(tmp_path / "empty\x7f.txt", "")
+    with pytest.raises(FileError) as caught:
+        load_documents(tmp_path)
+    write(tmp_path / "a.txt", "Hello.")
+    reason = f"{empty} 里没有文字。".replace("\x7f", "?")
+    with in_language("zh"):
+        assert translate(caught.value).endswith(f"文件。\n{reason}")
+        load_documents(tmp_path)
+    assert caplog.messages == [f"未纳入搜索：{reason}"]
 
 
 @pytest.mark.parametrize(("limit", "value"), [("MAX_FILES", 1), ("MAX_TOTAL_BYTES", 7)])

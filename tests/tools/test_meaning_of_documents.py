@@ -18,7 +18,7 @@ AS_TEXT = "| Day | Morning | Evening |\n| Monday |  | Chess |\n| Friday | Art | 
 
 
 def text_of(name, content):
-    return "\n".join(each.text for each in load_documents(write(name, content))).strip()
+    return "\n".join(document.text for document in load_documents(write(name, content))).strip()
 
 
 def docx(body, styles=""):
@@ -59,7 +59,7 @@ def xlsx(rows, change=lambda sheet: None):
 
 
 def drawn_pdf(drawing, spelling=""):
-    """A page of drawing commands. `spelling` says which characters the font's codes stand for."""
+    """Make a page from drawing commands. `spelling` maps the font's codes to characters."""
     codes = f"begincmap 1 begincodespacerange <00> <ff> endcodespacerange {spelling} endcmap"
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
@@ -71,9 +71,9 @@ def drawn_pdf(drawing, spelling=""):
         f"<</Length {len(codes)}>>stream\n{codes}\nendstream",
     ]
     file, places = "%PDF-1.4\n", ""
-    for number, each in enumerate(objects, 1):
+    for number, body in enumerate(objects, 1):
         places += f"{len(file):010} 00000 n \n"
-        file += f"{number} 0 obj\n{each}\nendobj\n"
+        file += f"{number} 0 obj\n{body}\nendobj\n"
     end = f"trailer\n<</Size 7/Root 1 0 R>>\nstartxref\n{len(file)}\n%%EOF"
     return f"{file}xref\n0 7\n0000000000 65535 f \n{places}{end}".encode()
 

@@ -177,7 +177,8 @@ def test_shapes_of_reply(serpapi: SerpApi, body: Any, shown: str) -> None:
 def test_failures_name_the_cause_and_never_the_key(
     serpapi: SerpApi, monkeypatch: pytest.MonkeyPatch, changes: dict[str, Any], cause: str
 ) -> None:
-    vars(serpapi).update(changes)
+    for name, value in changes.items():
+        setattr(serpapi, name, value)
     if serpapi.behaviour == "stall":
         monkeypatch.setattr(web, "TIMEOUT_SECONDS", 0.1)
     with pytest.raises(ToolError, match=cause) as caught:
