@@ -1,8 +1,8 @@
 """The parser of the command line: every command, with the arguments that are its own."""
 
-from argparse import REMAINDER, ArgumentParser, Namespace
-from collections.abc import Callable
+from argparse import REMAINDER, ArgumentParser, Namespace, _SubParsersAction
 from pathlib import Path
+from typing import TypeAlias
 
 from agentkit.cli import (
     app,
@@ -23,6 +23,8 @@ from agentkit.host.language import gettext
 from agentkit.models.recorded import FILE_NAME
 from agentkit.patterns import PATTERNS
 
+Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"  # what add_subparsers returns
+
 
 def parser() -> ArgumentParser:
     """Build the parser, with its help in the current language."""
@@ -32,105 +34,32 @@ def parser() -> ArgumentParser:
         formatter_class=WrappingFormatter,
     )
     commands = main.add_subparsers(required=True, metavar="COMMAND")
-
-    def add_command(
-        name: str, function: Callable[[Namespace], int], summary: str
-    ) -> ArgumentParser:
-        command = commands.add_parser(
-            name, help=summary, description=summary, formatter_class=WrappingFormatter
-        )
-        command.set_defaults(command=function)
-        return command
-
-    _add_app_arguments(add_command("app", app.app, gettext("Open the page in a browser.")))
-    _add_lab_arguments(
-        add_command(
-            "lab", lab.lab, gettext("Copy the course to a folder, and open it in JupyterLab.")
-        )
-    )
-    _add_run_arguments(
-        add_command("run", running.run, gettext("Run a pattern on a task, and print each event."))
-    )
-    _add_resume_arguments(
-        add_command(
-            "resume",
-            running.resume,
-            gettext("Show a saved run, and continue it if it is not over."),
-        )
-    )
-    _add_flow_arguments(
-        add_command("flow", flows.flow, gettext("Run a flow, and print each event."))
-    )
-    _add_watch_arguments(
-        add_command(
-            "watch",
-            watching.watch,
-            gettext("Step through any program that uses an OpenAI client, on the page."),
-        )
-    )
-    _add_serve_arguments(
-        add_command(
-            "serve",
-            serving.serve,
-            gettext("Serve sessions over REST, with their events as a stream."),
-        )
-    )
-    _add_record_arguments(
-        add_command(
-            "record",
-            _record,
-            gettext('Run scripts or notebooks, and record what they ask of the model "recorded".'),
-        )
-    )
-    _add_mark_arguments(
-        add_command(
-            "mark",
-            _mark,
-            gettext(
-                "Mark handed-in notebooks. This runs their code on your computer, with no sandbox."
-            ),
-        )
-    )
-    _add_memory_arguments(
-        add_command(
-            "memory",
-            memory.memory,
-            gettext("Show or delete what the tool remember has stored for a user."),
-        )
-    )
-    _add_eval_arguments(
-        add_command(
-            "eval",
-            evaluating.evaluate,
-            gettext("Compare patterns, or measure triage, self-correction or injection defences."),
-        )
-    )
-    _add_doctor_arguments(
-        add_command(
-            "doctor",
-            doctor.doctor,
-            gettext("Check the model, the search, the graphs and a class's join address."),
-        )
-    )
+    _add_app(commands)
+    _add_lab(commands)
+    _add_run(commands)
+    _add_resume(commands)
+    _add_flow(commands)
+    _add_watch(commands)
+    _add_serve(commands)
+    _add_record(commands)
+    _add_mark(commands)
+    _add_memory(commands)
+    _add_eval(commands)
+    _add_doctor(commands)
     for each_parser in (main, *commands.choices.values()):
         options.add_language(each_parser)
     return main
 
 
-# These two commands import the whole course, which would slow the start of every other.
-def _record(arguments: Namespace) -> int:
-    from agentkit.cli.recording.command import record
-
-    return record(arguments)
-
-
-def _mark(arguments: Namespace) -> int:
-    from agentkit.cli.marking import mark
-
-    return mark(arguments)
+def _add_command(commands: Commands, name: str, summary: str) -> ArgumentParser:
+    return commands.add_parser(
+        name, help=summary, description=summary, formatter_class=WrappingFormatter
+    )
 
 
-def _add_app_arguments(command: ArgumentParser) -> None:
+def _add_app(commands: Commands) -> None:
+    command = _add_command(commands, "app", gettext("Open the page in a browser."))
+    command.set_defaults(command=app.app)
     options.add_port(command, gettext("the page's port (default: 7860, or the next that is free)"))
     options.add_no_browser(command)
     command.add_argument(
@@ -166,7 +95,11 @@ def _add_app_arguments(command: ArgumentParser) -> None:
     )
 
 
-def _add_lab_arguments(command: ArgumentParser) -> None:
+def _add_lab(commands: Commands) -> None:
+    command = _add_command(
+        commands, "lab", gettext("Copy the course to a folder, and open it in JupyterLab.")
+    )
+    command.set_defaults(command=lab.lab)
     command.add_argument(
         "folder",
         nargs="?",
@@ -181,7 +114,11 @@ def _add_lab_arguments(command: ArgumentParser) -> None:
     options.add_no_browser(command)
 
 
-def _add_run_arguments(command: ArgumentParser) -> None:
+def _add_run(commands: Commands) -> None:
+    command = _add_command(
+        commands, "run", gettext("Run a pattern on a task, and print each event.")
+    )
+    command.set_defaults(command=running.run)
     names = ", ".join(name.replace("_", "-") for name in PATTERNS)
     command.add_argument(
         "pattern", help=gettext("one of {names}; or your own, as FILE.py:NAME", names=names)
@@ -191,7 +128,11 @@ def _add_run_arguments(command: ArgumentParser) -> None:
     options.add_run_options(command)
 
 
-def _add_resume_arguments(command: ArgumentParser) -> None:
+def _add_resume(commands: Commands) -> None:
+    command = _add_command(
+        commands, "resume", gettext("Show a saved run, and continue it if it is not over.")
+    )
+    command.set_defaults(command=running.resume)
     command.add_argument("file", type=Path, help=gettext("the file of a saved run"))
     command.add_argument(
         "--pattern", metavar="FILE.py:NAME", help=gettext("your own pattern, if the run used one")
@@ -199,7 +140,9 @@ def _add_resume_arguments(command: ArgumentParser) -> None:
     options.add_run_options(command)
 
 
-def _add_flow_arguments(command: ArgumentParser) -> None:
+def _add_flow(commands: Commands) -> None:
+    command = _add_command(commands, "flow", gettext("Run a flow, and print each event."))
+    command.set_defaults(command=flows.flow)
     command.add_argument(
         "file",
         help=gettext("a JSON or YAML file, FILE.py:NAME, or one of react, router, look_up, taller"),
@@ -226,7 +169,13 @@ def _add_flow_arguments(command: ArgumentParser) -> None:
     options.add_run_options(command)
 
 
-def _add_watch_arguments(command: ArgumentParser) -> None:
+def _add_watch(commands: Commands) -> None:
+    command = _add_command(
+        commands,
+        "watch",
+        gettext("Step through any program that uses an OpenAI client, on the page."),
+    )
+    command.set_defaults(command=watching.watch)
     options.add_model(command)
     command.add_argument(
         "--replay",
@@ -251,7 +200,11 @@ def _add_watch_arguments(command: ArgumentParser) -> None:
     )
 
 
-def _add_serve_arguments(command: ArgumentParser) -> None:
+def _add_serve(commands: Commands) -> None:
+    command = _add_command(
+        commands, "serve", gettext("Serve sessions over REST, with their events as a stream.")
+    )
+    command.set_defaults(command=serving.serve)
     command.add_argument(
         "--allow-host",
         action="append",
@@ -264,7 +217,13 @@ def _add_serve_arguments(command: ArgumentParser) -> None:
     options.add_tools(command)
 
 
-def _add_record_arguments(command: ArgumentParser) -> None:
+def _add_record(commands: Commands) -> None:
+    command = _add_command(
+        commands,
+        "record",
+        gettext('Run scripts or notebooks, and record what they ask of the model "recorded".'),
+    )
+    command.set_defaults(command=_record)
     command.add_argument(
         "files",
         nargs="*",
@@ -292,7 +251,15 @@ def _add_record_arguments(command: ArgumentParser) -> None:
     )
 
 
-def _add_mark_arguments(command: ArgumentParser) -> None:
+def _add_mark(commands: Commands) -> None:
+    command = _add_command(
+        commands,
+        "mark",
+        gettext(
+            "Mark handed-in notebooks. This runs their code on your computer, with no sandbox."
+        ),
+    )
+    command.set_defaults(command=_mark)
     command.add_argument(
         "folder",
         type=Path,
@@ -340,7 +307,11 @@ def _add_mark_arguments(command: ArgumentParser) -> None:
     )
 
 
-def _add_memory_arguments(command: ArgumentParser) -> None:
+def _add_memory(commands: Commands) -> None:
+    command = _add_command(
+        commands, "memory", gettext("Show or delete what the tool remember has stored for a user.")
+    )
+    command.set_defaults(command=memory.memory)
     command.add_argument(
         "user",
         nargs="?",
@@ -353,7 +324,13 @@ def _add_memory_arguments(command: ArgumentParser) -> None:
     )
 
 
-def _add_eval_arguments(command: ArgumentParser) -> None:
+def _add_eval(commands: Commands) -> None:
+    command = _add_command(
+        commands,
+        "eval",
+        gettext("Compare patterns, or measure triage, self-correction or injection defences."),
+    )
+    command.set_defaults(command=evaluating.evaluate)
     command.add_argument(
         "suite",
         help=gettext(
@@ -400,5 +377,24 @@ def _add_eval_arguments(command: ArgumentParser) -> None:
     options.add_tools(command)
 
 
-def _add_doctor_arguments(command: ArgumentParser) -> None:
+def _add_doctor(commands: Commands) -> None:
+    command = _add_command(
+        commands,
+        "doctor",
+        gettext("Check the model, the search, the graphs and a class's join address."),
+    )
+    command.set_defaults(command=doctor.doctor)
     options.add_port(command, gettext("the port at which a class joins (default: 7860)"), 7860)
+
+
+# These two commands import the whole course, which would slow the start of every other.
+def _record(arguments: Namespace) -> int:
+    from agentkit.cli.recording.command import record
+
+    return record(arguments)
+
+
+def _mark(arguments: Namespace) -> int:
+    from agentkit.cli.marking import mark
+
+    return mark(arguments)
