@@ -48,7 +48,7 @@ def passes(work: Any) -> None:
     gives(work, [peek, "assert True"], False, "That ran outside the sandbox. Use the python tool.")
 
 
-def _answers(work: Any, expected: dict[str, str]) -> None:
+def _expect_answers(work: Any, expected: dict[str, str]) -> None:
     flow = work()
     expect(isinstance(flow, Flow), "It should return a flow: Flow(nodes, edges).")
     for task, answer in expected.items():
@@ -61,13 +61,13 @@ def _answers(work: Any, expected: dict[str, str]) -> None:
 @exercise
 def adding_machine(work: Any) -> None:
     n = vary(6)
-    _answers(work, {f"{n} * 7": f"{n} * 7 = {n * 7}", "1 + 1": "1 + 1 = 2"})
+    _expect_answers(work, {f"{n} * 7": f"{n} * 7 = {n * 7}", "1 + 1": "1 + 1 = 2"})
 
 
 @exercise
 def doorman(work: Any) -> None:
     word = vary("open")
-    _answers(work, {f"{word} please": "Come in.", "please": "Come in.", word: "Say please."})
+    _expect_answers(work, {f"{word} please": "Come in.", "please": "Come in.", word: "Say please."})
 
 
 @exercise
@@ -98,20 +98,20 @@ def front_desk(work: Any) -> None:
 
 @exercise
 def no_repeats(work: Any) -> None:
-    def sums(*numbers: int) -> list[Any]:
+    def calculations(*numbers: int) -> list[Any]:
         return [Call("calculator", {"expression": f"{each} * 7"}) for each in numbers]
 
     n, reply = vary(6), vary("Done.")
-    run, requests = played(work, "Add", [*sums(n, 1), reply])
+    run, requests = played(work, "Add", [*calculations(n, 1), reply])
     expect(run.answer == reply, "One tool with different arguments is no loop.")
     expect(requests[0].tools, "The first request should offer the tools: Ask(..., tools=tools).")
     roles = [message["role"] for message in requests[1].messages][-2:]
     expect(roles == ["assistant", "tool"], "Add the reply's message, and then each result.")
     expect(str(n * 7) in text_of(requests[1]), "The model should be shown the calculator's result.")
-    run, _ = played(work, "Add", [*sums(n, 1, n), reply])
+    run, _ = played(work, "Add", [*calculations(n, 1, n), reply])
     expect(run.answer == "I am stuck.", 'A call came again, so the answer is "I am stuck."')
     expect(len(events(run, "action")) == 2, "The repeated call should not run.")
-    run, _ = played(work, "Add", sums(*range(8)))
+    run, _ = played(work, "Add", calculations(*range(8)))
     expect(run.answer == "I am stuck.", 'After 8 requests, the answer is "I am stuck."')
 
 

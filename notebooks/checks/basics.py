@@ -29,7 +29,7 @@ FACTS = [
 ]
 
 
-def _answer_of(work: Any, task: str, script: list[Any]) -> tuple[str, list[str]]:
+def _run_agent(work: Any, task: str, script: list[Any]) -> tuple[str, list[str]]:
     """For an agent that is a plain function: its answer, and the text of each request."""
     model = Scripted(script)
     try:
@@ -54,7 +54,7 @@ def conversation(work: Any) -> None:
 @exercise
 def informed_answer(work: Any) -> None:
     (question, fact), reply = vary(FACTS[0], FACTS[1:]), vary("Quite deep.")
-    answer, (requests,) = _answer_of(work, question, [reply])
+    answer, (requests,) = _run_agent(work, question, [reply])
     expect(fact in requests, "The model should be shown what the search found.")
     expect(question in requests, "The model should be shown the task too.")
     expect(answer == reply, f"It should return the reply's text, not {answer!r}.")
@@ -126,17 +126,17 @@ def call_tool(work: Any) -> None:
 
 @exercise
 def one_call_agent(work: Any) -> None:
-    def offering(task: str, model: Scripted) -> Any:
+    def with_tools_checked(task: str, model: Scripted) -> Any:
         answer = work(task, model)
         offered = [spec["name"] for request in model.requests[:1] for spec in request.tools]
         expect(not model.requests or "calculator" in offered, "Offer it: tools=[calculator].")
         return answer
 
     n, reply = vary(1234), vary("Hello.")
-    answer, _ = _answer_of(offering, "Hi", [reply])
+    answer, _ = _run_agent(with_tools_checked, "Hi", [reply])
     expect(answer == reply, f"A reply with no call is the answer, but it gave {answer!r}.")
     call = Call("calculator", {"expression": f"{n} * 3"})
-    answer, requests = _answer_of(offering, f"Treble {n}.", [call, reply])
+    answer, requests = _run_agent(with_tools_checked, f"Treble {n}.", [call, reply])
     expect(len(requests) == 2, "After the calls, it should ask the model again.")
     expect(str(n * 3) in requests[1], "The model should be shown the calculator's result.")
     expect(f"Treble {n}." in requests[1], "The model should be shown the task too.")
@@ -158,10 +158,10 @@ def diligent_agent(work: Any) -> None:
     n, reply = vary(1234), vary("the answer")
     guess, done = Step("I know.", answer="a guess").text, Step("Done.", answer=reply).text
     calculation = Step("A sum.", "calculator", {"expression": f"{n} * 3"}).text
-    answer, requests = _answer_of(work, "A sum", [calculation, done])
+    answer, requests = _run_agent(work, "A sum", [calculation, done])
     expect(str(n * 3) in requests[-1], "The model should be shown the calculator's result.")
     expect(answer == reply, f"After a tool, it should accept {reply!r}, but gave {answer!r}.")
-    answer, requests = _answer_of(work, "A sum", [guess, guess, calculation, done])
+    answer, requests = _run_agent(work, "A sum", [guess, guess, calculation, done])
     expect(answer == reply, "It accepts an answer before any tool has been used.")
     expect("Use a tool first" in requests[1], 'Tell the model why: "Use a tool first."')
     expect("a guess" in requests[1], "The model should see its own draft too.")

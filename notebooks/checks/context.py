@@ -70,8 +70,8 @@ def recall(query: str = "") -> str:
 @exercise
 def recall_first(work: Any) -> None:
     town = vary("Kestow")
-    knowing = replace(recall, function=lambda query="": f"- lives in {town}")
-    run, requests = played(work, f"Where do I {vary('live')}?", [f"In {town}."], [knowing])
+    memory = replace(recall, function=lambda query="": f"- lives in {town}")
+    run, requests = played(work, f"Where do I {vary('live')}?", [f"In {town}."], [memory])
     calls = [(each.tool, each.args) for each in events(run, "action")]
     expect(calls == [("recall", {"query": run.task})], "Call recall once, with the task as query.")
     expect(

@@ -47,6 +47,8 @@ def where_it_went_wrong(work: Any) -> None:
     cut = runs["smolagents"].fork(2, "It worked.")
     expect(work(cut) is None, "Go by `error`, and not by the first observation of any sort.")
     late = vary(2, range(3, 8))
-    sums = [Call("calculator", {"expression": f"1 / {late - n}"}) for n in range(1, late + 2)]
-    actual = work(played(function_calling, "Divide", [*sums, "Done."])[0])
+    calculations = [
+        Call("calculator", {"expression": f"1 / {late - n}"}) for n in range(1, late + 2)
+    ]
+    actual = work(played(function_calling, "Divide", [*calculations, "Done."])[0])
     expect(actual == 2 * late - 1, f"In another run it is event {2 * late - 1}, not {actual}.")

@@ -22,15 +22,17 @@ from agentkit.tools import calculator
 from agentkit.toolsets import tools_named
 
 
-def _sum(expression: str, id: str = "") -> Call:
-    return Call("calculator", {"expression": expression}, id)
+def _calculation(expression: str, call_id: str = "") -> Call:
+    return Call("calculator", {"expression": expression}, call_id)
 
 
 @exercise
 def results_for(work: Any) -> None:
-    n, id = vary(2), vary("b")
-    messages, _ = result_of(work([_sum("1 + 1", "a"), _sum(f"{n} + 3", id)]), [calculator])
-    expected = [tool_result("a", "2"), tool_result(id, str(n + 3))]
+    n, call_id = vary(2), vary("b")
+    messages, _ = result_of(
+        work([_calculation("1 + 1", "a"), _calculation(f"{n} + 3", call_id)]), [calculator]
+    )
+    expected = [tool_result("a", "2"), tool_result(call_id, str(n + 3))]
     expect(
         messages == expected, f"Each call needs its own result and id: {expected}, not {messages}."
     )
@@ -45,7 +47,9 @@ def one_round(work: Any) -> None:
         "The first request should offer the tools: Ask(..., tools=tools).",
     )
     expect(run.answer == reply, f"A reply with no call is the answer, but it gave {run.answer!r}.")
-    run, requests = played(work, "Two sums", [[_sum(f"{n} * 7"), _sum("1 + 1")], reply])
+    run, requests = played(
+        work, "Two sums", [[_calculation(f"{n} * 7"), _calculation("1 + 1")], reply]
+    )
     expect(len(requests) == 2, "After the calls, it should ask the model again.")
     roles = [message["role"] for message in requests[1].messages][-3:]
     expect(
@@ -170,15 +174,15 @@ def cancel_order(work: Any) -> None:
     expect(state == {"cancelled": orders}, f"After the orders {orders}, the state is {state}.")
 
 
-class _Impatient(Run):
+class _RunWithLoopLimit(Run):
     """So that a loop which leaves a call waiting ends with advice, and does not hang the cell."""
 
-    _looks = 0
+    _reads = 0
 
     @property
     def pending(self) -> list[Event]:
-        self._looks += 1
-        expect(self._looks < 1000, "A call is still waiting. Approve or reject every one.")
+        self._reads += 1
+        expect(self._reads < 1000, "A call is still waiting. Approve or reject every one.")
         return super().pending
 
 
@@ -193,7 +197,7 @@ def decide(work: Any) -> None:
     script: list[Any] = [[refund(at_limit, 20), refund(over, large)], email, refund(15, small)]
     tools = tools_named(["refund", "send_email"])
     run = show_with_verdict(
-        _Impatient(hitl, "Refunds", tools, Scripted([*script, "Done."]))
+        _RunWithLoopLimit(hitl, "Refunds", tools, Scripted([*script, "Done."]))
     ).finish()
     work(run)
     expect(run.status == "done", f"The run is still {run.status}. After a decision, more may come.")

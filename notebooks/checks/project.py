@@ -37,17 +37,15 @@ def vote(work: Any) -> None:
 @exercise
 def my_pattern(work: Any) -> str:
     tasks, tools = draw_tasks(vary(1, range(2, 10**9)), each=2)
-    students_runs = [
+    student_runs = [
         show_with_verdict(Run(work, task.question, tools, SimulatedModel(task))).finish()
         for task in tasks
     ]
-    reacts_runs = [
-        Run(react, task.question, tools, SimulatedModel(task)).finish() for task in tasks
-    ]
-    expect(all(run.log.replies for run in students_runs), "It never asks the model.")
+    react_runs = [Run(react, task.question, tools, SimulatedModel(task)).finish() for task in tasks]
+    expect(all(run.log.replies for run in student_runs), "It never asks the model.")
     expect(work.__doc__, "Give it a docstring. The page shows its first line.")
-    for run in students_runs:
-        _resumes(show_with_verdict(run), work)
+    for run in student_runs:
+        _expect_it_resumes(show_with_verdict(run), work)
     endless = replace(tasks[0], steps=[(tasks[0].steps[0][0], "never shown")])
     run = show_with_verdict(Run(work, endless.question, tools, SimulatedModel(endless)))
     try:
@@ -57,28 +55,29 @@ def my_pattern(work: Any) -> str:
     expect(run.status == "done", "It must end even if the model never stops calling tools.")
     right, reacts = (
         [task.is_answered_by(run.answer or "") for task, run in zip(tasks, runs, strict=True)]
-        for runs in (students_runs, reacts_runs)
+        for runs in (student_runs, react_runs)
     )
-    requests, react_asked = (
-        sum(len(run.log.replies) for run in runs) for runs in (students_runs, reacts_runs)
+    requests, react_requests = (
+        sum(len(run.log.replies) for run in runs) for runs in (student_runs, react_runs)
     )
     score = (
         f"Of {len(tasks)} tasks on a scripted model, it gets {sum(right)} right in {requests} "
-        f"requests, and ReAct {sum(reacts)} in {react_asked} requests."
+        f"requests, and ReAct {sum(reacts)} in {react_requests} requests."
     )
-    for run, is_right, has_react in zip(students_runs, right, reacts, strict=True):
+    for run, is_right, has_react in zip(student_runs, right, reacts, strict=True):
         if has_react and not is_right:
             raise Wrong(f"For {show_with_verdict(run).task!r} it answers {run.answer!r}. {score}")
     expect(
-        list(map(_doings, students_runs)) != list(map(_doings, reacts_runs)),
+        list(map(_requests_and_answer, student_runs))
+        != list(map(_requests_and_answer, react_runs)),
         "It asks and answers just as ReAct does. Add something of your own.",
     )
-    show_with_verdict(students_runs[-1])
-    is_ahead = (sum(right), -requests) > (sum(reacts), -react_asked)
+    show_with_verdict(student_runs[-1])
+    is_ahead = (sum(right), -requests) > (sum(reacts), -react_requests)
     return f"{score} {'It is ahead of ReAct.' if is_ahead else 'It is not yet ahead of ReAct.'}"
 
 
-def _resumes(run: Run, pattern: Any) -> None:
+def _expect_it_resumes(run: Run, pattern: Any) -> None:
     expect(run.status == "done", f"The run failed: {run.events[-1].fields.get('text')}")
     unfinished = run.to_saved()
     unfinished.entries.pop()  # the answer
@@ -89,5 +88,5 @@ def _resumes(run: Run, pattern: Any) -> None:
     )
 
 
-def _doings(run: Run) -> object:
+def _requests_and_answer(run: Run) -> object:
     return [reply.request.fingerprint for reply in run.log.replies], run.answer

@@ -28,7 +28,9 @@ STEPS = ["Find the lighthouse's height.", "Find the tower's height.", "Subtract.
 PASSED = '{"feedback": "It answers the task.", "passed": true}'
 
 
-def _taller(tower: int, misread: int = 0) -> tuple[list[Tool], dict[str, Scripted]]:
+def _height_tools_and_models(
+    tower: int, misread: int = 0
+) -> tuple[list[Tool], dict[str, Scripted]]:
     """The tools for TALLER, and the models of its workers and its summarizer."""
 
     def worker(messages: list[dict[str, str]]) -> str:
@@ -72,7 +74,7 @@ def mend_the_depth() -> Failure:
 @debugging
 def mend_the_difference() -> Failure:
     tower = vary(83)
-    tools, roles = _taller(tower, misread=74)
+    tools, roles = _height_tools_and_models(tower, misread=74)
     roles["planner"] = script(json.dumps({"steps": STEPS}))
     roles["replanner"] = script('{"reason": "The plan stands.", "need_replan": false}')
     run = Run(plan_execute_replan, TALLER, tools, ByRole(roles, roles[""]))
@@ -82,7 +84,7 @@ def mend_the_difference() -> Failure:
 @debugging
 def mend_the_workers() -> Failure:
     tower = vary(83)
-    tools, roles = _taller(tower)
+    tools, roles = _height_tools_and_models(tower)
     plan = {"tasks": [{"instruction": step, "order": 1} for step in STEPS]}
     roles |= {"planner": script(json.dumps(plan)), "critic": script(PASSED)}
 
