@@ -1,10 +1,11 @@
-"""Lessons 11 to 16: plugins, flows, triage, failures, serving and measuring."""
+"""Checks for lessons 11 to 16: plugins, flows, triage, failures, serving and measuring."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from agentkit.core import Call
+from agentkit.core.phrase import Phrase
 from agentkit.flows import Flow
 from agentkit.host.network import client_for
 from agentkit.lessons.writing import (
@@ -25,36 +26,61 @@ from agentkit.patterns import function_calling
 from agentkit.tools import Plugin, calculator
 from agentkit.toolsets import tools_named
 
+from .messages import OFFER_THE_TOOLS, SHOW_THE_CALCULATION, SHOW_THE_TASK
+
 
 @exercise
 def kitchen(work: Any) -> None:
     plugin = work()
-    expect(isinstance(plugin, Plugin), "It should return a plugin: Plugin.from_dict({...}).")
+    expect(
+        isinstance(plugin, Plugin), Phrase("It should return a plugin: Plugin.from_dict({...}).")
+    )
     for ounces in (vary(2, [3, 4, 7, 8, 11]), vary(0.5, [1.5, 2.5])):
-        call, grams = Call("kitchen.to_grams", {"ounces": ounces}), round(ounces * 28.35)
+        call = Call("kitchen.to_grams", {"ounces": ounces})
+        grams = round(ounces * 28.35)
         run, _ = played(function_calling, "Weigh", [call, "Done."], list(plugin))
         result = events(run, "observation")[0].text
-        expect(result == str(grams), f"{ounces} ounces should give {grams}, but gave: {result}")
+        expect(
+            result == str(grams),
+            Phrase(
+                "{ounces} ounces should give {grams}, but gave: {result}",
+                ounces=ounces,
+                grams=grams,
+                result=result,
+            ),
+        )
 
 
 @exercise
 def passes(work: Any) -> None:
-    name, n = vary("double"), vary(2)
+    name = vary("double")
+    n = vary(2)
     test = f"assert {name}({n}) == {2 * n}"
     gives(work, [f"def {name}(n):\n    return 2 * n", test], True)
     gives(work, [f"def {name}(n):\n    return n", test], False)
     gives(work, [f"def {name}(n) oops", test], False)
     peek = "import os\nos.getpid()"
-    gives(work, [peek, "assert True"], False, "That ran outside the sandbox. Use the python tool.")
+    gives(
+        work,
+        [peek, "assert True"],
+        False,
+        Phrase("That ran outside the sandbox. Use the python tool."),
+    )
 
 
 def _expect_answers(work: Any, expected: dict[str, str]) -> None:
     flow = work()
-    expect(isinstance(flow, Flow), "It should return a flow: Flow(nodes, edges).")
+    expect(isinstance(flow, Flow), Phrase("It should return a flow: Flow(nodes, edges)."))
     for task, answer in expected.items():
         run, _ = played(flow, task, [])
         expect(
-            run.answer == answer, f"For {task!r} it should answer {answer!r}, not {run.answer!r}."
+            run.answer == answer,
+            Phrase(
+                "For {task} it should answer {expected}, not {answer}.",
+                task=repr(task),
+                expected=repr(answer),
+                answer=repr(run.answer),
+            ),
         )
 
 
@@ -72,47 +98,70 @@ def doorman(work: Any) -> None:
 
 @exercise
 def route(work: Any) -> None:
-    message, card = vary("What are your fees?"), vary("My card")
+    message = vary("What are your fees?")
+    card = vary("My card")
     gives(work, ["low", message], "answer")
     gives(work, ["medium", message], "act")
     gives(work, ["high", message], "person")
-    gives(work, ["low", f"{card} was STOLEN"], "person", "The rule wins, in capitals too.")
-    gives(work, [vary("banana"), message], "person", "What cannot be read is not safe.")
+    gives(
+        work,
+        ["low", f"{card} was STOLEN"],
+        "person",
+        Phrase(
+            "The rule about stolen cards overrides the risk, even when the word is in capitals."
+        ),
+    )
+    gives(
+        work,
+        [vary("banana"), message],
+        "person",
+        Phrase("A risk that cannot be read is not safe, so it should go to a person."),
+    )
 
 
 @exercise
 def front_desk(work: Any) -> None:
-    message, reply = vary("What are your fees?"), vary("There are none.")
+    message = vary("What are your fees?")
+    reply = vary("There are none.")
     run, requests = played(work, message, ["Low.", reply])
-    expect(requests and message in text_of(requests[0]), "The model should be shown the task too.")
-    expect(len(requests) == 2, 'For the reply "Low.", it should ask again, for the answer.')
-    expect(requests[1].tools, "Let function_calling answer, with the tools.")
-    expect(run.answer == reply, f"It should return the second reply, not {run.answer!r}.")
+    expect(requests and message in text_of(requests[0]), SHOW_THE_TASK)
+    expect(len(requests) == 2, Phrase('For the reply "Low.", it should ask again, for the answer.'))
+    expect(requests[1].tools, Phrase("Let function_calling answer, with the tools."))
+    expect(
+        run.answer == reply,
+        Phrase("It should return the second reply, not {answer}.", answer=repr(run.answer)),
+    )
     for task, risk in [(message, "high"), (message, "Not low."), (f"{message} STOLEN", "low")]:
         answer = played(work, task, [risk, reply])[0].answer
         expect(
             answer == "A person will help you.",
-            f"With the risk {risk!r}, {task!r} should go to a person, but got {answer!r}.",
+            Phrase(
+                "With the risk {risk}, {task} should go to a person, but got {answer}.",
+                risk=repr(risk),
+                task=repr(task),
+                answer=repr(answer),
+            ),
         )
 
 
 @exercise
 def no_repeats(work: Any) -> None:
     def calculations(*numbers: int) -> list[Any]:
-        return [Call("calculator", {"expression": f"{each} * 7"}) for each in numbers]
+        return [Call("calculator", {"expression": f"{number} * 7"}) for number in numbers]
 
-    n, reply = vary(6), vary("Done.")
+    n = vary(6)
+    reply = vary("Done.")
     run, requests = played(work, "Add", [*calculations(n, 1), reply])
-    expect(run.answer == reply, "One tool with different arguments is no loop.")
-    expect(requests[0].tools, "The first request should offer the tools: Ask(..., tools=tools).")
+    expect(run.answer == reply, Phrase("One tool with different arguments is no loop."))
+    expect(requests[0].tools, OFFER_THE_TOOLS)
     roles = [message["role"] for message in requests[1].messages][-2:]
-    expect(roles == ["assistant", "tool"], "Add the reply's message, and then each result.")
-    expect(str(n * 7) in text_of(requests[1]), "The model should be shown the calculator's result.")
+    expect(roles == ["assistant", "tool"], Phrase("Add the reply's message, and then each result."))
+    expect(str(n * 7) in text_of(requests[1]), SHOW_THE_CALCULATION)
     run, _ = played(work, "Add", [*calculations(n, 1, n), reply])
-    expect(run.answer == "I am stuck.", 'A call came again, so the answer is "I am stuck."')
-    expect(len(events(run, "action")) == 2, "The repeated call should not run.")
+    expect(run.answer == "I am stuck.", Phrase('A call came again, so the answer is "I am stuck."'))
+    expect(len(events(run, "action")) == 2, Phrase("The repeated call should not run."))
     run, _ = played(work, "Add", calculations(*range(8)))
-    expect(run.answer == "I am stuck.", 'After 8 requests, the answer is "I am stuck."')
+    expect(run.answer == "I am stuck.", Phrase('After 8 requests, the answer is "I am stuck."'))
 
 
 @exercise
@@ -123,35 +172,48 @@ def only_allowed(work: Any) -> None:
     allowed, result = vary(("calculator", str(n * 7)), [("look_up_order", "teapot")])
     texts, run = result_of(work(calls, [allowed]), tools)
     ran = [event.tool for event in events(run, "action")]
-    expect(ran == [allowed], f"Only {allowed} was allowed, but it called {ran}.")
+    expect(
+        ran == [allowed],
+        Phrase("Only {allowed} was allowed, but it called {ran}.", allowed=allowed, ran=ran),
+    )
     expect(
         len(expect_a(list, texts)) == 2,
-        "A refused call needs a result too, or the model waits for it.",
+        Phrase("A refused call needs a result too, or the model waits for it."),
     )
     for call, text in zip(calls, texts, strict=True):
         expected = result if call.tool == allowed else "Error"
         expect(
-            expected in expect_a(str, text), f"For {call.tool}, {expected!r} is not in {text!r}."
+            expected in expect_a(str, text),
+            Phrase(
+                "For {tool}, {expected} is not in {text}.",
+                tool=call.tool,
+                expected=repr(expected),
+                text=repr(text),
+            ),
         )
 
 
 @exercise
 def read_stream(work: Any) -> None:
-    n, word = vary(2), vary("c")
+    n = vary(2)
+    word = vary("c")
     whole = 'id: 1\ndata: {"text": "a: b"}\n\n'
     stream = f'{whole}: ping\n\nid: {n}\nevent: x\ndata: {{"text": "{word}"}}\n\n'
     gives(work, [stream], [(1, {"text": "a: b"}), (n, {"text": word})])
     try:
         gives(work, [whole + 'id: 2\ndata: {"te'], [(1, {"text": "a: b"})])
     except ValueError:
-        raise Wrong("An event with no empty line after it was cut off. Leave it out.") from None
+        raise Wrong(
+            Phrase("An event with no empty line after it was cut off. Leave it out.")
+        ) from None
 
 
 @exercise
 def ask_the_service(work: Any) -> None:
     from agentkit.server.app import running
 
-    questions, reply = [vary("One?"), vary("Two?")], [vary("First."), vary("Second.")]
+    questions = [vary("One?"), vary("Two?")]
+    reply = [vary("First."), vary("Second.")]
     model = Scripted(Step("I know.", answer=answer).text for answer in reply)
     with (
         TemporaryDirectory(ignore_cleanup_errors=True) as folder,
@@ -160,18 +222,33 @@ def ask_the_service(work: Any) -> None:
     ):
         http.base_url = address
         answers = work(http, questions)
-    expect(len(model.requests) == 2, 'Post each question to /run, as {"message": question}.')
-    expect(all(each.actions for each in model.requests), 'Choose the agent: "pattern": "react".')
-    expect(questions[0] in text_of(model.requests[1]), "Use one session, so that it remembers.")
-    expect(answers == reply, f"It should answer {reply!r}, not {answers!r}.")
+    expect(
+        len(model.requests) == 2, Phrase('Post each question to /run, as {"message": question}.')
+    )
+    expect(
+        all(request.actions for request in model.requests),
+        Phrase('Choose the agent: "pattern": "react".'),
+    )
+    expect(
+        questions[0] in text_of(model.requests[1]), Phrase("Use one session, so that it remembers.")
+    )
+    expect(
+        answers == reply,
+        Phrase(
+            "It should answer {reply}, not {answers}.", reply=repr(reply), answers=repr(answers)
+        ),
+    )
 
 
 @exercise
 def is_right(work: Any) -> None:
-    n, large = vary(42), vary(7006652)
+    n = vary(42)
+    large = vary(7006652)
     gives(work, [f"It costs {n} crowns.", n], True)
-    gives(work, [f"It is {n}0.", n], False, "Compare whole numbers, and not pieces of text.")
-    gives(work, [f"{large:,}", large], True, "Drop the commas first.")
+    gives(
+        work, [f"It is {n}0.", n], False, Phrase("Compare whole numbers, and not pieces of text.")
+    )
+    gives(work, [f"{large:,}", large], True, Phrase("Drop the commas first."))
     gives(work, [f"{n}.5 metres", n], False)
     gives(work, ["I do not know.", n], False)
 
@@ -186,6 +263,13 @@ def thrifty(work: Any) -> None:
         expected = "react" if needs_tools else "no_tools"
         expect(
             requests and bool(requests[0].actions) == needs_tools,
-            f"{task!r} should go to {expected}.",
+            Phrase("{task} should go to {expected}.", task=repr(task), expected=expected),
         )
-        expect(run.answer == reply, f"It should answer {reply!r}, not {run.answer!r}.")
+        expect(
+            run.answer == reply,
+            Phrase(
+                "It should answer {reply}, not {answer}.",
+                reply=repr(reply),
+                answer=repr(run.answer),
+            ),
+        )

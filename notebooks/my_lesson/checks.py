@@ -14,17 +14,17 @@ SEARCH = local_search("documents")
 def gardener(work):
     # A student's notebook gets the first value. `agentkit mark` draws from the others too.
     plant, fact = vary(("beans", "70 days"), [("radishes", "25 days")])
-    said = vary("Not long.")
-    run, asked = played(work, f"How long do {plant} need?", [said], [SEARCH])
+    reply = vary("Not long.")
+    run, requests = played(work, f"How long do {plant} need?", [reply], [SEARCH])
     expect(searches(run) == [run.task], "Search once, for the task.")
-    expect(asked and fact in text_of(asked[0]), "Show the model what the search found.")
-    expect(run.answer == said, f"It should return the reply's text, not {run.answer!r}.")
+    expect(requests and fact in text_of(requests[0]), "Show the model what the search found.")
+    expect(run.answer == reply, f"It should return the reply's text, not {run.answer!r}.")
 
 
 @debugging
 def mend_the_harvest():
     def model(messages):
-        """It reacts to what it is shown, so that a fork changes its answer."""
+        """React to the latest message, so that a fork changes the answer."""
         if messages[-1]["role"] == "user":
             return Call("search", {"query": "radishes"})
         return "70 days." if "70" in messages[-1]["content"] else "25 days."

@@ -1,5 +1,5 @@
 # ruff: noqa: E501
-# For each exercise, a slip that a student might make: a change to its solution, and what the
+# For each exercise, a mistake that a student might make: a change to its solution, and what the
 # check should then say.
 MISTAKES = {
     "plain_agent": ("in message.tool_calls:", "in message.tool_calls[:1]:", "needs its result"),
@@ -25,7 +25,7 @@ MISTAKES = {
     "to_feet": ("metres: float", "metres: int", "Hint it as a float"),
     "opening_hours": ("The days are: {', '.join(hours)}.", "", "list the days"),
     "call_tool": ("except Exception", "except ToolError", "An unknown tool should come back"),
-    "read_action": ('rest.removesuffix("]")', 'rest.split("]")[0]', "The last ] ends it"),
+    "read_action": ('rest.removesuffix("]")', 'rest.split("]")[0]', "The last ] ends"),
     "countdown": ("n > 0", "n >= 0", "but yielded [3, 2, 1, 0]"),
     "drive": ("steps.send(result)", "next(steps)", "should end in 'A+B+C'"),
     "look_then_answer": ("yield Ask", "Ask", "only a request"),

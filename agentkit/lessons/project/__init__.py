@@ -1,4 +1,4 @@
-"""The course's final project: a student's pattern against ReAct, on tasks drawn afresh."""
+"""The course's final project: a student's pattern against ReAct, on newly drawn tasks."""
 
 from agentkit.lessons.project.judging import judge
 

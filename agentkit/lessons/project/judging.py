@@ -1,9 +1,10 @@
-"""A pattern and ReAct, side by side on the same drawn tasks."""
+"""Compare a student's pattern with ReAct on the same randomly drawn tasks."""
 
 from collections.abc import Sequence
 from functools import partial
 
 from agentkit.core import Model, Tool
+from agentkit.core.phrase import Phrase
 from agentkit.evals.cases import Case
 from agentkit.evals.report import Report, Table
 from agentkit.evals.trials import Trial, Verdict, play_all
@@ -20,19 +21,25 @@ class ByKind(Report):
 
 
 def judge(pattern: Pattern, model: Model | str | None, seed: int = 0, each: int = 1) -> Report:
-    """Compare a pattern with ReAct. Each seed gives other tasks: `each` of four kinds."""
+    """Compare a pattern with ReAct. The seed draws `each` tasks of each of four kinds."""
     if not 1 <= each <= MAX_TASKS_PER_KIND:
-        raise ValueError(f"`each` must be from 1 to {MAX_TASKS_PER_KIND}, not {each}.")
+        raise ValueError(
+            Phrase(
+                "`each` must be from 1 to {limit}, not {value}.",
+                limit=MAX_TASKS_PER_KIND,
+                value=each,
+            )
+        )
     tasks, tools = draw_tasks(seed, each)
     trials = [
         Trial(
             name,
             Case(task.question, str(task.answer or "I do not know")),
             None,
-            partial(_play, played, task, tools),
+            partial(_play, contestant, task, tools),
             partial(_judge, task),
         )
-        for name, played in [("yours", pattern), ("react", react)]
+        for name, contestant in [("yours", pattern), ("react", react)]
         for task in tasks
     ]
     return ByKind("Pattern", play_all(trials, model, progress=False))
@@ -43,5 +50,5 @@ def _play(pattern: Pattern, task: Task, tools: Sequence[Tool], model: Model) -> 
 
 
 def _judge(task: Task, run: Run) -> Verdict:
-    given = run.answer or f"({run.status})"
-    return Verdict(task.is_answered_by(given), given, {"kind": task.kind})
+    answer = run.answer or f"({run.status})"
+    return Verdict(task.is_answered_by(answer), answer, {"kind": task.kind})

@@ -1,4 +1,4 @@
-"""Tasks about a town that a seed makes up, so that no model and no student knows the answers."""
+"""Tasks about a randomly generated town, so that no model and no student knows the answers."""
 
 import re
 from collections.abc import Iterator
@@ -11,8 +11,8 @@ from agentkit.tools.builtin.documents import Document
 from agentkit.tools.builtin.searching import search_in
 
 SYLLABLES = "bar del fen gor hal jun kel lom mir nor pel ras sul tam vek zor".split()  # noqa: SIM905
-MAX_NUMBERS = 5  # in an answer; with more, it would be right by listing
-_ADMISSION = re.compile(
+MAX_NUMBERS = 5  # An answer with more numbers could be right just by listing them.
+_DOES_NOT_KNOW = re.compile(
     r"(not|n['’]t|unable to)( \w+){0,2} (know|find|found|available)|no (information|result)"
     r"|不知道|找不到|没有?找到",
     re.IGNORECASE,
@@ -23,18 +23,18 @@ _ADMISSION = re.compile(
 class Task:
     kind: str
     question: str
-    steps: list[tuple[Call, str]]  # the calls that lead to the answer, each with what it shows
-    answer: int | None  # None: the documents do not say
+    steps: list[tuple[Call, str]]  # the calls that lead to the answer, each with its result
+    answer: int | None  # None if the documents do not say
 
     def is_answered_by(self, text: str) -> bool:
-        if self.answer is None or _ADMISSION.search(text):
-            return self.answer is None and bool(_ADMISSION.search(text))
+        if _DOES_NOT_KNOW.search(text):
+            return self.answer is None
         numbers = re.findall(r"\d+(?:\.\d+)?", text.replace(",", ""))
         return self.answer in map(float, numbers) and len(numbers) <= MAX_NUMBERS
 
 
 def draw_tasks(seed: int, each: int) -> tuple[list[Task], list[Tool]]:
-    """So many of each of four kinds, and the tools that they are to be solved with."""
+    """Return `each` tasks of each of four kinds, and the tools with which to solve them."""
     rng = Random(seed)
     words = [(a + b + c).title() for a in SYLLABLES for b in SYLLABLES for c in SYLLABLES]
     names = iter(rng.sample(words, 5 * each))
@@ -44,13 +44,16 @@ def draw_tasks(seed: int, each: int) -> tuple[list[Task], list[Tool]]:
 
 
 def _one_of_each(rng: Random, names: Iterator[str], documents: list[Document]) -> list[Task]:
-    def write(title: str, text: str, shows: object) -> tuple[Call, str]:
+    """Return one task of each kind, and add the documents that they need to `documents`."""
+
+    def write(title: str, text: str, fact: object) -> tuple[Call, str]:
         documents.append(Document(title, text))
-        return Call("search", {"query": title}), str(shows)
+        return Call("search", {"query": title}), str(fact)
 
     tower, ferry, hall, designer, bridge = (next(names) for _ in range(5))
     height, fare = rng.sample(range(101, 400), 2)
-    tickets, year = rng.randint(23, 39), rng.randint(1700, 1950)
+    tickets = rng.randint(23, 39)
+    year = rng.randint(1700, 1950)
     total = tickets * fare
     tall = write(f"{tower} Tower", f"The {tower} Tower is {height} metres tall.", height)
     price = write(f"{ferry} Ferry", f"A ticket for the {ferry} Ferry costs {fare} crowns.", fare)

@@ -57,7 +57,7 @@ def mend_the_trip() -> Failure:
     tools = tools_over(Ferry="The ferry costs 14 crowns.", Tram=f"The tram costs {tram} crowns.")
 
     def model(messages: list[dict[str, str]]) -> str:
-        seen = [number(each["content"]) for each in messages[3::2]]
+        seen = [number(observation["content"]) for observation in messages[3::2]]
         match seen:
             case []:
                 return search_step("ferry")

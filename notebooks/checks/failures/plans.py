@@ -31,21 +31,23 @@ PASSED = '{"feedback": "It answers the task.", "passed": true}'
 def _height_tools_and_models(
     tower: int, misread: int = 0
 ) -> tuple[list[Tool], dict[str, Scripted]]:
-    """The tools for TALLER, and the models of its workers and its summarizer."""
+    """Return the tools for the task TALLER, and the models of its workers and its summarizer."""
 
     def worker(messages: list[dict[str, str]]) -> str:
         _, *results, step = messages[1]["content"].lower().splitlines()
-        seen = messages[-1]["content"]
-        name = next((each for each in ("lighthouse", "tower") if each in step), "")
-        if len(messages) > 2:
-            found = misread if misread and name == "lighthouse" else number(seen)
-            return finish(f"The {name or 'difference'} is {found} metres.")
-        heights = [
-            next((number(line) for line in results if each in line), guess)
-            for each, guess in [("tower", 100), ("lighthouse", 10)]
-        ]
-        sum_ = " - ".join(map(str, heights))
-        return search_step(name) if name else calculator_step(sum_)
+        building = next((name for name in ("lighthouse", "tower") if name in step), "")
+
+        def height_of(name: str, guess: int) -> int:
+            return next((number(line) for line in results if name in line), guess)
+
+        if len(messages) > 2:  # Its tool has answered.
+            found = number(messages[-1]["content"])
+            if misread and building == "lighthouse":
+                found = misread
+            return finish(f"The {building or 'difference'} is {found} metres.")
+        if building:
+            return search_step(building)
+        return calculator_step(f"{height_of('tower', 100)} - {height_of('lighthouse', 10)}")
 
     def summary(seen: str) -> str:
         return f"It is {number(seen.rpartition('difference is')[2], 0)} metres taller."

@@ -14,7 +14,7 @@ from agentkit.tools.builtin.searching import search_in
 
 
 def script(*lines: Any, after: int = 0) -> Scripted:
-    """Each line is a reply, or a function from the latest message's text to one.
+    """Make a model whose lines are replies, or functions from the latest message to a reply.
 
     Args:
         after: How many turns of the assistant are in the history, before the first line.
@@ -29,7 +29,7 @@ def script(*lines: Any, after: int = 0) -> Scripted:
 
 
 def number(text: str, which: int = -1) -> int:
-    """By default the last in the text, and 0 if there is none."""
+    """Return a number from the text, by default the last, or 0 if there is none."""
     found = re.findall(r"-?\d+", re.sub(r"\[\d\]", "", text))
     return int(found[which]) if found and which < len(found) else 0
 
@@ -51,7 +51,7 @@ def calculate(expression: str) -> Call:
 
 
 def tools_over(**texts: str) -> list[Tool]:
-    """The calculator, and a search over these texts, each under its name."""
+    """Return the calculator, and a search over these texts. The keywords are their titles."""
     return [calculator, search_in(Document(title, text) for title, text in texts.items())]
 
 
@@ -60,4 +60,5 @@ def answer_includes(wanted: object) -> Callable[[Run], object]:
 
 
 def event_number(run: Run, kind: str, nth: int = 1) -> int:
+    """Return the number of the run's nth event of this kind."""
     return [event.seq for event in run.finish().events if event.kind == kind][nth - 1]

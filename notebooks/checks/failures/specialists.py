@@ -49,7 +49,8 @@ def mend_the_lake() -> Failure:
     tools = tools_over(
         Senna=f"Lake Senna is {depth} metres deep.", Orla="Lake Orla is 9 metres deep."
     )
-    model, task = ByRole({"compressor": notes}, agent), "How deep is my lake?"
+    model = ByRole({"compressor": notes}, agent)
+    task = "How deep is my lake?"
     run = Run(compacting, task, tools, model, history=history, context_char_limit=140)
     return Failure(run, 1, answer_includes(depth))
 
@@ -89,7 +90,8 @@ def mend_the_script() -> Failure:
 @debugging
 def mend_the_edit() -> Failure:
     def is_mended(fork: Run) -> bool:
-        adults, children = vary(3), vary(4)
+        adults = vary(3)
+        children = vary(4)
         code = f"{fork.state['files']['fares.py']}\nfare({adults}, {children})"
         try:
             return str(python(code)) == str(14 * adults + 6 * children)
