@@ -11,7 +11,7 @@ from agentkit.run.run import Run
 from agentkit.storage.saved_run import SavedRun
 from agentkit.toolsets import LESSON_TOOLS, tools_named
 
-MOST_QUESTIONS = 2  # a model may ask again after each rejection, and each question has four answers
+MAX_QUESTIONS = 2  # a model may ask again after each rejection, and each question has four answers
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Example(patterns.Example):
 
     def decided(self, run: Run, questions: int = 0) -> Iterator[Run]:
         """The run after each decision that the page suggests."""
-        if not run.pending or questions == MOST_QUESTIONS:
+        if not run.pending or questions == MAX_QUESTIONS:
             yield run
             return
         call = run.pending[0]
@@ -101,6 +101,6 @@ def unsaved_options(saved: SavedRun) -> Json:
     return found
 
 
-_OURS = [each for name in catalogue() for each in examples_of(name, True) if each.is_recorded]
-EXAMPLES = [each for each in _OURS if not each.is_retired]
-RETIRED = [each for each in _OURS if each.is_retired]
+_BUILT_IN = [each for name in catalogue() for each in examples_of(name, True) if each.is_recorded]
+EXAMPLES = [each for each in _BUILT_IN if not each.is_retired]
+RETIRED = [each for each in _BUILT_IN if each.is_retired]

@@ -14,7 +14,7 @@ from agentkit.host.watchdog import watchdog
 from agentkit.views.source import Line, Pause
 from agentkit.views.variables import glance_at
 
-MOST_LINES = 12  # the innermost: a pattern that calls itself may be hundreds deep
+MAX_LINES = 12  # the innermost: a pattern that calls itself may be hundreds deep
 
 
 class Pauses:
@@ -32,7 +32,7 @@ class Pauses:
             frames = frames or self._frames.get("main", [])
         else:
             frames = self._frames[place.scope.rpartition("/")[0]] + frames
-        self._frames[place.scope] = frames = frames[-MOST_LINES:]
+        self._frames[place.scope] = frames = frames[-MAX_LINES:]
         lines = tuple(Line(frame.f_code, frame.f_lineno) for frame in frames)
         # Python may clear the variables of a frame that has returned.
         variables = self.latest.variables if has_returned and self.latest else glance_at(frames)

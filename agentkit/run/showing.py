@@ -23,7 +23,7 @@ from agentkit.views.pairs import Side
 from agentkit.views.plan_graph import plan_graph
 from agentkit.views.source import Code, source
 
-MOST_BARS = 5  # beside the trace, where the graph needs room too
+MAX_BARS = 5  # beside the trace, where the graph needs room too
 
 # core/ knows nothing of drawing, so events learn here how to show themselves in a notebook.
 Event._repr_html_ = cards.card_by_itself  # type: ignore[attr-defined]
@@ -122,7 +122,7 @@ class Pictures:
         pictures: dict[str, Picture | ContextBars | None] = {
             gettext("The plan"): plan,
             gettext("The pattern"): self.chart(),
-            gettext("Tokens in the context"): self.context(MOST_BARS),
+            gettext("Tokens in the context"): self.context(MAX_BARS),
         }
         return "".join(
             f'<div class="ak-picture">{muted(name)}{picture._repr_html_()}</div>'

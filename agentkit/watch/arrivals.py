@@ -8,27 +8,27 @@ from agentkit.core import Ask, Reply
 
 
 @dataclass(eq=False)
-class Asked:
+class PendingRequest:
     """One request, however often the program's client sends it."""
 
     request: Ask
-    patience: float | None  # seconds that its client waits for a reply, if it says
+    timeout: float | None  # seconds that its client waits for a reply, if it says
     since: float = field(default_factory=time.time)
     reply: Future[Reply] = field(default_factory=Future)
-    has_a_listener: bool = True
+    is_client_waiting: bool = True
 
 
 @dataclass
-class Refused:
+class RefusedRequest:
     """A request that never became an Ask. The program has been told why."""
 
     reason: str
 
 
 @dataclass
-class Ended:
+class ProgramEnd:
     status: int
     cause: str = ""
 
 
-Arrival = Asked | Refused | Ended
+Arrival = PendingRequest | RefusedRequest | ProgramEnd

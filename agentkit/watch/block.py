@@ -10,7 +10,7 @@ from agentkit.core import Model
 from agentkit.host.environment import temporary_environment
 from agentkit.models import Person
 from agentkit.run import Run
-from agentkit.watch.arrivals import Ended
+from agentkit.watch.arrivals import ProgramEnd
 from agentkit.watch.replay import Replay
 from agentkit.watch.run import WatchedRun, Watcher
 
@@ -53,14 +53,14 @@ def watching(
     if fork:
         run.log = type(run.log)(fork.log.entries)
     watcher.follow(run)
-    variables, ended = run.start(), Ended(0)
+    variables, ended = run.start(), ProgramEnd(0)
     follower = Thread(target=_follow, args=[run], daemon=True)
     follower.start()
     try:
         with temporary_environment(variables):
             yield Watch(run, run.endpoint.url, run.endpoint.key)
     except BaseException as error:
-        ended = Ended(1, f"{type(error).__name__}: {error}")
+        ended = ProgramEnd(1, f"{type(error).__name__}: {error}")
         raise
     finally:
         assert run.follower

@@ -84,7 +84,7 @@ class Conversation:
     def _turn(self, message: Message) -> Event:
         return self.card("message", text=text_in(message), by=PROGRAM)
 
-    def closeness(self, request: Ask) -> int:
+    def match_score(self, request: Ask) -> int:
         """How surely the request carries this conversation on. 0 if it does not."""
         if not self.reply:
             return 0
@@ -128,15 +128,15 @@ class Conversations:
         return places[0] if len(places) == 1 else None
 
     def continued_by(self, request: Ask) -> Conversation | None:
-        def closeness(conversation: Conversation) -> int:
-            return conversation.closeness(self.with_edited_results(request, conversation))
+        def match_score(conversation: Conversation) -> int:
+            return conversation.match_score(self.with_edited_results(request, conversation))
 
         latest_first = list(reversed(self._by_scope.values()))
         # A framework may rewrite or trim the past, but a result still names its call.
         answered = {m.get("tool_call_id") for m in _after_the_last_turn(request.messages)}
         by_call = [each for each in latest_first if answered & each.open_calls.keys()]
-        best = max(by_call or latest_first, key=closeness, default=None)
-        return best if best and (by_call or closeness(best)) else None
+        best = max(by_call or latest_first, key=match_score, default=None)
+        return best if best and (by_call or match_score(best)) else None
 
     def named(self, scope: str) -> Conversation:
         return self._by_scope.setdefault(scope, Conversation(scope))

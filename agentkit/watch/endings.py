@@ -3,7 +3,7 @@
 from agentkit.core import Event
 from agentkit.core.events import Place
 from agentkit.core.log import Log
-from agentkit.watch.arrivals import Ended
+from agentkit.watch.arrivals import ProgramEnd
 
 NEVER_CALLED = (
     "The program ended without asking the model anything. It must use an OpenAI client, and take "
@@ -14,7 +14,7 @@ ITS_OUTPUT = "Its own output says why."
 NO_WORDS = "The program has ended. Its last reply had no words to show as the answer."
 
 
-def ending(ended: Ended, log: Log) -> Event:
+def final_event(ended: ProgramEnd, log: Log) -> Event:
     place, replies = Place("main", 0), log.replies
     if ended.status:
         text = CRASHED.format(status=ended.status, cause=ended.cause or ITS_OUTPUT)

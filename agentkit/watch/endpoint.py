@@ -18,20 +18,20 @@ from starlette.types import Receive, Scope, Send
 from agentkit.core import Ask, Json, Reply
 from agentkit.host.keys import hide_keys, remember_key, remember_secrets_in
 from agentkit.host.listening import prepare_to_serve
-from agentkit.watch.arrivals import Arrival, Asked, Refused
+from agentkit.watch.arrivals import Arrival, PendingRequest, RefusedRequest
 from agentkit.watch.wire import chat, responses_in, responses_out
 from agentkit.watch.wire.common import ApiError, checked
 
 MAX_BODY_BYTES = 20_000_000
-SERVED = "agentkit watch serves POST /v1/chat/completions and /v1/responses, and not {}."
+UNKNOWN_ROUTE = "agentkit watch serves POST /v1/chat/completions and /v1/responses, and not {}."
 
 
 class Endpoint:
-    def __init__(self, hand_on: Callable[[Arrival], None]) -> None:
-        self.key, self._hand_on = f"sk-watch-{secrets.token_hex(16)}", hand_on
+    def __init__(self, on_arrival: Callable[[Arrival], None]) -> None:
+        self.key, self._on_arrival = f"sk-watch-{secrets.token_hex(16)}", on_arrival
         remember_key(self.key)
-        self._undelivered: list[Asked] = []
-        self._earlier = responses_in.Earlier()
+        self._undelivered: list[PendingRequest] = []
+        self._history = responses_in.ResponseHistory()
         listener = socket.create_server(("127.0.0.1", 0), backlog=256)
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}/v1"
@@ -47,9 +47,9 @@ class Endpoint:
         await self._server.serve([listener])
 
     def close(self) -> None:
-        for asked in list(self._undelivered):
-            if not asked.reply.done():
-                asked.reply.set_exception(ApiError("agentkit watch has ended.", 503))
+        for pending in list(self._undelivered):
+            if not pending.reply.done():
+                pending.reply.set_exception(ApiError("agentkit watch has ended.", 503))
         self._server.should_exit = True
         self._thread.join(5)
 
@@ -63,8 +63,8 @@ class Endpoint:
             await response(scope, receive, send)
 
     async def _answer(self, request: Request) -> Response:
-        given = request.headers.get("authorization", "").encode()
-        if not secrets.compare_digest(given, f"Bearer {self.key}".encode()):
+        value = request.headers.get("authorization", "").encode()
+        if not secrets.compare_digest(value, f"Bearer {self.key}".encode()):
             problem = "That is not the key which agentkit watch put in OPENAI_API_KEY."
             raise ApiError(problem, 401, "invalid_api_key")
         route = f"{request.method} {request.url.path}"
@@ -75,19 +75,23 @@ class Endpoint:
         try:
             body, ask = await self._read(request, route)
         except ApiError as error:
-            self._hand_on(Refused(str(error)))
+            self._on_arrival(RefusedRequest(str(error)))
             raise
         reply = await self._reply_to(ask, request)
         is_streamed = body.get("stream")
         if not route.endswith("responses"):
-            return _stream(chat.stream(reply, body)) if is_streamed else _json(chat.whole(reply))
-        response = responses_out.whole(reply, body)
-        self._earlier.add(response, reply)
+            return (
+                _stream(chat.stream(reply, body))
+                if is_streamed
+                else _json(chat.response_body(reply))
+            )
+        response = responses_out.response_body(reply, body)
+        self._history.add(response, reply)
         return _stream(responses_out.stream(response)) if is_streamed else _json(response)
 
     async def _read(self, request: Request, route: str) -> tuple[Json, Ask]:
         if route not in ("POST /v1/chat/completions", "POST /v1/responses"):
-            raise ApiError(SERVED.format(route[:100]), 404, "unknown_url")
+            raise ApiError(UNKNOWN_ROUTE.format(route[:100]), 404, "unknown_url")
         data = bytearray()
         async for piece in request.stream():
             data += piece
@@ -99,30 +103,30 @@ class Endpoint:
         except (ValueError, RecursionError):
             raise ApiError("The body is not JSON.") from None
         if route.endswith("responses"):
-            return body, responses_in.read(body, self._earlier)
+            return body, responses_in.read(body, self._history)
         return body, chat.read(body)
 
     async def _reply_to(self, ask: Ask, request: Request) -> Reply:
         """A client that gave up and tries again joins its first try, so the model is asked once."""
-        abandoned = (each for each in self._undelivered if not each.has_a_listener)
+        abandoned = (each for each in self._undelivered if not each.is_client_waiting)
         same = (each for each in abandoned if each.request.fingerprint == ask.fingerprint)
-        if asked := next(same, None):
-            asked.has_a_listener, asked.since = True, time.time()
+        if pending := next(same, None):
+            pending.is_client_waiting, pending.since = True, time.time()
         else:
-            self._undelivered.append(asked := Asked(ask, _patience(request)))
-            self._hand_on(asked)
+            self._undelivered.append(pending := PendingRequest(ask, _client_timeout(request)))
+            self._on_arrival(pending)
 
         loop, is_ready = asyncio.get_running_loop(), asyncio.Event()
-        asked.reply.add_done_callback(lambda _: _set_soon(loop, is_ready))
+        pending.reply.add_done_callback(lambda _: _set_soon(loop, is_ready))
         hang_up = asyncio.ensure_future(request.receive())
         ready = asyncio.ensure_future(is_ready.wait())
         await asyncio.wait([hang_up, ready], return_when=asyncio.FIRST_COMPLETED)
         ready.cancel()
         if not hang_up.cancel():
-            asked.has_a_listener = False
+            pending.is_client_waiting = False
             raise ClientDisconnect
-        self._undelivered.remove(asked)
-        return asked.reply.result()
+        self._undelivered.remove(pending)
+        return pending.reply.result()
 
 
 def _model(name: str) -> Json:
@@ -138,7 +142,7 @@ def _set_soon(loop: asyncio.AbstractEventLoop, event: asyncio.Event) -> None:
         loop.call_soon_threadsafe(event.set)
 
 
-def _patience(request: Request) -> float | None:
+def _client_timeout(request: Request) -> float | None:
     with suppress(KeyError, ValueError):
         return float(request.headers["x-stainless-read-timeout"])  # the openai package's
     return None

@@ -14,30 +14,30 @@ from agentkit.core import Ask, Event, Model, ModelError, Reply
 from agentkit.core.events import Place
 from agentkit.core.log import Log
 from agentkit.core.threads import in_background
-from agentkit.watch.arrivals import Arrival, Asked, Ended, Refused
+from agentkit.watch.arrivals import Arrival, PendingRequest, ProgramEnd, RefusedRequest
 from agentkit.watch.conversations import Conversation, Conversations
-from agentkit.watch.endings import ending
+from agentkit.watch.endings import final_event
 from agentkit.watch.refeeding import Refeeding
 from agentkit.watch.wire.common import ApiError
 
 
 @dataclass(eq=False)
 class Turn:
-    asked: Asked
+    pending: PendingRequest
     conversation: Conversation
     place: Place  # of its reply
     outcome: Future[Reply | None] | None = None
 
     @property
     def request(self) -> Ask:
-        return self.asked.request
+        return self.pending.request
 
 
 class Follower:
     def __init__(self, log: Log) -> None:
         self.log, self.arrivals = log, SimpleQueue[Arrival | Turn]()
         self.held: Turn | None = None
-        self.ended: Ended | None = None
+        self.ended: ProgramEnd | None = None
         self.waiting: list[Turn] = []  # every request that the program has had no reply to
         self._conversations, self._refeeding = Conversations(log), Refeeding(log)
         self._cards: deque[Event] = deque()
@@ -68,27 +68,27 @@ class Follower:
         except Empty:
             return
         match news:
-            case Asked():
+            case PendingRequest():
                 self._receive(news)
             case Turn():
                 self._answered(news)
-            case Refused():
+            case RefusedRequest():
                 fields = {"text": f"A request was refused: {news.reason}", "by": "agentkit"}
                 self._cards.append(Event("warning", Place("main", 0), fields))
-            case Ended():
+            case ProgramEnd():
                 self.ended, self.waiting = news, []
-                self._cards.append(ending(news, self.log))
+                self._cards.append(final_event(news, self.log))
 
-    def _receive(self, asked: Asked) -> None:
-        conversation = self._conversations.continued_by(asked.request)
-        request = self._conversations.with_edited_results(asked.request, conversation)
+    def _receive(self, pending: PendingRequest) -> None:
+        conversation = self._conversations.continued_by(pending.request)
+        request = self._conversations.with_edited_results(pending.request, conversation)
         logged = self._refeeding.take(request, conversation.scope if conversation else None)
         if logged:
             conversation = self._conversations.named(logged.scope)
         conversation = conversation or self._conversations.new(self.log)
         self._show(conversation.take(request))
-        asked.request = conversation.request
-        self.waiting.append(turn := Turn(asked, conversation, conversation.next_place()))
+        pending.request = conversation.request
+        self.waiting.append(turn := Turn(pending, conversation, conversation.next_place()))
         if logged:
             turn.place = logged.place
             self._cards += self._refeeding.warnings(logged, request)
@@ -133,8 +133,8 @@ class Follower:
     def _release(self, turn: Turn) -> None:
         self.held = None
         self.waiting.remove(turn)
-        if (reply := self._reply_to(turn)) and not turn.asked.reply.done():
-            turn.asked.reply.set_result(reply)
+        if (reply := self._reply_to(turn)) and not turn.pending.reply.done():
+            turn.pending.reply.set_result(reply)
 
     def _reply_to(self, turn: Turn) -> Reply | None:
         logged = self.log.last(turn.place, "reply")
@@ -161,5 +161,5 @@ class Follower:
         turn = self._to_ask.popleft()
         self.waiting.remove(turn)
         status = 502 if failure.stop_reason == "model_error" else 400
-        if not turn.asked.reply.done():
-            turn.asked.reply.set_exception(ApiError(failure.text, status, failure.stop_reason))
+        if not turn.pending.reply.done():
+            turn.pending.reply.set_exception(ApiError(failure.text, status, failure.stop_reason))

@@ -11,14 +11,14 @@ from agentkit.host.children import ended_with_us
 from agentkit.host.keys import hide_keys
 from agentkit.host.network import variables_that_bypass_the_proxy
 from agentkit.settings import OWN_KEYS
-from agentkit.watch.arrivals import Ended
+from agentkit.watch.arrivals import ProgramEnd
 
 # The program's tools may need their own keys, but no model's key is any business of its.
-KEPT_FROM_IT = tuple(name for name in OWN_KEYS if name not in ("SERPAPI_API_KEY", "HF_TOKEN"))
+HIDDEN_KEYS = tuple(name for name in OWN_KEYS if name not in ("SERPAPI_API_KEY", "HF_TOKEN"))
 STANDARD_ERROR = 2
 
 
-def pointing_at(url: str, key: str) -> dict[str, str]:
+def variables_for_endpoint(url: str, key: str) -> dict[str, str]:
     """The variables that send a program's requests to us."""
     return {
         **variables_that_bypass_the_proxy(),
@@ -41,12 +41,12 @@ class Program:
     def __str__(self) -> str:
         return hide_keys(subprocess.list2cmdline(self.command))
 
-    def start(self, variables: dict[str, str], on_end: Callable[[Ended], None]) -> None:
-        keys = [key for name in KEPT_FROM_IT if len(key := os.environ.get(name, "")) >= 8]
+    def start(self, variables: dict[str, str], on_end: Callable[[ProgramEnd], None]) -> None:
+        keys = [key for name in HIDDEN_KEYS if len(key := os.environ.get(name, "")) >= 8]
         environment = {
             name: value
             for name, value in os.environ.items()
-            if name not in KEPT_FROM_IT and not any(key in value for key in keys)
+            if name not in HIDDEN_KEYS and not any(key in value for key in keys)
         }
         try:
             process = subprocess.Popen(
@@ -55,14 +55,16 @@ class Program:
                 stdout=STANDARD_ERROR if self._output_aside else None,
             )
         except OSError as error:
-            return on_end(Ended(126, f"It could not be started: {error.strerror}."))
+            return on_end(ProgramEnd(126, f"It could not be started: {error.strerror}."))
         self._running.enter_context(ended_with_us(process.pid))
-        Thread(target=lambda: on_end(Ended(_as_a_shell_says(process.wait()))), daemon=True).start()
+        Thread(
+            target=lambda: on_end(ProgramEnd(_shell_exit_status(process.wait()))), daemon=True
+        ).start()
 
     def end_all(self) -> None:
         """End each start of it that still runs, and whatever those have started."""
         self._running.close()
 
 
-def _as_a_shell_says(status: int) -> int:
+def _shell_exit_status(status: int) -> int:
     return 128 - status if status < 0 else status  # below 0, it is the signal that ended it

@@ -23,7 +23,7 @@ from agentkit.storage.run_files import NotSaved, RunFiles
 from agentkit.storage.saved_run import SavedRun
 from agentkit.views.source import Code, source
 from agentkit.watch.follower import Follower
-from agentkit.watch.program import Program, pointing_at
+from agentkit.watch.program import Program, variables_for_endpoint
 
 if TYPE_CHECKING:
     from agentkit.watch.endpoint import Endpoint
@@ -92,7 +92,7 @@ class WatchedRun(Run):
         self.follower = Follower(self.log)
         self.endpoint = Endpoint(self.follower.arrivals.put)
         self.watcher.endpoints.append(self.endpoint)
-        variables = pointing_at(self.endpoint.url, self.endpoint.key)
+        variables = variables_for_endpoint(self.endpoint.url, self.endpoint.key)
         if self.watcher.program:
             self.watcher.program.start(variables, self.follower.arrivals.put)
         return variables
@@ -113,8 +113,8 @@ class WatchedRun(Run):
             raise ValueError(
                 "To go on with this fork, run your code again under watching(fork=it)."
             )
-        asked = self._question and self.log.last(self._question)
-        if not asked:
+        pending = self._question and self.log.last(self._question)
+        if not pending:
             self._question = Place("main", -len(self.log.entries) - 1)
             fields = {
                 "tool": RERUN,
@@ -122,9 +122,9 @@ class WatchedRun(Run):
                 "reason": gettext(RERUN_WARNING),
             }
             return self.log.add(Event("approval", self._question, fields))
-        if asked.kind == "decision" and asked.approved:
+        if pending.kind == "decision" and pending.approved:
             self.start()
-        elif asked.kind == "decision":
+        elif pending.kind == "decision":
             self._question = None  # so that a resume asks again
             return self._fail("The program was not started again.", "rejected")
         return None
@@ -187,18 +187,18 @@ class WatchedRun(Run):
     def remark(self) -> str:
         if not (self.follower and (waiting := list(self.follower.waiting))):
             return ""
-        asked = waiting[0].asked
-        if not asked.has_a_listener:
+        pending = waiting[0].pending
+        if not pending.is_client_waiting:
             return gettext(
                 "The program's client has stopped waiting. If it tries again, it gets this reply."
             )
-        if asked.patience is None:
+        if pending.timeout is None:
             return gettext("The program waits for a reply. Its client has not said for how long.")
-        until = time.strftime("%H:%M:%S", time.localtime(asked.since + asked.patience))
+        until = time.strftime("%H:%M:%S", time.localtime(pending.since + pending.timeout))
         words = (
             "The program waits for a reply. Its client gives up after {seconds:g} s, at {until}."
         )
-        return gettext(words, seconds=asked.patience, until=until)
+        return gettext(words, seconds=pending.timeout, until=until)
 
     @property
     def pauses(self) -> Pauses:

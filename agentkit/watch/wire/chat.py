@@ -9,7 +9,7 @@ from agentkit.watch.wire.common import (
     arguments_of,
     checked,
     objects_in,
-    refuse_any,
+    refuse_parameters,
     sse,
     tool_spec,
     unsupported,
@@ -20,7 +20,7 @@ _NOT_PASSED_ON = ("messages", "tools", "stop", "temperature", "stream", "stream_
 
 
 def read(body: Json) -> Ask:
-    refuse_any(body, UNSUPPORTED)
+    refuse_parameters(body, UNSUPPORTED)
     if body.get("n") not in (None, 1):
         raise unsupported("several choices in one reply", "n")
     if not (messages := objects_in(body.get("messages"), "messages")):
@@ -53,13 +53,17 @@ def _check(message: Message) -> None:
         checked(function.get("name"), str, "messages.tool_calls.function.name")
 
 
-def whole(reply: Reply) -> Json:
-    choice = {"index": 0, "message": message_of(reply), "finish_reason": _finish_reason(reply)}
+def response_body(reply: Reply) -> Json:
+    choice = {
+        "index": 0,
+        "message": assistant_message(reply),
+        "finish_reason": _finish_reason(reply),
+    }
     return _head(reply, "chat.completion") | {"choices": [choice], "usage": _usage(reply)}
 
 
 def stream(reply: Reply, body: Json) -> str:
-    head, delta = _head(reply, "chat.completion.chunk"), message_of(reply)
+    head, delta = _head(reply, "chat.completion.chunk"), assistant_message(reply)
     for index, call in enumerate(delta.get("tool_calls", [])):
         call["index"] = index
     chunks: list[Json] = [
@@ -71,7 +75,7 @@ def stream(reply: Reply, body: Json) -> str:
     return "".join(sse(head | chunk) for chunk in chunks) + "data: [DONE]\n\n"
 
 
-def message_of(reply: Reply) -> Message:
+def assistant_message(reply: Reply) -> Message:
     message: Message = reply.message | {"content": reply.text or (None if reply.calls else "")}
     for written, call in zip(message.get("tool_calls", []), reply.calls, strict=True):
         written["function"]["arguments"] = arguments_of(call)

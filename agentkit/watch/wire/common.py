@@ -24,7 +24,7 @@ def unsupported(what: str, param: str) -> ApiError:
     return ApiError(f"agentkit watch does not support {what}.", 400, "unsupported_parameter", param)
 
 
-def refuse_any(body: Json, names: Iterable[str]) -> None:
+def refuse_parameters(body: Json, names: Iterable[str]) -> None:
     for name in names:
         if body.get(name):
             raise unsupported(f"`{name}`", name)
@@ -44,8 +44,8 @@ def tool_spec(kind: Any, function: Any) -> Json:
     if kind != "function":
         raise unsupported(f"tools of the type {kind!r:.40}, only functions", "tools")
     checked(checked(function, dict, "tools.function").get("name"), str, "tools.name")
-    given = {name: value for name, value in function.items() if value is not None}
-    spec = {"description": "", "parameters": {"type": "object", "properties": {}}} | given
+    value = {name: value for name, value in function.items() if value is not None}
+    spec = {"description": "", "parameters": {"type": "object", "properties": {}}} | value
     checked(spec["parameters"], dict, "tools.parameters")
     return spec
 

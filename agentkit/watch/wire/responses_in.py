@@ -4,13 +4,13 @@ from typing import Any
 
 from agentkit.core import Ask, Json, Message, Reply, system, tool_result, user
 from agentkit.watch.wire import chat
-from agentkit.watch.wire.common import ApiError, checked, objects_in, refuse_any, unsupported
+from agentkit.watch.wire.common import ApiError, checked, objects_in, refuse_parameters, unsupported
 
 UNSUPPORTED = ("background", "conversation", "prompt", "top_logprobs")
 _SAME_IN_CHAT = ("model", "temperature", "top_p", "parallel_tool_calls", "tool_choice")
 
 
-class Earlier:
+class ResponseHistory:
     """The responses that were given, since a request may name them or their items by id."""
 
     def __init__(self) -> None:
@@ -30,13 +30,13 @@ class Earlier:
         return self._items[id]
 
 
-def read(body: Json, earlier: Earlier) -> Ask:
-    refuse_any(body, UNSUPPORTED)
+def read(body: Json, history: ResponseHistory) -> Ask:
+    refuse_parameters(body, UNSUPPORTED)
     instructions = checked(body.get("instructions") or "", str, "instructions")
-    messages = [system(instructions)] * bool(instructions) + _before(body, earlier)
-    given = body.get("input")
-    for item in [user(given)] if isinstance(given, str) else objects_in(given, "input"):
-        _add(earlier.resolved(item), messages)
+    messages = [system(instructions)] * bool(instructions) + _previous_messages(body, history)
+    value = body.get("input")
+    for item in [user(value)] if isinstance(value, str) else objects_in(value, "input"):
+        _add(history.resolved(item), messages)
 
     as_chat: Json = {name: body.get(name) for name in _SAME_IN_CHAT} | {"messages": messages}
     as_chat["max_completion_tokens"] = body.get("max_output_tokens")
@@ -61,14 +61,14 @@ def _nested(flat: Json, name: str) -> Json:
     return {"type": flat.get("type"), name: {k: v for k, v in flat.items() if k != "type"}}
 
 
-def _before(body: Json, earlier: Earlier) -> list[Message]:
+def _previous_messages(body: Json, history: ResponseHistory) -> list[Message]:
     if not (id := checked(body.get("previous_response_id") or "", str, "previous_response_id")):
         return []
-    if id not in earlier.replies:
+    if id not in history.replies:
         problem = f"There is no response {id!r:.80} in this run."
         raise ApiError(problem, 400, "previous_response_not_found", "previous_response_id")
-    reply, had_instructions = earlier.replies[id]  # which are not carried over
-    return [*reply.request.messages[had_instructions:], chat.message_of(reply)]
+    reply, had_instructions = history.replies[id]  # which are not carried over
+    return [*reply.request.messages[had_instructions:], chat.assistant_message(reply)]
 
 
 def _add(item: Json, messages: list[Message]) -> None:
@@ -89,10 +89,10 @@ def _add(item: Json, messages: list[Message]) -> None:
             raise unsupported(f"input of the type {kind!r:.40}", "input")
 
 
-def _content(given: Any) -> Any:
-    if isinstance(given, str):
-        return given
-    parts = [_part(part) for part in objects_in(given, "input.content")]
+def _content(value: Any) -> Any:
+    if isinstance(value, str):
+        return value
+    parts = [_part(part) for part in objects_in(value, "input.content")]
     return parts[0]["text"] if [part["type"] for part in parts] == ["text"] else parts
 
 

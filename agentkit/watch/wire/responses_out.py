@@ -19,7 +19,7 @@ _REPEATED = (
 )
 
 
-def whole(reply: Reply, body: Json) -> Json:
+def response_body(reply: Reply, body: Json) -> Json:
     read, written = reply.prompt_tokens, reply.completion_tokens
     return {
         "id": f"resp_{reply.id}",
@@ -72,12 +72,12 @@ def _events(response: Json) -> Iterator[tuple[str, Json]]:
             "output_item.added",
             {"output_index": index, "item": item | empty | {"status": "in_progress"}},
         )
-        yield from _filling(item, {"output_index": index, "item_id": item["id"]})
+        yield from _content_events(item, {"output_index": index, "item_id": item["id"]})
         yield "output_item.done", {"output_index": index, "item": item}
     yield response["status"], {"response": response}
 
 
-def _filling(item: Json, at: Json) -> Iterator[tuple[str, Json]]:
+def _content_events(item: Json, at: Json) -> Iterator[tuple[str, Json]]:
     if item["type"] == "function_call":
         yield "function_call_arguments.delta", at | {"delta": item["arguments"]}
         yield "function_call_arguments.done", at | {k: item[k] for k in ("name", "arguments")}
