@@ -1,6 +1,21 @@
-"""One idea: a pattern is a generator that yields requests, and a runner carries them out.
+"""The core of agentkit: a pattern yields requests, and a runner carries them out.
 
-Read in this order: requests, notes, events, log, runner, calls, gate.
+A pattern is a generator that does no I/O of its own. It yields a request, such as `Ask` (the
+model) or `Call` (a tool), and the runner sends the result back in. The runner also adds
+everything that happens to a log. Every other feature follows from that:
+
+- Stepping: the runner does nothing until somebody asks for the next event.
+- Approval: before a gated tool runs, the runner logs an `approval` event and returns. A person
+  adds a `decision` entry to the log. When the runner is next advanced, it finds the decision and
+  runs or rejects the call. The pattern has been paused at its `yield Call(...)` all the while.
+- Resuming: a generator cannot be saved, but a log can. A new runner starts the pattern from the
+  beginning. For each request that is already in the log, it sends back the logged result and
+  does nothing else. Where the log ends, it goes on for real.
+- Forking: this is resuming from a copy of the log that is cut off at one event, usually with that
+  event's result replaced.
+
+Read the modules in this order: requests, notes, events, log, runner, calls, gate. The class `Run`,
+in `agentkit/run/`, is what users hold. It makes the runner, and writes decisions and forks.
 """
 
 from agentkit.core.errors import ModelError, PatternError, ToolError

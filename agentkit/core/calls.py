@@ -1,14 +1,17 @@
-"""The life of one tool call. Its last entry in the log says what comes next:
+"""Carry out one tool call. The call's latest entry in the log decides what happens next.
 
-(nothing)   ->  action
-action      ->  started; or approval, if the gate holds it; or observation, if it is wrong
-approval    ->  wait, until a person adds a decision
-decision    ->  started, if it was approved; else observation
-started     ->  observation; or, found after a crash, back to the gate
+Latest entry   What is logged next
+(none)         action
+action         started; or approval if a person must decide; or observation if the call is invalid
+approval       nothing: the call waits until a person adds a decision
+decision       started if the call was approved; otherwise an observation that reports the rejection
+started        observation, when the tool returns
+
+If a resumed run finds `started` with no observation after it, the run crashed while the tool was
+working. The call then goes through the gate again, which asks a person unless it is repeatable.
 """
 
 import json
-from collections.abc import Callable
 from copy import deepcopy
 from functools import partial
 
@@ -17,46 +20,107 @@ from agentkit.core.events import Event, Place
 from agentkit.core.gate import check_offered, reason_to_ask
 from agentkit.core.log import Log
 from agentkit.core.model import Reply
+from agentkit.core.phrase import Phrase, join_phrases
 from agentkit.core.requests import Call
 from agentkit.core.result import Result, value_in
 from agentkit.core.threads import in_background
 from agentkit.core.tool import Json, Tool, Toolbox
 from agentkit.core.waiting import Wait, Work, result_of
 
+APPROVAL_ALREADY_USED = Phrase(
+    "Another copy of this run has already used this approval. Run it again?"
+)
+
 
 class Calls:
+    """The part of the runner that handles `Call` requests."""
+
     def __init__(self, log: Log, toolbox: Toolbox) -> None:
-        self.log, self.toolbox = log, toolbox
-        self._running: set[Place] = set()
+        self.log = log
+        self.toolbox = toolbox
+        self._running: set[Place] = set()  # the calls whose tools are working at this moment
 
     def carry_out(self, call: Call, place: Place, reply: Reply | None) -> Work[Result]:
-        """Take the call on from whatever stage the log has it at."""
+        """Continue the call from the stage that the log shows, until it has an observation."""
         if not isinstance(call.tool, str):
-            raise PatternError('Call takes the name of a tool, as in Call("calculator", {...}).')
-
-        def record(kind: str, **fields: object) -> Event:
-            fields = {"id": place.id, "tool": str(call.tool), **deepcopy(fields)}
-            origin = reply if kind == "action" else None
-            return self.log.add(Event(kind, place, fields, call.fingerprint, origin))
-
+            raise PatternError(
+                Phrase('Call takes the name of a tool, as in Call("calculator", {...}).')
+            )
         while not (observation := self.log.last(place, "observation")):
-            last = self.log.last(place)
-            if last is None:
-                yield record("action", args=call.args)
-            elif last.kind == "approval":
+            latest = self.log.last(place)
+            if latest is None:
+                yield self._record("action", call, place, {"args": call.args}, reply)
+            elif latest.kind == "approval":
                 yield Wait()
-            elif last.kind == "decision" and not last.approved:
-                result = self._rejection(last)
-                yield record("observation", **result.fields(), by="person", rejected_by=last.by)
+            elif latest.kind == "decision" and not latest.approved:
+                yield self._record_rejection(call, latest)
             else:
-                yield from self._ask_or_run(call, last, record)
+                yield from self._ask_person_or_run(call, latest)
+        return self._result_from_log(call, observation)
 
-        return self._result_in(observation, call)
+    def _ask_person_or_run(self, call: Call, latest: Event) -> Work[None]:
+        place = latest.place
+        args = latest.args  # these are the call's own, unless a person's decision edited them
+        try:  # check the call first, so that nobody is asked to approve an invalid one
+            check_offered(call)
+            tool = self.toolbox.check(call.tool, args)
+        except ToolError as error:
+            result = Result(Phrase("Error: {cause}", cause=error), error=True)
+            yield self._record("observation", call, place, result.fields() | {"by": "agentkit"})
+            return
 
-    def _result_in(self, observation: Event, call: Call) -> Result:
+        is_approved = latest.kind == "decision"
+        if is_approved:
+            reason = "" if self.log.use_approval(latest) else APPROVAL_ALREADY_USED
+        else:
+            reason = reason_to_ask(self.log, place, tool, self._running)
+        if reason:
+            yield self._record("approval", call, place, {"args": args, "reason": reason})
+            return
+
+        # This is logged before the tool runs, so that a crash cannot hide that it may have run.
+        self._record("started", call, place, {"args": args})
+        result = yield from self._run_tool(tool, args, place)
+        fields = result.fields() | {"by": "tool"}
+        if is_approved:
+            fields["approved_by"] = latest.by
+            if args != call.args:
+                fields["edited_args"] = args
+        yield self._record("observation", call, place, fields)
+
+    def _run_tool(self, tool: Tool, args: Json, place: Place) -> Work[Result]:
+        if tool.uses_state:  # no other branch moves meanwhile, so two changes cannot collide
+            return self.toolbox.execute(tool, args, self.log.changes)
+        self._running.add(place)
+        result = yield from result_of(in_background(partial(self.toolbox.execute, tool, args, [])))
+        self._running.remove(place)
+        return result
+
+    def _record_rejection(self, call: Call, decision: Event) -> Event:
+        had_started = self.log.last(decision.place, "started") is not None
+        if had_started:
+            text = Phrase(
+                "Its outcome is unknown: it was interrupted, and a person chose not to rerun it."
+            )
+        else:
+            text = Phrase("A person rejected this call, so it did not run.")
+        if decision.reason:
+            text = join_phrases([text, Phrase("Their reason: {reason}", reason=decision.reason)])
+        result = Result(text, error=True, outcome_unknown=had_started)
+        fields = result.fields() | {"by": "person", "rejected_by": decision.by}
+        return self._record("observation", call, decision.place, fields)
+
+    def _record(
+        self, kind: str, call: Call, place: Place, fields: Json, reply: Reply | None = None
+    ) -> Event:
+        fields = {"id": place.id, "tool": call.tool, **deepcopy(fields)}
+        return self.log.add(Event(kind, place, fields, call.fingerprint, reply))
+
+    def _result_from_log(self, call: Call, observation: Event) -> Result:
         """Build the result from the log, so that a resumed run gets exactly the same one."""
-        text, edit_notice = observation.text, ""
+        text = observation.text
         value = deepcopy(observation.fields.get("value", value_in(text)))
+        edit_notice = ""
         decision = self.log.last(observation.place, "decision")
         if decision and decision.approved and decision.args != call.args:
             edited = json.dumps(decision.args, ensure_ascii=False)
@@ -70,41 +134,3 @@ class Calls:
             never_cut=observation.fields.get("never_cut", False),
             edit_notice=edit_notice,
         )
-
-    def _ask_or_run(self, call: Call, last: Event, record: Callable[..., Event]) -> Work[None]:
-        place, args = last.place, last.args  # each entry hands them on; a decision may edit them
-        try:  # first, so that nobody is asked about nonsense
-            check_offered(call)
-            tool = self.toolbox.check(last.tool, args)
-        except ToolError as error:
-            yield record("observation", **Result(f"Error: {error}", True).fields(), by="agentkit")
-            return
-        approved = last.kind == "decision"
-        if approved and not self.log.use_approval(last):
-            reason = "Another copy of this run has already used this approval. Run it again?"
-            yield record("approval", args=args, reason=reason)
-            return
-        if not approved and (reason := reason_to_ask(self.log, place, tool, self._running)):
-            yield record("approval", args=args, reason=reason)
-            return
-        record("started", args=args)  # first, so that a crash cannot hide that it may have run
-        result = yield from self._run(tool, args, place)
-        consent = {"approved_by": last.by} if approved else {}
-        edit = {"edited_args": args} if approved and args != call.args else {}
-        yield record("observation", **result.fields(), by="tool", **consent, **edit)
-
-    def _run(self, tool: Tool, args: Json, place: Place) -> Work[Result]:
-        if tool.uses_state:  # no other branch moves meanwhile, so changes cannot collide
-            return self.toolbox.execute(tool, args, self.log.changes)
-        self._running.add(place)
-        result = yield from result_of(in_background(partial(self.toolbox.execute, tool, args, [])))
-        self._running.remove(place)
-        return result
-
-    def _rejection(self, decision: Event) -> Result:
-        started = self.log.last(decision.place, "started") is not None
-        text = "A person rejected this call, so it did not run."
-        if started:
-            text = "Its outcome is unknown: it was interrupted, and a person chose not to rerun it."
-        reason = f" Their reason: {decision.reason}" if decision.reason else ""
-        return Result(text + reason, error=True, outcome_unknown=started)

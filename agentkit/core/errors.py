@@ -1,4 +1,4 @@
-"""What can go wrong. Each kind is handled differently."""
+"""The kinds of error in a run. The runner handles each kind differently."""
 
 
 class ToolError(Exception):
@@ -6,7 +6,7 @@ class ToolError(Exception):
 
 
 class OutcomeUnknown(ToolError):
-    """The call may have done its work all the same, so it must not be repeated unasked."""
+    """A call failed, but may still have done its work. Only a person may decide to repeat it."""
 
 
 class RunError(Exception):
@@ -18,11 +18,11 @@ class RunError(Exception):
 
 
 class ModelError(RunError):
-    """The model gave no reply. Resuming the run asks it again."""
+    """The model gave no reply. It is asked again when the run is resumed."""
 
     def __init__(self, message: str, stop_reason: str = "model_error") -> None:
         super().__init__(message, stop_reason)
 
 
 class PatternError(TypeError):
-    """The pattern's code has a mistake. It is raised, so that its author sees it."""
+    """The pattern's code has a mistake. The error is raised, so that its author sees it."""

@@ -7,40 +7,52 @@ from agentkit.core.model import Reply
 from agentkit.core.requests import Ask
 from agentkit.core.tool import Json
 
-# Logged so that a run can be resumed, but not worth a pause.
+# These kinds of entry are logged so that a run can be resumed, but stepping does not stop at them.
 BOOKKEEPING = ("reply", "started", "decision")
 
 
 class Place(NamedTuple):
-    """Which `yield` of which branch. It is the same each time that the pattern is run."""
+    """Where a request was made: in which branch, and at which of that branch's yields.
 
-    scope: str  # "main", or "main/4.2" for branch 2 of the Parallel that main yielded 4th
-    position: int
+    A pattern that is given the same results makes the same requests in the same order. So a place
+    is the same each time that the pattern runs, and the log can be searched by it.
+    """
+
+    scope: str  # "main", or "main/4.2" for branch 2 of the Parallel that was main's 4th yield
+    position: int  # 1 for the branch's first yield, 2 for its second, and so on
 
     @property
     def id(self) -> str:
         return f"{self.scope}/{self.position}".removeprefix("main/").replace("/", "-")
 
     def branch(self, number: int) -> str:
+        """Return the scope of one branch of the Parallel that was yielded here."""
         return f"{self.scope}/{self.position}.{number}"
+
+    def is_within(self, scope: str) -> bool:
+        """Say whether this place is in that branch, or in a branch inside it."""
+        return f"{self.scope}/".startswith(f"{scope}/")
+
+
+WHOLE_RUN = Place("main", 0)  # for an event that belongs to no single request
 
 
 @dataclass(frozen=True, eq=False)
 class Event:
-    """Flat: besides `seq`, `kind` and `scope`, each of its `fields` is an attribute."""
+    """One thing that happened. Its `fields` can be read as attributes, as in `event.text`."""
 
     kind: str
     place: Place
     fields: Json = field(default_factory=dict)
-    fingerprint: str = ""  # of the request that was yielded at this place
-    reply: Reply | None = None  # the reply that it came from
-    seq: int = 0  # 1, 2, 3... in the order shown; 0 for bookkeeping
+    fingerprint: str = ""  # identifies the request; for a note, this is the same as its kind
+    reply: Reply | None = None  # the model's reply that this event came from
+    seq: int = 0  # 1, 2, 3... in the order shown; 0 for a bookkeeping entry
 
     def __getattr__(self, name: str) -> Any:
-        fields = vars(self).get("fields", {})
+        fields = vars(self).get("fields", {})  # an event that is being copied has none yet
         if name not in fields:
-            has = ", ".join(fields)
-            raise AttributeError(f"This {vars(self).get('kind')} event has no {name}, only: {has}.")
+            kind, names = vars(self).get("kind"), ", ".join(fields)
+            raise AttributeError(f"This {kind} event has no {name}, only: {names}.")
         return fields[name]
 
     @property
@@ -52,7 +64,7 @@ class Event:
         return self.reply.request if self.reply else None
 
     def is_within(self, scope: str) -> bool:
-        return f"{self.scope}/".startswith(f"{scope}/")
+        return self.place.is_within(scope)
 
     def to_dict(self) -> Json:
         author = {"source": self.reply.source, "model": self.reply.model} if self.reply else {}

@@ -1,4 +1,4 @@
-"""Chat messages: plain dicts, in the form that OpenAI-compatible servers take."""
+"""Chat messages are plain dicts, in the form that OpenAI-compatible servers accept."""
 
 from typing import Any
 
@@ -22,11 +22,14 @@ def tool_result(call_id: str, text: str) -> Message:
 
 
 def text_in(message: Message) -> str:
-    """Other programs may send the content as a list of parts, such as texts and images."""
-    if isinstance(content := message.get("content") or "", list):
+    """Return a message's text. Its content may be a list of parts, such as texts and images."""
+    content = message.get("content") or ""
+    if isinstance(content, list):
         return "\n".join(map(_text_of_part, content))
     return str(content)
 
 
 def _text_of_part(part: Any) -> str:
-    return str(part.get("text", f"[{part.get('type')}]") if isinstance(part, dict) else part)
+    if isinstance(part, dict):
+        return str(part.get("text", f"[{part.get('type')}]"))
+    return str(part)

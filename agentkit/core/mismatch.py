@@ -1,45 +1,54 @@
-"""Say how a request differs from the one that the log holds for its place."""
+"""Explain how a request differs from the one that the log holds for the same place."""
 
 from itertools import zip_longest
 from os.path import commonprefix
 
-from agentkit.core.events import Event, Place
+from agentkit.core.events import Event
+from agentkit.core.phrase import Phrase
 from agentkit.core.requests import Ask, Call
 
-_NEW_WORDING = (
-    "agentkit's wording has changed since this run was saved. "
-    "Its logged replies are kept, and new requests use the new wording."
-)
-REWORDED = Event("warning", Place("main", 0), {"text": _NEW_WORDING, "by": "agentkit"})
 
-
-def describe_mismatch(logged: Event, request: object) -> str:
+def describe_mismatch(logged: Event, request: object) -> Phrase:
     if isinstance(request, Ask) and logged.kind in ("reply", "prompt") and logged.request:
-        difference = between_asks(logged.request, request)
+        difference = difference_between(logged.request, request)
     elif isinstance(request, Call) and logged.kind == "action":
-        difference = (
-            f"the call was {logged.tool}({logged.args}), now {request.tool}({request.args})"
+        difference = Phrase(
+            "the call was {old}, now {new}",
+            old=f"{logged.tool}({logged.args})",
+            new=f"{request.tool}({request.args})",
         )
     else:
-        difference = f"the log has a {logged.kind} where it now yields {type(request).__name__}"
-    return (
-        f"The pattern no longer does what the log says: {difference}. "
-        "`run.go_live()` keeps what still matches and goes on live from there."
+        difference = Phrase(
+            "the log has a {kind} where it now yields {request}",
+            kind=logged.kind,
+            request=type(request).__name__,
+        )
+    return Phrase(
+        "The pattern no longer does what the log says: {difference}. "
+        "`run.go_live()` keeps what still matches and goes on live from there.",
+        difference=difference,
     )
 
 
-def between_asks(old: Ask, new: Ask) -> str:
+def difference_between(old: Ask, new: Ask) -> Phrase:
+    """Describe the first difference between two requests to a model."""
     for number, (before, now) in enumerate(zip_longest(old.messages, new.messages), 1):
         if before != now:
-            return f"message {number} {_change(before, now)}"
-    was, now_is = old.content(), new.content()
-    changed = [name for name in was | now_is if was.get(name) != now_is.get(name)]
-    first = next(iter(changed), "")
-    names = " and ".join(changed)
-    return f"the request differs in its {names}: it {_change(was.get(first), now_is.get(first))}"
+            return Phrase("message {number} {change}", number=number, change=_change(before, now))
+    old_parts, new_parts = old.content(), new.content()
+    changed = [name for name in old_parts | new_parts if old_parts.get(name) != new_parts.get(name)]
+    first = changed[0] if changed else ""
+    return Phrase(
+        "the request differs in its {names}: it {change}",
+        names=", ".join(changed),
+        change=_change(old_parts.get(first), new_parts.get(first)),
+    )
 
 
-def _change(before: object, now: object) -> str:
+def _change(before: object, now: object) -> Phrase:
+    """Quote both values around the point at which they begin to differ."""
     start = max(0, len(commonprefix([str(before), str(now)])) - 30)  # noqa: RUF071
     excerpt = slice(start, start + 90)
-    return f"had «{str(before)[excerpt]}» and now has «{str(now)[excerpt]}»"
+    return Phrase(
+        "had «{old}» and now has «{new}»", old=str(before)[excerpt], new=str(now)[excerpt]
+    )

@@ -1,4 +1,4 @@
-"""What a model is: something that answers an `Ask` with a `Reply`."""
+"""A model is anything that answers an `Ask` with a `Reply`."""
 
 import json
 from collections.abc import Callable
@@ -9,11 +9,14 @@ from agentkit.core.messages import Message, assistant
 from agentkit.core.requests import Ask, Call
 from agentkit.core.tool import Json
 
-OnToken = Callable[[str], None]  # it may raise ModelError, to break the reply off
+# A model calls this with each piece of its reply. It may raise ModelError to stop the model.
+OnToken = Callable[[str], None]
 
 
 @dataclass(frozen=True)
 class Reply:
+    """What a model answered. A pattern gets one back for each `Ask` that it yields."""
+
     text: str = ""
     calls: list[Call] = field(default_factory=list)
     reasoning: str = ""
@@ -22,12 +25,12 @@ class Reply:
     prompt_tokens: int = 0
     completion_tokens: int = 0
     seconds: float = 0.0
-    cut_off: bool = False  # it ran out of tokens
-    repairs: list[str] = field(default_factory=list)  # what it took to make it usable
-    warning: str = ""  # for the person, about the model
+    cut_off: bool = False  # the model reached its limit of tokens
+    repairs: list[str] = field(default_factory=list)  # what was fixed to make the reply usable
+    warning: str = ""  # something that the user should know about the model
     schema_error: str = field(default="", repr=False)  # how it breaks the request's schema
-    echo: Json = field(default_factory=dict, repr=False)  # what the provider wants sent back
-    raw: str = field(default="", repr=False)  # as it arrived, if that differs from `text`
+    echo: Json = field(default_factory=dict, repr=False)  # fields that the provider wants sent back
+    raw: str = field(default="", repr=False)  # the text as it arrived, if `text` differs
     sent: Json | None = field(default=None, repr=False)  # the request, in this model's own form
     # The runner fills in these two.
     id: str = ""
@@ -35,14 +38,14 @@ class Reply:
 
     def __post_init__(self) -> None:
         calls = [replace(call, offered=self.request.tool_names) for call in self.calls]
-        object.__setattr__(self, "calls", calls)
+        object.__setattr__(self, "calls", calls)  # a frozen dataclass has no other way to set it
 
     def __str__(self) -> str:
         return self.text
 
     @property
     def message(self) -> Message:
-        """This reply as a turn of the conversation."""
+        """This reply as a chat message, to add to the conversation."""
         message = assistant(self.text) | self.echo
         if self.calls:
             extras = self.echo.get("tool_calls") or [{}] * len(self.calls)
@@ -55,23 +58,28 @@ class Reply:
         taken = {"", *(message.get("tool_call_id") for message in request.messages)}
         calls = []
         for number, call in enumerate(self.calls, 1):
-            call_id = f"call_{id}_{number}".replace(".", "_") if call.id in taken else call.id
+            call_id = call.id
+            if call_id in taken:
+                call_id = f"call_{id}_{number}".replace(".", "_")
             taken.add(call_id)
             calls.append(replace(call, id=call_id))
         return replace(self, id=id, request=request, calls=calls)
 
 
 def _call_in_message(call: Call) -> Json:
-    # Providers refuse a history that holds broken JSON, even their own.
+    # Providers refuse a conversation that holds broken JSON, even if their own model wrote it.
     arguments = json.dumps(call.args if isinstance(call.args, dict) else {}, ensure_ascii=False)
-    function = {"name": str(call.tool), "arguments": arguments}
+    function = {"name": call.tool, "arguments": arguments}
     return {"id": call.id, "type": "function", "function": function}
 
 
 class Model(Protocol):
     @property
     def live(self) -> bool:
-        """Live models are asked on another thread. The rest answer in turn, so runs repeat."""
+        """True if replies take time, so that the model is asked in the background.
+
+        Recorded and scripted models are asked one at a time, so their runs repeat exactly.
+        """
 
     def __call__(self, request: Ask, on_token: OnToken) -> Reply | None:
-        """Reply, or raise ModelError. None means that a person will write the reply."""
+        """Return a reply, or raise ModelError. Return None if a person will write the reply."""

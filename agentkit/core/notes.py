@@ -1,4 +1,4 @@
-"""What a pattern can tell its viewer. Each note that it yields becomes an event of that kind."""
+"""Notes tell the viewer what a pattern is doing. Each one that is yielded becomes an event."""
 
 from dataclasses import dataclass, field
 
@@ -8,14 +8,14 @@ from agentkit.core.tool import Json
 
 @dataclass
 class Note:
-    """Subclass this, with fields that JSON can hold, to show something new."""
+    """To show a new kind of event, subclass this with fields that JSON can hold."""
 
-    # The reply that it came from. By default, the latest one in its branch...
+    # The reply that the note came from. By default, this is the latest reply in its branch.
     reply: Reply | None = field(default=None, kw_only=True, repr=False)
 
     @property
     def from_model(self) -> bool:
-        """...unless a `by` field says that somebody else wrote it."""
+        """True unless the note has a `by` field which says that somebody else wrote it."""
         return bool(getattr(self, "by", "model") == "model")
 
     @property
@@ -27,34 +27,34 @@ class Note:
 
     @property
     def is_empty(self) -> bool:
-        """An empty note is not worth a pause, so a pattern may yield one without checking."""
+        """An empty note is not logged, so a pattern may yield one without checking its text."""
         return self.fields() == {"text": ""}
 
 
 @dataclass
 class Thought(Note):
-    """Why the model does what it does next."""
+    """The model's reason for its next action."""
 
     text: str
 
 
 @dataclass
 class Text(Note):
-    """What a model says beside its tool calls."""
+    """What a model says along with its tool calls."""
 
     text: str
 
 
 @dataclass
 class Repair(Note):
-    """What had to be mended or discarded before a reply could be used."""
+    """What had to be fixed or discarded before a reply could be used."""
 
     text: str
 
 
 @dataclass
 class Observation(Note):
-    """Feedback for the model that comes from the pattern, where no tool was run."""
+    """Feedback that the pattern itself gives the model, without running a tool."""
 
     text: str
     tool: str = ""
@@ -65,7 +65,7 @@ class Observation(Note):
 
 @dataclass
 class Plan(Note):
-    """The plan as it stands. Each step has `text`, `order` and `status`."""
+    """The current plan. Each step has `text`, `order` and `status`."""
 
     steps: list[Json]
     text: str = ""  # what has just changed
@@ -92,7 +92,7 @@ class Retry(Note):
 
 @dataclass
 class Answer(Note):
-    """A pattern returns this, or plain text when it simply finished."""
+    """The final answer. A pattern that simply finished may return plain text instead."""
 
     text: str
     stop_reason: str = "finished"

@@ -1,4 +1,4 @@
-"""The result of a tool call. Code gets all of it, and a model only the start of a long one."""
+"""The result of a tool call. Code gets all of it, but a model gets only the start of a long one."""
 
 import json
 import re
@@ -11,14 +11,14 @@ _CUT_NOTICE = re.compile(r"\n\[cut: [\d,]+ more characters\]")
 
 @dataclass(frozen=True)
 class Result:
-    """What came of a call. A pattern gets one back for each `Call` that it yields."""
+    """A pattern gets one of these back for each `Call` that it yields."""
 
     text: str
     error: bool = False
     seconds: float = 0.0
     outcome_unknown: bool = False  # after a time-out, the tool may still do its work
-    changes: list[dict[str, Any]] = field(default_factory=list)  # to the run's state
-    traffic: list[dict[str, Any]] = field(default_factory=list)  # with the tool's server
+    changes: list[dict[str, Any]] = field(default_factory=list)  # to the run's state, if any
+    traffic: list[dict[str, Any]] = field(default_factory=list)  # with the tool's MCP server
     value: Any = field(default=..., repr=False)  # what the tool returned, with its JSON type
     never_cut: bool = field(default=False, repr=False)
     edit_notice: str = field(default="", repr=False)  # says that a person changed the arguments
@@ -29,11 +29,11 @@ class Result:
 
     @property
     def excerpt(self) -> str:
-        """The text to put in a prompt. A long one is cut, and says so."""
+        """The text to put in a prompt. A long text is cut, with a notice that says so."""
         return self.text if self.never_cut else excerpt_of(self.text)
 
     def fields(self) -> dict[str, Any]:
-        """Return what the log keeps. It leaves out whatever has its usual value."""
+        """Return the fields for the log, without those that are empty or follow from the text."""
         fields = asdict(self)
         for name in ("traffic", "never_cut", "edit_notice"):
             if not fields[name]:
@@ -47,7 +47,7 @@ class Result:
 
 
 def value_in(text: str) -> Any:
-    """Return the JSON value that the text spells, or else the text itself."""
+    """Return the JSON value that the text holds, or else the text itself."""
     try:
         return json.loads(text)
     except (ValueError, RecursionError):

@@ -1,4 +1,4 @@
-"""What a tool is, and what the runner needs from whoever holds the tools."""
+"""A tool, and the toolbox through which the runner checks and runs tools."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -30,13 +30,13 @@ class Tool:
 
     @property
     def spec(self) -> Json:
-        """All that a model is told about this tool."""
+        """Everything that a model is told about this tool."""
         return {"name": self.name, "description": self.description, "parameters": self.parameters}
 
 
 class Toolbox(Protocol):
     def check(self, name: str, args: Any) -> Tool:
-        """Return the tool if it exists and the arguments suit it; else raise ToolError."""
+        """Return the tool if it exists and the arguments are valid. Otherwise raise ToolError."""
 
     def execute(self, tool: Tool, args: Json, changes: list[Json]) -> Result:
-        """Run the tool on the state that `changes` lead to. A failure is a Result too."""
+        """Run the tool, on the state that the earlier `changes` made. A failure is a Result too."""

@@ -1,128 +1,114 @@
-"""Break out of a student's loop that never yields, and say where it was."""
+"""Break out of a student's loop that never ends, and say at which line it was.
 
-import ctypes
-import os
+Python calls a trace function before each line that it runs, and an exception which that function
+raises appears at the line. This needs no second thread, so it works in a browser too.
+"""
+
 import sys
 import sysconfig
-import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cache
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
+from types import FrameType
+from typing import Any
 
-from agentkit.core import PatternError
-from agentkit.core.runner import Runner
+from agentkit.core import PatternError, Phrase
 
-BUSY_SECONDS = 10.0  # of the processor's time, so that waiting for a slow library is not counted
-LOOK_SECONDS = 0.5
-_NOT_THE_STUDENTS = [
-    str(Path(__file__).parents[1]),
-    *map(sysconfig.get_path, ("stdlib", "purelib")),
-]
+BUSY_SECONDS = 10.0  # of processor time, so that waiting for a slow server is not counted
+CHECK_INTERVAL = 0.2  # in seconds
+_LIBRARY_FOLDERS = [Path(__file__).parents[1], *map(sysconfig.get_path, ("stdlib", "purelib"))]
 
 
 class Stuck(PatternError):
-    """The code went on and on."""
+    """The code ran for too long without yielding or returning."""
 
 
-class _Break(BaseException):  # which the student's `except Exception` does not catch
-    pass
-
-
-@dataclass(eq=False)
+@dataclass
 class _Watch:
-    thread: int
-    busy_seconds: float
+    busy_seconds_left: float
     is_stopped: Callable[[], bool]
-    progress: Callable[[], object] | None
-    seen: object = ...
-    since: float = 0.0
-    has_broken_in: bool = False
+    next_check: float = field(default_factory=lambda: time.monotonic() + CHECK_INTERVAL)
+    processor_time: float = field(default_factory=time.process_time)
+    has_expired: bool = False
 
-    def look(self) -> None:
-        now = self.progress and self.progress()
-        if now is not self.seen or (self.progress and not _is_in_a_pattern(self.thread)):
-            self.seen, self.since = now, time.process_time()
-        elif self.is_stopped() or time.process_time() - self.since > self.busy_seconds:
-            self.has_broken_in = True
-            _raise_in(self.thread, _Break)
+    def is_time_to_break(self) -> bool:
+        if not self.has_expired and time.monotonic() >= self.next_check:
+            self.next_check = time.monotonic() + CHECK_INTERVAL
+            before, self.processor_time = self.processor_time, time.process_time()
+            # One slow line, such as an import, is not a loop. It counts for a second at most.
+            self.busy_seconds_left -= min(self.processor_time - before, 1.0)
+            self.has_expired = self.busy_seconds_left < 0 or self.is_stopped()
+        return self.has_expired
 
 
-_watches: set[_Watch] = set()
-_lock = threading.Lock()
+class _Break(BaseException):
+    """This is no Exception, so that a student's `except Exception` does not catch it."""
+
+    def __del__(self) -> None:
+        # A bare `except:` does catch it. Python stopped tracing when it was raised, so start again.
+        if any(watch.has_expired for watch in _watches.get()):
+            sys.settrace(_on_call)
+            frame = sys._getframe().f_back
+            if frame and is_the_students(frame.f_code.co_filename):
+                frame.f_trace = _on_line
+
+
+_watches = ContextVar[tuple[_Watch, ...]]("watches", default=())
 
 
 @contextmanager
-def watchdog(
-    busy_seconds: float,
-    is_stopped: Callable[[], bool] = lambda: False,
-    progress: Callable[[], object] | None = None,
-) -> Iterator[None]:
-    """Raise Stuck in this thread once it has been busy for so long, or soon after it is stopped.
-
-    With `progress`, only a pattern's own code is watched, and a new value starts the clock again.
-    """
-    watch = _Watch(threading.get_ident(), busy_seconds, is_stopped, progress)
-    _start_looking(os.getpid())
+def watchdog(busy_seconds: float, is_stopped: Callable[[], bool] = lambda: False) -> Iterator[None]:
+    """Raise Stuck in a student's code once it has been busy for this long, or has been stopped."""
+    if sys.gettrace() not in (None, _on_call):  # a debugger is tracing, and must not be disturbed
+        yield
+        return
+    watch, outer_trace = _Watch(busy_seconds, is_stopped), sys.gettrace()
+    token = _watches.set((*_watches.get(), watch))
+    sys.settrace(_on_call)
     try:
-        try:
-            with _lock:
-                _watches.add(watch)
-            yield
-        finally:
-            with _lock:
-                _watches.discard(watch)
-    except _Break as broken:
-        if not watch.has_broken_in:  # it was a watchdog further out
+        yield
+    except _Break as error:
+        if not watch.has_expired:  # an outer watchdog raised it
             raise
-        raise Stuck(_where(broken)) from None
+        raise Stuck(_describe(error)) from None
+    finally:
+        _watches.reset(token)
+        if sys.gettrace() in (None, _on_call):  # unless `breakpoint()` has started a debugger
+            sys.settrace(outer_trace)
 
 
-@cache
-def _start_looking(process: int) -> None:
-    """One thread looks after all the watches, so that a step pays almost nothing for its own."""
-
-    def look_at_each() -> None:
-        with _lock:
-            for watch in _watches:
-                watch.look()
-
-    def for_ever() -> None:
-        while True:
-            time.sleep(LOOK_SECONDS)
-            look_at_each()
-
-    threading.Thread(target=for_ever, daemon=True).start()
+def _on_call(frame: FrameType, event: str, argument: Any) -> Any:
+    """Return the function that traces this call's lines. Only a student's lines are traced."""
+    return _on_line if is_the_students(frame.f_code.co_filename) else None
 
 
-def _is_in_a_pattern(thread: int) -> bool:
-    """The runner's loop calls two things: the pattern, and its own code for a request."""
-    frame, callee = sys._current_frames().get(thread), None
-    while frame and frame.f_code is not Runner._drive.__code__:
-        if frame.f_code.co_filename.startswith("<frozen importlib"):  # slow, and not to be broken
-            return False
-        frame, callee = frame.f_back, frame
-    return bool(frame and callee and callee.f_code is not Runner._carry_out.__code__)
+def _on_line(frame: FrameType, event: str, argument: Any) -> Any:
+    if event == "line":
+        for watch in _watches.get():
+            if watch.is_time_to_break():
+                raise _Break
+    return _on_line
 
 
-def _raise_in(thread: int, error: type[BaseException]) -> None:
-    """As Ctrl-C does. Only the C API can do it to another thread."""
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(error))
-
-
+@lru_cache(maxsize=4096)
 def is_the_students(file: str) -> bool:
-    return not any(Path(file).is_relative_to(folder) for folder in _NOT_THE_STUDENTS)
+    """Say whether a source file is a user's own, and not part of agentkit, Python or a library."""
+    if file.startswith("<frozen "):
+        return False
+    return not any(Path(file).is_relative_to(folder) for folder in _LIBRARY_FOLDERS)
 
 
-def _where(broken: BaseException) -> str:
-    frames = traceback.extract_tb(broken.__traceback__)
-    own = [frame for frame in frames if is_the_students(frame.filename)]
-    last = (own or frames)[-1]
-    line = f": `{last.line}`" if last.line else ""
-    return (
-        f"{last.name}() is stuck at line {last.lineno}{line}. "
-        "It went on without a `yield` or a `return`. Does a loop never end?"
+def _describe(error: BaseException) -> Phrase:
+    frames = traceback.extract_tb(error.__traceback__)
+    last = [frame for frame in frames if is_the_students(frame.filename)][-1]
+    return Phrase(
+        "{function}() is stuck at line {line}. "
+        "It went on without a `yield` or a `return`. Does a loop never end?",
+        function=last.name,
+        line=f"{last.lineno}: `{last.line}`" if last.line else last.lineno,
     )

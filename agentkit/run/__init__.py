@@ -1,9 +1,8 @@
-"""`Run`: making one, and stepping, deciding on, forking, saving and showing it.
+"""`Run` is what users hold: one pattern at work on one task.
 
-Read in this order: run, stepping, deciding, log_edits.
+Read run.py first. Then log_edits.py shows how a decision or a fork is written into the log.
 """
 
 from agentkit.run.run import Run
-from agentkit.run.stepping import MAX_REQUESTS, STOPPED, Interrupted
 
-__all__ = ["MAX_REQUESTS", "STOPPED", "Interrupted", "Run"]
+__all__ = ["Run"]

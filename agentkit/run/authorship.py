@@ -1,4 +1,4 @@
-"""Whose words are on a card? A note is tied to the latest reply, even if code wrote it."""
+"""Find out who wrote an event. A note is tied to the latest reply, even if code wrote its text."""
 
 import json
 import re
@@ -10,7 +10,7 @@ _ESCAPE = re.compile(r'\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt])')
 
 
 def with_true_author(event: Event) -> Event:
-    """The event, marked as code's if it says anything that its reply did not."""
+    """Mark the event as the pattern's own if it says anything that its reply did not."""
     if not event.reply or event.fields.get("by", "model") != "model":
         return event
     if event.kind in ("repair", "warning"):
@@ -34,7 +34,7 @@ def _is_from(reply: Reply, event: Event) -> bool:
 
 
 def _are_in(reply: Reply, texts: list[object]) -> bool:
-    """Letter for letter, but for what a parser may change: case, punctuation and JSON's escapes."""
+    """Say whether the reply holds these texts, ignoring case, punctuation and JSON escapes."""
     called = json.dumps([call.args for call in reply.calls], default=str)
     written = f"{reply.reasoning} {reply.text} {reply.raw} {called}"
     unescaped = _ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), written)

@@ -1,4 +1,4 @@
-"""Where to stop a run that plays on."""
+"""A breakpoint says at which event a playing run should stop."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from agentkit.views import wording
 
 @dataclass(frozen=True)
 class Breakpoint:
-    """As a person types it: `tool:NAME`, `error`, or any other text that a card may hold."""
+    """A breakpoint as a person types it: `tool:NAME`, `error`, or any text that a card may hold."""
 
     typed: str = ""
 

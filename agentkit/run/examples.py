@@ -1,4 +1,4 @@
-"""The patterns' examples, ready to be played. Ours are recorded, so they need no model."""
+"""The patterns' examples, ready to be played. The built-in ones are recorded, and need no model."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ MAX_QUESTIONS = 2  # a model may ask again after each rejection, and each questi
 
 @dataclass(frozen=True)
 class Example(patterns.Example):
-    """Besides the plain run, what it suggests is recorded too."""
+    """An example with its pattern's name and tools. The choices that it suggests are recorded too."""
 
     tools: Sequence[str | Tool] = LESSON_TOOLS
     pattern: str = ""
@@ -36,12 +36,14 @@ class Example(patterns.Example):
         return next((event for event in events if event.kind == self.fork_at), None)
 
     def branches(self) -> Iterator[Run]:
-        """Every run that its suggestions lead to, each taken to its end."""
+        """Yield every run that the example's suggestions lead to, each played to its end."""
         runs = list(self.decided(self.start().finish()))
         yield from runs
         rival = find_example(self.rival, self.task)
-        shared = {name: value for name, value in self.options.items() if name == "history"}
-        yield (rival or replace(self, pattern=self.rival, options=shared)).start().finish()
+        if rival is None:
+            history = {name: value for name, value in self.options.items() if name == "history"}
+            rival = replace(self, pattern=self.rival, options=history)
+        yield rival.start().finish()
         if self.follow_up:
             yield runs[0].follow_up(self.follow_up).finish()
         for run in runs:
@@ -49,14 +51,13 @@ class Example(patterns.Example):
                 yield from self.decided(run.fork(point.seq, self.what_if).finish())
 
     def decided(self, run: Run, questions: int = 0) -> Iterator[Run]:
-        """The run after each decision that the page suggests."""
+        """Yield the run as it ends after each decision that the page suggests."""
         if not run.pending or questions == MAX_QUESTIONS:
             yield run
             return
         call = run.pending[0]
-        approved, edited, rejected, refused = branches = [
-            run.rewind(len(run.events)) for _ in range(4)
-        ]
+        branches = [run.rewind(len(run.events)) for _ in range(4)]
+        approved, edited, rejected, refused = branches
         approved.approve(call.id)
         edited.approve(call.id, self.edited(call))
         rejected.reject(call.id, self.rejection)
@@ -66,33 +67,31 @@ class Example(patterns.Example):
 
 
 def catalogue() -> dict[str, About]:
-    """Each pattern and flow that has a name."""
+    """Return the description of each registered pattern and built-in flow, by its name."""
     return {name: about_of(pattern) for name, pattern in PATTERNS.items()} | shipped.ABOUT
 
 
-def examples_of(pattern: str, with_retired: bool = False) -> list[Example]:
+def examples_of(pattern: str) -> list[Example]:
     name = pattern.replace("-", "_")
     about = shipped.ABOUT.get(name) or about_of(name)
-    usual = LESSON_TOOLS if about.tools is None else about.tools
-    return [
-        replace(
-            Example(**vars(each)), pattern=name, tools=usual if each.tools is None else each.tools
-        )
-        for each in about.examples
-        if with_retired or not each.is_retired
-    ]
+    default_tools = LESSON_TOOLS if about.tools is None else about.tools
+    examples = []
+    for example in about.examples:
+        tools = default_tools if example.tools is None else example.tools
+        examples.append(replace(Example(**vars(example)), pattern=name, tools=tools))
+    return examples
 
 
 def find_example(pattern: str, task: str) -> Example | None:
-    return next((each for each in examples_of(pattern, True) if each.task == task.strip()), None)
+    return next((each for each in examples_of(pattern) if each.task == task.strip()), None)
 
 
 def unsaved_options(saved: SavedRun) -> Json:
-    """What a saved run of an example lacks: its critic, say, is not in the file."""
+    """Return the options of a saved example that a file cannot hold, such as its critic."""
     authors = {str(entry.fields.get("by")) for entry in saved.entries}
-    opening = (saved.options.get("history") or [])[:1]  # of a follow-up
-    tasks = [saved.task.strip(), *(str(message.get("content")).strip() for message in opening)]
-    same_task = [each for each in examples_of(saved.pattern, True) if each.task in tasks]
+    first_turn = (saved.options.get("history") or [])[:1]  # a follow-up began with the example
+    tasks = [saved.task.strip(), *(str(message.get("content")).strip() for message in first_turn)]
+    same_task = [each for each in examples_of(saved.pattern) if each.task in tasks]
     found: Json = {}
     for name in saved.unsaved_options:
         for value in (each.options[name] for each in same_task if name in each.options):
@@ -101,6 +100,4 @@ def unsaved_options(saved: SavedRun) -> Json:
     return found
 
 
-_BUILT_IN = [each for name in catalogue() for each in examples_of(name, True) if each.is_recorded]
-EXAMPLES = [each for each in _BUILT_IN if not each.is_retired]
-RETIRED = [each for each in _BUILT_IN if each.is_retired]
+EXAMPLES = [example for name in catalogue() for example in examples_of(name) if example.is_recorded]

@@ -1,7 +1,6 @@
-"""The log as a Run keeps it: with no key in it, and on disk before a tool starts if so wished."""
+"""The log of a `Run`. It hides keys, names each event's true author, and can save itself."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 from agentkit.core import Event
 from agentkit.core.log import Log
@@ -10,28 +9,35 @@ from agentkit.run.authorship import with_true_author
 from agentkit.settings import Settings
 from agentkit.storage.notes import fitted
 from agentkit.storage.replies import digest
+from agentkit.views.cards import card_by_itself
 
-# These entries are saved at once: they are costly to get again, or a person waits for them.
+# These are saved at once: it costs money or time to get them again, or a person waits for them.
 SAVED_AT_ONCE = ("reply", "decision", "started", "observation", "approval", "prompt", "answer")
+
+
+class NotebookEvent(Event):
+    """An event that shows itself as a card in a notebook."""
+
+    def _repr_html_(self) -> str:
+        return card_by_itself(self)
 
 
 class RunLog(Log):
     def __init__(self, entries: Iterable[Event] = ()) -> None:
         self.save: Callable[[], None] | None = None
-        self.has_copies = False  # it has been saved or loaded
-        self._is_loaded = False
-        super().__init__(entries)
-        self._is_loaded = True
+        self.has_copies = False  # true once the run has been saved or loaded
+        super().__init__()
+        for entry in entries:
+            super().add(_cleaned(entry))
 
     def add(self, entry: Event) -> Event:
-        entry = fitted(replace(entry, fields=hide_keys(entry.fields)))
-        entry = super().add(with_true_author(entry) if self._is_loaded else entry)
+        entry = super().add(with_true_author(_cleaned(entry)))
         if self.save and entry.kind in SAVED_AT_ONCE:
             self.save()
         return entry
 
     def use_approval(self, decision: Event) -> bool:
-        """Mark an approval as used, in the data folder, where every copy of the run looks."""
+        """Mark an approval as used with a file in the data folder, which every copy can see."""
         if not (self.has_copies and "token" in decision.fields):
             return True
         marker = Settings().home / "used-approvals" / digest(decision.token)
@@ -41,3 +47,9 @@ class RunLog(Log):
         except FileExistsError:
             return False
         return True
+
+
+def _cleaned(entry: Event) -> Event:
+    """Return the entry with no key in it, and with the fields that its kind is expected to have."""
+    fields = hide_keys(entry.fields)
+    return fitted(NotebookEvent(entry.kind, entry.place, fields, entry.fingerprint, entry.reply))

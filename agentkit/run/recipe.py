@@ -1,4 +1,4 @@
-"""What a run is made from, apart from its model and its log; and how a saved run gets it back."""
+"""A recipe is everything that a run is made from, apart from its model and its log."""
 
 import inspect
 import json
@@ -7,7 +7,17 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
-from agentkit.core import Ask, Event, Json, Message, PatternError, Steps, Tool, assistant, user
+from agentkit.core import (
+    Event,
+    Json,
+    Message,
+    PatternError,
+    Phrase,
+    Steps,
+    Tool,
+    assistant,
+    user,
+)
 from agentkit.flows import Flow
 from agentkit.flows.running import run_flow
 from agentkit.flows.tools import tools_for
@@ -15,7 +25,6 @@ from agentkit.host.keys import hide_keys
 from agentkit.host.watchdog import BUSY_SECONDS, watchdog
 from agentkit.patterns import PATTERNS, Pattern
 from agentkit.patterns.about import check_options
-from agentkit.run.rewording import only_our_wording_differs
 from agentkit.storage.saved_run import SavedRun
 from agentkit.tools import Registry
 from agentkit.toolsets import builtin_name, builtin_tools, tools_named, usual_tools
@@ -33,9 +42,9 @@ class Recipe:
     tools: list[Tool]
     options: Json
     state: Json
-    registry: Registry | None = None  # the caller's own, which may change during the run
-    saved: SavedRun | None = None  # what it was loaded from
-    missing: list[str] = field(default_factory=list)  # what it lacks to go on
+    registry: Registry | None = None  # if the caller gave one; it may change during the run
+    saved: SavedRun | None = None  # the saved run that this recipe was loaded from
+    missing: list[str] = field(default_factory=list)  # what `load` must be given to go on
 
     @classmethod
     def new(
@@ -47,22 +56,28 @@ class Recipe:
         state: Json | None,
     ) -> "Recipe":
         if not isinstance(task, str):
-            raise TypeError(f"The task must be text, not {type(task).__name__}.")
+            raise TypeError(Phrase("The task must be text, not {kind}.", kind=type(task).__name__))
         pattern = flow_if_named(pattern)
         if isinstance(pattern, Flow):
             task, options = _for_flow(pattern, task, options)
             tools = tools_for(pattern, tools_named() if tools is None else _listed(tools))
             pattern = run_flow
         if not task.strip():
-            raise ValueError("The task is empty.")
+            raise ValueError(Phrase("The task is empty."))
         if len(task) > MAX_TASK_CHARS:
-            raise ValueError(f"The task is too long: the limit is {MAX_TASK_CHARS:,} characters.")
-        check_options(pattern := find_pattern(pattern), options)
+            raise ValueError(
+                Phrase(
+                    "The task is too long: the limit is {limit} characters.",
+                    limit=f"{MAX_TASK_CHARS:,}",
+                )
+            )
+        pattern = find_pattern(pattern)
+        check_options(pattern, options)
         registry = tools if isinstance(tools, Registry) else None
         listed = tools_named(usual_tools(pattern)) if tools is None else _listed(tools)
         state = json.loads(json.dumps(state or {}))
         recipe = cls(pattern, hide_keys(task), listed, _copied(options), state, registry)
-        recipe.start().close()  # a wrong option shows now, and not at the first step
+        recipe.start().close()  # report a wrong option now, and not at the first step
         return recipe
 
     @classmethod
@@ -70,11 +85,13 @@ class Recipe:
         cls, saved: SavedRun, pattern: Pattern | str | None, tools: Tools | None, options: Json
     ) -> "Recipe":
         found = find_pattern(pattern) if pattern else PATTERNS.get(saved.pattern)
-        found = run_flow if saved.pattern.startswith(FLOW) else found
+        if saved.pattern.startswith(FLOW):
+            found = run_flow
         missing = [] if found else [f"pattern={saved.pattern.removeprefix('custom:')}"]
         missing += [f"{name}=..." for name in saved.unsaved_options if name not in options]
-        given, listed = {tool.name: tool for tool in _listed(tools or [])}, []
-        for entry in saved.tools:  # in their old order, which is part of the prompt
+        given = {tool.name: tool for tool in _listed(tools or [])}
+        listed = []
+        for entry in saved.tools:  # keep their order, because it is part of the prompt
             if tool := given.pop(entry["name"], None) or builtin_tools().get(entry["builtin"]):
                 listed.append(tool)
             else:
@@ -84,7 +101,8 @@ class Recipe:
         return cls(found, saved.task, listed, options, saved.state, None, saved, missing)
 
     def followed_by(self, task: str, answer: str, state: Json) -> "Recipe":
-        self.start().close()  # one that is open for viewing only says so
+        """Return the recipe of the next turn in the conversation."""
+        self.start().close()  # this raises an error if the run is open for viewing only
         assert self.pattern
         history = [*self.history, user(self.task), assistant(answer)]
         options: Json = self.options | {"history": history}
@@ -108,25 +126,36 @@ class Recipe:
         return name if PATTERNS.get(name) is self.pattern else f"custom:{name}"
 
     def start(self) -> Steps[Any]:
+        """Call the pattern, and return its generator."""
         if self.missing or self.pattern is None:
-            needed = ", ".join(self.missing)
-            raise ValueError(f"This run is open for viewing only. To go on, load it with {needed}.")
+            raise ValueError(
+                Phrase(
+                    "This run is open for viewing only. To go on, load it with {missing}.",
+                    missing=", ".join(self.missing),
+                )
+            )
         name = self.pattern_name.removeprefix("custom:")
         try:
             inspect.signature(self.pattern).bind(self.task, self.tools, **self.options)
         except TypeError as error:
-            raise PatternError(f"Run calls {name}(task, tools, **options), but: {error}.") from None
+            raise PatternError(
+                Phrase(
+                    "Run calls {name}(task, tools, **options), but: {error}.",
+                    name=name,
+                    error=error,
+                )
+            ) from None
         with watchdog(BUSY_SECONDS):  # a function with no `yield` at all runs here and now
             steps = self.pattern(self.task, list(self.tools), **_copied(self.options))
         if not inspect.isgenerator(steps):
             raise PatternError(
-                f"{name} has no `yield`, so it cannot be stepped. A pattern is a generator: "
-                "write `reply = yield Ask(...)`, or `return (yield from other_pattern(...))`."
+                Phrase(
+                    "{name} has no `yield`, so it cannot be stepped. A pattern is a generator: "
+                    "write `reply = yield Ask(...)`, or `return (yield from other_pattern(...))`.",
+                    name=name,
+                )
             )
         return steps
-
-    def is_reworded(self, logged: Ask, request: Ask) -> bool:
-        return only_our_wording_differs(logged, request, self.task)
 
     def to_saved(self, model: str, entries: list[Event]) -> SavedRun:
         options = {name: value for name, value in self.options.items() if _is_json(value)}
@@ -143,11 +172,17 @@ def find_pattern(pattern: Pattern | str) -> Pattern:
     if callable(pattern):
         return pattern
     if not isinstance(pattern, str):
-        raise PatternError("Pass the pattern itself, without calling it: Run(react, task).")
+        raise PatternError(Phrase("Pass the pattern itself, without calling it: Run(react, task)."))
     if found := PATTERNS.get(pattern.replace("-", "_")):
         return found
     names = ", ".join(name.replace("_", "-") for name in PATTERNS)
-    raise ValueError(f"There is no pattern named {pattern!r}. The patterns are: {names}.")
+    raise ValueError(
+        Phrase(
+            "There is no pattern named {name}. The patterns are: {names}.",
+            name=repr(pattern),
+            names=names,
+        )
+    )
 
 
 def flow_if_named(pattern: Pattern | Flow | str) -> Pattern | Flow | str:
@@ -157,7 +192,7 @@ def flow_if_named(pattern: Pattern | Flow | str) -> Pattern | Flow | str:
 
 
 def _for_flow(flow: Flow, task: str, options: Json) -> tuple[str, Json]:
-    """The task is the variable `task` of the flow's start. Without one, it is only a title."""
+    """Return a flow's title and options. The task becomes its input `task`, if it has one."""
     inputs = flow.checked_inputs(options.get("inputs"))
     if task.strip() and "task" in flow.inputs:
         inputs = {"task": task} | inputs
@@ -168,12 +203,14 @@ def _for_flow(flow: Flow, task: str, options: Json) -> tuple[str, Json]:
 
 def _listed(tools: Tools) -> list[Tool]:
     if callable(tools):
-        raise TypeError("Tools come in a list, even one: tools=[calculator].")
+        raise TypeError(
+            Phrase("Put the tools in a list, even if there is only one: tools=[calculator].")
+        )
     return list(Registry(tools))
 
 
 def _copied(options: Json) -> Json:
-    """So that neither the caller nor the pattern can change them under a replay."""
+    """Copy the options, so that a replay starts from the same values whoever has changed them."""
     return {name: hide_keys(deepcopy(v)) if _is_json(v) else v for name, v in options.items()}
 
 

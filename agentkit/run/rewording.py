@@ -1,8 +1,8 @@
 """Tell a change in agentkit's own wording from a student's edit.
 
-Our prompts improve, and a run that was saved before must still go on. So wordings.json lists,
-for each edition of the prompts, every piece of text that we put in a request. Take those out of
-two requests, and what is left is the student's.
+Our prompts change between releases, but a run that was saved earlier must still be able to go on.
+So wordings.json lists, for each edition of the prompts, every piece of text that we put in a
+request. If two requests are equal once those pieces are removed, only our wording has changed.
 """
 
 import json
@@ -15,30 +15,37 @@ from pathlib import Path
 from typing import Any
 
 from agentkit import patterns
-from agentkit.core import Ask
+from agentkit.core import Ask, Event, Phrase
+from agentkit.core.events import WHOLE_RUN
 from agentkit.host.atomic import write_atomically
 from agentkit.toolsets import builtin_tools
 
 WORDINGS = Path(__file__).with_name("wordings.json")
+_WARNING = Phrase(
+    "agentkit's wording has changed since this run was saved. "
+    "Its logged replies are kept, and new requests use the new wording."
+)
+REWORDED = Event("warning", WHOLE_RUN, {"text": _WARNING, "by": "agentkit"})
 _PLACEHOLDER = re.compile(r"(?<!\{)\{[\w.]+\}(?!\})")
 
 
 def only_our_wording_differs(logged: Ask, request: Ask, task: str) -> bool:
-    *earlier, latest = editions = _editions()
+    editions = _editions()
+    *earlier, latest = editions
     before, now = ("\n".join(_texts_in(each.content())) for each in (logged, request))
-    # A student may add or delete a piece of ours, which leaves nothing behind to compare.
+    # Some piece must really differ between editions. Otherwise a student has added or deleted it.
     is_reworded = any(
         any(piece in before and piece not in now for piece in edition - latest)
         or any(piece in now and piece not in before for piece in latest - edition)
         for edition in earlier
     )
-    # Where a prompt repeats the task is our choice too.
+    # The task is removed too, because our prompts decide where it is repeated.
     ours = sorted({task}.union(*editions), key=lambda piece: (-len(piece), piece))
     return is_reworded and _without(ours, logged.content()) == _without(ours, request.content())
 
 
 def todays_wording() -> set[str]:
-    """The text of each constant in `patterns/`, and what the built-in tools say of themselves."""
+    """Return the text of each constant in `patterns/`, and the built-in tools' descriptions."""
     modules = pkgutil.walk_packages(patterns.__path__, f"{patterns.__name__}.")
     constants = [
         value
@@ -58,7 +65,7 @@ def todays_wording() -> set[str]:
 
 
 def note_todays_wording() -> None:
-    """After a prompt has changed. What it said before is kept for good."""
+    """Add a new edition to wordings.json if a prompt has changed. Earlier editions are kept."""
     if (latest := todays_wording()) != _editions()[-1]:
         listed = [sorted(edition) for edition in [*_editions(), latest]]
         write_atomically(WORDINGS, json.dumps(listed, ensure_ascii=False, indent=1) + "\n")

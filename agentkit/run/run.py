@@ -1,40 +1,62 @@
-"""`Run`: one pattern at work on one task, to be stepped, decided on, saved and forked."""
+"""`Run`: one pattern at work on one task, which can be stepped, approved, saved and forked."""
 
+import math
 from collections.abc import Callable
+from copy import deepcopy
 from pathlib import Path
+from threading import RLock
 from typing import Any, Self
 
-from agentkit.core import Event, Json, Model
+from agentkit.core import Event, Json, Model, ModelError, Phrase, message_of
+from agentkit.core.events import WHOLE_RUN
+from agentkit.core.runner import Runner
 from agentkit.flows import Flow
-from agentkit.models import Person, Recorded, Scripted
+from agentkit.host.language import translate
+from agentkit.host.user_files import write_keeping_earlier
+from agentkit.host.watchdog import Stuck, watchdog
+from agentkit.models import Person, Recorded, Scripted, choose_model
+from agentkit.models.tidy import Tidied
 from agentkit.patterns import Pattern
-from agentkit.run import log_edits
+from agentkit.run import log_edits, showing
 from agentkit.run.breakpoints import Breakpoint
-from agentkit.run.deciding import Deciding
-from agentkit.run.log import RunLog
+from agentkit.run.log import NotebookEvent, RunLog
+from agentkit.run.pauses import Pauses
 from agentkit.run.recipe import Recipe, Tools
-from agentkit.run.showing import Showing
-from agentkit.storage.run_files import RunFiles
+from agentkit.run.runner import PatternRunner, replay_pauses
+from agentkit.settings import Settings
+from agentkit.storage.run_files import NotSaved, RunFiles
 from agentkit.storage.saved_run import SavedRun
+from agentkit.tools import Executor, Registry
+from agentkit.tools.state import with_changes
+from agentkit.toolsets import variant_for_run
+from agentkit.views.context import ContextBars
+from agentkit.views.flow_graph import variables
+from agentkit.views.graphs import Picture
+from agentkit.views.plan_graph import plan_graph
+from agentkit.views.source import Code
 
+STOPPED = Phrase("Stopped. Nothing is lost: go on, and the model is asked again.")
+INTERRUPTED = Phrase("Interrupted by Ctrl-C. Nothing is lost: resume the run to go on.")
+# A saved run names its model only if it is one of these, so that loading a file never costs money.
 _FREE_MODELS: dict[type, str] = {Recorded: "recorded", Person: "you"}
 
 
-class Run(Deciding, Showing):
-    """Nothing happens until an event is asked for: `next(run)`, `step`, `finish` or a `for` loop.
+class Run:
+    """A pattern at work on a task. Nothing happens until you ask for an event.
 
     Args:
-        pattern: A generator function, called as `pattern(task, tools, **options)`; or a Flow.
-        tools: By default `calculator`, `search` and `current_time`; triage has its own.
-        model: A model, or "auto", "recorded", "local", "remote" or "you".
-        state: JSON for tools that have `uses_state=True`.
+        pattern: A generator function, which is called as `pattern(task, tools, **options)`. It may
+            also be a pattern's name, a Flow, or another run's `recipe`.
+        tools: By default `calculator`, `search` and `current_time`, unless the pattern has its own.
+        model: A model, or one of "auto", "recorded", "local", "remote" and "you".
+        state: JSON data for the tools that have `uses_state=True`.
         on_token: Called with a scope and a piece of text, maybe empty, while a live model writes.
-        options: For the pattern, such as `max_steps`, `system_prompt` and `history`.
+        options: Passed to the pattern, such as `max_steps`, `system_prompt` and `history`.
     """
 
     def __init__(
         self,
-        pattern: Pattern | Flow | str,
+        pattern: Pattern | Flow | Recipe | str,
         task: str = "",
         tools: Tools | None = None,
         model: Model | str | None = None,
@@ -43,60 +65,253 @@ class Run(Deciding, Showing):
         on_token: Callable[[str, str], None] | None = None,
         **options: Any,
     ) -> None:
-        self._set_up(Recipe.new(pattern, task, tools, options, state), RunLog(), model)
+        settings = Settings()  # this comes first, because it learns which keys must be hidden
+        if isinstance(pattern, Recipe):
+            self.recipe = pattern
+        else:
+            self.recipe = Recipe.new(pattern, task, tools, options, state)
+        self.model = choose_model(model, settings)
+        self.log = RunLog()
+        self.files = RunFiles()
         self.on_token = on_token
+        self.patience = math.inf  # how many seconds the pattern may be busy without yielding
+
+        is_recorded = isinstance(self.model, Recorded)
+        variants = [variant_for_run(tool, settings, is_recorded) for tool in self.recipe.tools]
+        self._executor = Executor(self.recipe.registry or Registry(variants), self.recipe.state)
+        self._runner: Runner | None = None
+        self._pauses: Pauses | None = None
+        self._resumed_after: Event | None = None  # an error that no longer stops the run
+        self._is_stopped = False
+        self._lock = RLock()
+
+    # Stepping
+
+    def __iter__(self) -> Self:
+        return self.resume()
+
+    def __next__(self) -> Event:
+        with self._lock:
+            event = None if self.status in ("done", "failed") else self._advance()
+        if event is None:
+            raise StopIteration
+        return event
+
+    def step(self, number: int | None = None) -> Event:
+        """Return the next event or, with a number, that event, running on to it if need be."""
+        if number is None:
+            number = len(self.log.events) + 1
+        if number < 1:
+            raise ValueError(
+                Phrase("Events are numbered from 1, so there is no event {number}.", number=number)
+            )
+        while len(self.log.events) < number:
+            if next(self, None) is None:
+                return self._no_such_event(number)
+        return self.log.events[number - 1]
+
+    def finish(self) -> Self:
+        """Run to the end, or to the next question for a person. A failed run is tried again."""
+        for _ in self:
+            pass
+        return self
 
     def run_to(self, breakpoint: str) -> Event | None:
-        """Go on until a call of "tool:NAME", an "error", or a card with any other text in it.
+        """Run until an event matches "tool:NAME", "error" or any other text, and return that event.
 
-        Gives that event; or None, if the run ended or began to wait first.
+        Return None if the run ends or begins to wait first.
         """
         return next(filter(Breakpoint(breakpoint).is_hit_by, self), None)
 
+    def resume(self, model: Model | str | None = None) -> Self:
+        """Let a failed run go on, with another model if one is given."""
+        with self._lock:
+            if model is not None:
+                self.model = choose_model(model, Settings())
+            if self._runner:
+                self._runner.model = Tidied(self.model)
+            self._resumed_after = self._last_event
+            self._is_stopped = False
+        return self
+
+    def stop(self) -> None:
+        """Stop a live model's reply, or a pattern that is stuck. Any thread may call this."""
+        self._is_stopped = True
+
+    def _advance(self) -> Event | None:
+        runner = self._current_runner()
+        try:
+            return runner.advance()
+        except Stuck as stuck:
+            return self._fail(message_of(stuck), "stuck")
+        except KeyboardInterrupt:
+            self._fail(INTERRUPTED, "interrupted")
+            raise Interrupted from None
+        except NotSaved as error:
+            self._fail(message_of(error), "not_saved")
+            raise
+        except Exception as error:
+            text = Phrase("{kind}: {error}", kind=type(error).__name__, error=error)
+            self._fail(text, "pattern_error")
+            raise
+
+    def _current_runner(self) -> Runner:
+        """Return the runner. A new one starts the pattern again, and replays the log into it."""
+        if not self._runner or self._runner.has_crashed:
+            self._pauses = self._pauses or Pauses()
+            self._runner = PatternRunner(
+                self.recipe,
+                self.log,
+                Tidied(self.model),
+                self._executor,
+                self._on_token,
+                self._pauses,
+                lambda: watchdog(self.patience, lambda: self._is_stopped),
+            )
+        return self._runner
+
+    def _on_token(self, scope: str, text: str) -> None:
+        if self._is_stopped:
+            raise ModelError(STOPPED, "interrupted")
+        if self.on_token:
+            self.on_token(scope, text)
+
+    def _fail(self, text: str, stop_reason: str) -> Event:
+        return self.log.add(Event("error", WHOLE_RUN, {"text": text, "stop_reason": stop_reason}))
+
+    def _no_such_event(self, number: int) -> Event:
+        if self.status == "done":
+            template = Phrase("There is no event {number}: the run has ended after {count}.")
+        elif self.status == "failed":
+            template = Phrase("There is no event {number}: the run has failed after {count}.")
+        else:
+            template = Phrase("There is no event {number}: the run waits for you after {count}.")
+        text = Phrase(template, number=number, count=len(self.log.events))
+        return NotebookEvent("end", WHOLE_RUN, {"text": text})
+
+    # Where the run stands
+
+    @property
+    def task(self) -> str:
+        return self.recipe.task
+
+    @property
+    def events(self) -> list[Event]:
+        return list(self.log.events)
+
+    @property
+    def status(self) -> str:
+        """One of "running", "waiting", "done" and "failed"."""
+        last = self._last_event
+        if last and last.kind == "answer" and last.scope == "main":
+            return "done"
+        if last and last.kind == "error" and last is not self._resumed_after:
+            return "failed"
+        return "waiting" if self.log.questions else "running"
+
+    @property
+    def answer(self) -> str | None:
+        return self.log.events[-1].text if self.status == "done" else None
+
+    @property
+    def stop_reason(self) -> str | None:
+        return self.log.events[-1].stop_reason if self.status in ("done", "failed") else None
+
+    @property
+    def state(self) -> Json:
+        """A copy of the tools' current state."""
+        return with_changes(self.recipe.state, self.log.changes)
+
+    @property
+    def variables(self) -> Json:
+        """The latest output of each node, if the run is a flow's."""
+        return deepcopy(variables(self.log.events))
+
     @property
     def remark(self) -> str:
-        """Anything more that a viewer should know of where it stands."""
+        """A line to show with the status. Only the run of a watched program has one."""
         return ""
 
-    # Time travel: each gives a new run, and leaves this one as it is
+    @property
+    def _last_event(self) -> Event | None:
+        return self.log.events[-1] if self.log.events else None
+
+    # Questions for a person
+
+    @property
+    def pending(self) -> list[Event]:
+        """The calls that wait for a decision, each with `id`, `tool`, `args` and `reason`."""
+        return [event for event in list(self.log.questions.values()) if event.kind == "approval"]
+
+    @property
+    def prompts(self) -> list[Event]:
+        """The requests that wait for you to be the model, each with `id` and `request`."""
+        return [event for event in list(self.log.questions.values()) if event.kind == "prompt"]
+
+    def approve(self, id: str, args: Json | None = None, by: str = "person") -> None:
+        """Approve a waiting call, with other arguments if given. It runs at the next step."""
+        with self._lock:
+            verdict = {"approved": True, "reason": "", "by": by}
+            log_edits.decide(self.log, self._executor, id, verdict, args)
+
+    def reject(self, id: str, reason: str = "", by: str = "person") -> None:
+        """Reject a waiting call. The model is told the reason."""
+        with self._lock:
+            verdict = {"approved": False, "reason": str(reason or ""), "by": by}
+            log_edits.decide(self.log, self._executor, id, verdict)
+
+    def reply(self, text: str, id: str = "") -> None:
+        """Be the model: answer the first waiting prompt, or the one with this id."""
+        with self._lock:
+            prompt = next((prompt for prompt in self.prompts if id in ("", prompt.id)), None)
+            if not (prompt and prompt.request):
+                raise ValueError(
+                    Phrase('No such prompt is waiting. Use model="you", and step to one.')
+                )
+            self.log.add(log_edits.written_reply(text, prompt.request, prompt.place))
+
+    # Time travel. Each of these returns a new run, and leaves this one as it is.
 
     def fork(self, seq: int, text: str | None = None, model: Model | str | None = None) -> "Run":
-        """The same run, had this event's observation, or the reply behind it, been `text`."""
+        """Copy the run up to an event, with `text` in place of its observation or its reply."""
         if text is None:
-            return self._with(log_edits.up_to(self.log, seq), model)
-        return self._with(log_edits.with_change(self.log, seq, text), model)
+            return self._copy_with(log_edits.up_to(self.log, seq), model)
+        return self._copy_with(log_edits.with_change(self.log, seq, text), model)
 
     def rewind(self, seq: int = 0) -> "Run":
-        """The same run, as it stood just after this event."""
+        """Copy the run as it was just after this event."""
         return self.fork(seq)
 
     def go_live(self, model: Model | str | None = None) -> "Run":
-        """After a mismatch: keep the log as far as the pattern agrees with it, and go on."""
-        return self._with(log_edits.before_mismatch(self.log), model)
+        """After a mismatch, copy the run as far as the pattern still agrees with its log."""
+        return self._copy_with(log_edits.before_mismatch(self.log), model)
 
     def follow_up(self, task: str) -> "Run":
-        """The next turn: a new run that remembers this task, its answer and the tools' state."""
+        """Start the next turn, which remembers this task, its answer and the tools' state."""
         if self.answer is None:
-            raise ValueError("A follow-up needs an answer to follow. Finish this run first.")
-        recipe = self.recipe.followed_by(task, self.answer, self.state)
-        return object.__new__(Run)._set_up(recipe, RunLog(), self.model)
+            raise ValueError(
+                Phrase("A follow-up needs an answer to follow. Finish this run first.")
+            )
+        return Run(self.recipe.followed_by(task, self.answer, self.state), model=self.model)
 
-    def _with(self, log: RunLog, model: Model | str | None) -> "Run":
+    def _copy_with(self, log: RunLog, model: Model | str | None) -> "Run":
         if not model and isinstance(self.model, Scripted) and self.status != "done":
-            model = self.model.copy()  # or the new run would use up this one's lines
-        other = object.__new__(Run)._set_up(self.recipe, log, model or self.model)
-        other._executor = self._executor  # the same tools, whatever the settings say by now
-        other._pauses = self._pauses and self._pauses.kept_in(log)
-        return other
+            model = self.model.copy()  # otherwise the copy would use up this run's script
+        copy = Run(self.recipe, model=model or self.model)
+        copy.log = log
+        copy._executor = self._executor  # the same tools, even if the settings have changed since
+        if self._pauses:
+            copy._pauses = self._pauses.copy_for(log)
+        return copy
 
-    # Keeping it
+    # Saving and loading
 
     def save(self, path: str | Path) -> None:
-        """Write the run to a file. If that held something else, it is kept under another name."""
+        """Write the run to a file. Any other content of that file is kept under another name."""
         self.files.save(self.to_saved(), Path(path))
 
     def keep_in(self, path: str | Path) -> None:
-        """Save now and after every reply and call, so that not even a crash hides one."""
+        """Save the run now and after every reply and call, so that a crash loses nothing."""
         file = Path(path).absolute()  # the working folder may change
         self.log.save = lambda: self.files.keep(self.to_saved(), file)
         self.log.save()
@@ -105,20 +320,75 @@ class Run(Deciding, Showing):
         self.log.has_copies = True
         return self.recipe.to_saved(_FREE_MODELS.get(type(self.model), ""), list(self.log.entries))
 
-    @classmethod
+    @staticmethod
     def load(
-        cls,
         path: str | Path | SavedRun,
         tools: Tools | None = None,
         model: Model | str | None = None,
         pattern: Pattern | str | None = None,
         **options: Any,
-    ) -> Self:
-        """Open a saved run. To go on with it, pass whatever in it was your own code."""
+    ) -> "Run":
+        """Open a saved run. To go on with it, pass any pattern, tool or option of your own."""
         saved = path if isinstance(path, SavedRun) else SavedRun.read(Path(path))
         if model is None and saved.model in _FREE_MODELS.values():
             model = saved.model
-        recipe = Recipe.from_saved(saved, pattern, tools, options)
-        run = object.__new__(cls)._set_up(recipe, RunLog(saved.entries), model)
-        run.files, run.log.has_copies = RunFiles(saved.read_from), True
+        run = Run(Recipe.from_saved(saved, pattern, tools, options), model=model)
+        run.log = RunLog(saved.entries)
+        run.log.has_copies = True
+        run.files = RunFiles(saved.read_from)
         return run
+
+    # Views. With `seq`, each shows the run at that event, and first steps on to it if need be.
+
+    def flowchart(self, seq: int | None = None) -> Picture:
+        """Draw the pattern's flowchart, with the current box highlighted."""
+        return self._pictures(seq).chart()
+
+    def plan_graph(self, seq: int | None = None) -> Picture | None:
+        """Draw the current plan, if the pattern has made one."""
+        return plan_graph(self._events_up_to(seq))
+
+    def context(self, seq: int | None = None) -> ContextBars:
+        """Draw what filled the model's context in each request."""
+        return self._pictures(seq).context()
+
+    def code(self, seq: int | None = None) -> Code:
+        """Show the pattern's source, with the line at which it is paused and its variables."""
+        events = self._events_up_to(seq)
+        if seq:
+            log_edits.event_at(self.log, seq)  # refuses a number past the end of the run
+        return showing.code_at(events, self.pauses, self.recipe)
+
+    def export(self, path: str | Path) -> None:
+        """Write one HTML file that steps through the events so far, with no network."""
+        write_keeping_earlier(Path(path), showing.as_one_file(self))
+
+    @property
+    def pauses(self) -> Pauses:
+        """Where the pattern was paused at each of its yields."""
+        if not self._pauses and self.log.entries and not self.recipe.missing:
+            self._pauses = replay_pauses(self.recipe, self.log)
+        return self._pauses or Pauses()
+
+    def _events_up_to(self, seq: int | None) -> list[Event]:
+        if seq:
+            self.step(seq)
+        return self.log.events[:seq]
+
+    def _pictures(self, seq: int | None) -> showing.Pictures:
+        if seq is None:
+            return showing.Pictures.of(self)
+        return showing.Pictures(self.recipe, self._events_up_to(seq))
+
+    def __repr__(self) -> str:
+        return f"<Run of {self.recipe.pattern_name}: {self.status}, {len(self.log.events)} events>"
+
+    def _repr_html_(self) -> str:
+        return showing.trace(self)
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped the run, which can be resumed."""
+
+    def _render_traceback_(self) -> list[str]:  # IPython shows this in place of a traceback
+        return [f"{translate(INTERRUPTED)} (run.finish())"]

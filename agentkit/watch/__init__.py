@@ -1,6 +1,6 @@
-"""Step through anybody's agent. It is pointed at our endpoint, and its traffic becomes a Run.
+"""Step through any agent. Its requests go to an endpoint of ours, and its traffic becomes a Run.
 
-Read in this order: follower, conversations, run.
+Read the modules in this order: follower, conversations, run.
 """
 
 from agentkit.watch.block import watching

@@ -1,4 +1,4 @@
-"""What reaches a run from the program that it watches."""
+"""The three things that can arrive from a watched program."""
 
 import time
 from concurrent.futures import Future
@@ -9,10 +9,10 @@ from agentkit.core import Ask, Reply
 
 @dataclass(eq=False)
 class PendingRequest:
-    """One request, however often the program's client sends it."""
+    """A request that waits for its reply. If the client retries, it is still the same request."""
 
     request: Ask
-    timeout: float | None  # seconds that its client waits for a reply, if it says
+    timeout: float | None  # how many seconds the client waits for a reply, if it says so
     since: float = field(default_factory=time.time)
     reply: Future[Reply] = field(default_factory=Future)
     is_client_waiting: bool = True
@@ -27,6 +27,8 @@ class RefusedRequest:
 
 @dataclass
 class ProgramEnd:
+    """The program has ended, with this exit status."""
+
     status: int
     cause: str = ""
 

@@ -1,4 +1,4 @@
-"""`with watching() as w:`, for code in a notebook's cell."""
+"""`with watching() as w:` watches the code in a block, such as a notebook's cell."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from threading import Thread
 
-from agentkit.core import Model
+from agentkit.core import Model, Phrase
 from agentkit.host.environment import temporary_environment
 from agentkit.models import Person
 from agentkit.run import Run
+from agentkit.run.log import RunLog
 from agentkit.watch.arrivals import ProgramEnd
 from agentkit.watch.replay import Replay
-from agentkit.watch.run import WatchedRun, Watcher
+from agentkit.watch.run import WatchedRun
+from agentkit.watch.watcher import Watcher
 
 
 @dataclass(repr=False)
@@ -36,24 +38,29 @@ def watching(
     replay: str | Path | None = None,
     fork: Run | None = None,
 ) -> Iterator[Watch]:
-    """Clients that are made inside the block ask `model` through us. It never waits for a person.
+    """Send the requests of clients that are made inside the block to `model`, with no pauses.
 
     Args:
         save: A file in which to keep the run.
         replay: Answer from this saved run, and raise AssertionError if the requests differ.
-        fork: A fork of an earlier `w.run`, whose replies are fed as far as its change.
+        fork: A fork of an earlier `w.run`, whose logged replies are used up to its change.
     """
     if replay and (model or fork):
-        raise ValueError("With replay, the saved run is the model. Leave out model and fork.")
+        raise ValueError(
+            Phrase("With replay, the saved run is the model. Leave out model and fork.")
+        )
     saved = Replay(replay) if replay else None
-    watcher = Watcher(None, file=Path(save).absolute() if save else None)
+    watcher = Watcher[WatchedRun](None, file=Path(save).absolute() if save else None)
     run = WatchedRun(watcher, saved or model or (fork.model if fork else None))
     if isinstance(run.model, Person):
-        raise ValueError('A busy cell cannot wait for "you". Use `agentkit watch`, or Scripted.')
+        raise ValueError(
+            Phrase('A busy cell cannot wait for "you". Use `agentkit watch`, or Scripted.')
+        )
     if fork:
-        run.log = type(run.log)(fork.log.entries)
+        run.log = RunLog(fork.log.entries)
     watcher.follow(run)
-    variables, ended = run.start(), ProgramEnd(0)
+    variables = run.start()
+    ended = ProgramEnd(0)
     follower = Thread(target=_follow, args=[run], daemon=True)
     follower.start()
     try:

@@ -1,17 +1,17 @@
-"""Which conversation a request carries on, and what is new in it. Each is a branch of the run."""
+"""Sort a program's requests into conversations. Each conversation is a branch of the run."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from agentkit.core import Ask, Event, Json, Message, Reply
+from agentkit.core import Ask, Event, Json, Message, Phrase, Reply
 from agentkit.core.events import Place
 from agentkit.core.log import Log
 from agentkit.core.messages import text_in
+from agentkit.core.mismatch import difference_between
 
 PROGRAM = "the program"
-# The API does not mark a result that is an error, or that comes as text. These words usually do.
+# The API does not mark errors, or results that are sent as a user's text. These openings usually do.
 _ERROR = re.compile(r"\s*(Call id: \S+\s+)?(error\b|an error occurred|traceback|\w*error:)", re.I)
 _RESULT = re.compile(r"\s*(Call id: \S+\s+)?(Observation|Error)\b")
 
@@ -20,9 +20,11 @@ _RESULT = re.compile(r"\s*(Call id: \S+\s+)?(Observation|Error)\b")
 class Conversation:
     scope: str
     position: int = 0
-    request: Ask = field(default_factory=lambda: Ask([]))  # its latest
-    reply: Reply | None = None  # to that, once there is one
-    open_calls: dict[str, Event] = field(default_factory=dict)  # by id, those with no result yet
+    request: Ask = field(default_factory=lambda: Ask([]))  # the latest request
+    reply: Reply | None = None  # the reply to that request, once there is one
+    open_calls: dict[str, Event] = field(
+        default_factory=dict
+    )  # the calls with no result yet, by id
     calls: dict[str, Place] = field(default_factory=dict)  # the latest call that had each id
 
     def card(self, kind: str, reply: Reply | None = None, **fields: object) -> Event:
@@ -33,34 +35,34 @@ class Conversation:
         return Place(self.scope, self.position)
 
     def take(self, request: Ask) -> list[Event]:
-        """Make it the latest request, and give a card for each result or turn that it brings."""
-        before, is_new = self.request, not self.request.messages
-        # A request mostly begins with the one before it. Then they share that part in memory.
+        """Make this the latest request, and return a card for each new result or turn in it."""
+        before = self.request
+        # A request usually begins with the one before it. Then they share that part in memory.
         if request.messages[: len(before.messages)] == before.messages:
             request = replace(
                 request, messages=before.messages + request.messages[len(before.messages) :]
             )
-        self.request, self.reply = request, None
-        if is_new:  # the first conversation's question is the run's task
+        self.request = request
+        self.reply = None
+        if not before.messages:  # the first conversation's question is the run's task
             return [self._turn(request.messages[-1])] if self.scope != "main" else []
-        roles = [message["role"] for message in request.messages]
-        after_the_reply = len(roles) - roles[::-1].index("assistant") if "assistant" in roles else 0
-        cards = [self._result_or_turn(message) for message in request.messages[after_the_reply:]]
+        cards = [self._result_or_turn(message) for message in _after_last_reply(request.messages)]
         self.open_calls.clear()
         return cards
 
-    def cards_of(self, reply: Reply) -> list[Event]:
+    def cards_of(self, reply: Reply, reply_place: Place) -> list[Event]:
+        """Return the cards that show a reply: its reasoning, its text and its calls."""
         self.reply = reply
-        remarks = {"warning": reply.warning, "repair": " ".join(reply.repairs)}
-        words = remarks | {"thought": reply.reasoning, "text": reply.text}
-        cards = [self.card(kind, reply, text=text) for kind, text in words.items() if text]
+        self.position = reply_place.position
+        texts = {"thought": reply.reasoning, "text": reply.text}
+        cards = [self.card(kind, reply, text=text) for kind, text in texts.items() if text]
         self.open_calls = {}
         for call in reply.calls:
             place = self.next_place()
-            fields = {"id": place.id, "tool": str(call.tool), "args": call.args}
+            fields = {"id": place.id, "tool": call.tool, "args": call.args}
             self.open_calls[call.id] = Event("action", place, fields, call.fingerprint, reply)
             self.calls[call.id] = place
-        # Even an empty reply has a card, or it could not be held.
+        # Even an empty reply gets a card, so that stepping pauses before the program receives it.
         return cards + list(self.open_calls.values()) or [self.card("text", reply, text="")]
 
     def _result_or_turn(self, message: Message) -> Event:
@@ -85,7 +87,7 @@ class Conversation:
         return self.card("message", text=text_in(message), by=PROGRAM)
 
     def match_score(self, request: Ask) -> int:
-        """How surely the request carries this conversation on. 0 if it does not."""
+        """Return how likely it is that the request continues this conversation; 0 if it does not."""
         if not self.reply:
             return 0
         count = len(self.request.messages)
@@ -98,8 +100,10 @@ class Conversation:
             return 0
         # Two conversations may begin alike, and differ only in the reply that each got.
         turn = text_in(request.messages[count])
-        is_ours = any(each and each in turn for each in [self.reply.text, *self.open_calls])
-        return 2 * count + is_ours
+        quotes_our_reply = any(
+            text and text in turn for text in [self.reply.text, *self.open_calls]
+        )
+        return 2 * count + 1 if quotes_our_reply else 2 * count
 
 
 class Conversations:
@@ -107,9 +111,49 @@ class Conversations:
         self._by_scope: dict[str, Conversation] = {}
         edited = (entry for entry in log.of_kind("observation") if entry.fields.get("edited"))
         self._edits = {entry.place: entry.text for entry in edited}
+        self._unmatched_replies = log.of_kind("reply")  # a fork begins with some
+
+    def place(self, request: Ask, log: Log) -> tuple[Conversation, Place, list[Event]]:
+        """Return a request's conversation, the place for its reply, and the new cards before it."""
+        conversation = self.continued_by(request)
+        request = self.with_edited_results(request, conversation)
+        logged = self._match_to_log(request, conversation)
+        if logged:
+            conversation = self.named(logged.scope)
+        conversation = conversation or self.new(log)
+        cards = [card for card in conversation.take(request) if not log.last(card.place, card.kind)]
+        if not logged:
+            return conversation, conversation.next_place(), cards
+        if logged.request and logged.fingerprint != request.fingerprint:
+            text = Phrase(
+                "This time the program asked something else: {difference}. It got the logged reply.",
+                difference=difference_between(logged.request, request),
+            )
+            cards.append(Event("warning", Place(logged.scope, 0), {"text": text, "by": "agentkit"}))
+        return conversation, logged.place, cards
+
+    def _match_to_log(self, request: Ask, conversation: Conversation | None) -> Event | None:
+        """Find where the log has this request, since a program may send its requests in any order.
+
+        A tool that reads the clock makes every later request differ. So if there is no equal
+        request, one with as many messages is accepted.
+        """
+        candidates = self._unmatched_replies
+        if conversation:
+            candidates = [entry for entry in candidates if entry.scope == conversation.scope]
+        equal = [entry for entry in candidates if entry.fingerprint == request.fingerprint]
+        similar = [
+            entry
+            for entry in candidates
+            if entry.request and len(entry.request.messages) == len(request.messages)
+        ]
+        if matches := equal or similar:
+            self._unmatched_replies.remove(matches[0])
+            return matches[0]
+        return None
 
     def with_edited_results(self, request: Ask, conversation: Conversation | None) -> Ask:
-        """Put in the results that a person wrote, since the program's tools give their own."""
+        """Put the results that a person wrote in a fork in place of those from the program's tools."""
         if not self._edits:
             return request
         messages = []
@@ -128,12 +172,14 @@ class Conversations:
         return places[0] if len(places) == 1 else None
 
     def continued_by(self, request: Ask) -> Conversation | None:
+        """Return the conversation that the request continues, or None if it begins a new one."""
+
         def match_score(conversation: Conversation) -> int:
             return conversation.match_score(self.with_edited_results(request, conversation))
 
         latest_first = list(reversed(self._by_scope.values()))
         # A framework may rewrite or trim the past, but a result still names its call.
-        answered = {m.get("tool_call_id") for m in _after_the_last_turn(request.messages)}
+        answered = {m.get("tool_call_id") for m in _after_last_reply(request.messages)}
         by_call = [each for each in latest_first if answered & each.open_calls.keys()]
         best = max(by_call or latest_first, key=match_score, default=None)
         return best if best and (by_call or match_score(best)) else None
@@ -147,8 +193,9 @@ class Conversations:
         return self.named(next(s for s in scopes if s not in self._by_scope and s not in logged))
 
 
-def _after_the_last_turn(messages: list[Message]) -> Iterator[Message]:
-    for message in reversed(messages):
-        if message["role"] == "assistant":
-            return
-        yield message
+def _after_last_reply(messages: list[Message]) -> list[Message]:
+    """Return the messages that follow the model's last turn."""
+    for index in reversed(range(len(messages))):
+        if messages[index]["role"] == "assistant":
+            return messages[index + 1 :]
+    return messages

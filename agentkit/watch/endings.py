@@ -1,33 +1,44 @@
-"""The last card of a watched run."""
+"""Make the last event of a watched run, which is its answer or the reason why it has none."""
 
-from agentkit.core import Event
-from agentkit.core.events import Place
+from agentkit.core import Event, Phrase, Reply
+from agentkit.core.events import WHOLE_RUN
 from agentkit.core.log import Log
 from agentkit.watch.arrivals import ProgramEnd
 
-NEVER_CALLED = (
+NEVER_CALLED = Phrase(
     "The program ended without asking the model anything. It must use an OpenAI client, and take "
     "its address and key from OPENAI_BASE_URL and OPENAI_API_KEY, and not from its own code."
 )
-CRASHED = "The program failed, with exit status {status}. {cause}"
-ITS_OUTPUT = "Its own output says why."
-NO_WORDS = "The program has ended. Its last reply had no words to show as the answer."
 
 
-def final_event(ended: ProgramEnd, log: Log) -> Event:
-    place, replies = Place("main", 0), log.replies
-    if ended.status:
-        text = CRASHED.format(status=ended.status, cause=ended.cause or ITS_OUTPUT)
-        return Event("error", place, {"text": text, "stop_reason": "program_failed"})
-    if not replies:
-        was_asked = any(entry.kind in ("error", "warning", "prompt") for entry in log.entries)
-        text = "The program ended without a reply from the model." if was_asked else NEVER_CALLED
-        return Event("error", place, {"text": text, "stop_reason": "no_requests"})
-    last = replies[-1]
-    finals = [call.args for call in last.calls if call.tool == "final_answer"]  # as in smolagents
-    if finals and isinstance(finals[0], dict) and isinstance(finals[0].get("answer"), str):
-        text = finals[0]["answer"]
-    elif not (text := "" if last.calls else last.text):
-        fields = {"text": NO_WORDS, "stop_reason": "finished", "by": "agentkit"}
-        return Event("answer", place, fields, "answer")
-    return Event("answer", place, {"text": text, "stop_reason": "finished"}, "answer", last)
+def final_event(end: ProgramEnd, log: Log) -> Event:
+    if end.status:
+        cause = end.cause or Phrase("Its own output says why.")
+        text = Phrase(
+            "The program failed, with exit status {status}. {cause}", status=end.status, cause=cause
+        )
+        return Event("error", WHOLE_RUN, {"text": text, "stop_reason": "program_failed"})
+    if not log.replies:
+        text = NEVER_CALLED
+        if any(entry.kind in ("error", "warning", "prompt") for entry in log.entries):
+            text = Phrase("The program ended without a reply from the model.")
+        return Event("error", WHOLE_RUN, {"text": text, "stop_reason": "no_requests"})
+    last_reply = log.replies[-1]
+    answer = _answer_in(last_reply)
+    if answer is None:
+        text = Phrase("The program has ended. Its last reply had no words to show as the answer.")
+        fields = {"text": text, "stop_reason": "finished", "by": "agentkit"}
+        return Event("answer", WHOLE_RUN, fields, "answer")
+    return Event(
+        "answer", WHOLE_RUN, {"text": answer, "stop_reason": "finished"}, "answer", last_reply
+    )
+
+
+def _answer_in(reply: Reply) -> str | None:
+    if not reply.calls:
+        return reply.text or None
+    for call in reply.calls:  # smolagents gives its answer by calling a tool
+        if call.tool == "final_answer" and isinstance(call.args, dict):
+            answer = call.args.get("answer")
+            return answer if isinstance(answer, str) else None
+    return None

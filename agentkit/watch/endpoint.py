@@ -1,4 +1,4 @@
-"""An OpenAI-compatible endpoint on loopback. It hands each request on, and waits for the reply."""
+"""An OpenAI-compatible endpoint on this computer. It passes each request on and awaits a reply."""
 
 import asyncio
 import json
@@ -15,7 +15,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from agentkit.core import Ask, Json, Reply
+from agentkit.core import Ask, Json, Phrase, Reply, message_of
 from agentkit.host.keys import hide_keys, remember_key, remember_secrets_in
 from agentkit.host.listening import prepare_to_serve
 from agentkit.watch.arrivals import Arrival, PendingRequest, RefusedRequest
@@ -23,12 +23,15 @@ from agentkit.watch.wire import chat, responses_in, responses_out
 from agentkit.watch.wire.common import ApiError, checked
 
 MAX_BODY_BYTES = 20_000_000
-UNKNOWN_ROUTE = "agentkit watch serves POST /v1/chat/completions and /v1/responses, and not {}."
+UNKNOWN_ROUTE = Phrase(
+    "agentkit watch serves POST /v1/chat/completions and /v1/responses, and not {route}."
+)
 
 
 class Endpoint:
     def __init__(self, on_arrival: Callable[[Arrival], None]) -> None:
-        self.key, self._on_arrival = f"sk-watch-{secrets.token_hex(16)}", on_arrival
+        self.key = f"sk-watch-{secrets.token_hex(16)}"
+        self._on_arrival = on_arrival
         remember_key(self.key)
         self._undelivered: list[PendingRequest] = []
         self._history = responses_in.ResponseHistory()
@@ -58,7 +61,7 @@ class Endpoint:
             try:
                 response = await self._answer(Request(scope, receive))
             except ApiError as error:
-                # A second try would meet the same, and might be paid for.
+                # A retry would fail in the same way, and might cost money.
                 response = _json(hide_keys(error.body()), error.status, {"x-should-retry": "false"})
             await response(scope, receive, send)
 
@@ -75,7 +78,7 @@ class Endpoint:
         try:
             body, ask = await self._read(request, route)
         except ApiError as error:
-            self._on_arrival(RefusedRequest(str(error)))
+            self._on_arrival(RefusedRequest(message_of(error)))
             raise
         reply = await self._reply_to(ask, request)
         is_streamed = body.get("stream")
@@ -91,29 +94,33 @@ class Endpoint:
 
     async def _read(self, request: Request, route: str) -> tuple[Json, Ask]:
         if route not in ("POST /v1/chat/completions", "POST /v1/responses"):
-            raise ApiError(UNKNOWN_ROUTE.format(route[:100]), 404, "unknown_url")
+            raise ApiError(Phrase(UNKNOWN_ROUTE, route=route[:100]), 404, "unknown_url")
         data = bytearray()
         async for piece in request.stream():
             data += piece
             if len(data) > MAX_BODY_BYTES:
-                raise ApiError(f"A request may have {MAX_BODY_BYTES // 10**6} MB.", 413)
+                raise ApiError(
+                    Phrase("A request may have {limit} MB.", limit=MAX_BODY_BYTES // 10**6), 413
+                )
         remember_secrets_in(os.environ)  # a notebook's cell may have set one just now
         try:
             body = checked(hide_keys(json.loads(data)), dict, "the body")
         except (ValueError, RecursionError):
-            raise ApiError("The body is not JSON.") from None
+            raise ApiError(Phrase("The body is not JSON.")) from None
         if route.endswith("responses"):
             return body, responses_in.read(body, self._history)
         return body, chat.read(body)
 
     async def _reply_to(self, ask: Ask, request: Request) -> Reply:
-        """A client that gave up and tries again joins its first try, so the model is asked once."""
+        """Wait for the reply. A client's retry joins its first try, so the model is asked once."""
         abandoned = (each for each in self._undelivered if not each.is_client_waiting)
         same = (each for each in abandoned if each.request.fingerprint == ask.fingerprint)
         if pending := next(same, None):
-            pending.is_client_waiting, pending.since = True, time.time()
+            pending.is_client_waiting = True
+            pending.since = time.time()
         else:
-            self._undelivered.append(pending := PendingRequest(ask, _client_timeout(request)))
+            pending = PendingRequest(ask, _client_timeout(request))
+            self._undelivered.append(pending)
             self._on_arrival(pending)
 
         loop, is_ready = asyncio.get_running_loop(), asyncio.Event()
@@ -144,7 +151,7 @@ def _set_soon(loop: asyncio.AbstractEventLoop, event: asyncio.Event) -> None:
 
 def _client_timeout(request: Request) -> float | None:
     with suppress(KeyError, ValueError):
-        return float(request.headers["x-stainless-read-timeout"])  # the openai package's
+        return float(request.headers["x-stainless-read-timeout"])  # the openai package sends it
     return None
 
 

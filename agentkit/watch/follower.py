@@ -1,165 +1,127 @@
-"""Turns one start of a program into events, one at a time, as the runner does for a pattern.
+"""A runner whose requests come from another program, and not from a pattern.
 
-A reply is held for as long as its cards are being shown. The program gets it at the next step.
+Asking the model, logging its reply and replaying a fork are all inherited. What is added here is
+to receive the program's requests, and to send each reply back once its cards have been shown.
 """
 
-from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
-from functools import partial
-from queue import Empty, SimpleQueue
+from inspect import GEN_CLOSED, getgeneratorstate
+from queue import SimpleQueue
+from typing import Any
 
-from agentkit.core import Ask, Event, Model, ModelError, Reply
-from agentkit.core.events import Place
+from agentkit.core import Event, Model, Phrase, Reply
+from agentkit.core.events import WHOLE_RUN, Place
 from agentkit.core.log import Log
+from agentkit.core.runner import Runner
 from agentkit.core.threads import in_background
+from agentkit.core.waiting import Wait, Work
+from agentkit.tools import Executor, Registry
 from agentkit.watch.arrivals import Arrival, PendingRequest, ProgramEnd, RefusedRequest
 from agentkit.watch.conversations import Conversation, Conversations
 from agentkit.watch.endings import final_event
-from agentkit.watch.refeeding import Refeeding
 from agentkit.watch.wire.common import ApiError
 
 
 @dataclass(eq=False)
 class Turn:
+    """One request that the program is waiting to have answered."""
+
     pending: PendingRequest
     conversation: Conversation
-    place: Place  # of its reply
-    outcome: Future[Reply | None] | None = None
-
-    @property
-    def request(self) -> Ask:
-        return self.pending.request
+    place: Place  # of its reply in the log
+    work: Work[None] | None = None
 
 
-class Follower:
-    def __init__(self, log: Log) -> None:
-        self.log, self.arrivals = log, SimpleQueue[Arrival | Turn]()
-        self.held: Turn | None = None
+class Follower(Runner):
+    def __init__(
+        self,
+        log: Log,
+        model: Model,
+        on_token: Callable[[str, str], None],
+        is_stopped: Callable[[], bool],
+    ) -> None:
+        super().__init__(log, model, Executor(Registry()), on_token)  # the program has the tools
+        self.is_stopped = is_stopped
+        self.arrivals = SimpleQueue[Arrival]()
+        self.turns: list[Turn] = []
         self.ended: ProgramEnd | None = None
-        self.waiting: list[Turn] = []  # every request that the program has had no reply to
-        self._conversations, self._refeeding = Conversations(log), Refeeding(log)
-        self._cards: deque[Event] = deque()
-        self._to_ask: deque[Turn] = deque()
-        self._with_a_person: list[Turn] = []
+        self._conversations = Conversations(log)
+        self._next_arrival = in_background(self.arrivals.get)
+        self._work = self._follow()
 
-    def advance(
-        self, model: Model, on_token: Callable[[str, str], None], is_stopped: Callable[[], bool]
-    ) -> Event | None:
-        """Work until the next event. None: it is over or stopped, or it waits for a person."""
-        while not self._cards:
-            if self.held:
-                self._release(self.held)
-            elif self._to_ask:
-                self._ask(self._to_ask.popleft(), model, on_token)
-            elif turn := next(filter(self._reply_to, self._with_a_person), None):
-                self._with_a_person.remove(turn)
-                self._hold(turn)
-            elif self.ended or is_stopped() or (self._with_a_person and self.arrivals.empty()):
-                return None
-            else:
-                self._wait_for_news()
-        return self.log.add(self._cards.popleft())
-
-    def _wait_for_news(self) -> None:
-        try:
-            news = self.arrivals.get(timeout=0.2)  # briefly, so that Stop and Ctrl-C are heard
-        except Empty:
-            return
-        match news:
-            case PendingRequest():
-                self._receive(news)
-            case Turn():
-                self._answered(news)
-            case RefusedRequest():
-                fields = {"text": f"A request was refused: {news.reason}", "by": "agentkit"}
-                self._cards.append(Event("warning", Place("main", 0), fields))
-            case ProgramEnd():
-                self.ended, self.waiting = news, []
-                self._cards.append(final_event(news, self.log))
-
-    def _receive(self, pending: PendingRequest) -> None:
-        conversation = self._conversations.continued_by(pending.request)
-        request = self._conversations.with_edited_results(pending.request, conversation)
-        logged = self._refeeding.take(request, conversation.scope if conversation else None)
-        if logged:
-            conversation = self._conversations.named(logged.scope)
-        conversation = conversation or self._conversations.new(self.log)
-        self._show(conversation.take(request))
-        pending.request = conversation.request
-        self.waiting.append(turn := Turn(pending, conversation, conversation.next_place()))
-        if logged:
-            turn.place = logged.place
-            self._cards += self._refeeding.warnings(logged, request)
-            self._hold(turn)
-        else:
-            self._to_ask.append(turn)
-
-    def _ask(self, turn: Turn, model: Model, on_token: Callable[[str, str], None]) -> None:
-        """Live models are asked side by side, as the program asked them."""
-        turn.outcome = in_background(
-            partial(model, turn.request, partial(on_token, turn.place.scope))
-        )
-        if model.live:
-            turn.outcome.add_done_callback(lambda _: self.arrivals.put(turn))
-        else:
-            self._answered(turn)
-
-    def _answered(self, turn: Turn) -> None:
-        assert turn.outcome
-        request, place = turn.request, turn.place
-        try:
-            reply = turn.outcome.result()
-        except ModelError as error:
-            self._to_ask.appendleft(turn)  # for when the run is resumed
-            fields = {"text": str(error), "stop_reason": error.stop_reason}
-            return self._cards.append(Event("error", place, fields))
-        if reply:
-            self.log.add(
-                Event("reply", place, {}, request.fingerprint, reply.to(request, place.id))
-            )
-            return self._hold(turn)
-        self._with_a_person.append(turn)
-        blank = Reply(source="person").to(request, place.id)
-        self._show([Event("prompt", place, {"id": place.id}, request.fingerprint, blank)])
-
-    def _hold(self, turn: Turn) -> None:
-        self.held, turn.conversation.position = turn, turn.place.position
-        reply = self._reply_to(turn)
-        assert reply
-        self._show(turn.conversation.cards_of(reply))
-
-    def _release(self, turn: Turn) -> None:
-        self.held = None
-        self.waiting.remove(turn)
-        if (reply := self._reply_to(turn)) and not turn.pending.reply.done():
+    def answer(self, turn: Turn) -> Work[None]:
+        """Get the model's reply, show its cards one by one, and only then give it to the program."""
+        reply = yield from self._ask(turn.pending.request, turn.place)
+        for card in turn.conversation.cards_of(reply, turn.place):
+            if not self.log.last(card.place, card.kind):  # after a fork, the log may have it
+                yield self.log.add(card)
+        self.turns.remove(turn)
+        if not turn.pending.reply.done():
             turn.pending.reply.set_result(reply)
 
-    def _reply_to(self, turn: Turn) -> Reply | None:
-        logged = self.log.last(turn.place, "reply")
-        return logged.reply if logged else None
+    def _follow(self) -> Work[None]:
+        """Give each open request a turn, take in the next arrival, and repeat."""
+        while not self.ended:
+            io: list[Future[Any]] = []
+            for turn in list(self.turns):
+                while isinstance(signal := self._advance_turn(turn), Event):
+                    yield signal
+                if signal:
+                    io += signal.io
+            if self._next_arrival.done():
+                for card in self._receive(self._next_arrival.result()):
+                    yield self.log.add(card)
+            elif self.is_stopped() or (self.log.questions and not io):
+                yield Wait()
+            else:
+                yield Wait([*io, self._next_arrival])
 
-    def _show(self, cards: list[Event]) -> None:
-        """After a fork, the log has the earlier ones already."""
-        self._cards += [card for card in cards if not self.log.last(card.place, card.kind)]
+    def _advance_turn(self, turn: Turn) -> Event | Wait | None:
+        if turn not in self.turns:
+            return None
+        if turn.work is None or getgeneratorstate(turn.work) == GEN_CLOSED:
+            turn.work = self.answer(turn)
+        return next(turn.work, None)
 
-    # What a person may do meanwhile
+    def _wait_for_io(self) -> None:
+        # The program may stay silent for a long time, so return often enough to notice Stop.
+        if self._io:
+            wait(self._io, 0.2, FIRST_COMPLETED)
+            self._io = []
 
-    def holds(self, reply: Reply | None) -> bool:
-        return bool(self.held and reply and self._reply_to(self.held) is reply)
+    def _receive(self, arrival: Arrival) -> list[Event]:
+        """Take in one arrival, and return the cards that it brings."""
+        if isinstance(arrival, ProgramEnd):
+            self.ended = arrival
+            self.turns = []
+            return [final_event(arrival, self.log)]
+        self._next_arrival = in_background(self.arrivals.get)
+        if isinstance(arrival, RefusedRequest):
+            text = Phrase("A request was refused: {reason}", reason=arrival.reason)
+            return [Event("warning", WHOLE_RUN, {"text": text, "by": "agentkit"})]
+        conversation, place, cards = self._conversations.place(arrival.request, self.log)
+        arrival.request = conversation.request
+        self.turns.append(Turn(arrival, conversation, place))
+        return cards
 
-    def go_on_in(self, log: Log) -> None:
-        """This log has another reply in place of the held one, which the program never saw."""
-        assert self.held
-        self.log = log
-        self._cards.clear()
-        self._hold(self.held)
+    def recover(self) -> None:
+        """Go on after an exception. The program is still running, so it cannot be replayed."""
+        self._work = self._follow()
+
+    def turn_holding(self, reply: Reply | None) -> Turn | None:
+        """Return the turn whose reply this is, if the program has not been given it yet."""
+        for turn in self.turns:
+            logged = self.log.last(turn.place, "reply")
+            if logged and logged.reply is reply:
+                return turn
+        return None
 
     def pass_on(self, failure: Event) -> None:
-        """Give the model's failure to the program, and do not ask again."""
-        turn = self._to_ask.popleft()
-        self.waiting.remove(turn)
+        """Give the model's error to the program, instead of asking the model again."""
+        turn = next(turn for turn in self.turns if turn.place == failure.place)
+        self.turns.remove(turn)
         status = 502 if failure.stop_reason == "model_error" else 400
         if not turn.pending.reply.done():
             turn.pending.reply.set_exception(ApiError(failure.text, status, failure.stop_reason))

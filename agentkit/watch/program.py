@@ -1,4 +1,4 @@
-"""The watched program's process."""
+"""Start and end the watched program's process."""
 
 import os
 import shutil
@@ -7,35 +7,42 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from threading import Thread
 
+from agentkit.core import Phrase
 from agentkit.host.children import ended_with_us
 from agentkit.host.keys import hide_keys
 from agentkit.host.network import variables_that_bypass_the_proxy
 from agentkit.settings import OWN_KEYS
 from agentkit.watch.arrivals import ProgramEnd
 
-# The program's tools may need their own keys, but no model's key is any business of its.
+# The program's tools may need their own keys, but it never needs the key of a model.
 HIDDEN_KEYS = tuple(name for name in OWN_KEYS if name not in ("SERPAPI_API_KEY", "HF_TOKEN"))
 STANDARD_ERROR = 2
 
 
 def variables_for_endpoint(url: str, key: str) -> dict[str, str]:
-    """The variables that send a program's requests to us."""
+    """Return the environment variables that send a program's requests to us."""
     return {
         **variables_that_bypass_the_proxy(),
         **dict.fromkeys(("OPENAI_BASE_URL", "OPENAI_API_BASE"), url),
         "OPENAI_API_KEY": key,
-        "OPENAI_AGENTS_DISABLE_TRACING": "1",  # or that SDK sends the prompts to OpenAI as well
+        "OPENAI_AGENTS_DISABLE_TRACING": "1",  # otherwise that SDK also sends the prompts to OpenAI
     }
 
 
 class Program:
     def __init__(self, command: Sequence[str], output_aside: bool = False) -> None:
-        """With `output_aside`, what it prints goes to standard error."""
+        """With `output_aside`, what the program prints goes to standard error."""
         if isinstance(command, str) or not command:
-            raise ValueError('A command is a list of words, such as ["python", "my_agent.py"].')
+            raise ValueError(
+                Phrase('A command is a list of words, such as ["python", "my_agent.py"].')
+            )
         if not (found := shutil.which(command[0])):
-            raise ValueError(f"There is no program {command[0]}, or it may not be run.")
-        self.command, self._path, self._output_aside = list(map(str, command)), found, output_aside
+            raise ValueError(
+                Phrase("There is no program {name}, or it may not be run.", name=command[0])
+            )
+        self.command = [str(word) for word in command]
+        self._path = found
+        self._output_aside = output_aside
         self._running = ExitStack()
 
     def __str__(self) -> str:
@@ -55,14 +62,16 @@ class Program:
                 stdout=STANDARD_ERROR if self._output_aside else None,
             )
         except OSError as error:
-            return on_end(ProgramEnd(126, f"It could not be started: {error.strerror}."))
+            return on_end(
+                ProgramEnd(126, Phrase("It could not be started: {cause}.", cause=error.strerror))
+            )
         self._running.enter_context(ended_with_us(process.pid))
         Thread(
             target=lambda: on_end(ProgramEnd(_shell_exit_status(process.wait()))), daemon=True
         ).start()
 
     def end_all(self) -> None:
-        """End each start of it that still runs, and whatever those have started."""
+        """End each of the program's processes that still runs, and their child processes."""
         self._running.close()
 
 

@@ -1,17 +1,17 @@
-"""A saved run as the model: a regression test for any agent, with no model and no network."""
+"""Use a saved run as the model. This makes a regression test for any agent, with no network."""
 
 from dataclasses import replace
 from os.path import commonprefix
 from pathlib import Path
 
-from agentkit.core import Ask, ModelError, Reply
-from agentkit.core.mismatch import between_asks
+from agentkit.core import Ask, ModelError, Phrase, Reply
+from agentkit.core.mismatch import difference_between
 from agentkit.core.model import OnToken
 from agentkit.storage.saved_run import SavedRun
 
 
 class Replay:
-    """Gives each saved reply once, and only to the very request that drew it."""
+    """A model that gives each saved reply once, and only to the same request as before."""
 
     live = False
 
@@ -27,26 +27,32 @@ class Replay:
             if reply.request.fingerprint == request.fingerprint:
                 del self._unused[index]
                 return replace(reply, source="recorded") if reply.source == "live" else reply
-        problem = "The program made more requests than the saved run has replies."
+        problem = Phrase("The program made more requests than the saved run has replies.")
         if self._unused:
             nearest = max(self._unused, key=lambda reply: _likeness(reply.request, request))
-            problem = f"A request is not as it was saved: {between_asks(nearest.request, request)}."
+            problem = Phrase(
+                "A request is not as it was saved: {difference}.",
+                difference=difference_between(nearest.request, request),
+            )
         self._differences.append(problem)
         raise ModelError(problem, "mismatch")
 
     @property
     def problem(self) -> str:
-        """Once the program has ended: why the test fails, even if the program caught the error."""
+        """Why the replay failed, even if the program caught the error. Read it after the end."""
         if not self._was_asked:
-            return (
+            return Phrase(
                 "Nothing was replayed, since the program sent us no request. It must take its "
                 "address and key from OPENAI_BASE_URL and OPENAI_API_KEY."
             )
-        if self._differences or not self._unused:
-            return next(iter(self._differences), "")
-        return (
-            f"The program made fewer requests than the saved run: {len(self._unused)} never came."
-        )
+        if self._differences:
+            return self._differences[0]
+        if self._unused:
+            return Phrase(
+                "The program made fewer requests than the saved run: {count} never came.",
+                count=len(self._unused),
+            )
+        return ""
 
 
 def _likeness(saved: Ask, request: Ask) -> tuple[bool, int]:

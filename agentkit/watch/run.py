@@ -1,16 +1,15 @@
-"""A Run whose pattern is somebody else's program."""
+"""A Run whose requests come from somebody else's program."""
 
-import logging
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from agentkit.core import Event, Json, Model
+from agentkit.core import Event, Json, Model, Phrase
 from agentkit.core.events import Place
 from agentkit.core.messages import text_in
+from agentkit.core.runner import Runner
 from agentkit.host.keys import hide_keys
 from agentkit.host.language import gettext
 from agentkit.models.tidy import Tidied
@@ -19,77 +18,43 @@ from agentkit.run.log import RunLog
 from agentkit.run.pauses import Pauses
 from agentkit.run.recipe import Recipe
 from agentkit.settings import Settings
-from agentkit.storage.run_files import NotSaved, RunFiles
 from agentkit.storage.saved_run import SavedRun
 from agentkit.views.source import Code, source
 from agentkit.watch.follower import Follower
 from agentkit.watch.program import Program, variables_for_endpoint
+from agentkit.watch.watcher import Watcher
 
 if TYPE_CHECKING:
     from agentkit.watch.endpoint import Endpoint
 
 RERUN = "run_the_program_again"
-RERUN_WARNING = (
+RERUN_WARNING = Phrase(
     "To go on from here, the program must start again. It is fed the logged replies, but its own "
     "tools really run again, and agentkit cannot prevent that. Start it?"
 )
 
 
-@dataclass
-class Watcher:
-    """What a run and its forks share. It is never saved, so no file can start a command."""
-
-    program: Program | None  # None for a block of code, which only its author can run again
-    endpoints: list["Endpoint"] = field(default_factory=list)
-    current: "WatchedRun | None" = None  # the run that the program's first start goes on in
-    file: Path | None = None  # in which the current run is kept
-    files: RunFiles = field(default_factory=RunFiles)
-    _has_warned: bool = False
-
-    def follow(self, run: "WatchedRun") -> None:
-        """Make this the current run, and save it as it goes."""
-        self.current, run.log.save = run, self._save_or_warn
-        self._save_or_warn()
-
-    def save(self) -> None:
-        if self.file and self.current:
-            self.files.keep(self.current.to_saved(), self.file)
-
-    def _save_or_warn(self) -> None:
-        """Let the program go on after a failure to save, since its tools cannot be held back."""
-        try:
-            self.save()
-        except NotSaved as error:
-            if not self._has_warned:
-                logging.getLogger("agentkit").warning("%s", error)
-            self._has_warned = True
-
-    def close(self) -> None:
-        if self.program:
-            self.program.end_all()
-        for endpoint in self.endpoints:
-            endpoint.close()
-
-
 class WatchedRun(Run):
-    """Made by `watch` or `watching`. It steps, saves, shows and forks as any run does."""
+    """The run that `watch` or `watching` makes. It steps, saves and forks as any run does."""
 
-    follower: Follower | None = None
     endpoint: "Endpoint"
-    _question: Place | None = None  # about starting the program again
 
-    def __init__(self, watcher: Watcher, model: Model | str | None) -> None:
-        Settings()  # which learns the keys that the command may hold
-        title = str(watcher.program or "A watched program")
-        head = SavedRun("watch", title, {}, [], [], "", {}, [])
-        self.watcher, self._title = watcher, title
-        self._set_up(Recipe(None, title, [], {}, {}, saved=head), RunLog(), model)
+    def __init__(self, watcher: Watcher["WatchedRun"], model: Model | str | None) -> None:
+        Settings()  # this learns the keys that must be hidden in the command
+        self._title = str(watcher.program or "A watched program")
+        description = SavedRun("watch", self._title, {}, [], [], "", {}, [])
+        super().__init__(Recipe(None, self._title, [], {}, {}, saved=description), model=model)
+        self.watcher = watcher
+        self.follower: Follower | None = None  # None until the program has started for this run
+        self._restart_question: Place | None = None
 
     def start(self) -> dict[str, str]:
-        """Open an endpoint for this run, and start the program on it. Gives its variables."""
-        from agentkit.watch.endpoint import Endpoint
+        """Open an endpoint and start the program. Return the variables that point at the endpoint."""
+        from agentkit.watch.endpoint import Endpoint  # uvicorn is slow to import
 
-        self.follower = Follower(self.log)
+        self.follower = Follower(
+            self.log, Tidied(self.model), self._on_token, lambda: self._is_stopped
+        )
         self.endpoint = Endpoint(self.follower.arrivals.put)
         self.watcher.endpoints.append(self.endpoint)
         variables = variables_for_endpoint(self.endpoint.url, self.endpoint.key)
@@ -97,81 +62,98 @@ class WatchedRun(Run):
             self.watcher.program.start(variables, self.follower.arrivals.put)
         return variables
 
+    def _current_runner(self) -> Runner:
+        assert self.follower
+        if self.follower.has_crashed:
+            self.follower.recover()
+        self.follower.model = Tidied(self.model)
+        return self.follower
+
     def _advance(self) -> Event | None:
-        if not self.follower and (question := self._ask_to_start_again()):
-            return question
         if not self.follower:
-            return None
-        event = self.follower.advance(Tidied(self.model), self._token, lambda: self._is_stopped)
+            event = self._ask_to_restart()
+            if not self.follower:
+                return event
+        event = super()._advance()
         if event and event.request and self.recipe.task == self._title:
-            said = [text_in(each) for each in event.request.messages if each["role"] == "user"]
-            self.recipe.task = hide_keys(said[-1]) if said else self._title
+            questions = [text_in(each) for each in event.request.messages if each["role"] == "user"]
+            if questions:
+                self.recipe.task = hide_keys(questions[-1])
         return event
 
-    def _ask_to_start_again(self) -> Event | None:
-        if not (program := self.watcher.program):
+    def _ask_to_restart(self) -> Event | None:
+        """Ask a person before the program is started for a fork, and start it if they approve."""
+        if not self.watcher.program:
             raise ValueError(
-                "To go on with this fork, run your code again under watching(fork=it)."
+                Phrase("To go on with this fork, run your code again under watching(fork=it).")
             )
-        pending = self._question and self.log.last(self._question)
-        if not pending:
-            self._question = Place("main", -len(self.log.entries) - 1)
-            fields = {
-                "tool": RERUN,
-                "args": {"command": str(program)},
-                "reason": gettext(RERUN_WARNING),
-            }
-            return self.log.add(Event("approval", self._question, fields))
-        if pending.kind == "decision" and pending.approved:
+        latest = self.log.last(self._restart_question) if self._restart_question else None
+        if not latest:
+            self._restart_question = Place("main", -len(self.log.entries) - 1)  # an unused place
+            args = {"command": str(self.watcher.program)}
+            fields = {"tool": RERUN, "args": args, "reason": RERUN_WARNING}
+            return self.log.add(Event("approval", self._restart_question, fields))
+        if latest.kind == "decision" and latest.approved:
             self.start()
-        elif pending.kind == "decision":
-            self._question = None  # so that a resume asks again
-            return self._fail("The program was not started again.", "rejected")
+        elif latest.kind == "decision":
+            self._restart_question = None  # so that resuming asks again
+            return self._fail(Phrase("The program was not started again."), "rejected")
         return None
 
     def approve(self, id: str, args: Json | None = None, by: str = "person") -> None:
         if args not in (None, {"command": str(self.watcher.program)}):
             raise ValueError(
-                "The command cannot be edited here. Approve it as it is, or reject it."
+                Phrase("The command cannot be edited here. Approve it as it is, or reject it.")
             )
         super().approve(id, None, by)
 
     def fork(self, seq: int, text: str | None = None, model: Model | str | None = None) -> Run:
-        """A reply that is still held is simply replaced. Any other change needs a new start."""
+        """Fork the run. The program must start again, unless it still waits for the changed reply."""
         event = log_edits.event_at(self.log, seq) if text is not None else None
         if event and event.kind == "observation" and not event.fields.get("call_id"):
             raise ValueError(
-                "This result came as plain text, so it cannot be changed. Fork a reply."
+                Phrase("This result came as plain text, so it cannot be changed. Fork a reply.")
             )
         with self._lock:
-            other = super().fork(seq, text, model)
-            assert isinstance(other, WatchedRun)
-            if event and self.follower and self.follower.holds(event.reply):
-                other.follower, other.endpoint, self.follower = self.follower, self.endpoint, None
-                other.follower.go_on_in(other.log)
-                self._question = None
-                if self.watcher.current is self:
-                    self.watcher.follow(other)
-                self._fail(
-                    "Its reply was replaced, so the program went on in the fork.", "replaced"
-                )
-        return other
+            fork = super().fork(seq, text, model)
+            assert isinstance(fork, WatchedRun)
+            if event and self.follower and (turn := self.follower.turn_holding(event.reply)):
+                turn.work = None  # it starts again, and finds the new reply in the fork's log
+                self._hand_program_to(fork, self.follower)
+        return fork
 
-    def _with(self, log: RunLog, model: Model | str | None) -> Run:
-        other = WatchedRun(self.watcher, model or self.model)
-        other.recipe, other.log, other._title = self.recipe, log, self._title
-        # An unanswered question may come along, but never its answer: each start is asked about.
-        other._question = next((call.place for call in other.pending), None)
-        return other
+    def _hand_program_to(self, fork: "WatchedRun", follower: Follower) -> None:
+        follower.log = fork.log
+        follower.on_token = fork._on_token
+        follower.is_stopped = lambda: fork._is_stopped
+        fork.follower = follower
+        fork.endpoint = self.endpoint
+        self.follower = None
+        self._restart_question = None
+        if self.watcher.current is self:
+            self.watcher.follow(fork)
+        self._fail(
+            Phrase("Its reply was replaced, so the program went on in the fork."), "replaced"
+        )
+
+    def _copy_with(self, log: RunLog, model: Model | str | None) -> Run:
+        copy = WatchedRun(self.watcher, model or self.model)
+        copy.recipe = self.recipe
+        copy.log = log
+        # An open question may be copied, but never its answer: every start needs its own approval.
+        copy._restart_question = next((call.place for call in copy.pending), None)
+        return copy
 
     def resume(self, model: Model | str | None = None) -> Self:
-        return self if self.follower and self.follower.ended else super().resume(model)
+        if self.follower and self.follower.ended:
+            return self
+        return super().resume(model)
 
     def follow_up(self, task: str) -> Run:
-        raise ValueError("Only the watched program can ask its next question.")
+        raise ValueError(Phrase("Only the watched program can ask its next question."))
 
     def unattended(self) -> Iterator[Event]:
-        """Every event to the end. With nobody to ask, a model's failure goes to the program."""
+        """Yield every event. With no person to ask, a model's error is passed to the program."""
         assert self.follower
         while not self.follower.ended:
             for event in self:
@@ -185,28 +167,30 @@ class WatchedRun(Run):
 
     @property
     def remark(self) -> str:
-        if not (self.follower and (waiting := list(self.follower.waiting))):
+        """Whether the program is waiting for a reply, and for how long it will wait."""
+        turns = list(self.follower.turns) if self.follower else []
+        if not turns:
             return ""
-        pending = waiting[0].pending
+        pending = turns[0].pending
         if not pending.is_client_waiting:
             return gettext(
                 "The program's client has stopped waiting. If it tries again, it gets this reply."
             )
         if pending.timeout is None:
             return gettext("The program waits for a reply. Its client has not said for how long.")
-        until = time.strftime("%H:%M:%S", time.localtime(pending.since + pending.timeout))
-        words = (
-            "The program waits for a reply. Its client gives up after {seconds:g} s, at {until}."
+        return gettext(
+            "The program waits for a reply. Its client gives up after {seconds} s, at {until}.",
+            seconds=f"{pending.timeout:g}",
+            until=time.strftime("%H:%M:%S", time.localtime(pending.since + pending.timeout)),
         )
-        return gettext(words, seconds=pending.timeout, until=until)
 
     @property
     def pauses(self) -> Pauses:
         return Pauses()
 
     def code(self, seq: int | None = None) -> Code:
-        """The program's own code is not ours to see. This is the loop that follows it."""
-        return source(Follower.advance)
+        """Show the code that answers the program, since the program's own code cannot be seen."""
+        return source(Follower.answer)
 
 
 @contextmanager
@@ -217,9 +201,11 @@ def watch(
     save: str | Path | None = None,
     output_aside: bool = False,
 ) -> Iterator[WatchedRun]:
-    """Start a command with its requests pointed at us. It is ended when the `with` is."""
-    watcher = Watcher(Program(command, output_aside), file=Path(save).absolute() if save else None)
-    watcher.follow(run := WatchedRun(watcher, model))
+    """Start a command, with its requests sent to us. It is ended when the `with` block ends."""
+    file = Path(save).absolute() if save else None
+    watcher = Watcher[WatchedRun](Program(command, output_aside), file=file)
+    run = WatchedRun(watcher, model)
+    watcher.follow(run)
     try:
         run.start()
         yield run

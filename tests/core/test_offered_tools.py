@@ -6,9 +6,8 @@ from agentkit import Ask, Call, Run
 from agentkit.core import Observation
 from agentkit.flows import Flow
 from agentkit.models import Scripted
-from agentkit.parsing import parse_step
+from agentkit.parsing import parse_step, read_step
 from agentkit.patterns import function_calling, hitl, react
-from agentkit.patterns.triage import only
 from tests.helpers import Desk, act, finish, of_kind
 
 STAMP = Call("stamp", {"text": "x"})
@@ -22,6 +21,11 @@ def rebuilds_the_call(task, tools):
 
 def parses_for_itself(task, tools):
     step = parse_step((yield Ask(task)).text, tools)
+    return (yield step.call).text
+
+
+def rebuilds_the_step(task, tools):
+    step = yield from read_step((yield Ask(task, actions=tools)))
     return (yield Call(step.tool, step.args)).text
 
 
@@ -34,13 +38,14 @@ def parses_for_itself(task, tools):
         (function_calling, ['<tool_call>{"name": "stamp", "arguments": {"text": "x"}}', "ok"]),
         (hitl, [STAMP, "ok"]),
         (rebuilds_the_call, [STAMP]),
+        (rebuilds_the_step, [act("stamp", text="x")]),
         (parses_for_itself, [act("stamp", text="x")]),
     ],
 )
 def test_a_sub_pattern_is_held_to_its_tools(inner, script, is_loaded_midway):
     def outer(task, tools):
         yield from inner(task, tools[:1])
-        return (yield STAMP).text
+        return (yield Call("stamp", {"text": "x"}, offered=["stamp"])).text
 
     desk, model = Desk(), Scripted(script)
     run = Run(outer, "task", desk.tools, model)
@@ -85,8 +90,10 @@ def test_a_released_run_that_holds_a_refusal_as_a_note_goes_on():
     assert (run.answer, desk.ran) == ("Error: 'stamp' is not one of your tools.", [])
 
 
-def test_the_released_helper_still_refuses():
+def test_a_pattern_may_call_a_tool_that_its_model_only_mentioned():
     def pattern(task, tools):
-        return (yield from only(tools[:1], [STAMP]))[0].text
+        yield from react(task, tools[:1])
+        return (yield STAMP).text
 
-    assert Run(pattern, "task", Desk().tools, Scripted([])).finish().answer == REFUSAL
+    model = Scripted([finish("You should stamp it.")])
+    assert Run(pattern, "task", Desk().tools, model).finish().answer == "stamped x"

@@ -1,1 +1,1 @@
-"""OpenAI's two APIs, as their server: a request to an Ask, and a Reply to a response."""
+"""The server's side of OpenAI's two APIs: read a request as an Ask, and write a Reply back."""

@@ -1,9 +1,9 @@
-"""Chat Completions."""
+"""Read requests and write responses in the form of the Chat Completions API."""
 
 import time
 from uuid import uuid4
 
-from agentkit.core import Ask, Json, Message, Reply
+from agentkit.core import Ask, Json, Message, Phrase, Reply
 from agentkit.watch.wire.common import (
     ApiError,
     arguments_of,
@@ -22,9 +22,9 @@ _NOT_PASSED_ON = ("messages", "tools", "stop", "temperature", "stream", "stream_
 def read(body: Json) -> Ask:
     refuse_parameters(body, UNSUPPORTED)
     if body.get("n") not in (None, 1):
-        raise unsupported("several choices in one reply", "n")
+        raise unsupported(Phrase("several choices in one reply"), "n")
     if not (messages := objects_in(body.get("messages"), "messages")):
-        raise ApiError("`messages` is empty.", param="messages")
+        raise ApiError(Phrase("`messages` is empty."), param="messages")
     for message in messages:
         _check(message)
     tools = objects_in(body.get("tools") or [], "tools")
@@ -88,7 +88,9 @@ def _head(reply: Reply, kind: str) -> Json:
 
 
 def _finish_reason(reply: Reply) -> str:
-    return "length" if reply.cut_off else "tool_calls" if reply.calls else "stop"
+    if reply.cut_off:
+        return "length"
+    return "tool_calls" if reply.calls else "stop"
 
 
 def _usage(reply: Reply) -> Json:

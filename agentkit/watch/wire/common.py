@@ -1,18 +1,20 @@
-"""What both APIs share."""
+"""Errors and checks that both APIs share."""
 
 import json
 from collections.abc import Iterable
 from typing import Any
 
-from agentkit.core import Call, Json
+from agentkit.core import Call, Json, Phrase
 
 
 class ApiError(Exception):
-    """To be told to the program, in the API's own form."""
+    """An error that is sent to the program in the API's own form."""
 
     def __init__(self, message: str, status: int = 400, code: str = "", param: str = "") -> None:
         super().__init__(message)
-        self.status, self.code, self.param = status, code, param
+        self.status = status
+        self.code = code
+        self.param = param
 
     def body(self) -> Json:
         kind = "invalid_request_error" if self.status < 500 else "server_error"
@@ -21,7 +23,8 @@ class ApiError(Exception):
 
 
 def unsupported(what: str, param: str) -> ApiError:
-    return ApiError(f"agentkit watch does not support {what}.", 400, "unsupported_parameter", param)
+    message = Phrase("agentkit watch does not support {what}.", what=what)
+    return ApiError(message, 400, "unsupported_parameter", param)
 
 
 def refuse_parameters(body: Json, names: Iterable[str]) -> None:
@@ -32,7 +35,9 @@ def refuse_parameters(body: Json, names: Iterable[str]) -> None:
 
 def checked(value: Any, kind: Any, param: str) -> Any:
     if not isinstance(value, kind):
-        raise ApiError(f"`{param}` is missing, or of the wrong type.", param=param)
+        raise ApiError(
+            Phrase("`{param}` is missing, or of the wrong type.", param=param), param=param
+        )
     return value
 
 
@@ -42,18 +47,22 @@ def objects_in(value: Any, param: str) -> list[Json]:
 
 def tool_spec(kind: Any, function: Any) -> Json:
     if kind != "function":
-        raise unsupported(f"tools of the type {kind!r:.40}, only functions", "tools")
+        raise unsupported(
+            Phrase("tools of the type {kind}, only functions", kind=repr(kind)[:40]), "tools"
+        )
     checked(checked(function, dict, "tools.function").get("name"), str, "tools.name")
-    value = {name: value for name, value in function.items() if value is not None}
-    spec = {"description": "", "parameters": {"type": "object", "properties": {}}} | value
+    fields = {name: value for name, value in function.items() if value is not None}
+    spec = {"description": "", "parameters": {"type": "object", "properties": {}}} | fields
     checked(spec["parameters"], dict, "tools.parameters")
     return spec
 
 
 def arguments_of(call: Call) -> str:
-    """Broken JSON stays broken: the program is to meet what the model wrote."""
+    """Return a call's arguments as JSON. Broken JSON stays as the model wrote it."""
     return call.args if isinstance(call.args, str) else json.dumps(call.args, ensure_ascii=False)
 
 
 def sse(data: Json, name: str = "") -> str:
-    return f"event: {name}\n" * bool(name) + f"data: {json.dumps(data)}\n\n"
+    """Format one server-sent event."""
+    heading = f"event: {name}\n" if name else ""
+    return f"{heading}data: {json.dumps(data)}\n\n"

@@ -1,8 +1,8 @@
-"""A request of the Responses API, put as a chat request, which is what every model here takes."""
+"""Convert a request of the Responses API to a chat request, which every model here accepts."""
 
 from typing import Any
 
-from agentkit.core import Ask, Json, Message, Reply, system, tool_result, user
+from agentkit.core import Ask, Json, Message, Phrase, Reply, system, tool_result, user
 from agentkit.watch.wire import chat
 from agentkit.watch.wire.common import ApiError, checked, objects_in, refuse_parameters, unsupported
 
@@ -11,7 +11,7 @@ _SAME_IN_CHAT = ("model", "temperature", "top_p", "parallel_tool_calls", "tool_c
 
 
 class ResponseHistory:
-    """The responses that were given, since a request may name them or their items by id."""
+    """The responses given so far, since a request may name them or their items by id."""
 
     def __init__(self) -> None:
         self.replies: dict[str, tuple[Reply, bool]] = {}  # and whether it had instructions
@@ -26,14 +26,17 @@ class ResponseHistory:
         if item.get("type") != "item_reference" and item.keys() != {"id"}:
             return item
         if (id := checked(item.get("id"), str, "input.id")) not in self._items:
-            raise ApiError(f"There is no item {id!r:.80} in this run.", 404, param="input")
+            raise ApiError(
+                Phrase("There is no item {id} in this run.", id=repr(id)[:80]), 404, param="input"
+            )
         return self._items[id]
 
 
 def read(body: Json, history: ResponseHistory) -> Ask:
     refuse_parameters(body, UNSUPPORTED)
     instructions = checked(body.get("instructions") or "", str, "instructions")
-    messages = [system(instructions)] * bool(instructions) + _previous_messages(body, history)
+    messages = [system(instructions)] if instructions else []
+    messages += _previous_messages(body, history)
     value = body.get("input")
     for item in [user(value)] if isinstance(value, str) else objects_in(value, "input"):
         _add(history.resolved(item), messages)
@@ -48,7 +51,7 @@ def read(body: Json, history: ResponseHistory) -> Ask:
     ]
     if isinstance(choice := body.get("tool_choice"), dict):
         if choice.get("type") != "function":
-            raise unsupported("that kind of `tool_choice`", "tool_choice")
+            raise unsupported(Phrase("that kind of `tool_choice`"), "tool_choice")
         as_chat["tool_choice"] = _nested(choice, "function")
     form = checked(checked(body.get("text") or {}, dict, "text").get("format") or {}, dict, "text")
     if form.get("type") in ("json_schema", "json_object"):
@@ -57,7 +60,7 @@ def read(body: Json, history: ResponseHistory) -> Ask:
 
 
 def _nested(flat: Json, name: str) -> Json:
-    """Chat puts under a key what Responses puts beside the type."""
+    """Move the fields that Responses puts beside `type` under one key, as chat expects."""
     return {"type": flat.get("type"), name: {k: v for k, v in flat.items() if k != "type"}}
 
 
@@ -65,10 +68,13 @@ def _previous_messages(body: Json, history: ResponseHistory) -> list[Message]:
     if not (id := checked(body.get("previous_response_id") or "", str, "previous_response_id")):
         return []
     if id not in history.replies:
-        problem = f"There is no response {id!r:.80} in this run."
+        problem = Phrase("There is no response {id} in this run.", id=repr(id)[:80])
         raise ApiError(problem, 400, "previous_response_not_found", "previous_response_id")
-    reply, had_instructions = history.replies[id]  # which are not carried over
-    return [*reply.request.messages[had_instructions:], chat.assistant_message(reply)]
+    reply, had_instructions = history.replies[id]
+    messages = reply.request.messages
+    if had_instructions:  # the API does not carry these over
+        messages = messages[1:]
+    return [*messages, chat.assistant_message(reply)]
 
 
 def _add(item: Json, messages: list[Message]) -> None:
@@ -86,7 +92,7 @@ def _add(item: Json, messages: list[Message]) -> None:
         case "function_call_output":
             messages.append(tool_result(item.get("call_id", ""), _content(item.get("output"))))
         case _:
-            raise unsupported(f"input of the type {kind!r:.40}", "input")
+            raise unsupported(Phrase("input of the type {kind}", kind=repr(kind)[:40]), "input")
 
 
 def _content(value: Any) -> Any:
@@ -101,4 +107,6 @@ def _part(part: Json) -> Json:
         return {"type": "text", "text": checked(part.get("text"), str, "input.content.text")}
     if part.get("type") == "input_image" and part.get("image_url"):
         return {"type": "image_url", "image_url": {"url": part["image_url"]}}
-    raise unsupported(f"content of the type {part.get('type')!r:.40}", "input")
+    raise unsupported(
+        Phrase("content of the type {kind}", kind=repr(part.get("type"))[:40]), "input"
+    )

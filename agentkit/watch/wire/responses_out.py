@@ -1,4 +1,4 @@
-"""A reply, in the form of the Responses API."""
+"""Write a reply in the form of the Responses API."""
 
 import time
 from collections.abc import Iterator
@@ -59,7 +59,7 @@ def _items(reply: Reply) -> Iterator[Json]:
         yield message | {"id": f"msg_{uuid4().hex}", "status": "completed"}
     for call in reply.calls:
         item = {"type": "function_call", "id": f"fc_{uuid4().hex}", "status": "completed"}
-        yield item | {"call_id": call.id, "name": str(call.tool), "arguments": arguments_of(call)}
+        yield item | {"call_id": call.id, "name": call.tool, "arguments": arguments_of(call)}
 
 
 def _events(response: Json) -> Iterator[tuple[str, Json]]:

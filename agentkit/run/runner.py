@@ -1,0 +1,117 @@
+"""The runner that a `Run` uses. It is the core's runner, with what real use needs besides.
+
+It notes at which line the pattern is paused, breaks out of a loop that never yields, holds a
+rebuilt call to the tools that its model was offered, and accepts logs from earlier releases.
+"""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from agentkit.core import Ask, Call, Event, Json, Model, Note, Reply, Result, Steps, Tool
+from agentkit.core.events import Place
+from agentkit.core.log import Log
+from agentkit.core.requests import Request
+from agentkit.core.runner import Runner
+from agentkit.core.tool import Toolbox
+from agentkit.core.waiting import Work
+from agentkit.host.watchdog import watchdog
+from agentkit.models import Person
+from agentkit.parsing import Unreadable, parse_step
+from agentkit.run.pauses import Pauses
+from agentkit.run.recipe import Recipe
+from agentkit.run.rewording import REWORDED, only_our_wording_differs
+
+
+class PatternRunner(Runner):
+    def __init__(
+        self,
+        recipe: Recipe,
+        log: Log,
+        model: Model,
+        toolbox: Toolbox,
+        on_token: Callable[[str, str], None],
+        pauses: Pauses,
+        new_watchdog: Callable[[], AbstractContextManager[None]],
+    ) -> None:
+        super().__init__(log, model, toolbox, on_token)
+        self._task = recipe.task
+        self._pauses = pauses
+        self._new_watchdog = new_watchdog
+        self.start(recipe.start())
+
+    def _drive(self, pattern: Steps[Any], scope: str) -> Work[Any]:
+        return super()._drive(self._observed(pattern, scope), scope)
+
+    def _observed(self, pattern: Steps[Any], scope: str) -> Steps[Any]:
+        """Pass on the pattern's requests, watching its code and noting where it pauses."""
+        result = None
+        for position in count(1):
+            try:
+                with self._new_watchdog():
+                    request = pattern.send(result)
+            except StopIteration as end:
+                return end.value
+            self._pauses.note(Place(scope, position), pattern)
+            result = yield request
+
+    def _carry_out(self, request: object, place: Place) -> Work[Any]:
+        if isinstance(request, Call):
+            request = _with_offer(request, self._latest_reply.get(place.scope))
+        if self._is_reworded(self.log.first(place), request) and not self.log.last(REWORDED.place):
+            yield self.log.add(REWORDED)
+        return (yield from super()._carry_out(request, place))
+
+    def _matches(self, logged: Event, request: Request | Note) -> bool:
+        if isinstance(request, Call) and logged.fingerprint == "observation":
+            # A saved run may hold the refusal of a tool that was not offered as a note.
+            return bool(logged.error and logged.tool == request.tool)
+        return super()._matches(logged, request) or self._is_reworded(logged, request)
+
+    def _is_reworded(self, logged: Event | None, request: object) -> bool:
+        if not (logged and logged.kind in ("reply", "prompt") and logged.request):
+            return False
+        if not isinstance(request, Ask) or logged.fingerprint == request.fingerprint:
+            return False
+        return only_our_wording_differs(logged.request, request, self._task)
+
+
+def _with_offer(call: Call, reply: Reply | None) -> Call:
+    """Treat `Call(step.tool, step.args)` as the model's call, if its latest reply chose that tool."""
+    if call.offered is not None or reply is None or call.tool in reply.request.tool_names:
+        return call
+    chosen = [each.tool for each in reply.calls]
+    if reply.request.actions is not None or reply.request.tools:
+        with suppress(Unreadable):
+            chosen.append(parse_step(reply.text, reply.request.actions or [], reply.cut_off).tool)
+    return replace(call, offered=reply.request.tool_names) if call.tool in chosen else call
+
+
+def replay_pauses(recipe: Recipe, log: Log) -> Pauses:
+    """Find a loaded run's pauses by replaying a copy of its log. No model or tool is reached."""
+    pauses = Pauses()
+    runner = PatternRunner(
+        recipe,
+        Log(log.entries),
+        Person(),
+        _GatedTools(),
+        lambda *_: None,
+        pauses,
+        lambda: watchdog(1),
+    )
+    with suppress(Exception):  # a mistake in the pattern is reported when the run itself goes on
+        while (event := runner.advance()) and event.kind != "error":
+            pass
+    return pauses
+
+
+class _GatedTools:
+    """A toolbox in which every tool waits for approval, and does nothing if it has one."""
+
+    def check(self, name: str, args: Any) -> Tool:
+        return Tool(name, "", {}, str, needs_approval=True)
+
+    def execute(self, tool: Tool, args: Json, changes: list[Json]) -> Result:
+        return Result("")
