@@ -1,4 +1,4 @@
-"""The requests that a pattern can yield. The runner carries each one out and sends back a result."""
+"""The requests that a pattern can yield. The runner carries them out and sends back results."""
 
 import hashlib
 import json

@@ -16,7 +16,7 @@ MAX_QUESTIONS = 2  # a model may ask again after each rejection, and each questi
 
 @dataclass(frozen=True)
 class Example(patterns.Example):
-    """An example with its pattern's name and tools. The choices that it suggests are recorded too."""
+    """An example with its pattern's name and tools. What it suggests is recorded too."""
 
     tools: Sequence[str | Tool] = LESSON_TOOLS
     pattern: str = ""

@@ -40,6 +40,7 @@ class PatternRunner(Runner):
         self._task = recipe.task
         self._pauses = pauses
         self._new_watchdog = new_watchdog
+        self._passed_on: set[tuple[str, str]] = set()  # each a reply's id and a tool that it chose
         self.start(recipe.start())
 
     def _drive(self, pattern: Steps[Any], scope: str) -> Work[Any]:
@@ -59,10 +60,24 @@ class PatternRunner(Runner):
 
     def _carry_out(self, request: object, place: Place) -> Work[Any]:
         if isinstance(request, Call):
-            request = _with_offer(request, self._latest_reply.get(place.scope))
+            request = self._with_offer(request, place)
         if self._is_reworded(self.log.first(place), request) and not self.log.last(REWORDED.place):
             yield self.log.add(REWORDED)
         return (yield from super()._carry_out(request, place))
+
+    def _with_offer(self, call: Call, place: Place) -> Call:
+        """Treat a rebuilt call, such as `Call(step.tool, step.args)`, as the model's own."""
+        reply = self._latest_reply.get(place.scope)
+        if reply is None or (reply.request.actions is None and not reply.request.tools):
+            return call
+        offered = reply.request.tool_names
+        if call.offered is not None:
+            self._passed_on.add((reply.id, call.tool))
+            return call
+        # If the model's call has been passed on as it was, then this further call is the pattern's.
+        if call.tool in offered or (reply.id, call.tool) in self._passed_on:
+            return call
+        return replace(call, offered=offered) if call.tool in _tools_chosen_in(reply) else call
 
     def _matches(self, logged: Event, request: Request | Note) -> bool:
         if isinstance(request, Call) and logged.fingerprint == "observation":
@@ -78,15 +93,11 @@ class PatternRunner(Runner):
         return only_our_wording_differs(logged.request, request, self._task)
 
 
-def _with_offer(call: Call, reply: Reply | None) -> Call:
-    """Treat `Call(step.tool, step.args)` as the model's call, if its latest reply chose that tool."""
-    if call.offered is not None or reply is None or call.tool in reply.request.tool_names:
-        return call
-    chosen = [each.tool for each in reply.calls]
-    if reply.request.actions is not None or reply.request.tools:
-        with suppress(Unreadable):
-            chosen.append(parse_step(reply.text, reply.request.actions or [], reply.cut_off).tool)
-    return replace(call, offered=reply.request.tool_names) if call.tool in chosen else call
+def _tools_chosen_in(reply: Reply) -> list[str]:
+    names = [call.tool for call in reply.calls]
+    with suppress(Unreadable):
+        names.append(parse_step(reply.text, reply.request.actions or [], reply.cut_off).tool)
+    return names
 
 
 def replay_pauses(recipe: Recipe, log: Log) -> Pauses:

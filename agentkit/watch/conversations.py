@@ -11,7 +11,7 @@ from agentkit.core.messages import text_in
 from agentkit.core.mismatch import difference_between
 
 PROGRAM = "the program"
-# The API does not mark errors, or results that are sent as a user's text. These openings usually do.
+# The API does not mark errors, or results that are sent as a user's text. These words usually do.
 _ERROR = re.compile(r"\s*(Call id: \S+\s+)?(error\b|an error occurred|traceback|\w*error:)", re.I)
 _RESULT = re.compile(r"\s*(Call id: \S+\s+)?(Observation|Error)\b")
 
@@ -87,7 +87,7 @@ class Conversation:
         return self.card("message", text=text_in(message), by=PROGRAM)
 
     def match_score(self, request: Ask) -> int:
-        """Return how likely it is that the request continues this conversation; 0 if it does not."""
+        """Score how surely the request continues this conversation. The score is 0 if not."""
         if not self.reply:
             return 0
         count = len(self.request.messages)
@@ -114,7 +114,7 @@ class Conversations:
         self._unmatched_replies = log.of_kind("reply")  # a fork begins with some
 
     def place(self, request: Ask, log: Log) -> tuple[Conversation, Place, list[Event]]:
-        """Return a request's conversation, the place for its reply, and the new cards before it."""
+        """Return a request's conversation, the place for its reply, and its new cards."""
         conversation = self.continued_by(request)
         request = self.with_edited_results(request, conversation)
         logged = self._match_to_log(request, conversation)
@@ -126,14 +126,15 @@ class Conversations:
             return conversation, conversation.next_place(), cards
         if logged.request and logged.fingerprint != request.fingerprint:
             text = Phrase(
-                "This time the program asked something else: {difference}. It got the logged reply.",
+                "This time the program asked something else: {difference}. "
+                "It got the logged reply.",
                 difference=difference_between(logged.request, request),
             )
             cards.append(Event("warning", Place(logged.scope, 0), {"text": text, "by": "agentkit"}))
         return conversation, logged.place, cards
 
     def _match_to_log(self, request: Ask, conversation: Conversation | None) -> Event | None:
-        """Find where the log has this request, since a program may send its requests in any order.
+        """Find where the log has this request, since a program may send them in any order.
 
         A tool that reads the clock makes every later request differ. So if there is no equal
         request, one with as many messages is accepted.

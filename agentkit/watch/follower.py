@@ -52,7 +52,7 @@ class Follower(Runner):
         self._work = self._follow()
 
     def answer(self, turn: Turn) -> Work[None]:
-        """Get the model's reply, show its cards one by one, and only then give it to the program."""
+        """Get the model's reply, show its cards one by one, and then give it to the program."""
         reply = yield from self._ask(turn.pending.request, turn.place)
         for card in turn.conversation.cards_of(reply, turn.place):
             if not self.log.last(card.place, card.kind):  # after a fork, the log may have it

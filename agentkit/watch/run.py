@@ -49,7 +49,7 @@ class WatchedRun(Run):
         self._restart_question: Place | None = None
 
     def start(self) -> dict[str, str]:
-        """Open an endpoint and start the program. Return the variables that point at the endpoint."""
+        """Open an endpoint and start the program. Return the variables that point to it."""
         from agentkit.watch.endpoint import Endpoint  # uvicorn is slow to import
 
         self.follower = Follower(
@@ -108,7 +108,7 @@ class WatchedRun(Run):
         super().approve(id, None, by)
 
     def fork(self, seq: int, text: str | None = None, model: Model | str | None = None) -> Run:
-        """Fork the run. The program must start again, unless it still waits for the changed reply."""
+        """Fork the run. The program must start again, unless it still waits for that reply."""
         event = log_edits.event_at(self.log, seq) if text is not None else None
         if event and event.kind == "observation" and not event.fields.get("call_id"):
             raise ValueError(

@@ -45,9 +45,10 @@ def rebuilds_the_step(task, tools):
 def test_a_sub_pattern_is_held_to_its_tools(inner, script, is_loaded_midway):
     def outer(task, tools):
         yield from inner(task, tools[:1])
-        return (yield Call("stamp", {"text": "x"}, offered=["stamp"])).text
+        yield Ask("And now?")
+        return (yield STAMP).text
 
-    desk, model = Desk(), Scripted(script)
+    desk, model = Desk(), Scripted([*script, "Go on."])
     run = Run(outer, "task", desk.tools, model)
     next(event for event in run if event.kind == "action")
     if is_loaded_midway:
@@ -97,3 +98,12 @@ def test_a_pattern_may_call_a_tool_that_its_model_only_mentioned():
 
     model = Scripted([finish("You should stamp it.")])
     assert Run(pattern, "task", Desk().tools, model).finish().answer == "stamped x"
+
+
+def test_a_model_cannot_block_the_patterns_own_call_by_asking_for_it_first():
+    def pattern(task, tools):
+        refused = yield (yield Ask(task, tools=tools[:1])).calls[0]
+        return f"{refused.text} {(yield STAMP).text}"
+
+    run = Run(pattern, "task", Desk().tools, Scripted([STAMP]))
+    assert run.finish().answer == f"{REFUSAL} stamped x"

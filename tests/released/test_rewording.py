@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from agentkit import Ask, Run, system, user
-from agentkit.core.mismatch import REWORDED
+from agentkit.run.rewording import REWORDED
 from agentkit.models import Scripted
 from agentkit.patterns import react
 from agentkit.run.rewording import WORDINGS, todays_wording

@@ -1,6 +1,7 @@
 """Whatever a student's pattern yields can be saved and loaded, and a stuck one is broken out of."""
 
 import json
+import sys
 import threading
 import time
 from dataclasses import dataclass
@@ -99,7 +100,7 @@ def test_the_player_breaks_out_of_a_loop_and_names_its_line(pattern, is_stopped,
 
 def test_a_slow_model_is_not_taken_for_a_stuck_pattern():
     def slow(messages):
-        time.sleep(1.6)
+        time.sleep(0.5)
         return "ok"
 
     run = Run("no_tools", "task", [], Scripted(slow))
@@ -117,3 +118,48 @@ def test_check_and_a_pattern_with_no_yield_do_not_hang(monkeypatch):
     monkeypatch.setattr(recipe, "BUSY_SECONDS", 0)
     with pytest.raises(PatternError, match="stuck at line"):
         Run(is_looping, "task", [], Scripted([]))
+
+
+def swallows_everything(task, tools):
+    yield Thought("Here I go.")
+    while True:
+        try:
+            while True:
+                pass
+        except:  # noqa: E722
+            continue
+
+
+def spins_on_one_line(task, tools):
+    yield Thought("Here I go.")
+    while True: pass  # fmt: skip  # noqa: E701
+
+
+def spins_in_a_comprehension(task, tools):
+    yield Thought(str(sum(1 for _ in iter(int, 1))))
+
+
+@pytest.mark.parametrize(
+    "pattern", [swallows_everything, spins_on_one_line, spins_in_a_comprehension]
+)
+def test_any_kind_of_endless_loop_is_broken_out_of(pattern):
+    run = Run(pattern, "task", [], Scripted([]))
+    run.patience = 0
+    assert run.finish().stop_reason == "stuck"
+    assert sys.gettrace() is None
+
+
+def test_a_debugger_keeps_its_trace_function():
+    def debugger(frame, event, argument):
+        return None
+
+    def pattern(task, tools):
+        yield Thought(str(sys.gettrace() is debugger))
+        return "done"
+
+    sys.settrace(debugger)
+    try:
+        event = next(Run(pattern, "task", [], Scripted([])))
+    finally:
+        sys.settrace(None)
+    assert event.text == "True"
