@@ -4,6 +4,7 @@ Python calls a trace function before each line that it runs, and an exception wh
 raises appears at the line. This needs no second thread, so it works in a browser too.
 """
 
+import dis
 import sys
 import sysconfig
 import time
@@ -14,7 +15,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 from agentkit.core import PatternError, Phrase
@@ -84,15 +85,25 @@ def watchdog(busy_seconds: float, is_stopped: Callable[[], bool] = lambda: False
 
 def _on_call(frame: FrameType, event: str, argument: Any) -> Any:
     """Return the function that traces this call's lines. Only a student's lines are traced."""
-    return _on_line if is_the_students(frame.f_code.co_filename) else None
+    if not is_the_students(frame.f_code.co_filename):
+        return None
+    # Python 3.11 reports no new line in `while True: pass`, so there each instruction is traced.
+    frame.f_trace_opcodes = _jumps_to_itself(frame.f_code)
+    return _on_line
 
 
 def _on_line(frame: FrameType, event: str, argument: Any) -> Any:
-    if event == "line":
+    if event in ("line", "opcode"):
         for watch in _watches.get():
             if watch.is_time_to_break():
                 raise _Break
     return _on_line
+
+
+@lru_cache(maxsize=256)
+def _jumps_to_itself(code: CodeType) -> bool:
+    instructions = dis.get_instructions(code)
+    return any("JUMP" in each.opname and each.argval == each.offset for each in instructions)
 
 
 @lru_cache(maxsize=4096)

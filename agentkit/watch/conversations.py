@@ -154,7 +154,7 @@ class Conversations:
         return None
 
     def with_edited_results(self, request: Ask, conversation: Conversation | None) -> Ask:
-        """Put the results that a person wrote in a fork in place of those from the program's tools."""
+        """Replace the results of the program's tools with any that a person wrote in a fork."""
         if not self._edits:
             return request
         messages = []

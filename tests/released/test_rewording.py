@@ -9,10 +9,9 @@ from pathlib import Path
 import pytest
 
 from agentkit import Ask, Run, system, user
-from agentkit.run.rewording import REWORDED
 from agentkit.models import Scripted
 from agentkit.patterns import react
-from agentkit.run.rewording import WORDINGS, todays_wording
+from agentkit.run.rewording import REWORDED, WORDINGS, todays_wording
 from agentkit.storage.saved_run import SavedRun
 from agentkit.toolsets import lesson_tools
 from tests.helpers import finish, kinds
