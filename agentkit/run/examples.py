@@ -101,4 +101,3 @@ def unsaved_options(saved: SavedRun) -> Json:
 
 
 EXAMPLES = [example for name in catalogue() for example in examples_of(name) if example.is_recorded]
-RETIRED: list[Example] = []

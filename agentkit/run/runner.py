@@ -24,6 +24,8 @@ from agentkit.run.pauses import Pauses
 from agentkit.run.recipe import Recipe
 from agentkit.run.rewording import REWORDED, only_our_wording_differs
 
+REPLAY_BUSY_SECONDS = 1.0  # a view waits for the replay, so it gives up on a stuck pattern soon
+
 
 class PatternRunner(Runner):
     def __init__(
@@ -110,7 +112,7 @@ def replay_pauses(recipe: Recipe, log: Log) -> Pauses:
         _GatedTools(),
         lambda *_: None,
         pauses,
-        lambda: watchdog(1),
+        lambda: watchdog(REPLAY_BUSY_SECONDS),
     )
     with suppress(Exception):  # a mistake in the pattern is reported when the run itself goes on
         while (event := runner.advance()) and event.kind != "error":

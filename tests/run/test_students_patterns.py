@@ -13,10 +13,11 @@ from agentkit import Answer, Ask, Parallel, Run, Thought
 from agentkit.core import Critique, Note, Observation, PatternError, Plan
 from agentkit.host.textfiles import FileError
 from agentkit.lessons import check, checking
+from agentkit.lessons.writing import CHECKS
 from agentkit.models import Scripted
 from agentkit.player import Player, panes
 from agentkit.player import player as player_module
-from agentkit.run import recipe
+from agentkit.run import recipe, runner
 
 
 @dataclass
@@ -86,6 +87,7 @@ def spins_in_a_branch(task, tools):
 @pytest.mark.parametrize("is_stopped", [True, False])
 def test_the_player_breaks_out_of_a_loop_and_names_its_line(pattern, is_stopped, monkeypatch):
     monkeypatch.setattr(player_module, "BUSY_SECONDS", 600 if is_stopped else 0)
+    monkeypatch.setattr(runner, "REPLAY_BUSY_SECONDS", 0)
     IS_SPINNING.clear()
     player = Player(Run(pattern, "task", [], Scripted([])))
     player.finish()
@@ -113,6 +115,7 @@ def test_check_and_a_pattern_with_no_yield_do_not_hang(monkeypatch):
         while True:
             pass
 
+    monkeypatch.setitem(CHECKS, "is_looping", lambda work: work([]))
     monkeypatch.setattr(checking, "BUSY_SECONDS", 0)
     assert "is_looping() is stuck at line" in check(is_looping).text
     monkeypatch.setattr(recipe, "BUSY_SECONDS", 0)
