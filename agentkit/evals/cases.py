@@ -9,7 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
 
-from agentkit.evals import choices
+from agentkit.evals import multiple_choice
 from agentkit.evals.sheets import Row, read_rows
 from agentkit.host.textfiles import FileError
 from agentkit.run.recipe import MAX_TASK_CHARS
@@ -40,12 +40,14 @@ class Case:
 
 def read_cases(path: str | Path) -> list[Case]:
     """From CSV, Excel or JSON Lines with `question`, `answer` and perhaps `id` and options."""
-    rows = read_rows(path, {"question": QUESTION, "answer": ANSWER}, {"id": ID, **choices.COLUMNS})
+    rows = read_rows(
+        path, {"question": QUESTION, "answer": ANSWER}, {"id": ID, **multiple_choice.COLUMNS}
+    )
     cases = [_case(row, number) for number, row in enumerate(rows, 1)]
     lack_options = (
         re.fullmatch("[A-H]", case.answer)
-        and row.unread > 1
-        and not choices.options_in(case.question)
+        and row.other_cells > 1
+        and not multiple_choice.options_in(case.question)
         for case, row in zip(cases, rows, strict=True)
     )
     if all(lack_options):
@@ -57,11 +59,11 @@ def _case(row: Row, number: int) -> Case:
     question, id = task_in(row, "question"), str(row.cells.get("id", number))
     if "B" in row.headings and row.headings["answer"] == row.headings.get("A"):
         raise FileError(f"{row.where} has options, but no column says which is right. Add Answer.")
-    for name in row.cells.keys() & set(choices.LETTERS):
-        _check_unspoilt(str(row.cells[name]), row, f"option {name}")
-    if options := choices.options_of(row):
-        key = choices.key_of(row, _as_text(row.cells["answer"]), options)
-        return Case(choices.with_options(question, options), key, id)
+    for name in row.cells.keys() & set(multiple_choice.LETTERS):
+        _check_not_corrupted(str(row.cells[name]), row, f"option {name}")
+    if options := multiple_choice.options_of(row):
+        key = multiple_choice.answer_key(row, _as_text(row.cells["answer"]), options)
+        return Case(multiple_choice.with_options(question, options), key, id)
     return Case(question, _answer(row.cells["answer"], row), id)
 
 
@@ -81,7 +83,7 @@ def as_cases(cases: str | Path | Iterable[Case | Sequence[Any] | dict[str, Any]]
     return listed
 
 
-def some(cases: Sequence[T], limit: int | None, skip: int = 0) -> list[T]:
+def select_cases(cases: Sequence[T], limit: int | None, skip: int = 0) -> list[T]:
     if skip < 0 or (limit is not None and limit < 1):
         raise ValueError("limit must be 1 or more, and skip 0 or more.")
     if not (chosen := list(cases[skip:][:limit])):
@@ -95,7 +97,7 @@ def task_in(row: Row, column: str) -> str:
     if len(str(task)) > MAX_TASK_CHARS:
         raise FileError(f"{row.where}: the {column} is over {MAX_TASK_CHARS:,} characters.")
     if task in (NEVER_CALCULATED, TURNED_INTO_A_DATE):
-        _check_unspoilt(task, row, f"the {column}")
+        _check_not_corrupted(task, row, f"the {column}")
     return str(task)
 
 
@@ -112,14 +114,14 @@ def _answer(value: Any, row: Row) -> str:
     if isinstance(value, dict):
         raise FileError(f"{row.where}: the answer must be text, a number or a list of those.")
     text = _as_text(value)
-    _check_unspoilt(text, row, "the answer")
+    _check_not_corrupted(text, row, "the answer")
     if row.separator == ";" and re.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}", text):
         whole, decimal = re.sub("[.,]", "", text), f"{text.replace(',', '.')}0"
         raise FileError(f"{row.where}: {text} can be read two ways. Write {whole} or {decimal}.")
     return text
 
 
-def _check_unspoilt(text: str, row: Row, what: str) -> None:
+def _check_not_corrupted(text: str, row: Row, what: str) -> None:
     if text == NEVER_CALCULATED:
         raise FileError(
             f"{row.where}: {what} is a formula with no saved result. "

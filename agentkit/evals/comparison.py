@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from agentkit.core import Json, Model
-from agentkit.evals.cases import Case, as_cases, some
+from agentkit.evals.cases import Case, as_cases, select_cases
 from agentkit.evals.report import Report
 from agentkit.evals.scoring import MATCHES, is_right
 from agentkit.evals.trials import Trial, Verdict, play_all
@@ -48,7 +48,7 @@ def compare(
     """
     if match not in MATCHES:
         raise ValueError(f"match must be {' or '.join(MATCHES)}, not {match!r}.")
-    arms, chosen = _by_name(patterns), some(as_cases(cases), limit, skip)
+    arms, chosen = _by_name(patterns), select_cases(as_cases(cases), limit, skip)
     tools = None if tools is None else list(Registry(tools))
     taken = {name: _options_for(pattern, options) for name, pattern in arms.items()}
     if unused := options.keys() - {option for each in taken.values() for option in each}:
@@ -70,10 +70,10 @@ def compare(
 
 def _by_name(patterns: Patterns) -> dict[str, Arm]:
     if isinstance(patterns, Mapping):
-        return {name: _found(pattern) for name, pattern in patterns.items()}
+        return {name: _resolve(pattern) for name, pattern in patterns.items()}
     listed = patterns if isinstance(patterns, list | tuple) else [patterns]
     arms: dict[str, Arm] = {}
-    for arm in map(_found, listed):
+    for arm in map(_resolve, listed):
         name = FLOW + arm.name if isinstance(arm, Flow) else getattr(arm, "__name__", "pattern")
         arms[name if arms.get(name, arm) is arm else f"{name} {len(arms) + 1}"] = arm
     if not arms:
@@ -81,7 +81,7 @@ def _by_name(patterns: Patterns) -> dict[str, Arm]:
     return arms
 
 
-def _found(given: Any) -> Arm:
+def _resolve(given: Any) -> Arm:
     found = flow_if_named(given)
     return found if isinstance(found, Flow) else find_pattern(found)
 

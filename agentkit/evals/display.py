@@ -11,13 +11,13 @@ Table = list[dict[str, Any]]
 
 
 def as_text(tables: Mapping[str, Table], notes: Sequence[str]) -> str:
-    parts = [f"{title}\n\n{_drawn(rows, 'github')}" for title, rows in tables.items() if rows]
+    parts = [f"{title}\n\n{_render(rows, 'github')}" for title, rows in tables.items() if rows]
     return terminal.printable("\n\n".join([*parts, "\n".join(notes)]))
 
 
 def as_html(tables: Mapping[str, Table], notes: Sequence[str], failures: Sequence[Outcome]) -> str:
     parts = [
-        f"<h4>{escape(name)}</h4>{_drawn(rows, 'html')}" for name, rows in tables.items() if rows
+        f"<h4>{escape(name)}</h4>{_render(rows, 'html')}" for name, rows in tables.items() if rows
     ]
     parts += [f"<p>{muted(note)}</p>" for note in notes]
     parts += ["<h4>Failures: open one to see its trace</h4>"] * bool(failures)
@@ -28,7 +28,7 @@ def as_html(tables: Mapping[str, Table], notes: Sequence[str], failures: Sequenc
     return f'<div class="mathjax_ignore tex2jax_ignore">{"".join(parts)}</div>'
 
 
-def _drawn(rows: Table, form: str) -> str:
+def _render(rows: Table, form: str) -> str:
     from tabulate import tabulate  # its "html" escapes every cell
 
     return str(tabulate(rows, "keys", form, disable_numparse=True))

@@ -27,10 +27,10 @@ def write(folder: Path, outcomes: Sequence[Outcome], report: str, plot: Plot) ->
     svg = plot.svg
     write_keeping_earlier(folder / "plot.svg", svg)
     write_keeping_earlier(folder / "report.html", PAGE.format(plot=svg, report=report))
-    write_keeping_earlier(folder / "results.csv", _sheet(outcomes))
+    write_keeping_earlier(folder / "results.csv", _results_csv(outcomes))
 
 
-def _sheet(outcomes: Sequence[Outcome]) -> str:
+def _results_csv(outcomes: Sequence[Outcome]) -> str:
     rows = [
         {
             "arm": each.arm,

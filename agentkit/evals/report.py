@@ -13,7 +13,7 @@ from agentkit.evals.plot import Bar, Plot
 from agentkit.evals.trials import Outcome
 from agentkit.views.wording import reply_author
 
-__all__ = ["Report", "Score", "Table", "share", "wilson_interval"]
+__all__ = ["Report", "Score", "Table", "format_fraction", "wilson_interval"]
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,9 @@ class Report:
         rows = []
         for value in dict.fromkeys(filter(None, (each.details[detail] for each in self.outcomes))):
             arms = self._arms([each for each in self.outcomes if each.details[detail] == value])
-            shares = {arm: share([each.right for each in group]) for arm, group in arms.items()}
+            shares = {
+                arm: format_fraction([each.right for each in group]) for arm, group in arms.items()
+            }
             rows.append({detail.capitalize(): value, **shares})
         return rows
 
@@ -108,10 +110,10 @@ class Report:
         return display.as_text(self.tables(), self.notes)
 
     def _repr_html_(self) -> str:
-        return self._html(most_failures=0)
+        return self._html(max_failures=0)
 
-    def _html(self, most_failures: int) -> str:
-        return display.as_html(self.tables(), self.notes, self.failures[:most_failures])
+    def _html(self, max_failures: int) -> str:
+        return display.as_html(self.tables(), self.notes, self.failures[:max_failures])
 
     @staticmethod
     def _arms(outcomes: Sequence[Outcome]) -> dict[str, list[Outcome]]:
@@ -119,7 +121,7 @@ class Report:
         return {arm: [outcome for outcome in outcomes if outcome.arm == arm] for arm in arms}
 
 
-def share(marks: Sequence[bool]) -> str:
+def format_fraction(marks: Sequence[bool]) -> str:
     return f"{sum(marks)}/{len(marks)} ({sum(marks) / len(marks):.0%})"
 
 

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from agentkit.evals.choices import options_in, picked
+from agentkit.evals.multiple_choice import options_in, picked_letters
 from agentkit.parsing.characters import folded
 
 MATCHES = ("contains", "exact")
@@ -16,21 +16,21 @@ _SYNONYMS = {"true": "yes", "false": "no"}  # a spreadsheet turns one into the o
 
 def is_right(answer: str, expected: str, question: str = "", match: str = "contains") -> bool:
     options = [option.strip() for option in expected.split("|") if option.strip()]
-    return any(_fits(answer, option, question, match == "exact") for option in options)
+    return any(_matches(answer, option, question, match == "exact") for option in options)
 
 
-def _fits(answer: str, expected: str, question: str, is_exact: bool) -> bool:
+def _matches(answer: str, expected: str, question: str, is_exact: bool) -> bool:
     options = options_in(question)
     key = expected.upper() if len(expected) == 1 else expected
     if set(key) <= options.keys() and not is_exact:
-        return picked(answer, options) == set(key)
+        return picked_letters(answer, options) == set(key)
     if re.fullmatch("[A-Ha-h]", expected) and len(_words(_plain(answer))) > 1:  # multiple choice
         letters = re.findall(r"(?<![\w'])(?!A [a-z]{3})[A-H](?!\w)", answer, re.ASCII)
         return not is_exact and set(letters) == {expected.upper()}
     answer, expected = _plain(answer), _plain(expected)
     if (number := _as_number(expected)) is not None:
         whole = _as_number(answer.rstrip(".。"))
-        return _equal(whole if is_exact else _number_given(answer, _plain(question)), number)
+        return _equal(whole if is_exact else _final_number(answer, _plain(question)), number)
     if not _words(expected):  # such as "+"
         return expected == answer if is_exact else expected in answer.split()
     if is_exact:
@@ -60,7 +60,7 @@ def _as_number(text: str) -> Decimal | None:
     return None
 
 
-def _number_given(answer: str, question: str) -> Decimal | None:
+def _final_number(answer: str, question: str) -> Decimal | None:
     """The last number; but in "680 are left of the 950", not one that the question supplied."""
     if not (lines := [line for line in answer.splitlines() if _numbers(line)]):
         spelt = [word for word in _words(answer).split() if word in _NUMBER_WORDS.split()]

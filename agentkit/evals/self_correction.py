@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from agentkit.core import Json, Model, Tool, ToolError
-from agentkit.evals.cases import Case, some
+from agentkit.evals.cases import Case, select_cases
 from agentkit.evals.repairs import APPS
 from agentkit.evals.repairs.scenario import KINDS, App, Scenario
 from agentkit.evals.report import Report, Table
@@ -53,7 +53,7 @@ def evaluate_self_correction(
     scenarios = [
         (app, scenario, Case(scenario.task, _goal(scenario), f"{app.name}-{number}"))
         for app in apps
-        for number, scenario in _kinds_in_turn(app.scenarios)
+        for number, scenario in _interleave_kinds(app.scenarios)
         if scenario.kind in kinds
     ]
     trials = [
@@ -64,7 +64,7 @@ def evaluate_self_correction(
             partial(_play, app, scenario, arm),
             partial(_judge, app, scenario),
         )
-        for app, scenario, case in some(scenarios, limit, skip)
+        for app, scenario, case in select_cases(scenarios, limit, skip)
         for arm in arms
     ]
     outcomes = play_all(trials, model, out, fresh, progress)
@@ -116,7 +116,7 @@ def _goal(scenario: Scenario) -> str:
     return ", then ".join(calls) or "change nothing, and say so"
 
 
-def _kinds_in_turn(scenarios: Sequence[Scenario]) -> list[tuple[int, Scenario]]:
+def _interleave_kinds(scenarios: Sequence[Scenario]) -> list[tuple[int, Scenario]]:
     """Numbered, and in an order in which the first ten are one of each kind."""
     kinds = [scenario.kind for scenario in scenarios]
     return sorted(enumerate(scenarios, 1), key=lambda each: kinds[: each[0]].count(each[1].kind))

@@ -25,7 +25,7 @@ class Row(NamedTuple):
     cells: dict[str, Any]
     separator: str = ""  # a semicolon hints that the file's numbers have a decimal comma
     headings: Mapping[str, str] = {}  # as the file has them, for each column that was found
-    unread: int = 0  # how many of its cells are in other columns
+    other_cells: int = 0  # how many of its cells are in other columns
 
 
 def read_rows(path: str | Path, required: Columns, optional: Columns) -> list[Row]:
@@ -105,7 +105,9 @@ def _csv_rows(text: str, path: Path, columns: Columns, required: Columns) -> Ite
     if separator == "," and (split := _split_number(lines, header, positions, text)):
         raise FileError(f"{split} may be one number, or two cells. {advice}")
     for where, values in lines.items():
-        yield _row(where, header, positions, [_unguarded(value) for value in values], separator)
+        yield _row(
+            where, header, positions, [_without_text_prefix(value) for value in values], separator
+        )
 
 
 def _split_number(
@@ -175,6 +177,6 @@ def _row(
     return Row(where, cells, separator, headings, len(filled.keys() - positions.values()))
 
 
-def _unguarded(cell: str) -> str:
+def _without_text_prefix(cell: str) -> str:
     """Without what keeps a cell as text in a spreadsheet: ="007", or the ' of '=1+1."""
     return re.sub(r"""^="(.*)"$|^'(?=[-+=@\d][^']*$)""", lambda match: match[1] or "", cell)

@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from agentkit.core import Model
-from agentkit.evals.cases import ID, QUESTION, Case, some, task_in
+from agentkit.evals.cases import ID, QUESTION, Case, select_cases, task_in
 from agentkit.evals.public_intents import INTENT_OF
-from agentkit.evals.report import Report, Table, share
+from agentkit.evals.report import Report, Table, format_fraction
 from agentkit.evals.sheets import Row, read_rows
 from agentkit.evals.trials import Outcome, Trial, Verdict, play_all
 from agentkit.host.textfiles import FileError
@@ -49,8 +49,12 @@ class TriageReport(Report):
             {
                 "Labelled risk": risk,
                 "Messages": len(group),
-                "Model said high": share([each.details["risk_given"] == "high" for each in group]),
-                "Reached a person": share([each.details["route"] == "person" for each in group]),
+                "Model said high": format_fraction(
+                    [each.details["risk_given"] == "high" for each in group]
+                ),
+                "Reached a person": format_fraction(
+                    [each.details["route"] == "person" for each in group]
+                ),
                 "Missed": len(self.missed) if risk == "high" else "",
             }
             for risk in reversed(RISKS)
@@ -77,7 +81,7 @@ def evaluate_triage(
     listed = triage_cases(cases) if isinstance(cases, str | Path) else list(cases)
     trials = [
         Trial("triage", case, None, partial(_play, case), partial(_judge, case))
-        for case in some(listed, limit, skip)
+        for case in select_cases(listed, limit, skip)
     ]
     return TriageReport("Intent", play_all(trials, model, out, fresh, progress)).saved_in(out)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from agentkit.core import Json, Model, ModelError
 from agentkit.evals.cases import Case
-from agentkit.evals.store import Store, describe_model
+from agentkit.evals.run_cache import RunCache, describe_model
 from agentkit.models import choose_model
 from agentkit.run import Run
 from agentkit.settings import Settings
@@ -16,7 +16,7 @@ from agentkit.views import cards
 from agentkit.views.markup import verbatim
 
 # One failure may be this case's own, such as a full context. Several in a row are not.
-MOST_FAILURES_IN_A_ROW = 3
+MAX_FAILURES_IN_A_ROW = 3
 NEEDS_ANOTHER_MODEL = ("no_recording", "needs_download")
 
 
@@ -73,14 +73,14 @@ def play_all(
     from tqdm import tqdm
 
     chosen = choose_model(model, Settings())
-    store = Store(Path(out)) if out else None
-    if store and fresh:
-        store.forget(_key(trial, chosen) for trial in trials)
+    cache = RunCache(Path(out)) if out else None
+    if cache and fresh:
+        cache.forget(_key(trial, chosen) for trial in trials)
     outcomes: list[Outcome] = []
     with tqdm(trials, unit="run", delay=2, disable=not progress) as bar:
         for trial in bar:
-            outcomes.append(_outcome(trial, chosen, store))
-            _stop_if_hopeless(outcomes)
+            outcomes.append(_outcome(trial, chosen, cache))
+            _stop_if_model_is_unusable(outcomes)
             bar.set_postfix(right=sum(outcome.right for outcome in outcomes), refresh=False)
     return outcomes
 
@@ -89,8 +89,8 @@ def _key(trial: Trial, model: Model) -> object:
     return [trial.arm, trial.case.id, trial.case.question, trial.setup, describe_model(model)]
 
 
-def _outcome(trial: Trial, model: Model, store: Store | None) -> Outcome:
-    if kept := store and store.find(_key(trial, model)):
+def _outcome(trial: Trial, model: Model, cache: RunCache | None) -> Outcome:
+    if kept := cache and cache.find(_key(trial, model)):
         run, seconds = kept
     else:
         began = time.perf_counter()
@@ -98,13 +98,13 @@ def _outcome(trial: Trial, model: Model, store: Store | None) -> Outcome:
         seconds = time.perf_counter() - began
         # A recorded reply comes at once, so it counts for the time that it once took.
         seconds += sum(reply.seconds for reply in run.log.replies if reply.source == "recorded")
-        if store and run.status != "failed":  # a failed one is tried again next time
-            store.keep(_key(trial, model), run, seconds)
+        if cache and run.status != "failed":  # a failed one is tried again next time
+            cache.save(_key(trial, model), run, seconds)
     return Outcome(trial.arm, trial.case, *trial.judge(run), seconds, run, reused=bool(kept))
 
 
-def _stop_if_hopeless(outcomes: list[Outcome]) -> None:
-    latest = [outcome.run for outcome in outcomes[-MOST_FAILURES_IN_A_ROW:]]
-    all_failed = [run.stop_reason for run in latest] == ["model_error"] * MOST_FAILURES_IN_A_ROW
+def _stop_if_model_is_unusable(outcomes: list[Outcome]) -> None:
+    latest = [outcome.run for outcome in outcomes[-MAX_FAILURES_IN_A_ROW:]]
+    all_failed = [run.stop_reason for run in latest] == ["model_error"] * MAX_FAILURES_IN_A_ROW
     if all_failed or latest[-1].stop_reason in NEEDS_ANOTHER_MODEL:
         raise ModelError(latest[-1].events[-1].text, str(latest[-1].stop_reason))

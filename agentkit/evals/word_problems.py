@@ -13,18 +13,16 @@ TEMPLATES = Path(__file__).with_name("word_problems.jsonl")
 def word_problems(count: int = 50, seed: int = 0) -> list[Case]:
     """The same seed gives the same numbers. The wording repeats after 50."""
     templates = [json.loads(line) for line in TEMPLATES.read_text("utf-8").splitlines()]
-    random = Random(seed)
-    return [_drawn(templates[n % len(templates)], random, str(n + 1)) for n in range(count)]
+    rng = Random(seed)
+    return [_generate(templates[n % len(templates)], rng, str(n + 1)) for n in range(count)]
 
 
-def _drawn(template: Json, random: Random, id: str) -> Case:
+def _generate(template: Json, rng: Random, id: str) -> Case:
     from simpleeval import simple_eval
 
     numbers: dict[str, int] = {}
     for name, rule in template["numbers"].items():  # a range, or a formula of earlier numbers
         is_formula = isinstance(rule, str)
-        numbers[name] = int(
-            simple_eval(rule, names=numbers) if is_formula else random.randint(*rule)
-        )
+        numbers[name] = int(simple_eval(rule, names=numbers) if is_formula else rng.randint(*rule))
     answer = round(simple_eval(template["answer"], names=numbers))
     return Case(template["text"].format(**numbers), str(answer), id)

@@ -32,7 +32,7 @@ from agentkit.sessions import Conflict, NotFound, Store, StoreError, leases
 from agentkit.tools import Registry
 from agentkit.toolsets import tools_named
 
-STATUSES: dict[type[Exception], int] = {
+STATUS_CODES: dict[type[Exception], int] = {
     Forbidden: 403,
     NotFound: 404,
     Conflict: 409,
@@ -69,8 +69,8 @@ def create_app(
     # The Guard checks the token. This only gives /docs its Authorize button.
     app.include_router(router, dependencies=[Depends(HTTPBearer(auto_error=False))] * bool(token))
     app.add_middleware(Guard, token=token)
-    for kind in [*STATUSES, RequestValidationError]:
-        app.add_exception_handler(kind, _refuse)
+    for kind in [*STATUS_CODES, RequestValidationError]:
+        app.add_exception_handler(kind, _error_response)
     return app
 
 
@@ -121,13 +121,13 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     watching = asyncio.create_task(watch_for_dead_workers())
     yield
     watching.cancel()
-    service.doorbell.close()
+    service.notifier.close()
     service.store.close()
 
 
-async def _refuse(request: Request, error: Exception) -> AsciiResponse:
+async def _error_response(request: Request, error: Exception) -> AsciiResponse:
     if isinstance(error, RequestValidationError):  # without the input, which may be huge or secret
         problems = [{key: each[key] for key in ("loc", "msg", "type")} for each in error.errors()]
         return AsciiResponse({"detail": hide_keys(problems)}, 422)
-    status = next(status for kind, status in STATUSES.items() if isinstance(error, kind))
+    status = next(status for kind, status in STATUS_CODES.items() if isinstance(error, kind))
     return AsciiResponse({"detail": hide_keys(str(error))}, status)

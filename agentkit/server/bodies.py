@@ -32,9 +32,9 @@ def _known_customer(name: str) -> str:
     return name.lower()
 
 
-Words = Annotated[str, Field(max_length=MAX_TASK_CHARS)]
-Message = Annotated[Words, AfterValidator(_not_blank)]
-Object = Annotated[dict[str, Any], AfterValidator(as_json)]
+Text = Annotated[str, Field(max_length=MAX_TASK_CHARS)]
+Message = Annotated[Text, AfterValidator(_not_blank)]
+JsonObject = Annotated[dict[str, Any], AfterValidator(as_json)]
 Wait = Annotated[bool, Field(description="false: answer at once, while the run goes on")]
 
 
@@ -46,16 +46,16 @@ class NewSession(Body):
     title: str = Field(default="", max_length=200)
 
 
-class Going(Body):
+class RunRequest(Body):
     wait: Wait = True
 
 
-class NewTurn(Going):
+class NewTurn(RunRequest):
     message: Message
     pattern: Annotated[str, Field(max_length=100), AfterValidator(_known_pattern)] = (
         "function_calling"
     )
-    system_prompt: Words | None = None
+    system_prompt: Text | None = None
     max_steps: int | None = Field(default=None, ge=1, le=100)
     max_turns: int | None = Field(
         default=None, ge=0, description="how many earlier turns to remember"
@@ -69,20 +69,20 @@ class NewBranch(NewTurn):
     node_id: str | None = Field(description="the node to go on from; null for a new root")
 
 
-class Decision(Going):
+class Decision(RunRequest):
     call_id: str | None = Field(default=None, description="an `id` from `pending`")
     by: str = Field(default="person", min_length=1, max_length=200, description="for the audit")
 
 
 class Approval(Decision):
-    args: Object | None = Field(default=None, description="to run it with other arguments")
+    args: JsonObject | None = Field(default=None, description="to run it with other arguments")
 
 
 class Rejection(Decision):
-    reason: Words = ""
+    reason: Text = ""
 
 
-class TriageMessage(Going):
+class TriageMessage(RunRequest):
     message: Message
     customer: Annotated[str, Field(max_length=100), AfterValidator(_known_customer)] = "mia"
 
@@ -92,14 +92,14 @@ class NewTool(Body):
 
     name: str = Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}$")
     description: str = Field(default="", max_length=2000)
-    parameters: Object = {}
+    parameters: JsonObject = {}
     needs_approval: bool = False
     script: str | None = Field(default=None, min_length=1, max_length=MAX_CODE_CHARS)
     url: str | None = Field(default=None, max_length=2000)
     method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"] | None = None
 
     @model_validator(mode="after")
-    def _of_one_kind(self) -> Self:
+    def _check_kind(self) -> Self:
         if self.script and (self.url or self.method):
             raise ValueError("A tool has a script, or a url and a method, but not both.")
         if self.name == "script":

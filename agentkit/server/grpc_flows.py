@@ -19,8 +19,8 @@ from agentkit.run import Run
 from agentkit.server.access import is_authorised, token_for
 from agentkit.settings import Settings
 
-MOST_RUNS = 32
-Served = Mapping[str, tuple[Flow, Sequence[Tool]]]
+MAX_RUNS = 32
+ServedFlows = Mapping[str, tuple[Flow, Sequence[Tool]]]
 
 
 @cache
@@ -33,13 +33,13 @@ def protos() -> tuple[Any, Any]:
 
 
 def start(
-    flows: Served, model: Model | str | None = None, host: str = "127.0.0.1", port: int = 50051
+    flows: ServedFlows, model: Model | str | None = None, host: str = "127.0.0.1", port: int = 50051
 ) -> tuple[grpc.Server, int]:
     """Gives back the running server and its port."""
-    service = _Flows(flows, choose_model(model, Settings()), token_for(host))
+    service = _FlowsServicer(flows, choose_model(model, Settings()), token_for(host))
     server = grpc.server(
-        ThreadPoolExecutor(MOST_RUNS),
-        maximum_concurrent_rpcs=MOST_RUNS,
+        ThreadPoolExecutor(MAX_RUNS),
+        maximum_concurrent_rpcs=MAX_RUNS,
         options=[("grpc.so_reuseport", 0)],  # or two servers would share a port in silence
     )
     protos()[1].add_FlowsServicer_to_server(service, server)
@@ -51,8 +51,8 @@ def start(
     return server, port
 
 
-class _Flows:
-    def __init__(self, flows: Served, model: Model, token: str) -> None:
+class _FlowsServicer:
+    def __init__(self, flows: ServedFlows, model: Model, token: str) -> None:
         self._flows, self._model, self._token = flows, model, token
 
     def Run(self, request: Any, context: grpc.ServicerContext) -> Iterator[Any]:

@@ -15,13 +15,13 @@ from agentkit.models import Recorded, choose_model
 from agentkit.patterns.about import about_of
 from agentkit.run import Run
 from agentkit.run.recipe import FLOW
-from agentkit.server.doorbell import Doorbell
+from agentkit.server.notifier import Notifier
 from agentkit.server.shared_tools import SharedTools
-from agentkit.sessions import Node, Session, Store, Turn, logs
+from agentkit.sessions import Node, Session, Store, Turn, run_logs
 from agentkit.settings import Settings
 from agentkit.toolsets import variant_for_run
 
-MOST_RUNS = 200  # at once, in one worker
+MAX_RUNS = 200  # at once, in one worker
 
 
 class Busy(Exception):
@@ -34,11 +34,13 @@ class Service:
     ) -> None:
         settings = Settings()
         self.store, self.model = store, choose_model(model, settings)
-        own = [variant_for_run(tool, settings, isinstance(self.model, Recorded)) for tool in tools]
-        self.tools = SharedTools(store.database, own, hosts)
-        self.doorbell = Doorbell(settings.get("AGENTKIT_REDIS_URL"))
-        store.on_change = self.doorbell.ring
-        self._room = BoundedSemaphore(MOST_RUNS)
+        operators_tools = [
+            variant_for_run(tool, settings, isinstance(self.model, Recorded)) for tool in tools
+        ]
+        self.tools = SharedTools(store.database, operators_tools, hosts)
+        self.notifier = Notifier(settings.get("AGENTKIT_REDIS_URL"))
+        store.on_change = self.notifier.notify
+        self._free_slots = BoundedSemaphore(MAX_RUNS)
 
     def start(
         self, session: Session, message: str, pattern: str, user: str = "", **options: Any
@@ -56,7 +58,7 @@ class Service:
     def resume(self, node_id: str, first: Callable[[Run], object] = lambda run: None) -> Turn:
         node = self.store.node(node_id)
         with self.store.database.reading() as db:
-            tools = self._tools_in(logs.recipe_of(db, node).get("remember") or [])
+            tools = self._tools_in(run_logs.recipe_of(db, node).get("remember") or [])
         return self.store.get(node.session_id).resume(node, first, tools=tools, model=self.model)
 
     def _tools_in(self, offer: Sequence[Json]) -> list[Tool]:
@@ -65,13 +67,13 @@ class Service:
         shared = self.tools.for_run([each for each in offer if "user" not in each])
         return shared + [tool for memory in memories for tool in memory.tools()]
 
-    async def play(self, begin: Callable[[], Turn], wait: bool) -> Json:
+    async def run_turn(self, begin: Callable[[], Turn], wait: bool) -> Json:
         """Each run has a thread of its own, and goes on even if its caller hangs up."""
-        if not self._room.acquire(blocking=False):
-            raise Busy(f"{MOST_RUNS} runs are under way. Try again shortly.")
+        if not self._free_slots.acquire(blocking=False):
+            raise Busy(f"{MAX_RUNS} runs are under way. Try again shortly.")
         begun = in_background(begin)
         ended = in_background(lambda: begun.result().finish())
-        ended.add_done_callback(lambda _: self._room.release())
+        ended.add_done_callback(lambda _: self._free_slots.release())
         if wait:
             node = await asyncio.shield(asyncio.wrap_future(ended))
         else:
@@ -82,9 +84,9 @@ class Service:
         session = self.store.get(node.session_id)
         outcome = {"session_id": session.id, "node_id": node.id, "user_node_id": node.parent_id}
         outcome |= {"status": node.status, "answer": node.content, "stop_reason": node.stop_reason}
-        return outcome | self.loose_ends(session, node)
+        return outcome | self.pending_and_error(session, node)
 
-    def loose_ends(self, session: Session, node: Node) -> Json:
+    def pending_and_error(self, session: Session, node: Node) -> Json:
         """The calls that wait, and why it failed."""
         if node.status == "done":
             return {"pending": [], "error": None}
@@ -97,11 +99,11 @@ class Service:
         }
 
 
-def about_node(node: Node) -> Json:
+def describe_node(node: Node) -> Json:
     return asdict(node) | {"created_at": as_date(node.created_at)}
 
 
-def about_session(session: Session) -> Json:
+def describe_session(session: Session) -> Json:
     about = {"id": session.id, "title": session.title, "node_count": session.node_count}
     return about | {"event_count": session.event_count, "created_at": as_date(session.created_at)}
 

@@ -18,7 +18,7 @@ from agentkit.storage.replies import digest
 from agentkit.tools import http_tool, script_tool
 from agentkit.tools.plugins.exchange import check_address
 
-MOST_TOOLS = 128  # as many as providers take
+MAX_TOOLS = 128  # as many as providers take
 
 
 class Forbidden(ValueError):
@@ -27,10 +27,13 @@ class Forbidden(ValueError):
 
 class SharedTools:
     def __init__(
-        self, database: Database, own: Sequence[Tool], allowed_hosts: Sequence[str]
+        self, database: Database, operators_tools: Sequence[Tool], allowed_hosts: Sequence[str]
     ) -> None:
         """`own` are the operator's. A host may be given with a port, or allows any."""
-        self._database, self._own = database, {tool.name: tool for tool in own}
+        self._database, self._operators_tools = (
+            database,
+            {tool.name: tool for tool in operators_tools},
+        )
         self._allowed_hosts = {host.lower() for host in allowed_hosts}
 
     def current(self) -> dict[str, Tool]:
@@ -63,16 +66,20 @@ class SharedTools:
             raise Forbidden(
                 "url: its host is not allowed. The operator can add it with --allow-host."
             )
-        is_restored = definition.keys() == {"name"} and name in self._own
+        is_restored = definition.keys() == {"name"} and name in self._operators_tools
         if not (is_restored or definition.keys() & {"script", "url"}):
             raise ValueError("script: a tool needs either a script or a url.")
         tool = self._tool(name, "" if is_restored else json.dumps(definition))
         taken = Conflict(f"name: there is already a tool named {name!r}. Delete it first.")
-        if len(self._definitions()) >= MOST_TOOLS:
-            raise Conflict(f"There are already {MOST_TOOLS} tools. Delete one first.")
+        if len(self._definitions()) >= MAX_TOOLS:
+            raise Conflict(f"There are already {MAX_TOOLS} tools. Delete one first.")
         with self._database.writing() as db:
             old = db.execute(select(tools).where(tools.c.name == name).with_for_update()).first()
-            if (old.definition and self._is_allowed(old.definition)) if old else name in self._own:
+            if (
+                (old.definition and self._is_allowed(old.definition))
+                if old
+                else name in self._operators_tools
+            ):
                 raise taken
             try:
                 if old:
@@ -88,7 +95,7 @@ class SharedTools:
             raise NotFound(f"There is no tool {name!r:.70}.")
         with self._database.writing() as db:
             db.execute(delete(tools).where(tools.c.name == name))
-            if name in self._own:
+            if name in self._operators_tools:
                 db.execute(insert(tools).values(name=name, definition=None))
 
     def _is_allowed(self, definition: Json) -> bool:
@@ -105,11 +112,11 @@ class SharedTools:
         removed = {row.name for row in rows if row.definition is None}
         # Another worker, or this one before a restart, may have allowed other hosts.
         added = [row for row in rows if row.definition and self._is_allowed(row.definition)]
-        own = {name: "" for name in self._own if name not in removed}
-        return own | {row.name: json.dumps(row.definition) for row in added}
+        operators_tools = {name: "" for name in self._operators_tools if name not in removed}
+        return operators_tools | {row.name: json.dumps(row.definition) for row in added}
 
     def _tool(self, name: str, definition: str) -> Tool:
-        return _built(definition) if definition else self._own[name]
+        return _build_tool(definition) if definition else self._operators_tools[name]
 
     def _call(self, name: str, version: str, /, **args: Any) -> Any:
         definition = self._definitions().get(name)
@@ -118,8 +125,8 @@ class SharedTools:
         return self._tool(name, definition or "").function(**args)
 
 
-@lru_cache(maxsize=8 * MOST_TOOLS)
-def _built(definition: str) -> Tool:
+@lru_cache(maxsize=8 * MAX_TOOLS)
+def _build_tool(definition: str) -> Tool:
     options = json.loads(definition)
     if "url" in options:
         return http_tool(**options)

@@ -5,11 +5,11 @@ from sqlalchemy import Connection
 from agentkit.core import Event, Json
 from agentkit.core.events import Place
 from agentkit.core.log import Log
-from agentkit.sessions.logs import rows_of
+from agentkit.sessions.run_logs import entry_rows
 from agentkit.sessions.tree import Node
 from agentkit.storage.notes import fitted
 
-_BLANK = dict.fromkeys(
+_EMPTY_COLUMNS = dict.fromkeys(
     ["result", "error", "seconds", "started_at", "approved_by", "rejected_by", "reason"]
 )
 
@@ -17,7 +17,7 @@ _BLANK = dict.fromkeys(
 def audit(db: Connection, node: Node) -> list[Json]:
     """One row for each attempt, so a call that was started twice has two."""
     log, attempts, latest = Log(), [], dict[Place, Json]()
-    for row in rows_of(db, node):
+    for row in entry_rows(db, node):
         item = row["entry"]
         place = Place(item["scope"], item["position"])
         stored = Event(item["kind"], place, item["fields"], item["fingerprint"])
@@ -25,10 +25,10 @@ def audit(db: Connection, node: Node) -> list[Json]:
         before = latest.get(place)
         if entry.kind == "action" and entry.fingerprint != "action":  # else a pattern's note
             attempt = {"id": entry.id, "tool": entry.tool, "requested_args": entry.args}
-            attempt |= {"args": entry.args, "attempt": 1, "status": "requested"} | _BLANK
+            attempt |= {"args": entry.args, "attempt": 1, "status": "requested"} | _EMPTY_COLUMNS
         elif before and before["status"] == "started" and entry.kind in ("approval", "started"):
             before["status"] = "unknown"
-            attempt = before | {"attempt": before["attempt"] + 1} | _BLANK
+            attempt = before | {"attempt": before["attempt"] + 1} | _EMPTY_COLUMNS
         elif before:
             attempt = before
         else:
@@ -36,11 +36,11 @@ def audit(db: Connection, node: Node) -> list[Json]:
         if attempt is not before:
             attempts.append(attempt)
             latest[place] = attempt
-        attempt |= _what_it_adds(entry, row["at"], attempt["status"])
+        attempt |= _columns_from(entry, row["at"], attempt["status"])
     return attempts
 
 
-def _what_it_adds(entry: Event, at: float, status: str) -> Json:
+def _columns_from(entry: Event, at: float, status: str) -> Json:
     match entry.kind:
         case "approval":
             return {"id": entry.id, "status": "waiting", "reason": entry.reason}
@@ -53,11 +53,11 @@ def _what_it_adds(entry: Event, at: float, status: str) -> Json:
             return {"status": "started", "started_at": at}
         case "observation":
             outcome = {"result": entry.text, "error": entry.error, "seconds": entry.seconds}
-            return outcome | {"status": status if status == "rejected" else _ending(entry)}
+            return outcome | {"status": status if status == "rejected" else _final_status(entry)}
     return {}
 
 
-def _ending(observation: Event) -> str:
+def _final_status(observation: Event) -> str:
     if observation.fields.get("outcome_unknown"):
         return "unknown"
     return "failed" if observation.error else "done"

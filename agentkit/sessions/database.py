@@ -20,12 +20,14 @@ _ONE_MIGRATION_AT_A_TIME = RLock()  # Alembic keeps its state in a module
 
 class Database:
     def __init__(self, url: str | Path | None = None) -> None:
-        self.url = _parsed(url)
+        self.url = _parse_url(url)
         self._is_sqlite = self.url.get_backend_name() == "sqlite"
         # SQLite has one writer, and threads that queue here do not have to poll for their turn.
         self._writer: AbstractContextManager[Any] = RLock() if self._is_sqlite else nullcontext()
         try:
-            self._engine = _sqlite(self.url) if self._is_sqlite else _postgresql(self.url)
+            self._engine = (
+                _sqlite_engine(self.url) if self._is_sqlite else _postgresql_engine(self.url)
+            )
             self._migrate()
         except StoreError:
             raise
@@ -72,7 +74,7 @@ class Database:
                 raise StoreError(f"{problem} Update agentkit. {ADVICE}") from None
 
 
-def _parsed(given: str | Path | None) -> URL:
+def _parse_url(given: str | Path | None) -> URL:
     settings = Settings()
     given = given or settings.get("AGENTKIT_DATABASE_URL") or settings.home / "sessions.db"
     if isinstance(given, Path) or "://" not in given:
@@ -86,10 +88,10 @@ def _parsed(given: str | Path | None) -> URL:
         return url.set(drivername="postgresql+psycopg")
     if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
         raise StoreError(f"Sessions need a SQLite file or PostgreSQL. {ADVICE}")
-    return _parsed(Path(url.database or ""))
+    return _parse_url(Path(url.database or ""))
 
 
-def _sqlite(url: URL) -> Engine:
+def _sqlite_engine(url: URL) -> Engine:
     Path(url.database or "").parent.mkdir(parents=True, exist_ok=True)
     engine = create_engine(url, connect_args={"timeout": 30}, max_overflow=20)
 
@@ -102,7 +104,7 @@ def _sqlite(url: URL) -> Engine:
     return engine
 
 
-def _postgresql(url: URL) -> Engine:
+def _postgresql_engine(url: URL) -> Engine:
     try:
         return create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 5})
     except ImportError:

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, insert, select
 
 from agentkit.core import Json
 from agentkit.sessions.tables import events
-from agentkit.sessions.tree import Node, count_up
+from agentkit.sessions.tree import Node, increase_counter
 
 # Any other kind, such as a plan or an approval, has the type "status".
 TYPES = {
@@ -25,7 +25,7 @@ def publish(db: Connection, node: Node, new: Sequence[Json]) -> None:
     """The numbers are taken under the session's lock, so they are committed in order."""
     if not new:
         return
-    first = count_up(db, node.session_id, "event_count", len(new)) - len(new) + 1
+    first = increase_counter(db, node.session_id, "event_count", len(new)) - len(new) + 1
     place = {"session_id": node.session_id, "node_id": node.id}
     rows = [{**place, "number": number, "event": each} for number, each in enumerate(new, first)]
     db.execute(insert(events), rows)

@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from agentkit.core import Json, Message
 from agentkit.run import Run
-from agentkit.sessions import feed, logs, tree
+from agentkit.sessions import feed, run_logs, tree
 from agentkit.sessions.audit import audit
 from agentkit.sessions.errors import Conflict, NotFound
 from agentkit.sessions.tables import events, nodes
@@ -75,4 +75,4 @@ class History:
     def _load(self, db: Connection, node: Node, given: Json) -> Run:
         if node.role != "assistant" or not node.parent_id:
             raise Conflict("That is a user's node. Only an assistant's has a run.")
-        return Run.load(logs.read_run(db, node, tree.get_node(db, node.parent_id)), **given)
+        return Run.load(run_logs.read_run(db, node, tree.get_node(db, node.parent_id)), **given)

@@ -14,7 +14,9 @@ from agentkit.sessions.tables import entries, events, nodes
 from agentkit.sessions.tree import Node, find_nodes, lock_session
 
 LEASE_SECONDS = 10.0
-DIED = "The process that ran this has stopped. Nothing is lost: resume the node to go on."
+PROCESS_STOPPED = (
+    "The process that ran this has stopped. Nothing is lost: resume the node to go on."
+)
 
 
 class Leases:
@@ -24,7 +26,7 @@ class Leases:
         self._database, self._lock, self._is_renewing = database, Lock(), False
         self._held = WeakValueDictionary[str, object]()
 
-    def hold(self, owner: str, turn: object) -> None:
+    def lease(self, owner: str, turn: object) -> None:
         with self._lock:
             self._held[owner] = turn
             if not self._is_renewing:
@@ -61,7 +63,7 @@ def fail_abandoned(database: Database) -> list[Node]:
 
 
 def _fail(db: Connection, node: Node) -> None:
-    fields = {"text": DIED, "stop_reason": "interrupted"}
+    fields = {"text": PROCESS_STOPPED, "stop_reason": "interrupted"}
     entry = {"kind": "error", "scope": "main", "position": 0, "fields": fields, "fingerprint": ""}
     position = db.scalar(select(func.count()).where(entries.c.node_id == node.id))
     db.execute(

@@ -29,14 +29,18 @@ class Memory:
         if not (user.strip() and user.isprintable() and len(user) <= MAX_USER_CHARS):
             raise ValueError(f"A user's name is 1 to {MAX_USER_CHARS} printable characters.")
         self._database, self.user = database, user
-        self._theirs = memories.c.user == user
+        self._is_this_user = memories.c.user == user
 
     def tools(self) -> list[Tool]:
         """`remember` and `recall`, for this user alone."""
         return memory_tools(self)
 
     def facts(self) -> list[Fact]:
-        query = select(memories).where(self._theirs).order_by(memories.c.created_at, memories.c.id)
+        query = (
+            select(memories)
+            .where(self._is_this_user)
+            .order_by(memories.c.created_at, memories.c.id)
+        )
         with self._database.reading() as db:
             return [Fact(row.id, row.text, row.created_at) for row in db.execute(query)]
 
@@ -51,13 +55,16 @@ class Memory:
         id = digest(text)[:8]
         with self._database.writing() as db:
             times = {
-                row.id: row.created_at for row in db.execute(select(memories).where(self._theirs))
+                row.id: row.created_at
+                for row in db.execute(select(memories).where(self._is_this_user))
             }
             # Two facts must never share a time, although a clock can be coarse or be set back.
             now = max(time.time(), max(times.values(), default=0) + 0.001)
             if id in times:
                 db.execute(
-                    update(memories).where(self._theirs, memories.c.id == id).values(created_at=now)
+                    update(memories)
+                    .where(self._is_this_user, memories.c.id == id)
+                    .values(created_at=now)
                 )
                 return
             if len(times) >= MAX_FACTS:
@@ -74,8 +81,8 @@ class Memory:
         if id not in [fact.id for fact in self.facts()]:
             raise NotFound(f"{self.user} has no memory with the id {id!r:.40}.")
         with self._database.writing() as db:
-            db.execute(delete(memories).where(self._theirs, memories.c.id == id))
+            db.execute(delete(memories).where(self._is_this_user, memories.c.id == id))
 
     def forget_all(self) -> None:
         with self._database.writing() as db:
-            db.execute(delete(memories).where(self._theirs))
+            db.execute(delete(memories).where(self._is_this_user))

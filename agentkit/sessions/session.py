@@ -15,15 +15,15 @@ from agentkit.host.keys import hide_keys
 from agentkit.patterns import Pattern
 from agentkit.run import Run
 from agentkit.run.recipe import Tools
-from agentkit.sessions import feed, leases, logs, tree
+from agentkit.sessions import feed, leases, run_logs, tree
 from agentkit.sessions.errors import Conflict
 from agentkit.sessions.history import History
 from agentkit.sessions.tables import nodes, sessions
 from agentkit.sessions.tree import Node
-from agentkit.sessions.turn import Hold, Turn
+from agentkit.sessions.turn import Lease, Turn
 
 LATEST: Any = object()
-PATIENCE_SECONDS = 60.0  # for another process to let go of a node
+MAX_WAIT_SECONDS = 60.0  # for another process to let go of a node
 
 
 class Session(History):
@@ -68,11 +68,11 @@ class Session(History):
             question = tree.add_node(
                 db, self.id, above, role="user", content=message, status="done"
             )
-            memory = logs.history_for(db, question, max_turns)
-            state = _state_above(db, above) | (options.pop("state", None) or {})
+            memory = run_logs.history_for(db, question, max_turns)
+            state = _inherited_state(db, above) | (options.pop("state", None) or {})
             run = Run(pattern, message, tools, model, state=state, **memory, **options)
-            recipe = {"head": _head(run), "max_turns": max_turns, "remember": remember}
-            values = {"recipe": recipe, "state": state, **_running(owner)}
+            recipe = {"head": _saved_header(run), "max_turns": max_turns, "remember": remember}
+            values = {"recipe": recipe, "state": state, **_running_columns(owner)}
             node = tree.add_node(db, self.id, question, role="assistant", **values)
             feed.publish(db, node, [feed.status_event("running")])
         return self._turn(node, run, owner)
@@ -93,17 +93,17 @@ class Session(History):
         self, node: Node | str, first: Callable[[Run], object] = lambda run: None, **given: Any
     ) -> Turn:
         """Take up a waiting or failed node, and do `first` to its run. Rivals take turns."""
-        owner, deadline = uuid4().hex, time.monotonic() + PATIENCE_SECONDS
+        owner, deadline = uuid4().hex, time.monotonic() + MAX_WAIT_SECONDS
         while time.monotonic() < deadline:
             self.store.fail_abandoned()
             with self._database.writing() as db:
                 tree.lock_session(db, self.id)
                 if (found := self._node(db, node)).status != "running":
-                    return self._take_up(db, found, owner, first, given)
+                    return self._resume_node(db, found, owner, first, given)
             time.sleep(0.1)
         raise Conflict("That node is still running. Try again when it has paused.")
 
-    def _take_up(
+    def _resume_node(
         self, db: Connection, node: Node, owner: str, first: Callable[[Run], object], given: Json
     ) -> Turn:
         run = self._load(db, node, given)
@@ -114,9 +114,9 @@ class Session(History):
         if tree.find_nodes(db, nodes.c.parent_id == node.id):
             raise Conflict("Later turns rest on this node as it is. Ask again on a new branch.")
         run.recipe.start().close()  # it raises if a tool or the pattern must be passed again
-        db.execute(update(nodes).where(nodes.c.id == node.id).values(_running(owner)))
+        db.execute(update(nodes).where(nodes.c.id == node.id).values(_running_columns(owner)))
         feed.publish(db, node, [feed.status_event("running")])
-        logs.LogWriter(node, stored).write(db, run.log.entries)
+        run_logs.LogWriter(node, stored).write(db, run.log.entries)
         return self._turn(replace(node, status="running", stop_reason=None), run, owner)
 
     def delete(self) -> None:
@@ -125,7 +125,9 @@ class Session(History):
         self.store.on_change(self.id)
 
     def _turn(self, node: Node, run: Run, owner: str) -> Turn:
-        return Turn(node, run, Hold(self._database, self.store.leases, self.store.on_change, owner))
+        return Turn(
+            node, run, Lease(self._database, self.store.leases, self.store.on_change, owner)
+        )
 
     def _parent(self, db: Connection, parent: Node | str | None) -> Node | None:
         if parent is LATEST:
@@ -138,19 +140,19 @@ class Session(History):
         return found
 
 
-def _running(owner: str) -> Json:
+def _running_columns(owner: str) -> Json:
     lease_ends = time.time() + leases.LEASE_SECONDS
     return {"status": "running", "stop_reason": None, "owner": owner, "lease_ends": lease_ends}
 
 
-def _head(run: Run) -> Json:
+def _saved_header(run: Run) -> Json:
     """Without the task and the earlier turns, which the tree has."""
     saved = run.to_saved()
     options = {name: value for name, value in saved.options.items() if name != "history"}
     return replace(saved, task="", options=options).to_json()
 
 
-def _state_above(db: Connection, node: Node | None) -> Json:
+def _inherited_state(db: Connection, node: Node | None) -> Json:
     """A refund is remembered down its own branch, and in no other."""
     while node and node.role != "assistant":
         node = tree.get_node(db, node.parent_id) if node.parent_id else None

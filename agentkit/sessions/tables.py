@@ -20,7 +20,7 @@ class AsciiJson(TypeDecorator[Any]):
         return None if value is None else json.loads(value)
 
 
-def _part_of(table: str, **options: Any) -> Column[str]:
+def _foreign_key_to(table: str, **options: Any) -> Column[str]:
     key = ForeignKey(f"{table}.id", ondelete="CASCADE")
     return Column(f"{table.removesuffix('s')}_id", String(32), key, nullable=False, **options)
 
@@ -41,7 +41,7 @@ nodes = Table(
     "nodes",
     metadata,
     Column("id", String(32), primary_key=True),
-    _part_of("sessions", index=True),
+    _foreign_key_to("sessions", index=True),
     Column("parent_id", String(32), index=True),  # no cascade: one 1,000 deep overflows SQLite
     Column("number", Integer),  # in the order made
     Column("depth", Integer),
@@ -59,7 +59,7 @@ nodes = Table(
 entries = Table(
     "entries",
     metadata,
-    _part_of("nodes", primary_key=True),
+    _foreign_key_to("nodes", primary_key=True),
     Column("position", Integer, primary_key=True),
     Column("at", Double),
     Column("entry", AsciiJson),
@@ -69,7 +69,7 @@ entries = Table(
 parts = Table(
     "parts",
     metadata,
-    _part_of("sessions", primary_key=True),
+    _foreign_key_to("sessions", primary_key=True),
     Column("key", String(32), primary_key=True),
     Column("value", AsciiJson),
 )
@@ -77,7 +77,7 @@ parts = Table(
 events = Table(
     "events",
     metadata,
-    _part_of("sessions", primary_key=True),
+    _foreign_key_to("sessions", primary_key=True),
     Column("number", Integer, primary_key=True),
     Column("node_id", String(32), index=True),
     Column("event", AsciiJson),

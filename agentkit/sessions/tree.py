@@ -45,7 +45,7 @@ def as_messages(ancestors: list[Node]) -> list[Message]:
 
 
 def add_node(db: Connection, session_id: str, parent: Node | None, **values: Any) -> Node:
-    number = count_up(db, session_id, "node_count", 1)
+    number = increase_counter(db, session_id, "node_count", 1)
     values |= {"id": uuid4().hex, "session_id": session_id, "number": number}
     values |= {"parent_id": parent and parent.id, "depth": parent.depth + 1 if parent else 0}
     return Node(
@@ -74,7 +74,7 @@ def get_session(db: Connection, id: str) -> Row[Any]:
     return row
 
 
-def count_up(db: Connection, session_id: str, counter: str, by: int) -> int:
+def increase_counter(db: Connection, session_id: str, counter: str, by: int) -> int:
     """It also locks the session until the transaction ends, so its writers take turns."""
     query = update(sessions).where(sessions.c.id == session_id)
     query = query.values({counter: sessions.c[counter] + by})
@@ -84,7 +84,7 @@ def count_up(db: Connection, session_id: str, counter: str, by: int) -> int:
 
 
 def lock_session(db: Connection, session_id: str) -> None:
-    count_up(db, session_id, "event_count", 0)
+    increase_counter(db, session_id, "event_count", 0)
 
 
 def _is_an_id(text: str) -> bool:

@@ -12,12 +12,12 @@ from agentkit.sessions import feed
 from agentkit.sessions.database import Database
 from agentkit.sessions.errors import Conflict, NotFound, StoreError
 from agentkit.sessions.leases import Leases
-from agentkit.sessions.logs import LogWriter
+from agentkit.sessions.run_logs import LogWriter
 from agentkit.sessions.tables import nodes
 from agentkit.sessions.tree import Node, get_node, lock_session
 
 
-class Hold(NamedTuple):
+class Lease(NamedTuple):
     """The right to write to a node."""
 
     database: Database
@@ -29,11 +29,11 @@ class Hold(NamedTuple):
 class Turn:
     """Iterate over it to step. Each event is in the database before you get it."""
 
-    def __init__(self, node: Node, run: Run, hold: Hold | None = None) -> None:
-        self.node, self.run, self._hold = node, run, hold  # with no hold, it is over
-        if hold:
+    def __init__(self, node: Node, run: Run, lease: Lease | None = None) -> None:
+        self.node, self.run, self._lease = node, run, lease  # with no hold, it is over
+        if lease:
             self._writer = LogWriter(node, run.log.entries)
-            hold.leases.hold(hold.owner, self)
+            lease.leases.lease(lease.owner, self)
             run.log.save = self._store  # which the log calls before any tool starts
             run.log.has_copies = False  # the lease already allows only one
             run.resume()
@@ -42,7 +42,7 @@ class Turn:
         return self
 
     def __next__(self) -> Event:
-        if not self._hold:
+        if not self._lease:
             raise StopIteration
         try:
             event = next(self.run, None)
@@ -66,22 +66,22 @@ class Turn:
 
     def close(self) -> None:
         """Let go of the node. Any process can take it up again."""
-        if not self._hold:
+        if not self._lease:
             return
         status = "failed" if self.run.status == "running" else self.run.status
         ending = {"status": status, "content": self.run.answer, "state": self.run.state}
         reason = self.run.stop_reason or ("interrupted" if status == "failed" else None)
         self._store(ending | {"stop_reason": reason, "owner": None})
-        self._let_go()
+        self._release()
 
     def _store(self, ending: Json | None = None) -> None:
-        if not (hold := self._hold):
+        if not (lease := self._lease):
             raise Conflict(f"This turn is over. Resume node {self.node.id} to go on with it.")
         if not ending and self._writer.count == len(self.run.log.entries):
             return
-        ours = update(nodes).where(nodes.c.id == self.node.id, nodes.c.owner == hold.owner)
+        ours = update(nodes).where(nodes.c.id == self.node.id, nodes.c.owner == lease.owner)
         try:
-            with hold.database.writing() as db:
+            with lease.database.writing() as db:
                 lock_session(db, self.node.session_id)
                 if not db.execute(ours.values(ending or {"state": self.run.state})).rowcount:
                     raise Conflict(f"Node {self.node.id} was given up for dead. Resume it.")
@@ -90,11 +90,11 @@ class Turn:
                     self.node = node = get_node(db, self.node.id)
                     feed.publish(db, node, [feed.status_event(node.status, node.stop_reason)])
         except BaseException:  # what cannot be stored must not go on
-            self._let_go()
+            self._release()
             raise
-        hold.on_change(self.node.session_id)
+        lease.on_change(self.node.session_id)
 
-    def _let_go(self) -> None:
-        if self._hold:
-            self._hold.leases.release(self._hold.owner)
-        self._hold = None
+    def _release(self) -> None:
+        if self._lease:
+            self._lease.leases.release(self._lease.owner)
+        self._lease = None

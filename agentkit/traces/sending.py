@@ -13,8 +13,8 @@ from agentkit.run import Run
 from agentkit.settings import same_host
 from agentkit.traces.spans import Span, as_attribute, spans_of
 
-SECONDS = 10
-SPANS_A_REQUEST = 100
+TIMEOUT_SECONDS = 10
+MAX_SPANS_PER_REQUEST = 100
 _OTLP = "OTEL_EXPORTER_OTLP"
 
 
@@ -51,8 +51,11 @@ def send_trace(run: Run, url: str, with_content: bool = False) -> int:
 
     spans, exporter = gathered.get_finished_spans(), _exporter_to(address)
     try:
-        for start in range(0, len(spans), SPANS_A_REQUEST):
-            if exporter.export(spans[start : start + SPANS_A_REQUEST]) != SpanExportResult.SUCCESS:
+        for start in range(0, len(spans), MAX_SPANS_PER_REQUEST):
+            if (
+                exporter.export(spans[start : start + MAX_SPANS_PER_REQUEST])
+                != SpanExportResult.SUCCESS
+            ):
                 host = urlsplit(address).netloc.rpartition("@")[2]
                 raise TraceError(f"{host} did not take the trace. Does it serve OTLP over HTTP?")
     finally:
@@ -67,12 +70,14 @@ def _exporter_to(address: str) -> Any:
     session = requests.Session()
     session.trust_env = not is_this_computer(address)  # a proxy would capture even loopback
     # The headers in the environment usually hold a key, which is meant for the endpoint there.
-    theirs = os.environ.get(f"{_OTLP}_TRACES_ENDPOINT") or os.environ.get(f"{_OTLP}_ENDPOINT")
+    configured_endpoint = os.environ.get(f"{_OTLP}_TRACES_ENDPOINT") or os.environ.get(
+        f"{_OTLP}_ENDPOINT"
+    )
     withheld = {}
-    if theirs and not same_host(theirs, address):
+    if configured_endpoint and not same_host(configured_endpoint, address):
         withheld = {f"{_OTLP}_HEADERS": "", f"{_OTLP}_TRACES_HEADERS": ""}
     with temporary_environment(withheld):
-        return OTLPSpanExporter(address, timeout=SECONDS, session=session)
+        return OTLPSpanExporter(address, timeout=TIMEOUT_SECONDS, session=session)
 
 
 def _record(tracer: Any, span: Span, parent: Any, began: float, with_content: bool) -> None:

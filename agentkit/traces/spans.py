@@ -37,12 +37,12 @@ def spans_of(run: Run) -> Span:
     clocks: dict[str, float] = {}  # how far each branch has got
     for entry in list(run.log.entries):
         if entry.kind == "reply" and entry.reply:
-            span = _chat(entry.reply)
+            span = _chat_span(entry.reply)
         elif entry.kind == "observation" and (action := run.log.last(entry.place, "action")):
-            span = _tool(action, entry)
+            span = _tool_span(action, entry)
         else:
             continue
-        related = [t for scope, t in clocks.items() if _one_holds_the_other(scope, entry.scope)]
+        related = [t for scope, t in clocks.items() if _are_nested(scope, entry.scope)]
         span.start = max(related, default=0.0)
         span.attributes["agentkit.scope"] = entry.scope
         clocks[entry.scope] = span.start + span.seconds
@@ -51,11 +51,11 @@ def spans_of(run: Run) -> Span:
     return root
 
 
-def _one_holds_the_other(scope: str, other: str) -> bool:
+def _are_nested(scope: str, other: str) -> bool:
     return f"{scope}/".startswith(f"{other}/") or f"{other}/".startswith(f"{scope}/")
 
 
-def _chat(reply: Reply) -> Span:
+def _chat_span(reply: Reply) -> Span:
     model, request = reply.model or reply.source, reply.request
     finish = "length" if reply.cut_off else "tool_call" if reply.calls else "stop"
     attributes: Json = {
@@ -77,7 +77,7 @@ def _chat(reply: Reply) -> Span:
     return Span(f"chat {model}", attributes, content, reply.seconds)
 
 
-def _tool(action: Event, result: Event) -> Span:
+def _tool_span(action: Event, result: Event) -> Span:
     attributes = {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.type": "function"}
     attributes |= {"gen_ai.tool.name": action.tool, "gen_ai.tool.call.id": action.id}
     attributes["agentkit.result.by"] = str(result.fields.get("by"))

@@ -38,11 +38,11 @@ def ask(http, session, message, route="run", **more):
     )
 
 
-def heard(response, count=None):
+def read_events(response, count=None):
     events = (event for event in httpx2.EventSource(response) if event.data)
     return [json.loads(e.data) | {"sse": (e.id, e.event)} for e in islice(events, count)]
 
 
-def so_far(http, session, **options):
+def events_so_far(http, session, **options):
     with http.stream("GET", f"{session}/stream", params={"follow": False}, **options) as response:
-        return heard(response)
+        return read_events(response)

@@ -10,7 +10,15 @@ from agentkit.server.app import running
 from tests.cli.test_cli import agentkit
 from tests.daemons import eventually
 from tests.endpoint import call, calls, refusal
-from tests.server.client import GATED, ask, connect, follows_orders, heard, new_session, so_far
+from tests.server.client import (
+    GATED,
+    ask,
+    connect,
+    events_so_far,
+    follows_orders,
+    new_session,
+    read_events,
+)
 from tests.web_service import WebService
 
 
@@ -61,7 +69,7 @@ def test_the_stream_is_live_flat_typed_and_for_one_session(http, session, endpoi
         outcome = ask(http, session, "6*7?")
         assert (outcome["status"], "OPENAI_API_KEY" in outcome["error"]) == ("failed", True)
         assert http.post(f"/nodes/{outcome['node_id']}/resume").json()["answer"] == "Result: 42"
-        events = heard(response, 9)
+        events = read_events(response, 9)
     types = "status thinking tool_call tool_result error status status text status"
     assert [event["sse"] for event in events] == [
         (str(n), t) for n, t in enumerate(types.split(), 1)
@@ -72,7 +80,7 @@ def test_the_stream_is_live_flat_typed_and_for_one_session(http, session, endpoi
         "42",
     )
     for seen in range(10):
-        assert so_far(http, session, headers={"Last-Event-ID": str(seen)}) == events[seen:]
+        assert events_so_far(http, session, headers={"Last-Event-ID": str(seen)}) == events[seen:]
 
 
 def test_a_listener_that_reads_nothing_holds_nobody_up(http, session, endpoint):
@@ -83,7 +91,7 @@ def test_a_listener_that_reads_nothing_holds_nobody_up(http, session, endpoint):
                 calls(call("calculator", json.dumps({"expression": "1" * 900_000})))
             ]
             assert ask(http, session, "go", max_turns=0)["status"] == "done"
-        assert [event["event_id"] for event in heard(response, 60)] == list(range(1, 61))
+        assert [event["event_id"] for event in read_events(response, 60)] == list(range(1, 61))
 
 
 def test_approval_rejection_and_the_audit(http, session):

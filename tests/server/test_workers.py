@@ -12,7 +12,14 @@ import redis
 from tests.cli.test_cli import COMMAND
 from tests.daemons import eventually, listening, program, redis_on
 from tests.helpers import free_port
-from tests.server.client import ask, connect, follows_orders, heard, new_session, so_far
+from tests.server.client import (
+    ask,
+    connect,
+    events_so_far,
+    follows_orders,
+    new_session,
+    read_events,
+)
 from tests.web_service import WebService
 
 DOCS = Path(__file__).parents[2] / "docs" / "service.md"
@@ -57,7 +64,7 @@ def test_two_workers(stack, worker, postgres_url, monkeypatch):
     session = new_session(one)
     with other.stream("GET", f"{session}/stream") as response:
         node = f"/nodes/{ask(one, session, 'pay {}')['node_id']}"
-        assert [event["kind"] for event in heard(response, 4)] == [
+        assert [event["kind"] for event in read_events(response, 4)] == [
             "status",
             "action",
             "approval",
@@ -74,10 +81,10 @@ def test_two_workers(stack, worker, postgres_url, monkeypatch):
 
     # Without Redis, runs still finish, are stored, and stream.
     redis_server.kill()
-    seen = {"Last-Event-ID": str(len(so_far(one, session)))}
+    seen = {"Last-Event-ID": str(len(events_so_far(one, session)))}
     with other.stream("GET", f"{session}/stream", headers=seen) as response:
         assert ask(one, session, "hello", max_turns=0)["answer"] == "hello"
-        assert heard(response, 3)[1]["text"] == "hello"
+        assert read_events(response, 3)[1]["text"] == "hello"
     assert one.get("/health").json() == {"status": "degraded", "database": "ok", "redis": "down"}
 
     # A worker is killed in the middle of a payment.
@@ -85,10 +92,10 @@ def test_two_workers(stack, worker, postgres_url, monkeypatch):
     node = f"/nodes/{ask(one, session, 'pay {}')['node_id']}"
     assert one.post(f"{node}/approve", json={"wait": False, "by": "Ms Li"}).status_code == 202
     eventually(lambda: len(bank.seen) == 2)
-    acknowledged = so_far(one, session)
+    acknowledged = events_so_far(one, session)
     one.process.kill()
     eventually(lambda: other.get(node).json()["status"] == "failed")
-    assert so_far(other, session)[: len(acknowledged)] == acknowledged
+    assert events_so_far(other, session)[: len(acknowledged)] == acknowledged
     assert other.get(node).json()["tool_calls"][0]["approved_by"] == "Ms Li"
 
     # Its client knows nothing of that, and sends the approval again, to both workers at once.
@@ -138,11 +145,11 @@ def test_a_worker_with_no_token_answers_nobody_through_nginx(stack, worker):
 def test_events_arrive_one_by_one_through_nginx(stack, worker, endpoint, monkeypatch):
     monkeypatch.setenv("AGENTKIT_TOKEN", "class-token-0123")
     url, headers = behind_nginx(stack, worker()), {"Authorization": "Bearer class-token-0123"}
-    http, has_heard = stack.enter_context(connect(url, headers=headers)), threading.Event()
-    endpoint.replies = [lambda _: "in time" if has_heard.wait(30) else "too late"]
+    http, has_received = stack.enter_context(connect(url, headers=headers)), threading.Event()
+    endpoint.replies = [lambda _: "in time" if has_received.wait(30) else "too late"]
     session = new_session(http)
     with http.stream("GET", f"{session}/stream") as response:
         node_id = ask(http, session, "hello", wait=False)["node_id"]
-        assert heard(response, 1)[0]["status"] == "running"
-    has_heard.set()
+        assert read_events(response, 1)[0]["status"] == "running"
+    has_received.set()
     assert eventually(lambda: http.get(f"/nodes/{node_id}").json()["content"]) == "in time"

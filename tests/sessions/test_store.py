@@ -39,7 +39,7 @@ def recall(messages):
     return " ".join(m["content"] for m in messages if m["role"] == "user")
 
 
-def gettext(session, message, **options):
+def ask(session, message, **options):
     return session.ask(message, tools=[], model=Scripted(recall), **options)
 
 
@@ -52,12 +52,12 @@ def rows(session):
 
 
 def test_a_turn_remembers_its_ancestors_and_no_other_branch(session):
-    first = gettext(session, "a")
-    assert gettext(session, "b").content == "a b"
-    assert gettext(session, "c", parent=first).content == "a c"
-    assert gettext(session, "d").content == "a c d"
-    assert gettext(session, "e", max_turns=1).content == "d e"
-    assert gettext(session, "f", parent=None).content == "f"
+    first = ask(session, "a")
+    assert ask(session, "b").content == "a b"
+    assert ask(session, "c", parent=first).content == "a c"
+    assert ask(session, "d").content == "a c d"
+    assert ask(session, "e", max_turns=1).content == "d e"
+    assert ask(session, "f", parent=None).content == "f"
     assert [node.depth for node in session.nodes] == [0, 1, 2, 3, 2, 3, 4, 5, 6, 7, 0, 1]
     assert [child.content for child in session.children(first)] == ["b", "c"]
     assert session.context(first) == [user("a"), assistant("a")]
@@ -67,10 +67,10 @@ def test_a_turn_remembers_its_ancestors_and_no_other_branch(session):
 def test_no_turn_stores_the_earlier_ones_again(session):
     def cost(**options):
         before = rows(session)
-        gettext(session, "again", **options)
+        ask(session, "again", **options)
         return {name: count - before[name] for name, count in rows(session).items()}
 
-    gettext(session, "a")
+    ask(session, "a")
     second = cost()
     assert [cost(), cost(), cost(parent=session.nodes[3], max_steps=8)["nodes"]] == [
         second,
@@ -81,7 +81,7 @@ def test_no_turn_stores_the_earlier_ones_again(session):
 
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_every_pattern_gets_the_chain_and_its_run_comes_back_whole(session, pattern):
-    gettext(session, "I am Wen.")
+    ask(session, "I am Wen.")
     history = [user("I am Wen."), assistant("I am Wen.")]
     turn = session.start("task", pattern, tools_for(pattern), model := after(history))
     node = turn.finish()
@@ -92,10 +92,10 @@ def test_every_pattern_gets_the_chain_and_its_run_comes_back_whole(session, patt
 
 def test_a_waiting_run_is_decided_after_a_restart_and_audited(session, open_store):
     desk = Desk()
-    gettext(session, "Hello")
+    ask(session, "Hello")
     node = session.ask("Refund", "hitl", desk.tools, Scripted([REFUND]))
     with pytest.raises(Conflict, match="waiting"):
-        gettext(session, "Well?")
+        ask(session, "Well?")
     later, waiting = open_store().get(session.id), session.tool_calls(node)[1]
     with pytest.raises(ValueError, match="cannot be used"):
         later.approve(node, waiting["id"], {"amount": "all"}, tools=desk.tools)
@@ -126,9 +126,9 @@ def test_approvals_that_race_run_the_tool_once(session, open_store):
 
 
 def test_many_writers_lose_nothing(session):
-    root = gettext(session, "root")
+    root = ask(session, "root")
     with ThreadPoolExecutor(10) as pool:
-        answers = list(pool.map(lambda n: gettext(session, str(n), parent=root).content, range(20)))
+        answers = list(pool.map(lambda n: ask(session, str(n), parent=root).content, range(20)))
     assert answers == [f"root {n}" for n in range(20)]
     assert [node.number for node in session.nodes] == list(range(1, 43))
     assert [event["event_id"] for event in session.events()] == list(range(1, 64))
@@ -163,7 +163,7 @@ def test_a_refund_is_remembered_down_its_own_branch_only(session):
 
 def test_any_text_comes_back_as_it_was_and_no_key_is_stored(session, endpoint):
     awkward = "库存 ✅ \x00 \ud83d '; DROP TABLE nodes; -- %s"
-    assert gettext(session, awkward).content == session.nodes[0].content == awkward
+    assert ask(session, awkward).content == session.nodes[0].content == awkward
     endpoint.replies = [f"Your key is {endpoint.key}"]
     assert session.ask(f"Is it {endpoint.key}?", parent=None).status == "done"
     with session.store.database.reading() as db:
@@ -173,7 +173,7 @@ def test_any_text_comes_back_as_it_was_and_no_key_is_stored(session, endpoint):
 
 def test_deleting_leaves_nothing_and_stops_a_run(session):
     desk = Desk()
-    gettext(session, "a")
+    ask(session, "a")
     turn = session.start("b", tools=desk.tools, model=Scripted([Call("stamp", {"text": "a"})]))
     next(turn)
     session.delete()
@@ -186,7 +186,7 @@ def test_a_wrong_request_stores_nothing(session, open_store):
     with pytest.raises(ValueError, match="no pattern"):
         session.ask("Hi", "reakt")
     with pytest.raises(NotFound, match="another session"):
-        gettext(session, "Hi", parent=gettext(open_store().create(), "Elsewhere"))
+        ask(session, "Hi", parent=ask(open_store().create(), "Elsewhere"))
     assert session.nodes == []
 
 

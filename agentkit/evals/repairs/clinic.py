@@ -4,7 +4,7 @@ from datetime import datetime
 from difflib import get_close_matches
 
 from agentkit.core import Json, ToolError
-from agentkit.evals.repairs.scenario import App, scenarios_of
+from agentkit.evals.repairs.scenario import App, read_scenarios
 from agentkit.tools import tool
 
 PATIENTS = ["Amara Okafor", "Stephen Doyle", "Mei Tanaka", "Rosa Ibarra", "Theo Marsh", "Ivy Chen"]
@@ -101,7 +101,7 @@ def record_measurement(patient: str, measure: str, value: float, state: Json) ->
     return f"{patient}'s {measure} is recorded as {value:g} {unit}."
 
 
-SCENARIOS = scenarios_of("clinic")
+SCENARIOS = read_scenarios("clinic")
 APP = App(
     "clinic", [book_visit, order_test, order_scan, record_consent, record_measurement], SCENARIOS
 )

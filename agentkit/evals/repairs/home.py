@@ -4,7 +4,7 @@ import re
 from difflib import get_close_matches
 
 from agentkit.core import Json, ToolError
-from agentkit.evals.repairs.scenario import App, scenarios_of
+from agentkit.evals.repairs.scenario import App, read_scenarios
 from agentkit.tools import tool
 
 DEVICES = {
@@ -110,5 +110,5 @@ def pair_device(device: str, state: Json) -> str:
     return f"{device}: paired"
 
 
-SCENARIOS = scenarios_of("home")
+SCENARIOS = read_scenarios("home")
 APP = App("home", [set_light, set_plug, set_heating, schedule_watering, pair_device], SCENARIOS)

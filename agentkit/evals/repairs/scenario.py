@@ -38,7 +38,7 @@ class App:
     scenarios: Sequence[Scenario]
 
 
-def scenarios_of(app: str) -> list[Scenario]:
+def read_scenarios(app: str) -> list[Scenario]:
     """From the file beside the app, in which a call is `[tool, arguments]`."""
     lines = Path(__file__).with_name(f"{app}.jsonl").read_bytes().splitlines()
     return [

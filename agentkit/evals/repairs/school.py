@@ -4,7 +4,7 @@ import re
 from difflib import get_close_matches
 
 from agentkit.core import Json, ToolError
-from agentkit.evals.repairs.scenario import App, scenarios_of
+from agentkit.evals.repairs.scenario import App, read_scenarios
 from agentkit.tools import tool
 
 PUPILS = ["Priya Nair", "Callum Reid", "Sofia Rossi", "Yusuf Demir", "Hannah Berg", "Noah Adeyemi"]
@@ -106,5 +106,5 @@ def book_room(room: str, duration: float, state: Json, teacher: str = "") -> str
     return f"The {room} is booked for {duration:g} minutes."
 
 
-SCENARIOS = scenarios_of("school")
+SCENARIOS = read_scenarios("school")
 APP = App("school", [enrol, join_club, record_mark, report_absence, book_room], SCENARIOS)

@@ -4,7 +4,7 @@ import re
 from difflib import get_close_matches
 
 from agentkit.core import Json, ToolError
-from agentkit.evals.repairs.scenario import App, scenarios_of
+from agentkit.evals.repairs.scenario import App, read_scenarios
 from agentkit.tools import tool
 
 DAY_STATIONS = ["Ashbourne", "Kellingford", "Marlow Cross", "Whitcombe", "Valdora"]
@@ -91,7 +91,7 @@ def activate_card(card: int, state: Json) -> str:
     return f"Card {card} is active."
 
 
-SCENARIOS = scenarios_of("trains")
+SCENARIOS = read_scenarios("trains")
 APP = App(
     "trains",
     [buy_ticket, book_sleeper, register_luggage, set_auto_top_up, activate_card],

@@ -4,7 +4,7 @@ import re
 from difflib import get_close_matches
 
 from agentkit.core import Json, ToolError
-from agentkit.evals.repairs.scenario import App, scenarios_of
+from agentkit.evals.repairs.scenario import App, read_scenarios
 from agentkit.tools import tool
 
 PRODUCTS = ["bubble wrap", "packing tape", "cable ties", "nitrile gloves", "corner guards"]
@@ -94,5 +94,5 @@ def release_hold(order: int, state: Json) -> str:
     return f"Order {order} is released."
 
 
-SCENARIOS = scenarios_of("warehouse")
+SCENARIOS = read_scenarios("warehouse")
 APP = App("warehouse", [restock, move_pallet, ship_order, book_freight, release_hold], SCENARIOS)

@@ -8,15 +8,15 @@ from fastapi import APIRouter, Response
 
 from agentkit.run import Run
 from agentkit.server import bodies
-from agentkit.server.routes.common import TheService, play
-from agentkit.server.service import Service, about_node, as_date
+from agentkit.server.routes.dependencies import ServiceDependency, run_turn
+from agentkit.server.service import Service, as_date, describe_node
 from agentkit.sessions import Conflict, NotFound
 
 router = APIRouter()
 
 
 @router.get("/nodes/{id}", tags=["nodes"])
-def get_node(id: str, service: TheService) -> Any:
+def get_node(id: str, service: ServiceDependency) -> Any:
     """With its children, the audit of its tool calls, and the calls that wait."""
     node = service.store.node(id)
     session = service.store.get(node.session_id)
@@ -24,20 +24,20 @@ def get_node(id: str, service: TheService) -> Any:
         call | {"started_at": as_date(call["started_at"])} for call in session.tool_calls(node)
     ]
     more = {
-        "children": [about_node(child) for child in session.children(node)],
+        "children": [describe_node(child) for child in session.children(node)],
         "tool_calls": calls,
     }
-    return about_node(node) | more | service.loose_ends(session, node)
+    return describe_node(node) | more | service.pending_and_error(session, node)
 
 
 @router.get("/nodes/{id}/events", tags=["nodes"])
-def get_events(id: str, service: TheService) -> Any:
+def get_events(id: str, service: ServiceDependency) -> Any:
     return service.store.get(service.store.node(id).session_id).events(id)
 
 
 @router.post("/nodes/{id}/approve", tags=["nodes"])
 async def approve(
-    id: str, service: TheService, response: Response, body: bodies.Approval | None = None
+    id: str, service: ServiceDependency, response: Response, body: bodies.Approval | None = None
 ) -> Any:
     """Let a waiting call run, and go on. The same decision a second time runs nothing."""
     given = body or bodies.Approval()
@@ -46,12 +46,12 @@ async def approve(
     def decide(run: Run) -> None:
         run.approve(call_id, given.args, given.by)
 
-    return await play(service, partial(service.resume, id, decide), given, response)
+    return await run_turn(service, partial(service.resume, id, decide), given, response)
 
 
 @router.post("/nodes/{id}/reject", tags=["nodes"])
 async def reject(
-    id: str, service: TheService, response: Response, body: bodies.Rejection | None = None
+    id: str, service: ServiceDependency, response: Response, body: bodies.Rejection | None = None
 ) -> Any:
     """Refuse a waiting call, and go on. The model is told the reason."""
     given = body or bodies.Rejection()
@@ -60,15 +60,17 @@ async def reject(
     def decide(run: Run) -> None:
         run.reject(call_id, given.reason, given.by)
 
-    return await play(service, partial(service.resume, id, decide), given, response)
+    return await run_turn(service, partial(service.resume, id, decide), given, response)
 
 
 @router.post("/nodes/{id}/resume", tags=["nodes"])
 async def resume(
-    id: str, service: TheService, response: Response, body: bodies.Going | None = None
+    id: str, service: ServiceDependency, response: Response, body: bodies.RunRequest | None = None
 ) -> Any:
     """Go on with a failed node. Nothing that has a result is done again."""
-    return await play(service, partial(service.resume, id), body or bodies.Going(), response)
+    return await run_turn(
+        service, partial(service.resume, id), body or bodies.RunRequest(), response
+    )
 
 
 def _call_id(service: Service, node_id: str, decision: bodies.Decision) -> str:

@@ -65,7 +65,7 @@ def history_for(db: Connection, question: Node, max_turns: int | None) -> Json:
 
 
 def read_run(db: Connection, node: Node, question: Node) -> SavedRun:
-    recipe, rows = recipe_of(db, node), rows_of(db, node)
+    recipe, rows = recipe_of(db, node), entry_rows(db, node)
     stored = db.execute(
         select(parts.c.key, parts.c.value).where(parts.c.session_id == node.session_id)
     )
@@ -81,6 +81,6 @@ def read_run(db: Connection, node: Node, question: Node) -> SavedRun:
     return SavedRun.from_json(data, f"The run of node {node.id}")
 
 
-def rows_of(db: Connection, node: Node) -> list[Json]:
+def entry_rows(db: Connection, node: Node) -> list[Json]:
     query = select(entries).where(entries.c.node_id == node.id).order_by(entries.c.position)
     return [dict(row) for row in db.execute(query).mappings()]

@@ -23,10 +23,10 @@ from agentkit.storage.replies import digest
 from agentkit.tools.builtin.index import Index
 from agentkit.tools.builtin.meaning import MeaningIndex
 
-_NAMES = WeakKeyDictionary[Model, str]()
+_SCRIPT_IDS = WeakKeyDictionary[Model, str]()
 
 
-class Store:
+class RunCache:
     def __init__(self, folder: Path) -> None:
         self._folder = folder / "runs"
 
@@ -37,7 +37,7 @@ class Store:
             return Run.load(file, model="you"), seconds
         return None
 
-    def keep(self, key: object, run: Run, seconds: float) -> None:
+    def save(self, key: object, run: Run, seconds: float) -> None:
         write_atomically(self._file(key), run.to_saved().to_text())
         write_atomically(self._file(key).with_suffix(".seconds"), f"{seconds:.3f}")
 
@@ -46,7 +46,7 @@ class Store:
             self._file(key).with_suffix(".seconds").unlink(missing_ok=True)
 
     def _file(self, key: object) -> Path:
-        text = json.dumps([key, _own_source()], sort_keys=True, default=describe_code)
+        text = json.dumps([key, _package_fingerprint()], sort_keys=True, default=describe_code)
         return self._folder / f"{hashlib.sha256(text.encode()).hexdigest()[:20]}.json"
 
 
@@ -65,7 +65,7 @@ def describe_model(model: Model) -> object:
         case Auto():
             return describe_model(model.local)
         case Scripted():  # nothing says what it will reply, so only this very one is the same
-            return _NAMES.setdefault(model, uuid4().hex)
+            return _SCRIPT_IDS.setdefault(model, uuid4().hex)
     return [describe_code(model), describe_code(type(model).__call__)]
 
 
@@ -90,7 +90,7 @@ def describe_code(thing: object, depth: int = 0) -> object:
             named = [thing.__globals__.get(name) for name in thing.__code__.co_names]
             held = [cell.cell_contents for cell in thing.__closure__ or []]
             texts = [value for value in named if isinstance(value, str)]
-            helpers = [value for value in named if _is_the_users(value)]
+            helpers = [value for value in named if _is_users_code(value)]
             parts = each(thing.__defaults__, *held, *helpers)
             return [thing.__qualname__, _source(thing), _imported_sources(thing), texts, parts]
         case ModuleType():
@@ -104,7 +104,7 @@ def _describe_documents(index: Index | MeaningIndex) -> str:
     return digest([type(index).__name__, repr(index.passages)])
 
 
-def _is_the_users(value: object) -> bool:
+def _is_users_code(value: object) -> bool:
     if isinstance(value, FunctionType):
         return is_the_students(value.__code__.co_filename)
     file = getattr(value, "__file__", None) if isinstance(value, ModuleType) else None
@@ -130,7 +130,7 @@ def _source(function: FunctionType) -> str:
 
 
 @cache
-def _own_source() -> str:
+def _package_fingerprint() -> str:
     """So that nothing measured with other prompts passes for a measurement of these."""
     package = Path(__file__).parents[1]
     sources = [f"{folder}/**/*.py" for folder in ("patterns", "parsing", "tools", "models/local")]

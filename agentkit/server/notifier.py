@@ -18,20 +18,20 @@ CHANNEL = "agentkit:sessions"
 RETRY_SECONDS = 1.0
 
 
-class Doorbell:
+class Notifier:
     """With a Redis address, it also rings in the other workers."""
 
     def __init__(self, redis_url: str = "") -> None:
         self._listeners: dict[str, set[Callable[[], object]]] = {}
         self._lock, self._closed, self._has_news = Lock(), Event(), Event()
         self._to_send: set[str] = set()
-        self._redis = _client(redis_url) if redis_url else None
+        self._redis = _redis_client(redis_url) if redis_url else None
         for work in (self._send, self._receive) * bool(self._redis):
-            Thread(target=self._keep_trying, args=[work], daemon=True).start()
+            Thread(target=self._repeat_until_closed, args=[work], daemon=True).start()
 
-    def ring(self, session_id: str) -> None:
+    def notify(self, session_id: str) -> None:
         """It never waits, so no run does."""
-        self._ring_here(session_id)
+        self._notify_local_listeners(session_id)
         if self._redis:
             with self._lock:
                 self._to_send.add(session_id)
@@ -39,16 +39,16 @@ class Doorbell:
 
     @contextmanager
     def listening(self, session_id: str) -> Iterator[asyncio.Event]:
-        rung, loop = asyncio.Event(), asyncio.get_running_loop()
+        has_news, loop = asyncio.Event(), asyncio.get_running_loop()
 
         def wake() -> None:
             with suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(rung.set)
+                loop.call_soon_threadsafe(has_news.set)
 
         with self._lock:
             self._listeners.setdefault(session_id, set()).add(wake)
         try:
-            yield rung
+            yield has_news
         finally:
             with self._lock:
                 self._listeners[session_id].remove(wake)
@@ -66,13 +66,13 @@ class Doorbell:
     def close(self) -> None:
         self._closed.set()
 
-    def _ring_here(self, session_id: str) -> None:
+    def _notify_local_listeners(self, session_id: str) -> None:
         with self._lock:
             listeners = list(self._listeners.get(session_id, ()))
         for wake in listeners:
             wake()
 
-    def _keep_trying(self, work: Callable[[Any], None]) -> None:
+    def _repeat_until_closed(self, work: Callable[[Any], None]) -> None:
         import redis
 
         while not self._closed.is_set():
@@ -94,10 +94,10 @@ class Doorbell:
             channel.subscribe(CHANNEL)
             while not self._closed.is_set():
                 if message := channel.get_message(timeout=RETRY_SECONDS):
-                    self._ring_here(message["data"].decode("ascii", "replace"))
+                    self._notify_local_listeners(message["data"].decode("ascii", "replace"))
 
 
-def _client(url: str) -> Any:
+def _redis_client(url: str) -> Any:
     try:
         import redis
         from redis.backoff import NoBackoff

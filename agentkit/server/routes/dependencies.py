@@ -10,7 +10,7 @@ from agentkit.server import bodies
 from agentkit.server.service import Service
 from agentkit.sessions import Session, Turn
 
-MOST = 2**31 - 1  # that a database's integer holds
+MAX_INTEGER = 2**31 - 1  # that a database's integer holds
 
 
 async def _service(request: Request) -> Service:
@@ -18,20 +18,20 @@ async def _service(request: Request) -> Service:
     return service
 
 
-TheService = Annotated[Service, Depends(_service)]
+ServiceDependency = Annotated[Service, Depends(_service)]
 
 
-def _session(id: str, service: TheService) -> Session:
+def _session(id: str, service: ServiceDependency) -> Session:
     return service.store.get(id)
 
 
 # As a dependency, so that a stream is refused before its 200 is sent.
-TheSession = Annotated[Session, Depends(_session)]
+SessionDependency = Annotated[Session, Depends(_session)]
 
 
-async def play(
-    service: Service, begin: Callable[[], Turn], body: bodies.Going, response: Response
+async def run_turn(
+    service: Service, begin: Callable[[], Turn], body: bodies.RunRequest, response: Response
 ) -> Json:
-    outcome = await service.play(begin, body.wait)
+    outcome = await service.run_turn(begin, body.wait)
     response.status_code = 200 if body.wait else 202
     return outcome

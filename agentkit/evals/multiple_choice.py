@@ -36,7 +36,7 @@ def options_of(row: Row) -> Options:
     if "A" in row.headings and "B" in row.headings:
         given = {letter: str(row.cells[letter]) for letter in LETTERS if letter in row.cells}
     else:
-        given = _listed(row.cells.get("options", []))
+        given = _options_in_cell(row.cells.get("options", []))
     if len(given) == 1 or len(given) > len(LETTERS) or "" in given:
         raise FileError(f"{row.where} needs 2 to {len(LETTERS)} options, each in its own column.")
     return {letter: _without_label(letter, text) for letter, text in given.items()}
@@ -58,10 +58,10 @@ def with_options(question: str, options: Options) -> str:
     return "\n".join([question, *(f"{letter}. {text}" for letter, text in options.items())])
 
 
-def key_of(row: Row, answer: str, options: Options) -> str:
+def answer_key(row: Row, answer: str, options: Options) -> str:
     """The right letter; several, such as "AC", if all must be picked; "A | C" if either will do."""
     if "|" in answer and answer not in options.values():
-        return " | ".join(key_of(row, part.strip(), options) for part in answer.split("|"))
+        return " | ".join(answer_key(row, part.strip(), options) for part in answer.split("|"))
     as_letters = _letters_named(
         answer, options, is_numbered=bool(re.search(r"1|一", row.headings.get("A", "")))
     )
@@ -85,7 +85,7 @@ def key_of(row: Row, answer: str, options: Options) -> str:
     )
 
 
-def picked(answer: str, options: Options) -> set[str]:
+def picked_letters(answer: str, options: Options) -> set[str]:
     """The letters that an answer picks: by name if it names any, and else by their text."""
     answer, by_text = _plain(answer).replace("*", ""), set()
     whole = {k for k, text in options.items() if _plain(text) == answer.rstrip(".。")}
@@ -106,7 +106,7 @@ def picked(answer: str, options: Options) -> set[str]:
     return set("".join(letters).upper()) or by_text
 
 
-def _listed(cell: Any) -> Options:
+def _options_in_cell(cell: Any) -> Options:
     if isinstance(cell, dict):
         return {str(key).upper() * (str(key).upper() in LETTERS): str(v) for key, v in cell.items()}
     if not isinstance(cell, list):
