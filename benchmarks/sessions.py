@@ -1,4 +1,4 @@
-"""The service under load: 100 sessions at once, and a chain of 1,000 turns.
+"""A benchmark of the service under load: 100 sessions at once, and a chain of 1,000 turns.
 
 It starts a real worker on a scratch SQLite file, or on AGENTKIT_DATABASE_URL, with a model that
 answers at once. Each turn is one tool call and an answer.
@@ -24,18 +24,15 @@ from agentkit.server.app import create_app, listen, server_for
 
 def reply(messages: list[Message]) -> Call | str:
     last = messages[-1]
-    return (
-        last["content"]
-        if last["role"] == "tool"
-        else Call("calculator", {"expression": last["content"]})
-    )
+    if last["role"] == "tool":
+        return str(last["content"])
+    return Call("calculator", {"expression": last["content"]})
 
 
-def turn(http: httpx2.Client, session: str, number: int) -> float:
+def time_turn(http: httpx2.Client, session: str, number: int) -> float:
     began = time.perf_counter()
-    outcome = (
-        http.post(f"{session}/run", json={"message": f"{number} * 2"}).raise_for_status().json()
-    )
+    response = http.post(f"{session}/run", json={"message": f"{number} * 2"})
+    outcome = response.raise_for_status().json()
     if outcome["answer"] != str(2 * number):
         sys.exit(f"A wrong answer: {outcome}")
     return time.perf_counter() - began
@@ -45,14 +42,15 @@ def new_session(http: httpx2.Client) -> str:
     return f"/sessions/{http.post('/sessions').json()['id']}"
 
 
-def visitor(http: httpx2.Client, number: int) -> list[float]:
-    """Five turns, with a listener that must hear its own five answers and nothing else."""
-    session, numbers = new_session(http), range(10 * number, 10 * number + 5)
+def time_visitor(http: httpx2.Client, visitor: int) -> list[float]:
+    """Time five turns, and check that the session's stream holds only their five answers."""
+    session = new_session(http)
+    numbers = range(10 * visitor, 10 * visitor + 5)
     with http.stream("GET", f"{session}/stream") as response:
-        times = [turn(http, session, each) for each in numbers]
+        times = [time_turn(http, session, number) for number in numbers]
         events = (json.loads(event.data) for event in httpx2.EventSource(response))
         answers = (event["text"] for event in events if event["kind"] == "answer")
-        if [next(answers) for _ in numbers] != [str(2 * each) for each in numbers]:
+        if [next(answers) for _ in numbers] != [str(2 * number) for number in numbers]:
             sys.exit("A stream held another session's answer.")
     return times
 
@@ -60,12 +58,14 @@ def visitor(http: httpx2.Client, number: int) -> list[float]:
 def measure(http: httpx2.Client) -> None:
     began = time.perf_counter()
     with ThreadPoolExecutor(100) as pool:
-        times = [t for each in pool.map(lambda n: visitor(http, n), range(100)) for t in each]
-    rate, p95 = len(times) / (time.perf_counter() - began), statistics.quantiles(times, n=20)[-1]
+        visits = pool.map(lambda visitor: time_visitor(http, visitor), range(100))
+        times = [seconds for visit in visits for seconds in visit]
+    rate = len(times) / (time.perf_counter() - began)
+    p95 = statistics.quantiles(times, n=20)[-1]
     median = statistics.median(times)
     print(f"100 sessions: {rate:.0f} turns/s; median {median:.2f} s, p95 {p95:.2f} s")
     session = new_session(http)
-    times = [turn(http, session, number) for number in range(1000)]
+    times = [time_turn(http, session, number) for number in range(1000)]
     for end in (20, 500, 1000):
         median = statistics.median(times[end - 20 : end])
         print(f"Turns {end - 19} to {end}: median {median * 1e3:.0f} ms")
@@ -73,10 +73,10 @@ def measure(http: httpx2.Client) -> None:
 
 
 def serve(database: str) -> None:
-    model, port = Scripted(reply), listen("127.0.0.1", 0)
-    app = create_app(database, model)
-    print(port.getsockname()[1], flush=True)
-    server_for(app).run([port])
+    listener = listen("127.0.0.1", 0)
+    app = create_app(database, Scripted(reply))
+    print(listener.getsockname()[1], flush=True)
+    server_for(app).run([listener])
 
 
 def main() -> None:
@@ -99,4 +99,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    serve(os.environ["AGENTKIT_DATABASE_URL"]) if sys.argv[1:] == ["serve"] else main()
+    if sys.argv[1:] == ["serve"]:
+        serve(os.environ["AGENTKIT_DATABASE_URL"])
+    else:
+        main()

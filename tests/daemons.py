@@ -1,8 +1,9 @@
-"""Real PostgreSQL, Redis and nginx, each started for the tests on a free port of loopback."""
+"""Helpers that start real servers, such as PostgreSQL and Redis, on free loopback ports."""
 
 import getpass
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
@@ -30,7 +31,7 @@ def program(name):
 
 
 def eventually(check, seconds=60):
-    """The first result that is true."""
+    """Call `check` until its result is true, and return that result."""
     deadline = time.monotonic() + seconds
     while not (result := check()):
         assert time.monotonic() < deadline, "it never happened"
@@ -39,7 +40,7 @@ def eventually(check, seconds=60):
 
 
 def has_ended(pid):
-    """An orphan that has ended stays listed until somebody collects its status."""
+    """Say whether a process has ended. An orphan stays a zombie until its status is collected."""
     with suppress(psutil.NoSuchProcess):
         return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
     return True
@@ -47,6 +48,8 @@ def has_ended(pid):
 
 @contextmanager
 def listening(command, port, **options):
+    """Run a command during a `with` block, which begins once the command's port is open."""
+
     def is_up():
         assert process.poll() is None, f"{command[0]} has ended"
         with suppress(OSError), socket.create_connection(("127.0.0.1", port), 1):
@@ -86,7 +89,7 @@ def postgres():
         with listening(serve, port, cwd=folder, stderr=subprocess.DEVNULL, **user) as server:
             eventually(accepts)
             yield url
-            server.send_signal(2)  # its fast shutdown, which does not wait for clients
+            server.send_signal(signal.SIGINT)  # a fast shutdown, which does not wait for clients
 
 
 @pytest.fixture

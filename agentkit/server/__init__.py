@@ -1,1 +1,1 @@
-"""The runtime as a service: REST with SSE, and flows over gRPC."""
+"""agentkit as a service: sessions over REST and server-sent events, and flows over gRPC."""

@@ -1,4 +1,4 @@
-"""Put the service together, and run it."""
+"""The service as a FastAPI app, and the functions that serve it."""
 
 import asyncio
 import errno
@@ -18,7 +18,7 @@ from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 
-from agentkit.core import Model, PatternError
+from agentkit.core import Model, PatternError, Phrase
 from agentkit.host.keys import hide_keys
 from agentkit.host.listening import is_port_free, prepare_to_serve
 from agentkit.run.log_edits import AlreadyDecided
@@ -28,7 +28,8 @@ from agentkit.server.guard import Guard
 from agentkit.server.routes import router
 from agentkit.server.service import Busy, Service
 from agentkit.server.shared_tools import Forbidden
-from agentkit.sessions import Conflict, NotFound, Store, StoreError, leases
+from agentkit.sessions import Conflict, NotFound, Store, StoreError
+from agentkit.sessions.leases import LEASE_SECONDS, RENEWALS_PER_LEASE, fail_abandoned
 from agentkit.tools import Registry
 from agentkit.toolsets import tools_named
 
@@ -45,7 +46,9 @@ STATUS_CODES: dict[type[Exception], int] = {
 
 
 class AsciiResponse(JSONResponse):
-    def render(self, content: Any) -> bytes:  # a model can write what UTF-8 cannot hold
+    """JSON with only ASCII in it, since a model can write text that UTF-8 cannot encode."""
+
+    def render(self, content: Any) -> bytes:
         return json.dumps(content).encode()
 
 
@@ -56,8 +59,9 @@ def create_app(
     allowed_hosts: Sequence[str] = (),
     host: str = "127.0.0.1",
 ) -> FastAPI:
-    """Callers' HTTP tools may reach only `allowed_hosts`. `host` is where it will listen."""
-    token, own_tools = token_for(host), list(Registry(tools_named() if tools is None else tools))
+    """Create the app that will listen on `host`. Callers' HTTP tools may reach `allowed_hosts`."""
+    token = token_for(host)
+    operators_tools = list(Registry(tools_named() if tools is None else tools))
     app: FastAPI = FastAPIOffline(
         title="agentkit",
         redoc_url=None,
@@ -65,43 +69,51 @@ def create_app(
         default_response_class=AsciiResponse,
         lifespan=_lifespan,
     )
-    app.state.service = Service(Store(database), model, own_tools, allowed_hosts)
-    # The Guard checks the token. This only gives /docs its Authorize button.
-    app.include_router(router, dependencies=[Depends(HTTPBearer(auto_error=False))] * bool(token))
+    app.state.service = Service(Store(database), model, operators_tools, allowed_hosts)
+    # The Guard checks the token. This dependency only gives /docs its Authorize button.
+    dependencies = [Depends(HTTPBearer(auto_error=False))] if token else []
+    app.include_router(router, dependencies=dependencies)
     app.add_middleware(Guard, token=token)
-    for kind in [*STATUS_CODES, RequestValidationError]:
-        app.add_exception_handler(kind, _error_response)
+    for error_type in [*STATUS_CODES, RequestValidationError]:
+        app.add_exception_handler(error_type, _error_response)
     return app
 
 
 def listen(host: str, port: int) -> socket.socket:
     try:
         if port and not is_port_free(port):
-            raise OSError(errno.EADDRINUSE, "the port is in use")
+            raise OSError(errno.EADDRINUSE, Phrase("the port is in use"))
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=1024)
+        listener = socket.create_server((host, port), family=family, backlog=1024)
     except OSError as error:
-        raise ValueError(
-            f"Cannot listen on {host}:{port} ({error.strerror}). See --port."
-        ) from None
+        message = Phrase(
+            "Cannot listen on {host}:{port} ({cause}). Choose another port with --port.",
+            host=host,
+            port=port,
+            cause=error.strerror,
+        )
+        raise ValueError(message) from None
+    # Without this, each response's body waits about 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def server_for(app: FastAPI) -> uvicorn.Server:
-    # An open stream never ends by itself, so Ctrl-C does not wait long for it.
+    # An open stream never ends by itself, so Ctrl-C must not wait long for one.
     return uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2))
 
 
 @contextmanager
 def running(*arguments: Any, **options: Any) -> Iterator[str]:
-    """For a notebook: serve `create_app(...)` on a free port of loopback, and give its address."""
+    """Serve `create_app(...)` on a free loopback port during a `with` block, and yield its URL."""
     server = server_for(create_app(*arguments, **options))
-    with listen("127.0.0.1", 0) as port:
-        thread = Thread(target=server.run, args=[[port]], daemon=True)
+    with listen("127.0.0.1", 0) as listener:
+        thread = Thread(target=server.run, args=[[listener]], daemon=True)
         thread.start()
         while thread.is_alive() and not server.started:
             time.sleep(0.01)
         try:
-            yield f"http://127.0.0.1:{port.getsockname()[1]}"
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
         finally:
             server.should_exit = True
             thread.join()
@@ -115,8 +127,8 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     async def watch_for_dead_workers() -> None:
         while True:
             with suppress(StoreError):
-                await asyncio.to_thread(service.store.fail_abandoned)
-            await asyncio.sleep(leases.LEASE_SECONDS / 5)
+                await asyncio.to_thread(fail_abandoned, service.store.database)
+            await asyncio.sleep(LEASE_SECONDS / RENEWALS_PER_LEASE)
 
     watching = asyncio.create_task(watch_for_dead_workers())
     yield
@@ -126,8 +138,9 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 
 async def _error_response(request: Request, error: Exception) -> AsciiResponse:
-    if isinstance(error, RequestValidationError):  # without the input, which may be huge or secret
-        problems = [{key: each[key] for key in ("loc", "msg", "type")} for each in error.errors()]
+    if isinstance(error, RequestValidationError):
+        fields = ("loc", "msg", "type")  # not the input, which may be huge or secret
+        problems = [{field: problem[field] for field in fields} for problem in error.errors()]
         return AsciiResponse({"detail": hide_keys(problems)}, 422)
     status = next(status for kind, status in STATUS_CODES.items() if isinstance(error, kind))
     return AsciiResponse({"detail": hide_keys(str(error))}, status)

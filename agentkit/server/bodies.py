@@ -1,4 +1,4 @@
-"""What each route takes."""
+"""The JSON bodies that the routes accept."""
 
 from typing import Annotated, Any, Literal, Self
 
@@ -14,14 +14,15 @@ from agentkit.tools.sandbox import MAX_CODE_CHARS
 
 def _not_blank(text: str) -> str:
     if not text.strip():
-        raise ValueError("It is empty.")
+        raise ValueError("The text is empty.")
     return text
 
 
 def _known_pattern(name: str) -> str:
-    """Never a file: a caller must not have the server read or run one."""
+    """Accept only a known name. A caller must never make the server read or run a file."""
     known = [*PATTERNS, *(f"{FLOW}{flow}" for flow in shipped_flows())]
-    if (name := name.replace("-", "_")) not in known:
+    name = name.replace("-", "_")
+    if name not in known:
         raise ValueError(f"There is no such pattern. {nearest(name, known)}")
     return name
 
@@ -35,7 +36,8 @@ def _known_customer(name: str) -> str:
 Text = Annotated[str, Field(max_length=MAX_TASK_CHARS)]
 Message = Annotated[Text, AfterValidator(_not_blank)]
 JsonObject = Annotated[dict[str, Any], AfterValidator(as_json)]
-Wait = Annotated[bool, Field(description="false: answer at once, while the run goes on")]
+PatternName = Annotated[str, Field(max_length=100), AfterValidator(_known_pattern)]
+CustomerName = Annotated[str, Field(max_length=100), AfterValidator(_known_customer)]
 
 
 class Body(BaseModel):
@@ -47,35 +49,39 @@ class NewSession(Body):
 
 
 class RunRequest(Body):
-    wait: Wait = True
+    """The body of any request that starts or continues a run."""
+
+    wait: bool = Field(default=True, description="If false, answer at once while the run continues")
 
 
 class NewTurn(RunRequest):
     message: Message
-    pattern: Annotated[str, Field(max_length=100), AfterValidator(_known_pattern)] = (
-        "function_calling"
-    )
+    pattern: PatternName = "function_calling"
     system_prompt: Text | None = None
     max_steps: int | None = Field(default=None, ge=1, le=100)
     max_turns: int | None = Field(
-        default=None, ge=0, description="how many earlier turns to remember"
+        default=None, ge=0, description="How many earlier turns to remember"
     )
     user: str | None = Field(
-        default=None, min_length=1, description="offer remember and recall, on this user's memory"
+        default=None, min_length=1, description="The user whose memory `remember` and `recall` use"
     )
 
 
 class NewBranch(NewTurn):
-    node_id: str | None = Field(description="the node to go on from; null for a new root")
+    node_id: str | None = Field(description="The node to continue from, or null for a new root")
 
 
 class Decision(RunRequest):
-    call_id: str | None = Field(default=None, description="an `id` from `pending`")
-    by: str = Field(default="person", min_length=1, max_length=200, description="for the audit")
+    call_id: str | None = Field(default=None, description="An `id` from `pending`")
+    by: str = Field(
+        default="person", min_length=1, max_length=200, description="Who decided, for the audit"
+    )
 
 
 class Approval(Decision):
-    args: JsonObject | None = Field(default=None, description="to run it with other arguments")
+    args: JsonObject | None = Field(
+        default=None, description="Other arguments to run the call with"
+    )
 
 
 class Rejection(Decision):
@@ -84,11 +90,11 @@ class Rejection(Decision):
 
 class TriageMessage(RunRequest):
     message: Message
-    customer: Annotated[str, Field(max_length=100), AfterValidator(_known_customer)] = "mia"
+    customer: CustomerName = "mia"
 
 
 class NewTool(Body):
-    """A sandboxed `script`, or a `url`. With neither, it restores one of the operator's tools."""
+    """A tool with a sandboxed `script` or a `url`. A name alone restores an operator's tool."""
 
     name: str = Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}$")
     description: str = Field(default="", max_length=2000)
@@ -103,5 +109,5 @@ class NewTool(Body):
         if self.script and (self.url or self.method):
             raise ValueError("A tool has a script, or a url and a method, but not both.")
         if self.name == "script":
-            raise ValueError("name: flows keep `script` for their python nodes.")
+            raise ValueError("name: `script` is reserved for the python nodes of flows.")
         return self

@@ -1,7 +1,7 @@
-"""Tell listeners that a session has something new. They then read it from the database.
+"""Notifications that a session has changed. Listeners then read the changes from the database.
 
-Nothing travels this way but a session's id. So a slow listener has no queue to fill, and a lost
-ring only costs the second until a listener looks anyway.
+A notification holds only a session's id. So a slow listener has no queue that could fill up, and
+a lost notification costs at most the second until the listener polls the database.
 """
 
 import asyncio
@@ -11,6 +11,7 @@ from threading import Event, Lock, Thread
 from typing import Any
 from urllib.parse import urlsplit
 
+from agentkit.core import Phrase
 from agentkit.host.keys import remember_key
 from agentkit.settings import SettingsError
 
@@ -19,27 +20,32 @@ RETRY_SECONDS = 1.0
 
 
 class Notifier:
-    """With a Redis address, it also rings in the other workers."""
+    """Wakes this worker's listeners and, with a Redis address, those of the other workers too."""
 
     def __init__(self, redis_url: str = "") -> None:
-        self._listeners: dict[str, set[Callable[[], object]]] = {}
-        self._lock, self._closed, self._has_news = Lock(), Event(), Event()
-        self._to_send: set[str] = set()
+        self._listeners: dict[str, set[Callable[[], object]]] = {}  # by the session's id
+        self._lock = Lock()
+        self._closed = Event()
+        self._unsent_ids: set[str] = set()
+        self._has_unsent_ids = Event()
         self._redis = _redis_client(redis_url) if redis_url else None
-        for work in (self._send, self._receive) * bool(self._redis):
-            Thread(target=self._repeat_until_closed, args=[work], daemon=True).start()
+        if self._redis:
+            for work in (self._send, self._receive):
+                Thread(target=self._repeat_until_closed, args=[work], daemon=True).start()
 
     def notify(self, session_id: str) -> None:
-        """It never waits, so no run does."""
+        """Wake the session's listeners. This never waits for Redis, so it never delays a run."""
         self._notify_local_listeners(session_id)
         if self._redis:
             with self._lock:
-                self._to_send.add(session_id)
-            self._has_news.set()
+                self._unsent_ids.add(session_id)
+            self._has_unsent_ids.set()
 
     @contextmanager
     def listening(self, session_id: str) -> Iterator[asyncio.Event]:
-        has_news, loop = asyncio.Event(), asyncio.get_running_loop()
+        """Yield an event that is set whenever this session changes."""
+        has_news = asyncio.Event()
+        loop = asyncio.get_running_loop()
 
         def wake() -> None:
             with suppress(RuntimeError):  # the loop has closed
@@ -60,7 +66,7 @@ class Notifier:
             return "not configured"
         try:
             return "ok" if self._redis.ping() else "down"
-        except Exception:  # redis is an extra, so its errors cannot be named here
+        except Exception:  # redis is an optional extra, so its errors cannot be imported here
             return "down"
 
     def close(self) -> None:
@@ -82,11 +88,12 @@ class Notifier:
                 self._closed.wait(RETRY_SECONDS)
 
     def _send(self, redis: Any) -> None:
-        self._has_news.wait(RETRY_SECONDS)
-        self._has_news.clear()
+        self._has_unsent_ids.wait(RETRY_SECONDS)
+        self._has_unsent_ids.clear()
         with self._lock:
-            sessions, self._to_send = self._to_send, set()
-        for session_id in sessions:
+            session_ids = self._unsent_ids
+            self._unsent_ids = set()
+        for session_id in session_ids:
             redis.publish(CHANNEL, session_id)
 
     def _receive(self, redis: Any) -> None:
@@ -104,9 +111,13 @@ def _redis_client(url: str) -> Any:
         from redis.retry import Retry
 
         remember_key(urlsplit(url).password or "")
-        quick = {"socket_timeout": 2, "socket_connect_timeout": 2, "retry": Retry(NoBackoff(), 0)}
-        return redis.Redis.from_url(url, **quick)
+        no_retries = Retry(NoBackoff(), 0)
+        return redis.Redis.from_url(
+            url, socket_timeout=2, socket_connect_timeout=2, retry=no_retries
+        )
     except ImportError:
-        raise SettingsError("Redis is an extra: use `uv run --extra redis agentkit`.") from None
+        message = Phrase("Redis is an optional extra. Use `uv run --extra redis agentkit`.")
+        raise SettingsError(message) from None
     except ValueError:
-        raise SettingsError("AGENTKIT_REDIS_URL must be like redis://host:6379.") from None
+        message = Phrase("AGENTKIT_REDIS_URL must be an address such as redis://host:6379.")
+        raise SettingsError(message) from None

@@ -1,4 +1,4 @@
-"""What the routes do: start turns, take them up again, and describe nodes."""
+"""The work behind the routes: starting and resuming turns, and describing the results."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -17,7 +17,7 @@ from agentkit.run import Run
 from agentkit.run.recipe import FLOW
 from agentkit.server.notifier import Notifier
 from agentkit.server.shared_tools import SharedTools
-from agentkit.sessions import Node, Session, Store, Turn, run_logs
+from agentkit.sessions import Node, Session, Store, Turn
 from agentkit.settings import Settings
 from agentkit.toolsets import variant_for_run
 
@@ -25,50 +25,62 @@ MAX_RUNS = 200  # at once, in one worker
 
 
 class Busy(Exception):
-    """This worker has all the runs that it can take."""
+    """This worker already has as many runs as it allows."""
 
 
 class Service:
     def __init__(
-        self, store: Store, model: Model | str | None, tools: Sequence[Tool], hosts: Sequence[str]
+        self,
+        store: Store,
+        model: Model | str | None,
+        tools: Sequence[Tool],
+        allowed_hosts: Sequence[str],
     ) -> None:
         settings = Settings()
-        self.store, self.model = store, choose_model(model, settings)
-        operators_tools = [
-            variant_for_run(tool, settings, isinstance(self.model, Recorded)) for tool in tools
-        ]
-        self.tools = SharedTools(store.database, operators_tools, hosts)
+        self.store = store
+        self.model = choose_model(model, settings)
+        is_recorded = isinstance(self.model, Recorded)
+        operators_tools = [variant_for_run(tool, settings, is_recorded) for tool in tools]
+        self.tools = SharedTools(store.database, operators_tools, allowed_hosts)
         self.notifier = Notifier(settings.get("AGENTKIT_REDIS_URL"))
-        store.on_change = self.notifier.notify
+        store.database.on_change = self.notifier.notify
         self._free_slots = BoundedSemaphore(MAX_RUNS)
 
     def start(
         self, session: Session, message: str, pattern: str, user: str = "", **options: Any
     ) -> Turn:
-        if about_of(pattern).tools is not None:  # it has tools of its own
+        if about_of(pattern).tools is not None:  # the pattern has tools of its own
             return session.start(message, pattern, None, self.model, **options)
-        offer = self.tools.offer() + [{"user": user}] * bool(user)
+        offer = self.tools.offer()
+        if user:
+            offer.append({"user": user})
         tools = self._tools_in(offer)
-        if pattern.startswith(FLOW):  # which would help itself to any built-in tool that it names
-            needed = tools_for(Flow.load(pattern.removeprefix(FLOW)), tools)[len(tools) :]
-            if lacking := [tool.name for tool in needed if tool.name != "script"]:
-                raise ValueError(f"pattern: it needs the tool {lacking[0]}, which is not on offer.")
-        return session.start(message, pattern, tools, self.model, remember=offer, **options)
+        if pattern.startswith(FLOW):
+            _check_flow_needs_only(tools, pattern)
+        return session.start(message, pattern, tools, self.model, app_data=offer, **options)
 
-    def resume(self, node_id: str, first: Callable[[Run], object] = lambda run: None) -> Turn:
-        node = self.store.node(node_id)
-        with self.store.database.reading() as db:
-            tools = self._tools_in(run_logs.recipe_of(db, node).get("remember") or [])
-        return self.store.get(node.session_id).resume(node, first, tools=tools, model=self.model)
+    def resume(self, node_id: str, decide: Callable[[Run], object] | None = None) -> Turn:
+        """Continue a node, with the tools that it was offered when it began."""
+        session = self.session_of(node_id)
+        tools = self._tools_in(session.app_data(node_id) or [])
+        return session.resume(node_id, decide, tools=tools, model=self.model)
+
+    def session_of(self, node_id: str) -> Session:
+        return self.store.get(self.store.node(node_id).session_id)
 
     def _tools_in(self, offer: Sequence[Json]) -> list[Tool]:
-        """The shared tools, and the memory of the user who asked."""
-        memories = [self.store.memory(each["user"]) for each in offer if "user" in each]
-        shared = self.tools.for_run([each for each in offer if "user" not in each])
-        return shared + [tool for memory in memories for tool in memory.tools()]
+        """Return the tools that an offer lists: shared tools, and perhaps a user's memory tools."""
+        tools = self.tools.for_run([item for item in offer if "user" not in item])
+        for item in offer:
+            if "user" in item:
+                tools += self.store.memory(item["user"]).tools()
+        return tools
 
     async def run_turn(self, begin: Callable[[], Turn], wait: bool) -> Json:
-        """Each run has a thread of its own, and goes on even if its caller hangs up."""
+        """Run a turn on a thread of its own, and return its outcome.
+
+        The turn continues even if its caller disconnects.
+        """
         if not self._free_slots.acquire(blocking=False):
             raise Busy(f"{MAX_RUNS} runs are under way. Try again shortly.")
         begun = in_background(begin)
@@ -77,26 +89,38 @@ class Service:
         if wait:
             node = await asyncio.shield(asyncio.wrap_future(ended))
         else:
-            node = (await asyncio.shield(asyncio.wrap_future(begun))).node
+            turn = await asyncio.shield(asyncio.wrap_future(begun))
+            node = turn.node
         return await asyncio.to_thread(self._outcome, node)
 
     def _outcome(self, node: Node) -> Json:
-        session = self.store.get(node.session_id)
-        outcome = {"session_id": session.id, "node_id": node.id, "user_node_id": node.parent_id}
-        outcome |= {"status": node.status, "answer": node.content, "stop_reason": node.stop_reason}
-        return outcome | self.pending_and_error(session, node)
-
-    def pending_and_error(self, session: Session, node: Node) -> Json:
-        """The calls that wait, and why it failed."""
-        if node.status == "done":
-            return {"pending": [], "error": None}
-        calls = [call for call in session.tool_calls(node) if call["status"] == "waiting"]
-        pending = [{key: call[key] for key in ("id", "tool", "args", "reason")} for call in calls]
-        errors = [event["text"] for event in session.events(node) if event["kind"] == "error"]
         return {
-            "pending": pending,
-            "error": errors[-1] if errors and node.status == "failed" else None,
+            "session_id": node.session_id,
+            "node_id": node.id,
+            "user_node_id": node.parent_id,
+            "status": node.status,
+            "answer": node.content,
+            "stop_reason": node.stop_reason,
+            **pending_and_error(self.store.get(node.session_id), node),
         }
+
+
+def _check_flow_needs_only(tools: list[Tool], pattern: str) -> None:
+    """Refuse a flow that names a tool that is not offered, since it would take the built-in one."""
+    flow = Flow.load(pattern.removeprefix(FLOW))
+    for tool in tools_for(flow, tools)[len(tools) :]:
+        if tool.name != "script":
+            raise ValueError(f"pattern: it needs the tool {tool.name}, which is not offered.")
+
+
+def pending_and_error(session: Session, node: Node) -> Json:
+    """Return the node's calls that wait for approval and, if it failed, its last error."""
+    if node.status == "done":
+        return {"pending": [], "error": None}
+    calls = [call for call in session.tool_calls(node) if call["status"] == "waiting"]
+    pending = [{key: call[key] for key in ("id", "tool", "args", "reason")} for call in calls]
+    errors = [event["text"] for event in session.events(node) if event["kind"] == "error"]
+    return {"pending": pending, "error": errors[-1] if errors and node.status == "failed" else None}
 
 
 def describe_node(node: Node) -> Json:
@@ -104,8 +128,13 @@ def describe_node(node: Node) -> Json:
 
 
 def describe_session(session: Session) -> Json:
-    about = {"id": session.id, "title": session.title, "node_count": session.node_count}
-    return about | {"event_count": session.event_count, "created_at": as_date(session.created_at)}
+    return {
+        "id": session.id,
+        "title": session.title,
+        "node_count": session.node_count,
+        "event_count": session.event_count,
+        "created_at": as_date(session.created_at),
+    }
 
 
 def as_date(seconds: float | None) -> str | None:

@@ -1,4 +1,4 @@
-"""The service's tools. They are kept in the database, so every worker sees a change at once."""
+"""The service's tools. They are stored in the database, so every worker sees a change at once."""
 
 import json
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from sqlalchemy import delete, insert, select
 from sqlalchemy.exc import IntegrityError
 
-from agentkit.core import Json, Tool, ToolError
+from agentkit.core import Json, Phrase, Tool, ToolError
 from agentkit.sessions import Conflict, NotFound
 from agentkit.sessions.database import Database
 from agentkit.sessions.tables import tools
@@ -18,47 +18,55 @@ from agentkit.storage.replies import digest
 from agentkit.tools import http_tool, script_tool
 from agentkit.tools.plugins.exchange import check_address
 
-MAX_TOOLS = 128  # as many as providers take
+MAX_TOOLS = 128  # the most that model providers accept
 
 
 class Forbidden(ValueError):
-    """The operator has not allowed that."""
+    """The operator has not allowed what the caller asked for."""
 
 
 class SharedTools:
+    """The tools that the operator gave the service, with the changes that callers have made.
+
+    A caller's tool is described by a definition, as JSON text. For an operator's tool, that text is
+    empty. An allowed host with no port allows every port.
+    """
+
     def __init__(
         self, database: Database, operators_tools: Sequence[Tool], allowed_hosts: Sequence[str]
     ) -> None:
-        """`own` are the operator's. A host may be given with a port, or allows any."""
-        self._database, self._operators_tools = (
-            database,
-            {tool.name: tool for tool in operators_tools},
-        )
+        self._database = database
+        self._operators_tools = {tool.name: tool for tool in operators_tools}
         self._allowed_hosts = {host.lower() for host in allowed_hosts}
 
     def current(self) -> dict[str, Tool]:
         return {name: self._tool(name, text) for name, text in self._definitions().items()}
 
     def offer(self) -> list[Json]:
-        """The tools as they are now. A run keeps this, and is told of these to its end."""
+        """List the current tools with their versions. A run keeps this list until it ends."""
         return [
             {"spec": self._tool(name, text).spec, "version": digest(text)}
             for name, text in self._definitions().items()
         ]
 
     def for_run(self, offer: Sequence[Json]) -> list[Tool]:
-        """Each call looks again, so that an approval never passes to a tool's replacement."""
-        definitions, listed = self._definitions(), []
-        for each in offer:
-            name, version = each["spec"]["name"], each["version"]
+        """Return the tools of an offer.
+
+        Each call checks its tool's version again, so an approval never passes to a replacement.
+        """
+        definitions = self._definitions()
+        offered = []
+        for item in offer:
+            name, version = item["spec"]["name"], item["version"]
             call = partial(self._call, name, version)
             if name in definitions and digest(definitions[name]) == version:
-                listed.append(replace(self._tool(name, definitions[name]), function=call))
-            else:
-                listed.append(Tool(**each["spec"], function=call, repeatable=True))
-        return listed
+                offered.append(replace(self._tool(name, definitions[name]), function=call))
+            else:  # the model still sees this tool, but calling it gives an error
+                offered.append(Tool(**item["spec"], function=call, repeatable=True))
+        return offered
 
     def add(self, definition: Json) -> Tool:
+        """Add a caller's tool or, given only a name, restore an operator's tool."""
         name = definition["name"]
         if "url" in definition:
             check_address(definition["url"], "url")
@@ -67,27 +75,25 @@ class SharedTools:
                 "url: its host is not allowed. The operator can add it with --allow-host."
             )
         is_restored = definition.keys() == {"name"} and name in self._operators_tools
-        if not (is_restored or definition.keys() & {"script", "url"}):
+        if not (is_restored or "script" in definition or "url" in definition):
             raise ValueError("script: a tool needs either a script or a url.")
         tool = self._tool(name, "" if is_restored else json.dumps(definition))
-        taken = Conflict(f"name: there is already a tool named {name!r}. Delete it first.")
         if len(self._definitions()) >= MAX_TOOLS:
             raise Conflict(f"There are already {MAX_TOOLS} tools. Delete one first.")
+
+        name_is_taken = Conflict(f"name: there is already a tool named {name!r}. Delete it first.")
         with self._database.writing() as db:
-            old = db.execute(select(tools).where(tools.c.name == name).with_for_update()).first()
-            if (
-                (old.definition and self._is_allowed(old.definition))
-                if old
-                else name in self._operators_tools
-            ):
-                raise taken
+            row = db.execute(select(tools).where(tools.c.name == name).with_for_update()).first()
+            exists = self._is_usable(row.definition) if row else name in self._operators_tools
+            if exists:
+                raise name_is_taken
             try:
-                if old:
+                if row:
                     db.execute(delete(tools).where(tools.c.name == name))
                 if not is_restored:
                     db.execute(insert(tools).values(name=name, definition=definition))
-            except IntegrityError:
-                raise taken from None
+            except IntegrityError:  # another worker has just taken the name
+                raise name_is_taken from None
         return tool
 
     def remove(self, name: str) -> None:
@@ -105,24 +111,32 @@ class SharedTools:
         port = parts.port or (443 if parts.scheme == "https" else 80)
         return bool({parts.hostname, f"{parts.hostname}:{port}"} & self._allowed_hosts)
 
+    def _is_usable(self, definition: Json | None) -> bool:
+        """Say whether this worker may offer a stored definition.
+
+        Another worker, or this one before a restart, may have allowed other hosts.
+        """
+        return definition is not None and self._is_allowed(definition)
+
     def _definitions(self) -> dict[str, str]:
-        """Each tool's, as JSON text. The operator's have none."""
+        """Return the definition of each current tool, by the tool's name."""
         with self._database.reading() as db:
             rows = db.execute(select(tools).order_by(tools.c.name)).all()
         removed = {row.name for row in rows if row.definition is None}
-        # Another worker, or this one before a restart, may have allowed other hosts.
-        added = [row for row in rows if row.definition and self._is_allowed(row.definition)]
-        operators_tools = {name: "" for name in self._operators_tools if name not in removed}
-        return operators_tools | {row.name: json.dumps(row.definition) for row in added}
+        definitions = {name: "" for name in self._operators_tools if name not in removed}
+        for row in rows:
+            if self._is_usable(row.definition):
+                definitions[row.name] = json.dumps(row.definition)
+        return definitions
 
     def _tool(self, name: str, definition: str) -> Tool:
         return _build_tool(definition) if definition else self._operators_tools[name]
 
     def _call(self, name: str, version: str, /, **args: Any) -> Any:
         definition = self._definitions().get(name)
-        if digest(definition) != version:
-            raise ToolError(f"The tool {name} has been removed or replaced.")
-        return self._tool(name, definition or "").function(**args)
+        if definition is None or digest(definition) != version:
+            raise ToolError(Phrase("The tool {name} has been removed or replaced.", name=name))
+        return self._tool(name, definition).function(**args)
 
 
 @lru_cache(maxsize=8 * MAX_TOOLS)

@@ -1,6 +1,6 @@
-"""Conversations as trees, kept in a database. A turn's memory is its chain of ancestors.
+"""Conversations as trees, stored in a database. A turn remembers its chain of ancestors.
 
-Read in this order: session, tree, turn.
+Read session.py first, and then tree.py and turn.py.
 """
 
 from agentkit.sessions.errors import Conflict, NotFound, StoreError

@@ -1,4 +1,4 @@
-"""A node's tool calls: what was asked, who decided on it, what ran, and what came of it."""
+"""The audit of a node's tool calls: what was requested, who decided, and what the result was."""
 
 from sqlalchemy import Connection
 
@@ -15,45 +15,73 @@ _EMPTY_COLUMNS = dict.fromkeys(
 
 
 def audit(db: Connection, node: Node) -> list[Json]:
-    """One row for each attempt, so a call that was started twice has two."""
-    log, attempts, latest = Log(), [], dict[Place, Json]()
+    """Return one row for each attempt, so that a call that was started twice has two rows."""
+    log = Log()  # adding an approval to a log gives it its id
+    attempts: list[Json] = []
+    latest_attempts: dict[Place, Json] = {}
     for row in entry_rows(db, node):
-        item = row["entry"]
-        place = Place(item["scope"], item["position"])
-        stored = Event(item["kind"], place, item["fields"], item["fingerprint"])
-        entry = log.add(fitted(stored))  # which numbers the questions
-        before = latest.get(place)
-        if entry.kind == "action" and entry.fingerprint != "action":  # else a pattern's note
-            attempt = {"id": entry.id, "tool": entry.tool, "requested_args": entry.args}
-            attempt |= {"args": entry.args, "attempt": 1, "status": "requested"} | _EMPTY_COLUMNS
-        elif before and before["status"] == "started" and entry.kind in ("approval", "started"):
-            before["status"] = "unknown"
-            attempt = before | {"attempt": before["attempt"] + 1} | _EMPTY_COLUMNS
-        elif before:
-            attempt = before
-        else:
-            continue
-        if attempt is not before:
+        entry = log.add(_as_event(row["entry"]))
+        attempt = latest_attempts.get(entry.place)
+        if _is_a_call(entry):
+            attempt = _first_attempt(entry)
             attempts.append(attempt)
-            latest[place] = attempt
-        attempt |= _columns_from(entry, row["at"], attempt["status"])
+        elif attempt is None:
+            continue
+        elif attempt["status"] == "started" and entry.kind in ("approval", "started"):
+            # The last attempt never got a result, and the call is being tried again.
+            attempt["status"] = "unknown"
+            attempt = attempt | {"attempt": attempt["attempt"] + 1} | _EMPTY_COLUMNS
+            attempts.append(attempt)
+        attempt.update(_columns_from(entry, row["at"], attempt["status"]))
+        latest_attempts[entry.place] = attempt
     return attempts
 
 
-def _columns_from(entry: Event, at: float, status: str) -> Json:
+def _as_event(stored: Json) -> Event:
+    place = Place(stored["scope"], stored["position"])
+    return fitted(Event(stored["kind"], place, stored["fields"], stored["fingerprint"]))
+
+
+def _is_a_call(entry: Event) -> bool:
+    """Tell a real call from a pattern's note of the same kind, whose fingerprint is its kind."""
+    return entry.kind == "action" and entry.fingerprint != "action"
+
+
+def _first_attempt(action: Event) -> Json:
+    return {
+        "id": action.id,
+        "tool": action.tool,
+        "requested_args": action.args,
+        "args": action.args,
+        "attempt": 1,
+        "status": "requested",
+        **_EMPTY_COLUMNS,
+    }
+
+
+def _columns_from(entry: Event, logged_at: float, status: str) -> Json:
+    """Return the columns that this entry changes in an attempt that has this status."""
     match entry.kind:
         case "approval":
-            return {"id": entry.id, "status": "waiting", "reason": entry.reason}
+            return {"status": "waiting", "id": entry.id, "reason": entry.reason}
         case "decision" if entry.approved:
-            consent = {"args": entry.args, "approved_by": entry.by, "reason": None}
-            return {"status": "approved"} | consent
+            return {
+                "status": "approved",
+                "args": entry.args,
+                "approved_by": entry.by,
+                "reason": None,
+            }
         case "decision":
             return {"status": "rejected", "rejected_by": entry.by, "reason": entry.reason}
-        case "started":  # if it stays so, its outcome is unknown
-            return {"status": "started", "started_at": at}
+        case "started":  # if no observation follows, the call's outcome is unknown
+            return {"status": "started", "started_at": logged_at}
         case "observation":
-            outcome = {"result": entry.text, "error": entry.error, "seconds": entry.seconds}
-            return outcome | {"status": status if status == "rejected" else _final_status(entry)}
+            return {
+                "status": status if status == "rejected" else _final_status(entry),
+                "result": entry.text,
+                "error": entry.error,
+                "seconds": entry.seconds,
+            }
     return {}
 
 

@@ -1,6 +1,6 @@
-"""Open SQLite or PostgreSQL, bring its tables up to date, and give out transactions."""
+"""A SQLite or PostgreSQL database whose tables are up to date, and its transactions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from threading import RLock
@@ -9,11 +9,11 @@ from typing import Any
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url, text
 
+from agentkit.core import Phrase
 from agentkit.host.keys import hide_keys, remember_key
 from agentkit.sessions.errors import StoreError
 from agentkit.settings import Settings
 
-ADVICE = "Check AGENTKIT_DATABASE_URL."
 MIGRATION_LOCK = 20_270_101  # any number that PostgreSQL's other users are unlikely to choose
 _ONE_MIGRATION_AT_A_TIME = RLock()  # Alembic keeps its state in a module
 
@@ -21,19 +21,27 @@ _ONE_MIGRATION_AT_A_TIME = RLock()  # Alembic keeps its state in a module
 class Database:
     def __init__(self, url: str | Path | None = None) -> None:
         self.url = _parse_url(url)
+        # This is called with a session's id after the session has changed.
+        self.on_change: Callable[[str], None] = lambda session_id: None
         self._is_sqlite = self.url.get_backend_name() == "sqlite"
-        # SQLite has one writer, and threads that queue here do not have to poll for their turn.
-        self._writer: AbstractContextManager[Any] = RLock() if self._is_sqlite else nullcontext()
+        # SQLite allows one writer at a time. Threads that wait on this lock need not poll for it.
+        self._write_lock: AbstractContextManager[Any] = (
+            RLock() if self._is_sqlite else nullcontext()
+        )
+        create = _sqlite_engine if self._is_sqlite else _postgresql_engine
         try:
-            self._engine = (
-                _sqlite_engine(self.url) if self._is_sqlite else _postgresql_engine(self.url)
-            )
+            self._engine = create(self.url)
             self._migrate()
         except StoreError:
             raise
         except OSError as error:
-            problem = f"The database {self.url.database} cannot be written ({error.strerror})"
-            raise StoreError(f"{problem}: set AGENTKIT_DATABASE_URL to a file elsewhere.") from None
+            message = Phrase(
+                "The database {path} cannot be written ({cause}). "
+                "Set AGENTKIT_DATABASE_URL to a file in another folder.",
+                path=self.url.database,
+                cause=error.strerror,
+            )
+            raise StoreError(message) from None
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -41,13 +49,19 @@ class Database:
             with self._engine.connect() as connection:
                 yield connection
         except (exc.DBAPIError, exc.TimeoutError) as error:
-            cause = hide_keys(str(getattr(error, "orig", error)).strip().splitlines()[0])
-            raise StoreError(f"The database cannot be used ({cause}). {ADVICE}") from None
+            cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
+            message = Phrase(
+                "The database cannot be used ({cause}). Check AGENTKIT_DATABASE_URL.",
+                cause=hide_keys(cause),
+            )
+            raise StoreError(message) from None
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        with self._writer, self.reading() as connection:
-            if self._is_sqlite:  # or two that read and then write would overwrite one another
+        """Open a transaction, which is committed if the `with` block raises nothing."""
+        with self._write_lock, self.reading() as connection:
+            if self._is_sqlite:
+                # Otherwise two processes that read and then write could overwrite each other.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
             connection.commit()
@@ -61,34 +75,44 @@ class Database:
         settings = config.Config()
         folder = str(Path(__file__).with_name("migrations"))
         settings.set_main_option("script_location", folder.replace("%", "%%"))
-        # Two processes that both find a new file would both try to switch its journal.
-        first_use = FileLock(f"{self.url.database}.lock") if self._is_sqlite else nullcontext()
-        with _ONE_MIGRATION_AT_A_TIME, first_use, self.writing() as connection:
+        # Two processes that both find a new file would both try to switch its journal mode.
+        file_lock = FileLock(f"{self.url.database}.lock") if self._is_sqlite else nullcontext()
+        with _ONE_MIGRATION_AT_A_TIME, file_lock, self.writing() as connection:
             if not self._is_sqlite:
                 connection.execute(text(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})"))
             settings.attributes["connection"] = connection
             try:
                 command.upgrade(settings, "head")
             except util.CommandError:
-                problem = "A newer agentkit, or another program, made this database."
-                raise StoreError(f"{problem} Update agentkit. {ADVICE}") from None
+                message = Phrase(
+                    "This database was made by a newer agentkit or by another program. "
+                    "Update agentkit, or check AGENTKIT_DATABASE_URL."
+                )
+                raise StoreError(message) from None
 
 
-def _parse_url(given: str | Path | None) -> URL:
+def _parse_url(address: str | Path | None) -> URL:
     settings = Settings()
-    given = given or settings.get("AGENTKIT_DATABASE_URL") or settings.home / "sessions.db"
-    if isinstance(given, Path) or "://" not in given:
-        return URL.create("sqlite", database=str(Path(given).expanduser().resolve()))
+    address = address or settings.get("AGENTKIT_DATABASE_URL") or settings.home / "sessions.db"
+    if isinstance(address, Path) or "://" not in address:
+        return _sqlite_url(address)
     try:
-        url = make_url(given)
+        url = make_url(address)
     except (exc.ArgumentError, ValueError):
-        raise StoreError(f"That is not the address of a database. {ADVICE}") from None
+        message = Phrase("The database's address cannot be read. Check AGENTKIT_DATABASE_URL.")
+        raise StoreError(message) from None
     remember_key(url.password or "")
     if url.get_backend_name() in ("postgres", "postgresql"):
         return url.set(drivername="postgresql+psycopg")
-    if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
-        raise StoreError(f"Sessions need a SQLite file or PostgreSQL. {ADVICE}")
-    return _parse_url(Path(url.database or ""))
+    if url.get_backend_name() == "sqlite" and url.database and url.database != ":memory:":
+        return _sqlite_url(url.database)
+    raise StoreError(
+        Phrase("Sessions need a SQLite file or PostgreSQL. Check AGENTKIT_DATABASE_URL.")
+    )
+
+
+def _sqlite_url(path: str | Path) -> URL:
+    return URL.create("sqlite", database=str(Path(path).expanduser().resolve()))
 
 
 def _sqlite_engine(url: URL) -> Engine:
@@ -108,6 +132,5 @@ def _postgresql_engine(url: URL) -> Engine:
     try:
         return create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 5})
     except ImportError:
-        raise StoreError(
-            "PostgreSQL is an extra: use `uv run --extra postgres agentkit`."
-        ) from None
+        message = Phrase("PostgreSQL is an optional extra. Use `uv run --extra postgres agentkit`.")
+        raise StoreError(message) from None

@@ -1,13 +1,13 @@
-"""What can go wrong with a session."""
+"""The errors that sessions raise."""
 
 
 class NotFound(LookupError):
-    """There is no such session or node, or no longer."""
+    """The session, node or fact does not exist, or has been deleted."""
 
 
 class Conflict(ValueError):
-    """The node is in no state for that, such as one that is still running."""
+    """The request does not fit the current state. For example, the node is still running."""
 
 
 class StoreError(OSError):
-    """The database cannot be used. The message names the cause, and holds no password."""
+    """The database cannot be used. The message names the cause and never holds a password."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from agentkit.core import Tool
+from agentkit.core import Phrase, Tool
 from agentkit.host.keys import hide_keys
 from agentkit.sessions.database import Database
 from agentkit.sessions.errors import NotFound
@@ -15,7 +15,9 @@ from agentkit.sessions.tables import memories
 from agentkit.storage.replies import digest
 from agentkit.tools.builtin.memory import memory_tools
 
-MAX_FACTS, MAX_FACT_CHARS, MAX_USER_CHARS = 200, 500, 100
+MAX_FACTS = 200
+MAX_FACT_CHARS = 500
+MAX_USER_CHARS = 100
 
 
 class Fact(NamedTuple):
@@ -27,15 +29,22 @@ class Fact(NamedTuple):
 class Memory:
     def __init__(self, database: Database, user: str) -> None:
         if not (user.strip() and user.isprintable() and len(user) <= MAX_USER_CHARS):
-            raise ValueError(f"A user's name is 1 to {MAX_USER_CHARS} printable characters.")
-        self._database, self.user = database, user
+            raise ValueError(
+                Phrase(
+                    "A user's name must have 1 to {limit} printable characters.",
+                    limit=MAX_USER_CHARS,
+                )
+            )
+        self._database = database
+        self.user = user
         self._is_this_user = memories.c.user == user
 
     def tools(self) -> list[Tool]:
-        """`remember` and `recall`, for this user alone."""
+        """Return the tools `remember` and `recall`, which see only this user's facts."""
         return memory_tools(self)
 
     def facts(self) -> list[Fact]:
+        """Return the facts, from the oldest to the newest."""
         query = (
             select(memories)
             .where(self._is_this_user)
@@ -48,38 +57,38 @@ class Memory:
         return [fact.text for fact in self.facts()]
 
     def add(self, text: str) -> None:
-        """Store a fact. One that is there already becomes the newest, since it holds again."""
+        """Store a fact. If it is already stored, it becomes the newest, since it is true again."""
         text = " ".join(hide_keys(text).split())
         if not 0 < len(text) <= MAX_FACT_CHARS:
-            raise ValueError(f"A fact is 1 to {MAX_FACT_CHARS} characters.")
+            raise ValueError(Phrase("A fact is 1 to {limit} characters.", limit=MAX_FACT_CHARS))
         id = digest(text)[:8]
         with self._database.writing() as db:
-            times = {
-                row.id: row.created_at
-                for row in db.execute(select(memories).where(self._is_this_user))
-            }
+            rows = db.execute(select(memories).where(self._is_this_user))
+            times = {row.id: row.created_at for row in rows}
             # Two facts must never share a time, although a clock can be coarse or be set back.
             now = max(time.time(), max(times.values(), default=0) + 0.001)
             if id in times:
-                db.execute(
-                    update(memories)
-                    .where(self._is_this_user, memories.c.id == id)
-                    .values(created_at=now)
-                )
+                query = update(memories).where(self._is_this_user, memories.c.id == id)
+                db.execute(query.values(created_at=now))
                 return
             if len(times) >= MAX_FACTS:
                 raise ValueError(
-                    f"The memory is full, at {MAX_FACTS} facts. The user may delete some."
+                    Phrase(
+                        "The memory is full, at {limit} facts. The user may delete some.",
+                        limit=MAX_FACTS,
+                    )
                 )
-            with suppress(IntegrityError):  # another worker has just added it
+            with suppress(IntegrityError):  # another worker has just added the same fact
                 db.execute(
                     insert(memories).values(user=self.user, id=id, text=text, created_at=now)
                 )
 
     def forget(self, id: str) -> None:
-        """The saved runs and sessions in which it was said still hold it."""
+        """Delete a fact. The saved runs and sessions in which the user said it still contain it."""
         if id not in [fact.id for fact in self.facts()]:
-            raise NotFound(f"{self.user} has no memory with the id {id!r:.40}.")
+            raise NotFound(
+                Phrase("{user} has no memory with the id {id}.", user=self.user, id=repr(id)[:40])
+            )
         with self._database.writing() as db:
             db.execute(delete(memories).where(self._is_this_user, memories.c.id == id))
 

@@ -1,13 +1,13 @@
-"""A run's log as rows: written a few entries at a time, and read back as a saved run."""
+"""A run's log as database rows: written a few entries at a time, and read back as a saved run."""
 
 import time
 from collections.abc import Sequence
 
 from sqlalchemy import Connection, insert, select
 
-from agentkit.core import Event, Json
+from agentkit.core import Event, Json, Phrase
 from agentkit.host.keys import hide_keys
-from agentkit.sessions import feed
+from agentkit.sessions.feed import publish
 from agentkit.sessions.tables import entries, nodes, parts
 from agentkit.sessions.tree import Node, as_messages, chain
 from agentkit.storage.replies import LogPacker
@@ -15,70 +15,90 @@ from agentkit.storage.saved_run import SavedRun
 
 
 class LogWriter:
+    """Writes one node's log. `stored` holds the entries that the database already has."""
+
     def __init__(self, node: Node, stored: Sequence[Event]) -> None:
-        self._node, self._packer = node, LogPacker()
-        for entry in stored:  # so that the replies go on being numbered as they were
+        self._node = node
+        self._packer = LogPacker()
+        for entry in stored:  # so that new replies are numbered after the stored ones
             self._packer.pack_entry(entry)
-        self.count, self._keys_seen = len(stored), set[str]()
+        self.stored_count = len(stored)
+        self._stored_keys: set[str] = set()
 
     def write(self, db: Connection, log: Sequence[Event]) -> None:
-        """Add whatever is new in the log."""
-        new, rows = log[self.count :], []
-        for position, entry in enumerate(new, self.count):
-            replies_before = len(self._packer.replies)
-            item = self._packer.pack_entry(entry)
-            is_new = len(self._packer.replies) > replies_before
-            row = {"node_id": self._node.id, "position": position, "at": time.time(), "entry": item}
-            rows.append(
-                row | {"reply": hide_keys(self._packer.replies[item["reply"]]) if is_new else None}
-            )
+        """Store the log's new entries, and publish those that are events."""
+        new_entries = log[self.stored_count :]
+        rows = [
+            self._as_row(entry, position)
+            for position, entry in enumerate(new_entries, self.stored_count)
+        ]
         if rows:
             db.execute(insert(entries), rows)
         self._write_parts(db)
-        feed.publish(db, self._node, [entry.to_dict() for entry in new if entry.seq])
-        self.count += len(new)
+        publish(db, self._node, [entry.to_dict() for entry in new_entries if entry.seq])
+        self.stored_count += len(new_entries)
+
+    def _as_row(self, entry: Event, position: int) -> Json:
+        reply_count = len(self._packer.replies)
+        packed = self._packer.pack_entry(entry)
+        reply = None
+        if len(self._packer.replies) > reply_count:  # this is the first entry from its reply
+            reply = hide_keys(self._packer.replies[packed["reply"]])
+        return {
+            "node_id": self._node.id,
+            "position": position,
+            "at": time.time(),
+            "entry": packed,
+            "reply": reply,
+        }
 
     def _write_parts(self, db: Connection) -> None:
-        known, session = self._packer.messages | self._packer.settings, self._node.session_id
-        if known.keys() <= self._keys_seen:
+        """Store the requests' messages and settings that the session does not have yet."""
+        needed = self._packer.messages | self._packer.settings
+        if needed.keys() <= self._stored_keys:
             return
-        self._keys_seen = set(db.scalars(select(parts.c.key).where(parts.c.session_id == session)))
-        if new := known.keys() - self._keys_seen:
+        session_id = self._node.session_id
+        query = select(parts.c.key).where(parts.c.session_id == session_id)
+        self._stored_keys = set(db.scalars(query))
+        if new_keys := needed.keys() - self._stored_keys:
             rows = [
-                {"session_id": session, "key": key, "value": hide_keys(known[key])} for key in new
+                {"session_id": session_id, "key": key, "value": hide_keys(needed[key])}
+                for key in new_keys
             ]
             db.execute(insert(parts), rows)
-            self._keys_seen |= new
+            self._stored_keys |= new_keys
 
 
 def recipe_of(db: Connection, node: Node) -> Json:
     return dict(db.scalar(select(nodes.c.recipe).where(nodes.c.id == node.id)) or {})
 
 
-def history_for(db: Connection, question: Node, max_turns: int | None) -> Json:
-    """The option that gives a pattern its memory. A pattern with no earlier turns gets none."""
+def history_option(db: Connection, question: Node, max_turns: int | None) -> Json:
+    """Return the `history` option for a pattern, or no option if there are no earlier turns."""
+    if max_turns == 0:
+        return {}
     messages = as_messages(chain(db, question.id)[:-1])
-    asked = [place for place, message in enumerate(messages) if message["role"] == "user"]
-    if max_turns is not None and len(asked) > max_turns:
-        messages = messages[asked[-max_turns] :] if max_turns else []
+    turn_starts = [index for index, message in enumerate(messages) if message["role"] == "user"]
+    if max_turns is not None and len(turn_starts) > max_turns:
+        messages = messages[turn_starts[-max_turns] :]
     return {"history": messages} if messages else {}
 
 
 def read_run(db: Connection, node: Node, question: Node) -> SavedRun:
-    recipe, rows = recipe_of(db, node), entry_rows(db, node)
-    stored = db.execute(
-        select(parts.c.key, parts.c.value).where(parts.c.session_id == node.session_id)
-    )
-    values = {row.key: row.value for row in stored}
+    recipe = recipe_of(db, node)
+    rows = entry_rows(db, node)
+    query = select(parts.c.key, parts.c.value).where(parts.c.session_id == node.session_id)
+    values = {row.key: row.value for row in db.execute(query)}
     data = recipe["head"] | {
         "task": question.content,
-        "options": recipe["head"]["options"] | history_for(db, question, recipe["max_turns"]),
+        "options": recipe["head"]["options"] | history_option(db, question, recipe["max_turns"]),
         "log": [row["entry"] for row in rows],
         "replies": {row["entry"]["reply"]: row["reply"] for row in rows if row["reply"]},
+        # A stored message names the message that it comes after, and settings do not.
         "messages": {key: value for key, value in values.items() if "after" in value},
         "settings": {key: value for key, value in values.items() if "after" not in value},
     }
-    return SavedRun.from_json(data, f"The run of node {node.id}")
+    return SavedRun.from_json(data, Phrase("The run of node {id}", id=node.id))
 
 
 def entry_rows(db: Connection, node: Node) -> list[Json]:

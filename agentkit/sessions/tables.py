@@ -1,4 +1,4 @@
-"""The tables. A change to them needs a new file in migrations/versions."""
+"""The database's tables. A change to them needs a new file in migrations/versions."""
 
 import json
 from typing import Any
@@ -8,7 +8,10 @@ from sqlalchemy.types import TypeDecorator
 
 
 class AsciiJson(TypeDecorator[Any]):
-    """Any text at all: PostgreSQL refuses a NUL, and both databases half of a surrogate pair."""
+    """A column that stores any value as ASCII JSON.
+
+    Plain text would not do: PostgreSQL refuses a NUL, and both databases refuse a lone surrogate.
+    """
 
     impl = Text
     cache_ok = True
@@ -42,18 +45,19 @@ nodes = Table(
     metadata,
     Column("id", String(32), primary_key=True),
     _foreign_key_to("sessions", index=True),
-    Column("parent_id", String(32), index=True),  # no cascade: one 1,000 deep overflows SQLite
-    Column("number", Integer),  # in the order made
+    # This is not a foreign key, because SQLite cannot cascade a deletion 1,000 nodes deep.
+    Column("parent_id", String(32), index=True),
+    Column("number", Integer),  # in the order of creation
     Column("depth", Integer),
     Column("role", String(16)),
     Column("content", AsciiJson),
     Column("status", String(16), index=True),
     Column("stop_reason", AsciiJson),
     Column("created_at", Double),
-    Column("recipe", AsciiJson),  # a saved run's head, without the earlier turns
+    Column("recipe", AsciiJson),  # a saved run's header, without the earlier turns
     Column("state", AsciiJson),  # the tools' state, as the turn left it
-    Column("owner", String(32)),  # the turn that may write to it...
-    Column("lease_ends", Double),  # ...for as long as its process shows signs of life
+    Column("owner", String(32)),  # the turn that holds the lease, and so may write
+    Column("lease_ends", Double),  # when the lease expires, unless it is renewed
 )
 # An assistant node's log, from which its run is rebuilt and its tool calls are audited.
 entries = Table(
@@ -63,7 +67,7 @@ entries = Table(
     Column("position", Integer, primary_key=True),
     Column("at", Double),
     Column("entry", AsciiJson),
-    Column("reply", AsciiJson),  # with the first entry that names it
+    Column("reply", AsciiJson),  # stored only with the first entry that comes from it
 )
 # The messages and settings of requests, each stored once for the whole session.
 parts = Table(
@@ -73,7 +77,7 @@ parts = Table(
     Column("key", String(32), primary_key=True),
     Column("value", AsciiJson),
 )
-# What listeners are sent, numbered through the session.
+# The events that listeners receive, numbered through the whole session.
 events = Table(
     "events",
     metadata,
@@ -82,18 +86,19 @@ events = Table(
     Column("node_id", String(32), index=True),
     Column("event", AsciiJson),
 )
+# The tools that callers of the service have added or removed.
 tools = Table(
     "tools",
     metadata,
     Column("name", String(128), primary_key=True),
-    Column("definition", AsciiJson),  # null: one of the operator's that has been removed
+    Column("definition", AsciiJson),  # null marks an operator's tool that has been removed
 )
-# What `remember` keeps. It belongs to a user, and outlasts any session.
+# The facts that the tool `remember` stores. They belong to a user, and outlast every session.
 memories = Table(
     "memories",
     metadata,
     Column("user", String(100), primary_key=True),
-    Column("id", String(16), primary_key=True),  # from the text, so that a fact is kept once
+    Column("id", String(16), primary_key=True),  # a hash of the text, so a fact is stored once
     Column("text", AsciiJson),
     Column("created_at", Double),
 )

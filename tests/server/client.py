@@ -18,7 +18,7 @@ def connect(url, **options):
 
 
 def follows_orders(body):
-    """Calls the tool that a message such as `pay {"amount": 5}` names, or recalls the chain."""
+    """Call the tool that a message like `pay {"amount": 5}` names, or repeat the questions."""
     last = body["messages"][-1]
     if last["role"] == "tool":
         return f"Result: {last['content']}"

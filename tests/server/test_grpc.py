@@ -4,8 +4,9 @@ import subprocess
 import grpc
 import pytest
 
+from agentkit.cli import main
 from agentkit.server.grpc_flows import protos
-from tests.cli.test_cli import COMMAND, agentkit
+from tests.cli.test_cli import COMMAND
 from tests.helpers import free_port
 
 TOKEN = "class-token-0123456789"
@@ -50,6 +51,6 @@ def test_a_real_client_streams_a_flow_and_is_told_what_is_wrong(call):
         assert (refusal.value.code().name, advice in refusal.value.details()) == (code, True)
 
 
-def test_beyond_loopback_it_needs_a_token():
-    status, _, err = agentkit("flow", "router", "--grpc", "--host", "0.0.0.0")
-    assert (status, "AGENTKIT_TOKEN" in err) == (2, True)
+def test_beyond_loopback_it_needs_a_token(capsys):
+    assert main(["flow", "router", "--grpc", "--host", "0.0.0.0"]) == 2
+    assert "AGENTKIT_TOKEN" in capsys.readouterr().err

@@ -1,13 +1,15 @@
 """The service, over real HTTP, with a real endpoint behind it."""
 
 import json
+import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from agentkit.server.app import running
-from tests.cli.test_cli import agentkit
+from agentkit.cli import main
+from agentkit.host.language import in_language, translate
+from agentkit.server.app import listen, running
 from tests.daemons import eventually
 from tests.endpoint import call, calls, refusal
 from tests.server.client import (
@@ -63,8 +65,10 @@ def test_the_list_is_the_latest_fifty_and_is_paged(http):
 
 def test_the_stream_is_live_flat_typed_and_for_one_session(http, session, endpoint):
     ask(http, new_session(http), "somebody else")
-    sum = calls(call("calculator", '{"expression": "6*7"}'), reasoning_content="A sum.\n\ndata: x")
-    endpoint.replies = [sum, refusal(401, "no")]
+    multiply = calls(
+        call("calculator", '{"expression": "6*7"}'), reasoning_content="A sum.\n\ndata: x"
+    )
+    endpoint.replies = [multiply, refusal(401, "no")]
     with http.stream("GET", f"{session}/stream") as response:
         outcome = ask(http, session, "6*7?")
         assert (outcome["status"], "OPENAI_API_KEY" in outcome["error"]) == ("failed", True)
@@ -86,7 +90,7 @@ def test_the_stream_is_live_flat_typed_and_for_one_session(http, session, endpoi
 def test_a_listener_that_reads_nothing_holds_nobody_up(http, session, endpoint):
     endpoint.always = lambda _: json.dumps("x")
     with http.stream("GET", f"{session}/stream") as response:
-        for _ in range(12):  # more than the sockets between them can hold
+        for _ in range(12):  # more than the connection's buffers can hold
             endpoint.replies = [
                 calls(call("calculator", json.dumps({"expression": "1" * 900_000})))
             ]
@@ -170,30 +174,30 @@ def test_triage(http, endpoint):
     assert "Their card is gone." in outcome["summary"]
 
 
-@pytest.mark.parametrize(
-    ("route", "body", "field"),
-    [
-        ("run", {}, "message"),
-        ("run", {"message": " "}, "message"),
-        ("run", {"message": 7}, "message"),
-        ("run", {"message": "a", "pattern": "flow:../notes.yaml"}, "pattern"),
-        ("run", {"message": "a", "pattern": "mine.py:go"}, "pattern"),
-        ("run", {"message": "a", "max_steps": 0}, "max_steps"),
-        ("run", {"message": "a", "pattern": "no-tools", "max_steps": 2}, "max_steps"),
-        ("run", {"message": "a", "mesage": "b"}, "mesage"),
-        ("branch", {"message": "a"}, "node_id"),
-        ("/tools", {"name": "a b", "script": "1"}, "name"),
-        ("/tools", {"name": "a"}, "script"),
-        ("/tools", {"name": "a", "script": "def ("}, "script"),
-        ("/tools", {"name": "calculator", "needs_approval": True}, "script"),
-        ("/tools", {"name": "a", "script": "1", "parameters": {"x": 1}}, "parameters"),
-        ("/triage", {"message": "a", "customer": "nobody"}, "customer"),
-    ],
-)
-def test_a_bad_body_gets_a_4xx_that_names_the_field(http, session, route, body, field):
-    response = http.post(route if "/" in route else f"{session}/{route}", json=body)
-    assert (response.status_code, field in response.text) == (422, True)
-    assert http.get(session).json()["node_count"] == 0
+BAD_BODIES = [
+    ("run", {}, "message"),
+    ("run", {"message": " "}, "message"),
+    ("run", {"message": 7}, "message"),
+    ("run", {"message": "a", "pattern": "flow:../notes.yaml"}, "pattern"),
+    ("run", {"message": "a", "pattern": "mine.py:go"}, "pattern"),
+    ("run", {"message": "a", "max_steps": 0}, "max_steps"),
+    ("run", {"message": "a", "pattern": "no-tools", "max_steps": 2}, "max_steps"),
+    ("run", {"message": "a", "mesage": "b"}, "mesage"),
+    ("branch", {"message": "a"}, "node_id"),
+    ("/tools", {"name": "a b", "script": "1"}, "name"),
+    ("/tools", {"name": "a"}, "script"),
+    ("/tools", {"name": "a", "script": "def ("}, "script"),
+    ("/tools", {"name": "calculator", "needs_approval": True}, "script"),
+    ("/tools", {"name": "a", "script": "1", "parameters": {"x": 1}}, "parameters"),
+    ("/triage", {"message": "a", "customer": "nobody"}, "customer"),
+]
+
+
+def test_a_bad_body_gets_a_4xx_that_names_the_field(http, session):
+    for route, body, field in BAD_BODIES:
+        response = http.post(route if "/" in route else f"{session}/{route}", json=body)
+        assert (response.status_code, field in response.text) == (422, True), body
+        assert http.get(session).json()["node_count"] == 0, body
 
 
 def test_a_body_that_is_too_big_or_no_json(http, session):
@@ -215,9 +219,9 @@ def test_foreign_hosts_and_origins_are_refused(http):
     )
 
 
-def test_any_other_address_needs_the_token(monkeypatch):
-    status, _, err = agentkit("serve", "--host", "0.0.0.0")
-    assert (status, "AGENTKIT_TOKEN" in err) == (2, True)
+def test_any_other_address_needs_the_token(monkeypatch, capsys):
+    assert main(["serve", "--host", "0.0.0.0"]) == 2
+    assert "AGENTKIT_TOKEN" in capsys.readouterr().err
     monkeypatch.setenv("AGENTKIT_TOKEN", "class-token-0123")
     with running() as url, connect(url, headers={"Host": "class.example"}) as http:
         tries = [
@@ -226,3 +230,17 @@ def test_any_other_address_needs_the_token(monkeypatch):
             {"Authorization": "Bearer class-token-0123"},
         ]
         assert [http.get("/health", headers=each).status_code for each in tries] == [401, 401, 200]
+
+
+def test_a_response_is_sent_without_waiting_for_an_acknowledgement():
+    with listen("127.0.0.1", 0) as listener, socket.create_connection(listener.getsockname()):
+        connection, _ = listener.accept()
+        with connection:
+            assert connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+
+
+def test_a_port_that_is_in_use_is_reported_in_the_users_language():
+    with listen("127.0.0.1", 0) as listener, pytest.raises(ValueError, match="in use") as error:
+        listen(*listener.getsockname())
+    with in_language("zh"):
+        assert "端口已被占用" in translate(error.value)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import redis
 
+from agentkit.server.app import running
 from tests.cli.test_cli import COMMAND
 from tests.daemons import eventually, listening, program, redis_on
 from tests.helpers import free_port
@@ -98,7 +99,7 @@ def test_two_workers(stack, worker, postgres_url, monkeypatch):
     assert events_so_far(other, session)[: len(acknowledged)] == acknowledged
     assert other.get(node).json()["tool_calls"][0]["approved_by"] == "Ms Li"
 
-    # Its client knows nothing of that, and sends the approval again, to both workers at once.
+    # Its client does not know that, and sends the approval again, to both workers at once.
     one, bank.respond = worker(), lambda _: (200, "paid", {})
     same = {"call_id": other.get(node).json()["tool_calls"][0]["id"], "by": "Ms Li"}
     with ThreadPoolExecutor(4) as pool:
@@ -119,12 +120,13 @@ def test_two_workers(stack, worker, postgres_url, monkeypatch):
     ]
 
 
-def behind_nginx(stack, direct):
-    """Start nginx as the manual sets it up, and return its address."""
+def behind_nginx(stack):
+    """Start a worker, and nginx as the manual sets it up. Return nginx's address."""
     nginx, port = program("nginx"), free_port()
+    worker_address = stack.enter_context(running()).removeprefix("http://")
     site = re.search(r"```nginx\n(.*?)```", DOCS.read_text("utf-8"), re.DOTALL)[1]
     site = site.replace("listen 8080", f"listen 127.0.0.1:{port}")
-    site = re.sub(r"127\.0\.0\.1:800[12];", f"127.0.0.1:{direct.base_url.port};", site)
+    site = re.sub(r"127\.0\.0\.1:800[12];", f"{worker_address};", site)
     folders = " ".join(
         f"{name}_temp_path .;" for name in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     )
@@ -136,15 +138,15 @@ def behind_nginx(stack, direct):
     return f"http://127.0.0.1:{port}"
 
 
-def test_a_worker_with_no_token_answers_nobody_through_nginx(stack, worker):
-    with connect(behind_nginx(stack, worker())) as http:
+def test_a_worker_with_no_token_answers_nobody_through_nginx(stack):
+    with connect(behind_nginx(stack)) as http:
         response = http.get("/sessions")
     assert response.status_code == 403 and "AGENTKIT_TOKEN" in response.text
 
 
-def test_events_arrive_one_by_one_through_nginx(stack, worker, endpoint, monkeypatch):
+def test_events_arrive_one_by_one_through_nginx(stack, endpoint, monkeypatch):
     monkeypatch.setenv("AGENTKIT_TOKEN", "class-token-0123")
-    url, headers = behind_nginx(stack, worker()), {"Authorization": "Bearer class-token-0123"}
+    url, headers = behind_nginx(stack), {"Authorization": "Bearer class-token-0123"}
     http, has_received = stack.enter_context(connect(url, headers=headers)), threading.Event()
     endpoint.replies = [lambda _: "in time" if has_received.wait(30) else "too late"]
     session = new_session(http)

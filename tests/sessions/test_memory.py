@@ -1,13 +1,13 @@
-"""Long-term memory, through every face that has it."""
+"""Long-term memory: in Python, on the command line, in the service and on the page."""
 
 import pytest
 
 from agentkit import Call, Run
+from agentkit.cli import main
 from agentkit.models import Scripted
 from agentkit.server.app import running
 from agentkit.sessions import NotFound, Store
 from agentkit.sessions.memory import MAX_FACTS
-from tests.cli.test_cli import agentkit
 from tests.page.conftest import Tab, start  # noqa: F401
 from tests.server.client import ask, connect, follows_orders, new_session
 
@@ -65,13 +65,17 @@ def test_a_chinese_question_finds_a_fact_in_other_words():
     assert "汤圆" in result(memory, "recall", query="我的猫叫什么")
 
 
-def test_on_the_command_line(endpoint):
+def test_on_the_command_line(endpoint, capsys):
+    def output_of(*arguments):
+        assert main(arguments) == 0
+        return capsys.readouterr().out
+
     endpoint.always = follows_orders
-    agentkit("run", "function-calling", REMEMBER, "--user", "mia")
-    assert "Likes <plums>" in agentkit("run", "function-calling", RECALL, "--user", "mia")[1]
-    assert "Nothing is" in agentkit("run", "function-calling", RECALL, "--tools", "recall")[1]
-    id = agentkit("memory", "mia")[1].split()[0]
-    assert agentkit("memory", "mia", "--forget", id)[1] == "Nothing is remembered of mia.\n"
+    output_of("run", "function-calling", REMEMBER, "--user", "mia")
+    assert "Likes <plums>" in output_of("run", "function-calling", RECALL, "--user", "mia")
+    assert "Nothing is" in output_of("run", "function-calling", RECALL, "--tools", "recall")
+    id = output_of("memory", "mia").split()[0]
+    assert output_of("memory", "mia", "--forget", id) == "Nothing is remembered of mia.\n"
 
 
 def test_in_the_service(endpoint):

@@ -1,15 +1,19 @@
-"""Each runs on SQLite and on PostgreSQL."""
+"""Sessions. Each test that uses `open_store` runs on SQLite and on PostgreSQL."""
 
 import gc
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import func, select, text
+from sqlalchemy import func, select, text, update
 
 from agentkit import Call, assistant, user
+from agentkit.core import threads
+from agentkit.host.language import in_language, translate
 from agentkit.models import Scripted
 from agentkit.patterns import PATTERNS
 from agentkit.sessions import Conflict, NotFound, Store, StoreError, leases, tables
@@ -22,17 +26,27 @@ REFUND = [Call("order", {"id": 7}), Call("refund", {"amount": 5})]
 
 @pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
 def open_store(request):
-    """Each call is as good as a restart."""
+    """A function that opens the database again, as a restarted program would."""
     url = request.getfixturevalue("postgres_url") if request.param != "sqlite" else "my 课/a%b.db"
     stores = []
-    yield lambda: stores.append(Store(url)) or stores[-1]
+
+    def open_again():
+        stores.append(Store(url))
+        return stores[-1]
+
+    yield open_again
     for store in stores:
         store.close()
 
 
 @pytest.fixture
-def session(open_store):
-    return open_store().create("A title")
+def store(open_store):
+    return open_store()
+
+
+@pytest.fixture
+def session(store):
+    return store.create("A title")
 
 
 def recall(messages):
@@ -43,8 +57,8 @@ def ask(session, message, **options):
     return session.ask(message, tools=[], model=Scripted(recall), **options)
 
 
-def rows(session):
-    with session.store.database.reading() as db:
+def row_counts(store):
+    with store.database.reading() as db:
         return {
             t.name: db.scalar(select(func.count()).select_from(t))
             for t in tables.metadata.sorted_tables
@@ -64,11 +78,11 @@ def test_a_turn_remembers_its_ancestors_and_no_other_branch(session):
     assert "► 12. assistant" in session._repr_html_()
 
 
-def test_no_turn_stores_the_earlier_ones_again(session):
+def test_no_turn_stores_the_earlier_ones_again(store, session):
     def cost(**options):
-        before = rows(session)
+        before = row_counts(store)
         ask(session, "again", **options)
-        return {name: count - before[name] for name, count in rows(session).items()}
+        return {name: count - before[name] for name, count in row_counts(store).items()}
 
     ask(session, "a")
     second = cost()
@@ -100,9 +114,10 @@ def test_a_waiting_run_is_decided_after_a_restart_and_audited(session, open_stor
     with pytest.raises(ValueError, match="cannot be used"):
         later.approve(node, waiting["id"], {"amount": "all"}, tools=desk.tools)
     for _ in range(2):
-        given = {"tools": desk.tools, "model": Scripted(["Done."])}
+        load_options = {"tools": desk.tools, "model": Scripted(["Done."])}
         assert (
-            later.approve(node, waiting["id"], {"amount": 4}, "Ms Li", **given).content == "Done."
+            later.approve(node, waiting["id"], {"amount": 4}, "Ms Li", **load_options).content
+            == "Done."
         )
     assert desk.ran == [("order", 7), ("refund", 4)]
     look, refund = later.tool_calls(node)
@@ -118,10 +133,15 @@ def test_a_waiting_run_is_decided_after_a_restart_and_audited(session, open_stor
 def test_approvals_that_race_run_the_tool_once(session, open_store):
     desk = Desk()
     node = session.ask("Refund", "hitl", desk.tools, Scripted([REFUND]))
-    id, rivals = session.tool_calls(node)[1]["id"], [open_store().get(session.id) for _ in range(4)]
-    given = {"tools": desk.tools, "model": Scripted(lambda _: "Done.")}
+    id, workers = (
+        session.tool_calls(node)[1]["id"],
+        [open_store().get(session.id) for _ in range(4)],
+    )
+    load_options = {"tools": desk.tools, "model": Scripted(lambda _: "Done.")}
     with ThreadPoolExecutor(4) as pool:
-        ends = list(pool.map(lambda rival: rival.approve(node, id, **given).status, rivals))
+        ends = list(
+            pool.map(lambda worker: worker.approve(node, id, **load_options).status, workers)
+        )
     assert (ends, desk.ran.count(("refund", 5))) == (["done"] * 4, 1)
 
 
@@ -134,17 +154,82 @@ def test_many_writers_lose_nothing(session):
     assert [event["event_id"] for event in session.events()] == list(range(1, 64))
 
 
-def test_a_turn_keeps_its_node_only_while_it_lives(session, monkeypatch):
-    monkeypatch.setattr(leases, "LEASE_SECONDS", 0.5)
+def test_a_turn_keeps_its_node_only_while_it_lives(store, session, monkeypatch):
+    monkeypatch.setattr(leases, "LEASE_SECONDS", 0.2)
     desk = Desk()
     turn = session.start("task", tools=desk.tools, model=Scripted([Call("stamp", {"text": "a"})]))
     node, _, _ = turn.node, next(turn), next(turn)
     del turn
     gc.collect()
-    eventually(lambda: session.store.node(node.id).status == "failed")
+    eventually(lambda: store.node(node.id).status == "failed")
     assert [event["seq"] for event in session.events(node)] == [1, 2, 3]
+    with in_language("zh"):
+        assert "进程已停止" in translate(session.run(node, tools=desk.tools).events[-1].text)
     resumed = session.resume(node, tools=desk.tools, model=Scripted(["Done."])).finish()
     assert (resumed.content, desk.ran) == ("Done.", [("stamp", "a")])
+
+
+def lease_end(store, node):
+    with store.database.reading() as db:
+        return db.scalar(select(tables.nodes.c.lease_ends).where(tables.nodes.c.id == node.id))
+
+
+def test_the_lease_of_an_idle_turn_is_renewed(store, session, monkeypatch):
+    monkeypatch.setattr(leases, "LEASE_SECONDS", 0.2)
+    turn = session.start("task", tools=[], model=Scripted(["Done."]))
+    first_end = lease_end(store, turn.node)
+    eventually(lambda: lease_end(store, turn.node) > first_end)
+    assert turn.finish().content == "Done."
+
+
+@pytest.fixture
+def no_threads(monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    monkeypatch.setattr(threads, "_idle_threads", [])
+    monkeypatch.setattr(leases, "LEASE_SECONDS", 0.01)
+
+
+def test_without_threads_a_session_asks_branches_approves_and_remembers(no_threads):
+    store, desk = Store(), Desk()
+    session = store.create()
+    first = ask(session, "a")
+    assert [ask(session, text, parent=first).content for text in "bc"] == ["a b", "a c"]
+    node = session.ask("Refund", "hitl", desk.tools, Scripted([REFUND]))
+    id = session.tool_calls(node)[1]["id"]
+    assert session.approve(node, id, tools=desk.tools, model=Scripted(["Done."])).content == "Done."
+    store.memory("mia").add("Likes plums")
+    assert store.memory("mia").texts() == ["Likes plums"]
+
+
+def test_without_threads_a_slow_turn_keeps_its_node_and_a_dropped_one_loses_it(no_threads):
+    store, desk = Store(), Desk()
+    session = store.create()
+    turn = session.start("task", tools=desk.tools, model=Scripted([Call("stamp", {"text": "a"})]))
+    node = turn.node
+    first_end = lease_end(store, node)
+    time.sleep(2 * leases.LEASE_SECONDS)
+    assert [store.node(node.id).status, Store().node(node.id).status] == ["running", "running"]
+    assert [next(turn).kind, next(turn).kind] == ["action", "observation"]
+    assert lease_end(store, node) > first_end
+    del turn
+    gc.collect()
+    eventually(lambda: store.node(node.id).status == "failed")
+    resumed = session.resume(node, tools=desk.tools, model=Scripted(["Done."])).finish()
+    assert (resumed.content, desk.ran) == ("Done.", [("stamp", "a")])
+
+
+def test_a_turn_whose_node_another_process_has_taken_runs_no_tool(store, session):
+    desk = Desk()
+    turn = session.start("task", tools=desk.tools, model=Scripted([Call("stamp", {"text": "a"})]))
+    next(turn)
+    with store.database.writing() as db:
+        db.execute(update(tables.nodes).values(owner="another process"))
+    with pytest.raises(Conflict, match="has expired"):
+        turn.finish()
+    assert desk.ran == []
 
 
 def test_a_refund_is_remembered_down_its_own_branch_only(session):
@@ -161,17 +246,17 @@ def test_a_refund_is_remembered_down_its_own_branch_only(session):
     assert [session.tool_calls(node)[0]["error"] for node in nodes] == [False, True, False]
 
 
-def test_any_text_comes_back_as_it_was_and_no_key_is_stored(session, endpoint):
+def test_any_text_comes_back_as_it_was_and_no_key_is_stored(store, session, endpoint):
     awkward = "库存 ✅ \x00 \ud83d '; DROP TABLE nodes; -- %s"
     assert ask(session, awkward).content == session.nodes[0].content == awkward
     endpoint.replies = [f"Your key is {endpoint.key}"]
     assert session.ask(f"Is it {endpoint.key}?", parent=None).status == "done"
-    with session.store.database.reading() as db:
+    with store.database.reading() as db:
         stored = [list(db.execute(select(table))) for table in tables.metadata.sorted_tables]
     assert endpoint.key not in str([tuple(row) for table in stored for row in table])
 
 
-def test_deleting_leaves_nothing_and_stops_a_run(session):
+def test_deleting_leaves_nothing_and_stops_a_run(store, session):
     desk = Desk()
     ask(session, "a")
     turn = session.start("b", tools=desk.tools, model=Scripted([Call("stamp", {"text": "a"})]))
@@ -179,7 +264,7 @@ def test_deleting_leaves_nothing_and_stops_a_run(session):
     session.delete()
     with pytest.raises(NotFound):
         turn.finish()
-    assert (set(rows(session).values()), desk.ran) == ({0}, [])
+    assert (set(row_counts(store).values()), desk.ran) == ({0}, [])
 
 
 def test_a_wrong_request_stores_nothing(session, open_store):

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from agentkit.server.routes import memories, nodes, runs, sessions, tools
+from agentkit.server.routes import health, memories, nodes, runs, sessions, tools
 
 router = APIRouter()
-for part in (sessions, runs, nodes, tools, memories):
-    router.include_router(part.router)
+for module in (sessions, runs, nodes, tools, health, memories):
+    router.include_router(module.router)

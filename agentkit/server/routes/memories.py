@@ -1,4 +1,4 @@
-"""Read and delete what is remembered of a user."""
+"""The routes that read and delete the facts that are remembered about a user."""
 
 from typing import Any
 

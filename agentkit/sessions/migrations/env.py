@@ -1,4 +1,4 @@
-"""Alembic runs this, on the connection that database.py hands it."""
+"""The script that Alembic runs to migrate, on the connection that database.py gives it."""
 
 from alembic import context
 
