@@ -1,4 +1,4 @@
-"""A run as OpenTelemetry spans, in the conventions for generative AI."""
+"""A run as OpenTelemetry spans, which follow OpenTelemetry's conventions for generative AI."""
 
 from agentkit.traces.sending import TraceError, send_trace
 

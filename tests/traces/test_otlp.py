@@ -1,6 +1,7 @@
 """Spans, as a receiver on loopback decodes them with the protocol's own message types."""
 
 import json
+import sys
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
@@ -8,10 +9,10 @@ import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
 from agentkit import Call, Run
+from agentkit.cli import main
 from agentkit.models import Scripted
 from agentkit.run.examples import EXAMPLES, examples_of
 from agentkit.traces import TraceError, send_trace
-from tests.cli.test_cli import agentkit
 
 
 class Receiver(BaseHTTPRequestHandler):
@@ -32,7 +33,7 @@ class Receiver(BaseHTTPRequestHandler):
 def receiver():
     with HTTPServer(("127.0.0.1", 0), Receiver) as server:
         server.spans, server.url = [], f"http://127.0.0.1:{server.server_port}"
-        Thread(target=server.serve_forever, daemon=True).start()
+        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
 
@@ -69,7 +70,7 @@ def test_branches_overlap_and_failures_are_marked(receiver):
     send_trace(failed, receiver.url)
     errors = [attributes(span).get("error.type") for span in receiver.spans]
     assert errors == [None, "tool_error", "model_error"]
-    with pytest.raises(TraceError, match="did not take"):
+    with pytest.raises(TraceError, match="did not accept"):
         send_trace(failed, f"{receiver.url}/wrong")
 
 
@@ -87,18 +88,29 @@ def test_the_standard_variables_name_the_service(receiver, monkeypatch):
     assert attributes(receiver.resource) == {"service.name": "homework", "week": "3"}
 
 
-@pytest.mark.parametrize("is_theirs", [True, False])
-def test_the_environments_headers_go_only_to_its_own_endpoint(receiver, monkeypatch, is_theirs):
-    theirs = receiver.url if is_theirs else "https://collector.example"
-    monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", theirs)
+@pytest.mark.parametrize("is_configured", [True, False])
+def test_the_environments_headers_go_only_to_its_own_endpoint(receiver, monkeypatch, is_configured):
+    configured = receiver.url if is_configured else "https://collector.example"
+    monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", configured)
     monkeypatch.setenv("OTEL_EXPORTER_OTLP_HEADERS", "x-key=secret-1")
     send_trace(EXAMPLES[0].start().finish(), receiver.url)
-    assert receiver.key == ("secret-1" if is_theirs else None)
+    assert receiver.key == ("secret-1" if is_configured else None)
 
 
-def test_from_the_command_line_also_a_saved_run(receiver):
-    flags = ["--save", "a.json", "--otlp", receiver.url]
-    assert "Sent 4 spans" in agentkit("run", "react", "What is 1234 * 5678?", *flags)[2]
-    assert agentkit("resume", "a.json", *flags[2:])[0] == 0 and len(receiver.spans) == 8
-    status, out, err = agentkit("run", "react", "Go", "--otlp", "localhost:4318")
-    assert (status, out) == (2, "") and "begins with http" in err
+def test_from_the_command_line_also_a_saved_run(receiver, capsys):
+    otlp = ["--otlp", receiver.url]
+    main(["run", "react", "What is 1234 * 5678?", "--save", "a.json", *otlp])
+    assert "Sent 4 spans" in capsys.readouterr().err
+    assert main(["resume", "a.json", *otlp]) == 0 and len(receiver.spans) == 8
+    capsys.readouterr()
+    assert main(["run", "react", "Go", "--otlp", "localhost:4318"]) == 2
+    out, err = capsys.readouterr()
+    assert out == "" and "begins with http" in err
+
+
+def test_without_opentelemetry_the_message_says_how_to_get_it(monkeypatch):
+    for name in [name for name in sys.modules if name.startswith("opentelemetry.")]:
+        monkeypatch.delitem(sys.modules, name)
+    monkeypatch.setitem(sys.modules, "opentelemetry", None)
+    with pytest.raises(TraceError, match="--extra otlp"):
+        send_trace(EXAMPLES[0].start(), "http://localhost:4318")
