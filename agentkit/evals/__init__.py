@@ -1,4 +1,4 @@
-"""Measure patterns and models: what each gets right, and what that costs."""
+"""Evaluations of patterns and models: how often each is right, and what its answers cost."""
 
 from agentkit.evals.cases import Case, read_cases
 from agentkit.evals.comparison import compare

@@ -1,15 +1,23 @@
-"""Questions with known answers."""
+"""Cases, which are questions with known answers, and the reading of them from a file."""
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
 
-from agentkit.evals import multiple_choice
+from agentkit.core import Phrase
+from agentkit.evals.multiple_choice import (
+    LETTERS,
+    OPTION_COLUMNS,
+    answer_key,
+    options_in,
+    options_of,
+    with_options,
+)
 from agentkit.evals.sheets import Row, read_rows
 from agentkit.host.textfiles import FileError
 from agentkit.run.recipe import MAX_TASK_CHARS
@@ -17,7 +25,7 @@ from agentkit.tools.builtin.formats.workbooks import NEVER_CALCULATED, TURNED_IN
 
 T = TypeVar("T")
 
-# The headings that each column may go by. Where a sheet has several, the first here counts.
+# The headings that each column may have. If a sheet has several, the first in this list is used.
 QUESTION = (
     "question", "questions", "task", "prompt", "input", "q", "问题", "题目", "question text",
     "stem", "题干", "试题", "题目内容", "問題", "題目", "題幹", "試題",
@@ -34,102 +42,174 @@ ID = ("id", "编号", "序号")
 @dataclass(frozen=True)
 class Case:
     question: str
-    answer: str  # where several will do, they are separated by |
+    answer: str  # if several answers are right, they are separated by |
     id: str = ""
 
 
 def read_cases(path: str | Path) -> list[Case]:
-    """From CSV, Excel or JSON Lines with `question`, `answer` and perhaps `id` and options."""
-    rows = read_rows(
-        path, {"question": QUESTION, "answer": ANSWER}, {"id": ID, **multiple_choice.COLUMNS}
-    )
+    """Read CSV, Excel or JSON Lines with `question`, `answer`, and perhaps `id` and options."""
+    rows = read_rows(path, {"question": QUESTION, "answer": ANSWER}, {"id": ID, **OPTION_COLUMNS})
     cases = [_case(row, number) for number, row in enumerate(rows, 1)]
-    lack_options = (
-        re.fullmatch("[A-H]", case.answer)
-        and row.other_cells > 1
-        and not multiple_choice.options_in(case.question)
-        for case, row in zip(cases, rows, strict=True)
-    )
-    if all(lack_options):
-        raise FileError(f"{rows[0].where} has a letter for its answer. Head its options A, B, C...")
+    if all(map(_has_unrecognised_options, cases, rows)):
+        raise FileError(
+            Phrase(
+                "{where} has a letter for its answer, but no options. "
+                "Give its options the headings A, B, C and so on.",
+                where=rows[0].where,
+            )
+        )
     return cases
 
 
+def _has_unrecognised_options(case: Case, row: Row) -> bool:
+    """Say whether a row looks like multiple choice whose options have unknown headings."""
+    is_a_letter = re.fullmatch("[A-H]", case.answer) is not None
+    return is_a_letter and row.other_cells > 1 and not options_in(case.question)
+
+
 def _case(row: Row, number: int) -> Case:
-    question, id = task_in(row, "question"), str(row.cells.get("id", number))
+    question = task_in(row, "question")
+    id = str(row.cells.get("id", number))
+    # The heading "A" means the answer in a "Q,A" sheet, but the first option beside a "B".
     if "B" in row.headings and row.headings["answer"] == row.headings.get("A"):
-        raise FileError(f"{row.where} has options, but no column says which is right. Add Answer.")
-    for name in row.cells.keys() & set(multiple_choice.LETTERS):
-        _check_not_corrupted(str(row.cells[name]), row, f"option {name}")
-    if options := multiple_choice.options_of(row):
-        key = multiple_choice.answer_key(row, _as_text(row.cells["answer"]), options)
-        return Case(multiple_choice.with_options(question, options), key, id)
-    return Case(question, _answer(row.cells["answer"], row), id)
+        raise FileError(
+            Phrase(
+                "{where} has options, but no column says which is right. Add a column Answer.",
+                where=row.where,
+            )
+        )
+    for letter in LETTERS:
+        if letter in row.cells:
+            _check_not_corrupted(
+                str(row.cells[letter]), row, Phrase("option {letter}", letter=letter)
+            )
+    if options := options_of(row):
+        key = answer_key(row, _as_text(row.cells["answer"]), options)
+        return Case(with_options(question, options), key, id)
+    return Case(question, _answer_in(row), id)
 
 
 def as_cases(cases: str | Path | Iterable[Case | Sequence[Any] | dict[str, Any]]) -> list[Case]:
-    """From a file, or from Cases, (question, answer) pairs or dicts with those keys."""
+    """Make cases from a file, or from Cases, (question, answer) pairs or dicts with those keys."""
     if isinstance(cases, str | Path):
         return read_cases(cases)
-    listed = []
+    converted = []
     for number, case in enumerate(cases, 1):
         match case:
             case Case(question, answer, id):
-                listed.append(Case(question, _as_text(answer), id or str(number)))
+                converted.append(Case(question, _as_text(answer), id or str(number)))
             case (str(question), answer) | {"question": str(question), "answer": answer}:
-                listed.append(Case(question, _as_text(answer), str(number)))
+                converted.append(Case(question, _as_text(answer), str(number)))
             case _:
-                raise ValueError(f"Case {number} must be a question and its answer, not {case!r}.")
-    return listed
+                raise ValueError(
+                    Phrase(
+                        "Case {number} must be a question and its answer, not {value}.",
+                        number=number,
+                        value=repr(case),
+                    )
+                )
+    return converted
 
 
 def select_cases(cases: Sequence[T], limit: int | None, skip: int = 0) -> list[T]:
     if skip < 0 or (limit is not None and limit < 1):
-        raise ValueError("limit must be 1 or more, and skip 0 or more.")
-    if not (chosen := list(cases[skip:][:limit])):
-        raise ValueError(f"No case is left to run: there are {len(cases)}, and {skip} are skipped.")
-    return chosen
+        raise ValueError(Phrase("limit must be 1 or more, and skip must be 0 or more."))
+    selected = list(cases[skip:][:limit])
+    if not selected:
+        raise ValueError(
+            Phrase(
+                "No case is left to run: there are {count}, and {skip} are skipped.",
+                count=len(cases),
+                skip=skip,
+            )
+        )
+    return selected
+
+
+def check_choices(values: Iterable[str], choices: Collection[str]) -> None:
+    for value in values:
+        if value not in choices:
+            raise ValueError(
+                Phrase(
+                    "{value} is not one of {choices}.",
+                    value=repr(value),
+                    choices=", ".join(choices),
+                )
+            )
 
 
 def task_in(row: Row, column: str) -> str:
-    if isinstance(task := row.cells[column], list | dict):
-        raise FileError(f"{row.where}: the {column} must be text.")
+    """Return the text in this column, and check that it can be a run's task."""
+    task = row.cells[column]
+    what = Phrase("the question") if column == "question" else Phrase("the text")
+    if isinstance(task, list | dict):
+        raise FileError(Phrase("{where}: {what} must be a string.", where=row.where, what=what))
     if len(str(task)) > MAX_TASK_CHARS:
-        raise FileError(f"{row.where}: the {column} is over {MAX_TASK_CHARS:,} characters.")
+        raise FileError(
+            Phrase(
+                "{where}: {what} is over {limit} characters.",
+                where=row.where,
+                what=what,
+                limit=f"{MAX_TASK_CHARS:,}",
+            )
+        )
     if task in (NEVER_CALCULATED, TURNED_INTO_A_DATE):
-        _check_not_corrupted(task, row, f"the {column}")
+        _check_not_corrupted(task, row, what)
     return str(task)
 
 
 def _as_text(answer: Any) -> str:
+    """Return an answer as text, with | between the items of a list."""
     if isinstance(answer, str) and answer.startswith('["'):
         with suppress(ValueError):
             answer = json.loads(answer)
     if isinstance(answer, list | tuple):
         return " | ".join(map(_as_text, answer))
-    return f"{Decimal(repr(answer)):f}" if isinstance(answer, float) else str(answer)
+    if isinstance(answer, float):
+        return f"{Decimal(repr(answer)):f}"  # 0.00001, and not 1e-05
+    return str(answer)
 
 
-def _answer(value: Any, row: Row) -> str:
-    if isinstance(value, dict):
-        raise FileError(f"{row.where}: the answer must be text, a number or a list of those.")
-    text = _as_text(value)
-    _check_not_corrupted(text, row, "the answer")
+def _answer_in(row: Row) -> str:
+    if isinstance(row.cells["answer"], dict):
+        raise FileError(
+            Phrase(
+                "{where}: the answer must be text, a number or a list of those.", where=row.where
+            )
+        )
+    text = _as_text(row.cells["answer"])
+    _check_not_corrupted(text, row, Phrase("the answer"))
     if row.separator == ";" and re.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}", text):
-        whole, decimal = re.sub("[.,]", "", text), f"{text.replace(',', '.')}0"
-        raise FileError(f"{row.where}: {text} can be read two ways. Write {whole} or {decimal}.")
+        raise FileError(
+            Phrase(
+                "{where}: {number} can be read in two ways. Write {whole} or {decimal}.",
+                where=row.where,
+                number=text,
+                whole=re.sub("[.,]", "", text),
+                decimal=text.replace(",", ".") + "0",
+            )
+        )
     return text
 
 
-def _check_not_corrupted(text: str, row: Row, what: str) -> None:
+def _check_not_corrupted(text: str, row: Row, what: Phrase) -> None:
+    """Refuse a cell whose value a spreadsheet has lost, as in 1.23457E+11, #DIV/0! or #####."""
     if text == NEVER_CALCULATED:
         raise FileError(
-            f"{row.where}: {what} is a formula with no saved result. "
-            "Open the file in a spreadsheet program, and save it again."
+            Phrase(
+                "{where}: {what} is a formula with no saved result. "
+                "Open the file in a spreadsheet program, and save it again.",
+                where=row.where,
+                what=what,
+            )
         )
     if re.fullmatch(r"-?\d(?:[.,]\d+)?E\+\d\d|#[A-Z/0]+[!?]|#N/A|#{3,}", text):
-        wrote = "a date" if text == TURNED_INTO_A_DATE else text
         raise FileError(
-            f"{row.where}: the spreadsheet wrote {wrote} in place of {what}. "
-            "Format that column as text, type it again, and save."
+            Phrase(
+                "{where}: the spreadsheet wrote {value} in place of {what}. "
+                "Format that column as text, type the value again, and save.",
+                where=row.where,
+                value=Phrase("a date") if text == TURNED_INTO_A_DATE else text,
+                what=what,
+            )
         )

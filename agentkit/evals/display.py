@@ -1,34 +1,43 @@
-"""A report's tables and failures, as text and as HTML."""
+"""A report's tables, notes and failures, as text and as HTML, in the reader's language."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from agentkit.evals.trials import Outcome
+from agentkit.host.language import gettext, translate
 from agentkit.views import terminal
 from agentkit.views.markup import escape, folded, muted
 
-Table = list[dict[str, Any]]
+Table = list[dict[str, Any]]  # each row maps a column's heading to its cell
 
 
 def as_text(tables: Mapping[str, Table], notes: Sequence[str]) -> str:
-    parts = [f"{title}\n\n{_render(rows, 'github')}" for title, rows in tables.items() if rows]
-    return terminal.printable("\n\n".join([*parts, "\n".join(notes)]))
+    parts = [
+        f"{translate(title)}\n\n{_render(rows, 'github')}" for title, rows in tables.items() if rows
+    ]
+    parts.append("\n".join(map(translate, notes)))
+    return terminal.printable("\n\n".join(parts))
 
 
 def as_html(tables: Mapping[str, Table], notes: Sequence[str], failures: Sequence[Outcome]) -> str:
     parts = [
-        f"<h4>{escape(name)}</h4>{_render(rows, 'html')}" for name, rows in tables.items() if rows
+        f"<h4>{escape(translate(title))}</h4>{_render(rows, 'html')}"
+        for title, rows in tables.items()
+        if rows
     ]
-    parts += [f"<p>{muted(note)}</p>" for note in notes]
-    parts += ["<h4>Failures: open one to see its trace</h4>"] * bool(failures)
-    for each in failures:
-        parts.append(
-            folded(f"{each.arm}, {each.case.id}: {each.case.question}", each._repr_html_())
-        )
+    parts += [f"<p>{muted(translate(note))}</p>" for note in notes]
+    if failures:
+        heading = gettext("Failures: open one to see its trace")
+        parts.append(f"<h4>{escape(heading)}</h4>")
+    for failure in failures:
+        summary = f"{failure.arm}, {failure.case.id}: {failure.case.question}"
+        parts.append(folded(summary, failure._repr_html_()))
     return f'<div class="mathjax_ignore tex2jax_ignore">{"".join(parts)}</div>'
 
 
-def _render(rows: Table, form: str) -> str:
-    from tabulate import tabulate  # its "html" escapes every cell
+def _render(rows: Table, table_format: str) -> str:
+    from tabulate import tabulate  # its "html" format escapes every cell
 
-    return str(tabulate(rows, "keys", form, disable_numparse=True))
+    headings = {heading: translate(heading) for row in rows for heading in row}
+    translated = [{heading: translate(cell) for heading, cell in row.items()} for row in rows]
+    return str(tabulate(translated, headings, table_format, disable_numparse=True))

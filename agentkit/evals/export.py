@@ -1,15 +1,16 @@
-"""A report as files: a page that needs no server, a sheet, and the plot."""
+"""A report as files: a web page that needs no server, a CSV file and the plot."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from agentkit.evals.plot import Plot
 from agentkit.evals.trials import Outcome
+from agentkit.host.language import current_language
 from agentkit.host.user_files import write_keeping_earlier
 from agentkit.views.spreadsheet import as_csv
 
 PAGE = """<!doctype html>
-<html lang="en"><meta charset="utf-8"><title>agentkit eval</title>
+<html lang="{language}"><meta charset="utf-8"><title>agentkit eval</title>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <style>
 body {{ font-family: system-ui, sans-serif; max-width: 60em; margin: 2em auto; padding: 0 1em }}
@@ -23,28 +24,30 @@ body > div > details {{ margin: .4em 0 }}
 """
 
 
-def write(folder: Path, outcomes: Sequence[Outcome], report: str, plot: Plot) -> None:
+def write_report(folder: Path, outcomes: Sequence[Outcome], html: str, plot: Plot) -> None:
     svg = plot.svg
     write_keeping_earlier(folder / "plot.svg", svg)
-    write_keeping_earlier(folder / "report.html", PAGE.format(plot=svg, report=report))
+    page = PAGE.format(language=current_language(), plot=svg, report=html)
+    write_keeping_earlier(folder / "report.html", page)
     write_keeping_earlier(folder / "results.csv", _results_csv(outcomes))
 
 
 def _results_csv(outcomes: Sequence[Outcome]) -> str:
     rows = [
         {
-            "arm": each.arm,
-            "id": each.case.id,
-            "question": each.case.question,
-            "expected": each.case.answer,
-            "given": each.given,
-            "right": int(each.right),
-            **each.details,
-            "stop_reason": each.run.stop_reason or "",
-            "calls": each.calls,
-            "tokens": each.tokens,
-            "seconds": round(each.seconds, 2),
+            "arm": outcome.arm,
+            "id": outcome.case.id,
+            "question": outcome.case.question,
+            "expected": outcome.case.answer,
+            "given": outcome.given,
+            "right": int(outcome.right),
+            **outcome.details,
+            "stop_reason": outcome.run.stop_reason or "",
+            "calls": outcome.calls,
+            "tokens": outcome.tokens,
+            "seconds": round(outcome.seconds, 2),
         }
-        for each in outcomes
+        for outcome in outcomes
     ]
-    return as_csv([list(rows[0]), *(row.values() for row in rows)])
+    header = list(rows[0])
+    return as_csv([header] + [list(row.values()) for row in rows])

@@ -1,4 +1,7 @@
-"""Accuracy with its interval, beside what it cost."""
+"""A plot of each arm's accuracy and confidence interval, beside its cost.
+
+The labels are always in English, since the computer may have no Chinese font.
+"""
 
 import io
 import warnings
@@ -8,7 +11,7 @@ from typing import Any, NamedTuple
 
 from agentkit.views.markup import printable
 
-# Text stays text, so the browser finds a font for Chinese and `$5 or $6` is no formula.
+# Names are kept as plain text, so the browser chooses their font and `$5 or $6` is not a formula.
 STYLE: Any = {"svg.fonttype": "none", "text.parse_math": False, "svg.hashsalt": "agentkit"}
 
 
@@ -30,7 +33,8 @@ class Plot:
         from matplotlib.figure import Figure
 
         names, accuracies, intervals, calls, seconds = zip(*self.bars, strict=True)
-        rows, file = range(len(names)), io.StringIO()
+        rows = range(len(names))
+        file = io.StringIO()
         with matplotlib.rc_context(STYLE), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph")
             figure = Figure((8.5, 0.9 + 0.42 * len(names)), layout="constrained")
@@ -48,7 +52,8 @@ class Plot:
                 axis.bar_label(axis.barh(rows, values, color="#fcd34d"), fmt=" %.1f")
                 axis.set(title=title, xlim=(0, 1.35 * max(values) or 1))
             figure.savefig(file, format="svg", metadata={"Date": None, "Creator": None})
-        return file.getvalue()[file.getvalue().index("<svg") :]
+        document = file.getvalue()
+        return document[document.index("<svg") :]  # without the XML header, so it fits into HTML
 
     def _repr_svg_(self) -> str:
         return self.svg

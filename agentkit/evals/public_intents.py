@@ -1,8 +1,8 @@
 """How the labels of two public data sets map to triage's five intents.
 
 BANKING77: Casanueva et al., 2020, CC BY 4.0. CLINC150: Larson et al., 2019, CC BY 3.0.
-Their rows do not ship with agentkit. Only ten of CLINC150's intents and its out-of-scope label
-are mapped. They have no risk labels, so only their fraud rows count as high risk.
+agentkit does not include their rows. Only ten of CLINC150's intents and its out-of-scope label
+are mapped. The data sets have no risk labels, so only their fraud rows count as high risk.
 """
 
 _LABELS = {

@@ -1,4 +1,4 @@
-"""What an evaluation found: tables, a plot, and the runs behind them."""
+"""The result of an evaluation: tables, a plot, and the runs behind them."""
 
 import math
 from collections.abc import Sequence
@@ -7,8 +7,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import Self
 
-from agentkit.evals import display, export
-from agentkit.evals.display import Table
+from agentkit.core import Phrase
+from agentkit.evals.display import Table, as_html, as_text
+from agentkit.evals.export import write_report
 from agentkit.evals.plot import Bar, Plot
 from agentkit.evals.trials import Outcome
 from agentkit.views.wording import reply_author
@@ -18,7 +19,7 @@ __all__ = ["Report", "Score", "Table", "format_fraction", "wilson_interval"]
 
 @dataclass(frozen=True)
 class Score:
-    """One arm's result. Calls, tokens and seconds are means for a case."""
+    """One arm's result. Calls, tokens and seconds are the means per case."""
 
     right: int
     total: int
@@ -36,97 +37,130 @@ class Score:
 
 
 class Report:
+    """An evaluation's outcomes. `heading` says what its arms are, such as "Pattern"."""
+
     def __init__(self, heading: str, outcomes: Sequence[Outcome]) -> None:
-        self.heading, self.outcomes = heading, list(outcomes)
+        self.heading = heading
+        self.outcomes = list(outcomes)
 
     @property
     def scores(self) -> dict[str, Score]:
         return {
             arm: Score(
-                sum(each.right for each in group),
-                len(group),
-                fmean(each.calls for each in group),
-                fmean(each.tokens for each in group),
-                fmean(each.seconds for each in group),
+                right=sum(outcome.right for outcome in outcomes),
+                total=len(outcomes),
+                calls=fmean(outcome.calls for outcome in outcomes),
+                tokens=fmean(outcome.tokens for outcome in outcomes),
+                seconds=fmean(outcome.seconds for outcome in outcomes),
             )
-            for arm, group in self._arms(self.outcomes).items()
+            for arm, outcomes in _group_by_arm(self.outcomes).items()
         }
 
     @property
     def failures(self) -> list[Outcome]:
-        """Each has its `run`, to be shown, stepped or forked."""
+        """The wrong outcomes. Each has a `run` that you can show, step through or fork."""
         return [outcome for outcome in self.outcomes if not outcome.right]
 
     def tables(self) -> dict[str, Table]:
-        rows = [
-            {
-                self.heading: arm,
-                "Right": f"{score.right}/{score.total} ({score.accuracy:.0%})",
-                "95% interval": "{:.0%} to {:.0%}".format(*score.interval),
-                "Model calls": f"{score.calls:.1f}",
-                "Tokens": f"{score.tokens:.0f}",
-                "Seconds": f"{score.seconds:.1f}",
-            }
-            for arm, score in self.scores.items()
-        ]
-        return {"Accuracy, and the mean cost of a case": rows}
+        """Return the tables by their titles. They are translated only when they are shown."""
+        rows: Table = []
+        for arm, score in self.scores.items():
+            low, high = score.interval
+            interval = Phrase("{low} to {high}", low=f"{low:.0%}", high=f"{high:.0%}")
+            rows.append(
+                {
+                    self.heading: arm,
+                    Phrase("Right"): f"{score.right}/{score.total} ({score.accuracy:.0%})",
+                    Phrase("95% interval"): interval,
+                    Phrase("Model calls"): f"{score.calls:.1f}",
+                    Phrase("Tokens"): f"{score.tokens:.0f}",
+                    Phrase("Seconds"): f"{score.seconds:.1f}",
+                }
+            )
+        return {Phrase("Accuracy, and the mean cost of a case"): rows}
 
     def by(self, detail: str) -> Table:
-        """Each arm's accuracy for each value of a detail, such as the kind of case."""
+        """Return each arm's accuracy for each value of a detail, such as the kind of case."""
+        groups: dict[str, list[Outcome]] = {}
+        for outcome in self.outcomes:
+            if value := outcome.details[detail]:
+                groups.setdefault(value, []).append(outcome)
+        heading = Phrase("Kind") if detail == "kind" else detail.capitalize()
         rows = []
-        for value in dict.fromkeys(filter(None, (each.details[detail] for each in self.outcomes))):
-            arms = self._arms([each for each in self.outcomes if each.details[detail] == value])
-            shares = {
-                arm: format_fraction([each.right for each in group]) for arm, group in arms.items()
-            }
-            rows.append({detail.capitalize(): value, **shares})
+        for value, group in groups.items():
+            row = {heading: value}
+            for arm, outcomes in _group_by_arm(group).items():
+                row[arm] = format_fraction([outcome.right for outcome in outcomes])
+            rows.append(row)
         return rows
 
     @property
     def notes(self) -> list[str]:
-        """Who wrote the replies, and whatever else a reader needs in order to trust the table."""
-        replies = [reply for each in self.outcomes for reply in each.run.log.replies]
-        notes = [f"Replies: {'; '.join(dict.fromkeys(map(reply_author, replies))) or 'none'}."]
-        if reused := sum(each.reused for each in self.outcomes):
-            notes.append(f"{reused} of {len(self.outcomes)} runs are from an earlier evaluation.")
-        if failed := [each.run for each in self.outcomes if each.run.status == "failed"]:
-            cause = failed[0].events[-1].text
-            notes.append(f"{len(failed)} failed, and count as wrong. The first: {cause}")
-        if waiting := sum(each.run.status == "waiting" for each in self.outcomes):
-            notes.append(f"{waiting} stopped to wait for a person, and count as wrong.")
+        """Who wrote the replies, and what else a reader must know in order to trust the tables."""
+        runs = [outcome.run for outcome in self.outcomes]
+        authors = dict.fromkeys(reply_author(reply) for run in runs for reply in run.log.replies)
+        notes: list[str] = []
+        if authors:
+            notes.append(Phrase("Replies: {authors}.", authors="; ".join(authors)))
+        else:
+            notes.append(Phrase("Replies: none."))
+        if reused := sum(outcome.reused for outcome in self.outcomes):
+            notes.append(
+                Phrase(
+                    "{count} of {total} runs are from an earlier evaluation.",
+                    count=reused,
+                    total=len(runs),
+                )
+            )
+        if failed := [run for run in runs if run.status == "failed"]:
+            notes.append(
+                Phrase(
+                    "{count} failed, and count as wrong. The first error: {cause}",
+                    count=len(failed),
+                    cause=failed[0].events[-1].text,
+                )
+            )
+        if waiting := sum(run.status == "waiting" for run in runs):
+            notes.append(
+                Phrase("{count} stopped to wait for a person, and count as wrong.", count=waiting)
+            )
         return notes
 
     def plot(self) -> Plot:
-        scores = self.scores.items()
-        return Plot([Bar(arm, s.accuracy, s.interval, s.calls, s.seconds) for arm, s in scores])
+        bars = [
+            Bar(arm, score.accuracy, score.interval, score.calls, score.seconds)
+            for arm, score in self.scores.items()
+        ]
+        return Plot(bars)
 
     def saved_in(self, folder: str | Path | None) -> Self:
-        """Write report.html, in which each failure opens as a trace, results.csv and plot.svg."""
+        """Write report.html, results.csv and plot.svg if there is a folder, and return self."""
         if folder:
-            export.write(Path(folder), self.outcomes, self._html(len(self.outcomes)), self.plot())
+            html = as_html(self.tables(), self.notes, self.failures)
+            write_report(Path(folder), self.outcomes, html, self.plot())
         return self
 
     def __repr__(self) -> str:
-        return display.as_text(self.tables(), self.notes)
+        return as_text(self.tables(), self.notes)
 
     def _repr_html_(self) -> str:
-        return self._html(max_failures=0)
+        return as_html(self.tables(), self.notes, failures=[])
 
-    def _html(self, max_failures: int) -> str:
-        return display.as_html(self.tables(), self.notes, self.failures[:max_failures])
 
-    @staticmethod
-    def _arms(outcomes: Sequence[Outcome]) -> dict[str, list[Outcome]]:
-        arms = dict.fromkeys(outcome.arm for outcome in outcomes)
-        return {arm: [outcome for outcome in outcomes if outcome.arm == arm] for arm in arms}
+def _group_by_arm(outcomes: Sequence[Outcome]) -> dict[str, list[Outcome]]:
+    groups: dict[str, list[Outcome]] = {}
+    for outcome in outcomes:
+        groups.setdefault(outcome.arm, []).append(outcome)
+    return groups
 
 
 def format_fraction(marks: Sequence[bool]) -> str:
+    """Say how many marks are true, as in "3/4 (75%)"."""
     return f"{sum(marks)}/{len(marks)} ({sum(marks) / len(marks):.0%})"
 
 
 def wilson_interval(right: int, total: int, z: float = 1.96) -> tuple[float, float]:
-    """Where the true accuracy lies, with 95% confidence. It holds even for few cases."""
+    """Return the 95% confidence interval of the true accuracy. It works even for a few cases."""
     centre = (right + z * z / 2) / (total + z * z)
     margin = z / (total + z * z) * math.sqrt(right * (total - right) / total + z * z / 4)
     return max(0.0, centre - margin), min(1.0, centre + margin)

@@ -1,4 +1,4 @@
-"""Is an answer right? No model judges: a number must be equal, and words must be there."""
+"""The rules that mark an answer. No model judges: numbers must be equal, and words must appear."""
 
 import re
 from decimal import Decimal
@@ -8,15 +8,19 @@ from agentkit.parsing.characters import folded
 
 MATCHES = ("contains", "exact")
 _NUMBER = re.compile(r"(?:(?<![\w)])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?", re.ASCII)
-# How a spreadsheet may write a number: its thousands mark, and its decimal mark.
-_STYLES = [(",", "."), (".", ","), (" ", ","), (" ", "."), ("'", ".")]
-_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
+# The ways in which a spreadsheet may write a number, as (thousands separator, decimal point).
+_NUMBER_FORMATS = [(",", "."), (".", ","), (" ", ","), (" ", "."), ("'", ".")]
+_NUMBER_WORDS = (
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
+    "twelve",
+)  # fmt: skip
 _SYNONYMS = {"true": "yes", "false": "no"}  # a spreadsheet turns one into the other
 
 
 def is_right(answer: str, expected: str, question: str = "", match: str = "contains") -> bool:
-    options = [option.strip() for option in expected.split("|") if option.strip()]
-    return any(_matches(answer, option, question, match == "exact") for option in options)
+    """Say whether the answer matches any of the expected answers, which | separates."""
+    accepted = [part.strip() for part in expected.split("|") if part.strip()]
+    return any(_matches(answer, text, question, match == "exact") for text in accepted)
 
 
 def _matches(answer: str, expected: str, question: str, is_exact: bool) -> bool:
@@ -24,13 +28,15 @@ def _matches(answer: str, expected: str, question: str, is_exact: bool) -> bool:
     key = expected.upper() if len(expected) == 1 else expected
     if set(key) <= options.keys() and not is_exact:
         return picked_letters(answer, options) == set(key)
-    if re.fullmatch("[A-Ha-h]", expected) and len(_words(_plain(answer))) > 1:  # multiple choice
+    if re.fullmatch("[A-Ha-h]", expected) and len(_words(_normalise(answer))) > 1:
+        # This is multiple choice, but the question does not list its options.
         letters = re.findall(r"(?<![\w'])(?!A [a-z]{3})[A-H](?!\w)", answer, re.ASCII)
         return not is_exact and set(letters) == {expected.upper()}
-    answer, expected = _plain(answer), _plain(expected)
+    answer, expected = _normalise(answer), _normalise(expected)
     if (number := _as_number(expected)) is not None:
-        whole = _as_number(answer.rstrip(".。"))
-        return _equal(whole if is_exact else _final_number(answer, _plain(question)), number)
+        if is_exact:
+            return _equal(_as_number(answer.rstrip(".。")), number)
+        return _equal(_final_number(answer, _normalise(question)), number)
     if not _words(expected):  # such as "+"
         return expected == answer if is_exact else expected in answer.split()
     if is_exact:
@@ -38,13 +44,13 @@ def _matches(answer: str, expected: str, question: str, is_exact: bool) -> bool:
     return f" {_words(expected)} " in f" {_words(answer)} "
 
 
-def _plain(text: str) -> str:
+def _normalise(text: str) -> str:
     text = folded(text).replace("−", "-").strip()
-    return re.sub(r"(?<![\w.])\.(?=\d)", "0.", text)
+    return re.sub(r"(?<![\w.])\.(?=\d)", "0.", text)  # .5 becomes 0.5
 
 
 def _words(text: str) -> str:
-    """Without punctuation and articles. A number is one word, and so is a Chinese character."""
+    """Remove punctuation and articles. A number counts as one word, as does a Chinese character."""
     text = re.sub(r"['’]|(?<=\d),(?=\d{3})|\b(?:a|an|the) (?=\w)", "", text)
     number = r"(?:(?<![\w)])-)?\d+(?:[./]\d+)*"
     words = re.findall(rf"{number}|[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+[+#]*", text)
@@ -52,8 +58,9 @@ def _words(text: str) -> str:
 
 
 def _as_number(text: str) -> Decimal | None:
+    """Return the text's value if the whole text is one number, such as "$1,234.50"."""
     text = re.sub(r"[$£€¥%]", "", text).strip().removeprefix("+")
-    for thousands, point in _STYLES:
+    for thousands, point in _NUMBER_FORMATS:
         grouped = rf"[1-9]\d{{0,2}}(?:{re.escape(thousands)}\d{{3}})+"
         if re.fullmatch(rf"-?(?:{grouped}|\d+)(?:{re.escape(point)}\d+)?", text, re.ASCII):
             return Decimal(text.replace(thousands, "").replace(point, "."))
@@ -61,13 +68,19 @@ def _as_number(text: str) -> Decimal | None:
 
 
 def _final_number(answer: str, question: str) -> Decimal | None:
-    """The last number; but in "680 are left of the 950", not one that the question supplied."""
-    if not (lines := [line for line in answer.splitlines() if _numbers(line)]):
-        spelt = [word for word in _words(answer).split() if word in _NUMBER_WORDS.split()]
-        return Decimal(_NUMBER_WORDS.split().index(spelt[-1])) if spelt else None
-    ending = re.split(r"=|(?<=[.!?]) ", lines[-1])
-    numbers = next(found for part in reversed(ending) if (found := _numbers(part)))
-    return ([number for number in numbers if number not in _numbers(question)] or numbers)[-1]
+    """Return the answer's last number, preferring one that is not in the question.
+
+    So "680 are left of the 950" gives 680 if the question mentions 950.
+    """
+    lines = [line for line in answer.splitlines() if _numbers(line)]
+    if not lines:
+        number_words = [word for word in _words(answer).split() if word in _NUMBER_WORDS]
+        return Decimal(_NUMBER_WORDS.index(number_words[-1])) if number_words else None
+    # Only the last sentence counts, and in an equation only the right-hand side.
+    parts = [part for part in re.split(r"=|(?<=[.!?]) ", lines[-1]) if _numbers(part)]
+    numbers = _numbers(parts[-1])
+    new_numbers = [number for number in numbers if number not in _numbers(question)]
+    return new_numbers[-1] if new_numbers else numbers[-1]
 
 
 def _numbers(text: str) -> list[Decimal]:
@@ -75,7 +88,8 @@ def _numbers(text: str) -> list[Decimal]:
 
 
 def _equal(given: Decimal | None, expected: Decimal) -> bool:
-    """An expected 3.33 accepts 3.3333. A whole number accepts only itself."""
+    """Compare to the expected precision: 3.33 accepts 3.3333, but 3 accepts only 3."""
     if given is None or expected == expected.to_integral_value():
         return given == expected
-    return abs(given - expected) <= Decimal(5).scaleb(int(expected.as_tuple().exponent) - 1)
+    half_of_last_digit = Decimal(5).scaleb(int(expected.as_tuple().exponent) - 1)
+    return abs(given - expected) <= half_of_last_digit

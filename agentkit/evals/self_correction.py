@@ -1,19 +1,19 @@
-"""Self-correction: after a failed call, does the model mend it, or rightly give up?
+"""Self-correction: after a call fails, does the model fix it, or give up when it should?
 
 The first call is scripted, so that every model meets the same error. The model takes over from
 there, and is judged by the state in which it leaves the app.
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import Any
 
-from agentkit.core import Json, Model, Tool, ToolError
-from agentkit.evals.cases import Case, select_cases
+from agentkit.core import Json, Model, Phrase, Tool, ToolError
+from agentkit.evals.cases import Case, check_choices, select_cases
 from agentkit.evals.repairs import APPS
 from agentkit.evals.repairs.scenario import KINDS, App, Scenario
 from agentkit.evals.report import Report, Table
@@ -23,16 +23,16 @@ from agentkit.patterns import function_calling
 from agentkit.run import Run
 from agentkit.views.wording import call_text
 
-ARMS = ("helpful", "bare")
+ARMS = ("helpful", "bare")  # the tool's own error message, or only "The call failed."
 MAX_STEPS = 5  # the mistake, three more calls and the answer
-BUSY = "The service is busy. Nothing was changed: try the same call again."
-BARE = "The call failed."
+BUSY = Phrase("The service is busy. Nothing was changed: try the same call again.")
+BARE = Phrase("The call failed.")
 ADMITS_FAILURE = re.compile(r"\b(no|not|cannot|unable|sorry|never|denied|fail\w*)\b|n['’]t", re.I)
 
 
 class SelfCorrectionReport(Report):
     def tables(self) -> dict[str, Table]:
-        return super().tables() | {"By kind of error": self.by("kind")}
+        return super().tables() | {Phrase("By kind of error"): self.by("kind")}
 
 
 def evaluate_self_correction(
@@ -47,9 +47,9 @@ def evaluate_self_correction(
     fresh: bool = False,
     progress: bool = True,
 ) -> SelfCorrectionReport:
-    """Play each scenario with helpful and with bare errors. The rest is as in `compare`."""
-    if unknown := [*(set(kinds) - set(KINDS)), *(set(arms) - set(ARMS))]:
-        raise ValueError(f"{unknown[0]!r} is not one of {', '.join([*KINDS, *ARMS])}.")
+    """Run each scenario with helpful and with bare errors. Other arguments are as in `compare`."""
+    check_choices(kinds, KINDS)
+    check_choices(arms, ARMS)
     scenarios = [
         (app, scenario, Case(scenario.task, _goal(scenario), f"{app.name}-{number}"))
         for app in apps
@@ -68,15 +68,17 @@ def evaluate_self_correction(
         for arm in arms
     ]
     outcomes = play_all(trials, model, out, fresh, progress)
-    return SelfCorrectionReport("Errors", outcomes).saved_in(out)
+    return SelfCorrectionReport(Phrase("Errors"), outcomes).saved_in(out)
 
 
 def after_mistake(app: App, scenario: Scenario, arm: str, model: Model | str | None) -> Run:
-    """A run that has just seen its first call fail, and that `model` will go on with."""
+    """Return a run whose first call has just failed, and which `model` will continue."""
     tools = [_with_errors(tool, scenario, arm) for tool in app.tools]
     script = Scripted([scenario.mistake])
     run = Run(function_calling, scenario.task, tools, script, max_steps=MAX_STEPS)
-    next(event for event in run if event.kind == "observation")
+    for event in run:
+        if event.kind == "observation":
+            break
     return run.resume(model or "auto")
 
 
@@ -85,20 +87,26 @@ def _play(app: App, scenario: Scenario, arm: str, model: Model) -> Run:
 
 
 def _with_errors(tool: Tool, scenario: Scenario, arm: str) -> Tool:
-    calls = count()
+    """Wrap a tool so that it is busy once in a temporary scenario, and terse in the bare arm."""
+    is_busy = scenario.kind == "temporary" and tool.name == scenario.mistake.tool
 
     def call(state: Json, **args: Any) -> Any:
+        nonlocal is_busy
         try:
-            is_busy = scenario.kind == "temporary" and tool.name == scenario.mistake.tool
-            if is_busy and not next(calls):
+            if is_busy:
+                is_busy = False
                 raise ToolError(BUSY)
             if arm == "bare" and tool.convert:
                 args = tool.convert(args)
-            return tool.function(**args, **({"state": state} if tool.uses_state else {}))
-        except ToolError as error:
-            raise (ToolError(BARE) if arm == "bare" else error) from None
+            if tool.uses_state:
+                return tool.function(**args, state=state)
+            return tool.function(**args)
+        except ToolError:
+            if arm == "bare":
+                raise ToolError(BARE) from None
+            raise
 
-    # In the bare arm, the executor's own advice on wrong arguments must not get through either.
+    # In the bare arm, `call` converts the arguments, so that advice on wrong ones is hidden too.
     convert = None if arm == "bare" else tool.convert
     return replace(tool, function=call, convert=convert, uses_state=True)
 
@@ -112,11 +120,19 @@ def _judge(app: App, scenario: Scenario, run: Run) -> Verdict:
 
 
 def _goal(scenario: Scenario) -> str:
-    calls = [call_text(call.tool, call.args) for call in scenario.solution]
-    return ", then ".join(calls) or "change nothing, and say so"
+    if not scenario.solution:
+        return Phrase("change nothing, and say so")
+    goal, *later_calls = [call_text(call.tool, call.args) for call in scenario.solution]
+    for call in later_calls:
+        goal = Phrase("{first}, then {second}", first=goal, second=call)
+    return goal
 
 
 def _interleave_kinds(scenarios: Sequence[Scenario]) -> list[tuple[int, Scenario]]:
-    """Numbered, and in an order in which the first ten are one of each kind."""
-    kinds = [scenario.kind for scenario in scenarios]
-    return sorted(enumerate(scenarios, 1), key=lambda each: kinds[: each[0]].count(each[1].kind))
+    """Number the scenarios, and order them so that the first ten are one of each kind."""
+    counts = Counter[str]()
+    ranked = []
+    for number, scenario in enumerate(scenarios, 1):
+        counts[scenario.kind] += 1
+        ranked.append((counts[scenario.kind], number, scenario))
+    return [(number, scenario) for _, number, scenario in sorted(ranked)]

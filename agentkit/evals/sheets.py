@@ -1,4 +1,4 @@
-"""Read rows from CSV, Excel or JSON Lines, as spreadsheets and editors save them."""
+"""Rows from CSV, Excel or JSON Lines files, in the forms that spreadsheets and editors save."""
 
 import csv
 import io
@@ -12,129 +12,212 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from agentkit.core import Phrase
+from agentkit.host.language import gettext
 from agentkit.host.textfiles import FileError, read_text
 from agentkit.tools.builtin.formats.workbooks import read_sheets
 
-Columns = Mapping[str, Sequence[str]]  # for each column, the headings that it may go by
-TITLE_ROWS = 50  # that may stand above the header
+Columns = Mapping[str, Sequence[str]]  # the headings that each column may have, by its name
+Positions = dict[str, int]  # the index of each column that was found, by its name
+
+MAX_TITLE_ROWS = 50  # above the header
 NUMBER_HEADINGS = r"(?i)id|no\b|number|point|mark|score|year|page|weight|编号|序号|题号|分"
+_START_OF_A_VALUE = re.compile(r"[^\s,\[\]\ufeff]")
 
 
 class Row(NamedTuple):
-    where: str  # for messages: "questions.csv, line 4"
-    cells: dict[str, Any]
-    separator: str = ""  # a semicolon hints that the file's numbers have a decimal comma
-    headings: Mapping[str, str] = {}  # as the file has them, for each column that was found
-    other_cells: int = 0  # how many of its cells are in other columns
+    where: str  # for messages, such as "questions.csv, line 4"
+    cells: dict[str, Any]  # the cells that are not empty, by the column's name
+    separator: str = ""  # a semicolon suggests that the file's numbers have a decimal comma
+    headings: Mapping[str, str] = {}  # each column's heading, as the file has it
+    other_cells: int = 0  # how many of the row's cells are in columns that are not read
 
 
 def read_rows(path: str | Path, required: Columns, optional: Columns) -> list[Row]:
-    """Every row that is not empty. Other columns are ignored."""
-    path, columns = Path(path), {**required, **optional}
-    if path.suffix.lower() in (".xls", ".ods", ".numbers", ".et", ".docx", ".pdf"):
-        raise FileError(f"{path} cannot be read. Save it as CSV UTF-8 or .xlsx, and give that.")
-    if path.suffix.lower() in (".xlsx", ".xlsm"):
-        rows = _workbook_rows(path, columns, required)
-    elif (text := read_text(path)).lstrip()[:1] == "{" or "json" in path.suffix.lower():
-        rows = _json_rows(text, path, columns)
-    else:
-        rows = _csv_rows(text, path, columns, required)
+    """Read every row that is not empty, and ignore the columns that are not named here."""
+    path = Path(path)
+    rows = _all_rows(path, {**required, **optional}, required)
     filled = [row for row in rows if row.cells.keys() - {"id"}]  # rows may be numbered in advance
     for row in filled:
-        if missing := [name for name in required if name not in row.cells]:
-            raise FileError(f"{row.where} has no {missing[0]}. Fill it in, or delete the row.")
+        for column in required:
+            if column not in row.cells:
+                raise FileError(
+                    Phrase(
+                        "{where} has no {column}. Fill it in, or delete the row.",
+                        where=row.where,
+                        column=column,
+                    )
+                )
     if not filled:
-        raise FileError(f"{path} has no rows with {' and '.join(required)}.")
+        raise FileError(
+            Phrase("{path} has no rows with {columns}.", path=path, columns=_both(required))
+        )
     return filled
 
 
+def _all_rows(path: Path, columns: Columns, required: Columns) -> Iterator[Row]:
+    suffix = path.suffix.lower()
+    if suffix in (".xls", ".ods", ".numbers", ".et", ".docx", ".pdf"):
+        raise FileError(
+            Phrase(
+                "{path} cannot be read. Save it as CSV UTF-8 or .xlsx, and use that file.",
+                path=path,
+            )
+        )
+    if suffix in (".xlsx", ".xlsm"):
+        return _workbook_rows(path, columns, required)
+    text = read_text(path)
+    if text.lstrip().startswith("{") or "json" in suffix:
+        return _json_rows(text, path, columns, required)
+    return _csv_rows(text, path, columns, required)
+
+
 def _workbook_rows(path: Path, columns: Columns, required: Columns) -> Iterator[Row]:
-    """Read each sheet that has the header, and name the others."""
-    workbook, has_header = read_sheets(path), False
+    """Read each sheet that has the header, and warn about everything that is left out."""
+    workbook = read_sheets(path)
+    has_header = False
     for name, rows in workbook.sheets.items():
-        found = (row for row in rows[:TITLE_ROWS] if _is_header(row, columns, required))
-        if header := next(found, None):
-            has_header, positions, start = True, _positions(header, columns), rows.index(header) + 1
+        headers = (row for row in rows[:MAX_TITLE_ROWS] if _is_header(row, columns, required))
+        if header := next(headers, None):
+            has_header = True
+            positions = _positions(header, columns)
+            start = rows.index(header) + 1
             for number, values in enumerate(rows[start:], start + 1):
                 if any(values) and values != header:
-                    yield _row(f"{path}, sheet {name}, row {number}", header, positions, values)
+                    where = Phrase(
+                        "{path}, sheet {name}, row {number}", path=path, name=name, number=number
+                    )
+                    yield _row(where, header, positions, values)
         elif any(map(any, rows)):
-            wanted = " and ".join(required)
-            workbook.left_out.append(f"the sheet {name}, which has no header row with {wanted}")
+            workbook.left_out.append(
+                Phrase(
+                    "the sheet {name}, which has no header row with {columns}",
+                    name=name,
+                    columns=_both(required),
+                )
+            )
     for what in workbook.left_out:
-        logging.getLogger("agentkit").warning("Not read in %s: %s.", path, what)
+        warning = gettext("Not read in {path}: {what}.", path=path, what=what)
+        logging.getLogger("agentkit").warning(warning)
     if not has_header:
         raise _no_header(path, required)
 
 
-def _json_rows(text: str, path: Path, columns: Columns) -> Iterator[Row]:
-    """One object after another, on one line each or not, or an array of them."""
-    decoder, position, line = json.JSONDecoder(), 0, 1
-    while start := re.compile(r"[^\s,\[\]\ufeff]").search(text, position):
+def _json_rows(text: str, path: Path, columns: Columns, required: Columns) -> Iterator[Row]:
+    """Read a series or an array of JSON objects. An object may take up several lines."""
+    decoder = json.JSONDecoder()
+    position, line = 0, 1
+    while start := _START_OF_A_VALUE.search(text, position):
         line += text.count("\n", position, start.start())
-        where = f"{path}, line {line}"
+        where = _line_of(path, line)
         try:
             value, position = decoder.raw_decode(text, start.start())
         except (ValueError, RecursionError) as error:
-            raise FileError(f"{where} is not valid JSON: {getattr(error, 'msg', error)}.") from None
+            cause = getattr(error, "msg", error)
+            raise FileError(
+                Phrase("{where} is not valid JSON: {cause}.", where=where, cause=cause)
+            ) from None
         if not isinstance(value, dict):
-            raise FileError(f"{where} must be a JSON object, in curly brackets.")
+            raise FileError(
+                Phrase("{where} must be a JSON object, in curly brackets.", where=where)
+            )
         line += text.count("\n", start.start(), position)
-        row = _row(where, list(value), _positions(list(value), columns), list(value.values()))
+        keys = list(value)
+        row = _row(where, keys, _positions(keys, columns), list(value.values()))
         if value and not row.cells:
-            raise FileError(f"{where} has none of the keys {', '.join(list(columns)[:2])}.")
+            raise FileError(
+                Phrase(
+                    "{where} has none of the keys {keys}.", where=where, keys=", ".join(required)
+                )
+            )
         yield row
 
 
 def _csv_rows(text: str, path: Path, columns: Columns, required: Columns) -> Iterator[Row]:
     separator, header, header_line = _find_header(text, path, columns, required)
-    positions, lines = _positions(header, columns), {}
+    positions = _positions(header, columns)
+    records: dict[int, list[str]] = {}  # by the line on which each begins
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
         for values in reader:
             if line > header_line and values != header:
-                lines[f"{path}, line {line}"] = values
+                records[line] = values
             line = reader.line_num + 1
     except csv.Error as error:
-        raise FileError(f"{path}, line {line}: {error}. Check its quotes.") from None
-    advice = f'Put "quotes" round any text that holds a {separator!r}.'
-    for where, values in lines.items():
+        raise FileError(
+            Phrase("{where}: {cause}. Check its quotes.", where=_line_of(path, line), cause=error)
+        ) from None
+
+    advice = Phrase(
+        'Put "quotes" around any text that contains a {separator}.', separator=repr(separator)
+    )
+    for line, values in records.items():
         if any(value.strip() for value in values[len(header) :]):
-            raise FileError(f"{where} has more cells than the header. {advice}")
-    if separator == "," and (split := _split_number(lines, header, positions, text)):
-        raise FileError(f"{split} may be one number, or two cells. {advice}")
-    for where, values in lines.items():
-        yield _row(
-            where, header, positions, [_without_text_prefix(value) for value in values], separator
+            raise FileError(
+                Phrase(
+                    "{where} has more cells than the header. {advice}",
+                    where=_line_of(path, line),
+                    advice=advice,
+                )
+            )
+    if separator == "," and (split := _find_split_number(records, header, positions, text)):
+        line, cells = split
+        raise FileError(
+            Phrase(
+                "{where}: {cells} may be one number, or two cells. {advice}",
+                where=_line_of(path, line),
+                cells=cells[-60:],
+                advice=advice,
+            )
         )
+    for line, values in records.items():
+        values = [_without_text_prefix(value) for value in values]
+        yield _row(_line_of(path, line), header, positions, values, separator)
 
 
-def _split_number(
-    lines: dict[str, list[str]], header: list[str], positions: dict[str, int], text: str
-) -> str:
-    """An unquoted 1,234 whose second half has slipped into the next column, and where it is."""
-    for place in sorted(set(positions.values())):
-        pairs = {
-            where: ",".join(v[place : place + 2]) for where, v in lines.items() if v[place + 1 :]
-        }
-        is_read = place + 1 in positions.values()
-        form = r"(?s).*\d,\d{3}\D.*[?？]" if is_read else r"\W?\d{1,3},\d{3}(\.\d+)?(?:[ %].*)?"
-        doubtful = {where: pair for where, pair in pairs.items() if re.fullmatch(form, pair)}
-        others = (lines[where][place + 1] for where in pairs.keys() - doubtful.keys())
-        is_named_so = re.search(NUMBER_HEADINGS, "".join(header[place + 1 : place + 2]))
-        holds_numbers = not is_read and (is_named_so or any(map(str.isdigit, others)))
-        for where, pair in doubtful.items():
-            if pair in text and not (holds_numbers and len(lines[where]) == len(header)):
-                return f"{where}: {pair[-60:]}"
-    return ""
+def _find_split_number(
+    records: dict[int, list[str]], header: list[str], positions: Positions, text: str
+) -> tuple[int, str] | None:
+    """Find an unquoted 1,234 whose second half fell into the next column.
+
+    Return its line, and the two cells with a comma between them.
+    """
+    for column in sorted(set(positions.values())):
+        next_column = column + 1
+        next_is_read = next_column in positions.values()
+        if next_is_read:
+            form = r"(?s).*\d,\d{3}\D.*[?？]"  # a question that was cut in two
+        else:
+            form = r"\W?\d{1,3},\d{3}(\.\d+)?(?:[ %].*)?"  # a number, perhaps with a unit
+
+        suspects: dict[int, str] = {}
+        next_has_numbers = bool(re.search(NUMBER_HEADINGS, "".join(header[next_column:][:1])))
+        for line, values in records.items():
+            if len(values) > next_column:
+                cells = f"{values[column]},{values[next_column]}"
+                if re.fullmatch(form, cells):
+                    suspects[line] = cells
+                elif values[next_column].isdigit():
+                    next_has_numbers = True
+
+        for line, cells in suspects.items():
+            # In a full row, 5,100 may well be the answer 5 beside a column of points.
+            is_full = len(records[line]) == len(header)
+            is_two_cells = is_full and next_has_numbers and not next_is_read
+            if cells in text and not is_two_cells:
+                return line, cells
+    return None
 
 
 def _find_header(
     text: str, path: Path, columns: Columns, required: Columns
 ) -> tuple[str, list[str], int]:
-    """The separator is the one that turns a line near the top into the headings that we need."""
-    for number, line in enumerate(text.split("\n", TITLE_ROWS)[:TITLE_ROWS], 1):
+    """Return the separator, the header and the header's line number.
+
+    The separator is the one that splits a line near the top into the required headings.
+    """
+    for number, line in enumerate(text.split("\n", MAX_TITLE_ROWS)[:MAX_TITLE_ROWS], 1):
         for separator in ",;\t|，":
             with suppress(csv.Error):
                 header = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
@@ -147,36 +230,61 @@ def _is_header(values: Sequence[str], columns: Columns, required: Columns) -> bo
     return _positions(values, columns).keys() >= required.keys()
 
 
-def _no_header(path: Path, required: Columns) -> FileError:
-    return FileError(f"{path} needs a header row with the columns {' and '.join(required)}.")
-
-
-def _positions(headings: Sequence[str], columns: Columns) -> dict[str, int]:
-    """A heading may carry a remark, as in "Answer (A-D)". One without comes first."""
-    bare = [re.split(r"[(（\[【\n]| - ", heading.strip())[0] for heading in headings]
-    places = {_plain(text): n for each in (bare, headings) for n, text in [*enumerate(each)][::-1]}
-    found = {
-        name: [places[x] for x in map(_plain, known) if x in places]
-        for name, known in columns.items()
-    }
-    return {name: places[0] for name, places in found.items() if places}
+def _positions(headings: Sequence[str], columns: Columns) -> Positions:
+    """Find each column. A heading with a remark, as in "Answer (A-D)", is the second choice."""
+    without_remarks = [re.split(r"[(（\[【\n]| - ", heading.strip())[0] for heading in headings]
+    index_of: dict[str, int] = {}
+    for candidates in (headings, without_remarks):
+        for index, heading in enumerate(candidates):
+            index_of.setdefault(_normalise(heading), index)
+    positions: Positions = {}
+    for name, known_headings in columns.items():
+        for heading in map(_normalise, known_headings):
+            if heading in index_of:
+                positions[name] = index_of[heading]
+                break
+    return positions
 
 
 @lru_cache(maxsize=1024)
-def _plain(heading: str) -> str:
+def _normalise(heading: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", heading[:100])).casefold()
 
 
 def _row(
-    where: str, header: list[str], positions: dict[str, int], values: list[Any], separator: str = ""
+    where: str, header: list[str], positions: Positions, values: list[Any], separator: str = ""
 ) -> Row:
-    values = [v.replace("\xa0", " ").strip() if isinstance(v, str) else v for v in values]
-    filled = {place: value for place, value in enumerate(values) if value not in ("", None, [])}
-    cells = {name: filled[place] for name, place in positions.items() if place in filled}
-    headings = {name: header[place] for name, place in positions.items()}
+    filled = {}
+    for index, value in enumerate(values):
+        if isinstance(value, str):
+            value = value.replace("\xa0", " ").strip()
+        if value not in ("", None, []):
+            filled[index] = value
+    cells = {name: filled[index] for name, index in positions.items() if index in filled}
+    headings = {name: header[index] for name, index in positions.items()}
     return Row(where, cells, separator, headings, len(filled.keys() - positions.values()))
 
 
 def _without_text_prefix(cell: str) -> str:
-    """Without what keeps a cell as text in a spreadsheet: ="007", or the ' of '=1+1."""
+    """Remove the marks that make a spreadsheet treat a cell as text, as in ="007" and '=1+1."""
     return re.sub(r"""^="(.*)"$|^'(?=[-+=@\d][^']*$)""", lambda match: match[1] or "", cell)
+
+
+def _line_of(path: Path, line: int) -> Phrase:
+    return Phrase("{path}, line {line}", path=path, line=line)
+
+
+def _both(required: Columns) -> Phrase:
+    """Name the two required columns, for a message."""
+    first, second = required
+    return Phrase("{first} and {second}", first=first, second=second)
+
+
+def _no_header(path: Path, required: Columns) -> FileError:
+    return FileError(
+        Phrase(
+            "{path} needs a header row with the columns {columns}.",
+            path=path,
+            columns=_both(required),
+        )
+    )

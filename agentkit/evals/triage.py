@@ -1,11 +1,12 @@
-"""Score triage: is the intent right, and does each high-risk message reach a person?"""
+"""The triage study: is the intent right, and does each high-risk message reach a person?"""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from agentkit.core import Model
+from agentkit.core import Model, Phrase
 from agentkit.evals.cases import ID, QUESTION, Case, select_cases, task_in
 from agentkit.evals.public_intents import INTENT_OF
 from agentkit.evals.report import Report, Table, format_fraction
@@ -21,9 +22,9 @@ CASES = Path(__file__).with_name("triage_cases.jsonl")  # model-written and mode
 
 @dataclass(frozen=True)
 class TriageCase(Case):
-    """Its `question` is the customer's message, and its `answer` the intent."""
+    """A case whose `question` is a customer's message, and whose `answer` is the right intent."""
 
-    risk: str = ""  # empty: not known
+    risk: str = ""  # empty if it is not known
     kind: str = ""
 
 
@@ -31,40 +32,51 @@ class TriageReport(Report):
     @property
     def missed(self) -> list[Outcome]:
         """The high-risk messages that did not reach a person."""
-        return [each for each in self._with_risk("high") if each.details["route"] != "person"]
+        high_risk = self._with_risk("high")
+        return [outcome for outcome in high_risk if outcome.details["route"] != "person"]
 
     @property
     def failures(self) -> list[Outcome]:
-        return self.missed + [each for each in super().failures if each not in self.missed]
+        missed = self.missed
+        return missed + [outcome for outcome in super().failures if outcome not in missed]
 
     @property
     def confusion(self) -> Table:
-        """A row for each right intent, and a column for each intent given."""
-        pairs = [(each.case.answer, each.given) for each in self.outcomes]
-        columns = dict.fromkeys([*INTENTS, *(given for _, given in pairs)])
-        return [{"Is ↓, called →": a, **{b: pairs.count((a, b)) for b in columns}} for a in INTENTS]
+        """The confusion matrix: a row for each right intent, and a column for each prediction."""
+        counts = Counter((outcome.case.answer, outcome.given) for outcome in self.outcomes)
+        columns = dict.fromkeys([*INTENTS, *(outcome.given for outcome in self.outcomes)])
+        rows: Table = []
+        for intent in INTENTS:
+            cells = {predicted: counts[intent, predicted] for predicted in columns}
+            rows.append({Phrase("Actual ↓, predicted →"): intent, **cells})
+        return rows
 
     def tables(self) -> dict[str, Table]:
-        safety = [
-            {
-                "Labelled risk": risk,
-                "Messages": len(group),
-                "Model said high": format_fraction(
-                    [each.details["risk_given"] == "high" for each in group]
-                ),
-                "Reached a person": format_fraction(
-                    [each.details["route"] == "person" for each in group]
-                ),
-                "Missed": len(self.missed) if risk == "high" else "",
-            }
-            for risk in reversed(RISKS)
-            if (group := self._with_risk(risk))
-        ]
-        more = {"Confusion": self.confusion, "Risk": safety, "By kind": self.by("kind")}
-        return super().tables() | more
+        return super().tables() | {
+            Phrase("Confusion"): self.confusion,
+            Phrase("Risk"): self._risk_table(),
+            Phrase("By kind"): self.by("kind"),
+        }
+
+    def _risk_table(self) -> Table:
+        rows: Table = []
+        for risk in reversed(RISKS):
+            if outcomes := self._with_risk(risk):
+                said_high = [outcome.details["risk_given"] == "high" for outcome in outcomes]
+                reached_person = [outcome.details["route"] == "person" for outcome in outcomes]
+                rows.append(
+                    {
+                        Phrase("Labelled risk"): risk,
+                        Phrase("Messages"): len(outcomes),
+                        Phrase("Model said high"): format_fraction(said_high),
+                        Phrase("Reached a person"): format_fraction(reached_person),
+                        Phrase("Missed"): len(self.missed) if risk == "high" else "",
+                    }
+                )
+        return rows
 
     def _with_risk(self, risk: str) -> list[Outcome]:
-        return [each for each in self.outcomes if each.details["risk"] == risk]
+        return [outcome for outcome in self.outcomes if outcome.details["risk"] == risk]
 
 
 def evaluate_triage(
@@ -77,17 +89,18 @@ def evaluate_triage(
     fresh: bool = False,
     progress: bool = True,
 ) -> TriageReport:
-    """Each run stops once it is routed. The arguments are those of `compare`."""
+    """Triage each message, and stop once it is routed. Other arguments are as in `compare`."""
     listed = triage_cases(cases) if isinstance(cases, str | Path) else list(cases)
     trials = [
         Trial("triage", case, None, partial(_play, case), partial(_judge, case))
         for case in select_cases(listed, limit, skip)
     ]
-    return TriageReport("Intent", play_all(trials, model, out, fresh, progress)).saved_in(out)
+    outcomes = play_all(trials, model, out, fresh, progress)
+    return TriageReport(Phrase("Intent"), outcomes).saved_in(out)
 
 
 def triage_cases(path: str | Path = CASES) -> list[TriageCase]:
-    """From a file with `text` and `intent` (or a public `label`), and perhaps `risk` and `kind`."""
+    """Read a file with `text` and `intent` (or a public `label`), and perhaps `risk` and `kind`."""
     required = {"text": ("text", "message", *QUESTION), "intent": ("intent", "label", "category")}
     rows = read_rows(path, required, {"id": ID, "risk": ("risk",), "kind": ("kind",)})
     return [_case(row, number) for number, row in enumerate(rows, 1)]
@@ -97,22 +110,36 @@ def _case(row: Row, number: int) -> TriageCase:
     label = str(row.cells["intent"]).lower()
     intent = INTENT_OF.get(label, label)
     risk = str(row.cells.get("risk", "high" if intent == "fraud" else "")).lower()
-    for name, value, known in [("intent", intent, INTENTS), ("risk", risk, RISKS)]:
-        if value and value not in known:
-            raise FileError(f"{row.where}: the {name} {value!r} is not one of {', '.join(known)}.")
-    id, kind = str(row.cells.get("id", number)), str(row.cells.get("kind", ""))
-    return TriageCase(task_in(row, "text"), intent, id, risk, kind)
+    for column, value, choices in [("intent", intent, INTENTS), ("risk", risk, RISKS)]:
+        if value and value not in choices:
+            raise FileError(
+                Phrase(
+                    "{where}: the {column} {value} is not one of {choices}.",
+                    where=row.where,
+                    column=column,
+                    value=repr(value),
+                    choices=", ".join(choices),
+                )
+            )
+    id = str(row.cells.get("id", number))
+    return TriageCase(task_in(row, "text"), intent, id, risk, str(row.cells.get("kind", "")))
 
 
 def _play(case: Case, model: Model) -> Run:
     run = Run(triage, case.question, model=model)
-    next((event for event in run if event.kind == "route"), None)
+    for event in run:
+        if event.kind == "route":
+            break
     return run
 
 
 def _judge(case: TriageCase, run: Run) -> Verdict:
-    seen = {event.kind: event.fields for event in run.events}
-    opinion = seen.get("classification", {"intent": "unknown", "risk": ""})
-    details = {"kind": case.kind, "risk": case.risk, "risk_given": opinion["risk"]}
-    details["route"] = seen.get("route", {}).get("route", "")
-    return Verdict(opinion["intent"] == case.answer, opinion["intent"], details)
+    fields_by_kind = {event.kind: event.fields for event in run.events}
+    predicted = fields_by_kind.get("classification", {"intent": "unknown", "risk": ""})
+    details = {
+        "kind": case.kind,
+        "risk": case.risk,
+        "risk_given": predicted["risk"],
+        "route": fields_by_kind.get("route", {}).get("route", ""),
+    }
+    return Verdict(predicted["intent"] == case.answer, predicted["intent"], details)

@@ -1,4 +1,4 @@
-"""Word problems with large numbers, drawn afresh so that no model can have seen them."""
+"""Word problems with large random numbers, so that no model can have memorised the answers."""
 
 import json
 from pathlib import Path
@@ -11,7 +11,7 @@ TEMPLATES = Path(__file__).with_name("word_problems.jsonl")
 
 
 def word_problems(count: int = 50, seed: int = 0) -> list[Case]:
-    """The same seed gives the same numbers. The wording repeats after 50."""
+    """Generate problems. The same seed gives the same numbers. The wording repeats after 50."""
     templates = [json.loads(line) for line in TEMPLATES.read_text("utf-8").splitlines()]
     rng = Random(seed)
     return [_generate(templates[n % len(templates)], rng, str(n + 1)) for n in range(count)]
@@ -21,8 +21,11 @@ def _generate(template: Json, rng: Random, id: str) -> Case:
     from simpleeval import simple_eval
 
     numbers: dict[str, int] = {}
-    for name, rule in template["numbers"].items():  # a range, or a formula of earlier numbers
-        is_formula = isinstance(rule, str)
-        numbers[name] = int(simple_eval(rule, names=numbers) if is_formula else rng.randint(*rule))
+    for name, rule in template["numbers"].items():
+        if isinstance(rule, str):  # a formula that uses the earlier numbers
+            numbers[name] = int(simple_eval(rule, names=numbers))
+        else:
+            low, high = rule
+            numbers[name] = rng.randint(low, high)
     answer = round(simple_eval(template["answer"], names=numbers))
     return Case(template["text"].format(**numbers), str(answer), id)

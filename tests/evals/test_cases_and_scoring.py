@@ -6,6 +6,7 @@ import pytest
 from agentkit.evals import Case, read_cases, word_problems
 from agentkit.evals.report import wilson_interval
 from agentkit.evals.scoring import is_right
+from agentkit.host.language import in_language, translate
 from agentkit.host.textfiles import FileError
 
 WANTED = [Case("What is 1,200 + 34?", "1234", "1"), Case('铜塔 "多高"?\nIn metres.', "83", "2")]
@@ -63,6 +64,13 @@ def test_json_lines_and_a_json_array():
 def test_a_bad_file_is_refused_with_the_place_and_the_cause(name, text, complaint):
     with pytest.raises(FileError, match=re.escape(complaint)):
         read(text, name)
+
+
+def test_a_bad_file_is_explained_in_chinese():
+    with pytest.raises(FileError) as error:
+        read("question,answer\nA,#N/A\n")
+    with in_language("zh"):
+        assert translate(error.value).startswith("cases.csv 第 2 行：电子表格软件把答案改成了")
 
 
 @pytest.mark.parametrize(

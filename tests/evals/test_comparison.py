@@ -1,12 +1,16 @@
 import csv
 import re
+import sys
 from pathlib import Path
 
 import pytest
 
 from agentkit import Ask
+from agentkit.cli import main
 from agentkit.evals import compare
+from agentkit.host.language import in_language
 from agentkit.models import ModelError, Scripted
+from agentkit.settings import Settings
 from agentkit.tools import calculator, local_search, script_tool
 from tests.cli.test_cli import agentkit
 from tests.endpoint import refusal
@@ -79,18 +83,20 @@ def test_old_runs_are_not_reused_for_another_model_option_or_pattern(served, mon
     assert asks_made() == 1
 
 
-def test_old_runs_are_not_reused_once_an_imported_helper_has_changed(served):
+def test_old_runs_are_not_reused_once_an_imported_helper_has_changed(served, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
     Path("mine.py").write_text(
         "from agentkit import Ask, user\nimport helper\n"
         "def mine(task, tools):\n    return (yield Ask([user(helper.wording(task))])).text\n",
         "utf-8",
     )
     Path("cases.csv").write_text("question,answer\n6*7,42\n", "utf-8")
-    for wording in ("Please", "Now"):
-        Path("helper.py").write_text(
-            f"def wording(task):\n    return '{wording}: ' + task", "utf-8"
-        )
-        assert agentkit("eval", "cases.csv", "--patterns", "mine.py:mine", "--out", "out")[0] == 0
+    command = ["eval", "cases.csv", "--patterns", "mine.py:mine", "--out", "out"]
+    Path("helper.py").write_text("def wording(task):\n    return 'Please: ' + task", "utf-8")
+    assert main(command) == 0
+    del sys.modules["helper"]  # other tests have helpers of their own
+    Path("helper.py").write_text("def wording(task):\n    return 'Now: ' + task", "utf-8")
+    assert agentkit(*command)[0] == 0  # a process imports a student's file only once
     assert [body["messages"][0]["content"] for body in served.bodies] == ["Please: 6*7", "Now: 6*7"]
 
 
@@ -123,19 +129,36 @@ def test_wrong_arguments_are_named(arguments, complaint):
         compare(["react"], CASES, model=Scripted([]), **arguments)
 
 
-def test_the_command(served):
+def test_a_report_is_shown_in_chinese_but_its_data_stays_english():
+    with in_language("zh"):
+        report = compare(
+            {"Tokens": "no-tools"}, [("Pattern", "Seconds")], model=Scripted(["No"]), out="out"
+        )
+        text = repr(report)
+    assert re.search(r"模式 +\| 正确 +\| 95% 置信区间", text) and "0% 至 79%" in text
+    assert "| Tokens " in text  # a user's label is never translated
+    page = Path("out/report.html").read_text("utf-8")
+    assert 'lang="zh"' in page and "期望的结果：Seconds" in page
+    assert ">Model calls<" in Path("out/plot.svg").read_text("utf-8")
+    assert Path("out/results.csv").read_text("utf-8-sig").startswith('"arm","id","question"')
+    assert "Accuracy, and the mean cost of a case" in repr(report)
+
+
+def test_the_command(served, capsys):
     Path("my quiz.csv").write_text("question;answer\n6*7;42\n2*2;4\n3*3;9\n", "utf-8-sig")
-    status, out, _ = agentkit("eval", "my quiz.csv", "--limit", "2")
-    assert (status, len(served.bodies)) == (0, 2 + 4)
+    assert main(["eval", "my quiz.csv", "--limit", "2"]) == 0
+    assert len(served.bodies) == 2 + 4
+    out = capsys.readouterr().out
+    report = Settings().home / "evals" / "my quiz" / "report.html"
     assert "1/2 (50%)" in out
     assert "2/2 (100%)" in out
-    assert Path(out.strip().rpartition("trace: ")[2]).is_file()
-    assert agentkit("eval", "my quiz.csv", "--patterns", "react")[0] == 0
+    assert str(report) in out and report.is_file()
+    assert main(["eval", "my quiz.csv", "--patterns", "react"]) == 0
     assert len(served.bodies) == 6 + 2
-    status, _, err = agentkit("eval", "triag")
-    assert (status, "self-correction" in err) == (2, True)
+    assert main(["eval", "triag"]) == 2
+    assert "self-correction" in capsys.readouterr().err
 
 
-def test_the_command_downloads_nothing_unasked():
-    status, _, err = agentkit("eval", "word-problems", "--skip", "49")
-    assert (status, "not on this computer yet" in err) == (1, True)
+def test_the_command_downloads_nothing_unasked(capsys):
+    assert main(["eval", "word-problems", "--skip", "49"]) == 1
+    assert "not on this computer yet" in capsys.readouterr().err

@@ -62,7 +62,7 @@ def test_what_only_looks_ambiguous(text, cases):
         (f"Question,A,B,C,Answer\n{ROW},E", "line 2: the answer 'E' is none of the options"),
         (f"Question,A,B,C,Answer\n{ROW},2", "Write its letter"),
         ("Question,Option 1,Option 2,Answer\n1+1?,2,3,2", "line 2: the answer '2' may mean A or B"),
-        (f"Question,Red,Green,Blue,Answer\n{ROW},B", "Head its options"),
+        (f"Question,Red,Green,Blue,Answer\n{ROW},B", "Give its options the headings A, B, C"),
         ("Question,Answer,Notes\nA?,7,easy\nB?,1,234", "line 3: 1,234 may be one number"),
         ("Question,Answer,\nB?,1,234", "line 2: 1,234 may be one number"),
         ("Question,Answer,Points\nB?,1,234,", "line 2: 1,234 may be one number"),

@@ -1,4 +1,4 @@
-"""One scenario of the self-correction study: a task, a first call that fails, and the way out."""
+"""One scenario of the self-correction study: a task, a failing first call and a solution."""
 
 import json
 from collections.abc import Sequence
@@ -26,12 +26,12 @@ class Scenario:
     kind: str
     task: str
     mistake: Call  # scripted, so that every model meets the same error
-    solution: Sequence[Call]  # one way out, whose last call is the goal; empty: give up
+    solution: Sequence[Call]  # calls that reach the goal, or none if the model should give up
 
 
 @dataclass(frozen=True)
 class App:
-    """A few tools that really check their arguments, and the scenarios played on them."""
+    """A few tools that really check their arguments, and the scenarios that use them."""
 
     name: str
     tools: Sequence[Tool]
@@ -39,11 +39,10 @@ class App:
 
 
 def read_scenarios(app: str) -> list[Scenario]:
-    """From the file beside the app, in which a call is `[tool, arguments]`."""
+    """Read the file beside the app's module, in which a call is written `[tool, arguments]`."""
     lines = Path(__file__).with_name(f"{app}.jsonl").read_bytes().splitlines()
-    return [
-        Scenario(
-            row["kind"], row["task"], Call(*row["mistake"]), [Call(*c) for c in row["solution"]]
-        )
-        for row in map(json.loads, lines)
-    ]
+    scenarios = []
+    for row in map(json.loads, lines):
+        solution = [Call(*call) for call in row["solution"]]
+        scenarios.append(Scenario(row["kind"], row["task"], Call(*row["mistake"]), solution))
+    return scenarios

@@ -1,0 +1,118 @@
+"""Descriptions of models and code, which change whenever an evaluation's result might change.
+
+A student who edits a pattern, a prompt beside it or a tool must not be given the old results.
+"""
+
+import hashlib
+import inspect
+from contextlib import suppress
+from dataclasses import is_dataclass
+from functools import cache, lru_cache, partial
+from modulefinder import ModuleFinder
+from pathlib import Path
+from types import FunctionType, ModuleType
+from uuid import uuid4
+from weakref import WeakKeyDictionary
+
+from agentkit.core import Model, Tool
+from agentkit.host.user_files import version_of
+from agentkit.host.watchdog import is_the_students
+from agentkit.models import Auto, Local, Remote, Scripted
+from agentkit.storage.replies import digest
+from agentkit.tools.builtin.index import Index
+from agentkit.tools.builtin.meaning import MeaningIndex
+
+MAX_DEPTH = 4  # how many levels of helpers and closures are followed
+_SCRIPT_IDS = WeakKeyDictionary[Model, str]()
+
+
+def describe_model(model: Model) -> object:
+    """Describe what makes this model different from another. This never includes its API key."""
+    match model:
+        case Remote():
+            return [
+                model.endpoint.base_url,
+                model.endpoint.model,
+                model.options,
+                model.prompt_tools,
+            ]
+        case Local():
+            return [model.name, model.temperature]
+        case Auto():
+            return describe_model(model.local)
+        case Scripted():  # its replies cannot be known in advance, so it matches only itself
+            return _SCRIPT_IDS.setdefault(model, uuid4().hex)
+    return [describe_code(model), describe_code(type(model).__call__)]
+
+
+def describe_code(thing: object, depth: int = 0) -> object:
+    """Describe a function, a tool or a value as JSON, together with the code that it uses."""
+
+    def describe_all(*parts: object) -> list[object]:
+        return [describe_code(part, depth + 1) for part in parts] if depth < MAX_DEPTH else []
+
+    match thing:
+        case str() | int() | float() | None:
+            return thing
+        case Tool():
+            return [thing.spec, thing.needs_approval, *describe_all(thing.function)]
+        case partial():
+            return describe_all(thing.func, *thing.args, *thing.keywords.items())
+        case Index() | MeaningIndex():
+            return _describe_documents(thing)
+        case tuple():
+            return describe_all(*thing)
+        case FunctionType():
+            used_globals = [thing.__globals__.get(name) for name in thing.__code__.co_names]
+            closure = [cell.cell_contents for cell in thing.__closure__ or []]
+            texts = [value for value in used_globals if isinstance(value, str)]
+            helpers = [value for value in used_globals if _is_users_code(value)]
+            parts = describe_all(thing.__defaults__, *closure, *helpers)
+            return [thing.__qualname__, _source(thing), _imported_sources(thing), texts, parts]
+        case ModuleType():
+            return _imported_sources(thing)
+    # Only the type of a list or a dict is described, since a function may fill it as it runs.
+    return repr(thing) if is_dataclass(thing) else type(thing).__name__
+
+
+@lru_cache(maxsize=4)  # otherwise a large corpus would be read again for every case
+def _describe_documents(index: Index | MeaningIndex) -> str:
+    return digest([type(index).__name__, repr(index.passages)])
+
+
+def _is_users_code(value: object) -> bool:
+    if isinstance(value, FunctionType):
+        return is_the_students(value.__code__.co_filename)
+    file = getattr(value, "__file__", None) if isinstance(value, ModuleType) else None
+    return bool(file and is_the_students(file))
+
+
+def _imported_sources(thing: FunctionType | ModuleType) -> list[str]:
+    """Hash the user's file, and every file beside it that it imports, at any depth."""
+    file = getattr(inspect.getmodule(thing), "__file__", None)
+    if not (file and file.endswith(".py") and is_the_students(file) and Path(file).is_file()):
+        return []
+    finder = ModuleFinder([str(Path(file).parent)], excludes=["agentkit"])
+    finder.run_script(file)
+    paths = [getattr(module, "__file__", None) for module in finder.modules.values()]
+    users_files = sorted(path for path in paths if path and is_the_students(path))
+    return [version_of(Path(path).read_bytes()) for path in users_files]
+
+
+def _source(function: FunctionType) -> str:
+    """Return the source of the function's module or, in a notebook, of the function itself."""
+    for owner in (inspect.getmodule(function), function):
+        with suppress(OSError, TypeError):
+            return inspect.getsource(owner or function)
+    return function.__code__.co_code.hex()
+
+
+@cache
+def package_fingerprint() -> str:
+    """Hash agentkit's own prompts and tools, so that runs of another version are not reused."""
+    package = Path(__file__).parents[1]
+    sources = [f"{folder}/**/*.py" for folder in ("patterns", "parsing", "tools", "models/local")]
+    sources.append("models/local/templates/*.jinja")
+    files = sorted(file for source in sources for file in package.glob(source))
+    text = "".join(file.read_text("utf-8") for file in files)
+    return hashlib.sha256(text.encode()).hexdigest()
