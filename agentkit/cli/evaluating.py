@@ -32,7 +32,10 @@ def evaluate(arguments: Namespace) -> int:
         return FAILED
     print_result(str(report))
     print_result(
-        Phrase("The plot and the trace of each failure are in {file}", file=folder / "report.html")
+        Phrase(
+            "Open the report for the plot and the trace of each failure: {file}",
+            file=folder / "report.html",
+        )
     )
     has_failed = any(outcome.run.status == "failed" for outcome in report.outcomes)
     return FAILED if has_failed else ANSWERED
