@@ -1,11 +1,11 @@
-"""The built-in tools by name, and which of their variants a run gets."""
+"""The built-in tools by name, and the rule for which variant of a tool a run gets."""
 
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 from agentkit import tools
-from agentkit.core import Tool
+from agentkit.core import Phrase, Tool
 from agentkit.patterns.about import about_of
 from agentkit.settings import Settings
 from agentkit.tools.builtin import inbox, library, payments, project, shop
@@ -19,7 +19,7 @@ TRIAGE_TOOLS = tuple(tool.name for tool in payments.TOOLS)
 
 @cache
 def builtin_tools() -> dict[str, Tool]:
-    """All that a flag or a saved run can name. Nothing else is ever loaded by its name."""
+    """Return every tool that an option or a saved run can name. No other is loaded by name."""
     return {
         "calculator": tools.calculator,
         "search": tools.search,
@@ -41,31 +41,38 @@ def tools_named(
     docs: str | Path | None = None,
     loader: Loader | None = None,
 ) -> list[Tool]:
-    """With `docs`, search looks in those documents. A name with a dot is a plugin's tool."""
+    """Return the tools with these names. A name with a dot in it is a plugin's tool.
+
+    With `docs`, the search tool looks in those documents.
+    """
     known = builtin_tools() | ({"search": tools.local_search(docs)} if docs else {})
-    given = list(dict.fromkeys(names))
-    own = [each for each in given if not isinstance(each, str)]
-    from_plugins = [name for name in given if isinstance(name, str) and "." in name]
-    plain = [name for name in given if isinstance(name, str) and "." not in name]
-    if unknown := [name for name in plain if name not in known]:
-        raise ValueError(
-            f"There is no tool named {unknown[0]!r}. The tools are: {', '.join(known)}."
-        )
-    return [
-        *(known[name] for name in plain),
-        *tools.plugin_tools(from_plugins, loader),
-        *tools.Registry(own),
-    ]
+    builtin, plugin_names, tool_objects = [], [], []
+    for item in dict.fromkeys(names):
+        if not isinstance(item, str):
+            tool_objects.append(item)
+        elif "." in item:
+            plugin_names.append(item)
+        elif item in known:
+            builtin.append(known[item])
+        else:
+            raise ValueError(
+                Phrase(
+                    "There is no tool named {name}. The tools are: {names}.",
+                    name=repr(item),
+                    names=", ".join(known),
+                )
+            )
+    return [*builtin, *tools.plugin_tools(plugin_names, loader), *tools.Registry(tool_objects)]
 
 
 def usual_tools(pattern: object) -> tuple[str | Tool, ...]:
-    """The tools, or their names, that a pattern gets when none are given."""
-    own = about_of(pattern).tools
-    return DEFAULT_TOOLS if own is None else tuple(own)
+    """Return the tools, or their names, that a pattern gets when none are given."""
+    declared = about_of(pattern).tools
+    return DEFAULT_TOOLS if declared is None else tuple(declared)
 
 
 def lesson_tools() -> list[Tool]:
-    """The default tools, pinned: the same results for everyone, whatever keys are set."""
+    """Return the default tools in variants that give everyone the same results, even with keys."""
     return tools_named(LESSON_TOOLS)
 
 
@@ -74,18 +81,21 @@ def builtin_name(tool: Tool) -> str:
 
 
 def pinned(tool: Tool) -> Tool:
-    """Any search becomes that of the invented island, and the clock stands still."""
-    lessons = {tool.name: tool for tool in lesson_tools()}
-    return (
-        lessons[tool.name]
-        if tool.name in lessons and tool.spec == lessons[tool.name].spec
-        else tool
-    )
+    """Swap a search for that of the invented island, and a clock for one that stands still."""
+    for lesson_tool in lesson_tools():
+        if lesson_tool.name == tool.name and lesson_tool.spec == tool.spec:
+            return lesson_tool
+    return tool
 
 
 def variant_for_run(tool: Tool, settings: Settings, on_recordings: bool) -> Tool:
-    """A run on recordings must not meet the web or the real time, or nothing would match."""
+    """Choose the variant of `search` or `current_time` that a run should use.
+
+    A run on recordings must not see the web or the real time, or no recording would match.
+    """
     if tool is tools.search:
         key = "" if on_recordings else settings.get("SERPAPI_API_KEY")
         return tools.web_search(key) if key else builtin_tools()["local_search"]
-    return builtin_tools()["fixed_clock"] if on_recordings and tool is tools.current_time else tool
+    if tool is tools.current_time and on_recordings:
+        return builtin_tools()["fixed_clock"]
+    return tool

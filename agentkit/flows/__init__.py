@@ -1,7 +1,7 @@
-"""Flows: you draw the control flow, and the model fills in the boxes.
+"""Flows: you draw the control flow as a graph of nodes, and a model does the work inside them.
 
-Read in this order: running, nodes, binding, variables. A flow runs like any pattern:
-`Run(Flow.load("router.yaml"), "a task")`.
+A flow runs like any pattern: `Run(Flow.load("router.yaml"), "a task")`. To learn how, read the
+modules in this order: running, nodes, binding, variables.
 """
 
 from agentkit.flows import nodes  # noqa: F401  (importing it registers the built-in types)

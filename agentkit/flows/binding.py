@@ -1,7 +1,7 @@
-"""The binder: fills in `{{node.field}}`, for every type of node.
+"""Binding fills in the references, such as `{{node.field}}`, in the config of any type of node.
 
-It reads only what the flow's author wrote, and reads it once. So whatever is filled in stays
-as it is, even if it looks like a reference.
+It reads only what the flow's author wrote, and it reads that once. So a value that is filled in
+stays as it is, even if it looks like a reference.
 """
 
 import json
@@ -9,70 +9,86 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from agentkit.flows.errors import FlowError
-from agentkit.host.datafiles import nearest
+from agentkit.core import Phrase
+from agentkit.flows.errors import FlowError, MissingField, no_such_field
 
 Path = list[str]  # {{llm.tool_calls[0].name}} is ["llm", "tool_calls", "0", "name"]
 _PATH = r"""[\w-]+(?:\.[\w-]+|\[-?\d+\]|\["[^"]*"\]|\['[^']*'\])*"""
 _REFERENCE = re.compile(rf"\{{\{{\s*({_PATH})\s*\}}\}}")
 
 
-class MissingField(FlowError):
-    """A reference names a field or an item that is not there."""
-
-
 def bind(template: Any, look_up: Callable[[Path], Any]) -> Any:
+    """Return a copy of the template, with each reference replaced by `look_up(path)`."""
     if isinstance(template, dict):
         return {key: bind(value, look_up) for key, value in template.items()}
     if isinstance(template, list):
         return [bind(item, look_up) for item in template]
     if not isinstance(template, str):
         return template
-    if whole := _REFERENCE.fullmatch(template):  # it keeps its type
+    if whole := _REFERENCE.fullmatch(template):  # a reference on its own keeps its value's type
         return look_up(parse_path(whole[1]))
-    return _REFERENCE.sub(lambda found: as_text(look_up(parse_path(found[1]))), template)
+    return _REFERENCE.sub(lambda match: as_text(look_up(parse_path(match[1]))), template)
 
 
-def references(template: Any) -> Iterator[Path]:
-    found: list[Path] = []
-    bind(template, found.append)
-    return iter(found)
+def references(template: Any) -> list[Path]:
+    """List the path of each reference in the template."""
+    paths: list[Path] = []
+    bind(template, paths.append)
+    return paths
 
 
 def malformed_references(template: Any) -> Iterator[str]:
-    """The names with which something begins that looks like a reference, and is none."""
+    """Yield the first name in each text that starts like a reference but is not a valid one."""
     if isinstance(template, str):
         yield from re.findall(r"\{\{\s*([\w-]+)", _REFERENCE.sub("", template))
-    elif isinstance(template, dict | list):
-        for item in template.values() if isinstance(template, dict) else template:
+    elif isinstance(template, dict):
+        yield from malformed_references(list(template.values()))
+    elif isinstance(template, list):
+        for item in template:
             yield from malformed_references(item)
 
 
 def parse_path(text: str) -> Path:
     text = text.strip("{} ")
     if not re.fullmatch(_PATH, text):
-        raise FlowError(f"{text!r} is not a path such as node.field[0].")
+        raise FlowError(Phrase("{text} is not a path such as node.field[0].", text=repr(text)))
     return ["".join(part) for part in re.findall(r"""([\w-]+)|"([^"]*)"|'([^']*)'""", text)]
 
 
-def follow(value: Any, path: Path, start: int = 1) -> Any:
-    """The part of a node's output that a path names. Any part of null is null."""
-    for number in range(start, len(path)):
+def follow(output: Any, path: Path) -> Any:
+    """Return the part of a node's output that the path names. Any part of null is null."""
+    value = output
+    for depth in range(1, len(path)):  # path[0] is the node's id
         if value is None:
             break
-        value = value[key_in(value, path[number], ".".join(path[:number]))]
+        value = value[key_in(value, path[depth], ".".join(path[:depth]))]
     return value
 
 
 def key_in(value: Any, key: str, name: str) -> Any:
+    """Return `key` as a key or an index of `value`. An error calls that value `name`."""
     if isinstance(value, dict):
         if key not in value:
-            raise MissingField(f"{name} has no field {key!r}. {nearest(key, value)}")
+            raise MissingField(no_such_field(name, key, value))
         return key
     if not isinstance(value, list):
-        raise MissingField(f"{name} is {as_text(value)[:60]!r}, which has no field {key!r}.")
+        raise MissingField(
+            Phrase(
+                "{name} is {value}, which has no field {key}.",
+                name=name,
+                value=repr(as_text(value)[:60]),
+                key=repr(key),
+            )
+        )
     if not (re.fullmatch(r"-?\d{1,9}", key) and -len(value) <= int(key) < len(value)):
-        raise MissingField(f"{name} is a list of {len(value)}, which has no item {key}.")
+        raise MissingField(
+            Phrase(
+                "{name} is a list of length {length}, which has no item {key}.",
+                name=name,
+                length=len(value),
+                key=key,
+            )
+        )
     return int(key)
 
 

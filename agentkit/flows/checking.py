@@ -1,183 +1,262 @@
-"""Check a flow before it runs. Each complaint names the node, the field and the nearest name."""
+"""Check a flow before it runs. Each error names the node, the field and the likely fix."""
 
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
 
-from agentkit.core import Json
+from agentkit.core import Json, Phrase
 from agentkit.flows.binding import Path, malformed_references, parse_path, references
-from agentkit.flows.errors import FlowError, field_error
-from agentkit.flows.graph import START, Edges, reachable
+from agentkit.flows.errors import (
+    FlowError,
+    NodeError,
+    field_error,
+    no_such_field,
+    no_such_node,
+    short_repr,
+)
+from agentkit.flows.graph import END, START, Edges, reachable
 from agentkit.flows.registry import NODE_TYPES
 from agentkit.host.datafiles import nearest
 
 MAX_NODES = 200
-Nodes = dict[str, Json]
-_TYPE_NAMES = {str: "text", list: "a list", dict: "an object"}
+Nodes = dict[str, Json]  # by their ids
+_TYPE_NAMES = {str: Phrase("text"), list: Phrase("a list")}
 
 
-def checked_nodes(listed: Any) -> Nodes:
-    if not isinstance(listed, list) or len(listed) > MAX_NODES:
-        raise FlowError(f'"nodes" must be a list of {MAX_NODES} at most.')
+def checked_nodes(node_list: Any) -> Nodes:
+    """Return the nodes by their ids, with their defaults filled in, or raise FlowError."""
+    if not isinstance(node_list, list) or len(node_list) > MAX_NODES:
+        raise FlowError(Phrase('"nodes" must be a list of at most {limit} nodes.', limit=MAX_NODES))
     nodes: Nodes = {}
-    for number, node in enumerate(listed, 1):
-        if not (isinstance(node, dict) and isinstance(id := node.get("id"), str)):
-            raise FlowError(f'Node number {number} needs an "id", as text, and a "type".')
-        if not re.fullmatch(r"[\w-]{1,60}", id):
-            raise field_error(id, "id", "An id has only letters, digits, _ and -.")
-        if id in nodes:
-            raise field_error(id, "id", "Two nodes have this id.")
-        _check_names(id, node, ["id", "type", "config", "description"])
-        type_name = node.get("type", "var" if id in (START, "end") else None)
-        if not isinstance(type_name, str) or type_name not in NODE_TYPES:
-            raise field_error(
-                id, "type", f"There is no type {type_name!r}. {nearest(type_name, NODE_TYPES)}"
-            )
-        config = {} if node.get("config") is None else node["config"]
-        nodes[id] = node | {"type": type_name, "config": config}
-    if START not in nodes:
-        raise FlowError(f"A flow begins at a node with the id 'start'. {nearest(START, nodes)}")
-    if nodes[START]["type"] != "var" or not isinstance(nodes[START]["config"], dict):
-        raise field_error(
-            START, "type", "It must be a var node, whose config names the flow's inputs."
-        )
+    for number, written in enumerate(node_list, 1):
+        node = _checked_node(number, written)
+        if node["id"] in nodes:
+            raise field_error(node["id"], "id", Phrase("Two nodes have this id."))
+        nodes[node["id"]] = node
+    _check_start(nodes)
+    # Each of these passes relies on the one before having checked every node.
     for id, node in nodes.items():
         _check_config(id, node)
     for id, node in nodes.items():
-        try:
-            if node["type"] == "injector":
+        if node["type"] == "injector":
+            try:
                 _check_injection(parse_path(node["config"]["to"]), nodes)
-        except FlowError as error:
-            raise field_error(id, "to", error) from None
+            except FlowError as error:
+                raise field_error(id, "to", error) from None
     for id, node in nodes.items():
         _check_references(id, node, nodes)
     return nodes
 
 
-def checked_edges(listed: Any, nodes: Nodes) -> dict[str, list[str]]:
-    """From each node to those after it. A selector's targets count without being listed."""
-    if not isinstance(listed, list):
-        raise FlowError('"edges" must be a list of [from, to].')
-    edges: dict[str, list[str]] = {id: [] for id in nodes}
-    for id, node in nodes.items():
-        for name in NODE_TYPES[node["type"]].targets:
-            if (end := node["config"].get(name)) and end not in nodes:
-                raise field_error(id, name, f"There is no node {end!r}. {nearest(end, nodes)}")
-            edges[id] += [end] if end and end not in edges[id] else []
-    for edge in listed:
-        if not (isinstance(edge, list) and [type(end) for end in edge] == [str, str]):
-            raise FlowError(f"An edge is [from, to], not {edge!r:.80}.")
-        for end in edge:
-            if end not in nodes:
-                raise FlowError(f"Edge {edge}: there is no node {end!r}. {nearest(end, nodes)}")
+def checked_edges(edge_list: Any, nodes: Nodes) -> dict[str, list[str]]:
+    """Map each node to the nodes after it. A selector's targets count without being listed."""
+    if not isinstance(edge_list, list):
+        raise FlowError(Phrase('"edges" must be a list of [from, to].'))
+    edges = {id: _targets_of(id, nodes) for id in nodes}
+    for edge in edge_list:
+        _check_edge(edge, nodes)
         start, end = edge
-        if end not in edges[start]:
-            if targets := NODE_TYPES[nodes[start]["type"]].targets:
-                raise field_error(
-                    start, targets[0], f"It never goes to {end!r}, though an edge does."
-                )
-            edges[start].append(end)
+        if end in edges[start]:
+            continue
+        if target_fields := NODE_TYPES[nodes[start]["type"]].targets:
+            problem = Phrase(
+                "An edge leads from this node to {end}, but none of its targets does.",
+                end=repr(end),
+            )
+            raise field_error(start, target_fields[0], problem)
+        edges[start].append(end)
     reached = reachable(edges, START)
-    if lost := [id for id in nodes if id not in reached]:
-        raise FlowError(f"Node {lost[0]!r} can never run: no edge leads to it from start.")
+    for id in nodes:
+        if id not in reached:
+            raise NodeError(
+                Phrase("Node {node} can never run: no edge leads to it from start.", node=repr(id))
+            )
     return edges
 
 
 def check_types(id: str, node: Json, config: Any, is_bound: bool) -> None:
-    kind = NODE_TYPES[node["type"]]
-    if kind.fields is not None and not isinstance(config, dict):
-        raise field_error(id, "config", "It must be an object.")
-    for name, wanted in (kind.fields or {}).items():
+    """Check the type of each field. Until the config is bound, a reference fits any type."""
+    node_type = NODE_TYPES[node["type"]]
+    if node_type.fields is None:
+        return
+    if not isinstance(config, dict):
+        raise field_error(id, "config", Phrase("It must be an object."))
+    for name, expected in node_type.fields.items():
         value = config.get(name)
-        is_reference = isinstance(value, str) and any(references(value)) and name not in kind.fixed
-        if value is None and (name not in kind.required or wanted is object):
+        if isinstance(value, expected) or (value is None and name not in node_type.required):
             continue
-        if not isinstance(value, wanted) and (is_bound or not is_reference):
-            raise field_error(
-                id, name, f"It must be {_TYPE_NAMES.get(wanted, 'an object')}, not {value!r:.60}."
+        has_reference = isinstance(value, str) and references(value) and name not in node_type.fixed
+        if is_bound or not has_reference:
+            problem = Phrase(
+                "It must be {expected}, not {value}.",
+                expected=_TYPE_NAMES.get(expected, Phrase("an object")),
+                value=short_repr(value),
             )
-
-
-def _check_names(id: str, given: Iterable[str], known: Iterable[str]) -> None:
-    for name in given:
-        if name not in known:
-            raise field_error(id, name, f"There is no such field. {nearest(name, known)}")
-
-
-def _check_config(id: str, node: Json) -> None:
-    kind, config = NODE_TYPES[node["type"]], node["config"]
-    if kind.fields is not None and isinstance(config, dict):
-        _check_names(id, config, kind.fields)
-    if missing := [
-        name for name in kind.required if not isinstance(config, dict) or name not in config
-    ]:
-        raise field_error(id, missing[0], "It is missing.")
-    check_types(id, node, config, is_bound=False)
-    try:
-        kind.check(config)
-    except FlowError as error:
-        raise FlowError(f"Node {id!r}, {error}") from None
+            raise field_error(id, name, problem)
 
 
 def check_order(nodes: Nodes, edges: Edges) -> None:
-    """A reference to a node that cannot come earlier would always be empty."""
-    later = {id: set().union(*(reachable(edges, end) for end in edges[id])) for id in nodes}
+    """Refuse a reference to a node that can never run earlier, since it would always be empty."""
+    nodes_after: dict[str, set[str]] = {id: set() for id in nodes}
+    for id in nodes:
+        for end in edges[id]:
+            nodes_after[id] |= reachable(edges, end)
     for id, node in nodes.items():
-        for name, value in _bound_fields(node):
-            if early := [path[0] for path in references(value) if id not in later[path[0]]]:
-                raise field_error(
-                    id, name, f"{early[0]} never runs before this node. Is an edge missing?"
-                )
+        for name, value in _bindable_fields(node).items():
+            for source, *_ in references(value):
+                if id not in nodes_after[source]:
+                    problem = Phrase(
+                        "{source} never runs before this node. Is an edge missing?", source=source
+                    )
+                    raise field_error(id, name, problem)
 
 
-def _bound_fields(node: Json) -> list[tuple[str, Any]]:
+def _checked_node(number: int, node: Any) -> Json:
+    if not (isinstance(node, dict) and isinstance(node.get("id"), str)):
+        raise FlowError(
+            Phrase('Node number {number} needs an "id", as text, and a "type".', number=number)
+        )
+    id = node["id"]
+    if not re.fullmatch(r"[\w-]{1,60}", id):
+        raise field_error(id, "id", Phrase("An id may have only letters, digits, _ and -."))
+    _check_field_names(id, node, ["id", "type", "config", "description"])
+    type_name = node.get("type", "var" if id in (START, END) else None)
+    if not isinstance(type_name, str) or type_name not in NODE_TYPES:
+        problem = Phrase(
+            "There is no type {name}. {advice}",
+            name=repr(type_name),
+            advice=nearest(type_name, NODE_TYPES),
+        )
+        raise field_error(id, "type", problem)
+    config = {} if node.get("config") is None else node["config"]
+    return node | {"type": type_name, "config": config}
+
+
+def _check_start(nodes: Nodes) -> None:
+    if START not in nodes:
+        raise FlowError(
+            Phrase(
+                "A flow begins at a node with the id 'start'. {advice}",
+                advice=nearest(START, nodes),
+            )
+        )
+    if not _has_variables(nodes[START]):
+        problem = Phrase("It must be a var node, whose config names the flow's inputs.")
+        raise field_error(START, "type", problem)
+
+
+def _targets_of(id: str, nodes: Nodes) -> list[str]:
+    """List the nodes that this node's config says it may go to, as a selector's does."""
+    targets = []
+    for name in NODE_TYPES[nodes[id]["type"]].targets:
+        target = nodes[id]["config"].get(name)
+        if target and target not in nodes:
+            raise field_error(id, name, no_such_node(target, nodes))
+        if target and target not in targets:
+            targets.append(target)
+    return targets
+
+
+def _check_edge(edge: Any, nodes: Nodes) -> None:
+    if not (isinstance(edge, list) and [type(end) for end in edge] == [str, str]):
+        raise FlowError(Phrase("An edge is [from, to], not {edge}.", edge=short_repr(edge)))
+    for end in edge:
+        if end not in nodes:
+            problem = no_such_node(end, nodes)
+            raise FlowError(Phrase("Edge {edge}: {problem}", edge=edge, problem=problem))
+
+
+def _check_field_names(id: str, names: Iterable[str], known: Iterable[str]) -> None:
+    for name in names:
+        if name not in known:
+            problem = Phrase("There is no such field. {advice}", advice=nearest(name, known))
+            raise field_error(id, name, problem)
+
+
+def _check_config(id: str, node: Json) -> None:
+    node_type, config = NODE_TYPES[node["type"]], node["config"]
+    if node_type.fields is not None and isinstance(config, dict):
+        _check_field_names(id, config, node_type.fields)
+    for name in node_type.required:
+        if not isinstance(config, dict) or name not in config:
+            raise field_error(id, name, Phrase("It is missing."))
+    check_types(id, node, config, is_bound=False)
+    try:
+        node_type.check(config)
+    except FlowError as error:
+        raise NodeError(Phrase("Node {node}, {problem}", node=repr(id), problem=error)) from None
+
+
+def _bindable_fields(node: Json) -> Json:
+    """Return the fields of a node's config in which references are filled in."""
     config = node["config"] if isinstance(node["config"], dict) else {"config": node["config"]}
-    return [(name, v) for name, v in config.items() if name not in NODE_TYPES[node["type"]].fixed]
+    fixed = NODE_TYPES[node["type"]].fixed
+    return {name: value for name, value in config.items() if name not in fixed}
 
 
 def _check_references(id: str, node: Json, nodes: Nodes) -> None:
-    for name, value in _bound_fields(node):
+    for name, value in _bindable_fields(node).items():
         try:
             for path in references(value):
                 _check_reference(path, nodes)
         except FlowError as error:
             raise field_error(id, name, error) from None
-        if meant := [start for start in malformed_references(value) if start in nodes]:
-            raise field_error(
-                id, name, f"A reference to {meant[0]} is not of the form {{{{node.field[0]}}}}."
-            )
+        for source in malformed_references(value):
+            if source in nodes:
+                problem = Phrase(
+                    "A reference to {source} is not of the form {{node.field[0]}}.", source=source
+                )
+                raise field_error(id, name, problem)
 
 
 def _check_reference(path: Path, nodes: Nodes) -> None:
-    node = _node_at(path, nodes)
-    known = NODE_TYPES[node["type"]].outputs
-    if node["type"] == "var" and isinstance(node["config"], dict):
-        injected = [
-            parse_path(n["config"]["to"]) for n in nodes.values() if n["type"] == "injector"
-        ]
-        added = [to[1:2] for to in injected if to[0] == path[0]]
-        known = [*node["config"], *(to[0] for to in added)] if all(added) else None
-    if known is not None and path[1:] and path[1] not in known:
-        raise FlowError(f"{path[0]} has no field {path[1]!r}. {nearest(path[1], known)}")
+    known = _output_fields(_node_at(path, nodes), nodes)
+    if known is not None and len(path) > 1 and path[1] not in known:
+        raise FlowError(no_such_field(path[0], path[1], known))
+
+
+def _output_fields(node: Json, nodes: Nodes) -> Iterable[str] | None:
+    """Return the fields of a node's output, or None if they are not known before it runs."""
+    if not _has_variables(node):
+        return NODE_TYPES[node["type"]].outputs
+    fields = list(node["config"])
+    for other in nodes.values():
+        if other["type"] == "injector":
+            path = parse_path(other["config"]["to"])
+            if path == [node["id"]]:  # this injector changes the whole value
+                return None
+            if path[0] == node["id"]:
+                fields.append(path[1])
+    return fields
 
 
 def _check_injection(path: Path, nodes: Nodes) -> None:
     node = _node_at(path, nodes)
-    kind = NODE_TYPES[node["type"]]
-    if kind.fields is not None and not path[1:]:
-        raise FlowError(f"Name a field of {path[0]}. {nearest('', kind.fields)}")
-    if kind.fields is not None and path[1] not in kind.fields:
-        raise FlowError(f"{path[0]} has no field {path[1]!r}. {nearest(path[1], kind.fields)}")
-    # It may add a variable, but one that is nearly an old one is a slip.
-    old = list(node["config"]) if node["type"] == "var" and isinstance(node["config"], dict) else []
-    if path[1:] and path[1] not in old and get_close_matches(path[1], old, 1, 0.8):
-        raise FlowError(f"{path[0]} has no field {path[1]!r}. {nearest(path[1], old)}")
-    if path[1:] and path[1] in kind.fixed:
-        raise FlowError(f"{'.'.join(path[:2])} cannot be changed while the flow runs.")
+    node_type = NODE_TYPES[node["type"]]
+    if len(path) == 1:
+        if node_type.fields is not None:
+            advice = nearest("", node_type.fields)
+            raise FlowError(Phrase("Name a field of {node}. {advice}", node=path[0], advice=advice))
+        return
+    id, field = path[:2]
+    if node_type.fields is not None and field not in node_type.fields:
+        raise FlowError(no_such_field(id, field, node_type.fields))
+    # An injector may add a variable, but a name that is very like an existing one is a typo.
+    variables = list(node["config"]) if _has_variables(node) else []
+    if field not in variables and get_close_matches(field, variables, 1, 0.8):
+        raise FlowError(no_such_field(id, field, variables))
+    if field in node_type.fixed:
+        raise FlowError(
+            Phrase("{path} cannot be changed while the flow runs.", path=f"{id}.{field}")
+        )
+
+
+def _has_variables(node: Json) -> bool:
+    return node["type"] == "var" and isinstance(node["config"], dict)
 
 
 def _node_at(path: Path, nodes: Nodes) -> Json:
     if path[0] not in nodes:
-        raise FlowError(f"There is no node {path[0]!r}. {nearest(path[0], nodes)}")
+        raise FlowError(no_such_node(path[0], nodes))
     return nodes[path[0]]

@@ -1,15 +1,17 @@
-"""A selector's conditions: a flat list of `left, comparator, right`."""
+"""A selector's conditions, which are written as one flat list of `left, comparator, right`."""
 
 import operator
 import re
 from collections.abc import Callable
 from typing import Any
 
+from agentkit.core import Phrase
 from agentkit.flows.binding import as_text
-from agentkit.flows.errors import FlowError
+from agentkit.flows.errors import FlowError, short_repr
 from agentkit.host.datafiles import nearest
 
-Comparison = tuple[Callable[..., bool], list[Any]]
+_NUMBER = re.compile(r"\s*[-+]?\d{1,400}(\.\d+)?([eE][-+]?\d+)?\s*")
+Comparison = tuple[Callable[..., bool], list[Any]]  # a comparator, and its one or two sides
 JOINERS = {"and": all, "且": all, "or": any, "或": any}
 UNARY: dict[str, Callable[..., bool]] = {
     "is_null": lambda left: left is None,
@@ -18,8 +20,8 @@ UNARY: dict[str, Callable[..., bool]] = {
 
 
 def _equal(left: Any, right: Any) -> bool:
-    """A tool gives "42" where the flow says 42. Two texts are compared as texts."""
-    if {type(left), type(right)} == {str, bool}:  # YAML reads TRUE as true, and a model writes it
+    """Compare loosely, so that a tool's "42" equals the flow's 42. Two texts compare as texts."""
+    if {type(left), type(right)} == {str, bool}:  # a model writes TRUE, which YAML reads as true
         return bool(left == str(right).upper() or right == str(left).upper())
     if isinstance(left, str) != isinstance(right, str):
         left, right = _as_number_if_possible(left), _as_number_if_possible(right)
@@ -27,15 +29,21 @@ def _equal(left: Any, right: Any) -> bool:
 
 
 def _ordered(compare: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
-    def holds(left: Any, right: Any) -> bool:
+    def comparator(left: Any, right: Any) -> bool:
         numbers = _as_number_if_possible(left), _as_number_if_possible(right)
         if all(type(number) in (int, float) for number in numbers):
             return compare(*numbers)
         if isinstance(left, str) and isinstance(right, str):
             return compare(left, right)
-        raise FlowError(f"{left!r:.60} and {right!r:.60} cannot be put in order.")
+        raise FlowError(
+            Phrase(
+                "{left} and {right} cannot be put in order.",
+                left=short_repr(left),
+                right=short_repr(right),
+            )
+        )
 
-    return holds
+    return comparator
 
 
 def _contains(left: Any, right: Any) -> bool:
@@ -59,29 +67,37 @@ BINARY: dict[str, Callable[..., bool]] = {
 
 
 def parse_comparisons(items: list[Any]) -> list[Comparison]:
-    """Each comparator with its sides. They are told apart by position, never by their text."""
+    """Split the list into comparisons. Position says what is a comparator; its text never does."""
     comparisons: list[Comparison] = []
     comparators = BINARY | UNARY
     while items or not comparisons:
         if len(items) < 2:
-            raise FlowError("It must list `left, comparator, right`, once or more.")
+            raise FlowError(Phrase("It must list `left, comparator, right`, once or more."))
         left, name, *items = items
         if not isinstance(name, str) or name not in comparators:
-            raise FlowError(f"{name!r} is not a comparator. {nearest(name, comparators)}")
-        if name in BINARY and not items:
-            raise FlowError(f"{name} needs a right side.")
-        comparisons.append((comparators[name], [left] if name in UNARY else [left, items.pop(0)]))
+            advice = nearest(name, comparators)
+            raise FlowError(
+                Phrase("{name} is not a comparator. {advice}", name=repr(name), advice=advice)
+            )
+        if name in UNARY:
+            comparisons.append((UNARY[name], [left]))
+        elif items:
+            comparisons.append((BINARY[name], [left, items.pop(0)]))
+        else:
+            raise FlowError(Phrase("{name} needs a right side.", name=name))
     return comparisons
 
 
 def holds(condition: str, items: list[Any]) -> bool:
-    """It stops at the first that settles it, so `x, no_null, x, >, 3` is safe."""
-    return JOINERS[condition.lower()](test(*sides) for test, sides in parse_comparisons(items))
+    """Evaluate the comparisons, joined by "and" or "or".
+
+    Evaluation stops as soon as the result is known, so `x, no_null, x, >, 3` is safe.
+    """
+    results = (comparator(*sides) for comparator, sides in parse_comparisons(items))
+    return JOINERS[condition.lower()](results)
 
 
 def _as_number_if_possible(value: Any) -> Any:
-    if isinstance(value, str) and re.fullmatch(
-        r"\s*[-+]?\d{1,400}(\.\d+)?([eE][-+]?\d+)?\s*", value
-    ):
+    if isinstance(value, str) and _NUMBER.fullmatch(value):
         return float(value) if re.search("[.eE]", value) else int(value)
     return value

@@ -1,100 +1,108 @@
-"""What each built-in node type checks in its config, before anything runs."""
+"""The checks that each built-in node type makes on its config, before anything runs."""
 
 import inspect
 import re
+from collections.abc import Collection
 
-from agentkit.core import Json, Tool
+from agentkit.core import Json, Phrase
 from agentkit.flows import conditions
 from agentkit.flows.errors import FlowError
 from agentkit.flows.flow import Flow
-from agentkit.flows.registry import AGENT_PATTERNS
+from agentkit.flows.registry import AGENT_PATTERNS, pattern_name_in
 from agentkit.host.datafiles import nearest
 from agentkit.patterns.about import check_options
-from agentkit.toolsets import usual_tools
 
 
 def check_llm(config: Json) -> None:
     from jsonschema import Draft202012Validator, SchemaError
 
     if "messages" not in config and "prompt" not in config:
-        raise _in("messages", "It needs messages, or a prompt.")
+        raise _error_in("messages", Phrase("It needs messages, or a prompt."))
     try:
         Draft202012Validator.check_schema(config.get("schema") or {})
     except SchemaError as error:
-        raise _in("schema", error.message) from None
+        raise _error_in("schema", error.message) from None
     if '"$ref": "http' in str(config.get("schema")).replace("'", '"'):
-        raise _in("schema", "A $ref to a web address is not followed.")
+        raise _error_in("schema", Phrase("A $ref to a web address is not followed."))
 
 
 def check_tool(config: Json) -> None:
     if ("name" in config) == ("calls" in config):
-        raise _in("name", "It needs either a name or calls.")
+        raise _error_in("name", Phrase("It needs either a name or calls."))
 
 
 def check_python(config: Json) -> None:
-    if found := re.search(r"\{\{\s*[\w-]+\.[\w.\[\]-]+\s*\}\}", config["code"]):
-        advice = f'Pass it as a variable: "inputs": {{"x": "{found[0]}"}}.'
-        raise _in("code", f"References are never pasted into code. {advice}")
+    if match := re.search(r"\{\{\s*[\w-]+\.[\w.\[\]-]+\s*\}\}", config["code"]):
+        problem = Phrase(
+            "References are never pasted into code. "
+            'Pass this one as a variable: "inputs": {"x": "{reference}"}.',
+            reference=match[0],
+        )
+        raise _error_in("code", problem)
 
 
 def check_selector(config: Json) -> None:
-    if (condition := config.get("condition") or "and").lower() not in conditions.JOINERS:
-        raise _in(
-            "condition", f"{condition!r} is unknown. {nearest(condition, conditions.JOINERS)}"
-        )
+    _check_choice("condition", (config.get("condition") or "and").lower(), conditions.JOINERS)
     if not (config.get("true_goto") or config.get("false_goto")):
-        raise _in("true_goto", "It needs a node to go to.")
-    try:  # as written, so that no comparator can come from a reference
+        raise _error_in("true_goto", Phrase("It needs a node to go to."))
+    try:  # before binding, so that a comparator can never come from a reference
         conditions.parse_comparisons(config["vars"] if isinstance(config["vars"], list) else [])
     except FlowError as error:
-        raise _in("vars", error) from None
+        raise _error_in("vars", error) from None
 
 
 def check_injector(config: Json) -> None:
-    if (operate := config.get("operate") or "assign") not in ("assign", "append"):
-        raise _in("operate", f"{operate!r} is unknown. {nearest(operate, ['assign', 'append'])}")
+    _check_choice("operate", config.get("operate") or "assign", ["assign", "append"])
 
 
 def check_workflow(config: Json) -> None:
     try:
         flow = Flow.from_dict(config["flow"])
     except FlowError as error:
-        raise _in("flow", error) from None
+        raise _error_in("flow", error) from None
     try:
         flow.checked_inputs(config["inputs"] if isinstance(config.get("inputs"), dict) else {})
     except FlowError as error:
-        raise _in("inputs", error) from None
+        raise _error_in("inputs", error) from None
 
 
 def check_agent(config: Json) -> None:
-    name = (config.get("pattern") or "react").replace("-", "_")
+    name = pattern_name_in(config)
     if name not in AGENT_PATTERNS:
-        raise _in("pattern", f"There is no pattern {name!r}. {nearest(name, AGENT_PATTERNS)}")
-    known = list(inspect.signature(AGENT_PATTERNS[name]).parameters)[2:]
-    for option in config["options"] if isinstance(config.get("options"), dict) else []:
+        advice = nearest(name, AGENT_PATTERNS)
+        problem = Phrase("There is no pattern {name}. {advice}", name=repr(name), advice=advice)
+        raise _error_in("pattern", problem)
+    if not isinstance(config.get("options"), dict):  # they may still be a reference
+        return
+    known = list(inspect.signature(AGENT_PATTERNS[name]).parameters)[2:]  # after task and tools
+    for option in config["options"]:
         if option not in known:
-            raise _in("options", f"{name} has no option {option!r}. {nearest(option, known)}")
+            problem = Phrase(
+                "{pattern} has no option {option}. {advice}",
+                pattern=name,
+                option=repr(option),
+                advice=nearest(option, known),
+            )
+            raise _error_in("options", problem)
 
 
-def agent_options(config: Json) -> Json:
-    """Checked once they are bound, since they may come from references."""
+def check_agent_options(config: Json) -> None:
+    """Check the options' values. This waits until they are bound, as they may be references."""
     check_agent(config)
     try:
-        pattern = AGENT_PATTERNS[(config.get("pattern") or "react").replace("-", "_")]
-        check_options(pattern, options := config.get("options") or {})
+        check_options(AGENT_PATTERNS[pattern_name_in(config)], config.get("options") or {})
     except (ValueError, TypeError) as error:
-        raise _in("options", error) from None
-    return dict(options)
+        raise _error_in("options", error) from None
 
 
-def tools_of_agent(config: Json) -> list[str]:
-    given = usual_tools(config.get("pattern")) if config.get("tools") is None else config["tools"]
-    return [each.name if isinstance(each, Tool) else each for each in given]
+def _check_choice(field: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        advice = nearest(value, choices)
+        raise _error_in(
+            field, Phrase("{value} is unknown. {advice}", value=repr(value), advice=advice)
+        )
 
 
-def matches_name(tool: Tool, name: str) -> bool:
-    return tool.name == name or (name.endswith(".*") and tool.name.startswith(name[:-1]))
-
-
-def _in(field: str, problem: object) -> FlowError:
-    return FlowError(f"field {field!r}: {problem}")
+def _error_in(field: str, problem: str | Exception) -> FlowError:
+    """Make an error that names the field. The caller of the check adds the node's id."""
+    return FlowError(Phrase("field {field}: {problem}", field=repr(field), problem=problem))

@@ -1,7 +1,7 @@
-"""What a flow knows: each node's latest output, and what injectors have changed.
+"""A flow's variables: each node's latest output, and the changes that injectors have made.
 
-Each branch works on a copy. When branches meet, their changes are made again in the order of
-their edges, so the result never depends on which was quicker.
+Each branch works on its own copy. When branches join, their changes are applied again in the order
+of their edges, so the result never depends on which branch was quicker.
 """
 
 import json
@@ -9,7 +9,7 @@ from collections.abc import Collection
 from copy import copy, deepcopy
 from typing import Any, NamedTuple
 
-from agentkit.core import Json
+from agentkit.core import Json, Phrase
 from agentkit.flows.binding import Path, as_text, follow, key_in
 from agentkit.flows.errors import FlowError
 
@@ -26,14 +26,15 @@ class Variables:
     def __init__(self, var_nodes: Collection[str]) -> None:
         self._var_nodes = var_nodes
         self._outputs: Json = {}
-        self._injected: list[Change] = []  # into configs, once they are bound
+        self._injected: list[Change] = []  # applied to a node's config after it is bound
         self._changes: list[Change] = []  # since this branch began
 
     def __getitem__(self, path: Path) -> Any:
-        """A node that has not run, as on a branch that was skipped, gives null."""
+        """Return the value at a path. A node that has not run, or was skipped, gives null."""
         return deepcopy(follow(self._outputs.get(path[0]), path))
 
     def is_variable(self, node: str) -> bool:
+        """Say whether this is a var node that has already run."""
         return node in self._var_nodes and node in self._outputs
 
     def change(self, change: Change) -> None:
@@ -54,7 +55,8 @@ class Variables:
 
     def for_branch(self) -> "Variables":
         branch = copy(self)
-        branch._outputs, branch._injected = dict(self._outputs), list(self._injected)
+        branch._outputs = dict(self._outputs)
+        branch._injected = list(self._injected)
         branch._changes = []
         return branch
 
@@ -64,21 +66,27 @@ class Variables:
 
 
 def checked_json(value: Any) -> Any:
-    """As JSON. A loop that doubles a text must not fill the memory."""
+    """Return a JSON copy of limited size, so that a loop that doubles a text cannot fill memory."""
     try:
         text = json.dumps(value, ensure_ascii=False, allow_nan=False)
     except (TypeError, ValueError, RecursionError) as error:
-        raise FlowError(f"A node's values must be JSON. {error}.") from None
+        raise FlowError(Phrase("A node's values must be JSON. {cause}.", cause=error)) from None
     if len(text) > MAX_VALUE_CHARS:
-        raise FlowError(f"A value has grown past the limit of {MAX_VALUE_CHARS:,} characters.")
+        raise FlowError(
+            Phrase(
+                "A value has grown past the limit of {limit} characters.",
+                limit=f"{MAX_VALUE_CHARS:,}",
+            )
+        )
     return json.loads(text)
 
 
 def _changed(old: Any, change: Change, depth: int = 1) -> Any:
-    """A changed copy: other branches still hold the old value."""
+    """Return a changed copy, because other branches still hold the old value."""
     if depth == len(change.path):
         return change.value if change.operate == "assign" else _appended(old, change)
-    new, key = {} if old is None else copy(old), change.path[depth]
+    new = {} if old is None else copy(old)
+    key = change.path[depth]
     if isinstance(new, dict):
         new.setdefault(key, None)
     key = key_in(new, key, ".".join(change.path[:depth]))
@@ -93,4 +101,10 @@ def _appended(old: Any, change: Change) -> Any:
         return old + as_text(change.value)
     if isinstance(old, dict) and isinstance(change.value, dict):
         return old | change.value
-    raise FlowError(f"{'.'.join(change.path)} is {as_text(old)[:60]}, so that cannot be appended.")
+    raise FlowError(
+        Phrase(
+            "{path} is {value}, so the new value cannot be appended to it.",
+            path=".".join(change.path),
+            value=as_text(old)[:60],
+        )
+    )

@@ -1,4 +1,8 @@
-"""Tools: how to make one, hold several, and run them safely; and the built-in ones."""
+"""Tools, which are the functions that a model can call.
+
+`define` makes a tool from a function, `registry` holds tools by name, and `executor` runs them
+safely. The other modules make tools from scripts, skills, web services and MCP servers.
+"""
 
 from agentkit.core import Tool, ToolError
 from agentkit.tools.builtin import (
@@ -13,10 +17,11 @@ from agentkit.tools.builtin import (
     web_search,
 )
 from agentkit.tools.define import tool
+from agentkit.tools.descriptions import describe
 from agentkit.tools.executor import Executor
 from agentkit.tools.mcp import McpError, mcp_tools
 from agentkit.tools.plugins import Plugin, http_tool, plugin_tools
-from agentkit.tools.registry import Registry, describe
+from agentkit.tools.registry import Registry
 from agentkit.tools.scripts import script_tool
 from agentkit.tools.skill_files import skills
 

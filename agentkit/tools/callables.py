@@ -1,4 +1,4 @@
-"""Look through whatever a student may hand us as a tool: a method, a partial, a decorated `def`."""
+"""Inspect any callable that may be used as a tool, such as a method, a partial or a wrapped def."""
 
 import inspect
 from functools import partial
@@ -15,9 +15,12 @@ def name_of(function: Any) -> str:
 
 
 def docstring_of(function: Any) -> str:
+    """Return the outermost docstring that the author wrote, and never that of `partial` itself."""
+    if inspect.isroutine(function) and function.__doc__:
+        return inspect.getdoc(function) or ""
     inner = _innermost(function)
-    candidates = [function] * inspect.isroutine(function) + [_definition(inner), inner]
-    return inspect.getdoc(next((each for each in candidates if each.__doc__), inner)) or ""
+    definition = _definition(inner)
+    return inspect.getdoc(definition if definition.__doc__ else inner) or ""
 
 
 def hints_of(function: Any) -> Json:
@@ -25,17 +28,22 @@ def hints_of(function: Any) -> Json:
 
 
 def is_unbound_method(function: Any) -> bool:
-    """True of a method as a decorator meets it, while its class is being written."""
+    """Say whether this is a method that has no object yet, as a decorator sees it in a class."""
     if inspect.ismethod(function) or not hasattr(function, "__get__"):
         return False
     return next(iter(_signature(function).parameters), "") in ("self", "cls")
 
 
 def free_parameters(function: Any) -> list[inspect.Parameter]:
-    """What a partial has fixed, such as an account, is not the model's to choose."""
+    """List the parameters that a model may fill in.
+
+    These exclude `self`, and whatever a partial has fixed, such as an account.
+    """
+    parameters = list(_signature(function).parameters.values())
+    if is_unbound_method(function):
+        parameters = parameters[1:]
     fixed = function.keywords if isinstance(function, partial) else {}
-    parameters = list(_signature(function).parameters.values())[is_unbound_method(function) :]
-    return [each for each in parameters if each.name not in fixed]
+    return [parameter for parameter in parameters if parameter.name not in fixed]
 
 
 def _signature(function: Any) -> inspect.Signature:
@@ -43,10 +51,12 @@ def _signature(function: Any) -> inspect.Signature:
 
 
 def _innermost(function: Any) -> Any:
+    """Remove every decorator and partial from around a function."""
     function = inspect.unwrap(function)
     return _innermost(function.func) if isinstance(function, partial) else function
 
 
 def _definition(function: Any) -> Any:
+    """Return the `__call__` method of a callable object, and any other callable as it is."""
     is_object = not (inspect.isroutine(function) or inspect.isclass(function))
     return function.__call__ if is_object else function

@@ -4,6 +4,8 @@ import ast
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, cast
 
+from agentkit.core import Phrase
+
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = Function | ast.ClassDef
 
@@ -11,12 +13,12 @@ Definition = Function | ast.ClassDef
 class Test(NamedTuple):
     name: str
     code: str = ""  # runs the test, with its set-up and tear-down
-    needs: Sequence[str] = ()  # the names from its file that the code uses
-    obstacle: str = ""  # why it cannot run in the sandbox
+    needs: Sequence[str] = ()  # the names that the code must import from the test's file
+    obstacle: str = ""  # why the test cannot run in the sandbox, if it cannot
 
     @property
     def why_not_run(self) -> str:
-        return f"{self.name} was not run, because {self.obstacle}."
+        return Phrase("{test} was not run, because {reason}.", test=self.name, reason=self.obstacle)
 
 
 def collect_tests(source: str, modules: Mapping[str, str] | None = None) -> list[Test]:
@@ -45,26 +47,28 @@ def _definitions(body: list[ast.stmt], modules: Mapping[str, str]) -> dict[str, 
             found[node.name] = node
         elif isinstance(node, ast.ImportFrom) and node.module and node.module in modules:
             try:
-                theirs = _definitions(ast.parse(modules[node.module]).body, {})
+                imported = _definitions(ast.parse(modules[node.module]).body, {})
             except SyntaxError:
                 continue  # every test then fails at the import, and shows the error
             for alias in node.names:
                 if alias.name == "*":
-                    found |= theirs
-                elif alias.name in theirs:
-                    found[alias.asname or alias.name] = theirs[alias.name]
+                    found |= imported
+                elif alias.name in imported:
+                    found[alias.asname or alias.name] = imported[alias.name]
         elif isinstance(node, ast.Assign) and isinstance(node.value, ast.Name | ast.Lambda):
-            other = found.get(ast.unparse(node.value))
-            if isinstance(node.value, ast.Lambda):
-                other = cast(
-                    Function, ast.parse(f"def f({ast.unparse(node.value.args)}): 0").body[0]
-                )
-            if other:
-                found |= {ast.unparse(target): other for target in node.targets}
+            value = node.value
+            assigned = found.get(value.id) if isinstance(value, ast.Name) else _as_def(value)
+            if assigned:
+                found |= {ast.unparse(target): assigned for target in node.targets}
         else:
             for part in ("body", "handlers", "orelse", "finalbody"):
                 found |= _definitions(getattr(node, part, []), modules)
     return found
+
+
+def _as_def(function: ast.Lambda) -> Function:
+    """Return a `def` with the same parameters as this lambda."""
+    return cast(Function, ast.parse(f"def f({ast.unparse(function.args)}): pass").body[0])
 
 
 def _tests_in_class(path: str, node: ast.ClassDef, names: dict[str, Definition]) -> Iterator[Test]:
@@ -83,14 +87,14 @@ def _tests_in_class(path: str, node: ast.ClassDef, names: dict[str, Definition])
                 lines.append(_call("setup_module", names["setup_module"]))
             steps = ["setup_class", "setup_method", name, "teardown_method"]
             lines += [_call(f"case.{step}", members[step]) for step in steps if step in members]
-            obstacle = "the sandbox has no unittest" if is_unittest else _obstacle(member)
+            obstacle = Phrase("the sandbox has no unittest") if is_unittest else _obstacle(member)
             yield Test(f"{path}.{name}", "\n".join(lines), needs, obstacle)
 
 
 def _members(node: ast.ClassDef, names: dict[str, Definition]) -> dict[str, Definition]:
     """Return a class's own methods and those that it inherits."""
     members: dict[str, Definition] = {}
-    others = {name: each for name, each in names.items() if each is not node}
+    others = {name: other for name, other in names.items() if other is not node}
     for base in reversed(node.bases):
         if isinstance(parent := others.get(ast.unparse(base)), ast.ClassDef):
             members |= _members(parent, others)
@@ -98,7 +102,7 @@ def _members(node: ast.ClassDef, names: dict[str, Definition]) -> dict[str, Defi
 
 
 def _call(name: str, node: Definition) -> str:
-    """Write the call. A set-up function may take an argument, which pytest would fill in."""
+    """Return the code that calls a function. A set-up function that takes an argument gets None."""
     call = f"{name}(None)" if _takes_arguments(node) else f"{name}()"
     is_async = isinstance(node, ast.AsyncFunctionDef)
     return f"import asyncio\nasyncio.run({call})" if is_async else call
@@ -106,14 +110,14 @@ def _call(name: str, node: Definition) -> str:
 
 def _obstacle(node: Function) -> str:
     if node.decorator_list:
-        return "it has a decorator, and the sandbox has no pytest"
+        return Phrase("it has a decorator, and the sandbox has no pytest")
     if _takes_arguments(node):
-        return "it takes fixtures, and the sandbox has no pytest"
+        return Phrase("it takes fixtures, and the sandbox has no pytest")
     return ""
 
 
 def _takes_arguments(node: Definition) -> bool:
     if isinstance(node, ast.ClassDef):
         return False
-    names = [each.arg for each in node.args.args if each.arg not in ("self", "cls")]
+    names = [argument.arg for argument in node.args.args if argument.arg not in ("self", "cls")]
     return len(names) > len(node.args.defaults)

@@ -12,7 +12,8 @@ from agentkit.core.errors import OutcomeUnknown
 from agentkit.core.result import excerpt_of
 from agentkit.core.threads import in_background
 from agentkit.host.keys import hide_keys
-from agentkit.tools.registry import Registry, signature
+from agentkit.tools.descriptions import signature
+from agentkit.tools.registry import Registry
 from agentkit.tools.results import as_json, error_text, result_of
 from agentkit.tools.state import changes_between, with_changes
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from agentkit.core import Call, Json, Result, Tool, ToolError, join_phrases
 from agentkit.core.result import excerpt_of
 from agentkit.tools import sandbox
-from agentkit.tools.registry import describe
+from agentkit.tools.descriptions import describe
 from agentkit.tools.results import as_text, error_text
 
 MAX_CALLS = 50  # in one script

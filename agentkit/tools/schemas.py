@@ -1,10 +1,10 @@
-"""The parameters of a tool that is no Python function, and so has no hints."""
+"""JSON schemas for the tools that are not Python functions, and so have no type hints."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from agentkit.core import Json, ToolError
+from agentkit.core import Json, Phrase, ToolError
 from agentkit.parsing.json_schema import as_object, properties_of, validator_for
 
 _PYTHON_NAMES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
@@ -13,29 +13,29 @@ _HOLDS_NAMED_SCHEMAS = {"properties", "patternProperties", "$defs", "definitions
 
 
 def schema_of(parameters: Json | None) -> Json:
-    """From a JSON schema, or from `{"city": "string", "days": {"type": "integer", "default": 1}}`.
+    """Return a checked JSON schema. `parameters` is a whole schema, or is in the short form.
 
-    In the short form, a parameter is required unless it has a default or `"required": false`.
+    The short form looks like `{"city": "string", "days": {"type": "integer", "default": 1}}`.
+    There, a parameter is required unless it has a default or `"required": false`.
     """
     from jsonschema import SchemaError
 
-    given = parameters or {}
-    if given.get("type") == "object" and isinstance(given.get("properties", {}), dict):
-        schema: Json = {"properties": {}, "additionalProperties": False} | given
+    parameters = parameters or {}
+    if parameters.get("type") == "object" and isinstance(parameters.get("properties", {}), dict):
+        schema: Json = {"properties": {}, "additionalProperties": False} | parameters
     else:
-        listed = {name: _property(name, details) for name, details in given.items()}
-        required = [name for name, p in listed.items() if _is_required(p)]
-        schema = {"type": "object", "properties": listed, "required": required}
-        schema["additionalProperties"] = False
+        schema = _from_the_short_form(parameters)
     try:
         validator_for(schema)
     except SchemaError as error:
-        raise ValueError(f"parameters, at {error.json_path}: {error.message}") from None
+        raise ValueError(
+            Phrase("parameters, at {path}: {problem}", path=error.json_path, problem=error.message)
+        ) from None
     return in_current_draft(schema)
 
 
 def in_current_draft(schema: Json) -> Json:
-    """Respell the forms that providers and grammars refuse. The meaning stays the same."""
+    """Rewrite the older forms that providers and grammars refuse, without changing the meaning."""
     rewritten = _rewrite(schema)
     if rewritten == schema:
         return schema
@@ -61,26 +61,41 @@ def _rewrite(schema: Any) -> Any:
 
 
 def argument_checker(schema: Json, fills_defaults: bool = True) -> Callable[[Json], Json]:
-    """A Tool's `convert`: it checks the arguments, and fills in the defaults."""
-    validator = validator_for(schema)
-    listed = properties_of(schema) if fills_defaults else {}
-    return partial(
-        _check_arguments, validator, {n: p["default"] for n, p in listed.items() if "default" in p}
-    )
+    """Make a Tool's `convert` function, which checks the arguments and fills in the defaults."""
+    properties = properties_of(schema) if fills_defaults else {}
+    defaults = {
+        name: details["default"] for name, details in properties.items() if "default" in details
+    }
+    return partial(_check_arguments, validator_for(schema), defaults)
+
+
+def _from_the_short_form(parameters: Json) -> Json:
+    properties = {name: _property(name, details) for name, details in parameters.items()}
+    required = []
+    for name, details in properties.items():
+        # "required" may also be a list, which is about the fields of an object and must stay.
+        if isinstance(details.get("required"), bool):
+            is_required = details.pop("required")
+        else:
+            is_required = "default" not in details
+        if is_required:
+            required.append(name)
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": required,
+        "additionalProperties": False,
+    }
 
 
 def _property(name: str, details: Any) -> Json:
     if isinstance(details, str):
         return {"type": _PYTHON_NAMES.get(details, details)}
     if not isinstance(details, dict):
-        raise ValueError(f'parameters: give {name} a type, as in "{name}": "string".')
+        raise ValueError(
+            Phrase('parameters: give {name} a type, as in "{name}": "string".', name=name)
+        )
     return dict(details)
-
-
-def _is_required(details: Json) -> bool:
-    if isinstance(details.get("required"), bool):  # a list is about the fields of an object
-        return bool(details.pop("required"))
-    return "default" not in details
 
 
 def _check_arguments(validator: Any, defaults: Json, args: Json) -> Json:
@@ -89,7 +104,7 @@ def _check_arguments(validator: Any, defaults: Json, args: Json) -> Json:
     try:
         errors = list(validator.iter_errors(args))
     except (Unresolvable, RecursionError):
-        raise ToolError("the tool's schema has a $ref that leads nowhere") from None
+        raise ToolError(Phrase("the tool's schema has a $ref that leads nowhere")) from None
     if errors:
         problems = (": ".join([*map(str, error.path), error.message]) for error in errors)
         raise ToolError("; ".join(problems))

@@ -4,7 +4,7 @@ import ast
 from keyword import iskeyword
 from typing import Any
 
-from agentkit.core import Json, Tool
+from agentkit.core import Json, Phrase, Tool
 from agentkit.tools.sandbox import run_script
 from agentkit.tools.schemas import argument_checker, schema_of
 
@@ -16,14 +16,20 @@ def script_tool(
     description: str = "",
     needs_approval: bool = False,
 ) -> Tool:
-    """Each argument is a variable. The result is the last expression, or else what was printed."""
+    """Make a tool from a script, in which each argument is a variable.
+
+    The tool's result is the script's last expression, or else what the script printed.
+    """
     schema = schema_of(parameters)
-    if bad := [key for key in schema["properties"] if not key.isidentifier() or iskeyword(key)]:
-        raise ValueError(f"parameters: {bad[0]!r} cannot be a Python variable.")
+    for key in schema["properties"]:
+        if not key.isidentifier() or iskeyword(key):
+            raise ValueError(
+                Phrase("parameters: {name} cannot be a Python variable.", name=repr(key))
+            )
     try:
-        ast.parse(code)  # which runs nothing
+        ast.parse(code)  # this only reads the code, and runs nothing
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        raise ValueError(f"script: it is not valid Python ({error}).") from None
+        raise ValueError(Phrase("script: it is not valid Python ({cause}).", cause=error)) from None
 
     def run(**args: Any) -> Any:
         value, printed = run_script(code, dict.fromkeys(schema["properties"]) | args)

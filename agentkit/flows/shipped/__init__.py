@@ -1,4 +1,4 @@
-"""The flows that come with agentkit, and how the page offers them."""
+"""The flows that come with agentkit, with the titles and examples that the page shows for them."""
 
 from agentkit.patterns import About, Example
 from agentkit.patterns.parts.tasks import DEEPER, LAKE, PRODUCT

@@ -1,7 +1,7 @@
-"""An MCP server that is a command: one JSON message a line, on its standard input and output.
+"""The transport to a server that is a command, over its standard input and output.
 
-The SDK has such a transport too, but it reads a line of any length, and its server outlives us
-if we are killed.
+Each line is one JSON message. The SDK has such a transport too, but that one reads a line of any
+length, and its server keeps running if our process is killed.
 """
 
 import io
@@ -21,13 +21,16 @@ from mcp.shared.message import SessionMessage
 from mcp.types import ErrorData, JSONRPCError, jsonrpc_message_adapter
 
 from agentkit.host.children import apart_from_the_console, ended_with_us
-from agentkit.tools.mcp.servers import MAX_MESSAGE_BYTES, TOO_LARGE, Server
+from agentkit.host.language import gettext
+from agentkit.tools.mcp.failures import TOO_LARGE_CODE
+from agentkit.tools.mcp.servers import MAX_MESSAGE_BYTES, Server
 
 SECONDS_TO_END = 2
 
 
 @asynccontextmanager
 async def over_pipes(server: Server, stderr: IO[str]) -> AsyncIterator[Any]:
+    """Start the server, and give the two streams that the SDK reads from and writes to."""
     to_client, incoming = anyio.create_memory_object_stream[Any]()
     outgoing, from_client = anyio.create_memory_object_stream[Any]()
     unanswered: set[Any] = set()  # the ids of our requests
@@ -44,7 +47,7 @@ async def over_pipes(server: Server, stderr: IO[str]) -> AsyncIterator[Any]:
                 if hasattr(item.message, "method") and hasattr(item.message, "id"):
                     unanswered.add(item.message.id)
                 line = item.message.model_dump_json(by_alias=True, exclude_unset=True)
-                with suppress(OSError, ValueError):  # it has ended, as the reader will find
+                with suppress(OSError, ValueError):  # the server has ended, as `read` will find
                     await run_sync(_write_line, stdin, line, abandon_on_cancel=True)
 
         async def read() -> None:
@@ -62,12 +65,13 @@ async def over_pipes(server: Server, stderr: IO[str]) -> AsyncIterator[Any]:
 
 @contextmanager
 def _server_process(server: Server, stderr: IO[str]) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
-    program, *words = map(os.fspath, server.target)
+    program, *arguments = map(os.fspath, server.target)
     environment = get_default_environment() | server.env
-    if program == "python":  # the one that has the SDK, which may not be the first on the PATH
+    if program == "python":  # our own Python has the SDK, and the first on the PATH may not
         program = sys.executable
+    program = shutil.which(program, path=environment.get("PATH")) or program  # finds npx.cmd
     process = subprocess.Popen(
-        [shutil.which(program, path=environment.get("PATH")) or program, *words],  # as npx.cmd
+        [program, *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=stderr,
@@ -90,21 +94,22 @@ def _server_process(server: Server, stderr: IO[str]) -> Iterator[tuple[IO[bytes]
 
 def _write_line(stdin: IO[bytes], line: str) -> None:
     data = f"{line}\n".encode()
-    while data:
-        data = data[stdin.write(data) :]
+    while data:  # one write may take only a part of it
+        written = stdin.write(data)
+        data = data[written:]
 
 
 def _read_messages(stdout: Any, name: str, unanswered: set[Any]) -> Iterator[Any]:
-    """Read the server's messages, and pass over any other lines that it prints."""
+    """Read the server's messages, and skip any other lines that it prints."""
     has_warned = False
     with io.BufferedReader(stdout) as lines:
         while line := lines.readline(MAX_MESSAGE_BYTES + 1):
             if len(line) > MAX_MESSAGE_BYTES:
                 # Its id was not read, so it may have been the answer to any open request.
                 while unanswered:
-                    error = ErrorData(code=0, message=TOO_LARGE)
+                    error = ErrorData(code=TOO_LARGE_CODE, message="Message too large")
                     yield JSONRPCError(jsonrpc="2.0", id=unanswered.pop(), error=error)
-                while line and not line.endswith(b"\n"):
+                while line and not line.endswith(b"\n"):  # skip the rest of the line
                     line = lines.readline(MAX_MESSAGE_BYTES)
                 continue
             text = line.decode(errors="replace").strip().removeprefix("\ufeff")
@@ -113,11 +118,16 @@ def _read_messages(stdout: Any, name: str, unanswered: set[Any]) -> Iterator[Any
             except ValueError:
                 if text and not has_warned:
                     has_warned = True
-                    logging.getLogger("agentkit").warning(
-                        "The MCP server %s prints lines that are not messages. They are ignored.",
-                        name,
-                    )
+                    _warn_of_other_lines(name)
                 continue
             if not hasattr(message, "method"):
                 unanswered.discard(message.id)
             yield message
+
+
+def _warn_of_other_lines(server: str) -> None:
+    warning = gettext(
+        "The MCP server {server} prints lines that are not messages. They are ignored.",
+        server=server,
+    )
+    logging.getLogger("agentkit").warning(warning)

@@ -1,9 +1,9 @@
-"""From an MCP server's reply to a tool's result."""
+"""Turn an MCP server's reply into a tool's Result."""
 
 import json
 from typing import Any
 
-from agentkit.core import Json, Result
+from agentkit.core import Json, Phrase, Result
 from agentkit.core.result import value_in
 from agentkit.tools.results import structure_in
 
@@ -12,14 +12,16 @@ def result_from(reply: Any, traffic: list[Json]) -> Result:
     """Join the reply's text and its data. Data that only repeats the text is given once."""
     parts = [_text_of(part) for part in reply.content]
     text = "\n".join(parts)
-    if (data := reply.structured_content) is None:
+    data = reply.structured_content
+    if data is None:
         value = structure_in(text)
     else:
         # An SDK wraps a plain value, as in {"result": 3}, since the data must be an object.
         value = data["result"] if isinstance(data, dict) and data.keys() == {"result"} else data
         if not _repeats_the_text(data, parts):
             text = f"{text}\n{json.dumps(data, ensure_ascii=False)}".strip()
-    return Result(text or "(The result is empty.)", reply.is_error, traffic=traffic, value=value)
+    text = text or Phrase("(The result is empty.)")
+    return Result(text, reply.is_error, traffic=traffic, value=value)
 
 
 def _text_of(part: Any) -> str:
@@ -30,7 +32,11 @@ def _text_of(part: Any) -> str:
 
 
 def _repeats_the_text(data: Any, parts: list[str]) -> bool:
+    """Say whether the text already holds the data, or the only field of the data."""
+    if not parts:
+        return False
     values = [value_in(part) for part in parts]
-    spellings = [*parts, *values, parts, values]
-    inside = list(data.values()) if isinstance(data, dict) and len(data) == 1 else []
-    return bool(parts) and any(each in spellings for each in [data, *inside])
+    readings = [*parts, *values, parts, values]  # one part or all of them, as text or as JSON
+    if data in readings:
+        return True
+    return isinstance(data, dict) and len(data) == 1 and next(iter(data.values())) in readings

@@ -1,4 +1,4 @@
-"""Which MCP servers a user means: a command, an address, or those in an `mcpServers` file."""
+"""Describe the MCP servers that a user names: a command, an address, or an `mcpServers` file."""
 
 import os
 import re
@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from agentkit.core import Phrase
 from agentkit.host.datafiles import read_data
 from agentkit.host.network import is_this_computer
 from agentkit.settings import Settings
 
 MAX_MESSAGE_BYTES = 20_000_000
-TOO_LARGE = f"sent a message over the limit of {MAX_MESSAGE_BYTES // 10**6} MB"
 _VARIABLE = re.compile(r"\$\{(?:env:)?([^}:]+(?::[^-}][^}]*)?)(?::-([^}]*))?\}")
 
 
@@ -22,11 +22,13 @@ class McpError(ValueError):
 
 @dataclass(frozen=True)
 class Server:
+    """How to start or reach one MCP server."""
+
     target: Any  # a command as a list of words, an address, or an MCPServer object
     env: dict[str, str] = field(default_factory=dict, repr=False)
     headers: dict[str, str] = field(default_factory=dict, repr=False)
-    given_name: str = ""
-    folder: str | None = None  # in which a command starts
+    given_name: str = ""  # its name in an `mcpServers` file
+    folder: str | None = None  # the folder in which a command starts
     uses_sse: bool = False  # the protocol's older transport over HTTP
 
     @property
@@ -39,7 +41,7 @@ class Server:
 
     @property
     def name(self) -> str:
-        """Its name in messages. This has no path, query or options, which may hold a key."""
+        """The name for messages. It leaves out any path, query or option, which may hold a key."""
         if self.given_name:
             return self.given_name
         if self.is_an_address:
@@ -66,34 +68,45 @@ def servers_in(path: Path, problems: list[str]) -> list[Server]:
     data = read_data(path.expanduser())
     entries = data.get("mcpServers", data.get("servers")) if isinstance(data, dict) else None
     if not (isinstance(entries, dict) and entries):
-        raise McpError(f'{path} must list its servers by name, under "mcpServers".')
+        raise McpError(
+            Phrase('{path} must list its servers by name, under "mcpServers".', path=path)
+        )
     servers = []
     for name, entry in entries.items():
         try:
             servers.append(_read_entry(name, entry))
         except McpError as error:
-            problems.append(f"The MCP server {name} in {path} {error}")
+            problems.append(
+                Phrase(
+                    "The MCP server {server} in {path} cannot be used. {cause}",
+                    server=name,
+                    path=path,
+                    cause=error,
+                )
+            )
     return servers
 
 
 def _read_entry(name: str, entry: Any) -> Server:
     match entry:
         case {"disabled": True}:
-            raise McpError("is disabled.")
+            raise McpError(Phrase("It is disabled."))
         case {"command": str(command)} if isinstance(entry.get("args", []), list):
             target: Any = [_expand_variables(word) for word in [command, *entry.get("args", [])]]
         case {"url": str(url)} | {"serverUrl": str(url)} | {"httpUrl": str(url)}:
             target = _expand_variables(url)
         case _:
-            raise McpError('needs a "command" with a list of "args", or a "url".')
-    env, headers = (_strings_under(entry, key) for key in ("env", "headers"))
+            raise McpError(Phrase('It needs a "command" with a list of "args", or a "url".'))
+    env = _strings_under(entry, "env")
+    headers = _strings_under(entry, "headers")
     folder = _expand_variables(entry["cwd"]) if entry.get("cwd") else None
     return Server(target, env, headers, name, folder, uses_sse=entry.get("type") == "sse")
 
 
 def _strings_under(entry: dict[str, Any], key: str) -> dict[str, str]:
-    if not isinstance(values := entry.get(key) or {}, dict):
-        raise McpError(f'needs names with their values under "{key}".')
+    values = entry.get(key) or {}
+    if not isinstance(values, dict):
+        raise McpError(Phrase('It needs names with their values under "{key}".', key=key))
     return {name: _expand_variables(value) for name, value in values.items()}
 
 
@@ -102,8 +115,9 @@ def _expand_variables(value: object) -> str:
 
     def value_of(variable: re.Match[str]) -> str:
         name, default = variable.groups()
-        if not (found := Settings().other(name)) and default is None:
-            raise McpError(f"uses the variable {name}, which is not set.")
+        found = Settings().other(name)
+        if not found and default is None:
+            raise McpError(Phrase("It uses the variable {name}, which is not set.", name=name))
         return found or default
 
     return _VARIABLE.sub(value_of, str(value).lower() if isinstance(value, bool) else str(value))

@@ -1,4 +1,4 @@
-"""Copy the protocol's messages as they pass, so that Inside shows what was really sent."""
+"""Log the protocol's messages as they pass, so that the Inside view shows what was really sent."""
 
 import json
 from collections.abc import AsyncIterator, Iterator
@@ -8,13 +8,13 @@ from typing import Any, Self
 
 from agentkit.core import Json
 
-MAX_MESSAGE_CHARS = 20_000  # of one message
-_current_log: ContextVar[list[Json] | None] = ContextVar("listener", default=None)
+MAX_MESSAGE_CHARS = 20_000
+_current_log: ContextVar[list[Json] | None] = ContextVar("traffic", default=None)
 
 
 @contextmanager
 def logging_to(traffic: list[Json]) -> Iterator[None]:
-    """What this task sends, and the answers to it, are added to `traffic`."""
+    """Add to `traffic` each message that this task sends, and each response to one."""
     token = _current_log.set(traffic)
     try:
         yield
@@ -24,16 +24,17 @@ def logging_to(traffic: list[Json]) -> Iterator[None]:
 
 @asynccontextmanager
 async def with_logging(transport: Any) -> AsyncIterator[Any]:
-    open_requests: dict[
-        object, list[Json]
-    ] = {}  # by the id of the request, since calls may overlap
+    """Wrap a transport, so that the messages on both of its streams are logged."""
+    # Calls may overlap, so a response finds its log by the id of its request.
+    open_requests: dict[object, list[Json]] = {}
     async with transport as (incoming, outgoing):
         yield _LoggedStream(incoming, open_requests), _LoggedStream(outgoing, open_requests)
 
 
 class _LoggedStream:
     def __init__(self, stream: Any, open_requests: dict[object, list[Json]]) -> None:
-        self._stream, self._open_requests = stream, open_requests
+        self._stream = stream
+        self._open_requests = open_requests
 
     async def send(self, item: Any) -> None:
         id = getattr(item.message, "id", None)

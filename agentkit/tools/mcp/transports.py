@@ -1,4 +1,4 @@
-"""The three ways to an MCP server: a command's pipes, HTTP, or an object in this process."""
+"""The three transports to an MCP server: a command's pipes, HTTP, or an object in this process."""
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -10,9 +10,11 @@ from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.server import MCPServer
 
+from agentkit.core import Phrase
 from agentkit.host.keys import remember_secrets_in
+from agentkit.tools.mcp.failures import ResponseTooLarge
 from agentkit.tools.mcp.pipes import over_pipes
-from agentkit.tools.mcp.servers import MAX_MESSAGE_BYTES, TOO_LARGE, McpError, Server
+from agentkit.tools.mcp.servers import MAX_MESSAGE_BYTES, McpError, Server
 
 
 def transport_to(server: Server, stderr: IO[str], on_http_error: Callable[[Any], None]) -> Any:
@@ -25,8 +27,10 @@ def transport_to(server: Server, stderr: IO[str], on_http_error: Callable[[Any],
         return _over_http(server, on_http_error)
     if not (isinstance(server.target, list | tuple) and server.target):
         raise McpError(
-            "An MCP server is an address that begins with http:// or https://, "
-            'or a command as a list of words, such as ["python", "server.py"].'
+            Phrase(
+                "An MCP server is an address that begins with http:// or https://, "
+                'or a command as a list of words, such as ["python", "server.py"].'
+            )
         )
     return over_pipes(server, stderr)
 
@@ -37,11 +41,10 @@ async def _over_http(server: Server, on_http_error: Callable[[Any], None]) -> As
         if response.status_code >= 400:
             on_http_error(response)
         if "text/event-stream" not in response.headers.get("content-type", ""):
-            response.stream = _SizeLimitedStream(
-                response.stream
-            )  # the SDK limits the events of a stream
+            # The SDK limits the size of a stream's events, but not of any other response.
+            response.stream = _SizeLimitedStream(response.stream)
 
-    def client(**_: object) -> httpx2.AsyncClient:
+    def make_client(**_: object) -> httpx2.AsyncClient:
         return httpx2.AsyncClient(
             headers={"Accept-Encoding": "identity"} | server.headers,
             trust_env=not server.runs_on_this_computer,  # a proxy would capture even loopback
@@ -51,12 +54,12 @@ async def _over_http(server: Server, on_http_error: Callable[[Any], None]) -> As
 
     limit: Any = {"max_sse_event_size": MAX_MESSAGE_BYTES}
     if server.uses_sse:
-        factory: Any = client
+        factory: Any = make_client
         async with sse_client(server.target, httpx_client_factory=factory, **limit) as streams:
             yield streams
         return
     async with (
-        client() as http,
+        make_client() as http,
         streamable_http_client(
             server.target, http_client=http, keep_open_on_network_error=True, **limit
         ) as streams,
@@ -71,8 +74,9 @@ class _SizeLimitedStream(httpx2.AsyncByteStream):
     async def __aiter__(self) -> AsyncIterator[bytes]:
         size = 0
         async for chunk in self._stream:
-            if (size := size + len(chunk)) > MAX_MESSAGE_BYTES:
-                raise httpx2.ReadError(TOO_LARGE)
+            size += len(chunk)
+            if size > MAX_MESSAGE_BYTES:
+                raise ResponseTooLarge("Message too large")
             yield chunk
 
     async def aclose(self) -> None:

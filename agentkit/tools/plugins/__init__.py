@@ -1,4 +1,4 @@
-"""Plugins: tools that share one server and one way to sign in, called as `plugin.tool`."""
+"""A plugin is a group of tools that share a server and a sign-in. Each is named `plugin.tool`."""
 
 from agentkit.tools.plugins.auth import ApiKey, Bearer, OAuth
 from agentkit.tools.plugins.http import http_tool

@@ -1,4 +1,4 @@
-"""Ways to sign in. Each names its secret by an environment variable, so no file holds it."""
+"""The ways to sign in. Each reads its secret from an environment variable, so no file holds it."""
 
 import json
 import re
@@ -9,18 +9,18 @@ from threading import Lock
 from typing import NamedTuple, Protocol
 from urllib.parse import quote_plus
 
-from agentkit.core import ToolError
+from agentkit.core import Phrase, ToolError
 from agentkit.host.keys import remember_key
 from agentkit.settings import OWN_KEYS, Settings
 from agentkit.tools.plugins.exchange import Response, check_address, exchange
 
-TOKEN_SECONDS = 15.0
+TOKEN_TIMEOUT_SECONDS = 15.0
 EXPIRY_MARGIN_SECONDS = 10
 ADVICE_FOR_ERROR_CODES = {
-    "invalid_scope": "check the plugin's scope",
-    "unauthorized_client": "allow this client the client-credentials grant",
-    "unsupported_grant_type": "this server takes no client credentials",
-    "access_denied": "ask the server's owner to allow this client",
+    "invalid_scope": Phrase("check the plugin's scope"),
+    "unauthorized_client": Phrase("allow this client the client-credentials grant"),
+    "unsupported_grant_type": Phrase("this server takes no client credentials"),
+    "access_denied": Phrase("ask the server's owner to allow this client"),
 }
 
 
@@ -31,11 +31,13 @@ class Credentials(NamedTuple):
 
 class Auth(Protocol):
     def credentials(self, refused: Credentials | None = None) -> Credentials:
-        """What to send. `refused` is what the server has just answered with a 401."""
+        """Return what to send. `refused` is what was last sent, if the server answered 401."""
 
 
 @dataclass
 class ApiKey:
+    """Sends a key in a header, or in the query."""
+
     env: str
     header: str = "X-API-Key"
     query: str = ""  # send it as this query parameter instead
@@ -45,15 +47,15 @@ class ApiKey:
 
     def credentials(self, refused: Credentials | None = None) -> Credentials:
         key = _read_secret(self.env)
-        return (
-            Credentials({}, {self.query: key})
-            if self.query
-            else Credentials({self.header: key}, {})
-        )
+        if self.query:
+            return Credentials(headers={}, query={self.query: key})
+        return Credentials(headers={self.header: key}, query={})
 
 
 @dataclass
 class Bearer:
+    """Sends a fixed token in the Authorization header."""
+
     env: str
 
     def __post_init__(self) -> None:
@@ -65,7 +67,7 @@ class Bearer:
 
 @dataclass
 class OAuth:
-    """Client credentials. A new token is fetched when the old one expires or is refused."""
+    """OAuth with client credentials. It gets a new token when the old one expires or is refused."""
 
     token_url: str
     client_id_env: str
@@ -87,44 +89,55 @@ class OAuth:
             return self._token
 
     def _new_token(self) -> Credentials:
-        id, secret = (
-            _read_secret(self.client_id_env, hidden=False),
-            _read_secret(self.client_secret_env),
-        )
-        form = {"grant_type": "client_credentials"} | ({"scope": self.scope} if self.scope else {})
-        remember_key(basic := b64encode(f"{quote_plus(id)}:{quote_plus(secret)}".encode()).decode())
-        headers = {"Authorization": f"Basic {basic}"}
-        response = exchange("POST", self.token_url, TOKEN_SECONDS, data=form, headers=headers)
-        # Some servers want them in the form.
-        if response.status in (400, 401, 422) and not _other_reason(response):
-            form |= {"client_id": id, "client_secret": secret}
-            response = exchange("POST", self.token_url, TOKEN_SECONDS, data=form)
+        response = self._request_token()
         try:
             grant = json.loads(response.text)
-            token, lifetime = str(grant["access_token"]), float(grant.get("expires_in") or 3600)
+            token = str(grant["access_token"])
+            lifetime = float(grant.get("expires_in") or 3600)
         except (ValueError, KeyError, TypeError):
-            usual = f"check {self.client_id_env}, {self.client_secret_env} and token_url"
+            advice = _other_reason(response) or Phrase(
+                "check {id_variable}, {secret_variable} and token_url",
+                id_variable=self.client_id_env,
+                secret_variable=self.client_secret_env,
+            )
             raise ToolError(
-                f"The sign-in server gave no token (HTTP {response.status}): "
-                f"{_other_reason(response) or usual}."
+                Phrase(
+                    "The sign-in server gave no token (HTTP {status}): {advice}.",
+                    status=response.status,
+                    advice=advice,
+                )
             ) from None
         remember_key(token)
         self._expires = time.monotonic() + lifetime - min(EXPIRY_MARGIN_SECONDS, lifetime / 10)
         return _bearer(token)
 
+    def _request_token(self) -> Response:
+        client_id = _read_secret(self.client_id_env, hidden=False)
+        secret = _read_secret(self.client_secret_env)
+        form = {"grant_type": "client_credentials"}
+        if self.scope:
+            form["scope"] = self.scope
+        basic = b64encode(f"{quote_plus(client_id)}:{quote_plus(secret)}".encode()).decode()
+        remember_key(basic)
+        headers = {"Authorization": f"Basic {basic}"}
+        response = exchange(
+            "POST", self.token_url, TOKEN_TIMEOUT_SECONDS, data=form, headers=headers
+        )
+        if response.status in (400, 401, 422) and not _other_reason(response):
+            # Some servers want the id and the secret in the form, and not in the header.
+            form |= {"client_id": client_id, "client_secret": secret}
+            response = exchange("POST", self.token_url, TOKEN_TIMEOUT_SECONDS, data=form)
+        return response
+
 
 def _other_reason(response: Response) -> str:
-    """Why no token came, where that is not a wrong id or secret."""
+    """Say why no token came, if the reason is something other than a wrong id or secret."""
     if response.status == 429 or response.status >= 500:
-        return "it is busy or down, so try again later"
-    return next(
-        (
-            f"{code}, so {why}"
-            for code, why in ADVICE_FOR_ERROR_CODES.items()
-            if code in response.text
-        ),
-        "",
-    )
+        return Phrase("it is busy or down, so try again later")
+    for code, advice in ADVICE_FOR_ERROR_CODES.items():
+        if code in response.text:
+            return Phrase("{code}, so {advice}", code=code, advice=advice)
+    return ""
 
 
 def _bearer(token: str) -> Credentials:
@@ -132,17 +145,26 @@ def _bearer(token: str) -> Credentials:
 
 
 def _check_variable_name(name: str) -> None:
-    if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):  # not repeated: it may be the secret
-        raise ValueError("auth takes the name of an environment variable, not the secret itself.")
+    if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
+        # The message does not repeat the name, because it may be the secret.
+        raise ValueError(
+            Phrase("auth takes the name of an environment variable, not the secret itself.")
+        )
     if name.upper() in OWN_KEYS:
         raise ValueError(
-            f"{name} is meant for another host. Give the plugin a variable of its own."
+            Phrase(
+                "{name} is meant for another host. Give the plugin a variable of its own.",
+                name=name,
+            )
         )
 
 
 def _read_secret(name: str, hidden: bool = True) -> str:
-    if not (value := Settings().other(name)):
-        raise ToolError(f"{name} is not set. Put it in the environment or in .env.")
+    value = Settings().other(name)
+    if not value:
+        raise ToolError(
+            Phrase("{name} is not set. Put it in the environment or in .env.", name=name)
+        )
     if hidden:
         remember_key(value)
     return value

@@ -1,10 +1,10 @@
-"""One HTTP exchange: bounded in time and size, and kept to the host that it began with."""
+"""Send one HTTP request and read its response, within limits of time and size, on one host."""
 
 import time
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from agentkit.core import ToolError
+from agentkit.core import Phrase, ToolError
 from agentkit.core.errors import OutcomeUnknown
 from agentkit.host.network import client_for
 
@@ -19,22 +19,31 @@ class Response(NamedTuple):
 
 
 def check_address(url: str, field: str) -> None:
+    """Raise ValueError unless this is a web address with a fixed host. The error names `field`."""
     try:
         parts = urlsplit(url)
         is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
         is_valid = False
     if not is_valid or "{" in parts.netloc or "\\" in url:
-        raise ValueError(f"{field} must begin with http:// or https:// and a fixed host.")
+        raise ValueError(
+            Phrase("{field} must begin with http:// or https:// and a fixed host.", field=field)
+        )
     if "@" in parts.netloc:
-        raise ValueError(f"{field} must not hold a password. Name a secret under auth.")
+        raise ValueError(
+            Phrase("{field} must not hold a password. Name a secret under auth.", field=field)
+        )
 
 
 def exchange(method: str, url: str, seconds: float, **content: Any) -> Response:
-    """Raises ToolError. Its message has the host and never the address, which may hold a key."""
+    """Send a request and return the response, or raise ToolError.
+
+    An error names only the host, because the rest of the address may hold a key.
+    """
     import httpx2
 
-    host, deadline = urlsplit(url).netloc, time.monotonic() + seconds
+    host = urlsplit(url).netloc
+    deadline = time.monotonic() + seconds
     try:
         with client_for(url) as client:
             request = client.build_request(method, url, timeout=seconds, **content)
@@ -46,20 +55,35 @@ def exchange(method: str, url: str, seconds: float, **content: Any) -> Response:
                         response.status_code, _read_body(response, host, deadline), is_json
                     )
                 response.close()
-                if not _is_same_server(request.url, response.next_request.url):
-                    raise ToolError(f"{host} redirected to another host, which is not followed.")
-                if response.status_code == 301 and response.next_request.method != request.method:
-                    raise ToolError(f"{host} says that this path has moved, so nothing was done.")
+                _check_redirect(request, response, host)
                 request = response.next_request
     except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError):
-        raise ToolError(f"Could not connect to {host}.") from None
+        raise ToolError(Phrase("Could not connect to {host}.", host=host)) from None
     except (httpx2.TimeoutException, TimeoutError):
-        raise OutcomeUnknown(f"{host} took more than {seconds:g} s.") from None
+        raise OutcomeUnknown(
+            Phrase("{host} took more than {seconds} s.", host=host, seconds=f"{seconds:g}")
+        ) from None
     except (httpx2.InvalidURL, httpx2.LocalProtocolError, UnicodeError):
-        raise ToolError("An argument or a secret cannot be sent: check its characters.") from None
+        raise ToolError(
+            Phrase("An argument or a secret cannot be sent: check its characters.")
+        ) from None
     except httpx2.HTTPError:
-        raise OutcomeUnknown(f"The reply from {host} broke off.") from None
-    raise ToolError(f"{host} redirected more than {MAX_REDIRECTS} times.")
+        raise OutcomeUnknown(Phrase("The reply from {host} broke off.", host=host)) from None
+    raise ToolError(
+        Phrase("{host} redirected more than {limit} times.", host=host, limit=MAX_REDIRECTS)
+    )
+
+
+def _check_redirect(request: Any, response: Any, host: str) -> None:
+    if not _is_same_server(request.url, response.next_request.url):
+        raise ToolError(
+            Phrase("{host} redirected to another host, which is not followed.", host=host)
+        )
+    # Following a 301 turns a POST into a GET, which would look like a success.
+    if response.status_code == 301 and response.next_request.method != request.method:
+        raise ToolError(
+            Phrase("{host} says that this path has moved, so nothing was done.", host=host)
+        )
 
 
 def _is_same_server(old: Any, new: Any) -> bool:
@@ -72,7 +96,13 @@ def _read_body(response: Any, host: str, deadline: float) -> str:
     for chunk in response.iter_bytes():
         body += chunk
         if len(body) > MAX_BYTES:
-            raise OutcomeUnknown(f"{host} sent more than the limit of {MAX_BYTES:,} bytes.")
-        if time.monotonic() > deadline:  # the library's limit is for each read
+            raise OutcomeUnknown(
+                Phrase(
+                    "{host} sent more than the limit of {limit} bytes.",
+                    host=host,
+                    limit=f"{MAX_BYTES:,}",
+                )
+            )
+        if time.monotonic() > deadline:  # the library limits each read, but not the total
             raise TimeoutError
     return body.decode(response.encoding or "utf-8", "replace").removeprefix("\ufeff")

@@ -1,10 +1,9 @@
-"""Finding a plugin by its name. A loader is any function from a name to a Plugin, or to None."""
+"""Find a plugin by its name. A loader is any function from a name to a Plugin, or to None."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
 from pathlib import Path
 
-from agentkit.core import Tool
+from agentkit.core import Phrase, Tool
 from agentkit.host.datafiles import SUFFIXES, nearest, read_data
 from agentkit.host.textfiles import FileError
 from agentkit.settings import Settings
@@ -14,15 +13,17 @@ Loader = Callable[[str], Plugin | None]
 
 
 class FolderLoader:
-    """Each JSON or YAML file is a plugin, named after the file.
+    """A loader for folders in which each JSON or YAML file is a plugin, named after the file.
 
-    By default the folder is AGENTKIT_PLUGINS, or `plugins`.
+    The default folder is the one that AGENTKIT_PLUGINS names, or else `plugins`.
     """
 
     def __init__(self, *folders: str | Path) -> None:
-        self.folders = [Path(f) for f in folders or [Settings().get("AGENTKIT_PLUGINS", "plugins")]]
+        folders = folders or (Settings().get("AGENTKIT_PLUGINS", "plugins"),)
+        self.folders = [Path(folder) for folder in folders]
 
     def files(self) -> dict[str, Path]:
+        """Return each plugin's file by its name. If two folders have a name, the first wins."""
         found = (file for folder in reversed(self.folders) for file in sorted(folder.glob("*")))
         return {file.stem: file for file in found if file.suffix.lower() in SUFFIXES}
 
@@ -33,28 +34,37 @@ class FolderLoader:
         try:
             return Plugin.from_dict(data, name)
         except ValueError as error:
-            raise FileError(f"{file}: {error}") from None
+            raise FileError(Phrase("{path}: {problem}", path=file, problem=error)) from None
 
 
 def plugin_tools(names: Iterable[str], loader: Loader | None = None) -> list[Tool]:
-    """The tools with these names. `weather.*` means all of that plugin's."""
-    loader = FolderLoader() if loader is None else loader
-    load, tools = cache(lambda name: loader(name)), []  # once each, so its tools share a sign-in
+    """Return the plugin tools with these names. `weather.*` means all the tools of that plugin."""
+    if loader is None:
+        loader = FolderLoader()
+    plugins: dict[str, Plugin] = {}  # each is loaded once, so that its tools share one sign-in
+    tools = []
     for name in [names] if isinstance(names, str) else names:
         plugin_name, _, tool_name = name.partition(".")
-        if (plugin := load(plugin_name)) is None:
-            raise ValueError(f"There is no plugin {plugin_name!r}. {_advice(plugin_name, loader)}")
-        if not (found := [tool for tool in plugin if tool_name in ("", "*") or tool.name == name]):
+        plugin = plugins.get(plugin_name) or loader(plugin_name)
+        if plugin is None:
+            advice = _advice_on_a_missing_plugin(plugin_name, loader)
             raise ValueError(
-                f"There is no tool {name!r}. {nearest(name, (t.name for t in plugin))}"
+                Phrase("There is no plugin {name}. {advice}", name=repr(plugin_name), advice=advice)
             )
-        tools += found
+        plugins[plugin_name] = plugin
+        matches = [tool for tool in plugin if tool_name in ("", "*") or tool.name == name]
+        if not matches:
+            advice = nearest(name, [tool.name for tool in plugin])
+            raise ValueError(
+                Phrase("There is no tool {name}. {advice}", name=repr(name), advice=advice)
+            )
+        tools += matches
     return list(dict.fromkeys(tools))
 
 
-def _advice(name: str, loader: Loader) -> str:
+def _advice_on_a_missing_plugin(name: str, loader: Loader) -> str:
     if not isinstance(loader, FolderLoader):
-        return "The loader does not know it."
+        return Phrase("The loader does not know it.")
     if files := loader.files():
         return nearest(name, files)
-    return f"Put {name}.yaml in the folder {loader.folders[0]}."
+    return Phrase("Put {name}.yaml in the folder {folder}.", name=name, folder=loader.folders[0])

@@ -1,11 +1,11 @@
-"""A plugin, and how one is written as JSON or YAML."""
+"""The Plugin class, and how a plugin is read from JSON or YAML data."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from agentkit.core import Json, Tool
+from agentkit.core import Json, Phrase, Tool
 from agentkit.host.datafiles import nearest
 from agentkit.tools.plugins.auth import ApiKey, Auth, Bearer, OAuth
 from agentkit.tools.plugins.exchange import check_address
@@ -14,27 +14,49 @@ from agentkit.tools.registry import Registry
 from agentkit.tools.scripts import script_tool
 
 NAME = re.compile(r"[\w-]{1,60}")
-# For each kind of object: its fields' types. Those in capitals are required.
-_PLUGIN: Json = {"name": str, "description": str, "server": str, "auth": dict, "TOOLS": dict}
+MAX_TIMEOUT_SECONDS = 600
+
+
+class Fields(NamedTuple):
+    """The fields that one kind of object in a plugin's file may have, with their types."""
+
+    required: Json
+    optional: Json
+
+
+_PLUGIN = Fields({"tools": dict}, {"name": str, "description": str, "server": str, "auth": dict})
 _ANY_TOOL: Json = {"description": str, "parameters": dict, "needs_approval": bool}
-_SCRIPT = _ANY_TOOL | {"SCRIPT": str}
-_HTTP = _ANY_TOOL | {"PATH": str, "method": str, "timeout": int | float, "form": bool}
-_AUTHS: dict[str, tuple[Callable[..., Auth], Json]] = {
-    "api_key": (ApiKey, {"ENV": str, "header": str, "query": str}),
-    "bearer": (Bearer, {"ENV": str}),
+_SCRIPT_TOOL = Fields({"script": str}, _ANY_TOOL)
+_HTTP_TOOL = Fields(
+    {"path": str}, _ANY_TOOL | {"method": str, "timeout": int | float, "form": bool}
+)
+_AUTH_TYPES: dict[str, tuple[Callable[..., Auth], Fields]] = {
+    "api_key": (ApiKey, Fields({"env": str}, {"header": str, "query": str})),
+    "bearer": (Bearer, Fields({"env": str}, {})),
     "oauth": (
         OAuth,
-        {"TOKEN_URL": str, "CLIENT_ID_ENV": str, "CLIENT_SECRET_ENV": str, "scope": str},
+        Fields({"token_url": str, "client_id_env": str, "client_secret_env": str}, {"scope": str}),
     ),
+}
+_TYPE_NAMES = {
+    str: Phrase("text"),
+    dict: Phrase("an object"),
+    bool: Phrase("true or false"),
+    int | float: Phrase("a number"),
 }
 
 
 class Plugin:
-    """Iterate over it for its tools, each named `plugin.tool`: `Run(react, task, tools=plugin)`."""
+    """A named group of tools. Iterating gives them, so `Run(react, task, tools=plugin)` works."""
 
     def __init__(self, name: str, tools: Iterable[Tool | Callable[..., Any]]) -> None:
         if not NAME.fullmatch(name):
-            raise ValueError(f"A plugin's name has only letters, digits, _ and -, unlike {name!r}.")
+            raise ValueError(
+                Phrase(
+                    "{name} cannot be a plugin's name. Use only letters, digits, _ and -.",
+                    name=repr(name),
+                )
+            )
         self.name = name
         self.tools = [replace(tool, name=f"{name}.{tool.name}") for tool in Registry(tools)]
 
@@ -46,54 +68,81 @@ class Plugin:
 
     @classmethod
     def from_dict(cls, data: Any, name: str = "") -> "Plugin":
-        if isinstance(data, dict) and isinstance(data.get("tools"), list):  # each with its "name"
-            listed = [dict(each) if isinstance(each, dict) else {} for each in data["tools"]]
-            data = data | {"tools": {str(each.pop("name", "")): each for each in listed}}
+        if isinstance(data, dict) and isinstance(data.get("tools"), list):
+            data = data | {"tools": _by_name(data["tools"])}
         _check_fields(data, _PLUGIN)
-        auth, tools = _auth_from(data.get("auth")), []
+        auth = _auth_from(data.get("auth"))
+        tools = []
         for tool_name, details in data["tools"].items():
             try:
-                tools.append(tool_from_dict(tool_name, details, data.get("server", ""), auth))
+                tools.append(_tool_from(tool_name, details, data.get("server", ""), auth))
             except ValueError as error:
-                raise ValueError(f"Tool {tool_name!r}: {error}") from None
+                raise ValueError(
+                    Phrase("Tool {name}: {problem}", name=repr(tool_name), problem=error)
+                ) from None
         return cls(name or data.get("name", ""), tools)
 
 
-def tool_from_dict(name: str, data: Any, server: str = "", auth: Auth | None = None) -> Tool:
-    """A script tool if it has a `script`, and else an HTTP tool on `server`."""
+def _by_name(tools: list[Any]) -> Json:
+    """Turn a list of tools, each with a "name", into the usual object of tools by name."""
+    by_name = {}
+    for tool in tools:
+        details = dict(tool) if isinstance(tool, dict) else {}
+        name = str(details.pop("name", ""))
+        by_name[name] = details
+    return by_name
+
+
+def _tool_from(name: str, data: Any, server: str, auth: Auth | None) -> Tool:
+    """Make a script tool if the data has a `script`, and otherwise an HTTP tool on `server`."""
     if not NAME.fullmatch(name):
-        raise ValueError("name must be 1 to 60 letters, digits, _ and -.")
+        raise ValueError(Phrase("name must be 1 to 60 letters, digits, _ and -."))
     is_script = isinstance(data, dict) and "script" in data
-    _check_fields(data, _SCRIPT if is_script else _HTTP)
+    _check_fields(data, _SCRIPT_TOOL if is_script else _HTTP_TOOL)
     options = {key: value for key, value in data.items() if key not in ("script", "path")}
     if is_script:
         return script_tool(name, data["script"], **options)
     check_address(server, "server")
-    if not 0 < options.get("timeout", 1) <= 600:
-        raise ValueError("timeout must be above 0, and 600 s at most.")
+    if not 0 < options.get("timeout", 1) <= MAX_TIMEOUT_SECONDS:
+        raise ValueError(
+            Phrase("timeout must be above 0, and {limit} s at most.", limit=MAX_TIMEOUT_SECONDS)
+        )
     return http_tool(name, f"{server.rstrip('/')}/{data['path'].lstrip('/')}", auth=auth, **options)
 
 
 def _auth_from(data: Json | None) -> Auth | None:
     if data is None:
         return None
-    kind, options = str(data.get("type")), {key: v for key, v in data.items() if key != "type"}
-    if kind not in _AUTHS:
-        raise ValueError(f"auth has the unknown type {kind!r}. {nearest(kind, _AUTHS)}")
-    make, fields = _AUTHS[kind]
+    options = dict(data)
+    type_name = str(options.pop("type", None))
+    if type_name not in _AUTH_TYPES:
+        advice = nearest(type_name, _AUTH_TYPES)
+        raise ValueError(
+            Phrase(
+                "auth has the unknown type {name}. {advice}", name=repr(type_name), advice=advice
+            )
+        )
+    auth_class, fields = _AUTH_TYPES[type_name]
     _check_fields(options, fields)
-    return make(**options)
+    return auth_class(**options)
 
 
-def _check_fields(data: Any, fields: Json) -> None:
-    types = {name.lower(): kind for name, kind in fields.items()}
+def _check_fields(data: Any, fields: Fields) -> None:
+    types = fields.required | fields.optional
     if not isinstance(data, dict):
-        raise ValueError(f"It must be an object, with fields such as {', '.join(types)}.")
+        raise ValueError(
+            Phrase("It must be an object, with fields such as {names}.", names=", ".join(types))
+        )
     for name, value in data.items():
         if name not in types:
-            raise ValueError(f"There is no field {name!r}. {nearest(name, types)}")
+            advice = nearest(name, types)
+            raise ValueError(
+                Phrase("There is no field {name}. {advice}", name=repr(name), advice=advice)
+            )
         if not isinstance(value, types[name]):
-            wanted = {str: "text", dict: "an object", bool: "true or false"}.get(types[name])
-            raise ValueError(f"{name} must be {wanted or 'a number'}.")
-    if missing := [name.lower() for name in fields if name.isupper() and name.lower() not in data]:
-        raise ValueError(f"The field {missing[0]!r} is missing.")
+            raise ValueError(
+                Phrase("{name} must be {expected}.", name=name, expected=_TYPE_NAMES[types[name]])
+            )
+    for name in fields.required:
+        if name not in data:
+            raise ValueError(Phrase("The field {name} is missing.", name=repr(name)))
