@@ -21,13 +21,13 @@ def careful(task, tools):
 
 
 @pytest.mark.parametrize("reply", [BAD, "{}", "It is very high.", '{"risk": 0.'])
-def test_it_cannot_become_the_answer(reply):
+def test_a_reply_that_breaks_its_schema_cannot_become_the_answer(reply):
     run = Run(trusting, "Rate it", [], Scripted([reply])).finish()
     assert (run.status, run.stop_reason) == ("failed", "bad_schema")
     assert "read_json" in run.events[-1].text
 
 
-def test_no_tool_runs_on_the_strength_of_it():
+def test_no_tool_runs_after_a_reply_that_breaks_its_schema():
     def acts(task, tools):
         reply = yield Ask([user(task)], schema=SCHEMA)
         yield Call("stamp", {"text": reply.text})

@@ -60,9 +60,9 @@ def test_a_flow_is_refused_before_it_runs(bad, complaint):
         ([["start"]], "An edge is"),
     ],
 )
-def test_wrong_edges(listed, complaint):
+def test_wrong_edges(edge_list, complaint):
     with pytest.raises(FlowError, match=complaint):
-        Flow([node("start"), node("end")], listed)
+        Flow([node("start"), node("end")], edge_list)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])

@@ -11,7 +11,7 @@ from agentkit.models import Scripted
 from tests.flows.building import edges, end, finished, in_line, node, visited
 from tests.helpers import Desk, act, finish, kinds, of_kind
 
-TRAP = "{{start.secret}} '); 1/0 # is_null"
+LOOKS_LIKE_CODE = "{{start.secret}} '); 1/0 # is_null"
 
 
 def test_references_reach_fields_and_items_and_keep_their_type():
@@ -42,8 +42,8 @@ def test_what_a_user_a_tool_or_the_model_wrote_is_never_expanded_or_run():
         ),
         end("<{{sub}}>"),
     )
-    run = finished(flow, lambda messages: messages[-1]["content"], [echo], said=TRAP)
-    assert run.answer == f"<{TRAP}!>"
+    run = finished(flow, lambda messages: messages[-1]["content"], [echo], said=LOOKS_LIKE_CODE)
+    assert run.answer == f"<{LOOKS_LIKE_CODE}!>"
 
 
 @pytest.mark.parametrize(
@@ -153,12 +153,14 @@ def test_the_shipped_react_flow_talks_as_function_calling_does():
     def script():
         return Scripted([[Call("calculator", {"expression": e}) for e in ("6*7", "1/0")], "42"])
 
-    drawn, coded = (
+    as_a_flow, as_a_pattern = (
         Run(p, "task", model=script()).finish() for p in ("flow:react", "function_calling")
     )
-    assert (drawn.answer, len(of_kind(drawn, "observation"))) == ("42", 2)
-    assert drawn.model.requests[0].content() == coded.model.requests[0].content()
-    said = [[m["content"] for m in run.model.requests[1].messages] for run in (drawn, coded)]
+    assert (as_a_flow.answer, len(of_kind(as_a_flow, "observation"))) == ("42", 2)
+    assert as_a_flow.model.requests[0].content() == as_a_pattern.model.requests[0].content()
+    said = [
+        [m["content"] for m in run.model.requests[1].messages] for run in (as_a_flow, as_a_pattern)
+    ]
     assert said[0] == said[1]
 
 

@@ -26,7 +26,7 @@ from tests.helpers import free_port, need, of_kind
 
 SERVER = [sys.executable, str(Path(__file__).with_name("mcp_server.py"))]
 # By hand, as an older server that gives one tool a page. With "loop", its list never ends.
-PAGED = """
+PAGED_SERVER = """
 import json, sys
 for line in sys.stdin:
     asked = json.loads(line)
@@ -44,7 +44,7 @@ for line in sys.stdin:
 """
 
 
-def used(tools, *script):
+def run_with_calls(tools, *script):
     run = Run("function_calling", "A task", tools, Scripted([*script, "Done."]))
     while run.finish().pending:
         run.approve(run.pending[0].id)
@@ -52,7 +52,7 @@ def used(tools, *script):
 
 
 def result(tools, name, /, **args):
-    return of_kind(used(tools, Call(name, args)), "observation")[0]
+    return of_kind(run_with_calls(tools, Call(name, args)), "observation")[0]
 
 
 @pytest.fixture(scope="module")
@@ -62,14 +62,14 @@ def tools():
 
 
 def test_only_a_tool_that_is_marked_read_only_runs_unasked(tools):
-    run = used(tools, Call("echo", {"text": "你好"}), Call("stamp", {"text": "it"}))
+    run = run_with_calls(tools, Call("echo", {"text": "你好"}), Call("stamp", {"text": "it"}))
     assert [event.tool for event in of_kind(run, "approval")] == ["stamp"]
     assert [event.text for event in of_kind(run, "observation")] == ["你好", "stamped it"]
     assert "Wrong arguments for echo" in result(tools, "echo", text=5).text
 
 
 def test_inside_shows_the_messages_that_were_sent_and_a_saved_run_keeps_them(tools):
-    used(tools, Call("echo", {"text": "<b>"})).save("run.json")
+    run_with_calls(tools, Call("echo", {"text": "<b>"})).save("run.json")
     loaded = Run.load("run.json")
     sent, received = (each["message"] for each in loaded.events[1].traffic)
     assert (sent["method"], sent["params"]["arguments"]) == ("tools/call", {"text": "<b>"})
@@ -101,7 +101,7 @@ def test_a_class_is_not_offered_the_teachers_server(tools):
     assert "echo" in menu.tools(is_student=False) and "echo" not in menu.tools(is_student=True)
 
 
-def test_it_gets_none_of_our_keys_and_ends_with_the_block(monkeypatch):
+def test_a_server_gets_none_of_our_keys_and_ends_with_the_block(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-for-us-alone")
     with pytest.raises(ZeroDivisionError), mcp_tools(SERVER, env={"COLOUR": "red"}) as tools:
         seen = json.loads(result(tools, "whoami").text)
@@ -111,7 +111,7 @@ def test_it_gets_none_of_our_keys_and_ends_with_the_block(monkeypatch):
     assert "is closed" in result(tools, "echo", text="a").text
 
 
-def test_a_death_leaves_the_outcome_unknown():
+def test_a_server_that_dies_leaves_the_outcome_unknown():
     with mcp_tools(SERVER) as tools:
         died, later = result(tools, "die"), result(tools, "echo", text="a")
     assert died.outcome_unknown and "has stopped" in died.text and "out of ink" in died.text
@@ -131,7 +131,7 @@ def test_a_stalled_call_is_given_up_and_its_server_is_still_ended():
     [
         (["no-such-program-here"], "there is no such program"),
         ([sys.executable, "-c", "import no_such_module"], "No module named"),
-        ([sys.executable, "-c", PAGED, "loop"], "does not end"),
+        ([sys.executable, "-c", PAGED_SERVER, "loop"], "does not end"),
         ("python server.py", "a list of words"),
         ([], "a list of words"),
     ],
@@ -141,14 +141,14 @@ def test_a_server_that_cannot_be_used_is_explained(target, cause):
         pass
 
 
-def test_one_that_never_answers_is_given_up():
+def test_a_server_that_never_answers_is_given_up():
     command = [sys.executable, "-c", "import time; time.sleep(60)"]
     with pytest.raises(McpError, match="gave no answer in 1 s"), mcp_tools(command, timeout=1):
         pass
 
 
 def test_a_list_in_pages_is_read_to_its_end():
-    with mcp_tools([sys.executable, "-c", PAGED]) as tools:
+    with mcp_tools([sys.executable, "-c", PAGED_SERVER]) as tools:
         assert [tool.name for tool in tools] == ["t0", "t1", "t2"]
         refused = result(tools, "t0")
     assert "No such method" in refused.text and not refused.outcome_unknown
@@ -211,7 +211,7 @@ def test_a_file_of_servers_with_variables_shared_names_and_a_broken_entry(monkey
 
 
 def test_a_banner_gets_one_quiet_notice(caplog):
-    with mcp_tools([sys.executable, "-c", f"print('Hello\\nReady')\n{PAGED}"]) as tools:
+    with mcp_tools([sys.executable, "-c", f"print('Hello\\nReady')\n{PAGED_SERVER}"]) as tools:
         assert len(tools) == 3
     assert len(caplog.records) == 1 and not caplog.records[0].exc_info
 
@@ -229,7 +229,7 @@ def test_a_busy_server_ends_when_we_are_killed(endpoint):
     eventually(lambda: all(has_ended(child.pid) for child in children), 20)
 
 
-def test_the_command_line_starts_it_and_resume_needs_it_named_again(endpoint):
+def test_the_command_line_starts_a_server_and_resume_needs_it_named_again(endpoint):
     endpoint.always = lambda body: calls(call("stamp", '{"text": "it"}'))
     flag = ["--mcp", shlex.join(SERVER)]
     status, out, _ = agentkit("run", "function-calling", "Go", *flag, "--json", "--save", "r.json")
@@ -241,14 +241,14 @@ def test_the_command_line_starts_it_and_resume_needs_it_named_again(endpoint):
     assert status == 2 and "no such program" in err
 
 
-def reference(name, *arguments):
+def reference_server(name, *arguments):
     need(program := shutil.which(f"mcp-server-{name}"), f"mcp-server-{name} is not on the PATH")
     return mcp_tools([program, *arguments], timeout=60)
 
 
 @pytest.mark.slow
 def test_the_reference_time_server():
-    with reference("time", "--local-timezone", "UTC") as tools:
+    with reference_server("time", "--local-timezone", "UTC") as tools:
         zones = {"source_timezone": "UTC", "target_timezone": "Asia/Tokyo"}
         assert "T21:00" in result(tools, "convert_time", time="12:00", **zones).text
         assert result(tools, "get_current_time", timezone="Nowhere").error
@@ -258,7 +258,7 @@ def test_the_reference_time_server():
 def test_the_reference_git_server(tmp_path):
     subprocess.run(["git", "init", "-q", tmp_path], check=True)
     (tmp_path / "new.txt").touch()
-    with reference("git", "--repository", tmp_path) as tools:
+    with reference_server("git", "--repository", tmp_path) as tools:
         gated = {tool.name: tool.needs_approval for tool in tools}
         assert gated["git_commit"] and not gated["git_status"]
         assert "new.txt" in result(tools, "git_status", repo_path=str(tmp_path)).text
@@ -267,8 +267,8 @@ def test_the_reference_git_server(tmp_path):
 @pytest.mark.slow
 def test_the_reference_filesystem_server(tmp_path):
     path = str(tmp_path / "笔记.txt")
-    with reference("filesystem", tmp_path) as tools:
+    with reference_server("filesystem", tmp_path) as tools:
         write = Call("write_file", {"path": path, "content": "你好"})
-        run = used(tools, write, Call("read_text_file", {"path": path}))
+        run = run_with_calls(tools, write, Call("read_text_file", {"path": path}))
     assert [event.tool for event in of_kind(run, "approval")] == ["write_file"]
     assert of_kind(run, "observation")[-1].text == "你好"

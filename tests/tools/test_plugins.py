@@ -37,8 +37,8 @@ def service(monkeypatch):
         yield server
 
 
-def results(tool, *each_args):
-    script = Scripted([*(Call(tool.name, args) for args in each_args or [{}]), "Done."])
+def results(tool, *all_args):
+    script = Scripted([*(Call(tool.name, args) for args in all_args or [{}]), "Done."])
     run = Run("function_calling", "task", [tool], script).finish()
     run.save("run.json")
     assert "0123456789" not in Path("run.json").read_text("utf-8")
@@ -70,9 +70,9 @@ def test_wrong_arguments_send_nothing(service):
         (Bearer("SHOP_KEY"), lambda r: r.headers["Authorization"].removeprefix("Bearer ")),
     ],
 )
-def test_the_secret_reaches_its_server_and_is_hidden_when_echoed(service, way, sent):
+def test_the_secret_reaches_its_server_and_is_hidden_when_echoed(service, sign_in, sent):
     service.respond = lambda request: (403, f"{request.path} {request.headers}", {})
-    (result,) = results(http_tool("get", service.url, auth=way))
+    (result,) = results(http_tool("get", service.url, auth=sign_in))
     assert sent(service.seen[0]) == SECRET
     assert "HTTP 403" in result.text
     assert "[key hidden]" in result.text
@@ -104,8 +104,8 @@ def test_oauth_keeps_its_token_until_it_expires_or_is_refused(service, monkeypat
         return len(issued)
 
     service.respond = respond
-    way = OAuth(f"{service.url}/token", "SHOP_ID", "SHOP_KEY", "read")
-    tool = http_tool("get", service.url, auth=way)
+    sign_in = OAuth(f"{service.url}/token", "SHOP_ID", "SHOP_KEY", "read")
+    tool = http_tool("get", service.url, auth=sign_in)
     assert tokens_after_two_calls() == 1
     valid.clear()
     assert tokens_after_two_calls() == 2
@@ -186,6 +186,6 @@ def test_a_wrong_plugin_is_refused_with_the_cause(change, complaint):
 def test_oauth_names_a_refused_scope(service, monkeypatch):
     monkeypatch.setenv("SHOP_ID", "me")
     service.respond = lambda request: (400, {"error": "invalid_scope"}, {})
-    way = OAuth(f"{service.url}/token", "SHOP_ID", "SHOP_KEY", "everything")
-    (result,) = results(http_tool("get", service.url, auth=way), {})
+    sign_in = OAuth(f"{service.url}/token", "SHOP_ID", "SHOP_KEY", "everything")
+    (result,) = results(http_tool("get", service.url, auth=sign_in), {})
     assert ("check the plugin's scope" in result.text, "SHOP_KEY" in result.text) == (True, False)

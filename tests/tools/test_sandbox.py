@@ -14,7 +14,7 @@ from agentkit.tools.sandbox import run_script
 from tests.helpers import of_kind, said
 
 
-def test_it_shows_what_is_printed_and_the_last_value():
+def test_the_python_tool_shows_what_is_printed_and_the_last_value():
     assert python("print('库存')\nsum(range(101))") == "库存\n5050"
     assert python("x = 1") == "It ran, and printed nothing."
 
@@ -34,7 +34,7 @@ def test_the_modules_named_to_the_model_are_there():
         "import numpy",
     ],
 )
-def test_what_it_lacks_is_named_as_the_cause(code):
+def test_what_the_sandbox_lacks_is_named_as_the_cause(code):
     with pytest.raises(ToolError, match="subset of Python"):
         python(code)
 

@@ -26,9 +26,9 @@ from tests.helpers import of_kind
 
 
 def result_of(function, **args):
-    (made,) = Registry([function])
-    script = Scripted([Call(made.name, args), "ok"])
-    return of_kind(Run("function_calling", "task", [made], script).finish(), "observation")[0]
+    (registered,) = Registry([function])
+    script = Scripted([Call(registered.name, args), "ok"])
+    return of_kind(Run("function_calling", "task", [registered], script).finish(), "observation")[0]
 
 
 def test_pydantics_field_gives_default_description_and_limits():
@@ -102,12 +102,15 @@ def test_anything_callable_works_even_inside_a_running_loop(function):
     async def as_in_a_notebook():
         return result_of(function, count="2").text
 
-    (made,) = Registry([function])
-    assert (made.description, list(made.parameters["properties"])) == ("Give a price.", ["count"])
+    (registered,) = Registry([function])
+    assert (registered.description, list(registered.parameters["properties"])) == (
+        "Give a price.",
+        ["count"],
+    )
     assert asyncio.run(as_in_a_notebook()) == "6"
 
 
-def test_each_object_has_its_own_tool_and_a_partial_keeps_the_gate():
+def test_each_object_has_its_own_tool_and_a_partial_still_needs_approval():
     one, other = Shop(), Shop()
     other.each = 5
     assert (one.method(1), other.method(1)) == (3, 5)
@@ -130,7 +133,7 @@ class Plain:
         self.name, self._secret = "Ada", 1
 
 
-class Hostile:
+class Unprintable:
     def __str__(self):
         raise RuntimeError
 
@@ -146,7 +149,7 @@ async def ticks():
     yield 2
 
 
-def circle():
+def list_that_contains_itself():
     items = []
     items.append(items)
     return items
@@ -167,8 +170,8 @@ def circle():
         (lambda: pandas.DataFrame({"n": [7]}), ",n"),
         (lambda: a_row(), '[{"n": 1}]'),
         (lambda: Plain(), '{"name": "Ada"}'),
-        (lambda: Hostile(), "(Hostile)"),
-        (lambda: circle(), "[[["),
+        (lambda: Unprintable(), "(Unprintable)"),
+        (lambda: list_that_contains_itself(), "[[["),
         (lambda: None, "null"),
     ],
 )
