@@ -8,13 +8,14 @@ from types import SimpleNamespace
 
 
 class WebService(ThreadingHTTPServer):
-    """`respond` takes a request, and gives a status, a body (or its pieces) and headers."""
+    """Set `respond` to a function from a request to a status, a body or its parts, and headers."""
 
     daemon_threads = True
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.url, self.seen = f"http://127.0.0.1:{self.server_port}", []
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.seen = []  # the requests
         self.respond = lambda request: (200, "ok", {})
         self.closing = threading.Event()
 

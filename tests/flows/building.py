@@ -1,3 +1,5 @@
+"""Short ways to build and run a flow in a test."""
+
 from agentkit import Run
 from agentkit.flows import Flow
 from agentkit.models import Scripted
@@ -12,7 +14,7 @@ def end(value):
 
 
 def edges(text):
-    """From "a>b>c d>e"."""
+    """Turn a text such as "a>b>c d>e" into a list of edges."""
     chains = [chain.split(">") for chain in text.split()]
     return [[a, b] for chain in chains for a, b in zip(chain, chain[1:], strict=False)]  # noqa: RUF007
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 
 from agentkit import Ask, Call, Run, tool
-from agentkit.flows import NODE_TYPES, Flow, node_type
+from agentkit.flows import NODE_TYPES, Flow, FlowError, node_type
 from agentkit.flows.conditions import holds
+from agentkit.host.language import in_language, translate
 from agentkit.models import Scripted
 from tests.flows.building import edges, end, finished, in_line, node, visited
 from tests.helpers import Desk, act, finish, kinds, of_kind
@@ -201,6 +202,23 @@ def test_a_fault_at_run_time_fails_the_run_with_its_place(bad, complaint):
     assert complaint in run.events[-1].text
 
 
+def test_a_fault_is_translated_after_saving_but_the_scripts_own_error_is_not():
+    finished(in_line(node("start"), node("x", "python", code="1 / 0"))).save("run.json")
+    with in_language("zh"):
+        lines = translate(Run.load("run.json").events[-1].text).splitlines()
+    assert lines == ["节点 'x'：ZeroDivisionError: division by zero", "第 1 行：1 / 0"]
+
+
+def test_an_error_names_its_node_whatever_its_first_word_is(monkeypatch):
+    def fails(config):
+        raise FlowError("Node modules are missing.")
+
+    monkeypatch.setitem(NODE_TYPES, "build", None)  # so that it is gone afterwards
+    node_type("build")(fails)
+    run = finished(in_line(node("start"), node("x", "build")))
+    assert run.events[-1].text == "Node 'x': Node modules are missing."
+
+
 def test_a_value_that_doubles_for_ever_is_stopped():
     grow = node("grow", "injector", from_="{{start.text}}", to="start.text", operate="append")
     run = finished(Flow([node("start", text="ab"), grow], edges("start>grow>grow")))
@@ -315,6 +333,7 @@ def test_a_node_gets_a_tools_whole_value_with_its_type():
 
 def test_a_models_call_that_no_node_runs_is_refused_visibly():
     flow = in_line(node("start"), node("ask", "llm", prompt="Go", tools=["stamp"]), end("Done."))
-    run = finished(flow, [Call("stamp", {"text": "it"})], (desk := Desk()).tools)
+    desk = Desk()
+    run = finished(flow, [Call("stamp", {"text": "it"})], desk.tools)
     assert "No tool node ran the model's call of stamp." in run._repr_html_().replace("&#x27;", "'")
     assert desk.ran == []

@@ -3,7 +3,6 @@
 import json
 import shlex
 import shutil
-import socket
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -14,18 +13,21 @@ import pytest
 
 from agentkit import Call, Run
 from agentkit.cli.tool_options import mcp_target
+from agentkit.host.language import in_language, translate
 from agentkit.models import Scripted
 from agentkit.page.state.menu import Menu
 from agentkit.tools import McpError, mcp_tools
-from agentkit.tools.mcp import servers
+from agentkit.tools.mcp import pipes, servers, transports
 from agentkit.views.inside import inside
 from tests.cli.test_cli import COMMAND, agentkit, events
 from tests.daemons import eventually, has_ended, listening
 from tests.endpoint import call, calls
 from tests.helpers import free_port, need, of_kind
+from tests.web_service import WebService
 
 SERVER = [sys.executable, str(Path(__file__).with_name("mcp_server.py"))]
-# By hand, as an older server that gives one tool a page. With "loop", its list never ends.
+# A server on an earlier protocol version, which lists one tool on each page.
+# With the argument "loop", its list never ends.
 PAGED_SERVER = """
 import json, sys
 for line in sys.stdin:
@@ -76,9 +78,8 @@ def test_inside_shows_the_messages_that_were_sent_and_a_saved_run_keeps_them(too
     assert (received["id"], received["result"]["content"][0]["text"]) == (sent["id"], "<b>")
     shown = inside(loaded.events[1], loaded.events, loaded.task)
     assert "tools/call" in shown and "&lt;b&gt;" in shown
-    assert "tools=[echo]" in loaded.recipe.missing and "mcp_server" not in Path(
-        "run.json"
-    ).read_text("utf-8")
+    assert "tools=[echo]" in loaded.recipe.missing
+    assert "mcp_server" not in Path("run.json").read_text("utf-8")
     assert "tools/list" in str(tools.traffic) and "tools/call" not in str(tools.traffic)
 
 
@@ -88,7 +89,10 @@ def test_a_large_result_is_stored_once(tools):
 
 
 def test_a_message_over_the_limit_is_refused_and_the_server_can_still_be_used(tools):
-    assert "over the limit of 20 MB" in result(tools, "echo", text="x", times=21 * 10**6).text
+    refused = result(tools, "echo", text="x", times=21 * 10**6)
+    assert "over the limit of 20 MB" in refused.text and refused.outcome_unknown
+    with in_language("zh"):
+        assert "20 MB 的上限" in translate(refused.text)
     assert result(tools, "echo", text="a").text == "a"
 
 
@@ -118,7 +122,8 @@ def test_a_server_that_dies_leaves_the_outcome_unknown():
     assert later.error and "has stopped" in later.text
 
 
-def test_a_stalled_call_is_given_up_and_its_server_is_still_ended():
+def test_a_stalled_call_is_given_up_and_its_server_is_still_ended(monkeypatch):
+    monkeypatch.setattr(pipes, "SECONDS_TO_END", 0.1)
     with mcp_tools(SERVER) as tools:
         pid = json.loads(result(tools, "whoami").text)["pid"]
         tools[0].function.func.__self__.timeout = 0.5  # a slow start must not fail the test
@@ -141,9 +146,10 @@ def test_a_server_that_cannot_be_used_is_explained(target, cause):
         pass
 
 
-def test_a_server_that_never_answers_is_given_up():
+def test_a_server_that_never_answers_is_given_up(monkeypatch):
+    monkeypatch.setattr(pipes, "SECONDS_TO_END", 0.1)
     command = [sys.executable, "-c", "import time; time.sleep(60)"]
-    with pytest.raises(McpError, match="gave no answer in 1 s"), mcp_tools(command, timeout=1):
+    with pytest.raises(McpError, match="gave no answer in 0.2 s"), mcp_tools(command, timeout=0.2):
         pass
 
 
@@ -154,35 +160,30 @@ def test_a_list_in_pages_is_read_to_its_end():
     assert "No such method" in refused.text and not refused.outcome_unknown
 
 
-def test_over_http():
+def test_over_http_a_server_that_dies_and_restarts_gets_a_new_session():
     port = free_port()
     url = f"http://127.0.0.1:{port}/mcp"
     with pytest.raises(McpError, match=f"127.0.0.1:{port}"), mcp_tools(url):
         pass
-
-    def is_up():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
-
-    with subprocess.Popen([*SERVER, str(port)]) as server:
-        try:
-            eventually(is_up)
+    with ExitStack() as stack:
+        with listening([*SERVER, port], port) as server:
+            idle = stack.enter_context(mcp_tools(url))
             with mcp_tools(url) as tools:
                 assert result(tools, "echo", text="a").text == "a"
                 assert result(tools, "die").outcome_unknown
-        finally:
-            server.kill()
-
-
-def test_a_server_that_restarts_gets_a_new_session():
-    port = free_port()
-    with ExitStack() as stack:
-        with listening([*SERVER, port], port):
-            tools = stack.enter_context(mcp_tools(f"http://127.0.0.1:{port}/mcp"))
-        while_down = result(tools, "stamp", text="it")
+            server.wait(20)
+        while_down = result(idle, "stamp", text="it")
         assert while_down.error and not while_down.outcome_unknown
         with listening([*SERVER, port], port):
-            assert result(tools, "stamp", text="it").text == "stamped it"
+            assert result(idle, "stamp", text="it").text == "stamped it"
+
+
+def test_an_http_response_over_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(transports, "MAX_MESSAGE_BYTES", 1000)
+    with WebService() as service:
+        service.respond = lambda _: (200, "x" * 1001, {"Content-Type": "application/json"})
+        with pytest.raises(McpError, match="over the limit"), mcp_tools(service.url):
+            pass
 
 
 def test_a_server_on_another_computer_is_not_believed_until_it_is_trusted(monkeypatch):

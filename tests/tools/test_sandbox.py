@@ -75,7 +75,7 @@ def test_no_files_network_or_environment(code, monkeypatch):
 )
 def test_limits_and_errors_are_named_and_the_next_script_runs(code, complaint):
     with pytest.raises(ToolError, match=complaint):
-        run_script(code, seconds=1)
+        run_script(code, seconds=0.5)
     assert run_script("1 + 1").value == 2
 
 
