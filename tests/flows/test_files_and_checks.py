@@ -5,9 +5,10 @@ from pathlib import Path
 import pytest
 
 from agentkit import Run
+from agentkit.cli import main
 from agentkit.flows import Flow, FlowError
 from agentkit.host.textfiles import FileError
-from tests.cli.test_cli import agentkit, events
+from tests.cli.test_cli import events
 from tests.flows.building import edges, finished, in_line, node
 
 GREET = """
@@ -53,7 +54,7 @@ def test_a_flow_is_refused_before_it_runs(bad, complaint):
 
 
 @pytest.mark.parametrize(
-    ("listed", "complaint"),
+    ("edge_list", "complaint"),
     [
         (edges("start>ned"), "Did you mean 'end'"),
         ([], "can never run"),
@@ -98,7 +99,10 @@ def test_a_bad_file_names_the_cause(text, complaint):
         Flow.load("bad.yaml")
 
 
-def test_the_command():
+def test_the_command(capsys):
+    def agentkit(*arguments):
+        return main(arguments), *capsys.readouterr()
+
     Path("greet.yaml").write_text(GREET, "utf-8")
     status, out, _ = agentkit("flow", "greet.yaml", "--input", "name=07=", "times=3", "--json")
     assert (status, events(out)[-1]["text"]) == (0, "07=07=07= no 2027-01-31")

@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from agentkit import Call, Run
+from agentkit.cli import main
 from agentkit.cli.tool_options import mcp_target
 from agentkit.host.language import in_language, translate
 from agentkit.models import Scripted
@@ -19,7 +20,7 @@ from agentkit.page.state.menu import Menu
 from agentkit.tools import McpError, mcp_tools
 from agentkit.tools.mcp import pipes, servers, transports
 from agentkit.views.inside import inside
-from tests.cli.test_cli import COMMAND, agentkit, events
+from tests.cli.test_cli import COMMAND, events
 from tests.daemons import eventually, has_ended, listening
 from tests.endpoint import call, calls
 from tests.helpers import free_port, need, of_kind
@@ -149,7 +150,7 @@ def test_a_server_that_cannot_be_used_is_explained(target, cause):
 def test_a_server_that_never_answers_is_given_up(monkeypatch):
     monkeypatch.setattr(pipes, "SECONDS_TO_END", 0.1)
     command = [sys.executable, "-c", "import time; time.sleep(60)"]
-    with pytest.raises(McpError, match="gave no answer in 0.2 s"), mcp_tools(command, timeout=0.2):
+    with pytest.raises(McpError, match=r"no answer in 0\.2 s"), mcp_tools(command, timeout=0.2):
         pass
 
 
@@ -230,16 +231,16 @@ def test_a_busy_server_ends_when_we_are_killed(endpoint):
     eventually(lambda: all(has_ended(child.pid) for child in children), 20)
 
 
-def test_the_command_line_starts_a_server_and_resume_needs_it_named_again(endpoint):
+def test_the_command_line_starts_a_server_and_resume_needs_it_named_again(endpoint, capsys):
     endpoint.always = lambda body: calls(call("stamp", '{"text": "it"}'))
     flag = ["--mcp", shlex.join(SERVER)]
-    status, out, _ = agentkit("run", "function-calling", "Go", *flag, "--json", "--save", "r.json")
-    assert (status, events(out)[-1]["kind"]) == (3, "approval")
-    status, _, err = agentkit("resume", "r.json")
-    assert status == 2 and "--mcp" in err
-    assert agentkit("resume", "r.json", *flag)[0] == 3
-    status, _, err = agentkit("serve", "--mcp", "no-such-program-here")
-    assert status == 2 and "no such program" in err
+    assert main(["run", "function-calling", "Go", *flag, "--json", "--save", "r.json"]) == 3
+    assert events(capsys.readouterr().out)[-1]["kind"] == "approval"
+    assert main(["resume", "r.json"]) == 2
+    assert "--mcp" in capsys.readouterr().err
+    assert main(["resume", "r.json", *flag]) == 3
+    assert main(["serve", "--mcp", "no-such-program-here"]) == 2
+    assert "no such program" in capsys.readouterr().err
 
 
 def reference_server(name, *arguments):

@@ -6,10 +6,11 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from agentkit import Call, Run
+from agentkit.cli import main
 from agentkit.models import Scripted
 from agentkit.tools import Plugin, http_tool, plugin_tools
 from agentkit.tools.plugins import ApiKey, Bearer, OAuth, auth
-from tests.cli.test_cli import agentkit, events
+from tests.cli.test_cli import events
 from tests.endpoint import call, calls
 from tests.helpers import of_kind
 from tests.web_service import WebService
@@ -63,7 +64,7 @@ def test_wrong_arguments_send_nothing(service):
 
 
 @pytest.mark.parametrize(
-    ("way", "sent"),
+    ("sign_in", "sent"),
     [
         (ApiKey("SHOP_KEY"), lambda r: r.headers["X-API-Key"]),
         (ApiKey("SHOP_KEY", query="key"), lambda r: parse_qs(urlsplit(r.path).query)["key"][0]),
@@ -140,19 +141,21 @@ def test_size_and_time_are_bounded_and_a_post_is_not_repeated_unasked(service):
     assert len(service.seen) == 2
 
 
-def test_a_folder_of_plugins_on_the_command_line(service, endpoint):
+def test_a_folder_of_plugins_on_the_command_line(service, endpoint, capsys):
     Path("plugins").mkdir()
     Path("plugins/shop.yaml").write_text(SHOP.format(url=service.url), "utf-8-sig")
     asked = [call("shop__stock", '{"item": "pen"}'), call("shop__with_tax", '{"price": 8}', "2")]
     endpoint.replies = [calls(*asked), "Done."]
-    status, out, _ = agentkit("run", "function-calling", "task", "--tools", "shop.*", "--json")
+    status = main(["run", "function-calling", "task", "--tools", "shop.*", "--json"])
+    out = capsys.readouterr().out
     seen = [
         (event["tool"], event["text"]) for event in events(out) if event["kind"] == "observation"
     ]
     assert (status, seen) == (0, [("shop.stock", "ok"), ("shop.with_tax", "10.0")])
     assert service.seen[0].path == "/v1/items/pen"
-    assert "'shop.stock'?" in agentkit("run", "react", "task", "--tools", "shop.stok")[2]
-    assert "'shop'?" in agentkit("run", "react", "task", "--tools", "shp.stock")[2]
+    for typo, advice in [("shop.stok", "'shop.stock'?"), ("shp.stock", "'shop'?")]:
+        main(["run", "react", "task", "--tools", typo])
+        assert advice in capsys.readouterr().err
 
 
 def test_any_function_can_be_the_loader_and_any_tool_a_plugins():
