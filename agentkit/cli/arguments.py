@@ -387,7 +387,7 @@ def _add_doctor(commands: Commands) -> None:
     options.add_port(command, gettext("the port at which a class joins (default: 7860)"), 7860)
 
 
-# These two commands import the whole course, which would slow the start of every other.
+# These two commands are imported only when needed, so that every other command starts sooner.
 def _record(arguments: Namespace) -> int:
     from agentkit.cli.recording.command import record
 
