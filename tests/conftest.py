@@ -7,6 +7,7 @@ from agentkit.patterns import PATTERNS
 from agentkit.settings import Settings
 from tests.daemons import postgres, postgres_url  # noqa: F401
 from tests.endpoint import Endpoint
+from tests.helpers import SETTINGS
 
 USERS_OWN_HOME = Settings().home
 
@@ -15,7 +16,7 @@ USERS_OWN_HOME = Settings().home
 def clean_settings(monkeypatch, tmp_path_factory):
     """No test sees the developer's keys, .env file or data folder."""
     for name in list(os.environ):
-        if name.startswith(("OPENAI_", "DEEPSEEK_", "SERPAPI_", "AGENT_", "AGENTKIT_")):
+        if name.startswith(SETTINGS):
             monkeypatch.delenv(name)
     folder = tmp_path_factory.mktemp("work")
     monkeypatch.chdir(folder)

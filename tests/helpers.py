@@ -1,10 +1,14 @@
 import json
 import os
+import secrets
 import socket
+from contextlib import suppress
 
 import pytest
 
 from agentkit import tool
+
+SETTINGS = ("OPENAI_", "DEEPSEEK_", "SERPAPI_", "AGENT_", "AGENTKIT_")  # how their names begin
 
 
 def act(name, thought="I need a tool.", **args):
@@ -38,9 +42,12 @@ def need(condition, reason):
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """Choose below the range that the system hands out, where another process may take it first."""
+    while True:
+        port = 20_000 + secrets.randbelow(12_000)
+        with suppress(OSError), socket.socket() as probe:
+            probe.bind(("127.0.0.1", port))
+            return port
 
 
 class Desk:

@@ -36,8 +36,8 @@ def endless(hung_up):
         hung_up.set()
 
 
-def test_keys_quick_presses_a_reload_and_a_dropped_connection(serve, visit):
-    page = visit(serve("app"))
+def test_keys_quick_presses_a_reload_and_a_dropped_connection(app, visit):
+    page = visit(app)
     pick(page, examples_of("plan_execute")[0])
     page.locator("#step").evaluate("button => { for (let n = 0; n < 9; n++) button.click() }")
     expect(cards(page)).to_have_count(9)
@@ -71,8 +71,8 @@ def test_keys_quick_presses_a_reload_and_a_dropped_connection(serve, visit):
     expect(page.locator(".ak-welcome")).to_be_visible()
 
 
-def test_stop_hangs_up_on_a_visitors_own_endpoint(serve, visit):
-    hung_up, page = threading.Event(), visit(serve("app"))
+def test_stop_hangs_up_on_a_visitors_own_endpoint(app, visit):
+    hung_up, page = threading.Event(), visit(app)
     with Endpoint() as own:
         own.replies = [Raw(endless(hung_up), content_type="text/event-stream"), finish("at last")]
         drawer(page, "Settings")
@@ -95,8 +95,8 @@ def test_stop_hangs_up_on_a_visitors_own_endpoint(serve, visit):
         assert own.key not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
 
 
-def test_two_patterns_and_a_conversation_that_branches(serve, visit):
-    page = visit(serve("app"))
+def test_two_patterns_and_a_conversation_that_branches(app, visit):
+    page = visit(app)
     drawer(page, "Compare")
     press(page, "Put side by side")
     press(page, "Step")

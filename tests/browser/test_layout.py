@@ -50,8 +50,8 @@ def serious_faults(page):
 
 
 @pytest.mark.parametrize("screen", SCREENS)
-def test_the_newest_card_and_the_next_control_are_in_view(serve, visit, screen):
-    page = visit(serve("app"), *SCREENS[screen])
+def test_the_newest_card_and_the_next_control_are_in_view(app, visit, screen):
+    page = visit(app, *SCREENS[screen])
     if screen == "projector":
         press(page, "Projector size")
     for count in range(1, 8):
@@ -79,8 +79,8 @@ def test_the_newest_card_and_the_next_control_are_in_view(serve, visit, screen):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
-def test_an_approval_and_a_fork_are_made_by_keyboard_alone(serve, visit):
-    page = visit(serve("app"))
+def test_an_approval_and_a_fork_are_made_by_keyboard_alone(app, visit):
+    page = visit(app)
 
     def tab_to(part):
         expect(part).to_be_visible()
@@ -109,8 +109,8 @@ def test_an_approval_and_a_fork_are_made_by_keyboard_alone(serve, visit):
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-def test_axe_finds_nothing_serious_in_any_drawer(serve, visit, theme):
-    page = visit(serve("app"), color_scheme=theme, reduced_motion="reduce")
+def test_axe_finds_nothing_serious_in_any_drawer(app, visit, theme):
+    page = visit(app, color_scheme=theme, reduced_motion="reduce")
     pick(page, examples_of("hitl")[0])
     assert serious_faults(page) == []
     press(page, "To the end")
@@ -125,9 +125,9 @@ def test_axe_finds_nothing_serious_in_any_drawer(serve, visit, theme):
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-def test_axe_finds_nothing_serious_in_a_dropdown_with_nothing_chosen(serve, visit, endpoint, theme):
+def test_axe_finds_nothing_serious_in_a_dropdown_with_nothing_chosen(app, visit, endpoint, theme):
     endpoint.replies = [act("remember", fact="Likes plums"), finish("Noted.")]
-    page = visit(serve("app"), color_scheme=theme, reduced_motion="reduce")
+    page = visit(app, color_scheme=theme, reduced_motion="reduce")
     expect(page.locator(".ak-welcome")).to_be_visible()
     page.evaluate("ak.press('pick_tools', [['remember']])")
     ask(page, "I like plums")

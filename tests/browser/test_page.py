@@ -1,7 +1,6 @@
 """The page, in real Chromium."""
 
 import threading
-from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -52,8 +51,8 @@ def test_an_example_is_stepped_with_keys_set_and_a_broken_proxy(
     assert endpoint.key not in page.content() + page.request.get(f"{page.url}config").text()
 
 
-def test_every_pattern_plays_and_each_approval_button_works_with_no_model(serve, visit):
-    page = visit(serve("app"))
+def test_every_pattern_plays_and_each_approval_button_works_with_no_model(app, visit):
+    page = visit(app)
     for pattern in catalogue().keys() - {"react", "hitl"}:
         pick(page, examples_of(pattern)[0])
         press(page, "To the end")
@@ -81,8 +80,8 @@ def test_every_pattern_plays_and_each_approval_button_works_with_no_model(serve,
         expect(cards(page)).to_have_count(0)
 
 
-def test_on_a_miss_you_can_be_the_model_and_text_stays_text(serve, visit):
-    page = visit(serve("app"))
+def test_on_a_miss_you_can_be_the_model_and_text_stays_text(app, shared_server, visit):
+    page = visit(app)
     ask(page, " ")
     expect(page.get_by_role("alert")).to_contain_text("The task is empty.")
     ask(page, AWKWARD)
@@ -101,11 +100,11 @@ def test_on_a_miss_you_can_be_the_model_and_text_stays_text(serve, visit):
         expect(
             page.get_by_label("Your reply, as the model").and_(page.locator(":visible"))
         ).to_have_count(0 if kind == "answer" else 1)
-    (saved,) = Path("home").glob("runs/*.json")
-    assert Run.load(saved).task == AWKWARD
+    saved = [Run.load(file).task for file in shared_server.folder.glob("home/runs/*.json")]
+    assert saved.count(AWKWARD) == 1
 
 
-def test_a_live_reply_streams_while_another_visitor_goes_on(serve, visit, endpoint):
+def test_a_live_reply_streams_while_another_visitor_goes_on(app, visit, endpoint):
     go_on = threading.Event()
 
     def slowly():
@@ -118,8 +117,7 @@ def test_a_live_reply_streams_while_another_visitor_goes_on(serve, visit, endpoi
         act("calculator", expression="1"),
         finish("pears"),
     ]
-    url = serve("app")
-    first, second = visit(url), visit(url)
+    first, second = visit(app), visit(app)
     ask(first, "About apples")
     expect(first.locator("#trace")).to_contain_text("Thought: half way▍")
     ask(second, "About pears")
@@ -130,12 +128,12 @@ def test_a_live_reply_streams_while_another_visitor_goes_on(serve, visit, endpoi
     assert "apples" not in second.content()
 
 
-def test_several_waiting_calls_are_decided_in_any_order(serve, visit, endpoint):
+def test_several_waiting_calls_are_decided_in_any_order(app, visit, endpoint):
     refunds = [
         call("refund", f'{{"order": {order}, "amount": 9}}', str(order)) for order in (7, 12)
     ]
     endpoint.replies = [calls(*refunds), "Done."]
-    page = visit(serve("app"))
+    page = visit(app)
     pick(page, examples_of("hitl")[0])
     ask(page, "Refund two orders")
     page.get_by_label("refund(order=12, amount=9)").click()
