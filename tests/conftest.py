@@ -18,6 +18,7 @@ def clean_settings(monkeypatch, tmp_path_factory):
     for name in list(os.environ):
         if name.startswith(SETTINGS):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("AGENTKIT_LANGUAGE", "en")
     folder = tmp_path_factory.mktemp("work")
     monkeypatch.chdir(folder)
     monkeypatch.setenv("AGENTKIT_HOME", str(folder / "home"))

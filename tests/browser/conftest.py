@@ -64,7 +64,8 @@ def shared_server(tmp_path_factory):
     """Starting the page takes longer than most tests do, so those with no options share one."""
     folder = tmp_path_factory.mktemp("page")
     env = {name: value for name, value in os.environ.items() if not name.startswith(SETTINGS)}
-    with _server(folder, ["app"], env | {"AGENTKIT_HOME": str(folder / "home")}) as url:
+    env |= {"AGENTKIT_HOME": str(folder / "home"), "AGENTKIT_LANGUAGE": "en"}
+    with _server(folder, ["app"], env) as url:
         yield SimpleNamespace(url=url, folder=folder)
 
 

@@ -26,7 +26,7 @@ def test_an_example_is_stepped_with_keys_set_and_a_broken_proxy(
         expect(cards(page)).to_have_count(number)
         expect(cards(page).last).to_contain_text(f"{number}. {kind}")
     expect(cards(page).first).to_contain_text("recorded from SmolLM3")
-    expect(page.locator(".ak-lit")).to_contain_text("result = yield Call(")
+    expect(page.locator(".ak-lit")).to_contain_text("result = yield step.call")
     expect(page.locator("#variables")).to_contain_text("Step(thought=")
     expect(page.locator("#meter")).to_contain_text("Model calls 1 · Tool calls 1")
     drawer(page, "Graph")
