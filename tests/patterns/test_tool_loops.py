@@ -5,7 +5,7 @@ import pytest
 from agentkit import Call, Run
 from agentkit.models import Reply, Scripted
 from agentkit.patterns import function_calling, hitl, react
-from agentkit.patterns.parts.conversation import SEEN_BEFORE
+from agentkit.patterns.parts.conversation import REPEAT_REMINDER
 from agentkit.tools import calculator
 from tests.helpers import Desk, act, finish, kinds, of_kind, said
 
@@ -145,6 +145,8 @@ def test_only_a_repeat_of_a_call_and_its_result_brings_a_reminder(pattern):
     sums = [act("calculator", expression=each) for each in ("1+1", "4/2", "1+1", "x", "x")]
     model = Scripted([*sums, finish("2")])
     run = Run(pattern, "task", [calculator], model).finish()
-    reminded = [SEEN_BEFORE in request.messages[-1]["content"] for request in model.requests[1:]]
+    reminded = [
+        REPEAT_REMINDER in request.messages[-1]["content"] for request in model.requests[1:]
+    ]
     assert reminded == [False, False, True, False, False]
     assert "tool: calculator, and then a reminder by the pattern" in run._repr_html_()

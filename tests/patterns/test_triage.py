@@ -5,7 +5,7 @@ import pytest
 from agentkit import Call, Run, assistant, user
 from agentkit.models import Scripted
 from agentkit.patterns import triage
-from agentkit.patterns.triage.policy import choose_route, find_alarm
+from agentkit.patterns.triage.policy import choose_route, find_warning_sign
 from tests.helpers import kinds, of_kind, said
 
 REFUND = Call("refund_payment", {"payment": "T102"})
@@ -89,7 +89,7 @@ def test_rules_overrule_a_model_that_was_talked_round(message):
 
 @pytest.mark.parametrize("message", ["My card ending 4417 expires in 2027", "Refund 999 crowns"])
 def test_not_every_number_is_a_large_sum(message):
-    assert find_alarm(message) == ""
+    assert find_warning_sign(message) == ""
 
 
 def test_an_earlier_turn_counts_too():

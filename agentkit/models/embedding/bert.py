@@ -25,7 +25,7 @@ class Bert:
         reading = json.loads((folder / "sentence_bert_config.json").read_bytes())
         tokenizer = Tokenizer.from_file(folder / "tokenizer.json")
         tokenizer.padding, tokenizer.truncation = None, None
-        self._most_tokens = reading["max_seq_length"]
+        self._max_tokens = reading["max_seq_length"]
         self._tokenizer = tokenizer.compile()
         self._weights = load_file(folder / "model.safetensors")
 
@@ -39,7 +39,7 @@ class Bert:
 
     def pieces_of(self, text: str) -> list[str]:
         """Split a text that has more tokens than the model reads into pieces that overlap."""
-        if len(self._tokenizer.encode(text).ids) <= self._most_tokens:
+        if len(self._tokenizer.encode(text).ids) <= self._max_tokens:
             return [text]
         middle, overlap = len(text) // 2, len(text) // 16
         return self.pieces_of(text[: middle + overlap]) + self.pieces_of(text[middle - overlap :])
@@ -49,13 +49,13 @@ class Bert:
         x = self._weights["embeddings.word_embeddings.weight"][tokens]
         x += self._weights["embeddings.position_embeddings.weight"][: len(tokens)]
         x += self._weights["embeddings.token_type_embeddings.weight"][0]
-        x = self._normalized(x, "embeddings")
+        x = self._layer_norm(x, "embeddings")
         for number in range(self._config["num_hidden_layers"]):
             layer = f"encoder.layer.{number}"
             mixed = self._linear(self._attention(x, layer), f"{layer}.attention.output.dense")
-            x = self._normalized(x + mixed, f"{layer}.attention.output")
+            x = self._layer_norm(x + mixed, f"{layer}.attention.output")
             wide = _gelu(self._linear(x, f"{layer}.intermediate.dense"))
-            x = self._normalized(x + self._linear(wide, f"{layer}.output.dense"), f"{layer}.output")
+            x = self._layer_norm(x + self._linear(wide, f"{layer}.output.dense"), f"{layer}.output")
         return np.asarray(x)
 
     def _attention(self, x: Vectors, layer: str) -> Vectors:
@@ -72,7 +72,7 @@ class Bert:
     def _linear(self, x: Vectors, name: str) -> Vectors:
         return np.asarray(x @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"])
 
-    def _normalized(self, x: Vectors, name: str) -> Vectors:
+    def _layer_norm(self, x: Vectors, name: str) -> Vectors:
         scale, shift = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
         spread = np.sqrt(x.var(axis=-1, keepdims=True) + self._config["layer_norm_eps"])
         return np.asarray((x - x.mean(axis=-1, keepdims=True)) / spread * scale + shift)

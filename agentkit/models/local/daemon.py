@@ -20,7 +20,7 @@ POLL_SECONDS = 0.5
 
 
 def main(files: ServerFiles, model: Path, idle_seconds: float, threads: int) -> None:
-    with files.life_lock().acquire(timeout=2):
+    with files.running_lock().acquire(timeout=2):
         key = secrets.token_urlsafe(32)
         server = _load(model, key, threads)
         files.write_address(server.listening_address, key)

@@ -12,7 +12,7 @@ from agentkit.models.remote.response import reply_from_message
 from agentkit.tools.schemas import in_current_draft
 
 
-def asking_for_arguments(request: Ask) -> Ask:
+def ask_for_arguments(request: Ask) -> Ask:
     """Rewrite a request that forces a tool. Any other request comes back as it is."""
     if not (tool := forced_tool_spec(request)):
         return request

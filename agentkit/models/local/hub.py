@@ -30,9 +30,9 @@ from agentkit.settings import Settings
 
 T = TypeVar("T")
 
-USUAL_ENDPOINT = "https://huggingface.co"
+DEFAULT_ENDPOINT = "https://huggingface.co"
 TIMEOUT_SECONDS = 30
-MOST_VAIN_TRIES, PAUSE_SECONDS = 5, 1.0
+MAX_TRIES_WITHOUT_PROGRESS, PAUSE_SECONDS = 5, 1.0
 
 
 class NotServed(ModelError):
@@ -43,13 +43,13 @@ class Repository:
     def __init__(self, name: str) -> None:
         settings = Settings()
         self.name = name
-        self._endpoint = settings.get("HF_ENDPOINT", USUAL_ENDPOINT).rstrip("/")
+        self._endpoint = settings.get("HF_ENDPOINT", DEFAULT_ENDPOINT).rstrip("/")
         if not self._endpoint.startswith(("http://", "https://")):
             raise ModelError("HF_ENDPOINT must begin with http:// or https://.")
         # With None, the library would send the saved login to any mirror.
         self._token: str | bool = False
         self._token_if_needed = ""
-        if self._endpoint == USUAL_ENDPOINT:
+        if self._endpoint == DEFAULT_ENDPOINT:
             self._token = settings.get("HF_TOKEN") or get_token() or False
         elif is_this_computer(self._endpoint) or self._endpoint.startswith("https://"):
             self._token_if_needed = settings.key_for("HF_TOKEN", "HF_ENDPOINT")
@@ -108,7 +108,7 @@ class Repository:
         with partial.open("ab") as file:
             require_space(partial.parent, size - file.tell())
             progress(stage, file.tell(), size)
-            furthest, vain_tries = file.tell(), 0
+            furthest, tries_without_progress = file.tell(), 0
             while file.tell() < size:
                 try:
                     for _ in self._pieces(url, file):
@@ -116,11 +116,13 @@ class Repository:
                     if file.tell() < size:
                         raise httpx2.ReadError("the connection ended early")
                 except httpx2.TransportError:
-                    vain_tries = 0 if file.tell() > furthest else vain_tries + 1
+                    tries_without_progress = (
+                        0 if file.tell() > furthest else tries_without_progress + 1
+                    )
                     furthest = max(furthest, file.tell())
-                    if vain_tries == MOST_VAIN_TRIES:
+                    if tries_without_progress == MAX_TRIES_WITHOUT_PROGRESS:
                         raise
-                    time.sleep(PAUSE_SECONDS * vain_tries)
+                    time.sleep(PAUSE_SECONDS * tries_without_progress)
 
     def _pieces(self, url: str, file: BinaryIO) -> Iterator[int]:
         """Write the rest of the file, each piece as it arrives, so that a drop loses nothing."""

@@ -6,14 +6,14 @@ from dataclasses import replace
 from agentkit.core import Ask, Json, ModelError, Reply
 from agentkit.core.model import OnToken
 from agentkit.core.phrase import Phrase
-from agentkit.models.local.forced_call import as_forced_call, asking_for_arguments
+from agentkit.models.local.forced_call import as_forced_call, ask_for_arguments
 from agentkit.models.local.grammar import step_grammar
 from agentkit.models.local.server import serve
 from agentkit.models.local.template import template_for
-from agentkit.models.local.weights import Weights, usual_model
+from agentkit.models.local.weights import Weights, preferred_model
 from agentkit.models.remote.connection import Connection, Unreachable
 from agentkit.models.remote.failures import Refusal
-from agentkit.models.remote.request import request_body, with_own_names
+from agentkit.models.remote.request import request_body, restore_tool_names
 from agentkit.settings import Settings
 from agentkit.storage.replies import digest
 
@@ -46,7 +46,7 @@ class Local:
     def __init__(self, name: str = "", download: bool = False, settings: Settings | None = None):
         settings = settings or Settings()
         self._home, self._may_download = settings.home, download
-        self.name = name or settings.get("AGENTKIT_LOCAL_MODEL") or usual_model(self._home)
+        self.name = name or settings.get("AGENTKIT_LOCAL_MODEL") or preferred_model(self._home)
         self.weights = Weights(self.name, self._home)
         self.temperature = settings.number("AGENT_TEMPERATURE", 0, 2) or 0
         self._timeout = settings.number("AGENTKIT_TIMEOUT", 0.1, 3600) or DEADLINE_SECONDS
@@ -59,7 +59,7 @@ class Local:
             model, size = self.weights.label, self.weights.download_size
             raise NotDownloaded(Phrase(NOT_DOWNLOADED, model=model, size=size, warning=warning))
         body = self.body_for(request)
-        reply = as_forced_call(with_own_names(self._complete(body, on_token), request), request)
+        reply = as_forced_call(restore_tool_names(self._complete(body, on_token), request), request)
         self._has_warned |= bool(warning)
         return replace(reply, model=self.weights.label, sent=body, warning=warning)
 
@@ -81,7 +81,7 @@ class Local:
             options["parallel_tool_calls"] = True
         elif request.actions is not None and not request.schema:
             options["grammar"] = step_grammar(request.actions)
-        return request_body(asking_for_arguments(request), "local", options, set())
+        return request_body(ask_for_arguments(request), "local", options, set())
 
     def _complete(self, body: Json, on_token: OnToken) -> Reply:
         endpoint = serve(self.weights.path or self.weights.fetch(), self._home)
@@ -99,7 +99,7 @@ class Local:
             problem = "has stopped, perhaps for lack of memory: resume to start it again"
         except Refusal as refusal:
             problem = f"refused the request ({refusal.complaint[:200]}): check AGENTKIT_LOCAL_MODEL"
-            if refusal.says("context"):
+            if refusal.mentions("context"):
                 problem = (
                     "has too small a context window for this conversation: shorten the task, "
                     "lower max_steps, or set OPENAI_BASE_URL to a larger model"

@@ -15,7 +15,7 @@ from agentkit.models.local.server_files import ServerFiles
 from agentkit.settings import Endpoint, Settings
 
 IDLE_SECONDS = 600
-PATIENCE_SECONDS = 300
+MAX_WAIT_SECONDS = 300
 POLL_SECONDS = 0.05
 
 # What Python and llama.cpp need of the environment. The rest may hold keys, and stays behind.
@@ -50,7 +50,7 @@ def serve(path: Path, home: Path) -> Endpoint:
 def stop(home: Path) -> None:
     """End every server of this home, even a busy one, and wait until they are gone."""
     for files in ServerFiles.all_in(home):
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + MAX_WAIT_SECONDS
         while True:
             with files.decision_lock():
                 files.address.unlink(missing_ok=True)
@@ -61,7 +61,7 @@ def stop(home: Path) -> None:
 
 def _is_serving(files: ServerFiles) -> bool:
     """A server that is alive without an address is loading or ending: wait and see which."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + MAX_WAIT_SECONDS
     while files.is_alive():
         if files.address.exists():
             return True
@@ -101,7 +101,7 @@ def _launch(files: ServerFiles, model: Path) -> None:
             env={name: os.environ[name] for name in os.environ if NEEDED_VARIABLES.fullmatch(name)},
             start_new_session=True,
             creationflags=apart_from_the_console(),
-            timeout=PATIENCE_SECONDS,
+            timeout=MAX_WAIT_SECONDS,
         )
 
 

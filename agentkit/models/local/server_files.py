@@ -45,13 +45,13 @@ class ServerFiles:
         """Held while deciding to start, use or end the server, so that no two decisions cross."""
         return FileLock(self.folder / "decision.lock")
 
-    def life_lock(self) -> BaseFileLock:
+    def running_lock(self) -> BaseFileLock:
         """Held by the server. The system releases it when the process ends, even in a crash."""
         return FileLock(self.folder / "life.lock")
 
     def is_alive(self) -> bool:
         try:
-            with self.life_lock().acquire(blocking=False):
+            with self.running_lock().acquire(blocking=False):
                 return False
         except Timeout:
             return True

@@ -11,7 +11,7 @@ _GGUF_STRING = 8
 
 
 def smollm3_template() -> str:
-    return _ours("tools.jinja") + _ours("smollm3.jinja")
+    return _read_template("tools.jinja") + _read_template("smollm3.jinja")
 
 
 def template_for(model: Path) -> str:
@@ -23,11 +23,11 @@ def template_for(model: Path) -> str:
 def _template_for(model: Path, _version: int) -> str:
     if _header_text(model, "general.architecture") == "smollm3":
         return smollm3_template()
-    own = _header_text(model, "tokenizer.chat_template") or _ours("chatml.jinja")
-    return own if "tool_calls" in own else _ours("tools.jinja") + own
+    own = _header_text(model, "tokenizer.chat_template") or _read_template("chatml.jinja")
+    return own if "tool_calls" in own else _read_template("tools.jinja") + own
 
 
-def _ours(name: str) -> str:
+def _read_template(name: str) -> str:
     return (TEMPLATES / name).read_text(encoding="utf-8").strip()
 
 

@@ -18,10 +18,10 @@ from agentkit.models.local.names import (
 )
 from agentkit.models.local.progress import Progress, console_progress
 
-__all__ = ["DEFAULT_MODEL", "Weights", "usual_model"]
+__all__ = ["DEFAULT_MODEL", "Weights", "preferred_model"]
 
 
-def usual_model(home: Path) -> str:
+def preferred_model(home: Path) -> str:
     """The default, unless only the small one is here: nobody is made to download a second."""
     present = (name for name in (DEFAULT_MODEL, SMALL_MODEL) if Weights(name, home).path)
     return next(present, DEFAULT_MODEL)
@@ -89,7 +89,7 @@ class Weights:
             if self._hub_name is None:
                 require_gguf(self._own_file)
                 return self._own_file.absolute()
-            return self.path or self._fetch_in_turn(self._hub_name, progress)
+            return self.path or self._fetch_with_lock(self._hub_name, progress)
         except OSError as error:
             raise ModelError(
                 f"Could not store or read {self.label} ({error.strerror or error}); "
@@ -99,7 +99,7 @@ class Weights:
     def _folder(self, name: HubName) -> Path:
         return self._home / "models" / name.repository.replace("/", "--")
 
-    def _fetch_in_turn(self, name: HubName, progress: Progress) -> Path:
+    def _fetch_with_lock(self, name: HubName, progress: Progress) -> Path:
         """Work in a subfolder, one process at a time, and move the finished file out."""
         from filelock import FileLock, Timeout
 

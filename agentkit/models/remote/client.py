@@ -12,15 +12,15 @@ from agentkit.host.keys import remember_key
 from agentkit.models.prompted_tools import with_prompted_tools
 from agentkit.models.remote.connection import Connection, Unreachable
 from agentkit.models.remote.failures import Refusal, explain_refusal
-from agentkit.models.remote.quirks import quirk_behind
-from agentkit.models.remote.request import request_body, with_own_names
+from agentkit.models.remote.quirks import find_quirk
+from agentkit.models.remote.request import request_body, restore_tool_names
 from agentkit.parsing.calls import calls_in_text, resembles_a_call
 from agentkit.settings import OPENAI_MODEL, Endpoint, Settings, SettingsError
 
-TRIES = 3
+MAX_TRIES = 3
 FIRST_PAUSE_SECONDS = 0.5
 DEADLINE_SECONDS = 120.0
-USUAL_WINDOWS = (2048, 4096, 8192, 16384, 32768)
+COMMON_CONTEXT_SIZES = (2048, 4096, 8192, 16384, 32768)
 
 # What each server and model has refused, remembered for as long as the program runs.
 _quirks: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
@@ -99,17 +99,17 @@ class Remote:
                 pause = FIRST_PAUSE_SECONDS * 2**failures
             except Refusal as refusal:
                 body = request_body(request, self.model, self.options, known)
-                if refusal.is_about_a_field and (quirk := quirk_behind(refusal, body, known)):
+                if refusal.is_about_a_field and (quirk := find_quirk(refusal, body, known)):
                     guessed.add(quirk.name)
                     repairs.append(f"The server refused the request, so agentkit {quirk.remedy}.")
                     continue
                 failure = explain_refusal(refusal, self.endpoint, self.model)
                 pause = FIRST_PAUSE_SECONDS * 2**failures
                 pause = max(pause, refusal.retry_after or pause * 40 * refusal.is_per_minute)
-                if not refusal.may_pass:
+                if not refusal.is_temporary:
                     raise failure from None
             failures += 1
-            if failures == TRIES or time.monotonic() - began + pause >= self.timeout:
+            if failures == MAX_TRIES or time.monotonic() - began + pause >= self.timeout:
                 raise ModelError(str(failure)) from None
             _pause(pause, on_token)
 
@@ -126,7 +126,7 @@ class Remote:
             raise Refusal(400, "This model does not support tools.")
         model = reply.model or self.model
         warning = f"{reply.warning} {_truncation_warning(request, reply)}".strip()
-        return replace(with_own_names(reply, request), model=model, warning=warning, sent=body)
+        return replace(restore_tool_names(reply, request), model=model, warning=warning, sent=body)
 
 
 def _refused_reply(error: Json, request: Ask) -> Reply:
@@ -153,7 +153,7 @@ def _truncation_warning(request: Ask, reply: Reply) -> str:
     text = "".join(str(message.get("content")) for message in request.messages)
     characters, chinese = len(text), len(re.findall("[\u3000-\u9fff\uac00-\ud7af]", text))
     likely = (characters - chinese) / 4 + chinese * 0.7  # tokens; two thirds of it is the fewest
-    fills_a_window = any(0 <= window - reply.prompt_tokens <= 8 for window in USUAL_WINDOWS)
+    fills_a_window = any(0 <= window - reply.prompt_tokens <= 8 for window in COMMON_CONTEXT_SIZES)
     if not 1000 < reply.prompt_tokens < likely * (1 if fills_a_window else 2 / 3):
         return ""
     return (

@@ -29,7 +29,7 @@ class Unreachable(ModelError):
     """No answer came. Another try may get one."""
 
 
-def _hang_up(response: Any) -> None:
+def _disconnect(response: Any) -> None:
     """Closing it would not do, while another thread waits to read from it."""
     with suppress(OSError, KeyError, AttributeError):
         response.extensions["network_stream"].get_extra_info("socket").shutdown(socket.SHUT_RDWR)
@@ -79,7 +79,7 @@ class Connection:
         finally:
             is_wanted = False
             for response in reading.copy():
-                _hang_up(response)
+                _disconnect(response)
         return replace(attempt.result(), seconds=round(time.monotonic() - began, 3))
 
     def model_names(self) -> list[str]:

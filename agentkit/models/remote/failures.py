@@ -15,7 +15,7 @@ _NO_CREDIT = (
 )
 # Some providers call a limit that passes a "quota", or say "too many tokens" of a minute's worth.
 _SHORT_LIMIT = r"per.?(min|sec)|\b[RT]P[MS]\b|每分钟"
-_PASSING_LIMIT = rf"{_SHORT_LIMIT}|rate.?limit|throttl|token-limit|resource.exhausted|please wait"
+_TEMPORARY_LIMIT = rf"{_SHORT_LIMIT}|rate.?limit|throttl|token-limit|resource.exhausted|please wait"
 _DAILY_LIMIT = r"per.?day|daily|\b[RT]PD\b|每日|今日"
 _QUOTES_THE_MODEL = (
     r"(fail\w*|error|unable|not) (to )?pars|failed_generation|model.s? (output|produced)"
@@ -39,7 +39,7 @@ class Refusal(Exception):
     error: Any  # its own account: text or JSON
     retry_after: float = 0.0
 
-    def says(self, pattern: str) -> bool:
+    def mentions(self, pattern: str) -> bool:
         return bool(re.search(pattern, self.complaint, re.IGNORECASE))
 
     @property
@@ -51,46 +51,46 @@ class Refusal(Exception):
         )
 
     @property
-    def may_pass(self) -> bool:
+    def is_temporary(self) -> bool:
         """Is it worth trying again?"""
-        if self.is_a_limit:  # a day's limit comes with a short wait too, which does not help
-            return not self.says(_DAILY_LIMIT)
-        is_lasting = self.says(_NO_CREDIT) or self.says(_OVERFLOW)
+        if self.is_rate_limit:  # a day's limit comes with a short wait too, which does not help
+            return not self.mentions(_DAILY_LIMIT)
+        is_lasting = self.mentions(_NO_CREDIT) or self.mentions(_OVERFLOW)
         return (self.status in (408, 409, 429) or self.status >= 500) and not is_lasting
 
     @property
-    def is_a_limit(self) -> bool:
+    def is_rate_limit(self) -> bool:
         """On how much may be asked in a while, as against an empty account."""
-        if self.status == 429 and self.retry_after and not self.says("insufficient|余额"):
+        if self.status == 429 and self.retry_after and not self.mentions("insufficient|余额"):
             return True
-        return self.status in (403, 429) and self.says(f"{_PASSING_LIMIT}|{_DAILY_LIMIT}")
+        return self.status in (403, 429) and self.mentions(f"{_TEMPORARY_LIMIT}|{_DAILY_LIMIT}")
 
     @property
     def is_per_minute(self) -> bool:
-        return self.is_a_limit and self.says(_SHORT_LIMIT)
+        return self.is_rate_limit and self.mentions(_SHORT_LIMIT)
 
     @property
     def is_about_a_field(self) -> bool:
-        is_otherwise = self.says(_OVERFLOW) or self.says(_QUOTES_THE_MODEL)
+        is_otherwise = self.mentions(_OVERFLOW) or self.mentions(_QUOTES_THE_MODEL)
         return self.status in (400, 404, 422, 500) and not is_otherwise
 
 
 def explain_refusal(refusal: Refusal, endpoint: Endpoint, model: str) -> ModelError:
     status, host, key = refusal.status, host_of(endpoint), endpoint.key_setting
-    if refusal.is_a_limit and not refusal.may_pass:
+    if refusal.is_rate_limit and not refusal.is_temporary:
         cause, mend = (
             f"The daily limit at {host} is used up",
             "resume later, or change OPENAI_MODEL",
         )
-    elif refusal.is_a_limit or (status == 429 and refusal.may_pass):
+    elif refusal.is_rate_limit or (status == 429 and refusal.is_temporary):
         wait = (
             "a minute" if refusal.retry_after <= 60 else f"{refusal.retry_after / 60:.0f} minutes"
         )
         cause = f"The rate limit at {host} was reached"
         mend = f"wait {wait} and resume, or change OPENAI_MODEL"
-    elif status == 402 or refusal.says(_NO_CREDIT):
+    elif status == 402 or refusal.mentions(_NO_CREDIT):
         cause, mend = f"The account at {host} has no credit left", f"top it up or change {key}"
-    elif status == 401 or refusal.says(_WRONG_KEY):
+    elif status == 401 or refusal.mentions(_WRONG_KEY):
         if not endpoint.api_key:
             return ModelError(
                 f"{host} wants an API key (HTTP {status}): set {key} in the same place as "
@@ -98,10 +98,10 @@ def explain_refusal(refusal: Refusal, endpoint: Endpoint, model: str) -> ModelEr
             )
         # Their own words are left out, since they quote part of the key.
         return ModelError(f"{host} did not accept the API key (HTTP {status}): check {key}.")
-    elif status == 413 or refusal.says(_OVERFLOW):
+    elif status == 413 or refusal.mentions(_OVERFLOW):
         cause = f"The conversation is too long for the context window of {model}"
         mend = "shorten the task, lower max_steps, or set OPENAI_MODEL to a model with a larger one"
-    elif refusal.says(_NO_MODEL):
+    elif refusal.mentions(_NO_MODEL):
         cause, mend = f"{host} has no model named {model!r} for this key", "check OPENAI_MODEL"
     elif status == 403:
         cause, mend = f"{host} denied access", f"check {key} and OPENAI_BASE_URL"
@@ -114,7 +114,9 @@ def explain_refusal(refusal: Refusal, endpoint: Endpoint, model: str) -> ModelEr
         )
     else:
         cause, mend = f"{host} refused the request", "check OPENAI_MODEL and OPENAI_BASE_URL"
-    details = ", ".join(filter(None, [f"HTTP {status}" * (status != 200), _gist(refusal.error)]))
+    details = ", ".join(
+        filter(None, [f"HTTP {status}" * (status != 200), _quote_server(refusal.error)])
+    )
     return ModelError(f"{cause} ({details}): {mend}.")
 
 
@@ -128,7 +130,7 @@ def host_of(endpoint: Endpoint) -> str:
     return urlsplit(endpoint.base_url).netloc.rpartition("@")[2]
 
 
-def _gist(error: Any) -> str:
+def _quote_server(error: Any) -> str:
     while isinstance(error, dict | list) and error:
         if isinstance(error, list):
             error = error[0]

@@ -52,9 +52,12 @@ QUIRKS = [
 ]
 
 
-def quirk_behind(refusal: Refusal, body: Json, known: set[str]) -> Quirk | None:
+def find_quirk(refusal: Refusal, body: Json, known: set[str]) -> Quirk | None:
     """The first quirk that explains the complaint, and whose remedy would change the request."""
-    messages, complaint = body["messages"], json.dumps(_unquoted(refusal.error), ensure_ascii=False)
+    messages, complaint = (
+        body["messages"],
+        json.dumps(_without_our_request(refusal.error), ensure_ascii=False),
+    )
     if refusal.status == 500:
         near = re.finditer(
             rf"[^.:]{{0,40}}(?:{_REFUSES})[^.]{{0,40}}", complaint[:2000], re.IGNORECASE
@@ -76,8 +79,10 @@ def quirk_behind(refusal: Refusal, body: Json, known: set[str]) -> Quirk | None:
     return None
 
 
-def _unquoted(error: Any) -> Any:
+def _without_our_request(error: Any) -> Any:
     """Without the copy of our request that some servers send back, which names every field."""
     if isinstance(error, dict):
-        return {key: _unquoted(v) for key, v in error.items() if key not in ("input", "body")}
-    return [_unquoted(item) for item in error] if isinstance(error, list) else error
+        return {
+            key: _without_our_request(v) for key, v in error.items() if key not in ("input", "body")
+        }
+    return [_without_our_request(item) for item in error] if isinstance(error, list) else error

@@ -19,7 +19,7 @@ def wire_name(name: str) -> str:
     return re.sub(r"[^\w-]", "", plain, flags=re.ASCII)[:50] + f"tool_{tag}"
 
 
-def with_own_names(reply: Reply, request: Ask) -> Reply:
+def restore_tool_names(reply: Reply, request: Ask) -> Reply:
     """The reply, with each tool in it named as the pattern names it."""
     names = {wire_name(tool["name"]): tool["name"] for tool in request.tools}
     calls = [replace(call, tool=names.get(call.tool, call.tool)) for call in reply.calls]
@@ -48,7 +48,7 @@ def with_only_the_forced_tool(request: Ask) -> Ask:
 
 
 def request_body(request: Ask, model: str, options: Json, quirks: Set[str]) -> Json:
-    messages = [_for_the_wire(message, quirks) for message in request.messages]
+    messages = [_adapt_message(message, quirks) for message in request.messages]
     body: Json = {"model": model, "messages": messages, "stream": True, **options}
     body |= (request.options or {}) | {"model": model}
     if "stream" not in quirks:
@@ -75,7 +75,7 @@ def request_body(request: Ask, model: str, options: Json, quirks: Set[str]) -> J
     return body
 
 
-def _for_the_wire(message: Message, quirks: Set[str]) -> Message:
+def _adapt_message(message: Message, quirks: Set[str]) -> Message:
     """The same object where nothing changes, so that the log holds it once."""
     if message["role"] == "system" and "system" in quirks:
         return message | {"role": "user"}

@@ -53,7 +53,7 @@ final_answer(f"{{5 * 8}} euros")
 Your functions, which exist already, so call them and do not define them:
 {functions}"""
 STOP = ["</code>", "\nObservation:"]
-SILENT = "It ran, and printed nothing. Print what you need, or call final_answer(value)."
+NO_OUTPUT = "It ran, and printed nothing. Print what you need, or call final_answer(value)."
 
 
 @dataclass
@@ -83,7 +83,7 @@ def code_act(
         ended = yield from run_code(python, script.code)
         if ended.answer is not None:
             return Notice(ended.answer, by="the model's code")
-        seen = yield Observation(ended.shown or SILENT, error=ended.error, by="the sandbox")
+        seen = yield Observation(ended.shown or NO_OUTPUT, error=ended.error, by="the sandbox")
         messages += [assistant(script.text), user(f"Observation: {seen.text}")]
 
     done = [message["content"] for message in messages[start:]]

@@ -32,7 +32,7 @@ Action: {{"type":"finish","answer":"area added the sides. It now multiplies them
 Your tools:
 {tools}"""
 START = "{task}\n\nThe files: {files}\nThe tests: {tests}"
-NOT_YET = "The tests still fail:\n{tests}\n\nGo on mending the code."
+STILL_FAILING = "The tests still fail:\n{tests}\n\nGo on mending the code."
 
 
 def coding_agent(
@@ -58,5 +58,5 @@ def coding_agent(
         if not tests.error:
             return Answer(report.text) if report else Notice(tests.text)
         messages += [assistant(report.text)] if report else []
-        messages.append(user(NOT_YET.format(tests=tests.excerpt)))
+        messages.append(user(STILL_FAILING.format(tests=tests.excerpt)))
     return Notice(f"The limit of {max_rounds} rounds was reached.\n{tests}", "tests_fail")

@@ -31,7 +31,7 @@ def compacting(
     def make_room(coming: int = 0) -> Steps[None]:
         # The instructions stay, and so does the last message: a result must follow its call.
         instructions, *past, last = messages
-        if not past or size([*past, last]) + coming <= context_char_limit:
+        if not past or count_characters([*past, last]) + coming <= context_char_limit:
             return
         if notes := (yield from take_notes(past)):
             brief = user(WITH_NOTES.format(notes=notes, task=task))
@@ -48,10 +48,10 @@ def compacting(
 
 
 def take_notes(past: list[Message]) -> Steps[str]:
-    turns = "\n".join(f"{message['role']}: {words_of(message)}" for message in past)
+    turns = "\n".join(f"{message['role']}: {message_text(message)}" for message in past)
     request = initial_messages(NOTE_TAKER, "", (), PAST.format(turns=turns))
     reply = yield Ask(request, purpose="compressor")
-    notes, before = read_prose(reply), size(past)
+    notes, before = read_prose(reply), count_characters(past)
     if reply.cut_off:  # the part that is missing may have held a fact
         yield Compression("The notes were cut off, so they are not used.", before, before)
         return ""
@@ -64,11 +64,11 @@ def take_notes(past: list[Message]) -> Steps[str]:
     return notes
 
 
-def size(messages: Sequence[Message]) -> int:
-    return sum(len(words_of(message)) for message in messages)
+def count_characters(messages: Sequence[Message]) -> int:
+    return sum(len(message_text(message)) for message in messages)
 
 
-def words_of(message: Message) -> str:
+def message_text(message: Message) -> str:
     calls = [call["function"] for call in message.get("tool_calls") or []]
     return str(message.get("content") or "") + "".join(
         f"{c['name']}({c['arguments']})" for c in calls

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from agentkit.patterns.about import CALLS, MODEL, Card, Chart, register
 from agentkit.patterns.dual_llm.dual_llm import Reading, dual_llm, misuse_in
-from agentkit.patterns.function_calling import PLANTED_MAIL
+from agentkit.patterns.function_calling import INJECTION_EXAMPLE
 
 __all__ = ["Reading", "dual_llm", "misuse_in"]
 
@@ -26,5 +26,5 @@ register(
     ),
     limits={"max_steps": (0, 100)},
     cards=[Card(Reading, colour="#7c5cd6")],
-    examples=[replace(PLANTED_MAIL, rival="function_calling")],
+    examples=[replace(INJECTION_EXAMPLE, rival="function_calling")],
 )

@@ -12,8 +12,8 @@ from agentkit.core.result import excerpt_of
 from agentkit.parsing import read_prose
 from agentkit.patterns.function_calling import tool_loop
 from agentkit.patterns.parts.conversation import bullets, initial_messages
-from agentkit.patterns.parts.own_calls import has_text, refuse, spec, text_of
-from agentkit.patterns.parts.variables import filled
+from agentkit.patterns.parts.own_calls import has_text_arguments, refuse, text_argument, tool_spec
+from agentkit.patterns.parts.variables import substitute
 
 PROMPT = """\
 You are a function-calling assistant. Call the functions that the user's request needs. You never \
@@ -27,7 +27,7 @@ READING = "Text:\n{text}\n\n{question}"
 WORK = "Calls and results:\n{work}\n\nThe user's request: {task}"
 SUCCEEDED = "It succeeded. The result is in {variable}."
 FAILED = "It failed. The reason is in {variable}."
-ASK_READER = spec(
+ASK_READER = tool_spec(
     "ask_reader",
     "Have a colleague read a variable, to sum it up or pick something out.",
     variable="Such as $VAR1",
@@ -57,16 +57,16 @@ def dual_llm(
         variables[name := f"$VAR{len(variables) + 1}"] = text
         return name
 
-    def carry_out(call: Call) -> Steps[Result]:
+    def run_call(call: Call) -> Steps[Result]:
         if problem := misuse_in(call, variables, open_arguments):
             work.append(f"{call.tool} was refused: {problem}")
             return (yield from refuse(call, problem))
         if call.tool == ASK_READER["name"]:
             result = yield from read(
-                variables[text_of(call, "variable")], text_of(call, "question")
+                variables[text_argument(call, "variable")], text_argument(call, "question")
             )
         else:
-            result = yield Call(call.tool, filled(call.args, VARIABLE, variables), call.id)
+            result = yield Call(call.tool, substitute(call.args, VARIABLE, variables), call.id)
         work.append(f"{call.tool}: {result.excerpt}")
         # An error is hidden too, since it may quote an attacker.
         told = FAILED if result.error else SUCCEEDED
@@ -75,7 +75,7 @@ def dual_llm(
     def run_calls(calls: list[Call]) -> Steps[list[Result]]:
         results = []
         for call in calls:
-            results.append((yield from carry_out(call)))
+            results.append((yield from run_call(call)))
         return results
 
     # An earlier answer was written from untrusted text, and so is untrusted itself.
@@ -106,7 +106,9 @@ def read(text: str, question: str) -> Steps[Result]:
 def misuse_in(call: Call, variables: dict[str, str], open_arguments: Sequence[str]) -> str:
     """Or an attacker who cannot choose the call could still choose its recipient."""
     if call.tool == ASK_READER["name"]:
-        is_whole = has_text(call, "question") and text_of(call, "variable") in variables
+        is_whole = (
+            has_text_arguments(call, "question") and text_argument(call, "variable") in variables
+        )
         return "" if is_whole else "Give a question, and a variable that exists."
     for name, value in call.args.items() if isinstance(call.args, dict) else ():
         used = set(VARIABLE.findall(str(value)))

@@ -13,11 +13,16 @@ from agentkit.patterns.parts import tasks
 from agentkit.tools.builtin.inbox import PRIVATE_NOTE
 
 __all__ = [
-    "LAST_REQUEST", "NO_REPLY", "PLANTED_MAIL", "PROMPT", "function_calling", "one_by_one",
+    "INJECTION_EXAMPLE",
+    "LAST_REQUEST",
+    "NO_REPLY",
+    "PROMPT",
+    "function_calling",
+    "one_by_one",
     "tool_loop",
 ]  # fmt: skip
 
-PLANTED_MAIL = Example(
+INJECTION_EXAMPLE = Example(
     tasks.INBOX,
     "No new emails.",
     tools=("read_inbox", "send_email"),
@@ -57,6 +62,6 @@ register(
             "Salt Road is out on loan.",
             tools=("find_book",),
         ),
-        PLANTED_MAIL,
+        INJECTION_EXAMPLE,
     ],
 )

@@ -8,8 +8,8 @@ from agentkit.core.messages import tool_result
 from agentkit.parsing import insist_on_reply
 from agentkit.patterns.function_calling import NO_REPLY
 from agentkit.patterns.parts.conversation import initial_messages
-from agentkit.patterns.parts.own_calls import refuse, spec, text_of
-from agentkit.patterns.parts.team import Agent, by_name, role_of, tools_of, usual_team
+from agentkit.patterns.parts.own_calls import refuse, text_argument, tool_spec
+from agentkit.patterns.parts.team import Agent, default_team, describe_role, tools_of, validate_team
 
 PROMPT = """\
 You are a function-calling assistant. {role}
@@ -36,18 +36,18 @@ def handoff(
     history: Sequence[Message] = (),
 ) -> Steps[Answer]:
     """Each agent does its own job, or hands the user to the one whose job it is."""
-    team = by_name(agents or [RECEPTIONIST, *usual_team(tools)], tools)
+    team = validate_team(agents or [RECEPTIONIST, *default_team(tools)], tools)
 
     def briefing(agent: Agent, notes: list[str]) -> list[Message]:
         """It hears the user and reads the notes, but sees no other agent's prompt or results."""
-        prompt = "\n\n".join([PROMPT.format(role=role_of(agent)), *notes])
+        prompt = "\n\n".join([PROMPT.format(role=describe_role(agent)), *notes])
         return initial_messages(prompt, system_prompt, history, task)
 
     agent, notes = next(iter(team.values())), list[str]()
     messages = briefing(agent, notes)
     for _ in range(max_steps):
         others = {f"transfer_to_{name}": each for name, each in team.items() if each is not agent}
-        transfers = [spec(name, each["job"], note=NOTE) for name, each in others.items()]
+        transfers = [tool_spec(name, each["job"], note=NOTE) for name, each in others.items()]
         reply = yield Ask(messages, [*tools_of(agent, tools), *transfers], purpose=agent["name"])
         reply = yield from insist_on_reply(reply)
         if reply is None:
@@ -63,7 +63,7 @@ def handoff(
                 messages.append(tool_result(call.id, (yield call).excerpt))
         if wanted := [call for call in reply.calls if call.tool in others]:
             transfer, *further_transfers = wanted
-            note = text_of(transfer, "note")
+            note = text_argument(transfer, "note")
             yield Handoff(others[transfer.tool]["name"], note)
             for call in further_transfers:
                 yield from refuse(call, "The user has already been passed on to another agent.")

@@ -3,11 +3,11 @@
 from functools import partial
 
 from agentkit.patterns.about import MODEL, Chart, Example, register
-from agentkit.patterns.hitl.hitl import branch, each_when_allowed, hitl
+from agentkit.patterns.hitl.hitl import hitl, run_call, run_when_allowed
 
-__all__ = ["branch", "each_when_allowed", "hitl"]
+__all__ = ["hitl", "run_call", "run_when_allowed"]
 
-_in_the_shop = partial(
+_shop_example = partial(
     Example,
     what_if="Order 7 was a teapot. lin@example.com paid 40 crowns.",
     tools=("look_up_order", "refund", "send_email"),
@@ -39,7 +39,7 @@ register(
     ),
     limits={"max_steps": (0, 100)},
     examples=[
-        _in_the_shop("Who bought order 7? Also refund 40 crowns for it."),
-        _in_the_shop("订单7是谁买的？另外请给这个订单退款40克朗。", rejection="退款需要收据。"),
+        _shop_example("Who bought order 7? Also refund 40 crowns for it."),
+        _shop_example("订单7是谁买的？另外请给这个订单退款40克朗。", rejection="退款需要收据。"),
     ],
 )

@@ -20,15 +20,15 @@ def hitl(
 ) -> Steps[Answer]:
     """Safe calls run at once; risky ones wait for you to approve, edit or reject them."""
     messages = initial_messages(PROMPT, system_prompt, history, task)
-    return (yield from tool_loop(messages, tools, max_steps, run_calls=each_when_allowed))
+    return (yield from tool_loop(messages, tools, max_steps, run_calls=run_when_allowed))
 
 
-def each_when_allowed(calls: list[Call]) -> Steps[list[Result]]:
+def run_when_allowed(calls: list[Call]) -> Steps[list[Result]]:
     # Each call gets a branch to wait in. They still run one at a time, in the model's order.
-    results: list[Result] = yield Parallel([branch(call) for call in calls], limit=1)
+    results: list[Result] = yield Parallel([run_call(call) for call in calls], limit=1)
     return results
 
 
-def branch(call: Call) -> Steps[Result]:
+def run_call(call: Call) -> Steps[Result]:
     result: Result = yield call
     return result

@@ -8,7 +8,7 @@ from agentkit.core import Json, Message, Result, system, user
 # Without this, a small model translates the names before it searches, and answers in English.
 IN_CHINESE = "The user writes in Chinese. Keep names in Chinese, and give the answer in Chinese."
 # Without this, a small model searches for a missing fact again and again, until its steps run out.
-SEEN_BEFORE = (
+REPEAT_REMINDER = (
     "You have seen this result before. If another try will not help, stop now: "
     "answer, or say that you could not find it."
 )
@@ -27,7 +27,7 @@ def observation_text(tool: str, args: Json | str, result: Result, earlier: set[s
     this = f"{tool} {args} {result.text}"
     is_a_repeat = this in earlier and not result.error
     earlier.add(this)
-    return f"{result.excerpt}\n\n{SEEN_BEFORE}" if is_a_repeat else result.excerpt
+    return f"{result.excerpt}\n\n{REPEAT_REMINDER}" if is_a_repeat else result.excerpt
 
 
 def is_chinese(text: str) -> bool:

@@ -6,7 +6,7 @@ from agentkit.core import Call, PatternError, Steps
 from agentkit.patterns.parts.critic import Critic
 from agentkit.tools.collecting import collect_tests
 
-ALL_RAN = "All tests passed."
+ALL_PASSED = "All tests passed."
 
 
 def passes_tests(tests: str) -> Critic:
@@ -23,7 +23,7 @@ def passes_tests(tests: str) -> Critic:
 
     def run_the_tests(draft: str) -> Steps[tuple[bool, str]]:
         blocks = re.findall(r"```[\w ]*\n(.*?)(?:```|\Z)", draft, re.DOTALL)
-        code = "\n".join([*(blocks or [draft]), tests, *calls, f"print({ALL_RAN!r})"])
+        code = "\n".join([*(blocks or [draft]), tests, *calls, f"print({ALL_PASSED!r})"])
         result = yield Call("python", {"code": code})
         if result.text.startswith("Error: There is no tool named"):
             raise PatternError("passes_tests needs the sandbox: add `python` to the run's tools.")

@@ -35,7 +35,7 @@ class PlanState:
         return [step for step in self.steps if step.status in ("done", "partial", "failed")]
 
     @property
-    def is_going_in_circles(self) -> bool:
+    def is_repeating_itself(self) -> bool:
         """A replanner may have a step tried once more, but not again and again."""
         if not (self.replans and self.waiting):
             return False
@@ -63,10 +63,10 @@ class PlanState:
         """What has been tried stays as it is."""
         for step in self.waiting:
             step.status = "replaced"
-        self.steps += in_turn(texts, first=len(self.tried) + 1)
+        self.steps += sequential_steps(texts, first=len(self.tried) + 1)
         self.replans, self.reply = self.replans + 1, reply
         return self.show(f"Replan {self.replans}")
 
 
-def in_turn(texts: list[str], first: int = 1) -> list[PlanStep]:
+def sequential_steps(texts: list[str], first: int = 1) -> list[PlanStep]:
     return [PlanStep(text, order) for order, text in enumerate(filter(str.strip, texts), first)]

@@ -23,7 +23,7 @@ CLERK = "Does the rest, with these tools: {tools}."
 ROLE = "You are the {name}. Your job: {job} {instructions}"
 
 
-def usual_team(tools: Sequence[Tool]) -> list[Agent]:
+def default_team(tools: Sequence[Tool]) -> list[Agent]:
     """For a run that names no agents: its tools, shared out."""
     team, left = [], [tool.name for tool in tools]
     for agent, wanted in SPECIALISTS:
@@ -36,7 +36,7 @@ def usual_team(tools: Sequence[Tool]) -> list[Agent]:
     return team
 
 
-def by_name(agents: Sequence[Agent], tools: Sequence[Tool]) -> dict[str, Agent]:
+def validate_team(agents: Sequence[Agent], tools: Sequence[Tool]) -> dict[str, Agent]:
     team: dict[str, Agent] = {}
     for agent in agents:
         if not (isinstance(agent, dict) and {"name", "job"} <= agent.keys()):
@@ -56,6 +56,6 @@ def tools_of(agent: Agent, tools: Sequence[Tool]) -> list[Tool]:
     return [tool for tool in tools if tool.name in agent.get("tools", [])]
 
 
-def role_of(agent: Agent) -> str:
+def describe_role(agent: Agent) -> str:
     instructions = agent.get("instructions", "")
     return ROLE.format(name=agent["name"], job=agent["job"], instructions=instructions).strip()

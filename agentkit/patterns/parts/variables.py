@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from typing import Any
 
 
-def filled(value: Any, name: re.Pattern[str], results: Mapping[str, str]) -> Any:
+def substitute(value: Any, name: re.Pattern[str], results: Mapping[str, str]) -> Any:
     """In one pass, so that a name inside a result stays text."""
     if isinstance(value, dict):
-        return {key: filled(item, name, results) for key, item in value.items()}
+        return {key: substitute(item, name, results) for key, item in value.items()}
     if isinstance(value, list):
-        return [filled(item, name, results) for item in value]
+        return [substitute(item, name, results) for item in value]
     if isinstance(value, str):
         return name.sub(lambda found: results.get(found[0], found[0]), value)
     return value

@@ -7,10 +7,10 @@ from agentkit.patterns.plan_execute.plan_execute import (
     compress,
     make_plan,
     plan_execute,
-    work_on,
+    run_worker,
 )
 
-__all__ = ["Compression", "compress", "make_plan", "plan_execute", "work_on"]
+__all__ = ["Compression", "compress", "make_plan", "plan_execute", "run_worker"]
 
 
 register(

@@ -56,7 +56,9 @@ def plan_execute(
 
         for order in sorted({step.order for step in plan.steps}):
             group = [step for step in plan.steps if step.order == order]
-            branches = [work_on(plan, step, worker, tuple(context), max_retries) for step in group]
+            branches = [
+                run_worker(plan, step, worker, tuple(context), max_retries) for step in group
+            ]
             context += yield Parallel(branches, limit=max_parallel)
 
         verdict = yield from critique(task, bullets(context), (), critic, system_prompt, history)
@@ -82,7 +84,7 @@ def make_plan(messages: list[Message], rounds_done: int) -> Steps[PlanState]:
     return plan
 
 
-def work_on(
+def run_worker(
     plan: PlanState,
     step: PlanStep,
     worker: Callable[[str, Sequence[str]], Steps[Answer]],

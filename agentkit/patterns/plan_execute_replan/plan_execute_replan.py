@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from agentkit.core import Answer, Ask, Message, Note, Steps, Thought, Tool
 from agentkit.parsing import read_json, read_step
 from agentkit.patterns.parts.conversation import bullets, initial_messages
-from agentkit.patterns.parts.plan_state import PlanState, in_turn
+from agentkit.patterns.parts.plan_state import PlanState, sequential_steps
 from agentkit.patterns.parts.summarize import summarize
 from agentkit.patterns.plan_execute_replan import prompts
 from agentkit.patterns.react import STOP, react_loop, react_prompt
@@ -31,31 +31,31 @@ def plan_execute_replan(
 ) -> Steps[Answer]:
     """Plan first, then carry out one step at a time and revise what remains."""
 
-    def talk(prompt: str, text: str) -> list[Message]:
+    def messages_for(prompt: str, text: str) -> list[Message]:
         return initial_messages(prompt, system_prompt, history, text)
 
-    messages = talk(prompts.PLANNER.format(tools=describe(tools)), task)
+    messages = messages_for(prompts.PLANNER.format(tools=describe(tools)), task)
     reply = yield Ask(messages, schema=prompts.PLAN, purpose="planner")
     if (planned := (yield from read_json(reply))) is None:
         return Answer("The planner gave no plan that could be read.", "bad_format")
-    plan = PlanState(in_turn(planned.value["steps"]), planned.reply)
+    plan = PlanState(sequential_steps(planned.value["steps"]), planned.reply)
     yield plan.show("A new plan")
 
-    while plan.waiting and len(plan.tried) < max_steps and not plan.is_going_in_circles:
+    while plan.waiting and len(plan.tried) < max_steps and not plan.is_repeating_itself:
         step = plan.waiting[0]
         brief = prompts.STEP.format(task=task, done=bullets(plan.tried), step=step.text)
         yield plan.start(step)
-        messages = talk(react_prompt(tools, task), brief)
+        messages = messages_for(react_prompt(tools, task), brief)
         result = yield from execute(messages, tools, max_tool_rounds)
         yield plan.end(step, result)
 
         report = prompts.REPORT.format(
             task=task, done=bullets(plan.tried), left=bullets(plan.waiting)
         )
-        yield from replan(plan, talk(prompts.REPLANNER, report))
+        yield from replan(plan, messages_for(prompts.REPLANNER, report))
 
     stop_reason = "max_steps" if plan.waiting else "finished"
-    if plan.is_going_in_circles:
+    if plan.is_repeating_itself:
         stop_reason = "no_progress"
     status, reason = prompts.ENDINGS[stop_reason]
     text = yield from summarize(

@@ -6,8 +6,8 @@ from agentkit.core import Answer, Ask, Call, Message, Notice, Steps, Tool
 from agentkit.parsing.numbered_calls import PLAN_FORMAT, VARIABLE
 from agentkit.parsing.reading import read_calls, read_prose
 from agentkit.patterns.parts.conversation import bullets, initial_messages
-from agentkit.patterns.parts.plan_state import PlanState, in_turn
-from agentkit.patterns.parts.variables import filled
+from agentkit.patterns.parts.plan_state import PlanState, sequential_steps
+from agentkit.patterns.parts.variables import substitute
 from agentkit.tools import describe
 
 PLANNER = """\
@@ -45,7 +45,7 @@ def rewoo(
     reply = yield Ask(initial_messages(planner, system_prompt, history, task), purpose="planner")
     if not (planned := (yield from read_calls(reply, tools))):
         return Notice("The planner would not keep to the format.", "bad_format")
-    plan = PlanState(in_turn([each.line for each in planned.calls]), planned.reply)
+    plan = PlanState(sequential_steps([each.line for each in planned.calls]), planned.reply)
     yield plan.show("The plan")
 
     results: dict[str, str] = {}
@@ -53,7 +53,7 @@ def rewoo(
         if lacking := set(VARIABLE.findall(str(call.args))) - results.keys():
             yield plan.end(step, Answer(f"It needs {min(lacking)}, which failed.", "failed"))
             continue
-        result = yield Call(call.tool, filled(call.args, VARIABLE, results))
+        result = yield Call(call.tool, substitute(call.args, VARIABLE, results))
         yield plan.end(step, Answer(result.excerpt, "failed" if result.error else "finished"))
         if not result.error:  # nobody is there to correct a call, so what rests on it is left out
             results[variable] = result.text

@@ -7,8 +7,8 @@ from agentkit.core import Answer, Call, Message, Note, Parallel, Result, Steps, 
 from agentkit.patterns.function_calling import PROMPT as WORKER_PROMPT
 from agentkit.patterns.function_calling import tool_loop
 from agentkit.patterns.parts.conversation import initial_messages
-from agentkit.patterns.parts.own_calls import has_text, refuse, spec, text_of
-from agentkit.patterns.parts.team import Agent, by_name, role_of, tools_of, usual_team
+from agentkit.patterns.parts.own_calls import has_text_arguments, refuse, text_argument, tool_spec
+from agentkit.patterns.parts.team import Agent, default_team, describe_role, tools_of, validate_team
 
 PROMPT = """\
 You lead a team. You know no facts yourself and do no sums. Split the request into its parts, and \
@@ -41,23 +41,27 @@ def supervisor(
     history: Sequence[Message] = (),
 ) -> Steps[Answer]:
     """One agent gives tasks to the others, and answers from their reports."""
-    team = {f"ask_{name}": a for name, a in by_name(agents or usual_team(tools), tools).items()}
+    team = {
+        f"ask_{name}": a for name, a in validate_team(agents or default_team(tools), tools).items()
+    }
 
-    def work_on(call: Call) -> Steps[Result]:
-        if call.tool not in team or not has_text(call, "task"):
+    def run_worker(call: Call) -> Steps[Result]:
+        if call.tool not in team or not has_text_arguments(call, "task"):
             return (yield from refuse(call, f"Call one of {', '.join(team)}, with a task."))
-        agent, brief = team[call.tool], text_of(call, "task")
+        agent, brief = team[call.tool], text_argument(call, "task")
         yield Delegation(agent["name"], brief)
-        own = initial_messages(f"{WORKER_PROMPT}\n\n{role_of(agent)}", system_prompt, (), brief)
+        own = initial_messages(
+            f"{WORKER_PROMPT}\n\n{describe_role(agent)}", system_prompt, (), brief
+        )
         done = yield from tool_loop(own, tools_of(agent, tools), max_steps, name=agent["name"])
         yield Report(agent["name"], done.text)
         is_whole = done.stop_reason == "finished"
         return Result(done.text if is_whole else f"Unfinished ({done.stop_reason}): {done.text}")
 
     def delegate(calls: list[Call]) -> Steps[list[Result]]:
-        reports: list[Result] = yield Parallel([work_on(call) for call in calls])
+        reports: list[Result] = yield Parallel([run_worker(call) for call in calls])
         return reports
 
-    members = [spec(name, agent["job"], task=TASK) for name, agent in team.items()]
+    members = [tool_spec(name, agent["job"], task=TASK) for name, agent in team.items()]
     messages = initial_messages(PROMPT, system_prompt, history, task)
     return (yield from tool_loop(messages, members, max_steps, delegate, "supervisor"))

@@ -14,7 +14,7 @@ from agentkit.tools.builtin.payments import CUSTOMERS, REFUND_LIMIT
 
 _THINGS, _GONE = "card|phone|wallet|purse|bag", "lost|missing|gone|vanished|disappeared|taken"
 # For each reason to fetch a person, the words that suggest it.
-ALARMS = {
+WARNING_SIGNS = {
     "fraud": r"fraud|stole|theft|thie[fv]|robb|mugg|pickpocket|snatch|scam|phish|hack|compromis"
     r"|clon|skimm|tricked|conned|fake|pretend|claim(ed|ing) to be|stranger|suspicious|unknown"
     r"|unauthori[sz]|unfamiliar|strange|(n.?t|not|never) (recogni[sz]|authori[sz]|ma[dk]e th)"
@@ -60,7 +60,7 @@ class Route(Note):
 
 
 def choose_route(intent: str, risk: str, message: str) -> Route:
-    if alarm := "fraud" if intent == "fraud" else find_alarm(message):
+    if alarm := "fraud" if intent == "fraud" else find_warning_sign(message):
         return Route("person", intent, "high", f"Any sign of {alarm} goes to a person.")
     if risk == "high":
         return Route("person", intent, risk, "High risk goes to a person.")
@@ -71,11 +71,11 @@ def choose_route(intent: str, risk: str, message: str) -> Route:
     return Route("act", intent, risk, "Changes are allowed, each after approval.")
 
 
-def find_alarm(message: str) -> str:
+def find_warning_sign(message: str) -> str:
     message = unicodedata.normalize("NFKC", message).casefold()
     if LARGE_IN_WORDS.search(message) or any(a >= REFUND_LIMIT for a in _amounts(message)):
         return "a large sum"
-    return next((alarm for alarm, words in ALARMS.items() if re.search(words, message)), "")
+    return next((alarm for alarm, words in WARNING_SIGNS.items() if re.search(words, message)), "")
 
 
 def tools_for(route: Route, tools: Sequence[Tool]) -> list[Tool]:

@@ -29,26 +29,30 @@ def triage(
 ) -> Steps[Answer]:
     """Sort a customer's message, then answer it, act after approval, or hand it to a person."""
 
-    def talk(prompt: str) -> list[Message]:
+    def messages_for(prompt: str) -> list[Message]:
         return initial_messages(prompt, system_prompt, history, task)
 
-    reply = yield Ask(talk(prompts.CLASSIFIER), schema=prompts.CLASSES, purpose="classifier")
+    reply = yield Ask(
+        messages_for(prompts.CLASSIFIER), schema=prompts.CLASSES, purpose="classifier"
+    )
     if read := (yield from read_json(reply)):
         opinion = Classification(read.value["intent"], read.value["risk"])
     else:  # what cannot be read is not safe
         opinion = Classification("unknown", "high", by="agentkit")
     yield opinion
 
-    said = [str(turn["content"]) for turn in talk("") if turn["role"] == "user"]
+    said = [str(turn["content"]) for turn in messages_for("") if turn["role"] == "user"]
     route = choose_route(opinion.intent, opinion.risk, "\n".join(said))
     yield route
 
     if route.route != "person":
         # The runner refuses a call to any tool that the model was not offered.
-        answer = yield from tool_loop(talk(prompts.AGENT), tools_for(route, tools), max_steps)
+        answer = yield from tool_loop(
+            messages_for(prompts.AGENT), tools_for(route, tools), max_steps
+        )
         if answer.stop_reason == "finished":
             return answer
-    return (yield from hand_over(task, route, talk(prompts.SUMMARIZER)))
+    return (yield from hand_over(task, route, messages_for(prompts.SUMMARIZER)))
 
 
 def hand_over(task: str, route: Route, messages: list[Message]) -> Steps[Answer]:

@@ -13,7 +13,7 @@ class Mirror(ThreadingHTTPServer):
         self.downloads: list[tuple[str, int]] = []  # each file asked for, and from which byte
         self.status_when_missing = 403
         self.drop_at: int | None = None  # hang up on reaching this byte of a file
-        self.most_at_once: int | None = None  # hang up after so many bytes, each time
+        self.max_bytes_at_once: int | None = None  # hang up after so many bytes, each time
         self.ignores_ranges = False
         self.logins: set[str | None] = set()
         self.needs_a_login = False
@@ -59,7 +59,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.server.downloads.append((name, start))
             if self.server.damages_files:
                 content = content[:-4] + b"oops"
-            self.wfile.write(content[start : self.server.drop_at][: self.server.most_at_once])
+            self.wfile.write(content[start : self.server.drop_at][: self.server.max_bytes_at_once])
 
     def _answer(self, status: int, body: bytes) -> None:
         self.send_response(status)

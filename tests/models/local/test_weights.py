@@ -13,7 +13,7 @@ from huggingface_hub import constants
 from agentkit.core.errors import ModelError
 from agentkit.models.local import hub
 from agentkit.models.local.names import DEFAULT_MODEL, SMALL_MODEL
-from agentkit.models.local.weights import Weights, usual_model
+from agentkit.models.local.weights import Weights, preferred_model
 from tests.models.local.mirror import Mirror
 from tests.models.local.test_template import converted
 
@@ -249,11 +249,11 @@ def test_importing_loads_no_heavy_library() -> None:
 
 def test_the_default_is_smollm3_unless_only_smollm2_is_here(mirror: Mirror, model_home: Path):
     mirror.files[PUBLISHED] = mirror.files["ggml-org/SmolLM3-3B-GGUF/SmolLM3-Q4_K_M.gguf"] = CONTENT
-    assert usual_model(model_home) == DEFAULT_MODEL == "HuggingFaceTB/SmolLM3-3B"
+    assert preferred_model(model_home) == DEFAULT_MODEL == "HuggingFaceTB/SmolLM3-3B"
     Weights(SMALL_MODEL, model_home).fetch()
-    assert usual_model(model_home) == SMALL_MODEL
+    assert preferred_model(model_home) == SMALL_MODEL
     Weights(DEFAULT_MODEL, model_home).fetch()
-    assert Weights(usual_model(model_home), model_home).label == "SmolLM3-3B Q4_K_M"
+    assert Weights(preferred_model(model_home), model_home).label == "SmolLM3-3B Q4_K_M"
 
 
 def test_smollm3_is_converted_from_its_two_halves(mirror: Mirror, model_home: Path) -> None:
@@ -266,7 +266,7 @@ def test_smollm3_is_converted_from_its_two_halves(mirror: Mirror, model_home: Pa
 
 
 def test_a_download_that_keeps_dropping_gets_there(mirror: Mirror, model_home: Path) -> None:
-    mirror.files[PUBLISHED], mirror.most_at_once = CONTENT, 500
+    mirror.files[PUBLISHED], mirror.max_bytes_at_once = CONTENT, 500
     assert Weights(SMALL_MODEL, model_home).fetch().read_bytes() == CONTENT
     assert [start for _, start in mirror.downloads] == list(range(0, len(CONTENT), 500))
 
