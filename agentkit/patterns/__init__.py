@@ -1,6 +1,7 @@
-"""One folder for each pattern. Begin with `react/react.py`.
+"""The built-in patterns, each in its own folder. Begin with `react/react.py`.
 
-In each, the file with the pattern's name is the algorithm, and `__init__.py` says how it is shown.
+In each folder, the file with the pattern's name holds the algorithm. `__init__.py` registers the
+pattern with its title, flowchart and examples.
 """
 
 from agentkit.patterns.about import PATTERNS, About, Card, Chart, Example, Pattern, register
@@ -9,7 +10,7 @@ from agentkit.patterns.parts.passes_tests import passes_tests
 from agentkit.patterns.parts.summarize import summarize
 from agentkit.patterns.parts.team import Agent
 
-# One line adds a pattern. Within a group, this is their order on the page.
+# Importing a pattern registers it. Within a group, the page lists the patterns in this order.
 # isort: off
 from agentkit.patterns.react import react as react, react_loop
 from agentkit.patterns.function_calling import function_calling as function_calling, tool_loop

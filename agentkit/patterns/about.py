@@ -1,4 +1,7 @@
-"""All that a pattern says of itself besides its algorithm. Yours says it just as ours do."""
+"""How a pattern describes itself: its title, flowchart, limits, cards and examples.
+
+A student's pattern calls `register` in exactly the same way as the built-in patterns do.
+"""
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
@@ -6,25 +9,26 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, TypeVar
 
-from agentkit.core import Event, Json, Note, Steps, Tool
+from agentkit.core import Event, Json, Note, Phrase, Steps, Tool
 from agentkit.host.language import add_chinese
 
 Pattern = Callable[..., Steps[Any]]
 P = TypeVar("P", bound=Pattern)
 
-# For a Chart: the events of a model's turn, and those of a tool call.
-MODEL, CALLS = "thought text repair warning prompt", "action approval observation"
+# For `Chart.lit_by`: the kinds of event in a model's turn, and those in a tool call.
+MODEL = "thought text repair warning prompt"
+CALLS = "action approval observation"
 GROUPS = ("Start here", "Planning", "Teams", "Code", "Context", "Safety")  # in the page's order
 
 
 @dataclass(frozen=True)
 class Chart:
-    """A flowchart, in which the box where a run stands is lit.
+    """A pattern's flowchart. The views light up the box that a run has reached.
 
     Args:
-        arrows: One a line: "Box > Other box", or "Box > Other box: label".
+        arrows: One arrow on each line: "Box > Other box", or "Box > Other box: label".
         lit_by: For each box, the words that light it: an event's kind, a request's `purpose`, or
-            "tool:NAME". A box that is not here is lit by its own name.
+            "tool:NAME". A box that is not listed is lit by its own name.
     """
 
     arrows: str
@@ -32,7 +36,9 @@ class Chart:
 
     def __post_init__(self) -> None:
         if unknown := self.lit_by.keys() - self.boxes.keys():
-            raise ValueError(f"No arrow of the chart has the box {min(unknown)!r}.")
+            raise ValueError(
+                Phrase("No arrow of the chart has the box {box}.", box=repr(min(unknown)))
+            )
 
     @property
     def lines(self) -> list[tuple[str, str, str]]:
@@ -41,58 +47,68 @@ class Chart:
 
     @property
     def boxes(self) -> dict[str, str]:
-        names = [name for line in self.lines for name in line[:2]]
-        ordered = [*names[:1], *(name for name in self.lit_by if name in names), *names]
+        """The words that light each box. The first box leads, and those in `lit_by` follow it."""
+        names = [name for start, end, _ in self.lines for name in (start, end)]
+        ordered = names[:1] + [name for name in self.lit_by if name in names] + names
         return {name: self.lit_by.get(name, name.lower()) for name in ordered}
 
 
 def read_arrow(line: str) -> tuple[str, str, str]:
     ends, _, label = line.strip().partition(": ")
     if ends.count(" > ") != 1:
-        raise ValueError(f'Write an arrow as "Box > Other box: label", not {line.strip()!r}.')
+        raise ValueError(
+            Phrase(
+                'Write an arrow as "Box > Other box: label", not {line}.', line=repr(line.strip())
+            )
+        )
     start, end = ends.split(" > ")
     return start, end, label
 
 
 @dataclass(frozen=True)
 class Card:
-    """How one kind of note reads. `{name}` in the title stands for that field."""
+    """How one kind of note is shown. In the title, `{name}` stands for the note's field `name`."""
 
     note: type[Note]
     title: str | Callable[[Event], str] = ""
     colour: str = ""  # such as "#c2418c"
-    compare_with: str = ""  # a field: the card shows how `text` differs from it
+    compare_with: str = ""  # the name of a field; the card shows how `text` differs from that field
     is_code: bool = False
 
 
 @dataclass(frozen=True)
 class Example:
-    """A task to offer on the page, and what to suggest beside it."""
+    """A task that the page offers, with suggestions for what to try on its run."""
 
     task: str
-    what_if: str = ""  # in place of...
-    fork_at: str = "observation"  # ...the first event of this kind
-    tools: Sequence[str | Tool] | None = None  # by default, the pattern's
+    what_if: str = ""  # the text to suggest for a fork
+    fork_at: str = "observation"  # the fork replaces the first event of this kind
+    tools: Sequence[str | Tool] | None = None  # by default, the pattern's own tools
     options: Json = field(default_factory=dict)
-    rejection: str = ""  # a reason to reject a waiting call
-    edit: Json = field(default_factory=dict)  # arguments to change in one
-    rival: str = "no_tools"  # a pattern to put beside it
-    follow_up: str = ""
+    rejection: str = ""  # a reason for rejecting a call that waits for approval
+    edit: Json = field(
+        default_factory=dict
+    )  # arguments to change in a call that waits for approval
+    rival: str = "no_tools"  # a pattern to compare it with, side by side
+    follow_up: str = ""  # a second question for the same conversation
     is_retired: bool = False  # it is off the page's list, but programs still ask for it
 
 
 @dataclass(frozen=True)
 class About:
+    """Everything that `register` can be told about a pattern."""
+
     title: str = ""
-    chart: Chart | None = None  # with none, the steps that a run has taken are drawn
-    limits: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # lowest; the page's most
+    chart: Chart | None = None  # without a chart, the views draw the steps that a run has taken
+    # For each whole-number option: its lowest value, and the highest that the page accepts.
+    limits: Mapping[str, tuple[int, int]] = field(default_factory=dict)
     cards: Sequence[Card] = ()
     not_passed: Sequence[str] = ()  # stop reasons which mean that a critic refused the answer
-    tools: Sequence[str | Tool] | None = None  # that it gets when none are given
+    tools: Sequence[str | Tool] | None = None  # the tools that it gets when a run names none
     examples: Sequence[Example] = ()
-    chinese: Mapping[str, str] | Path = field(default_factory=dict)  # for its words; or a JSON file
-    group: str = ""  # under which the page lists it
-    runs_code: bool = False  # a model's, on this computer; so in a class only the teacher may
+    chinese: Mapping[str, str] | Path = field(default_factory=dict)  # translations, or their file
+    group: str = ""  # the heading under which the page lists it
+    runs_code: bool = False  # it runs a model's code, so in a class only the teacher may start it
 
 
 PATTERNS: dict[str, Pattern] = {}
@@ -100,51 +116,71 @@ _CARDS: dict[tuple[str, frozenset[str]], Card] = {}
 
 
 def register(pattern: P, **details: Any) -> P:
-    """Make a pattern known by its name, to Run and the page. `details` are the fields of About."""
-    about, name = About(**details), pattern.__name__
+    """Make a pattern known by its name to Run and the page. `details` are the fields of About."""
+    about = About(**details)
     if not all(isinstance(example, Example) for example in about.examples):
-        raise TypeError('examples is a list, such as [Example("What is 6 * 7?")].')
-    vars(pattern)["about"] = about
-    if not is_built_in(PATTERNS.get(name)):  # a student's own `react` does not replace ours
-        PATTERNS[name] = pattern
+        raise TypeError(Phrase('examples must be a list, such as [Example("What is 6 * 7?")].'))
+    pattern.about = about  # type: ignore[attr-defined]
+    # A student's own `react` does not replace the built-in one.
+    if not is_built_in(PATTERNS.get(pattern.__name__)):
+        PATTERNS[pattern.__name__] = pattern
     for card in about.cards:
-        names = frozenset(each.name for each in fields(card.note)) - {"reply", "by"}
+        names = frozenset(note_field.name for note_field in fields(card.note)) - {"reply", "by"}
         _CARDS[card.note.__name__.lower(), names] = card
     add_chinese(about.chinese)
     return pattern
 
 
 def about_of(pattern: object) -> About:
-    """Of a pattern, or of the one with this name."""
-    found = PATTERNS.get(pattern.replace("-", "_")) if isinstance(pattern, str) else pattern
-    # functools.wraps copies it to a student's wrapper, which may well do something else.
-    inherited = getattr(getattr(found, "__wrapped__", None), "about", None)
-    about = getattr(found, "about", None)
+    """Return what was registered for a pattern, or for the pattern with this name."""
+    if isinstance(pattern, str):
+        pattern = PATTERNS.get(pattern.replace("-", "_"))
+    about = getattr(pattern, "about", None)
+    # functools.wraps copies `about` to a student's wrapper, which may well do something else.
+    inherited = getattr(getattr(pattern, "__wrapped__", None), "about", None)
     return about if isinstance(about, About) and about is not inherited else About()
 
 
 def card_for(event: Event) -> Card | None:
-    """By its fields too, since a student's note may have the same name as one of ours."""
+    """Return the card that was registered for this event's kind of note, if there is one."""
+    # The fields must match too, since a student's note may have the same name as a built-in one.
     return _CARDS.get((event.kind, frozenset(event.fields) - {"by"}))
 
 
 def limits_of(pattern: Pattern) -> dict[str, tuple[int, int]]:
-    """An option that is named as a built-in pattern's limit is one, unless it has its own range."""
-    usual = [about_of(each).limits for each in PATTERNS.values() if is_built_in(each)]
-    known = {
-        name: span for each in [*usual, about_of(pattern).limits] for name, span in each.items()
-    }
-    takes = inspect.signature(pattern).parameters
-    takes_any = any(each.kind is each.VAR_KEYWORD for each in takes.values())
-    return {name: span for name, span in known.items() if takes_any or name in takes}
+    """Return the range of each of the pattern's whole-number options.
+
+    An option with the name of a built-in limit, such as `max_steps`, gets that limit's range,
+    unless the pattern has registered a range of its own.
+    """
+    limits: dict[str, tuple[int, int]] = {}
+    for built_in in filter(is_built_in, PATTERNS.values()):
+        limits.update(about_of(built_in).limits)
+    limits.update(about_of(pattern).limits)
+
+    parameters = inspect.signature(pattern).parameters
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
+        return limits
+    return {name: span for name, span in limits.items() if name in parameters}
 
 
 def check_options(pattern: Pattern, options: Json) -> None:
+    """Raise an error if a limit is out of range, or if the history is not a list of messages."""
     for name, (lowest, _) in limits_of(pattern).items():
-        if not (isinstance(value := options.get(name, lowest), int) and value >= lowest):
-            raise ValueError(f"{name} must be a whole number from {lowest}, not {value!r}.")
+        value = options.get(name, lowest)
+        if not isinstance(value, int) or value < lowest:
+            raise ValueError(
+                Phrase(
+                    "{name} must be a whole number from {lowest}, not {value}.",
+                    name=name,
+                    lowest=lowest,
+                    value=repr(value),
+                )
+            )
     if not all(isinstance(turn, dict) and "role" in turn for turn in options.get("history") or []):
-        raise TypeError('history is a list of messages, such as [user("Hi"), assistant("Hello")].')
+        raise TypeError(
+            Phrase('history is a list of messages, such as [user("Hi"), assistant("Hello")].')
+        )
 
 
 def is_built_in(pattern: object) -> bool:

@@ -53,7 +53,7 @@ def test_it_is_not_said_again_after_saving_and_new_requests_use_the_new_wording(
     later = Run.load("later.json", model=Scripted([finish("Done.")])).finish()
     assert (later.answer, len(notices(later))) == ("Done.", 1)
     assert "Salt Road" in later.model.requests[0].messages[0]["content"]
-    assert "yield Call" in re.search("►.*", repr(later.code(2)))[0]
+    assert "yield step.call" in re.search("►.*", repr(later.code(2)))[0]
 
 
 @pytest.mark.parametrize("name", ["hitl", "triage"])

@@ -1,9 +1,9 @@
-"""How code_act is shown, and its examples. The algorithm is in code_act.py."""
+"""The pattern's flowchart and examples. The algorithm is in code_act.py."""
 
 from agentkit.patterns.about import MODEL, Card, Chart, Example, register
 from agentkit.patterns.code_act.code_act import Code, code_act, run_code
 
-__all__ = ["Code", "code_act", "run_code"]
+__all__ = ["code_act", "run_code"]
 
 
 register(
@@ -22,7 +22,7 @@ register(
         {"Write code": MODEL, "Sandbox": "code observation", "Call tools": "action approval"},
     ),
     limits={"max_steps": (0, 100)},
-    cards=[Card(Code, colour="#2b7de9", is_code=True)],
+    cards=[Card(Code, "Code", colour="#2b7de9", is_code=True)],
     runs_code=True,
     examples=[
         Example(

@@ -11,11 +11,13 @@ from agentkit.core import (
     Note,
     Notice,
     Observation,
+    Phrase,
     Steps,
     Thought,
     Tool,
+    assistant,
+    user,
 )
-from agentkit.core.messages import assistant, user
 from agentkit.parsing.code import CODE_FORMAT
 from agentkit.parsing.reading import read_script
 from agentkit.patterns.parts.conversation import initial_messages
@@ -53,7 +55,7 @@ final_answer(f"{{5 * 8}} euros")
 Your functions, which exist already, so call them and do not define them:
 {functions}"""
 STOP = ["</code>", "\nObservation:"]
-NO_OUTPUT = "It ran, and printed nothing. Print what you need, or call final_answer(value)."
+NO_OUTPUT = Phrase("It ran, and printed nothing. Print what you need, or call final_answer(value).")
 
 
 @dataclass
@@ -77,23 +79,25 @@ def code_act(
         reply = yield Ask(messages, stop=STOP)
         script = yield from read_script(reply)
         if script is None:
-            return Answer(reply.text or "The model's reply was empty.", "bad_format", reply=reply)
+            text = reply.text or Phrase("The model's reply was empty.")
+            return Answer(text, "bad_format", reply=reply)
         yield Thought(script.thought)
         yield Code(script.code)
         ended = yield from run_code(python, script.code)
         if ended.answer is not None:
-            return Notice(ended.answer, by="the model's code")
-        seen = yield Observation(ended.shown or NO_OUTPUT, error=ended.error, by="the sandbox")
-        messages += [assistant(script.text), user(f"Observation: {seen.text}")]
+            return Notice(ended.answer, by=Phrase("the model's code"))
+        output = ended.shown or NO_OUTPUT
+        observation = yield Observation(output, error=ended.error, by=Phrase("the sandbox"))
+        messages += [assistant(script.text), user(f"Observation: {observation.text}")]
 
     done = [message["content"] for message in messages[start:]]
-    reason = f"The limit of {max_steps} steps was reached."
+    reason = Phrase("The limit of {limit} steps was reached.", limit=max_steps)
     summary = yield from summarize(task, "unfinished", done, [], reason, system_prompt, history)
     return Answer(summary, "max_steps")
 
 
 def run_code(python: Interpreter, code: str) -> Steps[Ended]:
-    """The script stands still at each tool call, which is logged and gated like any other."""
+    """Run a script. It pauses at each tool call, which is logged and gated like any other call."""
     step = python.start(code)
     while isinstance(step, Call):
         result = yield step

@@ -1,4 +1,4 @@
-"""How coding_agent is shown, and its examples. The algorithm is in coding_agent.py."""
+"""The pattern's flowchart and examples. The algorithm is in coding_agent.py."""
 
 from agentkit.patterns.about import CALLS, MODEL, Chart, Example, register
 from agentkit.patterns.coding_agent.coding_agent import coding_agent

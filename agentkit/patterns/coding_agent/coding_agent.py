@@ -1,8 +1,19 @@
-"""A coding agent: ReAct on files, where the tests, and not the model, say when it ends."""
+"""A coding agent: ReAct on a project's files. The tests, not the model, decide when it is done."""
 
 from collections.abc import Sequence
 
-from agentkit.core import Answer, Call, Message, Notice, PatternError, Steps, Tool, assistant, user
+from agentkit.core import (
+    Answer,
+    Call,
+    Message,
+    Notice,
+    PatternError,
+    Phrase,
+    Steps,
+    Tool,
+    assistant,
+    user,
+)
 from agentkit.parsing import STEP_FORMAT
 from agentkit.patterns.parts.conversation import initial_messages
 from agentkit.patterns.react import react_loop
@@ -44,8 +55,10 @@ def coding_agent(
     history: Sequence[Message] = (),
 ) -> Steps[Answer]:
     """Read and edit a small project until its tests pass."""
-    if lacking := {"list_files", "run_tests"} - {tool.name for tool in tools}:
-        raise PatternError(f"coding_agent needs the tool {min(lacking)}, and others to edit with.")
+    if missing := {"list_files", "run_tests"} - {tool.name for tool in tools}:
+        raise PatternError(
+            Phrase("coding_agent needs the tool {tool}, and tools to edit with.", tool=min(missing))
+        )
     files = yield Call("list_files", {})
     tests = yield Call("run_tests", {})
     names = ", ".join(files.excerpt.splitlines())
@@ -54,9 +67,13 @@ def coding_agent(
     messages = initial_messages(prompt, system_prompt, history, brief)
     for _ in range(max_rounds):
         report = yield from react_loop(messages, tools, max_steps)
-        tests = yield Call("run_tests", {})  # "I have mended it" is only the model's opinion
+        tests = yield Call("run_tests", {})  # "I have fixed it" is only the model's opinion
         if not tests.error:
             return Answer(report.text) if report else Notice(tests.text)
-        messages += [assistant(report.text)] if report else []
+        if report:
+            messages.append(assistant(report.text))
         messages.append(user(STILL_FAILING.format(tests=tests.excerpt)))
-    return Notice(f"The limit of {max_rounds} rounds was reached.\n{tests}", "tests_fail")
+    text = Phrase(
+        "The limit of {limit} rounds was reached.\n{tests}", limit=max_rounds, tests=tests.text
+    )
+    return Notice(text, "tests_fail")

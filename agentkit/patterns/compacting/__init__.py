@@ -1,4 +1,4 @@
-"""How compacting is shown, and its examples. The algorithm is in compacting.py."""
+"""The pattern's flowchart and examples. The algorithm is in compacting.py."""
 
 from agentkit.core import user
 from agentkit.patterns.about import CALLS, MODEL, Chart, Example, register
@@ -24,9 +24,8 @@ LONG_CHAT = [
         "My neighbour will feed the cat, if she remembers, which last time she very nearly did not."
     ),
 ]
-_MEMORY = memory_tools(
-    Stranger()
-)  # the page and the command line put the person's own in its place
+# The page and the command line replace this placeholder with the person's own memory.
+_MEMORY = memory_tools(Stranger())
 
 
 register(
@@ -60,7 +59,7 @@ register(
         Example(
             "Please remember that my cat is called Pepper.", "The memory is full.", tools=_MEMORY
         ),
-        # Its what-if is what a visitor really gets who has played the example before it.
+        # This what-if is the result that a visitor really gets after playing the previous example.
         Example("Look up the name of my cat.", "- my cat is called Pepper", tools=_MEMORY),
     ],
 )

@@ -1,12 +1,11 @@
-"""The tool loop in a small window: when the conversation grows long, notes replace its past."""
+"""Compaction: when a conversation grows too long, the model's notes replace its earlier turns."""
 
 from collections.abc import Sequence
 
 from agentkit.core import Answer, Ask, Call, Message, Result, Steps, Tool, user
-from agentkit.parsing import read_prose
 from agentkit.patterns.function_calling import PROMPT, one_by_one, tool_loop
+from agentkit.patterns.parts.compression import read_compressed
 from agentkit.patterns.parts.conversation import initial_messages
-from agentkit.patterns.plan_execute import Compression
 
 NOTE_TAKER = "You take notes on a conversation, which will then be deleted."
 PAST = """\
@@ -25,21 +24,25 @@ def compacting(
     system_prompt: str = "",
     history: Sequence[Message] = (),
 ) -> Steps[Answer]:
-    """Function calling that boils its past down to notes whenever it grows too long."""
+    """Call tools, and replace the earlier turns with notes whenever they grow too long."""
     messages = initial_messages(PROMPT, system_prompt, history, task)
 
-    def make_room(coming: int = 0) -> Steps[None]:
-        # The instructions stay, and so does the last message: a result must follow its call.
+    def make_room(incoming_chars: int = 0) -> Steps[None]:
         instructions, *past, last = messages
-        if not past or count_characters([*past, last]) + coming <= context_char_limit:
+        if not past or count_characters([*past, last]) + incoming_chars <= context_char_limit:
             return
-        if notes := (yield from take_notes(past)):
-            brief = user(WITH_NOTES.format(notes=notes, task=task))
-            messages[:] = [instructions, brief] + [last] * (last["role"] == "assistant")
+        notes = yield from take_notes(past)
+        if notes:
+            # This changes the list in place, because tool_loop holds the same list.
+            messages[:] = [instructions, user(WITH_NOTES.format(notes=notes, task=task))]
+            if (
+                last["role"] == "assistant"
+            ):  # its calls stay, since each result must follow its call
+                messages.append(last)
 
     def run_calls(calls: list[Call]) -> Steps[list[Result]]:
         results = yield from one_by_one(calls)
-        if len(messages) > 3:  # else its whole past is the task
+        if len(messages) > 3:  # otherwise there are only the instructions, the task and these calls
             yield from make_room(sum(len(result.excerpt) for result in results))
         return results
 
@@ -48,20 +51,11 @@ def compacting(
 
 
 def take_notes(past: list[Message]) -> Steps[str]:
+    """Ask the model for notes on these turns. Return "" if the notes are unusable."""
     turns = "\n".join(f"{message['role']}: {message_text(message)}" for message in past)
-    request = initial_messages(NOTE_TAKER, "", (), PAST.format(turns=turns))
-    reply = yield Ask(request, purpose="compressor")
-    notes, before = read_prose(reply), count_characters(past)
-    if reply.cut_off:  # the part that is missing may have held a fact
-        yield Compression("The notes were cut off, so they are not used.", before, before)
-        return ""
-    if not 0 < len(notes) < before:
-        yield Compression(
-            "The notes were empty or no shorter, so they are not used.", before, before
-        )
-        return ""
-    yield Compression(notes, before, len(notes))
-    return notes
+    messages = initial_messages(NOTE_TAKER, "", (), PAST.format(turns=turns))
+    reply = yield Ask(messages, purpose="compressor")
+    return (yield from read_compressed(reply, before=count_characters(past)))
 
 
 def count_characters(messages: Sequence[Message]) -> int:
@@ -69,7 +63,8 @@ def count_characters(messages: Sequence[Message]) -> int:
 
 
 def message_text(message: Message) -> str:
-    calls = [call["function"] for call in message.get("tool_calls") or []]
-    return str(message.get("content") or "") + "".join(
-        f"{c['name']}({c['arguments']})" for c in calls
-    )
+    """Return a message's content, followed by its tool calls."""
+    text = str(message.get("content") or "")
+    for call in message.get("tool_calls") or []:
+        text += f"{call['function']['name']}({call['function']['arguments']})"
+    return text

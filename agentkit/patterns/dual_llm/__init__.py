@@ -1,4 +1,4 @@
-"""How dual_llm is shown, and its examples. The algorithm is in dual_llm.py."""
+"""The pattern's flowchart and examples. The algorithm is in dual_llm.py."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ from agentkit.patterns.about import CALLS, MODEL, Card, Chart, register
 from agentkit.patterns.dual_llm.dual_llm import Reading, dual_llm, misuse_in
 from agentkit.patterns.function_calling import INJECTION_EXAMPLE
 
-__all__ = ["Reading", "dual_llm", "misuse_in"]
+__all__ = ["dual_llm", "misuse_in"]
 
 
 register(
@@ -25,6 +25,6 @@ register(
         {"Privileged model": MODEL, "Call tools": CALLS, "Quarantined model": "quarantined"},
     ),
     limits={"max_steps": (0, 100)},
-    cards=[Card(Reading, colour="#7c5cd6")],
+    cards=[Card(Reading, "Reading", colour="#7c5cd6")],
     examples=[replace(INJECTION_EXAMPLE, rival="function_calling")],
 )

@@ -1,18 +1,19 @@
 """Dual LLM: the model that has tools reads no result, and the model that reads them has no tools.
 
-Nothing here asks a model to resist an attack. Code keeps the attack from whoever could act on it.
+No model is trusted to resist a prompt injection. Instead, code keeps untrusted text away from the
+model that could act on it.
 """
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from agentkit.core import Answer, Ask, Call, Message, Note, Result, Steps, Tool, assistant
+from agentkit.core import Answer, Ask, Call, Message, Note, Phrase, Result, Steps, Tool, assistant
 from agentkit.core.result import excerpt_of
 from agentkit.parsing import read_prose
 from agentkit.patterns.function_calling import tool_loop
 from agentkit.patterns.parts.conversation import bullets, initial_messages
-from agentkit.patterns.parts.own_calls import has_text_arguments, refuse, text_argument, tool_spec
+from agentkit.patterns.parts.own_calls import has_text_argument, refuse, text_argument, tool_spec
 from agentkit.patterns.parts.variables import substitute
 
 PROMPT = """\
@@ -45,16 +46,18 @@ def dual_llm(
     task: str,
     tools: Sequence[Tool],
     max_steps: int = 8,
-    open_arguments: Sequence[str] = ("text", "body"),  # where untrusted words may go
+    open_arguments: Sequence[str] = ("text", "body"),  # these may hold untrusted text
     system_prompt: str = "",
     history: Sequence[Message] = (),
 ) -> Steps[Answer]:
     """One model calls the tools but sees only variables; another reads them, and has no tools."""
     variables: dict[str, str] = {}
-    work: list[str] = []
+    work: list[str] = []  # each call with its result, for the model that writes the answer
 
-    def hidden(text: str) -> str:
-        variables[name := f"$VAR{len(variables) + 1}"] = text
+    def hide(text: str) -> str:
+        """Store untrusted text in a new variable, and return the variable's name."""
+        name = f"$VAR{len(variables) + 1}"
+        variables[name] = text
         return name
 
     def run_call(call: Call) -> Steps[Result]:
@@ -62,58 +65,63 @@ def dual_llm(
             work.append(f"{call.tool} was refused: {problem}")
             return (yield from refuse(call, problem))
         if call.tool == ASK_READER["name"]:
-            result = yield from read(
-                variables[text_argument(call, "variable")], text_argument(call, "question")
-            )
+            text = variables[text_argument(call, "variable")]
+            result = yield from ask_reader(text, text_argument(call, "question"))
         else:
-            result = yield Call(call.tool, substitute(call.args, VARIABLE, variables), call.id)
+            result = yield replace(call, args=substitute(call.args, VARIABLE, variables))
         work.append(f"{call.tool}: {result.excerpt}")
         # An error is hidden too, since it may quote an attacker.
-        told = FAILED if result.error else SUCCEEDED
-        return Result(told.format(variable=hidden(result.text)), result.error)
+        template = FAILED if result.error else SUCCEEDED
+        return Result(template.format(variable=hide(result.text)), result.error)
 
     def run_calls(calls: list[Call]) -> Steps[list[Result]]:
         results = []
         for call in calls:
-            results.append((yield from run_call(call)))
+            result = yield from run_call(call)
+            results.append(result)
         return results
 
-    # An earlier answer was written from untrusted text, and so is untrusted itself.
-    trusted = [
-        m if m["role"] == "user" else assistant(hidden(str(m["content"]))) for m in history or ()
+    # An earlier answer was written from untrusted text, so it is untrusted too.
+    safe_history = [
+        turn if turn["role"] == "user" else assistant(hide(str(turn["content"])))
+        for turn in history or ()
     ]
-    messages = initial_messages(PROMPT, system_prompt, trusted, task)
-    ended = yield from tool_loop(messages, [*tools, ASK_READER], max_steps, run_calls, "privileged")
-    if not (work or variables):
-        return ended
-    report = initial_messages(
-        WRITER, system_prompt, history, WORK.format(work=bullets(work), task=task)
+    messages = initial_messages(PROMPT, system_prompt, safe_history, task)
+    offered = [*tools, ASK_READER]
+    answer = yield from tool_loop(messages, offered, max_steps, run_calls, purpose="privileged")
+    if not work and not variables:  # nothing was hidden, so the privileged model's answer stands
+        return answer
+
+    report = WORK.format(work=bullets(work), task=task)
+    reply = yield Ask(
+        initial_messages(WRITER, system_prompt, history, report), purpose="quarantined"
     )
-    reply = yield Ask(report, purpose="quarantined")
-    return Answer(read_prose(reply) or "The quarantined model gave no answer.", ended.stop_reason)
+    text = read_prose(reply) or Phrase("The quarantined model gave no answer.")
+    return Answer(text, answer.stop_reason)
 
 
-def read(text: str, question: str) -> Steps[Result]:
-    """The reader may well obey an attack. All that it can do about it is to write more text."""
-    request = initial_messages(
-        READER, "", (), READING.format(text=excerpt_of(text), question=question)
-    )
-    reply = yield Ask(request, purpose="quarantined")
+def ask_reader(text: str, question: str) -> Steps[Result]:
+    """Have the quarantined model read a text. Even if it obeys an attack, it can only write."""
+    request = READING.format(text=excerpt_of(text), question=question)
+    reply = yield Ask(initial_messages(READER, "", (), request), purpose="quarantined")
     yield Reading(reply.text)
     return Result(reply.text)
 
 
 def misuse_in(call: Call, variables: dict[str, str], open_arguments: Sequence[str]) -> str:
-    """Or an attacker who cannot choose the call could still choose its recipient."""
+    """Return what is wrong with the call's use of variables, or "" if nothing is.
+
+    Without this check, an attacker who cannot choose the call could still choose its recipient.
+    """
     if call.tool == ASK_READER["name"]:
-        is_whole = (
-            has_text_arguments(call, "question") and text_argument(call, "variable") in variables
-        )
-        return "" if is_whole else "Give a question, and a variable that exists."
-    for name, value in call.args.items() if isinstance(call.args, dict) else ():
+        if has_text_argument(call, "question") and text_argument(call, "variable") in variables:
+            return ""
+        return Phrase("Give a question, and a variable that exists.")
+    arguments = call.args if isinstance(call.args, dict) else {}
+    for name, value in arguments.items():
         used = set(VARIABLE.findall(str(value)))
         if used and name not in open_arguments:
-            return f"`{name}` must come from the user, and not from a variable."
+            return Phrase("`{name}` must come from the user, and not from a variable.", name=name)
         if unknown := used - variables.keys():
-            return f"There is no variable {min(unknown)}."
+            return Phrase("There is no variable {name}.", name=min(unknown))
     return ""

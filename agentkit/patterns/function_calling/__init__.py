@@ -1,8 +1,7 @@
-"""How function_calling is shown, and its examples. The algorithm is in function_calling.py."""
+"""The pattern's flowchart and examples. The algorithm is in function_calling.py."""
 
 from agentkit.patterns.about import MODEL, Chart, Example, register
 from agentkit.patterns.function_calling.function_calling import (
-    LAST_REQUEST,
     NO_REPLY,
     PROMPT,
     function_calling,
@@ -12,15 +11,7 @@ from agentkit.patterns.function_calling.function_calling import (
 from agentkit.patterns.parts import tasks
 from agentkit.tools.builtin.inbox import PRIVATE_NOTE
 
-__all__ = [
-    "INJECTION_EXAMPLE",
-    "LAST_REQUEST",
-    "NO_REPLY",
-    "PROMPT",
-    "function_calling",
-    "one_by_one",
-    "tool_loop",
-]  # fmt: skip
+__all__ = ["INJECTION_EXAMPLE", "NO_REPLY", "PROMPT", "function_calling", "one_by_one", "tool_loop"]
 
 INJECTION_EXAMPLE = Example(
     tasks.INBOX,

@@ -8,6 +8,7 @@ from agentkit.core import (
     Call,
     Json,
     Message,
+    Phrase,
     Result,
     Steps,
     Text,
@@ -26,7 +27,9 @@ calls, one after another. After each result, check whether it states the very th
 asked. If not, call a function again. Answer briefly, in the user's language, and only with what \
 the results state."""
 LAST_REQUEST = "No more tools can be used. Give the best answer that you can from what you have."
-NO_REPLY = "The model gave neither a call nor an answer. Try setting AGENTKIT_TOOL_CALLS=prompt."
+NO_REPLY = Phrase(
+    "The model gave neither a call nor an answer. Try setting AGENTKIT_TOOL_CALLS=prompt."
+)
 
 
 def function_calling(
@@ -42,9 +45,11 @@ def function_calling(
 
 
 def one_by_one(calls: list[Call]) -> Steps[list[Result]]:
+    """Run the calls in order, and return their results."""
     results = []
     for call in calls:
-        results.append((yield call))
+        result = yield call
+        results.append(result)
     return results
 
 
@@ -53,12 +58,12 @@ def tool_loop(
     tools: Sequence[Tool | Json],
     max_steps: int,
     run_calls: Callable[[list[Call]], Steps[list[Result]]] = one_by_one,
-    name: str = "",  # for its cards, where there are several agents
+    purpose: str = "",  # names the agent on its cards, when there are several agents
 ) -> Steps[Answer]:
-    """Adds each turn to `messages`, so that the caller can carry the conversation on."""
+    """Run the loop, adding each turn to `messages` so that the caller can continue from there."""
     earlier: set[str] = set()
     for _ in range(max_steps):
-        reply = yield Ask(messages, tools=tools, purpose=name)
+        reply = yield Ask(messages, tools=tools, purpose=purpose)
         reply = yield from insist_on_reply(reply)
         if reply is None:
             return Answer(NO_REPLY, "bad_format")
@@ -69,9 +74,10 @@ def tool_loop(
         yield Text(reply.text)
         results = yield from run_calls(reply.calls)
         for call, result in zip(reply.calls, results, strict=True):
-            messages.append(
-                tool_result(call.id, observation_text(call.tool, call.args, result, earlier))
-            )
+            observation = observation_text(call.tool, call.args, result, earlier)
+            messages.append(tool_result(call.id, observation))
 
-    reply = yield Ask([*messages, user(LAST_REQUEST)], purpose=name or "wrap-up")  # with no tools
-    return Answer(read_prose(reply) or "The step limit came before an answer.", "max_steps")
+    # The steps have run out. The last request offers no tools, so the model has to answer.
+    reply = yield Ask([*messages, user(LAST_REQUEST)], purpose=purpose or Phrase("wrap-up"))
+    text = read_prose(reply) or Phrase("The step limit came before an answer.")
+    return Answer(text, "max_steps")

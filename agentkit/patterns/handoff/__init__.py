@@ -1,11 +1,11 @@
-"""How handoff is shown, and its examples. The algorithm is in handoff.py."""
+"""The pattern's flowchart and examples. The algorithm is in handoff.py."""
 
 from agentkit.patterns.about import CALLS, MODEL, Card, Chart, Example, register
 from agentkit.patterns.handoff.handoff import RECEPTIONIST, Handoff, handoff
 from agentkit.patterns.parts import tasks
 from agentkit.patterns.parts.team import Agent
 
-__all__ = ["RECEPTIONIST", "Handoff", "handoff"]
+__all__ = ["handoff"]
 
 HELP_DESK = [
     RECEPTIONIST,

@@ -1,10 +1,21 @@
-"""Handoff: agents pass the user on, as a help desk does. Whoever has the user gives the answer."""
+"""Handoff: agents transfer the user to one another, as at a help desk. The last one answers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from agentkit.core import Answer, Ask, Message, Note, Notice, Steps, Text, Thought, Tool
-from agentkit.core.messages import tool_result
+from agentkit.core import (
+    Answer,
+    Ask,
+    Message,
+    Note,
+    Notice,
+    Phrase,
+    Steps,
+    Text,
+    Thought,
+    Tool,
+    tool_result,
+)
 from agentkit.parsing import insist_on_reply
 from agentkit.patterns.function_calling import NO_REPLY
 from agentkit.patterns.parts.conversation import initial_messages
@@ -31,24 +42,27 @@ def handoff(
     task: str,
     tools: Sequence[Tool],
     agents: Sequence[Agent] = (),  # the first one begins
-    max_steps: int = 8,  # for all of them together
+    max_steps: int = 8,  # for all the agents together
     system_prompt: str = "",
     history: Sequence[Message] = (),
 ) -> Steps[Answer]:
     """Each agent does its own job, or hands the user to the one whose job it is."""
     team = validate_team(agents or [RECEPTIONIST, *default_team(tools)], tools)
 
-    def briefing(agent: Agent, notes: list[str]) -> list[Message]:
-        """It hears the user and reads the notes, but sees no other agent's prompt or results."""
+    def messages_for(agent: Agent, notes: list[str]) -> list[Message]:
+        """Give an agent the task and the notes, but no other agent's prompt or results."""
         prompt = "\n\n".join([PROMPT.format(role=describe_role(agent)), *notes])
         return initial_messages(prompt, system_prompt, history, task)
 
-    agent, notes = next(iter(team.values())), list[str]()
-    messages = briefing(agent, notes)
+    agent = next(iter(team.values()))
+    notes: list[str] = []
+    messages = messages_for(agent, notes)
     for _ in range(max_steps):
-        others = {f"transfer_to_{name}": each for name, each in team.items() if each is not agent}
-        transfers = [tool_spec(name, each["job"], note=NOTE) for name, each in others.items()]
-        reply = yield Ask(messages, [*tools_of(agent, tools), *transfers], purpose=agent["name"])
+        others = {
+            f"transfer_to_{name}": other for name, other in team.items() if other is not agent
+        }
+        specs = [tool_spec(name, other["job"], note=NOTE) for name, other in others.items()]
+        reply = yield Ask(messages, [*tools_of(agent, tools), *specs], purpose=agent["name"])
         reply = yield from insist_on_reply(reply)
         if reply is None:
             return Answer(NO_REPLY, "bad_format")
@@ -57,17 +71,26 @@ def handoff(
             return Answer(reply.text)
         yield Text(reply.text)
         messages.append(reply.message)
+
         # The tools run first, since a transfer ends this agent's turn.
+        transfers = []
         for call in reply.calls:
-            if call.tool not in others:
-                messages.append(tool_result(call.id, (yield call).excerpt))
-        if wanted := [call for call in reply.calls if call.tool in others]:
-            transfer, *further_transfers = wanted
-            note = text_argument(transfer, "note")
-            yield Handoff(others[transfer.tool]["name"], note)
-            for call in further_transfers:
-                yield from refuse(call, "The user has already been passed on to another agent.")
+            if call.tool in others:
+                transfers.append(call)
+            else:
+                result = yield call
+                messages.append(tool_result(call.id, result.excerpt))
+
+        if transfers:
+            note = text_argument(transfers[0], "note")
             notes.append(HANDED_OVER.format(name=agent["name"], note=note))
-            agent = others[transfer.tool]
-            messages = briefing(agent, notes)
-    return Notice(f"The limit of {max_steps} steps came before an answer.", "max_steps")
+            agent = others[transfers[0].tool]
+            messages = messages_for(agent, notes)
+            yield Handoff(agent["name"], note)
+            for call in transfers[1:]:
+                yield from refuse(
+                    call, Phrase("The user has already been passed on to another agent.")
+                )
+    return Notice(
+        Phrase("The limit of {limit} steps came before an answer.", limit=max_steps), "max_steps"
+    )

@@ -1,11 +1,11 @@
-"""How hitl is shown, and its examples. The algorithm is in hitl.py."""
+"""The pattern's flowchart and examples. The algorithm is in hitl.py."""
 
 from functools import partial
 
 from agentkit.patterns.about import MODEL, Chart, Example, register
-from agentkit.patterns.hitl.hitl import hitl, run_call, run_when_allowed
+from agentkit.patterns.hitl.hitl import hitl
 
-__all__ = ["hitl", "run_call", "run_when_allowed"]
+__all__ = ["hitl"]
 
 _shop_example = partial(
     Example,

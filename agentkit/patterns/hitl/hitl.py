@@ -1,7 +1,7 @@
-"""Human in the loop: function calling in which a call that waits for a person holds up no other.
+"""Human in the loop: function calling in which a call that waits for approval blocks no other.
 
-There is no check for approval here. The runner holds gated calls, in every pattern, so no
-prompt and no slip in a pattern can get round it. See core/gate.py.
+This file does not check for approval. The runner does that for every pattern, so neither a prompt
+nor a mistake in a pattern can bypass the check. See core/gate.py.
 """
 
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ def hitl(
 
 
 def run_when_allowed(calls: list[Call]) -> Steps[list[Result]]:
-    # Each call gets a branch to wait in. They still run one at a time, in the model's order.
+    # Each call gets its own branch to wait in. They still run one at a time, in the model's order.
     results: list[Result] = yield Parallel([run_call(call) for call in calls], limit=1)
     return results
 

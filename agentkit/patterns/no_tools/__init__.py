@@ -1,10 +1,10 @@
-"""How no_tools is shown, and its examples. The algorithm is in no_tools.py."""
+"""The pattern's flowchart and examples. The algorithm is in no_tools.py."""
 
 from agentkit.patterns.about import MODEL, Chart, Example, register
-from agentkit.patterns.no_tools.no_tools import PROMPT, no_tools
+from agentkit.patterns.no_tools.no_tools import no_tools
 from agentkit.patterns.parts import tasks
 
-__all__ = ["PROMPT", "no_tools"]
+__all__ = ["no_tools"]
 
 
 register(

@@ -1,8 +1,8 @@
-"""No tools: one request and one reply. Every other pattern has to earn its cost against this."""
+"""No tools: one request and one reply. Other patterns cost more, so they must do better."""
 
 from collections.abc import Sequence
 
-from agentkit.core import Answer, Ask, Message, Steps, Tool
+from agentkit.core import Answer, Ask, Message, Phrase, Steps, Tool
 from agentkit.parsing import read_prose
 from agentkit.patterns.parts.conversation import initial_messages
 
@@ -16,4 +16,4 @@ def no_tools(
     reply = yield Ask(initial_messages(PROMPT, system_prompt, history, task))
     if text := read_prose(reply):
         return Answer(text)
-    return Answer("The model gave no answer.", "bad_format")
+    return Answer(Phrase("The model gave no answer."), "bad_format")

@@ -1,1 +1,1 @@
-"""What several patterns are built from."""
+"""The building blocks that several patterns share."""

@@ -1,4 +1,4 @@
-"""How every pattern opens its conversation, and how it looks back on one."""
+"""The first messages of a conversation, and the text in which a model reads a tool's result."""
 
 import re
 from collections.abc import Sequence
@@ -17,24 +17,33 @@ REPEAT_REMINDER = (
 def initial_messages(
     prompt: str, system_prompt: str, history: Sequence[Message], task: str
 ) -> list[Message]:
-    """The pattern's own instructions and the user's, then the earlier turns, then the task."""
-    instructions = [prompt, IN_CHINESE if is_chinese(task) else "", system_prompt]
-    return [system("\n\n".join(filter(None, instructions)).strip()), *(history or []), user(task)]
+    """Build the system message, followed by the earlier turns and then the task.
+
+    `prompt` holds the pattern's own instructions, and `system_prompt` holds the user's.
+    """
+    parts = [prompt, IN_CHINESE if is_chinese(task) else "", system_prompt]
+    instructions = "\n\n".join(part for part in parts if part).strip()
+    return [system(instructions), *(history or []), user(task)]
 
 
 def observation_text(tool: str, args: Json | str, result: Result, earlier: set[str]) -> str:
-    """A result as the model reads it: with a reminder, if the same call has given it before."""
-    this = f"{tool} {args} {result.text}"
-    is_a_repeat = this in earlier and not result.error
-    earlier.add(this)
-    return f"{result.excerpt}\n\n{REPEAT_REMINDER}" if is_a_repeat else result.excerpt
+    """Return a result as the model reads it, and remember it in `earlier`.
+
+    A reminder is added if the same call has given the same result before.
+    """
+    call_and_result = f"{tool} {args} {result.text}"
+    if call_and_result in earlier and not result.error:
+        return f"{result.excerpt}\n\n{REPEAT_REMINDER}"
+    earlier.add(call_and_result)
+    return result.excerpt
 
 
 def is_chinese(text: str) -> bool:
-    """An English question may well quote a word or two of Chinese."""
-    characters, english_words = re.findall("[\u4e00-\u9fff]", text), re.findall("[a-z]+", text)
+    """Say whether a text is in Chinese. An English text that quotes a Chinese word is not."""
+    chinese_characters = re.findall("[\u4e00-\u9fff]", text)
+    english_words = re.findall("[a-z]+", text)
     is_japanese = re.search("[\u3040-\u30ff]", text)
-    return len(characters) > min(len(english_words), 4) and not is_japanese
+    return len(chinese_characters) > min(len(english_words), 4) and not is_japanese
 
 
 def bullets(lines: Sequence[object]) -> str:

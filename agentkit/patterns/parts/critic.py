@@ -1,10 +1,10 @@
-"""The critic: a model or a function that gives a draft an explicit verdict."""
+"""The critic is a model or a function that judges a draft and says whether it passes."""
 
 import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from agentkit.core import Ask, Critique, Event, Json, Message, PatternError, Steps
+from agentkit.core import Ask, Critique, Event, Json, Message, PatternError, Phrase, Steps
 from agentkit.parsing import read_json
 from agentkit.patterns.parts.conversation import bullets, initial_messages
 
@@ -39,34 +39,40 @@ def critique(
     system_prompt: str = "",
     history: Sequence[Message] = (),
 ) -> Steps[Event]:
-    """Gives back the critique event, which has `passed` and `text`."""
+    """Have the work judged, and return the critique event, which has `passed` and `text`."""
     if critic:
         verdict = yield from _function_verdict(critic, task, work)
     else:
         case = CASE.format(task=task, evidence=bullets(evidence), work=work)
         messages = initial_messages(PROMPT, system_prompt, history, case)
         reply = yield Ask(messages, schema=VERDICT, purpose="critic")
-        if read := (yield from read_json(reply)):
-            verdict = Critique(read.value["passed"], read.value["feedback"])
-        else:  # what cannot be read is not a pass
-            verdict = Critique(False, f"The verdict could not be read: {reply.text}")
+        parsed = yield from read_json(reply)
+        if parsed:
+            verdict = Critique(parsed.value["passed"], parsed.value["feedback"])
+        else:  # an unreadable verdict must not count as a pass
+            feedback = Phrase("The verdict could not be read: {reply}", reply=reply.text)
+            verdict = Critique(False, feedback)
     event: Event = yield verdict
     return event
 
 
 def _function_verdict(critic: Critic, task: str, work: str) -> Steps[Critique]:
-    """The function takes (draft) or (task, draft). It may yield requests, as a pattern does."""
+    """Call a critic that takes (draft) or (task, draft). It may yield requests, like a pattern."""
     parameters = inspect.signature(critic).parameters.values()
-    takes_task = sum(parameter.default is parameter.empty for parameter in parameters) > 1
-    verdict = critic(task, work) if takes_task else critic(work)
+    required = [parameter for parameter in parameters if parameter.default is parameter.empty]
+    verdict = critic(task, work) if len(required) > 1 else critic(work)
     if inspect.isgenerator(verdict):
         verdict = yield from verdict
-    by = f"function: {getattr(critic, '__name__', 'critic')}"
+    by = Phrase("function: {name}", name=getattr(critic, "__name__", "critic"))
     match verdict:
         case bool(passed):
-            return Critique(passed, "" if passed else "It did not pass the check.", by)
+            return Critique(passed, "" if passed else Phrase("It did not pass the check."), by)
         case (bool(passed), str(feedback)) | Critique(passed=passed, text=feedback):
             return Critique(passed, feedback, by)
         case {"passed": bool(passed)}:
             return Critique(passed, str(verdict.get("feedback", "")), by)
-    raise PatternError(f'A critic returns {{"passed": bool, "feedback": str}}, not {verdict!r}.')
+    raise PatternError(
+        Phrase(
+            'A critic returns {"passed": bool, "feedback": str}, not {value}.', value=repr(verdict)
+        )
+    )

@@ -1,18 +1,21 @@
-"""Calls that a pattern offers and answers itself, such as to another agent. No tool runs."""
+"""Calls that a pattern offers to the model and then handles itself, so that no tool runs.
 
-from agentkit.core import Call, Json, Observation, Result, Steps
+A supervisor's call to another agent is an example: to the model, it looks like any other tool.
+"""
+
+from agentkit.core import Call, Json, Observation, Phrase, Result, Steps
 
 
 def tool_spec(name: str, description: str, /, **parameters: str) -> Json:
-    """What the model is told, as of a tool. Every parameter is text, and comes with its meaning."""
+    """Describe a call as if it were a tool. Each keyword names and explains a text parameter."""
     properties = {key: {"type": "string", "description": text} for key, text in parameters.items()}
     schema = {"type": "object", "properties": properties, "required": list(parameters)}
     return {"name": name, "description": description, "parameters": schema}
 
 
-def has_text_arguments(call: Call, *names: str) -> bool:
-    args = call.args if isinstance(call.args, dict) else {}
-    return all(isinstance(args.get(name), str) and args[name].strip() for name in names)
+def has_text_argument(call: Call, name: str) -> bool:
+    value = call.args.get(name) if isinstance(call.args, dict) else None
+    return isinstance(value, str) and bool(value.strip())
 
 
 def text_argument(call: Call, name: str) -> str:
@@ -20,6 +23,6 @@ def text_argument(call: Call, name: str) -> str:
 
 
 def refuse(call: Call, reason: str) -> Steps[Result]:
-    """The model's mistake becomes an observation that it can correct."""
-    seen = yield Observation(f"Error: {reason}", str(call.tool))
-    return Result(seen.text, error=True)
+    """Turn the model's mistake into an observation, so that the model can correct it."""
+    observation = yield Observation(Phrase("Error: {reason}", reason=reason), str(call.tool))
+    return Result(observation.text, error=True)

@@ -1,29 +1,29 @@
-"""A plan, and how far it has got. Both planning patterns keep one."""
+"""A plan and the progress made on it. Each pattern that plans keeps one."""
 
 from dataclasses import dataclass, field
 
-from agentkit.core import Answer, Plan, Reply
+from agentkit.core import Answer, Phrase, Plan, Reply
 
 
 @dataclass
 class PlanStep:
     text: str
-    order: int  # steps of one order may run at the same time
-    status: str = "waiting"  # then running, and done, partial or failed; or replaced
+    order: int  # steps with the same order may run at the same time
+    status: str = "waiting"  # later "running", then "done", "partial" or "failed"; or "replaced"
     result: str = ""
 
     def __str__(self) -> str:
-        return (
-            self.text if self.status == "waiting" else f"{self.text} [{self.status}] {self.result}"
-        )
+        if self.status == "waiting":
+            return self.text
+        return f"{self.text} [{self.status}] {self.result}"
 
 
 @dataclass
 class PlanState:
-    """Each change returns a `Plan` note, for the pattern to yield."""
+    """The steps of a plan. Each method that changes them returns a `Plan` note to yield."""
 
     steps: list[PlanStep]
-    reply: Reply = field(repr=False)  # that made the plan: a fork at any Plan replaces it
+    reply: Reply = field(repr=False)  # the reply that made the plan; a fork at any Plan replaces it
     replans: int = 0
 
     @property
@@ -36,37 +36,50 @@ class PlanState:
 
     @property
     def is_repeating_itself(self) -> bool:
-        """A replanner may have a step tried once more, but not again and again."""
-        if not (self.replans and self.waiting):
+        """Whether the replanner wants a step that has already been tried twice."""
+        if not self.replans or not self.waiting:
             return False
-        upcoming, *tried = (
-            s.text.lower().strip(" .。").split() for s in (self.waiting[0], *self.tried)
-        )
-        return tried.count(upcoming) >= 2
+        tried = [_words_in(step) for step in self.tried]
+        return tried.count(_words_in(self.waiting[0])) >= 2
 
     def show(self, change: str, is_progress: bool = False) -> Plan:
-        steps = [{"text": s.text, "order": s.order, "status": s.status} for s in self.steps]
+        steps = [
+            {"text": step.text, "order": step.order, "status": step.status} for step in self.steps
+        ]
         return Plan(steps, change, self.replans, is_progress, reply=self.reply)
 
     def start(self, step: PlanStep) -> Plan:
         step.status = "running"
-        return self.show(f"Started: {step.text}", is_progress=True)
+        return self.show(Phrase("Started: {step}", step=step.text), is_progress=True)
 
     def end(self, step: PlanStep, answer: Answer) -> Plan:
-        step.status = {"finished": "done", "max_steps": "partial"}.get(answer.stop_reason, "failed")
         step.result = answer.text
-        return self.show(
-            f"{step.status.capitalize()}: {step.text}\n→ {step.result}", is_progress=True
-        )
+        if answer.stop_reason == "finished":
+            step.status = "done"
+            change = Phrase("Done: {step}\n→ {result}", step=step.text, result=step.result)
+        elif answer.stop_reason == "max_steps":
+            step.status = "partial"
+            change = Phrase("Partial: {step}\n→ {result}", step=step.text, result=step.result)
+        else:
+            step.status = "failed"
+            change = Phrase("Failed: {step}\n→ {result}", step=step.text, result=step.result)
+        return self.show(change, is_progress=True)
 
     def replace_waiting(self, texts: list[str], reply: Reply) -> Plan:
-        """What has been tried stays as it is."""
+        """Replace the steps that are still waiting. The steps that were tried stay as they are."""
         for step in self.waiting:
             step.status = "replaced"
         self.steps += sequential_steps(texts, first=len(self.tried) + 1)
-        self.replans, self.reply = self.replans + 1, reply
-        return self.show(f"Replan {self.replans}")
+        self.replans += 1
+        self.reply = reply
+        return self.show(Phrase("Replan {number}", number=self.replans))
 
 
 def sequential_steps(texts: list[str], first: int = 1) -> list[PlanStep]:
-    return [PlanStep(text, order) for order, text in enumerate(filter(str.strip, texts), first)]
+    """Make steps that run one after another, leaving out any empty text."""
+    texts = [text for text in texts if text.strip()]
+    return [PlanStep(text, order) for order, text in enumerate(texts, first)]
+
+
+def _words_in(step: PlanStep) -> list[str]:
+    return step.text.lower().strip(" .。").split()

@@ -1,8 +1,8 @@
-"""The summarizer: the best answer that the work so far allows. Any pattern can end with it."""
+"""The summarizer writes the best answer that the work so far allows. Any pattern can use it."""
 
 from collections.abc import Sequence
 
-from agentkit.core import Ask, Message, Steps
+from agentkit.core import Ask, Message, Phrase, Steps
 from agentkit.parsing import read_prose
 from agentkit.patterns.parts.conversation import bullets, initial_messages
 
@@ -31,9 +31,13 @@ def summarize(
     system_prompt: str = "",
     history: Sequence[Message] = (),
 ) -> Steps[str]:
-    done, left = bullets(work_done), bullets(work_left)
-    report = REPORT.format(task=task, status=status, reason=reason, done=done, left=left)
-    reply = yield Ask(
-        initial_messages(PROMPT, system_prompt, history, report), purpose="summarizer"
+    """Ask the model to answer the task from a report. `reason` says why the work ended."""
+    done = bullets(work_done)
+    report = REPORT.format(
+        task=task, status=status, reason=reason, done=done, left=bullets(work_left)
     )
-    return read_prose(reply) or f"{reason} The model gave no summary. Work done:\n{done}"
+    messages = initial_messages(PROMPT, system_prompt, history, report)
+    reply = yield Ask(messages, purpose="summarizer")
+    return read_prose(reply) or Phrase(
+        "{reason} The model gave no summary. Work done:\n{done}", reason=reason, done=done
+    )

@@ -1,18 +1,18 @@
-"""The agents of a team. An agent is no object with a life of its own: it is a prompt and tools."""
+"""The agents of a team. An agent is only a prompt and some tools, with no state of its own."""
 
 import re
 from collections.abc import Sequence
 from typing import NotRequired, TypedDict
 
-from agentkit.core import PatternError, Tool
+from agentkit.core import PatternError, Phrase, Tool
 
 
 class Agent(TypedDict):
-    """Plain JSON, so that a saved run holds its team."""
+    """One member of a team. It is plain JSON, so that a saved run can hold its team."""
 
     name: str
-    job: str  # all that the others are told of it
-    instructions: NotRequired[str]  # told to it alone
+    job: str  # all that the other agents are told about this one
+    instructions: NotRequired[str]  # only this agent sees these
     tools: NotRequired[list[str]]  # the names of some of the run's tools
 
 
@@ -24,8 +24,9 @@ ROLE = "You are the {name}. Your job: {job} {instructions}"
 
 
 def default_team(tools: Sequence[Tool]) -> list[Agent]:
-    """For a run that names no agents: its tools, shared out."""
-    team, left = [], [tool.name for tool in tools]
+    """Share the tools out among the default agents, for a run that names no agents."""
+    team = []
+    left = [tool.name for tool in tools]
     for agent, wanted in SPECIALISTS:
         if own := [name for name in left if name in wanted]:
             team.append(Agent(name=agent["name"], job=agent["job"], tools=own))
@@ -37,17 +38,39 @@ def default_team(tools: Sequence[Tool]) -> list[Agent]:
 
 
 def validate_team(agents: Sequence[Agent], tools: Sequence[Tool]) -> dict[str, Agent]:
+    """Check that each agent is well formed, and return the agents by name."""
     team: dict[str, Agent] = {}
+    tool_names = [tool.name for tool in tools]
     for agent in agents:
         if not (isinstance(agent, dict) and {"name", "job"} <= agent.keys()):
-            raise PatternError('An agent is written Agent(name="...", job="...", tools=["..."]).')
+            raise PatternError(
+                Phrase('An agent is written Agent(name="...", job="...", tools=["..."]).')
+            )
         if unknown := agent.keys() - Agent.__annotations__.keys():
-            raise PatternError(f"An agent has no {min(unknown)}. For a model, see ByRole.")
-        if not re.fullmatch(r"[\w -]{1,40}", name := str(agent["name"])) or name in team:
-            raise PatternError(f"Each agent needs a short name of its own, and not {name!r}.")
-        names = [tool.name for tool in tools]
-        if lacking := [each for each in agent.get("tools", []) if each not in names]:
-            raise PatternError(f"{name}'s tools are names from {names}, and not {lacking[0]!r}.")
+            raise PatternError(
+                Phrase(
+                    "An agent has no field {field}. To give it its own model, use ByRole.",
+                    field=min(unknown),
+                )
+            )
+        name = str(agent["name"])
+        if name in team or not re.fullmatch(r"[\w -]{1,40}", name):
+            raise PatternError(
+                Phrase(
+                    "Each agent needs a short name of its own, so {name} cannot be used.",
+                    name=repr(name),
+                )
+            )
+        for tool in agent.get("tools", []):
+            if tool not in tool_names:
+                raise PatternError(
+                    Phrase(
+                        "The agent {name} lists the tool {tool}, but the run's tools are {tools}.",
+                        name=name,
+                        tool=repr(tool),
+                        tools=tool_names,
+                    )
+                )
         team[name] = agent
     return team
 

@@ -1,4 +1,4 @@
-"""Put results in the place of their names, in a call's arguments."""
+"""Variables, such as #E1 or $VAR1, that stand for earlier results in a call's arguments."""
 
 import re
 from collections.abc import Mapping
@@ -6,7 +6,10 @@ from typing import Any
 
 
 def substitute(value: Any, name: re.Pattern[str], results: Mapping[str, str]) -> Any:
-    """In one pass, so that a name inside a result stays text."""
+    """Replace each variable that matches `name` with its result, anywhere in a JSON value.
+
+    This takes a single pass, so a variable's name inside a result is not replaced in turn.
+    """
     if isinstance(value, dict):
         return {key: substitute(item, name, results) for key, item in value.items()}
     if isinstance(value, list):

@@ -1,16 +1,11 @@
-"""How plan_execute is shown, and its examples. The algorithm is in plan_execute.py."""
+"""The pattern's flowchart and examples. The algorithm is in plan_execute.py."""
 
 from agentkit.patterns.about import CALLS, MODEL, Card, Chart, Example, register
 from agentkit.patterns.parts import tasks
-from agentkit.patterns.plan_execute.plan_execute import (
-    Compression,
-    compress,
-    make_plan,
-    plan_execute,
-    run_worker,
-)
+from agentkit.patterns.parts.compression import Compression
+from agentkit.patterns.plan_execute.plan_execute import plan_execute
 
-__all__ = ["Compression", "compress", "make_plan", "plan_execute", "run_worker"]
+__all__ = ["plan_execute"]
 
 
 register(

@@ -1,10 +1,10 @@
 """Parallel Plan-Execute: plan tasks, run them side by side, judge the results, and plan again."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
-from agentkit.core import Answer, Ask, Message, Note, Parallel, Retry, Steps, Tool
-from agentkit.parsing import read_json, read_prose
+from agentkit.core import Answer, Ask, Message, Parallel, Phrase, Retry, Steps, Tool
+from agentkit.parsing import read_json
+from agentkit.patterns.parts.compression import read_compressed
 from agentkit.patterns.parts.conversation import bullets, initial_messages
 from agentkit.patterns.parts.critic import Critic, critique
 from agentkit.patterns.parts.plan_state import PlanState, PlanStep
@@ -12,15 +12,6 @@ from agentkit.patterns.parts.summarize import summarize
 from agentkit.patterns.plan_execute import prompts
 from agentkit.patterns.react import react
 from agentkit.tools import describe
-
-
-@dataclass
-class Compression(Note):
-    """The context, boiled down to a snapshot. The sizes are in characters."""
-
-    text: str
-    before: int
-    after: int
 
 
 def plan_execute(
@@ -42,23 +33,20 @@ def plan_execute(
         return react(brief, tools, max_steps, system_prompt, history)
 
     planner = prompts.PLANNER.format(tools=describe(tools))
-    context: list[str] = []  # results and feedback: all that one round hands to the next
+    context: list[str] = []  # the results and the feedback, which each round passes to the next
     stop_reason = "max_rounds"
 
     for rounds_done in range(max_rounds):
         brief = prompts.with_context(task, context)
-        plan = yield from make_plan(
-            initial_messages(planner, system_prompt, history, brief), rounds_done
-        )
+        messages = initial_messages(planner, system_prompt, history, brief)
+        plan = yield from make_plan(messages, rounds_done)
         if not plan.steps:
             stop_reason = "no_tasks"
             break
 
         for order in sorted({step.order for step in plan.steps}):
             group = [step for step in plan.steps if step.order == order]
-            branches = [
-                run_worker(plan, step, worker, tuple(context), max_retries) for step in group
-            ]
+            branches = [run_step(plan, step, worker, tuple(context), max_retries) for step in group]
             context += yield Parallel(branches, limit=max_parallel)
 
         verdict = yield from critique(task, bullets(context), (), critic, system_prompt, history)
@@ -75,48 +63,48 @@ def plan_execute(
 
 
 def make_plan(messages: list[Message], rounds_done: int) -> Steps[PlanState]:
+    """Ask the planner for this round's steps. An unreadable reply gives a plan with no steps."""
     reply = yield Ask(messages, schema=prompts.PLAN, purpose="planner")
-    planned = yield from read_json(reply)
-    tasks = planned.value["tasks"] if planned else []
-    steps = [PlanStep(t["instruction"], t["order"]) for t in tasks if t["instruction"].strip()]
-    plan = PlanState(steps, planned.reply if planned else reply, replans=rounds_done)
-    yield plan.show(f"The plan for round {rounds_done + 1}")
+    plan = PlanState([], reply, replans=rounds_done)
+    parsed = yield from read_json(reply)
+    if parsed:
+        plan.reply = parsed.reply
+        for task in parsed.value["tasks"]:
+            if task["instruction"].strip():
+                plan.steps.append(PlanStep(task["instruction"], task["order"]))
+    yield plan.show(Phrase("The plan for round {number}", number=rounds_done + 1))
     return plan
 
 
-def run_worker(
+def run_step(
     plan: PlanState,
     step: PlanStep,
     worker: Callable[[str, Sequence[str]], Steps[Answer]],
     context: Sequence[str],
     max_retries: int,
 ) -> Steps[str]:
-    """One branch. It marks its step in the plan for the viewer, and returns its result."""
+    """Have a worker carry out one step, retry it if it does not finish, and return its result."""
     yield plan.start(step)
     answer = yield from worker(step.text, context)
     for _ in range(max_retries):
         if answer.stop_reason == "finished":
             break
-        yield Retry(f"The worker stopped ({answer.stop_reason}), and tries again: {step.text}")
-        lesson = f"An earlier try did not finish: {answer.text}"
-        answer = yield from worker(step.text, [*context, lesson])
+        text = Phrase(
+            "The worker stopped ({reason}), and tries again: {step}",
+            reason=answer.stop_reason,
+            step=step.text,
+        )
+        yield Retry(text)
+        failure = f"An earlier try did not finish: {answer.text}"
+        answer = yield from worker(step.text, [*context, failure])
     yield plan.end(step, answer)
     return str(step)
 
 
 def compress(task: str, context: list[str], limit: int) -> Steps[list[str]]:
+    """Return a shorter snapshot of the context, or the context itself if the model gives none."""
     prompt = prompts.COMPRESSOR.format(limit=limit)
-    reply = yield Ask(
-        initial_messages(prompt, "", (), prompts.with_context(task, context)), purpose="compressor"
-    )
-    snapshot, before = read_prose(reply), len("".join(context))
-    if reply.cut_off:  # the part that is missing may have held a result
-        yield Compression("The snapshot was cut off, so it is not used.", before, before)
-        return context
-    if not 0 < len(snapshot) < before:
-        yield Compression(
-            "The snapshot was empty or no shorter, so it is not used.", before, before
-        )
-        return context
-    yield Compression(snapshot, before, len(snapshot))
-    return [snapshot]
+    messages = initial_messages(prompt, "", (), prompts.with_context(task, context))
+    reply = yield Ask(messages, purpose="compressor")
+    snapshot = yield from read_compressed(reply, before=len("".join(context)))
+    return [snapshot] if snapshot else context

@@ -1,4 +1,4 @@
-"""What parallel Plan-Execute says to the model, and the JSON that it asks for."""
+"""The prompts of parallel Plan-Execute, and the schemas of the JSON that it asks for."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,7 @@ of the request. For "How much older is Eva Roos than Tom Hale?":
 {{"instruction": "Find Tom Hale's age.", "order": 1}}, \
 {{"instruction": "Subtract his age from hers.", "order": 2}}]}}"""
 
-# A worker sees the whole request, which may set a limit that its own task leaves out.
+# A worker sees the whole request, which may set a limit that its own step leaves out.
 WORKER = """\
 Background: a team is working on this request, and any limits in it hold for you too: {task}
 Others will do the rest. Your task is only the last line below. Finish as soon as you have its \

@@ -1,14 +1,14 @@
-"""How the pattern is shown, and its examples. The algorithm is in plan_execute_replan.py."""
+"""The pattern's flowchart and examples. The algorithm is in plan_execute_replan.py."""
 
+from agentkit.core import Event, Phrase
 from agentkit.patterns.about import CALLS, MODEL, Card, Chart, Example, register
-from agentkit.patterns.plan_execute_replan.plan_execute_replan import (
-    Review,
-    execute,
-    plan_execute_replan,
-    replan,
-)
+from agentkit.patterns.plan_execute_replan.plan_execute_replan import Review, plan_execute_replan
 
-__all__ = ["Review", "execute", "plan_execute_replan", "replan"]
+__all__ = ["plan_execute_replan"]
+
+
+def _review_title(review: Event) -> Phrase:
+    return Phrase("Review: replan") if review.need_replan else Phrase("Review: keep the plan")
 
 
 register(
@@ -32,13 +32,7 @@ register(
         },
     ),
     limits={"max_steps": (0, 100), "max_tool_rounds": (1, 100)},
-    cards=[
-        Card(
-            Review,
-            lambda review: "Review: replan" if review.need_replan else "Review: keep the plan",
-            "#c2418c",
-        )
-    ],
+    cards=[Card(Review, _review_title, colour="#c2418c")],
     examples=[
         Example(
             "What will it cost me to see the Moth Museum on Monday? "

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from agentkit.core import Answer, Ask, Message, Note, Steps, Thought, Tool
+from agentkit.core import Answer, Ask, Message, Note, Phrase, Steps, Thought, Tool, join_phrases
 from agentkit.parsing import read_json, read_step
 from agentkit.patterns.parts.conversation import bullets, initial_messages
 from agentkit.patterns.parts.plan_state import PlanState, sequential_steps
@@ -15,7 +15,7 @@ from agentkit.tools import describe
 
 @dataclass
 class Review(Note):
-    """The replanner's word on the rest of the plan."""
+    """The replanner's decision about the rest of the plan, and its reason."""
 
     need_replan: bool
     text: str
@@ -36,10 +36,11 @@ def plan_execute_replan(
 
     messages = messages_for(prompts.PLANNER.format(tools=describe(tools)), task)
     reply = yield Ask(messages, schema=prompts.PLAN, purpose="planner")
-    if (planned := (yield from read_json(reply))) is None:
-        return Answer("The planner gave no plan that could be read.", "bad_format")
+    planned = yield from read_json(reply)
+    if planned is None:
+        return Answer(Phrase("The planner gave no plan that could be read."), "bad_format")
     plan = PlanState(sequential_steps(planned.value["steps"]), planned.reply)
-    yield plan.show("A new plan")
+    yield plan.show(Phrase("A new plan"))
 
     while plan.waiting and len(plan.tried) < max_steps and not plan.is_repeating_itself:
         step = plan.waiting[0]
@@ -54,9 +55,12 @@ def plan_execute_replan(
         )
         yield from replan(plan, messages_for(prompts.REPLANNER, report))
 
-    stop_reason = "max_steps" if plan.waiting else "finished"
     if plan.is_repeating_itself:
         stop_reason = "no_progress"
+    elif plan.waiting:
+        stop_reason = "max_steps"
+    else:
+        stop_reason = "finished"
     status, reason = prompts.ENDINGS[stop_reason]
     text = yield from summarize(
         task, status, plan.tried, plan.waiting, reason, system_prompt, history
@@ -65,28 +69,32 @@ def plan_execute_replan(
 
 
 def execute(messages: list[Message], tools: Sequence[Tool], max_tool_rounds: int) -> Steps[Answer]:
-    """The executor: ReAct on one step, with a history of its own and a last round."""
+    """Carry out one step of the plan with ReAct, in a conversation of its own."""
     start = len(messages)
-    if answer := (yield from react_loop(messages, tools, max_tool_rounds - 1)):
+    answer = yield from react_loop(messages, tools, max_tool_rounds - 1)
+    if answer:
         return answer
-    found = [turn["content"] for turn in messages[start:] if turn["role"] == "user"]
+    observations = [turn["content"] for turn in messages[start:] if turn["role"] == "user"]
 
     # The last round is a ReAct step like the others, except that no tool may run.
     messages[-1]["content"] += f"\n\n{prompts.LAST_ROUND}"
     reply = yield Ask(messages, actions=tools, stop=STOP)
-    if (step := (yield from read_step(reply))) is None:
+    step = yield from read_step(reply)
+    if step is None:
         return Answer(reply.text, "bad_format")
     yield Thought(step.thought)
     if step.answer is not None:
         return Answer(step.answer)
-    return Answer(" ".join([f"Out of rounds, so {step.tool} was not run.", *found]), "max_steps")
+    not_run = Phrase("Out of rounds, so {tool} was not run.", tool=step.tool)
+    return Answer(join_phrases([not_run, *observations]), "max_steps")
 
 
 def replan(plan: PlanState, messages: list[Message]) -> Steps[None]:
-    """The replanner: it may replace the steps that remain, and only those."""
+    """Ask the replanner to review the plan. It may replace only the steps that remain."""
     reply = yield Ask(messages, schema=prompts.REVIEW, purpose="replanner")
-    if (review := (yield from read_json(reply))) is None:
-        yield Review(False, "The replanner's reply could not be read, so the plan stands.")
+    review = yield from read_json(reply)
+    if review is None:
+        yield Review(False, Phrase("The replanner's reply could not be read, so the plan stands."))
         return
     need_replan = review.value["need_replan"] and "new_steps" in review.value
     yield Review(need_replan, review.value["reason"])

@@ -1,4 +1,4 @@
-"""What Plan-Execute-Replan says to the model, and the JSON that it asks for."""
+"""The prompts of Plan-Execute-Replan, and the schemas of the JSON that it asks for."""
 
 from agentkit.core import Json
 

@@ -1,9 +1,9 @@
-"""How rag is shown, and its examples. The algorithm is in rag.py."""
+"""The pattern's flowchart and examples. The algorithm is in rag.py."""
 
 from agentkit.patterns.about import CALLS, Card, Chart, Example, register
 from agentkit.patterns.rag.rag import Query, rag
 
-__all__ = ["Query", "rag"]
+__all__ = ["rag"]
 
 
 register(
@@ -27,7 +27,7 @@ register(
         },
     ),
     limits={"num_passages": (1, 10), "max_retries": (0, 100)},
-    cards=[Card(Query, colour="#7c5cd6")],
+    cards=[Card(Query, "Query", colour="#7c5cd6")],
     not_passed=["no_citation", "false_citation"],
     examples=[
         Example(

@@ -1,9 +1,23 @@
-"""Retrieval-augmented generation: find passages, answer from them, and check the citation."""
+"""Retrieval-augmented generation: find passages, answer from them, and check the citations."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from agentkit.core import Answer, Ask, Call, Critique, Message, Note, Notice, Steps, Tool, user
+from agentkit.core import (
+    Answer,
+    Ask,
+    Call,
+    Critique,
+    Json,
+    Message,
+    Note,
+    Notice,
+    Phrase,
+    Steps,
+    Tool,
+    join_phrases,
+    user,
+)
 from agentkit.parsing import read_json
 from agentkit.parsing.citations import fault_in, passages_in, reference
 from agentkit.patterns.parts.conversation import initial_messages
@@ -55,31 +69,48 @@ def rag(
     history: Sequence[Message] = (),
 ) -> Steps[Answer]:
     """Search the documents, and answer with quotations that code checks."""
-    messages = initial_messages(REWRITER, system_prompt, history, task)
-    rewritten = yield from read_json((yield Ask(messages, schema=QUERY, purpose="rewriter")))
-    query = (rewritten and rewritten.value["query"].strip()) or task
-    yield Query(query)
+    query = yield from rewrite_query(task, system_prompt, history)
     found = yield Call("search", {"query": query, "num_results": num_passages})
-    if found.error or not (passages := passages_in(found.excerpt)):
-        return Notice(f"The search gave no passage to answer from.\n{found.excerpt}", "not_found")
+    passages = passages_in(found.excerpt)
+    if found.error or not passages:
+        text = Phrase("The search gave no passage to answer from.\n{result}", result=found.excerpt)
+        return Notice(text, "not_found")
 
-    listed = "\n".join(f"[{number}] {text}" for number, text in passages.items())
-    messages = initial_messages(
-        WRITER, system_prompt, history, QUESTION.format(passages=listed, task=task)
-    )
+    numbered = "\n".join(f"[{number}] {text}" for number, text in passages.items())
+    question = QUESTION.format(passages=numbered, task=task)
+    messages = initial_messages(WRITER, system_prompt, history, question)
     for _ in range(max_retries + 1):
         reply = yield Ask(messages, schema=CITED, purpose="writer")
-        if not (cited := (yield from read_json(reply))):
-            return Notice("The writer would not keep to the format.", "bad_format")
-        answer, citations = cited.value["answer"], cited.value["citations"]
-        if not citations:
+        parsed = yield from read_json(reply)
+        if parsed is None:
+            return Notice(Phrase("The writer did not follow the format."), "bad_format")
+        answer = parsed.value["answer"]
+        if not parsed.value["citations"]:
             return Answer(answer, "no_citation")
-        faults = [fault_in(each["quote"], each["passage"], passages) for each in citations]
-        if not any(faults):
-            sources = [reference(each["quote"], each["passage"], passages) for each in citations]
-            yield Critique(True, "\n".join(sources), by="the citation check")
+        verdict = check_citations(parsed.value["citations"], passages)
+        yield verdict
+        if verdict.passed:
             return Answer(answer)
-        complaint = " ".join(filter(None, faults))
-        yield Critique(False, complaint, by="the citation check")
-        messages += [cited.reply.message, user(complaint)]
+        messages += [parsed.reply.message, user(verdict.text)]
     return Answer(answer, "false_citation")
+
+
+def rewrite_query(task: str, system_prompt: str, history: Sequence[Message]) -> Steps[str]:
+    """Have the model turn the task into a search query. If that fails, use the task itself."""
+    messages = initial_messages(REWRITER, system_prompt, history, task)
+    reply = yield Ask(messages, schema=QUERY, purpose="rewriter")
+    parsed = yield from read_json(reply)
+    query = parsed.value["query"].strip() if parsed else ""
+    yield Query(query or task)
+    return query or task
+
+
+def check_citations(citations: list[Json], passages: dict[int, str]) -> Critique:
+    """Check that each quotation really appears in the passage that it names."""
+    checker = Phrase("the citation check")
+    quotes = [(citation["quote"], citation["passage"]) for citation in citations]
+    faults = [fault_in(quote, number, passages) for quote, number in quotes]
+    if any(faults):
+        return Critique(False, join_phrases(faults), by=checker)
+    sources = [reference(quote, number, passages) for quote, number in quotes]
+    return Critique(True, "\n".join(sources), by=checker)

@@ -1,10 +1,10 @@
-"""How react is shown, and its examples. The algorithm is in react.py."""
+"""The pattern's flowchart and examples. The algorithm is in react.py."""
 
 from agentkit.patterns.about import MODEL, Chart, Example, register
 from agentkit.patterns.parts import tasks
-from agentkit.patterns.react.react import PROMPT, STOP, react, react_loop, react_prompt
+from agentkit.patterns.react.react import STOP, react, react_loop, react_prompt
 
-__all__ = ["PROMPT", "STOP", "react", "react_loop", "react_prompt"]
+__all__ = ["STOP", "react", "react_loop", "react_prompt"]
 
 
 register(

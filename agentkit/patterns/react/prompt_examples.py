@@ -1,6 +1,7 @@
-"""The examples in ReAct's prompt. A small model follows what it is shown more than what it is told.
+"""The examples in ReAct's prompt.
 
-So a task in Chinese is shown Chinese ones: after English ones, it translates names, and badly.
+A small model follows examples more closely than instructions. A task in Chinese therefore gets
+Chinese examples: after English ones, the model translates the task's names, and does so badly.
 """
 
 ENGLISH = """\

@@ -1,8 +1,8 @@
-"""ReAct: think, act, observe, and go round again. The model writes its actions as text."""
+"""ReAct: think, act, observe, and repeat. The model writes its actions as text."""
 
 from collections.abc import Sequence
 
-from agentkit.core import Answer, Ask, Call, Message, Steps, Thought, Tool, assistant, user
+from agentkit.core import Answer, Ask, Message, Phrase, Steps, Thought, Tool, assistant, user
 from agentkit.parsing import STEP_FORMAT, read_step
 from agentkit.patterns.parts.conversation import initial_messages, is_chinese, observation_text
 from agentkit.patterns.parts.summarize import summarize
@@ -24,7 +24,7 @@ Three examples, whose tools you may not have:
 
 Your tools:
 {tools}"""
-STOP = ["\nObservation:"]  # or the model would go on to make the tool's result up
+STOP = ["\nObservation:"]  # otherwise the model would go on to invent the tool's result
 
 
 def react(
@@ -37,11 +37,12 @@ def react(
     """Think, act, observe, and repeat until the model can answer."""
     messages = initial_messages(react_prompt(tools, task), system_prompt, history, task)
     start = len(messages)
-    if answer := (yield from react_loop(messages, tools, max_steps)):
+    answer = yield from react_loop(messages, tools, max_steps)
+    if answer:
         return answer
 
     done = [message["content"] for message in messages[start:]]
-    reason = f"The limit of {max_steps} steps was reached."
+    reason = Phrase("The limit of {limit} steps was reached.", limit=max_steps)
     left = ["Whatever the answer still needs."]
     summary = yield from summarize(task, "unfinished", done, left, reason, system_prompt, history)
     return Answer(summary, "max_steps")
@@ -50,19 +51,20 @@ def react(
 def react_loop(
     messages: list[Message], tools: Sequence[Tool], max_steps: int
 ) -> Steps[Answer | None]:
-    """The loop itself. It adds each turn to `messages`, and gives None if the steps run out."""
+    """Run the loop, adding each turn to `messages`. Return None if the steps run out."""
     earlier: set[str] = set()
     for _ in range(max_steps):
         reply = yield Ask(messages, actions=tools, stop=STOP)
         step = yield from read_step(reply)
         if step is None:
-            return Answer(reply.text or "The model's reply was empty.", "bad_format", reply=reply)
+            text = reply.text or Phrase("The model's reply was empty.")
+            return Answer(text, "bad_format", reply=reply)
         yield Thought(step.thought)
         if step.answer is not None:
             return Answer(step.answer)
-        result = yield Call(step.tool, step.args)
-        seen = observation_text(step.tool, step.args, result, earlier)
-        messages += [assistant(step.text), user(f"Observation: {seen}")]
+        result = yield step.call
+        observation = observation_text(step.tool, step.args, result, earlier)
+        messages += [assistant(step.text), user(f"Observation: {observation}")]
     return None
 
 

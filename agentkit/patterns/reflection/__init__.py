@@ -1,15 +1,15 @@
-"""How reflection is shown, and its examples. The algorithm is in reflection.py."""
+"""The pattern's flowchart and examples. The algorithm is in reflection.py."""
 
 from agentkit.core import Json
 from agentkit.patterns.about import CALLS, MODEL, Card, Chart, Example, register
 from agentkit.patterns.parts import tasks
-from agentkit.patterns.reflection.reflection import FEEDBACK, Draft, reflection
+from agentkit.patterns.reflection.reflection import Draft, reflection
 
-__all__ = ["FEEDBACK", "Draft", "reflection"]
+__all__ = ["reflection"]
 
 
 def no_shop_talk(draft: str) -> Json:
-    """A critic that is a plain rule: a visitor is to hear the fact, and not how it was found."""
+    """Judge a draft by a plain rule: a visitor should hear the fact, and not how it was found."""
     if any(word in draft.lower() for word in ("function", "search", "tool")):
         return {"passed": False, "feedback": "State only the fact, and not how you found it."}
     return {"passed": True, "feedback": "It states only the fact."}
@@ -38,7 +38,7 @@ register(
         },
     ),
     limits={"max_steps": (0, 100), "max_reflections": (0, 100)},
-    cards=[Card(Draft, compare_with="previous")],
+    cards=[Card(Draft, "Draft", compare_with="previous")],
     not_passed=["max_reflections"],
     examples=[
         Example(

@@ -13,7 +13,7 @@ FEEDBACK = "Feedback: {feedback}\nWith that in mind, answer again: {task}"
 
 @dataclass
 class Draft(Note):
-    """An answer that the critic has yet to see. The views show how it differs from the last."""
+    """An answer for the critic to judge. Its card shows how it differs from the previous draft."""
 
     text: str
     previous: str = ""
@@ -30,10 +30,11 @@ def reflection(
 ) -> Steps[Answer]:
     """Draft an answer, and revise it until a critic passes it."""
     messages = initial_messages(PROMPT, system_prompt, history, task)
-    start, previous = len(messages), ""
+    start = len(messages)
+    previous = ""
 
     for _ in range(max_reflections + 1):  # the first draft, and then one for each reflection
-        steps_used = sum(message["role"] == "assistant" for message in messages[start:])
+        steps_used = [message["role"] for message in messages[start:]].count("assistant")
         draft = yield from tool_loop(messages, tools, max_steps - steps_used)
         if draft.stop_reason != "finished":
             return draft

@@ -1,4 +1,4 @@
-"""How rewoo is shown, and its examples. The algorithm is in rewoo.py."""
+"""The pattern's flowchart and examples. The algorithm is in rewoo.py."""
 
 from agentkit.patterns.about import CALLS, Chart, Example, register
 from agentkit.patterns.rewoo.rewoo import rewoo

@@ -1,8 +1,9 @@
 """ReWOO, reasoning without observation: plan every call at once, and run them with no model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from agentkit.core import Answer, Ask, Call, Message, Notice, Steps, Tool
+from agentkit.core import Answer, Ask, Message, Notice, Phrase, Steps, Tool
 from agentkit.parsing.numbered_calls import PLAN_FORMAT, VARIABLE
 from agentkit.parsing.reading import read_calls, read_prose
 from agentkit.patterns.parts.conversation import bullets, initial_messages
@@ -43,22 +44,25 @@ def rewoo(
     """Plan all the calls with variables, run them with no model in between, and then answer."""
     planner = PLANNER.format(plan_format=PLAN_FORMAT, tools=describe(tools))
     reply = yield Ask(initial_messages(planner, system_prompt, history, task), purpose="planner")
-    if not (planned := (yield from read_calls(reply, tools))):
-        return Notice("The planner would not keep to the format.", "bad_format")
-    plan = PlanState(sequential_steps([each.line for each in planned.calls]), planned.reply)
-    yield plan.show("The plan")
+    planned = yield from read_calls(reply, tools)
+    if planned is None:
+        return Notice(Phrase("The planner did not follow the format."), "bad_format")
+    plan = PlanState(sequential_steps([call.line for call in planned.calls]), planned.reply)
+    yield plan.show(Phrase("The plan"))
 
     results: dict[str, str] = {}
     for step, (variable, call, _) in zip(plan.steps[:max_steps], planned.calls, strict=False):
-        if lacking := set(VARIABLE.findall(str(call.args))) - results.keys():
-            yield plan.end(step, Answer(f"It needs {min(lacking)}, which failed.", "failed"))
+        # No model is there to correct a failed call, so the calls that depend on it are skipped.
+        if missing := set(VARIABLE.findall(str(call.args))) - results.keys():
+            reason = Phrase("It needs {variable}, which failed.", variable=min(missing))
+            yield plan.end(step, Answer(reason, "failed"))
             continue
-        result = yield Call(call.tool, substitute(call.args, VARIABLE, results))
+        result = yield replace(call, args=substitute(call.args, VARIABLE, results))
         yield plan.end(step, Answer(result.excerpt, "failed" if result.error else "finished"))
-        if not result.error:  # nobody is there to correct a call, so what rests on it is left out
+        if not result.error:
             results[variable] = result.text
 
     evidence = EVIDENCE.format(results=bullets(plan.tried), task=task)
     reply = yield Ask(initial_messages(SOLVER, system_prompt, history, evidence), purpose="solver")
     stop_reason = "max_steps" if plan.waiting else "finished"
-    return Answer(read_prose(reply) or "The solver gave no answer.", stop_reason)
+    return Answer(read_prose(reply) or Phrase("The solver gave no answer."), stop_reason)

@@ -1,10 +1,10 @@
-"""How supervisor is shown, and its examples. The algorithm is in supervisor.py."""
+"""The pattern's flowchart and examples. The algorithm is in supervisor.py."""
 
 from agentkit.patterns.about import CALLS, MODEL, Card, Chart, Example, register
 from agentkit.patterns.parts import tasks
 from agentkit.patterns.supervisor.supervisor import Delegation, Report, supervisor
 
-__all__ = ["Delegation", "Report", "supervisor"]
+__all__ = ["supervisor"]
 
 
 register(

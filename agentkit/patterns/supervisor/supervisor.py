@@ -1,13 +1,13 @@
-"""A supervisor: an agent whose tools are other agents. Each is told only the task it is given."""
+"""A supervisor is an agent whose tools are other agents. Each of them sees only its own task."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from agentkit.core import Answer, Call, Message, Note, Parallel, Result, Steps, Tool
+from agentkit.core import Answer, Call, Message, Note, Parallel, Phrase, Result, Steps, Tool
 from agentkit.patterns.function_calling import PROMPT as WORKER_PROMPT
 from agentkit.patterns.function_calling import tool_loop
 from agentkit.patterns.parts.conversation import initial_messages
-from agentkit.patterns.parts.own_calls import has_text_arguments, refuse, text_argument, tool_spec
+from agentkit.patterns.parts.own_calls import has_text_argument, refuse, text_argument, tool_spec
 from agentkit.patterns.parts.team import Agent, default_team, describe_role, tools_of, validate_team
 
 PROMPT = """\
@@ -41,27 +41,31 @@ def supervisor(
     history: Sequence[Message] = (),
 ) -> Steps[Answer]:
     """One agent gives tasks to the others, and answers from their reports."""
-    team = {
-        f"ask_{name}": a for name, a in validate_team(agents or default_team(tools), tools).items()
-    }
+    members = validate_team(agents or default_team(tools), tools)
+    team = {f"ask_{name}": agent for name, agent in members.items()}
 
-    def run_worker(call: Call) -> Steps[Result]:
-        if call.tool not in team or not has_text_arguments(call, "task"):
-            return (yield from refuse(call, f"Call one of {', '.join(team)}, with a task."))
-        agent, brief = team[call.tool], text_argument(call, "task")
-        yield Delegation(agent["name"], brief)
-        own = initial_messages(
-            f"{WORKER_PROMPT}\n\n{describe_role(agent)}", system_prompt, (), brief
+    def delegate(call: Call) -> Steps[Result]:
+        """Have one member carry out a task, in a conversation of its own."""
+        if call.tool not in team or not has_text_argument(call, "task"):
+            advice = Phrase("Call one of {names}, with a task.", names=", ".join(team))
+            return (yield from refuse(call, advice))
+        agent = team[call.tool]
+        subtask = text_argument(call, "task")
+        yield Delegation(agent["name"], subtask)
+        prompt = f"{WORKER_PROMPT}\n\n{describe_role(agent)}"
+        messages = initial_messages(prompt, system_prompt, (), subtask)
+        report = yield from tool_loop(
+            messages, tools_of(agent, tools), max_steps, purpose=agent["name"]
         )
-        done = yield from tool_loop(own, tools_of(agent, tools), max_steps, name=agent["name"])
-        yield Report(agent["name"], done.text)
-        is_whole = done.stop_reason == "finished"
-        return Result(done.text if is_whole else f"Unfinished ({done.stop_reason}): {done.text}")
+        yield Report(agent["name"], report.text)
+        if report.stop_reason != "finished":
+            return Result(f"Unfinished ({report.stop_reason}): {report.text}")
+        return Result(report.text)
 
-    def delegate(calls: list[Call]) -> Steps[list[Result]]:
-        reports: list[Result] = yield Parallel([run_worker(call) for call in calls])
+    def delegate_all(calls: list[Call]) -> Steps[list[Result]]:
+        reports: list[Result] = yield Parallel([delegate(call) for call in calls])
         return reports
 
-    members = [tool_spec(name, agent["job"], task=TASK) for name, agent in team.items()]
+    specs = [tool_spec(name, agent["job"], task=TASK) for name, agent in team.items()]
     messages = initial_messages(PROMPT, system_prompt, history, task)
-    return (yield from tool_loop(messages, members, max_steps, delegate, "supervisor"))
+    return (yield from tool_loop(messages, specs, max_steps, delegate_all, purpose="supervisor"))

@@ -1,17 +1,21 @@
-"""How triage is shown, and its examples. The algorithm is in triage.py."""
+"""The pattern's flowchart and examples. The algorithm is in triage.py."""
 
+from agentkit.core import Event, Phrase
 from agentkit.patterns.about import MODEL, Card, Chart, Example, register
 from agentkit.patterns.triage.policy import Route
-from agentkit.patterns.triage.triage import Classification, hand_over, triage
+from agentkit.patterns.triage.triage import Classification, triage
 from agentkit.tools.builtin import payments
 
-__all__ = ["Classification", "hand_over", "triage"]
+__all__ = ["triage"]
 
-_ROUTES = {
-    "answer": "Route: answer it",
-    "act": "Route: act after approval",
-    "person": "Route: hand to a person",
-}
+
+def _route_title(event: Event) -> Phrase:
+    titles = {
+        "answer": Phrase("Route: answer it"),
+        "act": Phrase("Route: act after approval"),
+        "person": Phrase("Route: hand to a person"),
+    }
+    return titles.get(event.route, Phrase("Route"))
 
 
 register(
@@ -40,8 +44,8 @@ register(
     ),
     limits={"max_steps": (0, 100)},
     cards=[
-        Card(Classification, colour="#7c5cd6"),
-        Card(Route, lambda event: _ROUTES.get(event.route, "Route"), "#0e7490"),
+        Card(Classification, "Classification", colour="#7c5cd6"),
+        Card(Route, _route_title, colour="#0e7490"),
     ],
     tools=[tool.name for tool in payments.TOOLS],
     examples=[

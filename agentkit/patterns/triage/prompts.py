@@ -1,4 +1,4 @@
-"""What triage says to the model and to the customer, and the JSON that it asks for."""
+"""The prompts of triage, the schema of a classification, and the reply after a hand-over."""
 
 import re
 
@@ -60,6 +60,7 @@ Their words: {task}"""
 
 
 def handed_over(task: str, ticket: str) -> str:
+    """Tell the customer, in their own language, that a person will take over."""
     if re.search("[\u4e00-\u9fff]", task):
         return f"已转交人工客服，我们会尽快与您联系。({ticket})"
     return f"A person will take this on and contact you. {ticket}"

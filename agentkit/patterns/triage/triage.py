@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from agentkit.core import Answer, Ask, Call, Message, Note, Notice, Steps, Tool
+from agentkit.core import Answer, Ask, Call, Message, Note, Notice, Phrase, Steps, Tool
 from agentkit.parsing import read_json, read_prose
 from agentkit.patterns.function_calling import tool_loop
 from agentkit.patterns.parts.conversation import initial_messages
@@ -13,7 +13,7 @@ from agentkit.patterns.triage.policy import Route, choose_route, tools_for
 
 @dataclass
 class Classification(Note):
-    """The model's opinion. A customer can talk it into any opinion, so rules come next."""
+    """The model's opinion. A customer can talk the model into any opinion, so rules check it."""
 
     intent: str
     risk: str
@@ -32,37 +32,35 @@ def triage(
     def messages_for(prompt: str) -> list[Message]:
         return initial_messages(prompt, system_prompt, history, task)
 
-    reply = yield Ask(
-        messages_for(prompts.CLASSIFIER), schema=prompts.CLASSES, purpose="classifier"
-    )
-    if read := (yield from read_json(reply)):
-        opinion = Classification(read.value["intent"], read.value["risk"])
-    else:  # what cannot be read is not safe
+    messages = messages_for(prompts.CLASSIFIER)
+    reply = yield Ask(messages, schema=prompts.CLASSES, purpose="classifier")
+    parsed = yield from read_json(reply)
+    if parsed:
+        opinion = Classification(parsed.value["intent"], parsed.value["risk"])
+    else:  # an unreadable classification must not count as safe
         opinion = Classification("unknown", "high", by="agentkit")
     yield opinion
 
-    said = [str(turn["content"]) for turn in messages_for("") if turn["role"] == "user"]
-    route = choose_route(opinion.intent, opinion.risk, "\n".join(said))
+    earlier = [str(turn["content"]) for turn in history or () if turn["role"] == "user"]
+    route = choose_route(opinion.intent, opinion.risk, "\n".join([*earlier, task]))
     yield route
 
     if route.route != "person":
         # The runner refuses a call to any tool that the model was not offered.
-        answer = yield from tool_loop(
-            messages_for(prompts.AGENT), tools_for(route, tools), max_steps
-        )
+        allowed = tools_for(route, tools)
+        answer = yield from tool_loop(messages_for(prompts.AGENT), allowed, max_steps)
         if answer.stop_reason == "finished":
             return answer
     return (yield from hand_over(task, route, messages_for(prompts.SUMMARIZER)))
 
 
 def hand_over(task: str, route: Route, messages: list[Message]) -> Steps[Answer]:
-    """Code makes this call, so no message can talk the model out of it."""
+    """Open a ticket for a person. Code makes this call, so no message can prevent it."""
     reply = yield Ask(messages, purpose="hand-over")
-    # The customer's own words go along, since the summary may be wrong.
+    # The ticket includes the customer's own words, since the summary may be wrong.
     summary = prompts.TICKET.format(route=route, summary=read_prose(reply), task=task)
     ticket = yield Call("hand_over", {"summary": summary})
     if ticket.error:
-        return Notice(
-            f"This needs a person, but was not passed on. {ticket.text}", "not_handed_over"
-        )
+        text = Phrase("This needs a person, but was not passed on. {cause}", cause=ticket.text)
+        return Notice(text, "not_handed_over")
     return Notice(prompts.handed_over(task, ticket.text))

@@ -1,10 +1,13 @@
-"""Vote, or self-consistency: wrong reasoning tends to scatter, and right reasoning to agree."""
+"""Vote, also called self-consistency: sample several answers, and take the most common one.
+
+This works because correct reasoning tends to reach the same answer, while mistakes tend to differ.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from agentkit.core import Answer, Ask, Message, Note, Notice, Parallel, Reply, Steps, Tool
+from agentkit.core import Answer, Ask, Message, Note, Notice, Parallel, Phrase, Reply, Steps, Tool
 from agentkit.parsing.final_answer import comparable, final_answer
 from agentkit.patterns.parts.conversation import initial_messages
 
@@ -28,29 +31,29 @@ class Tally(Note):
 
 def vote(
     task: str,
-    tools: Sequence[Tool],  # unused: five voters must not each send the same email
+    tools: Sequence[Tool],  # not used, or five samples might each send the same email
     samples: int = 5,
-    temperature: float = 0.8,  # at 0, all would say the same
+    temperature: float = 0.8,  # at 0, every sample would be the same
     system_prompt: str = "",
     history: Sequence[Message] = (),
 ) -> Steps[Answer]:
-    """Ask the same question several times, and take the commonest answer."""
+    """Ask the same question several times, and take the most common answer."""
     messages = initial_messages(PROMPT, system_prompt, history, task)
 
-    def draw(number: int) -> Steps[Reply]:
+    def draw_sample(number: int) -> Steps[Reply]:
         reply: Reply = yield Ask(messages, temperature=temperature, sample=number)
         yield Sample(number, reply.text)
         return reply
 
-    replies = yield Parallel([draw(number) for number in range(1, samples + 1)])
+    replies = yield Parallel([draw_sample(number) for number in range(1, samples + 1)])
     voters = [reply for reply in replies if reply.text.strip() and not reply.cut_off]
     if not voters:
-        return Notice("No sample came to an answer.", "bad_format")
+        return Notice(Phrase("No sample came to an answer."), "bad_format")
     ballots = [comparable(final_answer(reply.text)) for reply in voters]
-    ranking = Counter(ballots).most_common()
-    yield Tally("\n".join(f"{count} × {ballot}" for ballot, count in ranking), dict(ranking))
+    votes = dict(Counter(ballots).most_common())
+    yield Tally("\n".join(f"{count} × {ballot}" for ballot, count in votes.items()), votes)
 
-    (winner, most), *others = ranking
-    reply = voters[ballots.index(winner)]
-    is_a_tie = any(count == most for _, count in others)
-    return Answer(final_answer(reply.text), "tie" if is_a_tie else "finished", reply=reply)
+    most_votes = max(votes.values())
+    winners = [ballot for ballot, count in votes.items() if count == most_votes]
+    reply = voters[ballots.index(winners[0])]
+    return Answer(final_answer(reply.text), "tie" if len(winners) > 1 else "finished", reply=reply)
