@@ -1,4 +1,4 @@
-"""Who can answer a pattern: an endpoint, a model on this computer, a recording, or a script."""
+"""The models that can answer a pattern: remote, local, recorded, scripted, or a person."""
 
 from agentkit.core import Model, ModelError, Reply
 from agentkit.models.by_role import ByRole

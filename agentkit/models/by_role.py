@@ -9,9 +9,11 @@ from agentkit.settings import Settings
 
 
 class ByRole:
-    """`roles` maps an agent's name, or a purpose such as "planner", to a model or a model's name.
+    """A model that passes each request on to another model, according to the request's purpose.
 
-    It is the run's model, and no option of a pattern, so a saved run never chooses who is paid.
+    `roles` maps an agent's name, or a purpose such as "planner", to a model or a model's name.
+    It is not an option of a pattern, because options are saved with a run, and a saved run must
+    never decide which provider is paid.
     """
 
     def __init__(self, roles: Mapping[str, Model | str], others: Model | str | None = None) -> None:

@@ -1,8 +1,7 @@
-"""From a model's name in a setting, a flag or a notebook to the model."""
+"""Choose a model by the name that a setting, a flag or a notebook gives."""
 
-from agentkit.core import Ask, Model, ModelError, Reply
+from agentkit.core import Ask, Model, ModelError, Phrase, Reply
 from agentkit.core.model import OnToken
-from agentkit.core.phrase import Phrase
 from agentkit.models.local.model import Local, NotDownloaded
 from agentkit.models.person import Person
 from agentkit.models.recorded import Recorded
@@ -13,7 +12,7 @@ MODEL_CHOICES = ("auto", "recorded", "local", "remote", "you")
 
 
 class Auto:
-    """With no endpoint: a recording where there is one, and else the local model."""
+    """The default when no endpoint is set: a recording if there is one, or else the local model."""
 
     def __init__(self, settings: Settings) -> None:
         self.live = False
@@ -38,11 +37,15 @@ class Auto:
 
 
 def choose_model(choice: Model | str | None, settings: Settings) -> Model:
+    """Return the model with this name. A model is returned as it is, and None means the default."""
     name = settings.get("AGENTKIT_MODEL", "auto") if choice is None else choice
     if not isinstance(name, str):
         if not (callable(name) and hasattr(name, "live")):
             raise TypeError(
-                f"{name!r} is not a model. Wrap replies or a function in Scripted(...)."
+                Phrase(
+                    "{value} is not a model. Wrap replies or a function in Scripted(...).",
+                    value=repr(name),
+                )
             )
         return name
     if name.lower() in ("auto", "local", "remote") and settings.get("AGENTKIT_RECORDED_ONLY"):
@@ -53,13 +56,19 @@ def choose_model(choice: Model | str | None, settings: Settings) -> Model:
         case "recorded":
             return Recorded()
         case "local":
-            return Local(download=True, settings=settings)  # asking for it by name is consent
+            return Local(
+                download=True, settings=settings
+            )  # choosing it by name agrees to the download
         case "remote":
             return Remote(settings=settings)
         case "you":
             return Person()
-    setting = "AGENTKIT_MODEL" if choice is None else "The model"
     raise SettingsError(
-        f"{setting} must be one of {', '.join(MODEL_CHOICES)}, not {name!r}. "
-        "The name of a provider's model goes in OPENAI_MODEL."
+        Phrase(
+            "{setting} must be one of {choices}, not {name}. "
+            "The name of a provider's model goes in OPENAI_MODEL.",
+            setting="AGENTKIT_MODEL" if choice is None else Phrase("The model"),
+            choices=", ".join(MODEL_CHOICES),
+            name=repr(name),
+        )
     )

@@ -1,4 +1,4 @@
-"""You be the model: the run shows you each prompt, and waits for `run.reply(text)`."""
+"""A person plays the model: the run shows each prompt, and waits for `run.reply(text)`."""
 
 from agentkit.core import Ask
 from agentkit.core.model import OnToken

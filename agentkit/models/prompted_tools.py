@@ -1,11 +1,14 @@
-"""Function calling for a model that has none: tools go into the prompt, calls come back as text."""
+"""Function calling for a server that does not support it.
+
+The tools are described in the prompt, and the model writes its calls as text.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
 from json import loads
 
 from agentkit.core import Ask, Call, Message, Reply, assistant, system, user
-from agentkit.models.remote.request import with_only_the_forced_tool
+from agentkit.models.remote.request import forced_tool_spec
 from agentkit.parsing import STEP_FORMAT, Step, Unreadable, parse_step
 from agentkit.tools import describe
 
@@ -14,10 +17,13 @@ TOOL_OPTIONS = ("tool_choice", "parallel_tool_calls")
 
 
 def with_prompted_tools(ask: Callable[[Ask], Reply], request: Ask) -> Reply:
-    """Ask in the ReAct text protocol, and give the reply back as if the call had been native."""
-    request = with_only_the_forced_tool(request)
+    """Ask in the ReAct text protocol, and return the reply as if the call had been native."""
+    if forced := forced_tool_spec(request):  # a prompt cannot force a call, but can offer no other
+        request = replace(request, tools=[forced])
     if request.options:  # a server refuses these in a request that has no tools
-        options = {name: v for name, v in request.options.items() if name not in TOOL_OPTIONS}
+        options = {
+            name: value for name, value in request.options.items() if name not in TOOL_OPTIONS
+        }
         request = replace(request, options=options)
     messages = _as_text(request.messages)
     if not request.tools:
@@ -30,7 +36,7 @@ def with_prompted_tools(ask: Callable[[Ask], Reply], request: Ask) -> Reply:
     try:
         step = parse_step(reply.text, request.tools, reply.cut_off)
     except Unreadable:
-        return reply  # prose is an answer here
+        return reply  # in function calling, plain prose is the answer
     return replace(
         reply,
         text=step.answer or "",
@@ -43,7 +49,10 @@ def with_prompted_tools(ask: Callable[[Ask], Reply], request: Ask) -> Reply:
 
 
 def _as_text(messages: list[Message]) -> list[Message]:
-    results = {m.get("tool_call_id"): m["content"] for m in messages if m["role"] == "tool"}
+    """Rewrite earlier calls and their results as ReAct steps and observations."""
+    results = {
+        turn.get("tool_call_id"): turn["content"] for turn in messages if turn["role"] == "tool"
+    }
     turns = []
     for message in messages:
         thought = message.get("reasoning_content") or ""

@@ -1,11 +1,11 @@
-"""A model that says what it is told to, for tests and exercises."""
+"""A model whose replies are written in advance, for tests and exercises."""
 
 from collections.abc import Callable, Iterable
 from copy import copy, deepcopy
 from dataclasses import replace
 from itertools import tee
 
-from agentkit.core import Ask, Call, Message, ModelError, Reply
+from agentkit.core import Ask, Call, Message, ModelError, Phrase, Reply
 from agentkit.core.model import OnToken
 from agentkit.models.remote.response import reply_from_message
 
@@ -13,7 +13,7 @@ Line = str | Call | list[Call] | Message | Reply
 
 
 class Scripted:
-    """Takes replies to give in turn, or a function from the messages to a reply.
+    """A model that gives a list of replies in order, or calls a function with the messages.
 
     A reply is text, a `Call` or a list of them, an assistant message, or a `Reply`.
     """
@@ -21,28 +21,32 @@ class Scripted:
     live = False
 
     def __init__(self, script: Iterable[Line] | Callable[[list[Message]], Line]) -> None:
-        self.requests: list[Ask] = []  # all that it has been asked
+        self.requests: list[Ask] = []  # every request that it has received
         self._function = script if callable(script) else None
-        self._lines = iter(
-            [] if callable(script) else [script] if isinstance(script, str) else script
-        )
+        if isinstance(script, str):
+            script = [script]
+        self._lines = iter([] if callable(script) else script)
 
     def __call__(self, request: Ask, on_token: OnToken) -> Reply:
         self.requests.append(request)
+        return replace(_as_reply(self._next_line(request)), source="scripted")
+
+    def _next_line(self, request: Ask) -> Line:
         if self._function:
-            line = self._function(deepcopy(request.messages))
-        elif (line := next(self._lines, _NO_MORE)) is _NO_MORE:
-            raise ModelError(f"The script has no reply left for request {len(self.requests)}.")
-        return replace(_as_reply(line), source="scripted")
+            return self._function(deepcopy(request.messages))
+        try:
+            return next(self._lines)
+        except StopIteration:
+            number = len(self.requests)
+            raise ModelError(
+                Phrase("The script has no reply left for request {number}.", number=number)
+            ) from None
 
     def copy(self) -> "Scripted":
-        """Another that goes on from the same line."""
+        """Return a second model that continues from the same place in the script."""
         other = copy(self)
         self._lines, other._lines = tee(self._lines)
         return other
-
-
-_NO_MORE: Line = Reply()
 
 
 def _as_reply(line: Line) -> Reply:
@@ -57,4 +61,8 @@ def _as_reply(line: Line) -> Reply:
             return Reply(calls=line)
         case dict():
             return reply_from_message(line)
-    raise TypeError(f"A scripted reply is text, a Call, a message or a Reply, not {line!r}.")
+    raise TypeError(
+        Phrase(
+            "A scripted reply is text, a Call, a message or a Reply, not {value}.", value=repr(line)
+        )
+    )

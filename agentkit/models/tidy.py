@@ -1,10 +1,10 @@
-"""What every reply goes through before a pattern sees it, whoever wrote it."""
+"""Put every reply into one standard form before a pattern sees it, whichever model wrote it."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from agentkit.core import Ask, Model, Reply
+from agentkit.core import Ask, Model, Phrase, Reply, join_phrases
 from agentkit.core.model import OnToken
 from agentkit.host.keys import hide_keys
 from agentkit.models.remote.request import forced_tool
@@ -14,7 +14,7 @@ from agentkit.parsing.reasoning import split_reasoning
 from agentkit.parsing.step import begins_as_a_step
 from agentkit.parsing.structured import schema_error
 
-RECOVERED = (
+RECOVERED = Phrase(
     "The model wrote its tool call as text, and the call was read from there. If this keeps "
     "happening, the server is not handling tools: set AGENTKIT_TOOL_CALLS=prompt."
 )
@@ -22,6 +22,8 @@ RECOVERED = (
 
 @dataclass
 class Tidied:
+    """A model whose replies are put into the standard form."""
+
     model: Model
 
     @property
@@ -34,13 +36,9 @@ class Tidied:
 
 
 def tidy(reply: Reply, request: Ask) -> Reply:
-    """Hide keys, set <think> text apart, and turn calls that came as text into calls."""
-    shown = {
-        name: hide_keys(getattr(reply, name))
-        for name in ("text", "reasoning", "raw", "echo", "repairs")
-    }
-    calls = [replace(call, args=hide_keys(call.args)) for call in reply.calls]
-    arrived = reply = replace(reply, **shown, calls=calls)
+    """Hide keys, separate <think> text from the answer, and read calls that came as text."""
+    reply = _with_keys_hidden(reply)
+    original_text = reply.text
 
     reasoning, text = split_reasoning(reply.text)
     reply = replace(reply, text=text, reasoning=f"{reply.reasoning}\n{reasoning}".strip())
@@ -49,34 +47,57 @@ def tidy(reply: Reply, request: Ask) -> Reply:
         reply = _with_calls_from_text(reply, request)
     if request.schema and not reply.calls:
         reply = replace(reply, schema_error=schema_error(reply.text, request.schema, reply.cut_off))
-    warnings = [reply.warning, *(w for w in _warnings(reply, request) if w not in reply.warning)]
-    reply = replace(reply, warning=" ".join(filter(None, warnings)))
-    return replace(reply, raw=reply.raw or arrived.text) if reply.text != arrived.text else reply
+    for warning in _warnings(reply, request):
+        if warning not in reply.warning:  # a reply may come through here a second time
+            reply = replace(reply, warning=join_phrases([reply.warning, warning]))
+    if reply.text != original_text and not reply.raw:
+        reply = replace(reply, raw=original_text)
+    return reply
 
 
-def _warnings(reply: Reply, request: Ask) -> Iterator[str]:
+def _with_keys_hidden(reply: Reply) -> Reply:
+    return replace(
+        reply,
+        text=hide_keys(reply.text),
+        calls=[replace(call, args=hide_keys(call.args)) for call in reply.calls],
+        reasoning=hide_keys(reply.reasoning),
+        raw=hide_keys(reply.raw),
+        echo=hide_keys(reply.echo),
+        repairs=hide_keys(reply.repairs),
+    )
+
+
+def _warnings(reply: Reply, request: Ask) -> Iterator[Phrase]:
     called = [str(call.tool) for call in reply.calls]
     if reply.cut_off:
-        yield "The reply was cut off at the model's limit on length."
+        yield Phrase("The reply was cut off at the model's limit on length.")
     if called and not request.tools:
-        yield f"The request offered no functions, so these calls cannot run: {', '.join(called)}."
-    if (forced := forced_tool(request)) and forced not in called:
-        yield f"The request demanded a call of {forced}, but the model did not make one."
+        yield Phrase(
+            "The request offered no functions, so these calls cannot run: {tools}.",
+            tools=", ".join(called),
+        )
+    forced = forced_tool(request)
+    if forced and forced not in called:
+        yield Phrase(
+            "The request demanded a call of {tool}, but the model did not make one.", tool=forced
+        )
 
 
 def _with_calls_from_text(reply: Reply, request: Ask) -> Reply:
-    calls, said = calls_in_text(reply.text, request.tools)
+    """Read tool calls, or a ReAct step, that the model wrote in its text."""
+    calls, prose = calls_in_text(reply.text, request.tools)
     if not calls and (begins_as_a_step(reply.text) or resembles_a_call(reply.text)):
         with suppress(Unreadable):
             step = parse_step(reply.text, request.tools, reply.cut_off)
             if step.answer is not None:
                 return replace(reply, text=step.answer, reasoning=reply.reasoning or step.thought)
             if any(tool["name"] == step.tool for tool in request.tools):
-                calls, said = calls_in_text(step.text, request.tools)
+                calls, prose = calls_in_text(step.text, request.tools)
     if not calls:
         return reply
-    if said.startswith("Thought:") and not reply.reasoning:
-        reply, said = replace(reply, reasoning=said.removeprefix("Thought:").strip()), ""
-    # Text is the only way in which a person or a script can write a call, so that is no repair.
+    if prose.startswith("Thought:") and not reply.reasoning:
+        reply = replace(reply, reasoning=prose.removeprefix("Thought:").strip())
+        prose = ""
+    # A person or a script can only write a call as text, so for them it is not a repair.
     repairs = [RECOVERED] if reply.source == "live" and not reply.repairs else []
-    return replace(reply, text=said, calls=calls, repairs=reply.repairs + repairs)
+    return replace(reply, text=prose, calls=calls, repairs=reply.repairs + repairs)

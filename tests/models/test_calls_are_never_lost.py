@@ -3,8 +3,7 @@
 import pytest
 
 from agentkit import Ask, Call, Run, user
-from agentkit.models import Scripted
-from agentkit.models.remote.request import with_only_the_forced_tool
+from agentkit.models import Remote, Scripted
 from tests.endpoint import refusal
 from tests.helpers import Desk, of_kind
 
@@ -43,11 +42,14 @@ def test_a_good_call_after_a_broken_one_still_runs():
     assert ("stamp", "it") in desk.ran and len(of_kind(run, "observation")) == 2
 
 
-def test_a_server_that_knows_only_required_is_offered_only_the_forced_tool():
-    request = Ask([user("Go")], tools=[each.spec for each in Desk().tools], options=FORCED)
-    rewritten = with_only_the_forced_tool(request)
-    assert [tool["name"] for tool in rewritten.tools] == ["stamp"]
-    assert rewritten.options == {"tool_choice": "required"}
+def test_tools_in_the_prompt_are_narrowed_to_the_forced_one(endpoint, monkeypatch):
+    monkeypatch.setenv("AGENTKIT_TOOL_CALLS", "prompt")
+    endpoint.always = "Hello."
+    request = Ask([user("Go")], tools=Desk().tools, options=FORCED)
+    sent = Remote()(request, lambda token: None).sent
+    prompt = sent["messages"][0]["content"]
+    assert [tool["name"] for tool in request.tools if tool["name"] in prompt] == ["stamp"]
+    assert "tool_choice" not in sent and "tools" not in sent
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,9 @@ import time
 import pytest
 
 from agentkit import Run
+from agentkit.core import Ask, threads
+from agentkit.host.language import in_language, translate
+from agentkit.models import Remote
 from agentkit.models.remote import client
 from agentkit.patterns import function_calling
 from tests.endpoint import Raw, delta, refusal, sse, stream
@@ -92,6 +95,8 @@ def test_what_a_server_can_answer(endpoint, response, cause, setting, tries):
         sentence
     )
     assert "sk-mo" not in sentence
+    with in_language("zh"):
+        assert "请" in translate(sentence)  # the advice is translated too
     run.save("run.json")
     endpoint.always = "Recovered."
     assert run.finish().answer == Run.load("run.json").finish().answer == "Recovered."
@@ -123,15 +128,37 @@ def test_a_base_url_without_v1(endpoint, monkeypatch):
     assert "OPENAI_BASE_URL, which usually ends in /v1" in failure(Run(function_calling, "task"))
 
 
-@pytest.mark.parametrize("trickles", [False, True])
-def test_a_stalled_or_trickling_server_meets_the_deadline(endpoint, monkeypatch, trickles):
+@pytest.fixture
+def without_threads(monkeypatch):
+    monkeypatch.setattr(threads, "_take_thread", lambda: None)
+
+
+def test_a_reply_streams_without_threads(endpoint, without_threads):
+    endpoint.always, tokens = "A reply in several pieces.", []
+    assert Remote()(Ask("Hi"), tokens.append).text == "".join(tokens) == endpoint.always
+
+
+@pytest.mark.parametrize("has_threads", [True, False])
+@pytest.mark.parametrize(
+    ("trickle", "content_type"),
+    [
+        ("", "text/event-stream"),
+        (": still here\n\n", "text/event-stream"),
+        (" ", "application/json"),
+    ],
+)
+def test_a_stalled_or_trickling_server_meets_the_deadline(
+    endpoint, monkeypatch, request, has_threads, trickle, content_type
+):
     def for_ever():
         while not endpoint.closing.is_set():
             time.sleep(0.05)
-            yield ": still here\n\n" * trickles
+            yield trickle
 
-    monkeypatch.setenv("AGENTKIT_TIMEOUT", "0.5")
-    endpoint.always = lambda body: Raw(for_ever(), content_type="text/event-stream")
+    if not has_threads:
+        request.getfixturevalue("without_threads")
+    monkeypatch.setenv("AGENTKIT_TIMEOUT", "0.15")
+    endpoint.always = lambda body: Raw(for_ever(), content_type=content_type)
     assert "AGENTKIT_TIMEOUT" in failure(Run(function_calling, "task"))
 
 

@@ -147,4 +147,4 @@ def test_the_environments_headers_go_only_where_they_were_meant_to(
     endpoint.always = "ok"
     assert played(model=Remote("m", endpoint.url, "its-own-key")).answer == "ok"
     secrets = sorted(value for value in endpoint.headers_seen[0].values() if "secret" in value)
-    assert secrets == ["Bearer secret-2", "secret-1"] * is_their_address
+    assert secrets == (["Bearer secret-2", "secret-1"] if is_their_address else [])

@@ -1,4 +1,4 @@
-"""Text to vectors, for searching by meaning."""
+"""Embedding models turn texts into vectors, for searching by meaning."""
 
 from agentkit.models.embedding.embedder import ENGLISH, MULTILINGUAL, Embedder
 

@@ -1,6 +1,7 @@
 """A BERT sentence encoder, in numpy.
 
-torch is gigabytes, and onnxruntime has no wheel for some computers that we support.
+It is written out here because torch takes gigabytes, and onnxruntime has no wheel for some of
+the computers that we support.
 """
 
 import json
@@ -12,20 +13,23 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from agentkit.core import ModelError
+from agentkit.core import ModelError, Phrase
 
-Vectors = NDArray[np.float32]  # one a row
+Vectors = NDArray[np.float32]  # one vector in each row
 
 
 class Bert:
     def __init__(self, folder: Path) -> None:
         self._config = json.loads((folder / "config.json").read_bytes())
         if (kind := self._config.get("model_type")) != "bert":
-            raise ModelError(f"Only embedding models of the type bert can be used, not {kind}.")
-        reading = json.loads((folder / "sentence_bert_config.json").read_bytes())
+            raise ModelError(
+                Phrase("Only embedding models of the type bert can be used, not {kind}.", kind=kind)
+            )
+        sentence_config = json.loads((folder / "sentence_bert_config.json").read_bytes())
         tokenizer = Tokenizer.from_file(folder / "tokenizer.json")
-        tokenizer.padding, tokenizer.truncation = None, None
-        self._max_tokens = reading["max_seq_length"]
+        tokenizer.padding = None
+        tokenizer.truncation = None
+        self._max_tokens = sentence_config["max_seq_length"]
         self._tokenizer = tokenizer.compile()
         self._weights = load_file(folder / "model.safetensors")
 
@@ -33,19 +37,20 @@ class Bert:
         vectors = np.zeros((len(texts), self._config["hidden_size"]), np.float32)
         for row, text in enumerate(texts):
             tokens = [self._tokenizer.encode(piece).ids for piece in self.pieces_of(text)]
-            meaning = np.concatenate([self._encode(each) for each in tokens]).mean(axis=0)
-            vectors[row] = meaning / np.linalg.norm(meaning)
+            mean = np.concatenate([self._encode(ids) for ids in tokens]).mean(axis=0)
+            vectors[row] = mean / np.linalg.norm(mean)
         return vectors
 
     def pieces_of(self, text: str) -> list[str]:
         """Split a text that has more tokens than the model reads into pieces that overlap."""
         if len(self._tokenizer.encode(text).ids) <= self._max_tokens:
             return [text]
-        middle, overlap = len(text) // 2, len(text) // 16
+        middle = len(text) // 2
+        overlap = len(text) // 16
         return self.pieces_of(text[: middle + overlap]) + self.pieces_of(text[middle - overlap :])
 
     def _encode(self, tokens: list[int]) -> Vectors:
-        """A vector for each token, which every layer mixes with those of the other tokens."""
+        """Return a vector for each token. Every layer mixes in the other tokens' vectors."""
         x = self._weights["embeddings.word_embeddings.weight"][tokens]
         x += self._weights["embeddings.position_embeddings.weight"][: len(tokens)]
         x += self._weights["embeddings.token_type_embeddings.weight"][0]

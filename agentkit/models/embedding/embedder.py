@@ -1,4 +1,4 @@
-"""An embedding model on this computer: which one, and getting it."""
+"""Find or download an embedding model, and run it on this computer."""
 
 import logging
 import re
@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from agentkit.core import ModelError
-from agentkit.core.phrase import Phrase
+from agentkit.core import ModelError, Phrase
+from agentkit.host.language import gettext
 from agentkit.models.local.model import NotDownloaded
 from agentkit.models.local.progress import console_progress
 from agentkit.settings import Settings
@@ -27,23 +27,26 @@ _CHINESE = re.compile("[\u4e00-\u9fff]{4}")
 
 
 class Embedder:
-    """Call it with texts, and get a vector of length 1 for each. Alike in meaning lie close.
+    """A function from texts to vectors of length 1. Texts with similar meanings get close vectors.
 
-    `name` is a folder, or a hub's name, which is downloaded only if `download` is true.
+    `name` is a folder or a model's name on the hub. It is downloaded only if `download` is true.
     """
 
     def __init__(self, name: str = ENGLISH, download: bool = False) -> None:
-        self.name, self._may_download = name, download
-        kept = Settings().home / "embedders" / name.replace("/", "--")
-        self.folder = Path(name) if Path(name).is_dir() else kept
+        self.name = name
+        self._may_download = download
+        downloaded = Settings().home / "embedders" / name.replace("/", "--")
+        self.folder = Path(name) if Path(name).is_dir() else downloaded
 
     def __call__(self, texts: Sequence[str]) -> "Vectors":
-        if self.name == ENGLISH and (count := sum(bool(_CHINESE.search(text)) for text in texts)):
-            logging.getLogger("agentkit").warning(
-                "This embedding model knows only English, so it cannot find the Chinese in %d "
+        chinese_texts = [text for text in texts if _CHINESE.search(text)]
+        if chinese_texts and self.name == ENGLISH:
+            warning = gettext(
+                "This embedding model knows only English, so it cannot find the Chinese in {count} "
                 "of these texts. Use --by-meaning multilingual, or Embedder(MULTILINGUAL).",
-                count,
+                count=len(chinese_texts),
             )
+            logging.getLogger("agentkit").warning(warning)
         return self._model.embed(texts)
 
     def pieces_of(self, text: str) -> list[str]:
@@ -54,8 +57,8 @@ class Embedder:
     def _model(self) -> "Bert":
         from agentkit.models.embedding.bert import Bert
 
-        if lacking := [name for name in FILES if not (self.folder / name).is_file()]:
-            self._download(lacking)
+        if missing := [name for name in FILES if not (self.folder / name).is_file()]:
+            self._download(missing)
         return Bert(self.folder)
 
     def _download(self, names: list[str]) -> None:
@@ -64,12 +67,18 @@ class Embedder:
         from agentkit.models.local.hub import Repository
 
         if Path(self.name).is_dir():
-            raise ModelError(f"{self.name} is no embedding model: it has no {names[0]}.")
+            raise ModelError(
+                Phrase(
+                    "{folder} is not an embedding model: it has no {file}.",
+                    folder=self.name,
+                    file=names[0],
+                )
+            )
         if not self._may_download:
             size = SIZES.get(self.name, Phrase("size unknown"))
             raise NotDownloaded(Phrase(NOT_DOWNLOADED, model=self.name, size=size, warning=""))
         self.folder.mkdir(parents=True, exist_ok=True)
         with FileLock(self.folder / "lock"), console_progress() as progress:
             for name in names:
-                if not (self.folder / name).is_file():  # another notebook may have been first
+                if not (self.folder / name).is_file():  # another notebook may have downloaded it
                     Repository(self.name).download(name, self.folder / name, progress)

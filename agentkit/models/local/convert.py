@@ -99,7 +99,8 @@ def _write_tensors(
         writer.write_kv_data_to_file()
         writer.write_ti_data_to_file()
 
-        done, total = 0, sum(size for *_, size in table)
+        done = 0
+        total = sum(size for *_, size in table)
         for source_name, name, storage, size in table:
             values = file_of[source_name].get_tensor(source_name).astype(np.float32)
             if name.endswith("attn_q.weight"):
@@ -119,8 +120,11 @@ def _storage_for(name: str, shape: list[int], usual: Storage) -> Storage:
 
 
 def _interleave_halves(rows: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
-    """Rotary positions turn rows in pairs. The source pairs a head's first half with its
-    second half, while llama.cpp pairs neighbours."""
+    """Reorder each head's rows for llama.cpp's rotary position embedding.
+
+    That embedding rotates rows in pairs. The source pairs a head's first half with its second
+    half, while llama.cpp pairs neighbouring rows.
+    """
     return rows.reshape(heads, 2, -1, rows.shape[1]).swapaxes(1, 2).reshape(rows.shape)
 
 

@@ -1,4 +1,4 @@
-"""The process that holds the model: llama.cpp's server, ended when nobody uses it."""
+"""The process that holds the model. It runs llama.cpp's server, and ends when it is unused."""
 
 import json
 import os
@@ -24,9 +24,9 @@ def main(files: ServerFiles, model: Path, idle_seconds: float, threads: int) -> 
         key = secrets.token_urlsafe(32)
         server = _load(model, key, threads)
         files.write_address(server.listening_address, key)
-        with suppress(FileNotFoundError):  # the address is gone: time to end
-            _watch(files, idle_seconds)
-        # Leave at once, so that the lock and the model's memory are released together.
+        with suppress(FileNotFoundError):  # somebody deleted the address to stop the server
+            _wait_until_idle(files, idle_seconds)
+        # Exit at once, so that the lock and the model's memory are released together.
         os._exit(0)
 
 
@@ -38,7 +38,7 @@ def _load(model: Path, key: str, threads: int) -> Any:
 
     params = xllamacpp.CommonParams()
     params.model.path = str(model)
-    params.model_alias = {"local"}  # or replies would carry the file's path
+    params.model_alias = {"local"}  # otherwise replies would carry the file's path
     params.chat_template = template_for(model)
     params.hostnames = ["127.0.0.1"]
     params.port = 0  # any free one
@@ -51,14 +51,14 @@ def _load(model: Path, key: str, threads: int) -> Any:
     params.n_parallel = 1  # requests queue, and each has the whole context
     # On a CPU, flash attention slows down a great deal as the conversation grows.
     params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
-    # Patterns alternate between prompts. Put each aside when another arrives, however alike
-    # they are, so that it need not be read again.
+    # Patterns alternate between prompts. Cache each prompt when another arrives, however alike
+    # the two are, so that the model need not read it again.
     params.cache_ram_mib = PROMPT_CACHE_MIB
     params.slot_prompt_similarity = 0
     return xllamacpp.Server(params)
 
 
-def _watch(files: ServerFiles, idle_seconds: float) -> None:
+def _wait_until_idle(files: ServerFiles, idle_seconds: float) -> None:
     url, key = files.read_address()
     while True:
         time.sleep(POLL_SECONDS)
@@ -78,7 +78,7 @@ def _is_busy(url: str, key: str) -> bool:
         with without_proxy.open(request, timeout=2) as response:
             return any(slot["is_processing"] for slot in json.load(response))
     except TimeoutError:
-        return True  # it does not answer while it reads a long prompt
+        return True  # the server does not answer while it reads a long prompt
 
 
 if __name__ == "__main__":

@@ -1,9 +1,9 @@
-"""Checks on files that are too large to find out about the slow way."""
+"""Quick checks on model files, so that a problem shows before a long download or load."""
 
 import shutil
 from pathlib import Path
 
-from agentkit.core.errors import ModelError
+from agentkit.core import ModelError, Phrase
 from agentkit.host.atomic import when_unlocked
 
 SCAN_SECONDS = 60  # for a virus scanner to finish with a file of several gigabytes
@@ -13,18 +13,26 @@ def require_space(folder: Path, needed: int) -> None:
     free = shutil.disk_usage(folder).free
     if free < needed:
         raise ModelError(
-            f"The local model needs {needed / 1e9:.1f} GB of disk space and {free / 1e9:.1f} GB "
-            "is free; make room, or set AGENTKIT_HOME to a folder on another disk."
+            Phrase(
+                "The local model needs {needed} GB of disk space and {free} GB "
+                "is free; make room, or set AGENTKIT_HOME to a folder on another disk.",
+                needed=f"{needed / 1e9:.1f}",
+                free=f"{free / 1e9:.1f}",
+            )
         )
 
 
 def require_gguf(path: Path) -> None:
     """Look at the first bytes only. llama.cpp checks the rest when it loads the file."""
     if not path.is_file():
-        raise ModelError(f"There is no model file {path.name}; check AGENTKIT_LOCAL_MODEL.")
+        raise ModelError(
+            Phrase("There is no model file {file}; check AGENTKIT_LOCAL_MODEL.", file=path.name)
+        )
     with path.open("rb") as file:
         if file.read(4) != b"GGUF":
-            raise ModelError(f"{path.name} is not a GGUF file; check AGENTKIT_LOCAL_MODEL.")
+            raise ModelError(
+                Phrase("{file} is not a GGUF file; check AGENTKIT_LOCAL_MODEL.", file=path.name)
+            )
 
 
 def move_weights(file: Path, target: Path) -> Path:

@@ -21,8 +21,7 @@ from huggingface_hub import (
 )
 from huggingface_hub.errors import HfHubHTTPError
 
-from agentkit.core.errors import ModelError
-from agentkit.core.phrase import Phrase
+from agentkit.core import ModelError, Phrase, message_of
 from agentkit.host.network import bypass_proxy, client_for, is_this_computer
 from agentkit.models.local.disk import move_weights, require_space
 from agentkit.models.local.progress import Progress
@@ -32,20 +31,23 @@ T = TypeVar("T")
 
 DEFAULT_ENDPOINT = "https://huggingface.co"
 TIMEOUT_SECONDS = 30
-MAX_TRIES_WITHOUT_PROGRESS, PAUSE_SECONDS = 5, 1.0
+MAX_TRIES_WITHOUT_PROGRESS = 5
+PAUSE_SECONDS = 1.0
 
 
 class NotServed(ModelError):
-    """The hub answered, and the answer was no. Trying again will not help."""
+    """The hub refused the request, so trying again will not help."""
 
 
 class Repository:
+    """One model's files on the hub, or on the mirror that HF_ENDPOINT names."""
+
     def __init__(self, name: str) -> None:
         settings = Settings()
         self.name = name
         self._endpoint = settings.get("HF_ENDPOINT", DEFAULT_ENDPOINT).rstrip("/")
         if not self._endpoint.startswith(("http://", "https://")):
-            raise ModelError("HF_ENDPOINT must begin with http:// or https://.")
+            raise ModelError(Phrase("HF_ENDPOINT must begin with http:// or https://."))
         # With None, the library would send the saved login to any mirror.
         self._token: str | bool = False
         self._token_if_needed = ""
@@ -63,7 +65,7 @@ class Repository:
         return [file.rfilename for file in info.siblings or []]
 
     def _ask(self, request: Callable[[], T]) -> T:
-        """Make a request. A mirror gets the token only after it has refused to do without."""
+        """Make a request. A mirror gets the token only after refusing a request without it."""
         with bypass_proxy(self._endpoint):
             try:
                 return request()
@@ -75,13 +77,13 @@ class Repository:
                 return request()
 
     def cached_folder(self, file_names: list[str]) -> Path | None:
-        """Where another program has already downloaded all of these files, if one has."""
+        """Return the folder in Hugging Face's cache that has all these files, if there is one."""
         paths = [try_to_load_from_cache(self.name, name) for name in file_names]
         found = [Path(path) for path in paths if isinstance(path, str)]
         return found[0].parent if len(found) == len(file_names) else None
 
     def download(self, file_name: str, target: Path, progress: Progress) -> None:
-        """`target` appears only when it is whole."""
+        """Download one file. `target` appears only when the file is complete and checked."""
         url = hf_hub_url(self.name, file_name, endpoint=self._endpoint)
         with self._explaining_failures(f"{self.name}/{file_name}"):
             remote = self._ask(
@@ -99,27 +101,32 @@ class Repository:
         if partial.stat().st_size != remote.size or not _matches_checksum(partial, remote.etag):
             partial.unlink()
             raise ModelError(
-                f"{target.name} arrived damaged; try again, or set HF_ENDPOINT to another mirror."
+                Phrase(
+                    "{file} arrived damaged; try again, or set HF_ENDPOINT to another mirror.",
+                    file=target.name,
+                )
             )
         move_weights(partial, target)
 
     def _resume(self, url: str, partial: Path, size: int, stage: str, progress: Progress) -> None:
-        """It goes on for as long as its tries get further."""
+        """Download the rest of a partial file, and keep retrying while the tries make progress."""
         with partial.open("ab") as file:
             require_space(partial.parent, size - file.tell())
             progress(stage, file.tell(), size)
-            furthest, tries_without_progress = file.tell(), 0
+            furthest = file.tell()
+            tries_without_progress = 0
             while file.tell() < size:
                 try:
                     for _ in self._pieces(url, file):
                         progress(stage, min(file.tell(), size), size)
                     if file.tell() < size:
-                        raise httpx2.ReadError("the connection ended early")
+                        raise httpx2.ReadError(Phrase("the connection ended early"))
                 except httpx2.TransportError:
-                    tries_without_progress = (
-                        0 if file.tell() > furthest else tries_without_progress + 1
-                    )
-                    furthest = max(furthest, file.tell())
+                    if file.tell() > furthest:
+                        furthest = file.tell()
+                        tries_without_progress = 0
+                    else:
+                        tries_without_progress += 1
                     if tries_without_progress == MAX_TRIES_WITHOUT_PROGRESS:
                         raise
                     time.sleep(PAUSE_SECONDS * tries_without_progress)
@@ -127,11 +134,13 @@ class Repository:
     def _pieces(self, url: str, file: BinaryIO) -> Iterator[int]:
         """Write the rest of the file, each piece as it arrives, so that a drop loses nothing."""
         headers = {"Range": f"bytes={file.tell()}-", "Accept-Encoding": "identity"}
-        headers |= {"Authorization": f"Bearer {self._token}"} if self._token else {}
+        if self._token:
+            headers["Authorization"] = f"Bearer {self._token}"
         options: Any = {"headers": headers, "timeout": TIMEOUT_SECONDS, "follow_redirects": True}
         with client_for(url) as client, client.stream("GET", url, **options) as response:
-            if response.raise_for_status().status_code == 200:  # it sends the whole file again
-                file.seek(file.truncate(0))
+            if response.raise_for_status().status_code == 200:  # the whole file comes again
+                file.truncate(0)
+                file.seek(0)
             yield from map(file.write, response.iter_bytes())
 
     @contextmanager
@@ -142,24 +151,36 @@ class Repository:
             status = error.response.status_code
             if status in (401, 403, 404):
                 raise NotServed(
-                    f"The model hub does not serve {wanted} (HTTP {status}); check "
-                    "AGENTKIT_LOCAL_MODEL and HF_ENDPOINT, or set HF_TOKEN for a gated model. "
-                    "A mirror gets the token only over https, and only if both are set together."
+                    Phrase(
+                        "The model hub does not serve {name} (HTTP {status}); check "
+                        "AGENTKIT_LOCAL_MODEL and HF_ENDPOINT, or set HF_TOKEN for a gated model. "
+                        "A mirror gets the token only over https, "
+                        "and only if both are set together.",
+                        name=wanted,
+                        status=status,
+                    )
                 ) from error
             raise _interrupted(wanted, f"HTTP {status}") from error
         except (httpx2.HTTPError, httpx2.InvalidURL, ConnectionError) as error:
-            raise _interrupted(wanted, str(error) or type(error).__name__) from error
+            raise _interrupted(wanted, message_of(error) or type(error).__name__) from error
         except (ValueError, TypeError) as error:
             raise ModelError(
-                f"The answer about {wanted} did not come from a model hub; sign in to the "
-                "network if it asks you to, or check HF_ENDPOINT."
+                Phrase(
+                    "The answer about {name} did not come from a model hub; sign in to the "
+                    "network if it asks you to, or check HF_ENDPOINT.",
+                    name=wanted,
+                )
             ) from error
 
 
 def _interrupted(wanted: str, cause: str) -> ModelError:
     return ModelError(
-        f"Could not download {wanted} ({cause}); try again to continue where it stopped, "
-        "or set HF_ENDPOINT to a mirror."
+        Phrase(
+            "Could not download {name} ({cause}); try again to continue where it stopped, "
+            "or set HF_ENDPOINT to a mirror.",
+            name=wanted,
+            cause=cause,
+        )
     )
 
 

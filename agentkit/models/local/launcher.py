@@ -1,7 +1,7 @@
-"""Start the daemon, wait for it to load, and leave.
+"""Start the daemon, wait for it to load, and exit.
 
-A Jupyter kernel ends its child processes when it restarts. With this go-between gone, the
-daemon is no longer one of them.
+A Jupyter kernel ends all its descendant processes when it restarts. Once this intermediate
+process has exited, the daemon is no longer one of them.
 """
 
 import subprocess

@@ -1,11 +1,10 @@
-"""The local model: a GGUF file on a shared loopback server. It gets a request as it is."""
+"""The local model: a GGUF file on a shared loopback server. Messages reach it unchanged."""
 
 import re
 from dataclasses import replace
 
-from agentkit.core import Ask, Json, ModelError, Reply
+from agentkit.core import Ask, Json, ModelError, Phrase, Reply
 from agentkit.core.model import OnToken
-from agentkit.core.phrase import Phrase
 from agentkit.models.local.forced_call import as_forced_call, ask_for_arguments
 from agentkit.models.local.grammar import step_grammar
 from agentkit.models.local.server import serve
@@ -18,7 +17,7 @@ from agentkit.settings import Settings
 from agentkit.storage.replies import digest
 
 MAX_TOKENS = 600
-DEADLINE_SECONDS = 600.0  # a slow laptop, with other notebooks ahead in the queue
+DEADLINE_SECONDS = 600.0  # enough for a slow laptop with other notebooks ahead in the queue
 ENGLISH_ONLY = Phrase(
     "{model} knows English only, so expect poor answers in Chinese. Better choices are SmolLM3 "
     "(set AGENTKIT_LOCAL_MODEL=HuggingFaceTB/SmolLM3-3B) or DeepSeek (set DEEPSEEK_API_KEY). "
@@ -39,13 +38,17 @@ class NotDownloaded(ModelError):
 
 
 class Local:
-    """`name` is a GGUF's path or hub name. It is downloaded only if `download` is true."""
+    """A model on this computer.
+
+    `name` is a GGUF file's path or a name on the hub. It is downloaded only if `download` is true.
+    """
 
     live = True
 
     def __init__(self, name: str = "", download: bool = False, settings: Settings | None = None):
         settings = settings or Settings()
-        self._home, self._may_download = settings.home, download
+        self._home = settings.home
+        self._may_download = download
         self.name = name or settings.get("AGENTKIT_LOCAL_MODEL") or preferred_model(self._home)
         self.weights = Weights(self.name, self._home)
         self.temperature = settings.number("AGENT_TEMPERATURE", 0, 2) or 0
@@ -59,17 +62,19 @@ class Local:
             model, size = self.weights.label, self.weights.download_size
             raise NotDownloaded(Phrase(NOT_DOWNLOADED, model=model, size=size, warning=warning))
         body = self.body_for(request)
-        reply = as_forced_call(restore_tool_names(self._complete(body, on_token), request), request)
-        self._has_warned |= bool(warning)
+        reply = restore_tool_names(self._complete(body, on_token), request)
+        reply = as_forced_call(reply, request)
+        if warning:
+            self._has_warned = True
         return replace(reply, model=self.weights.label, sent=body, warning=warning)
 
     @property
     def template_digest(self) -> str:
-        """Recordings are stamped with it, since another template draws other replies."""
+        """A hash of the chat template. Recordings carry it, since the template affects replies."""
         return digest(template_for(self.weights.path)) if self.weights.path else ""
 
     def body_for(self, request: Ask) -> Json:
-        """All that the server is sent. It holds calls and JSON to their schemas by itself."""
+        """Build the request's body. The server itself holds calls and JSON to their schemas."""
         options: Json = {"temperature": self.temperature, "max_tokens": MAX_TOKENS}
         # A model that thinks first would spend its few tokens on that.
         options["chat_template_kwargs"] = {"enable_thinking": False}
@@ -86,32 +91,41 @@ class Local:
     def _complete(self, body: Json, on_token: OnToken) -> Reply:
         endpoint = serve(self.weights.path or self.weights.fetch(), self._home)
         if not self._connection or self._connection.endpoint != endpoint:
-            # llama.cpp hangs up after a stream without saying so, and a quick next call is lost.
+            # llama.cpp closes the connection after a stream, so reusing it can lose the next call.
             self._connection = Connection(endpoint, keep_alive=False)
         try:
             return self._connection.complete(body, on_token, self._timeout)
         except TimeoutError:
-            problem = (
-                f"took more than {self._timeout:g} s: "
-                "resume to try again, or raise AGENTKIT_TIMEOUT"
+            message = Phrase(
+                "The local model took more than {seconds} s: "
+                "resume to try again, or raise AGENTKIT_TIMEOUT.",
+                seconds=f"{self._timeout:g}",
             )
         except Unreachable:
-            problem = "has stopped, perhaps for lack of memory: resume to start it again"
+            message = Phrase(
+                "The local model has stopped, perhaps for lack of memory: resume to start it again."
+            )
         except Refusal as refusal:
-            problem = f"refused the request ({refusal.complaint[:200]}): check AGENTKIT_LOCAL_MODEL"
-            if refusal.mentions("context"):
-                problem = (
-                    "has too small a context window for this conversation: shorten the task, "
-                    "lower max_steps, or set OPENAI_BASE_URL to a larger model"
-                )
-        raise ModelError(f"The local model {problem}.")
+            message = _explain(refusal)
+        raise ModelError(message)
 
     def _language_warning(self, request: Ask) -> str:
-        said = "".join(str(m.get("content")) for m in request.messages if m["role"] == "user")
-        if (
-            self._has_warned
-            or not re.search("[\u4e00-\u9fff]", said)
-            or not self.weights.english_only
-        ):
+        """Return a warning the first time that an English-only model is asked in Chinese."""
+        if self._has_warned:
             return ""
-        return Phrase(ENGLISH_ONLY, model=self.weights.label)
+        turns = [str(turn.get("content")) for turn in request.messages if turn["role"] == "user"]
+        if re.search("[\u4e00-\u9fff]", "".join(turns)) and self.weights.english_only:
+            return Phrase(ENGLISH_ONLY, model=self.weights.label)
+        return ""
+
+
+def _explain(refusal: Refusal) -> Phrase:
+    if refusal.mentions("context"):
+        return Phrase(
+            "The local model has too small a context window for this conversation: shorten the "
+            "task, lower max_steps, or set OPENAI_BASE_URL to a larger model."
+        )
+    return Phrase(
+        "The local model refused the request ({cause}): check AGENTKIT_LOCAL_MODEL.",
+        cause=refusal.complaint[:200],
+    )

@@ -1,4 +1,4 @@
-"""What the names of models and of GGUF files say."""
+"""The known models, and how to read the name of a model or a GGUF file."""
 
 import re
 from collections.abc import Iterable
@@ -18,7 +18,7 @@ CONVERTIBLE = {
 
 
 class Published(NamedTuple):
-    """A ready-made Q4_K_M file, which spares a larger download and the conversion."""
+    """A ready-made Q4_K_M file, which saves a larger download and the conversion."""
 
     repository: str
     file: str
@@ -35,13 +35,13 @@ _HUB_NAME = re.compile(rf"({_PART}/{_PART})(?::(\w+)|((?:/{_PART})+\.gguf))?", r
 _QUANTISATION = re.compile(r"(?:^|[-._])(I?Q\d(?:_[A-Z0-9]{1,3})*|BF16|FP?16|FP?32)\b", re.I)
 _NOT_A_WHOLE_MODEL = re.compile(r"mmproj|-\d{5}-of-\d{5}")  # a vision add-on, or one piece
 
-# Four bits a weight suit a laptop. Larger ones follow, for repositories that have none.
+# Four bits per weight suit a laptop. The larger sizes are for repositories that have no such file.
 PREFERRED = ("Q4_K_M", "Q4_K_S", "Q4_0", "IQ4_XS", "Q5_K_M", "Q5_0", "Q6_K", "Q8_0")
 
 
 @dataclass(frozen=True)
 class HubName:
-    """`owner/repo`, `owner/repo:Q8_0` or `owner/repo/file.gguf`."""
+    """A name on the model hub: `owner/repo`, `owner/repo:Q8_0` or `owner/repo/file.gguf`."""
 
     repository: str
     quantisation: str = ""
@@ -56,9 +56,9 @@ class HubName:
 
     @property
     def published(self) -> Published | None:
-        """The ready-made file, if there is one and it will do."""
-        will_do = not self.file and self.quantisation in ("", "Q4_K_M")
-        return PUBLISHED.get(self.repository) if will_do else None
+        """The ready-made file, if there is one that matches this name."""
+        matches = not self.file and self.quantisation in ("", "Q4_K_M")
+        return PUBLISHED.get(self.repository) if matches else None
 
 
 def quantisation_of(file_name: str) -> str:
@@ -67,9 +67,14 @@ def quantisation_of(file_name: str) -> str:
 
 
 def choose_file(file_names: Iterable[str], quantisation: str = "") -> str | None:
-    """The GGUF file with this quantisation or, if none is asked for, the most suitable."""
-    models = [n for n in file_names if n.endswith(".gguf") and not _NOT_A_WHOLE_MODEL.search(n)]
-    for wanted in [quantisation] if quantisation else PREFERRED:
+    """Choose the GGUF file with this quantisation or, if none is given, the most suitable one."""
+    models = [
+        name
+        for name in file_names
+        if name.endswith(".gguf") and not _NOT_A_WHOLE_MODEL.search(name)
+    ]
+    candidates = (quantisation,) if quantisation else PREFERRED
+    for wanted in candidates:
         if matching := [name for name in models if quantisation_of(name) == wanted]:
             return min(matching)
     return models[0] if len(models) == 1 and not quantisation else None

@@ -1,12 +1,11 @@
-"""Choose the way to a GGUF file: download a ready one, or convert the original weights."""
+"""Obtain a GGUF file: download a ready-made one, or convert the original weights."""
 
 from functools import partial
 from pathlib import Path, PureWindowsPath
 
 from safetensors import SafetensorError
 
-from agentkit.core.errors import ModelError
-from agentkit.core.phrase import Phrase
+from agentkit.core import ModelError, Phrase
 from agentkit.models.local.convert import convert
 from agentkit.models.local.disk import move_weights, require_space
 from agentkit.models.local.hub import NotServed, Repository
@@ -25,7 +24,7 @@ CONVERTED_SHARE = {"Q4_0": 0.4, "Q8_0": 0.6}
 
 
 def source_files(repository: str) -> list[str]:
-    """What `convert` needs of a model's original files."""
+    """List the original files of a model that `convert` needs."""
     if repository != DEFAULT_MODEL:
         return [*_SETTINGS_FILES, "model.safetensors"]
     halves = [f"model-0000{number}-of-00002.safetensors" for number in (1, 2)]
@@ -33,7 +32,7 @@ def source_files(repository: str) -> list[str]:
 
 
 def obtain(name: HubName, folder: Path, progress: Progress) -> Path:
-    """Make the file in `folder`, carrying on from what an earlier try left there."""
+    """Make the file in `folder`, continuing from whatever an earlier try left there."""
     repository = Repository(name.repository)
     if published := name.published:
         try:
@@ -55,16 +54,29 @@ def _choose(repository: Repository, quantisation: str) -> str:
     if chosen := choose_file(file_names, quantisation):
         return chosen
     offered = {quantisation_of(name) for name in file_names if choose_file([name])} - {""}
-    advice = (
-        f"end AGENTKIT_LOCAL_MODEL with one of :{', :'.join(sorted(offered))}"
-        if offered
-        else "set AGENTKIT_LOCAL_MODEL to owner/repo/file.gguf or to a repository of GGUF files"
+    wanted = quantisation or Phrase("suitable")
+    if offered:
+        raise ModelError(
+            Phrase(
+                "{repository} has no {wanted} GGUF file; "
+                "end AGENTKIT_LOCAL_MODEL with one of {endings}.",
+                repository=repository.name,
+                wanted=wanted,
+                endings=", ".join(f":{name}" for name in sorted(offered)),
+            )
+        )
+    raise ModelError(
+        Phrase(
+            "{repository} has no {wanted} GGUF file; set AGENTKIT_LOCAL_MODEL to "
+            "owner/repo/file.gguf or to a repository of GGUF files.",
+            repository=repository.name,
+            wanted=wanted,
+        )
     )
-    raise ModelError(f"{repository.name} has no {quantisation or 'suitable'} GGUF file; {advice}.")
 
 
 def _download(repository: Repository, file_name: str, folder: Path, progress: Progress) -> Path:
-    target = folder / PureWindowsPath(file_name).name  # it splits at either kind of slash
+    target = folder / PureWindowsPath(file_name).name  # this splits at both kinds of slash
     if not target.exists():
         repository.download(file_name, target, progress)
     return target
@@ -73,8 +85,12 @@ def _download(repository: Repository, file_name: str, folder: Path, progress: Pr
 def _convert(repository: Repository, quantisation: str, folder: Path, progress: Progress) -> Path:
     if quantisation not in CONVERTED_SHARE:
         raise ModelError(
-            f"{repository.name} cannot be converted to {quantisation}; "
-            "end AGENTKIT_LOCAL_MODEL with :Q4_0 or :Q8_0."
+            Phrase(
+                "{repository} cannot be converted to {quantisation}; "
+                "end AGENTKIT_LOCAL_MODEL with :Q4_0 or :Q8_0.",
+                repository=repository.name,
+                quantisation=quantisation,
+            )
         )
     file_names = source_files(repository.name)
     source = repository.cached_folder(file_names) or folder
@@ -89,7 +105,12 @@ def _convert(repository: Repository, quantisation: str, folder: Path, progress: 
         convert(source, draft, quantisation, partial(progress, stage))
     except (SafetensorError, ValueError, KeyError) as error:
         raise ModelError(
-            f"The files of {repository.name} could not be converted ({error}); delete {source} "
-            "and try again, or set AGENTKIT_LOCAL_MODEL to a GGUF file."
+            Phrase(
+                "The files of {repository} could not be converted ({cause}); delete {folder} "
+                "and try again, or set AGENTKIT_LOCAL_MODEL to a GGUF file.",
+                repository=repository.name,
+                cause=error,
+                folder=source,
+            )
         ) from error
     return move_weights(draft, folder / f"{repository.name.split('/')[1]}-{quantisation}.gguf")

@@ -1,4 +1,4 @@
-"""How slow work says how far it is."""
+"""Progress reports for a download or a conversion."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -10,7 +10,7 @@ Progress = Callable[[str, int, int], None]  # stage, done, total
 
 @contextmanager
 def console_progress() -> Iterator[Progress]:
-    """Draw one bar a stage on stderr."""
+    """Draw one bar for each stage on stderr."""
     from tqdm import tqdm
 
     bars = {}

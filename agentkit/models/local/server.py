@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from agentkit.core.errors import ModelError
+from agentkit.core import ModelError, Phrase
 from agentkit.host.children import apart_from_the_console
 from agentkit.host.keys import remember_key
 from agentkit.models.local.disk import require_gguf
@@ -18,7 +18,7 @@ IDLE_SECONDS = 600
 MAX_WAIT_SECONDS = 300
 POLL_SECONDS = 0.05
 
-# What Python and llama.cpp need of the environment. The rest may hold keys, and stays behind.
+# The server gets only the variables that Python and llama.cpp need, since the rest may hold keys.
 NEEDED_VARIABLES = re.compile(
     r"PATH|HOME|USERPROFILE|(LOCAL)?APPDATA|SYSTEM(ROOT|DRIVE)|WINDIR|TE?MP|TMPDIR|LANG"
     r"|PYTHON(PATH|HOME|USERBASE|NOUSERSITE|UTF8)|(LC|LD|DYLD|CUDA|GGML)_\w+"
@@ -26,7 +26,10 @@ NEEDED_VARIABLES = re.compile(
 
 
 def serve(path: Path, home: Path) -> Endpoint:
-    """Return the running server for this file. Call before each request: it counts as use."""
+    """Return the server for this file, and start it if it is not running.
+
+    Call this before each request, because the call keeps the server from ending as unused.
+    """
     try:
         model = path.resolve()
         require_gguf(model)
@@ -40,8 +43,11 @@ def serve(path: Path, home: Path) -> Endpoint:
             url, key = files.read_address()
     except (OSError, subprocess.TimeoutExpired) as error:
         raise ModelError(
-            f"The local model's server could not start ({error}); "
-            "check AGENTKIT_LOCAL_MODEL and AGENTKIT_HOME."
+            Phrase(
+                "The local model's server could not start ({cause}); "
+                "check AGENTKIT_LOCAL_MODEL and AGENTKIT_HOME.",
+                cause=error,
+            )
         ) from error
     remember_key(key)
     return Endpoint(f"{url}/v1", "local", key, "AGENTKIT_LOCAL_MODEL")
@@ -60,7 +66,7 @@ def stop(home: Path) -> None:
 
 
 def _is_serving(files: ServerFiles) -> bool:
-    """A server that is alive without an address is loading or ending: wait and see which."""
+    """Say whether the server is ready. If it is still loading or ending, wait for the outcome."""
     deadline = time.monotonic() + MAX_WAIT_SECONDS
     while files.is_alive():
         if files.address.exists():
@@ -72,8 +78,10 @@ def _is_serving(files: ServerFiles) -> bool:
 def _pause(deadline: float) -> None:
     if time.monotonic() > deadline:
         raise ModelError(
-            "The local model's server is stuck; end its Python process, "
-            "or set AGENTKIT_LOCAL_MODEL to a smaller model."
+            Phrase(
+                "The local model's server is stuck; end its Python process, "
+                "or set AGENTKIT_LOCAL_MODEL to a smaller model."
+            )
         )
     time.sleep(POLL_SECONDS)
 
@@ -82,18 +90,11 @@ def _launch(files: ServerFiles, model: Path) -> None:
     idle = Settings().number("AGENTKIT_LOCAL_IDLE_SECONDS", 5, 604_800) or IDLE_SECONDS
     threads = int(Settings().number("AGENTKIT_LOCAL_THREADS", 1, 256) or 0)
     files.address.unlink(missing_ok=True)  # left by a server that crashed
+    launcher = [sys.executable, "-m", "agentkit.models.local.launcher"]
     # A group or session of its own keeps Ctrl-C away from the server.
     with files.log.open("wb") as log:
         subprocess.run(
-            [
-                sys.executable,
-                "-m",
-                "agentkit.models.local.launcher",
-                files.folder,
-                model,
-                f"{idle}",
-                f"{threads}",
-            ],
+            [*launcher, files.folder, model, str(idle), str(threads)],
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
@@ -109,10 +110,17 @@ def _load_failure(files: ServerFiles, model: Path) -> ModelError:
     log = files.log.read_text(encoding="utf-8", errors="replace")
     # The first error is the cause, and the later ones follow from it.
     first_error = re.search(r"error(?: loading model)?: (.+)", log, re.IGNORECASE)
-    cause = first_error[1].strip().replace(str(model), model.name) if first_error else "no message"
-    if "failed to load model from" in cause:  # all that llama.cpp says about a bad header
-        cause = "the file is damaged or incomplete"
+    if first_error is None:
+        cause: str = Phrase("it gave no reason")
+    elif "failed to load model from" in first_error[1]:  # all that llama.cpp says of a bad header
+        cause = Phrase("the file is damaged or incomplete")
+    else:
+        cause = first_error[1].strip().replace(str(model), model.name)
     return ModelError(
-        f"The local model {model.name} did not load: {cause}; set AGENTKIT_LOCAL_MODEL to "
-        "another model, or OPENAI_BASE_URL to another server."
+        Phrase(
+            "The local model {model} did not load: {cause}; set AGENTKIT_LOCAL_MODEL to "
+            "another model, or OPENAI_BASE_URL to another server.",
+            model=model.name,
+            cause=cause,
+        )
     )

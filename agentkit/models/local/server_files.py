@@ -22,7 +22,7 @@ class ServerFiles:
 
     @classmethod
     def for_model(cls, model: Path, home: Path) -> "ServerFiles":
-        # A file that was replaced is another model, and gets another server. So does a template.
+        # A replaced file or a changed template makes another model, which gets its own server.
         identity = os.fsencode(model) + f"{model.stat().st_mtime_ns}{template_for(model)}".encode()
         folder = home / "servers" / hashlib.sha256(identity).hexdigest()[:12]
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -34,7 +34,7 @@ class ServerFiles:
 
     @property
     def address(self) -> Path:
-        """The URL and key. Its date is the last use, and deleting it ends the server."""
+        """The file with the URL and key. Its date is the last use; deleting it ends the server."""
         return self.folder / "address.json"
 
     @property
@@ -42,11 +42,11 @@ class ServerFiles:
         return self.folder / "server.log"
 
     def decision_lock(self) -> BaseFileLock:
-        """Held while deciding to start, use or end the server, so that no two decisions cross."""
+        """Return the lock that lets one process at a time start, use or end the server."""
         return FileLock(self.folder / "decision.lock")
 
     def running_lock(self) -> BaseFileLock:
-        """Held by the server. The system releases it when the process ends, even in a crash."""
+        """Return the lock that the server holds. The system releases it even after a crash."""
         return FileLock(self.folder / "life.lock")
 
     def is_alive(self) -> bool:
@@ -57,7 +57,7 @@ class ServerFiles:
             return True
 
     def write_address(self, url: str, key: str) -> None:
-        # mkstemp makes a file that only its owner can read, and renaming shows it whole.
+        # mkstemp makes a file that only its owner can read, and it appears only when complete.
         descriptor, draft = tempfile.mkstemp(dir=self.folder)
         with os.fdopen(descriptor, "w", encoding="utf-8") as file:
             json.dump({"url": url, "key": key}, file)

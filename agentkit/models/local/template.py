@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 TEMPLATES = Path(__file__).with_name("templates")
-HEADER_BYTES = 64_000_000  # the vocabulary is in there too
+HEADER_BYTES = 64_000_000  # the header is large because it also holds the vocabulary
 _GGUF_STRING = 8
 
 
@@ -15,12 +15,12 @@ def smollm3_template() -> str:
 
 
 def template_for(model: Path) -> str:
-    """The file's own template, with a place made for tools if it has none."""
+    """Return the file's own template, extended with a place for tools if it has none."""
     return _template_for(model, model.stat().st_mtime_ns)
 
 
 @lru_cache(maxsize=4)
-def _template_for(model: Path, _version: int) -> str:
+def _template_for(model: Path, _modified: int) -> str:  # a changed file misses the cache
     if _header_text(model, "general.architecture") == "smollm3":
         return smollm3_template()
     own = _header_text(model, "tokenizer.chat_template") or _read_template("chatml.jinja")
@@ -32,7 +32,8 @@ def _read_template(name: str) -> str:
 
 
 def _header_text(model: Path, key: str) -> str:
-    """gguf.GGUFReader would parse the whole vocabulary first, which takes 15 seconds."""
+    """Read one string from a GGUF file's header, or return "" if the key is not there."""
+    # gguf.GGUFReader would parse the whole vocabulary first, which takes 15 seconds.
     label = struct.pack(f"<Q{len(key)}sI", len(key), key.encode(), _GGUF_STRING)
     with model.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         if (start := data.find(label, 0, HEADER_BYTES)) < 0:

@@ -5,8 +5,7 @@ import re
 import shutil
 from pathlib import Path, PureWindowsPath
 
-from agentkit.core.errors import ModelError
-from agentkit.core.phrase import Phrase
+from agentkit.core import ModelError, Phrase
 from agentkit.models.local.disk import move_weights, require_gguf
 from agentkit.models.local.names import (
     CONVERTIBLE,
@@ -18,11 +17,9 @@ from agentkit.models.local.names import (
 )
 from agentkit.models.local.progress import Progress, console_progress
 
-__all__ = ["DEFAULT_MODEL", "Weights", "preferred_model"]
-
 
 def preferred_model(home: Path) -> str:
-    """The default, unless only the small one is here: nobody is made to download a second."""
+    """Return the default model, or the small one if only that is here, to save a download."""
     present = (name for name in (DEFAULT_MODEL, SMALL_MODEL) if Weights(name, home).path)
     return next(present, DEFAULT_MODEL)
 
@@ -32,7 +29,7 @@ class Weights:
 
     def __init__(self, name: str, home: Path) -> None:
         self._home = home
-        self._own_file = Path(os.path.expanduser(name))  # noqa: PTH111  (this one never raises)
+        self._own_file = Path(os.path.expanduser(name))  # noqa: PTH111  (pathlib's can raise)
         self._hub_name = None if os.path.isfile(name) else HubName.parse(name)  # noqa: PTH113
 
     @property
@@ -40,7 +37,7 @@ class Weights:
         hub_name, path = self._hub_name, self.path
         if hub_name is None or hub_name.file:
             file_name = hub_name.file if hub_name else str(self._own_file)
-            return PureWindowsPath(file_name).stem  # it splits at either kind of slash
+            return PureWindowsPath(file_name).stem  # this splits at both kinds of slash
         model = re.sub(r"(?i)[-_.]gguf$", "", hub_name.repository.split("/")[1])
         return f"{model} {quantisation_of(path.name) if path else hub_name.quantisation}".strip()
 
@@ -56,7 +53,7 @@ class Weights:
     def download_size(self) -> str:
         """Describe how much `fetch` would download, for a person who is asked to agree."""
         if self._hub_name is None or self.path:
-            return Phrase("nothing")
+            return "nothing"
         original = CONVERTIBLE.get(self._hub_name.repository)
         if original is None:
             return Phrase("size unknown, often several GB")
@@ -92,8 +89,12 @@ class Weights:
             return self.path or self._fetch_with_lock(self._hub_name, progress)
         except OSError as error:
             raise ModelError(
-                f"Could not store or read {self.label} ({error.strerror or error}); "
-                "check AGENTKIT_HOME and the space on its disk."
+                Phrase(
+                    "Could not store or read {model} ({cause}); "
+                    "check AGENTKIT_HOME and the space on its disk.",
+                    model=self.label,
+                    cause=error.strerror or error,
+                )
             ) from error
 
     def _folder(self, name: HubName) -> Path:
@@ -109,11 +110,11 @@ class Weights:
         folder.mkdir(parents=True, exist_ok=True)
         lock = FileLock(folder / "fetch.lock")
         try:
-            turn = lock.acquire(blocking=False)
+            held = lock.acquire(blocking=False)
         except Timeout:
             progress(Phrase("Waiting for another download of this model"), 0, 1)
-            turn = lock.acquire()
-        with turn:
+            held = lock.acquire()
+        with held:
             if ready := self.path:
                 return ready
             unfinished = folder / "unfinished"

@@ -1,1 +1,1 @@
-"""Any OpenAI-compatible endpoint, with the ways in which real ones differ."""
+"""A client for any OpenAI-compatible endpoint, which adapts to the differences between them."""

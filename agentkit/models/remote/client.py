@@ -1,4 +1,4 @@
-"""The remote model: tries three times, and adapts its requests to what the server refuses."""
+"""The remote model. It retries after a temporary failure, and adapts to what a server refuses."""
 
 import re
 import time
@@ -6,13 +6,13 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property, partial
 
-from agentkit.core import Ask, Json, ModelError, Reply
+from agentkit.core import Ask, Json, ModelError, Phrase, Reply, join_phrases
 from agentkit.core.model import OnToken
 from agentkit.host.keys import remember_key
 from agentkit.models.prompted_tools import with_prompted_tools
 from agentkit.models.remote.connection import Connection, Unreachable
 from agentkit.models.remote.failures import Refusal, explain_refusal
-from agentkit.models.remote.quirks import find_quirk
+from agentkit.models.remote.quirks import NO_TOOLS, find_quirk
 from agentkit.models.remote.request import request_body, restore_tool_names
 from agentkit.parsing.calls import calls_in_text, resembles_a_call
 from agentkit.settings import OPENAI_MODEL, Endpoint, Settings, SettingsError
@@ -24,6 +24,10 @@ COMMON_CONTEXT_SIZES = (2048, 4096, 8192, 16384, 32768)
 
 # What each server and model has refused, remembered for as long as the program runs.
 _quirks: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+
+
+class _ToolsIgnored(Exception):
+    """The server accepted a request with tools, but did not show them to the model."""
 
 
 class Remote:
@@ -49,7 +53,9 @@ class Remote:
         endpoint = Endpoint(base_url, "") if base_url else settings.endpoint
         if endpoint is None:
             raise SettingsError(
-                "No endpoint is set: set OPENAI_API_KEY, DEEPSEEK_API_KEY or OPENAI_BASE_URL."
+                Phrase(
+                    "No endpoint is set: set OPENAI_API_KEY, DEEPSEEK_API_KEY or OPENAI_BASE_URL."
+                )
             )
         remember_key(api_key)
         self.endpoint = replace(
@@ -60,79 +66,104 @@ class Remote:
         )
         self.timeout = timeout or settings.number("AGENTKIT_TIMEOUT", 0.1, 3600) or DEADLINE_SECONDS
         temperature = settings.number("AGENT_TEMPERATURE", 0, 2)
-        self.options: Json = ({} if temperature is None else {"temperature": temperature}) | options
+        self.options: Json = options
+        if temperature is not None:
+            self.options = {"temperature": temperature} | options
         self.prompt_tools = settings.choice("AGENTKIT_TOOL_CALLS", ("native", "prompt")) == "prompt"
         self._connection = Connection(self.endpoint)
 
     @cached_property
     def model(self) -> str:
-        """Its name. A server with only one model need not be told which."""
+        """The model's name. If none is set and the server has only one model, that one is used."""
         if self.endpoint.model:
             return self.endpoint.model
         names = self._connection.model_names()
         if len(names) > 1:
-            host, some = self._connection.host, ", ".join(names[:5])
-            raise ModelError(f"{host} has several models: set OPENAI_MODEL to one, such as {some}.")
+            raise ModelError(
+                Phrase(
+                    "{host} has several models: set OPENAI_MODEL to one, such as {models}.",
+                    host=self._connection.host,
+                    models=", ".join(names[:5]),
+                )
+            )
         return names[0] if names else OPENAI_MODEL
 
     def __call__(self, request: Ask, on_token: OnToken) -> Reply:
-        began = time.monotonic()
-        quirks, guessed = _quirks[self.endpoint.base_url, self.model], set[str]()
+        deadline = time.monotonic() + self.timeout
+        learned = _quirks[self.endpoint.base_url, self.model]
+        guessed: set[str] = set()
         repairs: list[str] = []
         failures = 0
         while True:
-            seconds_left = self.timeout - (time.monotonic() - began)
-            known = quirks | guessed  # other branches may learn more meanwhile
+            quirks = learned | guessed  # other branches may have learned more meanwhile
             try:
-                ask = partial(self._ask_once, on_token=on_token, quirks=known, seconds=seconds_left)
-                is_prompted = self.prompt_tools or "tools" in known
-                reply = with_prompted_tools(ask, request) if is_prompted else ask(request)
-                quirks |= guessed  # only now is it known that they helped
-                return replace(reply, repairs=repairs + reply.repairs)
+                reply = self._ask(request, on_token, quirks, deadline - time.monotonic())
             except TimeoutError:
-                raise ModelError(
-                    f"{self._connection.host} timed out, with no reply in {self.timeout:g} s: "
-                    "resume to try again, raise AGENTKIT_TIMEOUT, or check OPENAI_BASE_URL."
-                ) from None
+                raise self._timed_out() from None
+            except _ToolsIgnored:
+                guessed.add(NO_TOOLS.name)
+                repairs.append(NO_TOOLS.repair)
+                continue
             except Unreachable as error:
                 failure: ModelError = error
                 pause = FIRST_PAUSE_SECONDS * 2**failures
             except Refusal as refusal:
-                body = request_body(request, self.model, self.options, known)
-                if refusal.is_about_a_field and (quirk := find_quirk(refusal, body, known)):
+                body = request_body(request, self.model, self.options, quirks)
+                if quirk := find_quirk(refusal, body, quirks):
                     guessed.add(quirk.name)
-                    repairs.append(f"The server refused the request, so agentkit {quirk.remedy}.")
+                    repairs.append(quirk.repair)
                     continue
-                failure = explain_refusal(refusal, self.endpoint, self.model)
-                pause = FIRST_PAUSE_SECONDS * 2**failures
-                pause = max(pause, refusal.retry_after or pause * 40 * refusal.is_per_minute)
+                failure = ModelError(explain_refusal(refusal, self.endpoint, self.model))
                 if not refusal.is_temporary:
                     raise failure from None
+                pause = _pause_after(refusal, FIRST_PAUSE_SECONDS * 2**failures)
+            else:
+                learned.update(guessed)  # only now is it known that the guesses helped
+                return replace(reply, repairs=repairs + reply.repairs)
             failures += 1
-            if failures == MAX_TRIES or time.monotonic() - began + pause >= self.timeout:
-                raise ModelError(str(failure)) from None
+            if failures == MAX_TRIES or time.monotonic() + pause >= deadline:
+                raise failure from None
             _pause(pause, on_token)
 
-    def _ask_once(self, request: Ask, on_token: OnToken, quirks: set[str], seconds: float) -> Reply:
+    def _ask(self, request: Ask, on_token: OnToken, quirks: set[str], seconds: float) -> Reply:
+        """Make one try, with the tools in the prompt if the server cannot take them otherwise."""
+        send = partial(self._send, on_token=on_token, quirks=quirks, seconds=seconds)
+        if self.prompt_tools or NO_TOOLS.name in quirks:
+            return with_prompted_tools(send, request)
+        return send(request)
+
+    def _send(self, request: Ask, on_token: OnToken, quirks: set[str], seconds: float) -> Reply:
         body = request_body(request, self.model, self.options, quirks)
         try:
             reply = self._connection.complete(body, on_token, seconds)
         except Refusal as refusal:
-            # Groq checks a call itself, and returns a wrong one as an error. The model can mend it.
+            # Groq checks each call itself, and returns a wrong one as an error. Treating that
+            # call as the reply gives the model a chance to correct it.
             if not (isinstance(refusal.error, dict) and refusal.error.get("failed_generation")):
                 raise
             reply = _refused_reply(refusal.error, request)
         if request.tools and not reply.calls and self._connection.ignores_tools():
-            raise Refusal(400, "This model does not support tools.")
-        model = reply.model or self.model
-        warning = f"{reply.warning} {_truncation_warning(request, reply)}".strip()
-        return replace(restore_tool_names(reply, request), model=model, warning=warning, sent=body)
+            raise _ToolsIgnored
+        if warning := _truncation_warning(request, reply):
+            reply = replace(reply, warning=join_phrases([reply.warning, warning]))
+        reply = restore_tool_names(reply, request)
+        return replace(reply, model=reply.model or self.model, sent=body)
+
+    def _timed_out(self) -> ModelError:
+        return ModelError(
+            Phrase(
+                "{host} timed out, with no reply in {seconds} s: "
+                "resume to try again, raise AGENTKIT_TIMEOUT, or check OPENAI_BASE_URL.",
+                host=self._connection.host,
+                seconds=f"{self.timeout:g}",
+            )
+        )
 
 
 def _refused_reply(error: Json, request: Ask) -> Reply:
     """Take the model's words from the server's error. A failed call must not become the answer."""
     written = str(error["failed_generation"])
-    repair = "The server refused the model's reply, which was taken from its error message."
+    repair = Phrase("The server refused the model's reply, which was taken from its error message.")
     reply = Reply(written, source="live", repairs=[repair])
     is_known_form = resembles_a_call(written, request.tools)
     if request.tools and error.get("code") == "tool_use_failed" and not is_known_form:
@@ -141,22 +172,39 @@ def _refused_reply(error: Json, request: Ask) -> Reply:
     return reply
 
 
+def _pause_after(refusal: Refusal, usual_pause: float) -> float:
+    """Return how many seconds to wait before the next try."""
+    if refusal.retry_after:
+        return max(usual_pause, refusal.retry_after)
+    if refusal.is_per_minute:
+        return usual_pause * 40  # 20 s and then 40 s, which together outlast the minute
+    return usual_pause
+
+
 def _pause(seconds: float, on_token: OnToken) -> None:
     until = time.monotonic() + seconds
     while (left := until - time.monotonic()) > 0:
-        on_token("")  # the caller's chance to stop us
+        on_token("")  # an empty token lets the caller interrupt the wait
         time.sleep(min(left, 0.2))
 
 
 def _truncation_warning(request: Ask, reply: Reply) -> str:
-    """Ollama drops the start of a long prompt without a word. Only its count gives that away."""
+    """Warn if the server counted too few tokens for the prompt.
+
+    Ollama silently drops the start of a long prompt, and only its token count reveals that.
+    """
     text = "".join(str(message.get("content")) for message in request.messages)
-    characters, chinese = len(text), len(re.findall("[\u3000-\u9fff\uac00-\ud7af]", text))
-    likely = (characters - chinese) / 4 + chinese * 0.7  # tokens; two thirds of it is the fewest
-    fills_a_window = any(0 <= window - reply.prompt_tokens <= 8 for window in COMMON_CONTEXT_SIZES)
-    if not 1000 < reply.prompt_tokens < likely * (1 if fills_a_window else 2 / 3):
+    chinese = len(re.findall("[\u3000-\u9fff\uac00-\ud7af]", text))
+    likely_tokens = (len(text) - chinese) / 4 + chinese * 0.7
+    # A whole prompt has at least two thirds of the likely number of tokens. A count that exactly
+    # fills a common context size is more suspicious, so it gets no such allowance.
+    fills_context = any(0 <= size - reply.prompt_tokens <= 8 for size in COMMON_CONTEXT_SIZES)
+    fewest_tokens = likely_tokens if fills_context else likely_tokens * 2 / 3
+    if not 1000 < reply.prompt_tokens < fewest_tokens:
         return ""
-    return (
-        f"The server counted only {reply.prompt_tokens} tokens in {characters} characters, so it "
-        "may have cut the prompt: raise its context length (for Ollama, OLLAMA_CONTEXT_LENGTH)."
+    return Phrase(
+        "The server counted only {tokens} tokens in {characters} characters, so it "
+        "may have cut the prompt: raise its context length (for Ollama, OLLAMA_CONTEXT_LENGTH).",
+        tokens=reply.prompt_tokens,
+        characters=len(text),
     )

@@ -1,4 +1,4 @@
-"""One request to one endpoint, through the `openai` package, within a deadline."""
+"""Send one request to an endpoint through the `openai` package, within a deadline."""
 
 import json
 import os
@@ -11,12 +11,12 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl
 
-from agentkit.core import Json, ModelError, Reply
+from agentkit.core import Json, ModelError, Phrase, Reply
 from agentkit.core.model import OnToken
 from agentkit.core.threads import in_background
 from agentkit.host.network import advised_wait, client_for
 from agentkit.models.remote.failures import Refusal, address_advice, host_of
-from agentkit.models.remote.response import BadResponse, read_response
+from agentkit.models.remote.response import BadResponse, BrokenReply, ErrorInBody, read_response
 from agentkit.settings import OPENAI_URL, Endpoint, same_host
 
 if TYPE_CHECKING:
@@ -26,20 +26,22 @@ CONNECT_SECONDS = 10
 
 
 class Unreachable(ModelError):
-    """No answer came. Another try may get one."""
+    """The server could not be reached. Another try may succeed."""
 
 
 def _disconnect(response: Any) -> None:
-    """Closing it would not do, while another thread waits to read from it."""
+    """Shut the socket down. Closing the response would not wake the thread that is reading it."""
     with suppress(OSError, KeyError, AttributeError):
         response.extensions["network_stream"].get_extra_info("socket").shutdown(socket.SHUT_RDWR)
 
 
 def _headers_for(endpoint: Endpoint) -> Json:
-    """The library sends some of the environment to any host. Here it goes to its own alone."""
+    """Keep the library from sending the environment's headers to hosts that they are not for."""
     from openai import omit
 
-    url, key, headers = endpoint.base_url, endpoint.api_key or "none", Json()
+    url = endpoint.base_url
+    key = endpoint.api_key or "none"
+    headers: Json = {}
     if not same_host(url, OPENAI_URL):
         headers |= {"OpenAI-Organization": omit, "OpenAI-Project": omit}
     if not same_host(url, os.environ.get("OPENAI_BASE_URL") or OPENAI_URL):
@@ -47,7 +49,9 @@ def _headers_for(endpoint: Endpoint) -> Json:
         needed = {"authorization": f"Bearer {key}", "content-type": "application/json"}
         for name in (line.partition(":")[0].strip() for line in lines if ":" in line):
             headers[name] = needed.get(name.lower(), omit)
-    return headers | ({"api-key": key} if "api-version=" in url else {})  # as Azure wants it
+    if "api-version=" in url:  # Azure wants the key in a header of its own
+        headers["api-key"] = key
+    return headers
 
 
 class Connection:
@@ -58,18 +62,20 @@ class Connection:
         self._headers = {} if keep_alive else {"Connection": "close"}
 
     def complete(self, body: Json, on_token: OnToken, seconds: float) -> Reply:
-        """Raises Refusal, ModelError, or TimeoutError when the seconds are up."""
-        client, began = self._client, time.monotonic()
-        deadline, is_wanted = began + seconds, True
-        reading: list[Any] = []  # the response, while it is open
+        """Return the reply. Raise Refusal, ModelError, or TimeoutError when the seconds are up."""
+        client = self._client
+        began = time.monotonic()
+        is_wanted = True
+        reading: list[Any] = []  # holds the response while it is open
 
         def on_token_while_wanted(text: str) -> None:
-            if not is_wanted or time.monotonic() > deadline:
+            if not is_wanted or time.monotonic() > began + seconds:
                 raise TimeoutError
             on_token(text)
 
-        on_token("")  # with no text, it only gives the caller a chance to stop us
-        # The library's own timeout is for each read, so a slow trickle would never trip it.
+        on_token("")  # an empty token only gives the caller a chance to interrupt
+        # The library's own timeout is for each read, so a slow trickle would never reach it. This
+        # thread therefore watches the clock. Without threads, each piece that arrives checks it.
         attempt = in_background(
             lambda: self._post(client, body, on_token_while_wanted, seconds, reading)
         )
@@ -83,7 +89,7 @@ class Connection:
         return replace(attempt.result(), seconds=round(time.monotonic() - began, 3))
 
     def model_names(self) -> list[str]:
-        """The models that the server lists, if it lists any."""
+        """Return the models that the server lists, if it lists any."""
         import openai
 
         try:
@@ -92,7 +98,10 @@ class Connection:
             return []
 
     def ignores_tools(self) -> bool:
-        """llama.cpp drops `tools` in silence if the model's template has no place for them."""
+        """Say whether the server silently drops `tools`.
+
+        llama.cpp does so when the model's chat template has no place for them.
+        """
         import openai
 
         if not self._is_llama_cpp:
@@ -115,8 +124,8 @@ class Connection:
         import httpx2
         import openai
 
-        # It goes as it is, with fields that only some providers know. "replace" is for half of a
-        # surrogate pair, from a tool or a model.
+        # The body is sent as it is, because it has fields that only some providers know. "replace"
+        # is for half of a surrogate pair, which a tool or a model may have produced.
         content = json.dumps(body, ensure_ascii=False).encode("utf-8", "replace")
         timeout = httpx2.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS))
         options: Any = {"timeout": timeout, "security": {"bearer_auth": True}}
@@ -134,24 +143,37 @@ class Connection:
         except openai.APIStatusError as error:
             pause = advised_wait(error.response.headers, str(error.body))
             raise Refusal(error.status_code, error.body or "", pause) from None
-        except BadResponse as bad:
-            if bad.error:
-                is_busy = isinstance(bad.error, dict) and str(bad.error.get("code")) == "429"
-                pause = advised_wait({}, str(bad.error))
-                raise Refusal(429 if is_busy else 200, bad.error, pause) from None
-            mend = "resume to try again" if "a reply" in str(bad) else address_advice(self.endpoint)
-            raise ModelError(f"{self.host} sent {bad}: {mend}.") from None
-        except (openai.APIConnectionError, httpx2.HTTPError) as error:
-            if isinstance(error, httpx2.ReadTimeout) or isinstance(
-                error.__cause__, httpx2.ReadTimeout
-            ):
+        except ErrorInBody as failure:
+            error_code = failure.error.get("code") if isinstance(failure.error, dict) else None
+            status = 429 if str(error_code) == "429" else 200
+            raise Refusal(status, failure.error, advised_wait({}, str(failure.error))) from None
+        except BadResponse as problem:
+            raise self._explain_bad_response(problem) from None
+        except httpx2.ReadTimeout:
+            raise TimeoutError from None
+        except httpx2.HTTPError:
+            raise ModelError(
+                Phrase("The reply from {host} broke off: resume to try again.", host=self.host)
+            ) from None
+        except openai.APIConnectionError as error:
+            if isinstance(error.__cause__, httpx2.ReadTimeout):
                 raise TimeoutError from None
-            if isinstance(error, httpx2.HTTPError):
-                raise ModelError(
-                    f"The reply from {self.host} broke off: resume to try again."
-                ) from None
-            cause = "check OPENAI_BASE_URL, your network, and that the server is running"
-            raise Unreachable(f"Could not connect to {self.host}: {cause}.") from None
+            raise Unreachable(
+                Phrase(
+                    "Could not connect to {host}: "
+                    "check OPENAI_BASE_URL, your network, and that the server is running.",
+                    host=self.host,
+                )
+            ) from None
+
+    def _explain_bad_response(self, problem: BadResponse) -> ModelError:
+        if isinstance(problem, BrokenReply):
+            advice = Phrase("resume to try again")
+        else:
+            advice = address_advice(self.endpoint)
+        return ModelError(
+            Phrase("{host} sent {what}: {advice}.", host=self.host, what=problem, advice=advice)
+        )
 
     @cached_property
     def _client(self) -> "openai.OpenAI":
@@ -159,14 +181,15 @@ class Connection:
         import openai
 
         key = self.endpoint.api_key
-        url, _, query = self.endpoint.base_url.partition(
-            "?"
-        )  # the library would add the path to it
         if not (key.isascii() and key.isprintable()) or " " in key:
-            setting = self.endpoint.key_setting
             raise ModelError(
-                f"{setting} holds a space or a character that no key has: paste it again."
+                Phrase(
+                    "{setting} holds a space or a character that no key has: paste it again.",
+                    setting=self.endpoint.key_setting,
+                )
             )
+        # The query is passed separately, because the library would append the path after it.
+        url, _, query = self.endpoint.base_url.partition("?")
         try:
             # With no key of its own, the library would send OPENAI_API_KEY to this host.
             return openai.OpenAI(
@@ -178,7 +201,10 @@ class Connection:
                 http_client=client_for(url),
             )
         except (httpx2.InvalidURL, ValueError, ImportError):
-            advice = "check OPENAI_BASE_URL, HTTPS_PROXY and ALL_PROXY"
             raise ModelError(
-                f"The address of {self.host} or its proxy cannot be used: {advice}."
+                Phrase(
+                    "The address of {host} or its proxy cannot be used: "
+                    "check OPENAI_BASE_URL, HTTPS_PROXY and ALL_PROXY.",
+                    host=self.host,
+                )
             ) from None

@@ -1,4 +1,4 @@
-"""From an Ask to the body of a chat completion request, in the form that this server takes."""
+"""Turn an Ask into the body of a chat completion request, in the form that a server accepts."""
 
 import hashlib
 import re
@@ -11,7 +11,7 @@ _STANDARD_KEYS = ("role", "content", "name", "tool_calls", "tool_call_id", "id",
 
 
 def wire_name(name: str) -> str:
-    """Providers allow only letters, digits, `_` and `-` in a tool's name, and 64 of those."""
+    """Spell a tool's name as providers allow: at most 64 letters, digits, `_` and `-`."""
     plain = name.replace(".", "__")
     if re.fullmatch(r"[\w-]{1,64}", plain, re.ASCII):
         return plain
@@ -20,7 +20,7 @@ def wire_name(name: str) -> str:
 
 
 def restore_tool_names(reply: Reply, request: Ask) -> Reply:
-    """The reply, with each tool in it named as the pattern names it."""
+    """Undo `wire_name`, so that the reply's calls name their tools as the pattern does."""
     names = {wire_name(tool["name"]): tool["name"] for tool in request.tools}
     calls = [replace(call, tool=names.get(call.tool, call.tool)) for call in reply.calls]
     return replace(reply, calls=calls)
@@ -37,14 +37,6 @@ def forced_tool(request: Ask) -> str:
 def forced_tool_spec(request: Ask) -> Json | None:
     """Return the description of the demanded tool, if the request also offers that tool."""
     return next((tool for tool in request.tools if tool["name"] == forced_tool(request)), None)
-
-
-def with_only_the_forced_tool(request: Ask) -> Ask:
-    """Rewrite a named `tool_choice` for a server that knows only "required"."""
-    if not (tool := forced_tool_spec(request)):
-        return request
-    options = (request.options or {}) | {"tool_choice": "required"}
-    return replace(request, tools=[tool], options=options)
 
 
 def request_body(request: Ask, model: str, options: Json, quirks: Set[str]) -> Json:
@@ -76,7 +68,7 @@ def request_body(request: Ask, model: str, options: Json, quirks: Set[str]) -> J
 
 
 def _adapt_message(message: Message, quirks: Set[str]) -> Message:
-    """The same object where nothing changes, so that the log holds it once."""
+    """Adapt a message to the quirks. An unchanged one is not copied, so the log holds it once."""
     if message["role"] == "system" and "system" in quirks:
         return message | {"role": "user"}
     if message["role"] != "assistant":
@@ -85,7 +77,8 @@ def _adapt_message(message: Message, quirks: Set[str]) -> Message:
         message = {"reasoning_content": ""} | message
     calls = message.get("tool_calls", [])
     if "echo" in quirks:
-        message, calls = _standard(message), [_standard(call) for call in calls]
+        message = _standard_fields(message)
+        calls = [_standard_fields(call) for call in calls]
     calls = [_with_wire_name(call) for call in calls]
     return message if calls == message.get("tool_calls", []) else message | {"tool_calls": calls}
 
@@ -94,5 +87,5 @@ def _with_wire_name(call: Json) -> Json:
     return call | {"function": call["function"] | {"name": wire_name(call["function"]["name"])}}
 
 
-def _standard(item: Json) -> Json:
+def _standard_fields(item: Json) -> Json:
     return {key: value for key, value in item.items() if key in _STANDARD_KEYS}

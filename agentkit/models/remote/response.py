@@ -1,12 +1,12 @@
-"""From an HTTP response, streamed or not, to a Reply. Nothing about its shape is trusted."""
+"""Turn an HTTP response, streamed or not, into a Reply. Nothing about its shape is trusted."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from agentkit.core import Call, Json, Message, Reply
+from agentkit.core import Call, Json, Message, Phrase, Reply
 from agentkit.core.model import OnToken
 from agentkit.parsing import Unreadable, parse_json
 
@@ -23,114 +23,160 @@ _FAILED = r".*(error|filter|insufficient|sensitive|safety|recitation|abort|cance
 
 
 class BadResponse(Exception):
-    """The status was 200, but the body is no reply. `error` is the server's own, if it sent one."""
+    """The status was 200, but the body is not a reply. The message says what the server sent."""
 
-    def __init__(self, what: str, error: Any = None) -> None:
-        super().__init__(what)
+
+class BrokenReply(BadResponse):
+    """The body is a reply, but it cannot be used. Another try may give a good one."""
+
+
+class ErrorInBody(Exception):
+    """The status was 200, but the body holds the server's own error."""
+
+    def __init__(self, error: Any) -> None:
         self.error = error
 
 
+BROKE_OFF = Phrase("a reply that broke off before its end")
+
+
 def read_response(response: "httpx2.Response", on_token: OnToken) -> Reply:
+    try:
+        message, summary = _collect(response, on_token)
+        return _as_reply(message, summary)
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        raise BadResponse(Phrase("something that is not a chat completion")) from None
+
+
+def _collect(response: "httpx2.Response", on_token: OnToken) -> tuple[Message, Json]:
+    """Merge the chunks into one message, and a summary with the model, usage and ending."""
     message: Message = {}
     summary: Json = {}
     size = 0
-    try:
-        for chunk in _chunks(response, summary):
-            if chunk.get("error"):
-                raise BadResponse("an error", chunk["error"])
-            summary |= {key: chunk[key] for key in ("model", "usage") if chunk.get(key)}
-            for choice in (chunk.get("choices") or [])[:1]:
-                is_whole = not choice.get("delta") and "message" in choice
-                text = _merge(message, choice["message" if is_whole else "delta"] or {}, is_whole)
-                on_token(text)
-                if choice.get("finish_reason") or is_whole:
-                    summary["finish"] = choice.get("finish_reason")
-                if (size := size + len(text)) > MAX_REPLY_CHARS:
-                    raise BadResponse(f"a reply past the limit of {MAX_REPLY_CHARS:,} characters")
-        if not message and "finish" not in summary:
-            raise BadResponse("no reply at all")
-        if not summary.keys() & {"finish", "done"}:
-            raise BadResponse("a reply that broke off before its end")
-        finish = str(summary.get("finish") or "").lower()[:60]
-        if re.fullmatch(_FAILED, finish):
-            raise BadResponse(f"a reply that it stopped itself ({finish})")
-        is_known = re.fullmatch(f"{_WHOLE}|{_TOO_LONG}", finish)
-        usage = summary.get("usage", {})
-        return replace(
-            reply_from_message(message, bool(re.fullmatch(_TOO_LONG, finish))),
-            warning=""
-            if is_known
-            else f"The server ended the reply with {finish!r}, so it may be cut.",
-            source="live",
-            model=str(summary.get("model", "")),
-            prompt_tokens=int(usage.get("prompt_tokens") or 0),
-            completion_tokens=int(usage.get("completion_tokens") or 0),
+    for chunk in _chunks(response, summary, on_token):
+        if chunk.get("error"):
+            raise ErrorInBody(chunk["error"])
+        summary |= {key: chunk[key] for key in ("model", "usage") if chunk.get(key)}
+        if not chunk.get("choices"):
+            continue
+        choice = chunk["choices"][0]
+        is_whole = not choice.get("delta") and "message" in choice
+        text = _merge(message, choice["message" if is_whole else "delta"] or {}, is_whole)
+        on_token(text)
+        if choice.get("finish_reason") or is_whole:
+            summary["finish"] = choice.get("finish_reason")
+        size += len(text)
+        if size > MAX_REPLY_CHARS:
+            raise BrokenReply(
+                Phrase("a reply past the limit of {limit} characters", limit=f"{MAX_REPLY_CHARS:,}")
+            )
+    return message, summary
+
+
+def _as_reply(message: Message, summary: Json) -> Reply:
+    if not message and "finish" not in summary:
+        raise BadResponse(Phrase("no reply at all"))
+    if "finish" not in summary and "done" not in summary:
+        raise BrokenReply(BROKE_OFF)
+    finish = str(summary.get("finish") or "").lower()[:60]
+    if re.fullmatch(_FAILED, finish):
+        raise BrokenReply(Phrase("a reply that it stopped itself ({reason})", reason=finish))
+    is_cut_off = bool(re.fullmatch(_TOO_LONG, finish))
+    warning = ""
+    if not is_cut_off and not re.fullmatch(_WHOLE, finish):
+        warning = Phrase(
+            "The server ended the reply with {reason}, so it may be cut.", reason=repr(finish)
         )
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        raise BadResponse("something that is not a chat completion") from None
+    usage = summary.get("usage", {})
+    return replace(
+        reply_from_message(message, is_cut_off),
+        warning=warning,
+        source="live",
+        model=str(summary.get("model", "")),
+        prompt_tokens=int(usage.get("prompt_tokens") or 0),
+        completion_tokens=int(usage.get("completion_tokens") or 0),
+    )
 
 
-def _chunks(response: "httpx2.Response", summary: Json) -> Iterator[Json]:
+def _chunks(response: "httpx2.Response", summary: Json, on_token: OnToken) -> Iterator[Json]:
+    """Yield each JSON object in the body, and note in `summary` if the stream ends properly."""
     import httpx2
 
+    pieces: Iterable[bytes] = _interruptible(response.iter_bytes(), on_token)
     if "text/event-stream" not in response.headers.get("content-type", ""):
-        body = response.read().decode("utf-8-sig", "replace").strip()
+        body = b"".join(pieces).decode("utf-8-sig", "replace").strip()
         if body.startswith("<"):
-            raise BadResponse("a web page")
+            raise BadResponse(Phrase("a web page"))
         if not body.startswith(("data:", "event:", ":")):
-            yield json.loads(body)  # it was asked to stream, but may not
+            yield json.loads(body)  # the server was asked to stream, but did not
             return
-        stream = {"content-type": "text/event-stream"}
-        response = httpx2.Response(
-            200, headers=stream, text=f"{body}\n\n", request=response.request
-        )
-    for event in httpx2.EventSource(response):
+        pieces = [f"{body}\n\n".encode()]  # a stream with the wrong content type
+    headers = {"content-type": "text/event-stream"}
+    stream = httpx2.Response(200, headers=headers, content=pieces, request=response.request)
+    for event in httpx2.EventSource(stream):
         if event.data.strip() == "[DONE]":
             summary["done"] = True
         elif event.data.strip():
             try:
                 chunk = json.loads(event.data)
             except ValueError:
-                raise BadResponse("a reply that broke off before its end") from None
+                raise BrokenReply(BROKE_OFF) from None
             yield {"error": chunk} if event.event == "error" and "error" not in chunk else chunk
 
 
+def _interruptible(pieces: Iterable[bytes], on_token: OnToken) -> Iterator[bytes]:
+    """Let the caller interrupt after each piece, even if the server sends only keep-alives."""
+    for piece in pieces:
+        on_token("")
+        yield piece
+
+
 def _merge(message: Message, piece: Json, is_whole: bool) -> str:
-    """Add one piece of a stream to the message. Return its text."""
+    """Add one piece of a stream to the message, and return the piece's text."""
     text = ""
     for name in _TEXT_FIELDS:
         if name in piece:
-            text += (part := _as_text(piece[name]))
+            part = _as_text(piece[name])
             message[name] = message.get(name, "") + part
+            text += part
     if piece.get("extra_content"):
         message["extra_content"] = piece["extra_content"]
     for detail in piece.get("reasoning_details") or []:
-        details = message.setdefault("reasoning_details", [])
-        if is_whole or not (details and _continues(details[-1], detail)):
-            details.append(dict(detail))
-        else:
-            for key, value in detail.items():
-                old = details[-1].get(key)
-                is_words = key in ("text", "summary")
-                details[-1][key] = (
-                    (old or "") + (value or "") if is_words else value or old or value
-                )
-    for part in piece.get("tool_calls") or []:
-        calls = message.setdefault("tool_calls", [])
-        if is_whole or not (call := _call_continued_by(part, calls)):
-            calls.append(call := {"index": part.get("index"), "function": {"arguments": ""}})
-        function, arguments = call["function"], (part.get("function") or {}).get("arguments")
-        # Ids and names come whole, and some servers repeat them in every piece.
-        call |= {key: part[key] for key in ("id", "extra_content") if part.get(key)}
-        function["name"] = function.get("name") or (part.get("function") or {}).get("name")
-        if arguments is not None:
-            is_text = isinstance(arguments, str)
-            function["arguments"] += arguments if is_text else json.dumps(arguments)
+        _merge_reasoning(message.setdefault("reasoning_details", []), detail, is_whole)
+    for call in piece.get("tool_calls") or []:
+        _merge_call(message.setdefault("tool_calls", []), call, is_whole)
     return text
 
 
+def _merge_reasoning(blocks: list[Json], piece: Json, is_whole: bool) -> None:
+    """Join streamed reasoning into blocks again, since a signature covers a whole block."""
+    if is_whole or not blocks or not _continues(blocks[-1], piece):
+        blocks.append(dict(piece))
+        return
+    block = blocks[-1]
+    for key, value in piece.items():
+        if key in ("text", "summary"):
+            block[key] = (block.get(key) or "") + (value or "")
+        elif value or not block.get(key):
+            block[key] = value
+
+
+def _merge_call(calls: list[Json], piece: Json, is_whole: bool) -> None:
+    call = None if is_whole else _call_continued_by(piece, calls)
+    if call is None:
+        call = {"index": piece.get("index"), "function": {"arguments": ""}}
+        calls.append(call)
+    function, addition = call["function"], piece.get("function") or {}
+    # Ids and names come whole, and some servers repeat them in every piece.
+    call |= {key: piece[key] for key in ("id", "extra_content") if piece.get(key)}
+    function["name"] = function.get("name") or addition.get("name")
+    arguments = addition.get("arguments")
+    if arguments is not None:
+        function["arguments"] += arguments if isinstance(arguments, str) else json.dumps(arguments)
+
+
 def _continues(block: Json, piece: Json) -> bool:
-    """Reasoning streams in pieces, but its signature is for the whole block."""
+    """Say whether a piece of reasoning belongs to this block."""
     is_same = all(
         block.get(key) == piece.get(key) or None in (block.get(key), piece.get(key))
         for key in ("type", "index", "id")
@@ -139,14 +185,16 @@ def _continues(block: Json, piece: Json) -> bool:
 
 
 def _call_continued_by(part: Json, calls: list[Json]) -> Json | None:
+    """Return the call that this piece belongs to, or None if the piece begins a new call."""
     index = part.get("index")
     call = next((call for call in reversed(calls) if index in (None, call["index"])), None)
     if not call or (part.get("id") and call.get("id") not in (None, part["id"])):
         return None
     # With no index or id to go by, a name after finished arguments begins another call.
-    is_named_anew = (part.get("function") or {}).get("name") and not part.get("id")
-    if is_named_anew and isinstance(_arguments(call["function"]["arguments"], True)[0], dict):
-        return None
+    if (part.get("function") or {}).get("name") and not part.get("id"):
+        arguments, _ = _read_arguments(call["function"]["arguments"], cut_off=True)
+        if isinstance(arguments, dict):
+            return None
     return call
 
 
@@ -157,40 +205,50 @@ def _as_text(content: Any) -> str:
 
 
 def reply_from_message(message: Message, cut_off: bool = False) -> Reply:
+    """Turn an assistant message, in the API's form, into a Reply."""
     calls, repairs, extras = [], [], []
-    given = message.get("tool_calls") or []
-    for call in given:
+    tool_calls = message.get("tool_calls") or []
+    for call in tool_calls:
         function = call.get("function") or call
-        args, mended = _arguments(function.get("arguments"), cut_off and call is given[-1])
+        is_cut_off = cut_off and call is tool_calls[-1]
+        args, argument_repairs = _read_arguments(function.get("arguments"), is_cut_off)
         calls.append(Call(str(function.get("name") or ""), args, str(call.get("id") or "")))
-        repairs += mended
-        extras.append({key: call[key] for key in ("extra_content",) if key in call})
-    if any(not call.id for call in calls) and "index" in given[0]:
-        repairs.append("Gave an id to a tool call that came without one.")
+        repairs += argument_repairs
+        extras.append({"extra_content": call["extra_content"]} if "extra_content" in call else {})
+    # Only a server's calls have an index. A scripted call needs no id, so that is not a repair.
+    if any(not call.id for call in calls) and "index" in tool_calls[0]:
+        repairs.append(Phrase("Gave an id to a tool call that came without one."))
     echo = {name: message[name] for name in _ECHOED_FIELDS if name in message}
+    if any(extras):
+        echo["tool_calls"] = extras
     return Reply(
         text=message.get("content") or message.get("refusal") or "",
         calls=calls,
         reasoning=message.get("reasoning_content") or message.get("reasoning") or "",
         cut_off=cut_off,
         repairs=repairs,
-        echo=echo | ({"tool_calls": extras} if any(extras) else {}),
+        echo=echo,
         raw=json.dumps(message, ensure_ascii=False) if calls else "",
     )
 
 
-def _arguments(given: Any, cut_off: bool) -> tuple[Json | str, list[str]]:
-    """Arguments that cannot be read stay text, and the executor refuses text."""
-    if isinstance(given, dict):
-        return given, []
-    text = str(given or "").strip()
+def _read_arguments(arguments: Any, cut_off: bool) -> tuple[Json | str, list[str]]:
+    """Return a call's arguments and the repairs that they needed.
+
+    Arguments that cannot be read are returned as text, which the executor refuses to run.
+    """
+    if isinstance(arguments, dict):
+        return arguments, []
+    text = str(arguments or "").strip()
     if text in ("", "null"):
         return ("" if cut_off else {}), []
     try:
         value, rest, repairs = parse_json(text, cut_off)
-        if isinstance(value, str):  # encoded twice
+        if isinstance(value, str):
             value, rest, _ = parse_json(value, cut_off)
-            repairs = ["Read arguments that were encoded twice."]
+            repairs = [Phrase("Read arguments that were encoded twice.")]
     except Unreadable:
         return text, []
-    return (value, repairs) if isinstance(value, dict) and not rest.strip() else (text, [])
+    if not isinstance(value, dict) or rest.strip():
+        return text, []
+    return value, repairs

@@ -49,7 +49,8 @@ class _Handler(BaseHTTPRequestHandler):
     def _send(self, name: str) -> None:
         content = self.server.files[name]
         start = int(self.headers.get("Range", "bytes=0-").removeprefix("bytes=").rstrip("-"))
-        start *= not self.server.ignores_ranges
+        if self.server.ignores_ranges:
+            start = 0
         self.send_response(206 if start else 200)
         self.send_header("X-Repo-Commit", "0" * 40)
         self.send_header("ETag", f'"{hashlib.sha256(content).hexdigest()}"')
