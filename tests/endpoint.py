@@ -59,7 +59,7 @@ def calls(*tool_calls, **message):
 
 
 class Endpoint(ThreadingHTTPServer):
-    """Give it `replies`: text, a Raw, or a function from the request's body to either."""
+    """A mock server. Each of its `replies` is text, a Raw, or a function from a body to either."""
 
     key = "sk-mock-0123456789abcdef"
     daemon_threads = True
@@ -109,15 +109,15 @@ class Endpoint(ThreadingHTTPServer):
                 continue
             if unanswered:
                 break
-            for made in message.get("tool_calls", []):
-                if not made["id"] or made["id"] in seen:
+            for tool_call in message.get("tool_calls", []):
+                if not tool_call["id"] or tool_call["id"] in seen:
                     return "a call's id is empty or used twice"
                 if self.needs_reasoning and "reasoning_content" not in message:
                     return "Missing reasoning_content field in the assistant message"
-                json.loads(made["function"]["arguments"])
-                names.append(made["function"]["name"])
-                unanswered.append(made["id"])
-                seen.add(made["id"])
+                json.loads(tool_call["function"]["arguments"])
+                names.append(tool_call["function"]["name"])
+                unanswered.append(tool_call["id"])
+                seen.add(tool_call["id"])
         if unanswered:
             return "a call has no result"
         if not all(re.fullmatch(r"[a-zA-Z0-9_-]{1,64}", name) for name in names):

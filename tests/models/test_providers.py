@@ -1,4 +1,4 @@
-"""Passing limits, cut replies, addresses and credentials, as providers have them."""
+"""How real providers handle rate limits, cut replies, addresses and credentials."""
 
 import json
 
@@ -20,7 +20,7 @@ def gemini(limit):
     return refusal(429, QUOTA, details=details)
 
 
-def played(**options):
+def finished_run(**options):
     return Run("function_calling", "task", [calculator], **options).finish()
 
 
@@ -45,9 +45,9 @@ def pauses(monkeypatch):
         (Raw('{"error": {"code": 429, "message": "Busy upstream"}}'), 0.01),
     ],
 )
-def test_a_passing_limit_is_waited_out(endpoint, pauses, busy, seconds):
+def test_a_temporary_limit_is_waited_out(endpoint, pauses, busy, seconds):
     endpoint.replies = [busy, "ok"]
-    assert (played().answer, pauses) == ("ok", [pytest.approx(seconds)])
+    assert (finished_run().answer, pauses) == ("ok", [pytest.approx(seconds)])
 
 
 def test_a_date_is_read_against_the_servers_own_clock(endpoint, pauses, monkeypatch):
@@ -56,7 +56,7 @@ def test_a_date_is_read_against_the_servers_own_clock(endpoint, pauses, monkeypa
         endpoint.RequestHandlerClass, "date_time_string", lambda _: sunday.format("00")
     )
     endpoint.replies = [Raw("{}", 503, headers={"retry-after": sunday.format("20")}), "ok"]
-    assert (played().answer, pauses) == ("ok", [20])
+    assert (finished_run().answer, pauses) == ("ok", [20])
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_a_date_is_read_against_the_servers_own_clock(endpoint, pauses, monkeypa
 )
 def test_a_lasting_limit_is_named_at_once(endpoint, pauses, refused, cause):
     endpoint.always = refused
-    assert (cause in played().events[-1].text, pauses) == (True, [])
+    assert (cause in finished_run().events[-1].text, pauses) == (True, [])
 
 
 def test_streamed_reasoning_goes_back_as_one_block(endpoint):
@@ -79,7 +79,7 @@ def test_streamed_reasoning_goes_back_as_one_block(endpoint):
     pieces += [block | {"signature": "sig"}, sealed]
     asked = delta("tool_calls", tool_calls=[call("calculator", '{"expression": "6*7"}')])
     endpoint.replies = [stream(*(delta(reasoning_details=[p]) for p in pieces), asked), "42"]
-    played()
+    finished_run()
     joined = block | {"text": "Six sevens.", "signature": "sig"}
     assert endpoint.bodies[1]["messages"][-2]["reasoning_details"] == [joined, sealed]
 
@@ -88,22 +88,22 @@ def test_streamed_reasoning_goes_back_as_one_block(endpoint):
 def test_an_address_with_a_query(endpoint, path):
     endpoint.always = "ok"
     model = Remote("m", f"{endpoint.url}{path}?api-version=2026-01-01", "azure-key")
-    assert played(model=model).answer == "ok"
+    assert finished_run(model=model).answer == "ok"
     assert endpoint.paths == ["/v1/chat/completions?api-version=2026-01-01"]
     assert endpoint.headers_seen[0]["api-key"] == "azure-key"
 
 
 @pytest.mark.parametrize(
-    ("reason", "kind", "said"),
+    ("reason", "kind", "phrase"),
     [
         ("insufficient_system_resource", "error", "insufficient_system_resource"),
         ("MAX_TOKENS", "warning", "cut off"),
         ("something_new", "warning", "may be cut"),
     ],
 )
-def test_a_reply_that_was_cut_says_so(endpoint, reason, kind, said):
+def test_a_reply_that_was_cut_says_so(endpoint, reason, kind, phrase):
     endpoint.always = whole({"content": "The answer is"}, reason)
-    assert said in of_kind(played(), kind)[0].text
+    assert phrase in of_kind(finished_run(), kind)[0].text
 
 
 @pytest.mark.parametrize(
@@ -129,7 +129,7 @@ def test_a_chinese_prompt_that_was_cut_says_so(endpoint, characters, counted, wa
 def test_only_a_refusal_of_a_field_drops_it(endpoint, refused, is_learnt):
     endpoint.replies, endpoint.always = [refused], "ok"
     for _ in range(2):
-        played(model=Remote(temperature=0))
+        finished_run(model=Remote(temperature=0))
     assert ("temperature" not in endpoint.bodies[-1]) == is_learnt
 
 
@@ -145,6 +145,6 @@ def test_the_environments_headers_go_only_where_they_were_meant_to(
     monkeypatch.setenv("OPENAI_ORG_ID", "secret-org")
     monkeypatch.setenv("OPENAI_PROJECT_ID", "secret-project")
     endpoint.always = "ok"
-    assert played(model=Remote("m", endpoint.url, "its-own-key")).answer == "ok"
+    assert finished_run(model=Remote("m", endpoint.url, "its-own-key")).answer == "ok"
     secrets = sorted(value for value in endpoint.headers_seen[0].values() if "secret" in value)
     assert secrets == (["Bearer secret-2", "secret-1"] if is_their_address else [])

@@ -38,7 +38,7 @@ def answered_live(pattern, task):
 
 
 @pytest.mark.parametrize("pattern", ["react", "function_calling"])
-def test_a_sum_that_has_no_recording(pattern):
+def test_arithmetic_that_has_no_recording(pattern):
     a, b = 7351, 2968
     run = answered_live(pattern, f"What is {a} * {b}?")
     assert of_kind(run, "observation")[0].text == str(a * b)

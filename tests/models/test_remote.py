@@ -12,7 +12,7 @@ from agentkit.tools import calculator, current_time
 from tests.endpoint import Endpoint, Raw, call, calls, delta, refusal, sse, stream, text, whole
 from tests.helpers import Desk, act, finish, kinds, of_kind, verdict
 
-SUM = '{"expression": "6*7"}'
+ARGUMENTS = '{"expression": "6*7"}'
 
 
 def results(run):
@@ -47,17 +47,17 @@ def piece(arguments, index=None, id=None, name=None):
         [
             piece("", 0, "a", "calculator"),
             piece("", 1, "b", "calculator"),
-            piece(SUM, 0),
-            piece(SUM[:5], 1),
-            piece(SUM[5:], 1),
+            piece(ARGUMENTS, 0),
+            piece(ARGUMENTS[:5], 1),
+            piece(ARGUMENTS[5:], 1),
         ],
         [
-            piece(SUM[:5], 0, "a", "calculator"),
-            piece(SUM[5:], 0, "a", "calculator"),
-            piece(SUM, 1, "b", "calculator"),
+            piece(ARGUMENTS[:5], 0, "a", "calculator"),
+            piece(ARGUMENTS[5:], 0, "a", "calculator"),
+            piece(ARGUMENTS, 1, "b", "calculator"),
         ],
-        [piece(SUM, 0, "a", "calculator"), piece(SUM, 0, "b", "calculator")],
-        [piece(SUM, id="", name="calculator"), piece(SUM, id="", name="calculator")],
+        [piece(ARGUMENTS, 0, "a", "calculator"), piece(ARGUMENTS, 0, "b", "calculator")],
+        [piece(ARGUMENTS, id="", name="calculator"), piece(ARGUMENTS, id="", name="calculator")],
     ],
     ids=["interleaved", "repeated names", "one index", "no index or id"],
 )
@@ -69,7 +69,7 @@ def test_calls_are_put_together_from_a_stream(endpoint, pieces):
 
 @pytest.mark.parametrize("id", ["", None, "same"])
 def test_empty_or_repeated_ids_are_made_unique(endpoint, id):
-    twice = calls(call("calculator", SUM, id), call("calculator", SUM, id))
+    twice = calls(call("calculator", ARGUMENTS, id), call("calculator", ARGUMENTS, id))
     endpoint.replies = [twice, twice, "ok"]
     assert Run(function_calling, "task").finish().answer == "ok"
 
@@ -102,7 +102,7 @@ def test_arguments_that_were_cut_off_run_nothing(endpoint, arguments, finish_rea
 @pytest.mark.parametrize("reasoning", ["I should multiply.", ""])
 def test_what_a_provider_wants_back_goes_back_after_save_load_and_fork(endpoint, reasoning):
     signature = {"google": {"thought_signature": "abc"}}
-    made = call("calculator", SUM, extra_content=signature)
+    made = call("calculator", ARGUMENTS, extra_content=signature)
     endpoint.needs_reasoning, endpoint.always = True, "ok"
     endpoint.replies = [calls(made, reasoning_content=reasoning, extra_content=signature)]
     run = Run(function_calling, "task")
@@ -139,7 +139,7 @@ def test_tool_names_have_a_wire_spelling(endpoint):
 
     def call_each(body):
         names = [offered["function"]["name"] for offered in body["tools"]] + ["no such tool!"]
-        return calls(*(call(name, SUM, f"id{n}") for n, name in enumerate(names)))
+        return calls(*(call(name, ARGUMENTS, f"id{n}") for n, name in enumerate(names)))
 
     endpoint.replies = [call_each, "ok"]
     run = Run(function_calling, "task", tools).finish()
@@ -247,7 +247,7 @@ def test_a_server_without_tools_gets_them_in_the_prompt(endpoint, monkeypatch, h
 
 
 def test_a_call_in_plain_content_is_recovered_and_never_the_answer(endpoint):
-    endpoint.replies = [f'{{"name": "calculator", "arguments": {SUM}}}', "42"]
+    endpoint.replies = [f'{{"name": "calculator", "arguments": {ARGUMENTS}}}', "42"]
     run = Run(function_calling, "task").finish()
     assert kinds(run) == ["repair", "action", "observation", "answer"]
     assert "AGENTKIT_TOOL_CALLS" in run.events[0].text

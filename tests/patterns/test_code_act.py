@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -8,7 +9,7 @@ from agentkit.core import Reply
 from agentkit.models import Scripted
 from agentkit.parsing.code import parse_script
 from agentkit.patterns import code_act
-from agentkit.tools import calculator, read_file
+from agentkit.tools import calculator, read_file, sandbox
 from agentkit.views import wording
 from tests.helpers import Desk, kinds, of_kind
 
@@ -109,7 +110,7 @@ def test_a_rejection_stops_the_script_at_its_line():
     assert "No receipt." in of_kind(run.finish(), "observation")[-1].text and desk.ran == []
 
 
-def test_a_fork_changes_what_the_script_gets_and_chance_repeats():
+def test_a_fork_changes_what_the_script_gets_and_random_numbers_repeat():
     run = scripted(
         "import random\nfinal_answer([calculator('6 * 7') + 1, random.random()])"
     ).finish()
@@ -136,12 +137,28 @@ def test_a_tool_is_a_function_whatever_its_name():
         ("def (", "SyntaxError"),
         ("final_answer()", "takes one value"),
         ("while True: calculator('1')", "50 times"),
-        ("while True: print('a' * 1000)", "limit"),
         ("x = 'a' * 10**9", "MemoryError"),
-        ("while True: pass", "5 s"),
+        ("x = 'a' * 10**9", "limits are 5 s"),
     ],
 )
-def test_what_goes_wrong_in_a_script_is_told_and_the_variables_survive(code, cause):
+def test_a_scripts_error_is_reported_and_the_variables_survive(code, cause):
+    assert_fails_and_keeps_variables(code, cause)
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"), [("while True: print('a' * 1000)", "limit"), ("while True: pass", "0.3 s")]
+)
+def test_an_endless_script_is_stopped_and_the_variables_survive(monkeypatch, code, cause):
+    monkeypatch.setattr(sandbox, "session", partial(sandbox.session, seconds=0.3))
+    assert_fails_and_keeps_variables(code, cause)
+
+
+def assert_fails_and_keeps_variables(code, cause):
     run = scripted("kept = 7", code, "final_answer(kept)").finish()
-    seen = of_kind(run, "observation")[-1]
-    assert seen.error and cause in seen.text and len(seen.text) < 20_000 and run.answer == "7"
+    observation = of_kind(run, "observation")[-1]
+    assert (
+        observation.error
+        and cause in observation.text
+        and len(observation.text) < 20_000
+        and run.answer == "7"
+    )

@@ -6,11 +6,11 @@ from agentkit.patterns import coding_agent
 from agentkit.tools.builtin.project import SAMPLE, edit_file, run_tests
 from tests.helpers import act, finish, of_kind
 
-MEND = act("edit_file", path="fares.py", old="children * ADULT", new="children * CHILD")
+FIX = act("edit_file", path="fares.py", old="children * ADULT", new="children * CHILD")
 
 
 def test_a_claim_is_not_believed_and_a_real_edit_is():
-    run = Run(coding_agent, "Mend it", model=Scripted([finish("Done!"), MEND, finish("Now.")]))
+    run = Run(coding_agent, "Fix it", model=Scripted([finish("Done!"), FIX, finish("Now.")]))
     tests = [
         event.error for event in of_kind(run.finish(), "observation") if event.tool == "run_tests"
     ]
@@ -23,7 +23,7 @@ def test_a_claim_is_not_believed_and_a_real_edit_is():
 
 
 def test_it_says_when_the_tests_still_fail():
-    run = Run(coding_agent, "Mend it", model=Scripted(lambda _: finish("Done!"))).finish()
+    run = Run(coding_agent, "Fix it", model=Scripted(lambda _: finish("Done!"))).finish()
     assert run.stop_reason == "tests_fail" and "Done!" not in run.answer
 
 

@@ -8,12 +8,12 @@ from agentkit.tools import calculator
 from agentkit.views import terminal
 from tests.helpers import kinds, of_kind, said, verdict
 
-SUM = Call("calculator", {"expression": "6*7"})
+MULTIPLY = Call("calculator", {"expression": "6*7"})
 
 
 def test_feedback_goes_back_in_until_the_critic_passes():
     model = Scripted(
-        [SUM, "It is 41.", verdict(False, "Use the result."), "It is 42.", verdict(True)]
+        [MULTIPLY, "It is 41.", verdict(False, "Use the result."), "It is 42.", verdict(True)]
     )
     run = Run(reflection, "task", [calculator], model).finish()
     assert kinds(run) == [
@@ -53,13 +53,13 @@ def test_a_verdict_that_cannot_be_read_is_not_a_pass(words):
 
 
 def test_max_steps_counts_across_drafts_and_forces_an_answer():
-    model = Scripted([SUM, "draft", verdict(False, "More."), SUM, "forced"])
+    model = Scripted([MULTIPLY, "draft", verdict(False, "More."), MULTIPLY, "forced"])
     run = Run(reflection, "task", [calculator], model, max_steps=3).finish()
     assert (run.answer, run.stop_reason, model.requests[-1].tools) == ("forced", "max_steps", [])
 
 
 def checks_with_a_tool(draft):
-    return draft == (yield SUM).text
+    return draft == (yield MULTIPLY).text
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ def test_variables_are_filled_in_with_no_model_between():
     assert run.fork(3, "5", Scripted(["15"])).finish().events[-3].text == "15"
 
 
-def test_what_rests_on_a_rejected_call_is_left_out():
+def test_a_call_that_depends_on_a_rejected_call_is_skipped():
     desk = Desk()
     plan = '#E1 = refund[{"amount": 5}]\n#E2 = stamp[#E1]\n#E3 = order(id=1)'
     run = Run(rewoo, "Go", desk.tools, model := Scripted([plan, "Not paid."])).finish()
@@ -62,7 +62,7 @@ def test_a_plan_past_the_limit_says_so():
         (["", "", ""], "No sample came to an answer.", "bad_format"),
     ],
 )
-def test_the_commonest_answer_wins(replies, answer, stop_reason):
+def test_the_most_common_answer_wins(replies, answer, stop_reason):
     run = Run(vote, "Go", [], Scripted(replies), samples=3).finish()
     assert (run.answer, run.stop_reason) == (answer, stop_reason)
 

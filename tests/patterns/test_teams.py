@@ -10,14 +10,18 @@ from tests.helpers import of_kind, said
 
 TOOLS = tools_named(["calculator", "refund"])
 TEAM = [
-    Agent(name="sums", job="Adds.", tools=["calculator"]),
+    Agent(name="accountant", job="Adds.", tools=["calculator"]),
     Agent(name="收银员", job="Pays.", instructions="The code is 7731.", tools=["refund"]),
 ]
 REFUND = Call("refund", {"order": 7, "amount": 5})
 
 
 def test_a_member_is_told_only_its_task_and_the_supervisor_only_the_report():
-    script = [Call("ask_sums", {"task": "1+1?"}), Call("calculator", {"expression": "40+2"}), "Two"]
+    script = [
+        Call("ask_accountant", {"task": "1+1?"}),
+        Call("calculator", {"expression": "40+2"}),
+        "Two",
+    ]
     model = Scripted([*script, "It is two."])
     run = Run(supervisor, "A private matter", TOOLS, model, agents=TEAM).finish()
     _, member, _, last = model.requests
@@ -27,17 +31,19 @@ def test_a_member_is_told_only_its_task_and_the_supervisor_only_the_report():
     assert last.messages[-1]["content"] == "Two" and "42" not in said(last)
     assert "7731" not in str([request.content() for request in model.requests])
     assert wording.byline(run.events[0]) == "branch 1, supervisor, scripted"
-    assert wording.byline(run.events[1]) == "branch 1, sums, scripted"
-
-
-@pytest.mark.parametrize("mistake", [REFUND, Call("ask_sums", {}), Call("ask_sums", "{cut")])
-def test_the_supervisors_mistake_is_an_observation(mistake):
-    run = Run(supervisor, "Go", TOOLS, Scripted([mistake, "Sorry."]), agents=TEAM).finish()
-    assert run.events[0].error and "ask_sums" in run.events[0].text and run.answer == "Sorry."
+    assert wording.byline(run.events[1]) == "branch 1, accountant, scripted"
 
 
 @pytest.mark.parametrize(
-    ("pattern", "before"), [(supervisor, [Call("ask_sums", {"task": "Pay"})]), (handoff, [])]
+    "mistake", [REFUND, Call("ask_accountant", {}), Call("ask_accountant", "{cut")]
+)
+def test_the_supervisors_mistake_is_an_observation(mistake):
+    run = Run(supervisor, "Go", TOOLS, Scripted([mistake, "Sorry."]), agents=TEAM).finish()
+    assert run.events[0].error and "ask_accountant" in run.events[0].text and run.answer == "Sorry."
+
+
+@pytest.mark.parametrize(
+    ("pattern", "before"), [(supervisor, [Call("ask_accountant", {"task": "Pay"})]), (handoff, [])]
 )
 def test_an_agent_cannot_use_a_colleagues_tool(pattern, before):
     run = Run(pattern, "Go", TOOLS, Scripted([*before, REFUND, "No.", "No."]), agents=TEAM).finish()
@@ -58,8 +64,13 @@ def test_after_a_handoff_there_is_the_note_but_none_of_the_earlier_work():
     late = Call("calculator", {"expression": "1"})
     model = Scripted([Call("calculator", {"expression": "40+2"}), [transfer, late], "Hello."])
     run = Run(handoff, "Help me", TOOLS, model, agents=TEAM).finish()
-    told = said(model.requests[-1])
-    assert "They want money." in told and "Help me" in told and "7731" in told and "42" not in told
+    prompt = said(model.requests[-1])
+    assert (
+        "They want money." in prompt
+        and "Help me" in prompt
+        and "7731" in prompt
+        and "42" not in prompt
+    )
     assert [event.text for event in of_kind(run, "observation")] == ["42", "1"]
     assert wording.byline(run.events[-1]) == "收银员, scripted"
 
@@ -74,7 +85,9 @@ def test_a_second_transfer_in_one_reply_is_visibly_refused():
 
 
 def test_each_agent_may_have_its_own_model():
-    models = ByRole({"sums": Scripted(["Two"])}, Scripted([Call("ask_sums", {"task": "?"}), "OK"]))
+    models = ByRole(
+        {"accountant": Scripted(["Two"])}, Scripted([Call("ask_accountant", {"task": "?"}), "OK"])
+    )
     run = Run(supervisor, "Go", TOOLS, models, agents=TEAM).finish()
     assert (of_kind(run, "report")[0].text, run.answer) == ("Two", "OK")
 
@@ -82,12 +95,12 @@ def test_each_agent_may_have_its_own_model():
 @pytest.mark.parametrize(
     ("agents", "cause"),
     [
-        (["sums"], "is written Agent"),
+        (["accountant"], "is written Agent"),
         ([TEAM[0], TEAM[0]], "name of its own"),
         ([TEAM[0] | {"tools": ["abacus"]}], "'abacus'"),
         ([TEAM[0] | {"model": "remote"}], "ByRole"),
     ],
 )
-def test_a_slip_in_a_team_is_named(agents, cause):
+def test_a_mistake_in_a_team_is_named(agents, cause):
     with pytest.raises(PatternError, match=cause):
         Run(handoff, "Go", TOOLS, Scripted([]), agents=agents).finish()

@@ -20,10 +20,10 @@ HERE = Path(__file__).parent
 FINISHED = [file for file in sorted(HERE.glob("run-1/*.json")) if "waiting" not in file.name]
 
 
-def all_but_the_answer(file=HERE / "run-1/react.json", **given):
+def all_but_the_answer(file=HERE / "run-1/react.json", **options):
     saved = SavedRun.read(file)
     unfinished = replace(saved, entries=saved.entries[:-1])
-    return Run.load(unfinished, model=Scripted([]), **given)
+    return Run.load(unfinished, model=Scripted([]), **options)
 
 
 def notices(run):
@@ -36,7 +36,7 @@ def test_todays_wording_is_listed():
 
 
 @pytest.mark.parametrize("file", FINISHED, ids=lambda file: file.stem)
-def test_it_goes_on_with_its_logged_replies_and_says_so_once(file):
+def test_an_older_run_keeps_its_logged_replies_and_gets_one_notice(file):
     whole = Run.load(file)
     critic = dict.fromkeys(whole.recipe.saved.unsaved_options, lambda draft: len(draft) > 15)
     run = all_but_the_answer(file, **critic).finish()
@@ -46,7 +46,7 @@ def test_it_goes_on_with_its_logged_replies_and_says_so_once(file):
     assert notices(run) or file.stem == "flow"
 
 
-def test_it_is_not_said_again_after_saving_and_new_requests_use_the_new_wording():
+def test_the_notice_is_not_repeated_after_saving_and_new_requests_use_the_new_wording():
     run = Run.load(HERE / "run-1/react.json").rewind(3)
     assert next(run.resume(Scripted([]))).text == REWORDED.fields["text"]
     run.save("later.json")
@@ -57,10 +57,11 @@ def test_it_is_not_said_again_after_saving_and_new_requests_use_the_new_wording(
 
 
 @pytest.mark.parametrize("name", ["hitl", "triage"])
-def test_a_waiting_run_on_recordings_still_gets_a_recorded_reply(name):
+def test_a_waiting_run_whose_recordings_are_gone_continues_with_another_model(name):
     run = Run.load(HERE / f"run-1/{name}_waiting.json")
     run.approve(run.pending[0].id)
-    assert run.finish().status == "done" and run.events[-1].reply.source == "recorded"
+    assert run.finish().stop_reason == "no_recording"
+    assert run.resume(Scripted(["Done."])).finish().answer == "Done."
 
 
 def test_a_students_pattern_that_is_built_on_ours_goes_on_too():
@@ -89,14 +90,14 @@ def test_a_students_own_edit_is_still_reported(edit):
     assert (run.stop_reason, notices(run)) == ("mismatch", [])
 
 
-def test_so_is_an_edit_to_our_source(monkeypatch):
+def test_an_edit_to_our_source_is_reported(monkeypatch):
     module = sys.modules["agentkit.patterns.react.react"]
     monkeypatch.setattr(module, "PROMPT", module.PROMPT.replace("one short", "one long"))
     assert all_but_the_answer().finish().stop_reason == "mismatch"
 
 
 @pytest.mark.parametrize("prompts", [("Go.", "Task: Go."), ("Task: Go.", "Go.")])
-def test_so_is_an_edit_that_is_made_of_our_words(prompts):
+def test_an_edit_that_is_made_of_our_words_is_reported(prompts):
     def asking(task, tools, prompt):
         return (yield Ask([system(prompt), user(task)])).text
 

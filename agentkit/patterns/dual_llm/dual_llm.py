@@ -8,7 +8,19 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from agentkit.core import Answer, Ask, Call, Message, Note, Phrase, Result, Steps, Tool, assistant
+from agentkit.core import (
+    Answer,
+    Ask,
+    Call,
+    Json,
+    Message,
+    Note,
+    Phrase,
+    Result,
+    Steps,
+    Tool,
+    assistant,
+)
 from agentkit.core.result import excerpt_of
 from agentkit.parsing import read_prose
 from agentkit.patterns.function_calling import tool_loop
@@ -87,7 +99,7 @@ def dual_llm(
         for turn in history or ()
     ]
     messages = initial_messages(PROMPT, system_prompt, safe_history, task)
-    offered = [*tools, ASK_READER]
+    offered: list[Tool | Json] = [*tools, ASK_READER]
     answer = yield from tool_loop(messages, offered, max_steps, run_calls, purpose="privileged")
     if not work and not variables:  # nothing was hidden, so the privileged model's answer stands
         return answer

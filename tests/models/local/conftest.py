@@ -6,7 +6,7 @@ import pytest
 
 from agentkit.host.environment import temporary_environment
 from agentkit.models.local.convert import convert
-from agentkit.models.local.server import stop
+from agentkit.models.local.server import serve, stop
 from tests.models.local.mirror import Mirror
 from tests.models.local.tiny_model import ONE_THREAD, write_tiny_model
 
@@ -33,12 +33,22 @@ def model_home(tmp_path: Path, clean_settings: None) -> Iterator[Path]:
     stop(tmp_path / "home")
 
 
+@pytest.fixture(scope="session")
+def shared_home(tiny_gguf: Path, tmp_path_factory: pytest.TempPathFactory) -> Iterator[Path]:
+    """A data folder whose server runs the tiny model, for tests that need no fresh server."""
+    home = tmp_path_factory.mktemp("home")
+    with temporary_environment(ONE_THREAD):
+        serve(tiny_gguf, home)
+    yield home
+    stop(home)
+
+
 @pytest.fixture
 def school_mirror(tiny_gguf: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[Mirror]:
-    """The local model is the tiny one, and is still to be downloaded from here."""
+    """A mirror from which the local model, set to the tiny one, has yet to be downloaded."""
     home = Path("home").resolve()
     with Mirror() as mirror:
-        threading.Thread(target=mirror.serve_forever, daemon=True).start()
+        threading.Thread(target=mirror.serve_forever, args=[0.01], daemon=True).start()
         mirror.files["school/tiny/tiny-Q8_0.gguf"] = tiny_gguf.read_bytes()
         monkeypatch.setenv("HF_ENDPOINT", mirror.url)
         monkeypatch.setenv("AGENTKIT_LOCAL_MODEL", "school/tiny/tiny-Q8_0.gguf")

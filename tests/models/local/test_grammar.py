@@ -11,12 +11,11 @@ import pytest
 from pydantic import BaseModel
 
 from agentkit.core import Tool, user
-from agentkit.host.environment import temporary_environment
 from agentkit.models.local.grammar import step_grammar
-from agentkit.models.local.server import serve, stop
+from agentkit.models.local.server import serve
 from agentkit.parsing import Step, parse_step
 from agentkit.tools import calculator, tool
-from tests.models.local.tiny_model import ONE_THREAD, TOKENS
+from tests.models.local.tiny_model import TOKENS
 
 Write = Callable[[str, int], str]
 EMPTY_ANSWER = r'"answer":"(\s|\\[nrtf])*"'
@@ -48,10 +47,8 @@ def nested(size: Literal["S", 'say "L"', "大"], items: list[Item]) -> None:
 
 
 @pytest.fixture(scope="module")
-def write(tiny_gguf: Path, tmp_path_factory: pytest.TempPathFactory) -> Iterator[Write]:
-    home = tmp_path_factory.mktemp("home")
-    with temporary_environment(ONE_THREAD):
-        endpoint = serve(tiny_gguf, home)
+def write(tiny_gguf: Path, shared_home: Path) -> Iterator[Write]:
+    endpoint = serve(tiny_gguf, shared_home)
     # Favour what ends a string or a sentence, and keep to ASCII, so that replies are short.
     bias = [[TOKENS.index(mark), 3] for mark in '"Ċ,}]']
     bias += [[n, -100] for n, token in enumerate(TOKENS) if token > "~" and token not in "ĠĊ"]
@@ -71,7 +68,6 @@ def write(tiny_gguf: Path, tmp_path_factory: pytest.TempPathFactory) -> Iterator
         base_url=endpoint.base_url, headers=headers, trust_env=False, timeout=120
     ) as http:
         yield sample
-    stop(home)
 
 
 @tool
@@ -80,8 +76,10 @@ def unusual(tags: set[int], day: date, extra: dict[str, int]) -> None:
 
 
 def steps_with(write: Write, tools: list[Tool], count: int = 24) -> list[Step]:
-    """Left out: a reply that ran on to the limit, and an answer with nothing in it."""
-    texts = [write(step_grammar([each.spec for each in tools]), seed) for seed in range(count)]
+    """Sample steps, leaving out those that reached the token limit or have an empty answer."""
+    texts = [
+        write(step_grammar([offered.spec for offered in tools]), seed) for seed in range(count)
+    ]
     steps = [parse_step(text) for text in texts if text and not re.search(EMPTY_ANSWER, text)]
     assert len(steps) > count / 2
     return steps

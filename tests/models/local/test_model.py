@@ -20,6 +20,12 @@ def own_home(model_home: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.delenv("AGENTKIT_LOCAL_MODEL", raising=False)
 
 
+@pytest.fixture
+def tiny_model(tiny_gguf: Path, shared_home: Path, monkeypatch: pytest.MonkeyPatch) -> Local:
+    monkeypatch.setenv("AGENTKIT_HOME", str(shared_home))
+    return Local(str(tiny_gguf))
+
+
 def ask(model: Local, request: Ask) -> Reply:
     return model(request, lambda _: None)
 
@@ -50,20 +56,21 @@ def test_an_english_model_warns_once_about_chinese(tiny_gguf: Path, tmp_path: Pa
     assert ["English only" in reply.warning for reply in replies] == [False, True, False]
 
 
-def test_another_model_answers_to_a_schema_without_a_warning(tiny_gguf: Path) -> None:
-    reply = ask(Local(str(tiny_gguf)), Ask("你好", schema=YES_OR_NO))
+def test_another_model_answers_to_a_schema_without_a_warning(
+    tiny_model: Local, tiny_gguf: Path
+) -> None:
+    reply = ask(tiny_model, Ask("你好", schema=YES_OR_NO))
     assert reply.text in ('"yes"', '"no"')
     assert (reply.warning, reply.model) == ("", tiny_gguf.stem)
 
 
-def test_any_model_is_sent_the_messages_and_the_tools_as_they_are(tiny_gguf: Path) -> None:
-    request = Ask("Add 1 and 2.", tools=[calculator])
-    sent = ask(Local(str(tiny_gguf)), request).sent
+def test_any_model_is_sent_the_messages_and_the_tools_as_they_are(tiny_model: Local) -> None:
+    request = Ask("Add 1 and 2.", tools=[calculator], options={"max_tokens": 5})
+    sent = ask(tiny_model, request).sent
     assert sent["messages"] == request.messages
     assert [tool["function"] for tool in sent["tools"]] == [calculator.spec]
 
 
-def test_no_call_is_lost_when_they_follow_one_another_quickly(tiny_gguf: Path) -> None:
-    model = Local(str(tiny_gguf))
-    replies = {ask(model, Ask("Hi", schema=YES_OR_NO)).text for _ in range(150)}
+def test_no_call_is_lost_when_they_follow_one_another_quickly(tiny_model: Local) -> None:
+    replies = {ask(tiny_model, Ask("Hi", schema=YES_OR_NO)).text for _ in range(150)}
     assert replies <= {'"yes"', '"no"'}

@@ -126,30 +126,30 @@ def test_an_idle_server_ends_and_comes_back(
         assert chat(serve(tiny_gguf, model_home))["choices"]
 
 
-def test_asking_for_the_server_counts_as_use(tiny_gguf: Path, model_home: Path) -> None:
-    files = ServerFiles.for_model(tiny_gguf, model_home)
-    serve(tiny_gguf, model_home)
+def test_asking_for_the_server_counts_as_use(tiny_gguf: Path, shared_home: Path) -> None:
+    files = ServerFiles.for_model(tiny_gguf, shared_home)
+    serve(tiny_gguf, shared_home)
     pretend_unused_for(100, files)
     before = files.address.stat().st_mtime
-    serve(tiny_gguf, model_home)
+    serve(tiny_gguf, shared_home)
     assert files.address.stat().st_mtime > before
 
 
-def test_a_long_request_is_not_cut_off(tiny_gguf: Path, model_home: Path) -> None:
+def test_a_long_request_is_not_cut_off(tiny_gguf: Path, shared_home: Path) -> None:
     body = {"prompt": "a", "max_tokens": 4000, "stream": True, "grammar": "root ::= [c-z] root"}
     with (
-        client(serve(tiny_gguf, model_home)) as http,
+        client(serve(tiny_gguf, shared_home)) as http,
         http.stream("POST", "completions", json=body) as response,
     ):
         lines = response.iter_lines()
         next(lines)
-        pretend_unused_for(10_000, ServerFiles.for_model(tiny_gguf, model_home))
+        pretend_unused_for(10_000, ServerFiles.for_model(tiny_gguf, shared_home))
         last = [line for line in lines if line.startswith("data: {")][-1]
     assert json.loads(last.removeprefix("data: "))["usage"]["completion_tokens"] == 4000
 
 
-def test_alternating_prompts_are_not_read_again(tiny_gguf: Path, model_home: Path) -> None:
-    endpoint = serve(tiny_gguf, model_home)
+def test_alternating_prompts_are_not_read_again(tiny_gguf: Path, shared_home: Path) -> None:
+    endpoint = serve(tiny_gguf, shared_home)
     prompts = ["Shared rules. " * 20 + f"You {job}. " * 10 for job in ("plan", "act", "judge")]
     for prompt in prompts:
         chat(endpoint, prompt)
@@ -157,13 +157,13 @@ def test_alternating_prompts_are_not_read_again(tiny_gguf: Path, model_home: Pat
 
 
 def test_stop_ends_only_this_homes_servers(
-    tiny_gguf: Path, model_home: Path, tmp_path: Path
+    tiny_gguf: Path, shared_home: Path, model_home: Path
 ) -> None:
-    kept = serve(tiny_gguf, model_home)
-    serve(tiny_gguf, tmp_path / "other")
-    stop(tmp_path / "other")
+    kept = serve(tiny_gguf, shared_home)
+    serve(tiny_gguf, model_home)
+    stop(model_home)
 
-    assert not ServerFiles.for_model(tiny_gguf, tmp_path / "other").is_alive()
+    assert not ServerFiles.for_model(tiny_gguf, model_home).is_alive()
     assert chat(kept)["choices"]
 
 

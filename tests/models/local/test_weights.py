@@ -186,7 +186,7 @@ def test_a_hub_name_picks_one_file(
         ("~nobody-by-this-name/x.gguf", "no model file x.gguf"),
     ],
 )
-def test_a_name_that_leads_nowhere_is_explained(
+def test_a_name_that_matches_no_model_is_explained(
     mirror: Mirror, model_home: Path, name: str, message: str
 ) -> None:
     mirror.files["acme/chat/chat-Q8_0.gguf"] = CONTENT

@@ -15,7 +15,7 @@ from agentkit.tools import calculator
 
 
 @pytest.mark.parametrize("folder", ["views", "page", "player"])
-def test_these_name_no_pattern(folder):
+def test_the_views_and_the_page_name_no_pattern(folder):
     files = Path(agentkit.__file__).with_name(folder).glob("*.py")
     source = "".join(file.read_text("utf-8") for file in files)
     names = PATTERNS.keys() - {"vote"}  # a class votes too
@@ -51,7 +51,7 @@ def test_a_students_own_react_does_not_replace_ours():
     ("arrows", "lit_by", "complaint"),
     [("Task -> Answer", {}, "Write an arrow as"), ("Task > Answer", {"Anser": ""}, "'Anser'")],
 )
-def test_a_slip_in_a_chart_is_named(arrows, lit_by, complaint):
+def test_a_mistake_in_a_chart_is_named(arrows, lit_by, complaint):
     with pytest.raises(ValueError, match=complaint):
         Chart(arrows, lit_by)
 
