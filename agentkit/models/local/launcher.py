@@ -2,6 +2,8 @@
 
 A Jupyter kernel ends all its descendant processes when it restarts. Once this intermediate
 process has exited, the daemon is no longer one of them.
+
+This file is run as a script and imports nothing from agentkit, so that it starts quickly.
 """
 
 import subprocess
@@ -9,13 +11,10 @@ import sys
 import time
 from pathlib import Path
 
-from agentkit.models.local.server_files import ServerFiles
 
-
-def main(folder: str, *options: str) -> None:
-    command = [sys.executable, "-m", "agentkit.models.local.daemon", folder, *options]
+def main(address_file: str, *command: str) -> None:
     daemon = subprocess.Popen(command, stdin=sys.stdin, stdout=sys.stdout, stderr=sys.stderr)
-    while not ServerFiles(Path(folder)).address.exists():
+    while not Path(address_file).exists():
         if daemon.poll() is not None:
             sys.exit(f"error: its process ended with code {daemon.returncode}")
         time.sleep(0.05)

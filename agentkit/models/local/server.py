@@ -90,11 +90,13 @@ def _launch(files: ServerFiles, model: Path) -> None:
     idle = Settings().number("AGENTKIT_LOCAL_IDLE_SECONDS", 5, 604_800) or IDLE_SECONDS
     threads = int(Settings().number("AGENTKIT_LOCAL_THREADS", 1, 256) or 0)
     files.address.unlink(missing_ok=True)  # left by a server that crashed
-    launcher = [sys.executable, "-m", "agentkit.models.local.launcher"]
+    # -P keeps the launcher's own folder off the import path.
+    launcher = [sys.executable, "-P", str(Path(__file__).with_name("launcher.py"))]
+    daemon = [sys.executable, "-m", "agentkit.models.local.daemon"]
     # A group or session of its own keeps Ctrl-C away from the server.
     with files.log.open("wb") as log:
         subprocess.run(
-            [*launcher, files.folder, model, str(idle), str(threads)],
+            [*launcher, files.address, *daemon, files.folder, model, str(idle), str(threads)],
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
