@@ -94,7 +94,7 @@ class ClassFile:
         assert workspace.player
         workspace.player.run_list.show(*(kept[place] for place in state["in_view"]))
         workspace.player.run_list.look_at(state["seq"])
-        workspace.is_blank, workspace.typed = state["is_blank"], state["typed"]
+        workspace.is_blank, workspace.typed_tasks = state["is_blank"], state["typed"]
         if state["is_asking"]:
             self._classroom.polls.show(workspace.player)
 
@@ -104,7 +104,7 @@ class ClassFile:
             known: {
                 "number": student.number,
                 "name": student.name,
-                "calls": classroom.model_queue.used[student],
+                "calls": classroom.model_queue.calls_used[student],
             }
             for known, student in list(classroom.students.items())
         }
@@ -113,7 +113,7 @@ class ClassFile:
             "code": classroom.code,
             "is_open": classroom.is_open,
             "teachers": list(classroom.teacher_hashes),
-            "calls_before": classroom.model_queue.made_before,
+            "calls_before": classroom.model_queue.calls_before_renewal,
             "seats": students,
             "polls": [
                 asdict(replace(p, votes=p.votes.copy(), words=p.words.copy()))
@@ -136,7 +136,7 @@ class ClassFile:
             "in_view": [kept.index(each) for each in in_view if each in kept] or [0],
             "seq": len(run_list.run.events),
             "is_blank": workspace.is_blank,
-            "typed": workspace.typed,
+            "typed": workspace.typed_tasks,
         }
 
     def _text(self, run: Run) -> str:
@@ -156,10 +156,10 @@ def _read(path: Path) -> Json:
 def _restore_students(state: Json, classroom: Classroom) -> None:
     classroom.code, classroom.is_open = state["code"], state["is_open"]
     classroom.teacher_hashes += state["teachers"][:10]
-    classroom.model_queue.made_before = state["calls_before"]
+    classroom.model_queue.calls_before_renewal = state["calls_before"]
     for known, about in state["seats"].items():
         classroom.students[known] = student = Student(
             classroom.model_queue, number=about["number"], name=about["name"]
         )
-        classroom.model_queue.used[student] = about["calls"]
+        classroom.model_queue.calls_used[student] = about["calls"]
     classroom.polls.all = [Poll(**poll) for poll in state["polls"]]

@@ -39,7 +39,7 @@ class Classroom:
         self.stored_polls: list[Poll] = []  # as they are on disk
         self.earlier_classes: list[tuple[str, Classroom]] = []  # each with its date, newest first
         self.model_queue = ModelQueue(cap, lambda: self.on_change())
-        self.drawn: dict[object, str] = {}  # of the lesson as it stands, for all who follow it
+        self.drawn_html: dict[object, str] = {}  # of the lesson as it stands, for all who follow it
         self._workspaces: defaultdict[Student | None, Workspace] = defaultdict(Workspace)
         self._wrong: defaultdict[str, deque[float]] = defaultdict(
             lambda: deque(maxlen=MAX_WRONG_CODES)

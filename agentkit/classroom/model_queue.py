@@ -21,8 +21,8 @@ NO_MODEL = "This class has no live model. The examples still play, and you can b
 class ModelQueue:
     def __init__(self, cap: int, on_change: Callable[[], None]) -> None:
         self.cap, self._on_change = cap, on_change
-        self.used = Counter["Student"]()
-        self.made_before = 0  # calls, up to the latest renewal
+        self.calls_used = Counter["Student"]()
+        self.calls_before_renewal = 0  # calls, up to the latest renewal
         self.problem = ""  # the model's latest failure, for the teacher alone
         self._waiting: list[Ticket] = []
         self._running: list[Ticket] = []
@@ -35,16 +35,16 @@ class ModelQueue:
         return len(self._waiting)
 
     @property
-    def made(self) -> int:
-        return self.made_before + sum(list(self.used.values()))
+    def calls_made(self) -> int:
+        return self.calls_before_renewal + sum(list(self.calls_used.values()))
 
     def renew(self) -> None:
         with self._lock:
-            self.made_before, self.problem = self.made, ""
-            self.used.clear()
+            self.calls_before_renewal, self.problem = self.calls_made, ""
+            self.calls_used.clear()
 
     def calls_left(self, student: "Student") -> int:
-        return max(0, self.cap - self.used[student])
+        return max(0, self.cap - self.calls_used[student])
 
     def ahead_of(self, student: "Student") -> int | None:
         """How many calls come before this student's next. None if they are not waiting."""
@@ -69,7 +69,9 @@ class ModelQueue:
                 if error.stop_reason == "interrupted":
                     raise
                 self.problem = str(error)  # it may name the teacher's address, settings or files
-                self.used[student] -= not any(written)  # a call that cost nothing does not count
+                self.calls_used[student] -= not any(
+                    written
+                )  # a call that cost nothing does not count
                 raise ModelError(NO_REPLY) from None
 
     @contextmanager
@@ -100,7 +102,7 @@ class ModelQueue:
             self._running.append(ticket)
             self._clock += 1
             self._served_at[ticket.student] = self._clock
-            self.used[ticket.student] += 1
+            self.calls_used[ticket.student] += 1
             self._lock.notify_all()
             return True
 

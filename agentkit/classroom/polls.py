@@ -75,11 +75,11 @@ class Polls:
             self.all[-1].is_open = False
         return is_open
 
-    def put_away(self) -> None:
+    def dismiss(self) -> None:
         self.close()
         self._about = None
 
-    def keep_up(self, lesson: Player | None) -> None:
+    def sync(self, lesson: Player | None) -> None:
         """Note what came of it. It leaves when the lesson has moved past that."""
         if not (about := self._about):
             return
@@ -92,7 +92,7 @@ class Polls:
         poll.is_open &= not poll.outcome
         is_the_run = lesson is player and (player.run_list.main is kept or player.run is asking)
         if not (is_the_run and poll.seq <= len(events) <= poll.seq + 1):
-            self.put_away()
+            self.dismiss()
 
 
 def _options(run: Run) -> list[str]:

@@ -20,7 +20,7 @@ def state_of(student: Student, classroom: Classroom, present: Collection[Student
         return "stuck"
     if not student.is_alone:
         return "following"
-    if classroom.model_queue.used[student] and not classroom.model_queue.calls_left(student):
+    if classroom.model_queue.calls_used[student] and not classroom.model_queue.calls_left(student):
         return "at the cap"
     run = player.run_list.asking if (player := classroom.workspace_of(student).shown) else None
     has_failed = run and run.status == "failed" and run.stop_reason != "interrupted"

@@ -14,7 +14,7 @@ class Workspace:
     def __init__(self) -> None:
         self.player: Player | None = None
         self.is_blank = True  # after Reset: the runs are set aside, and none is on show
-        self.typed: list[str] = []  # tasks of one's own, the newest first
+        self.typed_tasks: list[str] = []  # tasks of one's own, the newest first
         self.lock = RLock()
         self.on_change: Callable[[], None] = lambda: None
         self.on_add: Callable[[Run], None] = lambda run: None
@@ -62,4 +62,6 @@ class Workspace:
                     run.resume("auto")
 
     def remember_typed_task(self, task: str) -> None:
-        self.typed = [task, *(each for each in self.typed if each != task)][:MAX_TYPED_TASKS]
+        self.typed_tasks = [task, *(each for each in self.typed_tasks if each != task)][
+            :MAX_TYPED_TASKS
+        ]

@@ -79,7 +79,7 @@ def be_the_model(visit: Visit) -> None:
 
 def _go_on(visit: Visit, move: Callable[[Player], None]) -> None:
     """While the class votes, the first press shows the tally, and the next one what happens."""
-    visit.leave_forms()
+    visit.close_forms()
     if not (visit.classroom and visit.is_teacher and visit.classroom.polls.close()):
         move(visit.start_if_needed())
 
@@ -104,7 +104,7 @@ def follow(visit: Visit) -> None:
     if visit.player:
         visit.player.pause()
     visit.work_alone(False)
-    visit.leave_forms()
+    visit.close_forms()
 
 
 def raise_or_lower_hand(visit: Visit) -> None:

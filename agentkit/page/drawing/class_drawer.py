@@ -26,7 +26,7 @@ def add(screen: Screen, visits: Visits, classroom: Classroom) -> None:
             "Joined {joined} · Calls waiting {waiting} · Live calls made {made}, up to {cap} each",
             joined=len(classroom.students),
             waiting=classroom.model_queue.waiting,
-            made=classroom.model_queue.made,
+            made=classroom.model_queue.calls_made,
             cap=classroom.model_queue.cap,
         )
         lack = gettext("No live model: students can play the examples, and be the model.")
@@ -43,7 +43,7 @@ def add(screen: Screen, visits: Visits, classroom: Classroom) -> None:
             classroom.model_queue.renew()
 
     def show_or_hide_names(visit: Visit) -> None:
-        visit.drafts.type("names", not visit.drafts["names"])
+        visit.drafts.set("names", not visit.drafts["names"])
 
     def project(visit: Visit, number: int) -> None:
         """A copy, with no tool that the student could not have had."""
@@ -57,7 +57,7 @@ def add(screen: Screen, visits: Visits, classroom: Classroom) -> None:
         allowed = Preferences(visit.menu, Drafts(), student)
         run = open_saved_run(theirs.run.to_saved(), allowed, visit.preferences.model_for(False))
         visit.open(run, "A student's run", detail=name_of(student) * bool(visit.drafts["names"]))
-        visit.leave_forms()
+        visit.close_forms()
 
     def door(visit: Visit) -> Json:
         return {

@@ -38,18 +38,18 @@ def add_tabs(screen: Screen) -> None:
 def add(screen: Screen, visits: Visits) -> None:
     def drawer(name: str) -> AbstractContextManager[None]:
         column = gr.Column(elem_id=name, elem_classes="ak-drawer", visible=False)
-        return screen.only(lambda visit: visit.drawer == name, column)
+        return screen.visible_when(lambda visit: visit.drawer == name, column)
 
     screen.allow(inspect)
     with drawer("code"):
-        screen.lesson("source", _code)
-        screen.lesson(
+        screen.shared_html("source", _code)
+        screen.shared_html(
             "variables", lambda v: panes.paused_at(p).variables() if (p := v.shown) else ""
         )
     with drawer("graph"):
-        screen.lesson("pictures", _pictures)
+        screen.shared_html("pictures", _pictures)
     with drawer("inside"):
-        screen.lesson("exchange", _inside)
+        screen.shared_html("exchange", _inside)
     with drawer("what-if"):
         more_runs.add_what_if(screen)
     with drawer("compare"):
@@ -91,17 +91,17 @@ def _add_keep(screen: Screen) -> None:
     def can_remove(visit: Visit) -> bool:
         return bool(visit.player) and not (visit.is_following or visit.is_watching)
 
-    with screen.only(lambda visit: visit.shown, gr.Column()):
+    with screen.visible_when(lambda visit: visit.shown, gr.Column()):
         screen.button("Download the run", "ak.download('run.json')")
         screen.hint("To load again here, or in a notebook with Run.load.")
         screen.button("Export as one HTML file", "ak.download('run.html')")
         screen.hint("It steps with no server and no network: for slides and homework.")
-    with screen.only(lambda visit: not visit.classroom, gr.Column()):
+    with screen.visible_when(lambda visit: not visit.classroom, gr.Column()):
         screen.hint("Runs with live replies are also saved in the folder runs, in the data folder.")
     screen.allow(load)
     chooser = f'<input type="file" accept=".json" data-most-bytes="{MAX_UPLOAD_BYTES}">'
     screen.html("load", lambda visit: f"<label><b>{gettext('Load a run')}</b>{chooser}</label>")
-    with screen.only(can_remove, gr.Column()):
+    with screen.visible_when(can_remove, gr.Column()):
         screen.confirm_button("Remove this run", remove_run)
 
 

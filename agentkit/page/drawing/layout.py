@@ -32,17 +32,19 @@ def build_page(screen: Screen, visits: Visits) -> gr.Blocks:
     blocks = gr.Blocks(title="agentkit", analytics_enabled=False, fill_width=True)
     with blocks:
         with gr.Row(elem_id="top"):
-            screen.lesson("heading", _heading)
+            screen.shared_html("heading", _heading)
             drawers.add_tabs(screen)
             _add_appearance(screen)
         _add_choices(screen)
         buttons.add(screen)
         with gr.Row(elem_id="panes"):
             with gr.Column(elem_id="left", min_width=0):
-                screen.lesson("trace", _trace)
+                screen.shared_html("trace", _trace)
                 screen.html("activity", buttons.activity)
                 screen.html("glance", glance)
-                screen.lesson("meter", lambda v: panes.cost(player) if (player := v.shown) else "")
+                screen.shared_html(
+                    "meter", lambda v: panes.cost(player) if (player := v.shown) else ""
+                )
             with gr.Column(elem_id="stage", min_width=0):
                 if visits.classroom:
                     poll_panel.add(screen, visits.classroom)
@@ -84,14 +86,14 @@ def _add_choices(screen: Screen) -> None:
         tasks = {task: task for task in visit.entry.tasks_for(visit.language)}
         tasks = (
             tasks
-            | {t: gettext("Yours: {task}", task=t[:200]) for t in visit.workspace.typed}
+            | {t: gettext("Yours: {task}", task=t[:200]) for t in visit.workspace.typed_tasks}
             | tasks
         )
         chosen = visit.task if visit.task in tasks else None
         return {"choices": [(label, task) for task, label in tasks.items()], "value": chosen}
 
     row = gr.Row(elem_id="choices")
-    with screen.only(lambda visit: not (visit.is_following or visit.is_watching), row):
+    with screen.visible_when(lambda visit: not (visit.is_following or visit.is_watching), row):
         screen.dropdown("Pattern", Visit.pick_pattern, patterns, scale=4)
         screen.dropdown("Example", Visit.pick_example, examples, scale=5)
         task = screen.textbox("task", "Task", _task_hint, scale=7, max_lines=2)
@@ -103,7 +105,7 @@ def _allow_typing(screen: Screen) -> None:
         if len(text) > MAX_TYPED_CHARS:
             raise ValueError(f"A box takes {MAX_TYPED_CHARS:,} characters. Shorten the text.")
         if box in screen.boxes:
-            visit.drafts.type(box, text)
+            visit.drafts.set(box, text)
 
     screen.allow(type)
 

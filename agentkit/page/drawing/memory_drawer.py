@@ -11,7 +11,7 @@ from agentkit.views.markup import muted, verbatim
 
 def add(screen: Screen) -> None:
     def pick_fact(visit: Visit, id: str) -> None:
-        visit.drafts.type("fact", id)
+        visit.drafts.set("fact", id)
 
     def forget_fact(visit: Visit, id: str) -> None:
         if id in [known for _, known in _facts(visit)]:  # a second press finds it gone
@@ -29,7 +29,7 @@ def add(screen: Screen) -> None:
         "What the tool remember has kept for this browser, on the computer that serves the page."
     )
     screen.html("facts", _listed)
-    with screen.only(_facts, gr.Column()):
+    with screen.visible_when(_facts, gr.Column()):
         fact = screen.dropdown("A fact", pick_fact, choices)
         screen.button("Forget this fact", forget_fact, fact)
         screen.confirm_button("Forget everything", forget_all_facts)

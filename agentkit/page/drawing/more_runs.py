@@ -17,7 +17,7 @@ NOBODY = -1
 
 def add_what_if(screen: Screen) -> None:
     def pick_point(visit: Visit, seq: int) -> None:
-        visit.drafts.type("point", seq)
+        visit.drafts.set("point", seq)
 
     def points(visit: Visit) -> Json:
         run = _shown_run(visit)
@@ -41,14 +41,14 @@ def add_what_if(screen: Screen) -> None:
             visit.player.fork(seq, text)
             visit.player.presses.wait(1)
             if not visit.player.presses.problem:
-                visit.leave_forms()
+                visit.close_forms()
 
     def can_fork(visit: Visit) -> object:
         return visit.player and forms.fork_points(visit.player.run)
 
     screen.hint("Change an observation, a reply or a plan, and see the two runs part.")
     screen.html("first", lambda visit: "" if can_fork(visit) else gettext("Take a step first."))
-    with screen.only(can_fork, gr.Column()):
+    with screen.visible_when(can_fork, gr.Column()):
         point = screen.dropdown("At event", pick_point, points)
         box = screen.textbox("what_if", "Had it been", text, lines=3, max_lines=6)
         screen.html("fork-mark", mark)
@@ -57,10 +57,10 @@ def add_what_if(screen: Screen) -> None:
 
 def add_compare(screen: Screen) -> None:
     def pick_rival(visit: Visit, id: str) -> None:
-        visit.drafts.type("rival", id)
+        visit.drafts.set("rival", id)
 
     def rivals(visit: Visit) -> Json:
-        run = _to_be_rivalled(visit)
+        run = _run_to_compare(visit)
         marks = {id: run and _plays(visit, run, entry) for id, entry in visit.menu.entries.items()}
         choices = [
             (gettext("{name} (needs a model)", name=name) if marks[id] is False else name, id)
@@ -73,7 +73,7 @@ def add_compare(screen: Screen) -> None:
     def race(visit: Visit, id: str) -> None:
         entry, player = visit.menu.entry(id), visit.start_if_needed()
         player.race(visit.preferences.rival(entry, player.run), entry.name)
-        visit.leave_forms()
+        visit.close_forms()
 
     def put_beside(visit: Visit, number: int) -> None:
         if visit.player:
@@ -96,7 +96,7 @@ def add_compare(screen: Screen) -> None:
 
 def add_follow_up(screen: Screen) -> None:
     def pick_parent(visit: Visit, number: int) -> None:
-        visit.drafts.type("parent", number)
+        visit.drafts.set("parent", number)
 
     def answers(visit: Visit) -> Json:
         assert visit.player
@@ -137,7 +137,7 @@ def add_follow_up(screen: Screen) -> None:
 
     none_yet = "A follow-up needs an answer to follow. Finish this run first."
     screen.html("no-answer", lambda visit: "" if has_an_answer(visit) else gettext(none_yet))
-    with screen.only(has_an_answer, gr.Column()):
+    with screen.visible_when(has_an_answer, gr.Column()):
         after = screen.dropdown("After the answer", pick_parent, answers)
         box = screen.textbox("follow_up", "Next question", question, max_lines=3)
         screen.html("follow-up-mark", mark)
@@ -150,7 +150,7 @@ def _shown_run(visit: Visit) -> Run:
     return visit.player.run
 
 
-def _to_be_rivalled(visit: Visit) -> Run | None:
+def _run_to_compare(visit: Visit) -> Run | None:
     if visit.player and not visit.has_a_new_task:
         return visit.player.run_list.main.run
     try:

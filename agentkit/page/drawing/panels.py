@@ -25,12 +25,12 @@ def panel(
     screen: Screen, id: str, is_needed: Callable[[Run], object]
 ) -> AbstractContextManager[None]:
     column = gr.Column(visible=False, elem_id=id, elem_classes="ak-question")
-    return screen.only(lambda visit: (run := asking(visit)) and is_needed(run), column)
+    return screen.visible_when(lambda visit: (run := asking(visit)) and is_needed(run), column)
 
 
-def about_the_run_list(draw: Callable[[Visit, RunList], Json]) -> Draw:
+def with_run_list(draw: Callable[[Visit, RunList], Json]) -> Draw:
     return lambda visit: draw(visit, visit.player.run_list) if visit.player else {}
 
 
-def about_the_run(draw: Callable[[Visit, Run], Json]) -> Draw:
+def with_asking_run(draw: Callable[[Visit, Run], Json]) -> Draw:
     return lambda visit: draw(visit, visit.player.run_list.asking) if visit.player else {}

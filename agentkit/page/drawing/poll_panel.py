@@ -40,7 +40,7 @@ def add(screen: Screen, classroom: Classroom) -> None:
 
     def go_on_with_poll(visit: Visit) -> None:
         if visit.is_teacher and not classroom.polls.close():
-            classroom.polls.put_away()
+            classroom.polls.dismiss()
 
     def teachers_button(visit: Visit) -> Json:
         label = (
@@ -49,9 +49,9 @@ def add(screen: Screen, classroom: Classroom) -> None:
         return {"visible": visit.is_teacher, "value": label}
 
     panel = gr.Column(visible=False, elem_id="poll", elem_classes="ak-question")
-    with screen.only(is_shown, panel):
+    with screen.visible_when(is_shown, panel):
         screen.html("asked", lambda visit: _asked(classroom.polls.all[-1], classroom, visit))
-        with screen.only(can_vote, gr.Column(visible=False)):
+        with screen.visible_when(can_vote, gr.Column(visible=False)):
             ballot = screen.show(gr.Radio([], interactive=True, container=False), options)
             screen.on(ballot.input, vote, ballot)
             with gr.Row():
@@ -77,7 +77,7 @@ def is_shown(visit: Visit) -> bool:
 
 def ask_the_class(visit: Visit) -> None:
     if visit.classroom and visit.is_teacher:
-        visit.leave_forms()
+        visit.close_forms()
         player = visit.start_if_needed()
         player.pause()
         if not player.presses.wait(1):

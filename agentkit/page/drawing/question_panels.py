@@ -9,7 +9,7 @@ from agentkit.core import Json
 from agentkit.host.language import gettext
 from agentkit.page.drawing import your_turn
 from agentkit.page.drawing.buttons import be_the_model
-from agentkit.page.drawing.panels import about_the_run_list, asking, panel
+from agentkit.page.drawing.panels import asking, panel, with_run_list
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.state.visit import Visit
 from agentkit.player import Player, forms
@@ -32,7 +32,7 @@ def is_asking(visit: Visit) -> bool:
 
 def _add_approval(screen: Screen) -> None:
     def pick_call(visit: Visit, question: str) -> None:
-        visit.drafts.type("call", question)
+        visit.drafts.set("call", question)
 
     def calls(visit: Visit, run_list: RunList) -> Json:
         waiting = forms.waiting_calls(run_list)
@@ -71,17 +71,15 @@ def _add_approval(screen: Screen) -> None:
     with panel(screen, "approval", lambda run: run.pending):
         filled_for = gr.Textbox(visible=False)
         with gr.Row():
-            call = screen.show(gr.Radio([], interactive=True), about_the_run_list(calls))
+            call = screen.show(gr.Radio([], interactive=True), with_run_list(calls))
             screen.on(call.input, pick_call, call)
         screen.show(filled_for, lambda visit: {"value": visit.drafts["call"] or ""})
         with gr.Row():
-            box = screen.textbox(
-                "args", "Arguments", about_the_run_list(arguments), container=False
-            )
+            box = screen.textbox("args", "Arguments", with_run_list(arguments), container=False)
             screen.button("Approve", approve, call, box, filled_for, draw=yes, variant="primary")
         screen.html("edit-hint", partial(hint, "args", forms.approval_hint))
         with gr.Row():
-            box = screen.textbox("reason", "Reason", about_the_run_list(reason), container=False)
+            box = screen.textbox("reason", "Reason", with_run_list(reason), container=False)
             screen.button("Reject", Player.reject, call, box, variant="stop")
         screen.html("reason-hint", partial(hint, "reason", forms.rejection_hint))
 
@@ -92,7 +90,7 @@ def _add_recovery(screen: Screen) -> None:
         return {"value": offer.label if offer else "", "visible": bool(offer)}
 
     def take_offer(visit: Visit) -> None:
-        visit.leave_forms()
+        visit.close_forms()
         if visit.player:
             visit.player.take_offer(visit.preferences.offer)
 

@@ -43,7 +43,7 @@ class Screen:
         return component
 
     @contextmanager
-    def only(self, when: When, block: Any) -> Iterator[None]:
+    def visible_when(self, when: When, block: Any) -> Iterator[None]:
         """A row or a column that is not always there. While it is not, its parts are not drawn."""
         self.show(block, lambda visit: {"visible": bool(when(visit))})
         outer, self._within = self._within, (*self._within, when)
@@ -56,16 +56,19 @@ class Screen:
         component = gr.HTML(elem_id=id, apply_default_css=False, **options)
         return self.show(component, lambda visit: {"value": draw(visit)})
 
-    def lesson(self, id: str, draw: Callable[[Visit], str]) -> None:
+    def shared_html(self, id: str, draw: Callable[[Visit], str]) -> None:
         """HTML that is the same for all who follow the teacher, and so is drawn once."""
 
         def once(visit: Visit) -> str:
             if not (visit.classroom and visit.is_following):
                 return draw(visit)
-            drawn, key = visit.classroom.drawn, (id, visit.language, visit.drawer, visit.inspected)
-            if key not in drawn:
-                drawn[key] = draw(visit)
-            return drawn[key]
+            drawn_html, key = (
+                visit.classroom.drawn_html,
+                (id, visit.language, visit.drawer, visit.inspected),
+            )
+            if key not in drawn_html:
+                drawn_html[key] = draw(visit)
+            return drawn_html[key]
 
         self.html(id, once)
 
@@ -165,22 +168,22 @@ class Screen:
                 visit.problem = in_words(error)
             if visit.classroom and visit.is_teacher and not is_typing:
                 visit.classroom.inspected = visit.inspected
-        (visit.notifier.announce if is_typing else visit.announce)()
+        (visit.notifier.notify if is_typing else visit.notify)()
 
     def draw(self, visit: Visit, seen: Sequence[int]) -> tuple[dict[int, Json], list[int]]:
         """The components that differ from what the browser has, and a checksum of each."""
         holds, sums = cache(lambda when: when(visit)), [*seen, *[0] * len(self._parts)]
         with _for(visit):
-            drawn = {
+            drawn_html = {
                 number: _drawn(component, draw, visit)
                 for number, (component, draw, within) in enumerate(self._parts)
                 if all(map(holds, within))
             }
-        for number, properties in drawn.items():
+        for number, properties in drawn_html.items():
             sums[number] = crc32(ascii(properties).encode())
         changed = {
             number: {name: v.value if isinstance(v, Draft) else v for name, v in properties.items()}
-            for number, properties in drawn.items()
+            for number, properties in drawn_html.items()
             if seen[number : number + 1] != sums[number : number + 1]
         }
         return changed, sums[: len(self._parts)]
@@ -189,7 +192,7 @@ class Screen:
 @contextmanager
 def _for(visit: Visit) -> Iterator[None]:
     with visit.lock, in_language(visit.language), read_in("class" if visit.student else "page"):
-        visit.keep_up()
+        visit.sync()
         yield
 
 

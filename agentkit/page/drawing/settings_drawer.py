@@ -14,15 +14,15 @@ from agentkit.views.markup import muted
 
 
 def add(screen: Screen, visits: Visits) -> None:
-    with screen.only(
+    with screen.visible_when(
         lambda visit: not (visit.student or visit.is_watching), gr.Column(elem_id="endpoint")
     ):
         _add_endpoint(screen, visits)
     screen.textbox("breakpoint", "Stop at", _breakpoint, max_lines=1)
-    with screen.only(lambda visit: not visit.is_watching, gr.Column()):
+    with screen.visible_when(lambda visit: not visit.is_watching, gr.Column()):
         screen.hint("These are yours alone. They hold from the next run on: press Reset.")
         screen.dropdown("Model", pick_model, _models)
-        screen.html("automatic", lambda visit: muted(visit.preferences.automatic_means()))
+        screen.html("automatic", lambda visit: muted(visit.preferences.describe_automatic()))
         tools = screen.show(gr.CheckboxGroup([], interactive=True, elem_id="tools"), _tools)
         screen.on(tools.input, pick_tools, tools)
         with gr.Row():

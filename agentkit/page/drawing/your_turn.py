@@ -6,7 +6,7 @@ import gradio as gr
 
 from agentkit.core import Json
 from agentkit.host.language import gettext
-from agentkit.page.drawing.panels import about_the_run, asking, panel
+from agentkit.page.drawing.panels import asking, panel, with_asking_run
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.state.drafts import Draft
 from agentkit.page.state.visit import Visit
@@ -19,7 +19,7 @@ MAX_ARGUMENT_BOXES = 5  # a tool's further arguments can be written into the rep
 
 def add(screen: Screen) -> None:
     def pick_move(visit: Visit, choice: str) -> None:
-        visit.drafts.type("move", choice)
+        visit.drafts.set("move", choice)
 
     def moves(visit: Visit, run: Run) -> Json:
         choices = replying.choices(run)
@@ -44,13 +44,13 @@ def add(screen: Screen) -> None:
 
     screen.allow(Player.reply)
     with panel(screen, "your-turn", lambda run: run.prompts):
-        screen.dropdown("As the model, you", pick_move, about_the_run(moves))
+        screen.dropdown("As the model, you", pick_move, with_asking_run(moves))
         with gr.Row(elem_id="blanks"):
             for number in range(MAX_ARGUMENT_BOXES):
-                draw = about_the_run(partial(blank, number))
+                draw = with_asking_run(partial(blank, number))
                 screen.textbox(f"blank{number}", "Arguments", draw, max_lines=2, min_width=120)
         with gr.Row():
-            draw = about_the_run(lambda visit, run: {"value": _reply(visit, run)})
+            draw = with_asking_run(lambda visit, run: {"value": _reply(visit, run)})
             screen.textbox("reply", "Your reply, as the model", draw, lines=2, max_lines=5)
             screen.button("Send reply", send_reply, variant="primary")
         screen.html("reply-form", form)
@@ -73,5 +73,5 @@ def _reply(visit: Visit, run: Run) -> Draft:
     """The form writes the reply. What a person then types over it stays, until the form changes."""
     move = _move(visit, run)
     names = list(replying.blanks(run, move))[:MAX_ARGUMENT_BOXES]
-    typed = {name: _blank(visit, run, number).value for number, name in enumerate(names)}
-    return visit.drafts.suggest("reply", replying.composed(run, move, typed), _prompts(run))
+    typed_tasks = {name: _blank(visit, run, number).value for number, name in enumerate(names)}
+    return visit.drafts.suggest("reply", replying.composed(run, move, typed_tasks), _prompts(run))

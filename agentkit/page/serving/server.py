@@ -148,7 +148,11 @@ def _serve(visits: Visits, port: int, address: str, hub: HubRoute | None) -> gr.
     @asynccontextmanager
     async def housekeeping(app: object) -> AsyncIterator[None]:
         prepare_to_serve()
-        jobs = (_sweep(visits), _save_class_regularly(visits), _release_on_shutdown(visits, blocks))
+        jobs = (
+            _drop_expired_visits(visits),
+            _save_class_regularly(visits),
+            _release_on_shutdown(visits, blocks),
+        )
         tasks = [asyncio.create_task(job) for job in jobs]
         yield
         for task in tasks:
@@ -187,10 +191,10 @@ def _warm_up() -> None:
     Code(Pause((Line(launch.__code__, 0),))).listing()
 
 
-async def _sweep(visits: Visits) -> None:
+async def _drop_expired_visits(visits: Visits) -> None:
     while True:
         await asyncio.sleep(min(visits.grace_seconds / 2, 30))
-        if visits.sweep():
+        if visits.drop_expired():
             gc.collect()  # a run and its generators refer to one another
 
 
@@ -204,7 +208,7 @@ async def _save_class_regularly(visits: Visits) -> None:
         has_changed, problem = classroom.save_problem != problem, classroom.save_problem
         for visit in visits.all:
             if has_changed or (visit.is_teacher and classroom.students):
-                visit.notifier.announce()
+                visit.notifier.notify()
 
 
 async def _release_on_shutdown(visits: Visits, blocks: gr.Blocks) -> None:
@@ -216,7 +220,7 @@ async def _release_on_shutdown(visits: Visits, blocks: gr.Blocks) -> None:
     for visit in visits.all:
         if visit.player:
             visit.player.stop()
-        visit.notifier.announce()
+        visit.notifier.notify()
 
 
 def _read(name: str) -> str:

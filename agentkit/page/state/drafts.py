@@ -9,7 +9,7 @@ class Draft:
     """The browser is sent `value` only when `occasion` changes, or it would undo new typing."""
 
     value: Any = field(repr=False)
-    occasion: object
+    revision: object
 
 
 class Drafts:
@@ -23,8 +23,8 @@ class Drafts:
     def of(self, box: str) -> Draft:
         return self._drafts.get(box) or Draft("", None)
 
-    def type(self, box: str, value: Any) -> None:
-        self._drafts[box] = Draft(value, self.of(box).occasion)
+    def set(self, box: str, value: Any) -> None:
+        self._drafts[box] = Draft(value, self.of(box).revision)
 
     def fill(self, box: str, value: Any) -> None:
         self._fillings += 1
@@ -32,6 +32,6 @@ class Drafts:
 
     def suggest(self, box: str, value: Any, about: object = None) -> Draft:
         """What the visitor put there stays, until there is something else to suggest."""
-        if self.of(box).occasion != (value, about):
+        if self.of(box).revision != (value, about):
             self._drafts[box] = Draft(value, (value, about))
         return self._drafts[box]

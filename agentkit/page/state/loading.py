@@ -49,9 +49,9 @@ def open_saved_run(
         **unsaved_options(saved),
     )
     if preferences.student:
-        highest = entry.highest if entry else {}
+        max_limits = entry.max_limits if entry else {}
         run.recipe.missing += [
-            f"{n} ≤ {most}" for n, most in highest.items() if saved.options.get(n, 0) > most
+            f"{n} ≤ {most}" for n, most in max_limits.items() if saved.options.get(n, 0) > most
         ]
         if (saved.pattern.startswith(FLOW) and not is_our_flow) or (entry and entry.runs_code):
             run.recipe.missing.append(saved.pattern)  # a flow is a program too

@@ -53,10 +53,10 @@ class MenuEntry:
     def limits(self) -> Json:
         """The limits that it names, with their defaults."""
         takes = inspect.signature(self._function).parameters
-        return {name: takes[name].default for name in self.highest if name in takes}
+        return {name: takes[name].default for name in self.max_limits if name in takes}
 
     @cached_property
-    def highest(self) -> dict[str, int]:
+    def max_limits(self) -> dict[str, int]:
         return {name: most for name, (_, most) in limits_of(self._function).items()}
 
     @property

@@ -14,7 +14,7 @@ class Notifier:
         self.latest = next(self._numbers)
         self._waiting: set[Callable[[], object]] = set()
 
-    def announce(self) -> None:
+    def notify(self) -> None:
         """From any thread."""
         self.latest = next(self._numbers)
         for wake in self._waiting.copy():

@@ -134,7 +134,7 @@ class Preferences:
             return Offer(gettext("Go on live with {model}", model=self._live_name()), live)
         return Offer(gettext("Try again"), live if self.model in ("auto", "own", "class") else None)
 
-    def automatic_means(self) -> str:
+    def describe_automatic(self) -> str:
         words = "Automatic: recordings for the examples, and {model} for your own tasks."
         return gettext(words, model=self._live_name())
 
@@ -150,7 +150,7 @@ class Preferences:
         options: Json = {"system_prompt": prompt} if prompt else {}
         for name in entry.limits:
             if text := self.drafts[name].strip():
-                most = entry.highest[name]
+                most = entry.max_limits[name]
                 if not (text.isdecimal() and len(text) < 10 and int(text) <= most):
                     words = "{name} must be a whole number up to {most}."
                     raise ValueError(gettext(words, name=name, most=most))

@@ -34,7 +34,7 @@ class Visit:
         self.drafts, self.notifier, self.lock = Drafts(), Notifier(), self.workspace.lock
         self.preferences = Preferences(menu, self.drafts, student, memory or VisitorMemory())
         if not classroom:
-            self.workspace.on_change, self.workspace.on_add = self.announce, autosave
+            self.workspace.on_change, self.workspace.on_add = self.notify, autosave
         self.is_watching = False  # its player follows a program, and all the owner's tabs share it
         self.is_following = bool(student) and not (student and student.is_alone)
         self.language = ""  # until the browser has said
@@ -43,7 +43,7 @@ class Visit:
         self.problem = ""  # with the latest press
         self.to_confirm = ""  # the action whose button was pressed last, if it takes two presses
         self.presses_done: dict[str, int] = {}  # for each load of the page
-        self.on_lesson: Callable[[], None] = lambda: None
+        self.notify_others: Callable[[], None] = lambda: None
         self._in_step_with: ListedRun | None = None  # the run that Pattern and Task were set from
         self._filled = self._task = ""  # what we last put in the Task box; that run's task
         self._choose(menu.first, next(iter(menu.first.tasks), ""))
@@ -88,7 +88,7 @@ class Visit:
     def drawer(self, name: str) -> None:
         self._drawer = (name, self.moment)
 
-    def leave_forms(self) -> None:
+    def close_forms(self) -> None:
         self.drawer = self.drawer if self.drawer in VIEWS else ""
 
     @property
@@ -101,9 +101,9 @@ class Visit:
     def inspected(self, which: tuple[int, int]) -> None:
         self._inspected = (player.run_list.main if (player := self.shown) else None, which)
 
-    def announce(self) -> None:
-        self.notifier.announce()
-        self.on_lesson()
+    def notify(self) -> None:
+        self.notifier.notify()
+        self.notify_others()
 
     def set_language(self, language: str) -> None:
         """An example that nobody has chosen or begun gives way to one in this language."""
@@ -117,7 +117,7 @@ class Visit:
         if entry is not self.entry:
             self.reset()
             self.preferences.tools = None
-            self._choose(entry, self._typed_task or self._first_task(entry) or self.task)
+            self._choose(entry, self._own_task or self._first_task(entry) or self.task)
 
     def pick_example(self, task: str) -> None:
         self.reset()
@@ -151,7 +151,7 @@ class Visit:
     def open(self, run: Run, name: str, seq: int = 0, detail: str = "") -> None:
         self.workspace.open(run, name, seq, detail)
         self.work_alone()
-        self.keep_up()
+        self.sync()
 
     take_up = open
 
@@ -160,7 +160,7 @@ class Visit:
         if self.student:
             self.student.is_alone = is_alone
 
-    def keep_up(self) -> None:
+    def sync(self) -> None:
         """Pattern and Task speak of the run on show, whichever press or tab brought it there."""
         main = self.player.run_list.main if self.player and not self.is_watching else None
         if main and main is not self._in_step_with:
@@ -170,17 +170,17 @@ class Visit:
         self._in_step_with = main
 
     @property
-    def _typed_task(self) -> str:
+    def _own_task(self) -> str:
         is_an_example = any(self.task in entry.tasks for entry in self.menu.entries.values())
-        is_typed = self.task != self._filled.strip() or self.task in self.workspace.typed
+        is_typed = self.task != self._filled.strip() or self.task in self.workspace.typed_tasks
         return self.task * (is_typed and not is_an_example)
 
     def _first_task(self, entry: MenuEntry) -> str:
         return next(iter(entry.tasks_for(self.language)), "")
 
     def _choose(self, entry: MenuEntry, task: str) -> None:
-        if typed := self._typed_task:
-            self.workspace.remember_typed_task(typed)
+        if typed_tasks := self._own_task:
+            self.workspace.remember_typed_task(typed_tasks)
         self.entry = entry
         if task != self.task:  # or the browser would lose what has been typed since
             self._filled = task

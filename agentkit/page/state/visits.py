@@ -29,8 +29,8 @@ class TooManyTabs(Exception):
 @dataclass
 class TrackedVisit:
     visit: Visit
-    ends_at: float = 0.0
-    heard_at: float = 0.0
+    expires_at: float = 0.0
+    last_seen: float = 0.0
 
 
 class Visits:
@@ -53,28 +53,28 @@ class Visits:
     def of(self, student: Student | None, tab: str, visitor: str = "") -> Visit:
         """By seat as well as by tab, so that to know another's tab is of no use."""
         with self._lock:
-            tracked = self._tracked.get((student, tab)) or self._arrive(
-                student, tab, visitor or tab
-            )
-            tracked.heard_at = time.monotonic()
-            tracked.ends_at = tracked.heard_at + self.grace_seconds * SILENCE_FACTOR
+            tracked = self._tracked.get((student, tab)) or self._add(student, tab, visitor or tab)
+            tracked.last_seen = time.monotonic()
+            tracked.expires_at = tracked.last_seen + self.grace_seconds * SILENCE_FACTOR
             return tracked.visit
 
     def closed(self, student: Student | None, tab: str) -> None:
         if tracked := self._tracked.get((student, tab)):
-            tracked.ends_at, tracked.heard_at = time.monotonic() + self.grace_seconds, -math.inf
+            tracked.expires_at, tracked.last_seen = time.monotonic() + self.grace_seconds, -math.inf
 
     def present(self) -> set[Student | None]:
         tracked_visits = list(self._tracked.items())
         return {student for (student, _), tracked in tracked_visits if _is_open(tracked)}
 
-    def sweep(self) -> int:
+    def drop_expired(self) -> int:
         with self._lock:
             over = [
-                key for key, tracked in self._tracked.items() if tracked.ends_at < time.monotonic()
+                key
+                for key, tracked in self._tracked.items()
+                if tracked.expires_at < time.monotonic()
             ]
             for key in over:
-                self._end(key)
+                self._drop(key)
         return len(over)
 
     def release_key(self, key: str) -> None:
@@ -82,13 +82,13 @@ class Visits:
             forget_key(key)
             Settings()  # which remembers its own keys again, in case it was one of those
 
-    def _arrive(self, student: Student | None, tab: str, visitor: str) -> TrackedVisit:
+    def _add(self, student: Student | None, tab: str, visitor: str) -> TrackedVisit:
         theirs = [key for key in self._tracked if student and key[0] is student]
         if len(theirs) >= MAX_TABS_PER_STUDENT:
-            oldest = min(theirs, key=lambda key: self._tracked[key].ends_at)
+            oldest = min(theirs, key=lambda key: self._tracked[key].expires_at)
             if _is_open(self._tracked[oldest], self.grace_seconds):
                 raise TooManyTabs
-            self._end(oldest)
+            self._drop(oldest)
         memory = VisitorMemory(self._memory_store, visitor)
         tracked = self._tracked[student, tab] = TrackedVisit(
             Visit(self.menu, self.classroom, student, memory)
@@ -96,12 +96,12 @@ class Visits:
         if self.classroom:
             if student:
                 tracked.visit.workspace.on_change = partial(self._notify_tabs_of, student)
-            tracked.visit.on_lesson = tracked.visit.workspace.on_change
+            tracked.visit.notify_others = tracked.visit.workspace.on_change
         if self.watching and not student:
             tracked.visit.watch(self.watching)
         return tracked
 
-    def _end(self, key: tuple[Student | None, str]) -> None:
+    def _drop(self, key: tuple[Student | None, str]) -> None:
         visit = self._tracked.pop(key).visit
         if not (
             self.classroom or visit.is_watching
@@ -114,22 +114,22 @@ class Visits:
     def notify_class(self) -> None:
         """The lesson, or a question about it, has changed."""
         if self.classroom:
-            self.classroom.polls.keep_up(self.classroom.lesson)
-            self.classroom.drawn = {}
+            self.classroom.polls.sync(self.classroom.lesson)
+            self.classroom.drawn_html = {}
         for visit in self.all:
-            visit.notifier.announce()
+            visit.notifier.notify()
 
     def _notify_tabs_of(self, student: Student) -> None:
         for visit in self.all:
             if visit.student is student:
-                visit.notifier.announce()
+                visit.notifier.notify()
 
     def _notify_queue(self) -> None:
         """The wait of a student who is busy may have changed."""
         for visit in self.all:
             if visit.student and visit.player and visit.player.presses.is_busy:
-                visit.notifier.announce()
+                visit.notifier.notify()
 
 
 def _is_open(tracked: TrackedVisit, seconds: float = math.inf) -> bool:
-    return time.monotonic() - tracked.heard_at < min(seconds, OPEN_TABS_ARE_HEARD_SECONDS)
+    return time.monotonic() - tracked.last_seen < min(seconds, OPEN_TABS_ARE_HEARD_SECONDS)
