@@ -1,4 +1,4 @@
-"""Start the page. `agentkit app` does the same, and takes options."""
+"""Start the page. The command `agentkit app` does the same, and also takes options."""
 
 from agentkit.page import launch
 

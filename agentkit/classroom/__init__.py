@@ -1,11 +1,11 @@
 """Class mode: students join with a code, follow the teacher's run, vote and share one model.
 
-classroom.py     who has joined, and whose runs are whose
+classroom.py     the students who have joined, and the teacher's run
 model_queue.py   how the students take turns at the live model
 polls.py         questions to the class, and the votes
 roster.py        how each student is getting on, and the results as a spreadsheet
 joining.py       the invitation on the projector, and the form for joining
 class_file.py    the class on disk, so that it survives a restart
 
-Nothing here knows Gradio. `agentkit.page` draws a class and serves it.
+Nothing here imports Gradio. `agentkit.page` draws a class and serves it.
 """

@@ -1,4 +1,4 @@
-"""What students see before they are in: the address and code to project, and the join form."""
+"""How students get in: the address and code on the projector, and the form for joining."""
 
 import io
 from functools import cache
@@ -6,10 +6,11 @@ from functools import cache
 import segno
 
 from agentkit.classroom.classroom import MAX_NAME_CHARS, Classroom
-from agentkit.host.language import gettext, in_language
+from agentkit.core import Phrase
+from agentkit.host.language import gettext, in_language, translate
 from agentkit.views.markup import escape, muted
 
-SEEN_BY_THE_TEACHER = (
+PRIVACY_NOTICE = Phrase(
     "Your teacher can see your name, your votes and your runs, and may show a run to the class."
 )
 _JOIN_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
@@ -21,38 +22,42 @@ input, button {{ font: inherit; padding: .5em; min-width: 0 }}</style>
 <label for="code">{code_label}</label>
 <input id="code" name="code" value="{code}" autocapitalize="characters" autocomplete="off" required>
 <label for="name">{name_label}</label>
-<input id="name" name="name" value="{name}" maxlength="{most}" autocomplete="nickname" required>
+<input id="name" name="name" value="{name}" maxlength="{limit}" autocomplete="nickname" required>
 <button>{join}</button><small>{notice}</small></form></html>"""
 
 
-def join_page(problem: str = "", code: str = "", name: str = "") -> str:
-    def in_both(english: str) -> str:
-        with in_language("zh"):
-            return escape(f"{english} {gettext(english)}")
+def in_both_languages(message: str) -> str:
+    """Give a Phrase in English and in Chinese, for a reader whose language is not known."""
+    with in_language("zh"):
+        return f"{message} {translate(message)}"
 
+
+def join_page(problem: str = "", code: str = "", name: str = "") -> str:
+    """Return the form for joining, with what went wrong last time and what was typed then."""
     return _JOIN_PAGE.format(
-        code_label=in_both("Class code"),
-        name_label=in_both("Name or nickname"),
-        join=in_both("Join"),
-        notice=in_both(SEEN_BY_THE_TEACHER),
-        problem=in_both(problem),
+        code_label=escape(in_both_languages(Phrase("Class code"))),
+        name_label=escape(in_both_languages(Phrase("Name or nickname"))),
+        join=escape(in_both_languages(Phrase("Join"))),
+        notice=escape(in_both_languages(PRIVACY_NOTICE)),
+        problem=escape(in_both_languages(problem)),
         code=escape(code[:MAX_NAME_CHARS]),
         name=escape(name[:MAX_NAME_CHARS]),
-        most=MAX_NAME_CHARS,
+        limit=MAX_NAME_CHARS,
     )
 
 
 def invitation(classroom: Classroom) -> str:
+    """Return the address, the code and a QR code for both, as HTML for the projector."""
     if not classroom.is_open:
         return f'<div class="ak-invitation"><b>{gettext("Closed to new students")}</b></div>'
     first, *others = classroom.addresses
-    also = (
-        gettext("If that does not open, try: {others}", others=", ".join(others)) if others else ""
-    )
+    alternatives = ""
+    if others:
+        alternatives = gettext("If that does not open, try: {others}", others=", ".join(others))
     return (
         f'<div class="ak-invitation">{_qr_code(classroom.join_link())}<div>{gettext("Open")}'
         f'<b id="join-address">{escape(first)}</b>{gettext("and type the code")}'
-        f'<b id="join-code">{classroom.code}</b></div></div>{muted(also)}'
+        f'<b id="join-code">{classroom.code}</b></div></div>{muted(alternatives)}'
     )
 
 

@@ -1,37 +1,75 @@
-"""Students share one live model. They take turns at it, and each has only so many calls."""
+"""The students share one live model. They take turns, and each has a limited number of calls."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from threading import Condition
 
-from agentkit.core import Ask, Model, ModelError, Reply
+from agentkit.core import Ask, Model, ModelError, Phrase, Reply
 from agentkit.core.model import OnToken
+from agentkit.core.phrase import message_of
 from agentkit.models import Local, Remote
 from agentkit.settings import Settings
 
-USUAL_CAP = 40
+USUAL_CAP = 40  # live calls for each student
 REMOTE_CALLS_AT_ONCE = 4  # the local model takes one call at a time
-USED_UP = "You have used all your live calls. The examples still play, and you can be the model."
-NO_REPLY = "The class's model gave no reply. Try again, or tell your teacher."
-NO_MODEL = "This class has no live model. The examples still play, and you can be the model."
+USED_UP = Phrase(
+    "You have used all your live calls. The examples still play, and you can be the model."
+)
+NO_REPLY = Phrase("The class's model gave no reply. Try again, or tell your teacher.")
+NO_MODEL = Phrase(
+    "This class has no live model. The examples still play, and you can be the model."
+)
+
+
+class QueuedModel:
+    """The model of one student's runs. Each of its calls waits for a turn in the queue."""
+
+    live = True
+
+    def __init__(self, queue: "ModelQueue") -> None:
+        self._queue = queue
+
+    def __call__(self, request: Ask, on_token: OnToken) -> Reply | None:
+        return self._queue.ask(self, request, on_token)
+
+    @property
+    def calls_used(self) -> int:
+        return self._queue.calls_used[self]
+
+    @property
+    def calls_left(self) -> int:
+        return max(0, self._queue.cap - self.calls_used)
+
+    @property
+    def calls_ahead(self) -> int | None:
+        """The number of calls before this student's next one, or None if they are not waiting."""
+        return self._queue.calls_ahead_of(self)
+
+
+@dataclass(eq=False)
+class Ticket:
+    """One call's place in the queue. A run with parallel branches holds several."""
+
+    caller: QueuedModel
 
 
 class ModelQueue:
-    def __init__(self, cap: int, on_change: Callable[[], None]) -> None:
-        self.cap, self._on_change = cap, on_change
-        self.calls_used = Counter["Student"]()
-        self.calls_before_renewal = 0  # calls, up to the latest renewal
-        self.problem = ""  # the model's latest failure, for the teacher alone
+    def __init__(self, cap: int) -> None:
+        self.cap = cap
+        self.on_change: Callable[[], None] = lambda: None
+        self.calls_used = Counter[QueuedModel]()  # since the latest renewal
+        self.calls_before_renewal = 0
+        self.problem = ""  # the model's latest failure, which only the teacher sees
         self._waiting: list[Ticket] = []
         self._running: list[Ticket] = []
-        self._served_at: dict[Student, int] = {}
-        self._clock = 0
+        self._turns_given = 0
+        self._last_turn: dict[QueuedModel, int] = {}
         self._lock = Condition()
 
     @property
-    def waiting(self) -> int:
+    def calls_waiting(self) -> int:
         return len(self._waiting)
 
     @property
@@ -39,104 +77,92 @@ class ModelQueue:
         return self.calls_before_renewal + sum(list(self.calls_used.values()))
 
     def renew(self) -> None:
+        """Give every student their full number of calls again."""
         with self._lock:
-            self.calls_before_renewal, self.problem = self.calls_made, ""
+            self.calls_before_renewal = self.calls_made
             self.calls_used.clear()
+            self.problem = ""
 
-    def calls_left(self, student: "Student") -> int:
-        return max(0, self.cap - self.calls_used[student])
-
-    def ahead_of(self, student: "Student") -> int | None:
-        """How many calls come before this student's next. None if they are not waiting."""
+    def calls_ahead_of(self, caller: QueuedModel) -> int | None:
         with self._lock:
-            students = [ticket.student for ticket in self._in_order()]
-            return len(self._running) + students.index(student) if student in students else None
+            callers = [ticket.caller for ticket in self._waiting_in_order()]
+            if caller not in callers:
+                return None
+            return len(self._running) + callers.index(caller)
 
-    def ask(self, student: "Student", request: Ask, on_token: OnToken) -> Reply | None:
-        model, at_once = class_model()
+    def ask(self, caller: QueuedModel, request: Ask, on_token: OnToken) -> Reply | None:
+        """Wait for a turn, and then pass the request to the class's model."""
+        model = class_model()
         if not model:
             raise ModelError(NO_MODEL, "no_recording")
-        written = []
+        calls_at_once = REMOTE_CALLS_AT_ONCE if isinstance(model, Remote) else 1
+        tokens = []
 
-        def note(text: str) -> None:
-            written.append(text)
-            on_token(text)
+        def pass_on(token: str) -> None:
+            tokens.append(token)
+            on_token(token)
 
-        with self._turn(student, at_once, on_token):
+        with self._turn(caller, calls_at_once, on_token):
             try:
-                return model(request, note)
+                return model(request, pass_on)
             except ModelError as error:
                 if error.stop_reason == "interrupted":
                     raise
-                self.problem = str(error)  # it may name the teacher's address, settings or files
-                self.calls_used[student] -= not any(
-                    written
-                )  # a call that cost nothing does not count
+                # The error may name the teacher's address, settings or files.
+                self.problem = message_of(error)
+                if not any(tokens):  # a call that cost nothing does not count
+                    self.calls_used[caller] -= 1
                 raise ModelError(NO_REPLY) from None
 
     @contextmanager
-    def _turn(self, student: "Student", at_once: int, on_token: OnToken) -> Iterator[None]:
-        ticket = Ticket(student)
+    def _turn(self, caller: QueuedModel, calls_at_once: int, on_token: OnToken) -> Iterator[None]:
+        ticket = Ticket(caller)
         with self._lock:
             self._waiting.append(ticket)
         try:
-            self._on_change()
-            while not self._admit(ticket, at_once):
-                on_token("")  # which raises if they have pressed Stop
-            self._on_change()
+            self.on_change()
+            while not self._try_to_admit(ticket, calls_at_once):
+                on_token("")  # this raises if the student has pressed Stop
+            self.on_change()
             yield
         finally:
             with self._lock:
-                (self._running if ticket in self._running else self._waiting).remove(ticket)
+                if ticket in self._running:
+                    self._running.remove(ticket)
+                else:
+                    self._waiting.remove(ticket)
                 self._lock.notify_all()
-            self._on_change()
+            self.on_change()
 
-    def _admit(self, ticket: "Ticket", at_once: int) -> bool:
+    def _try_to_admit(self, ticket: Ticket, calls_at_once: int) -> bool:
+        """Start the ticket's turn if it is next. Otherwise wait a moment and return False."""
         with self._lock:
-            if not self.calls_left(ticket.student):
+            if not ticket.caller.calls_left:
                 raise ModelError(USED_UP, "no_recording")
-            if len(self._running) >= at_once or self._in_order()[0] is not ticket:
+            if len(self._running) >= calls_at_once or self._waiting_in_order()[0] is not ticket:
                 self._lock.wait(0.2)
                 return False
             self._waiting.remove(ticket)
             self._running.append(ticket)
-            self._clock += 1
-            self._served_at[ticket.student] = self._clock
-            self.calls_used[ticket.student] += 1
+            self._turns_given += 1
+            self._last_turn[ticket.caller] = self._turns_given
+            self.calls_used[ticket.caller] += 1
             self._lock.notify_all()
             return True
 
-    def _in_order(self) -> list["Ticket"]:
-        """Whoever was served longest ago goes first, however many branches their run has."""
-        return sorted(self._waiting, key=lambda ticket: self._served_at.get(ticket.student, 0))
+    def _waiting_in_order(self) -> list[Ticket]:
+        """Put first the student who was served longest ago, however many calls others have."""
+        return sorted(self._waiting, key=lambda ticket: self._last_turn.get(ticket.caller, 0))
 
 
-@dataclass(eq=False)
-class Student:
-    """A student's place in the class. To their runs, it is the live model."""
-
-    model_queue: ModelQueue = field(repr=False)
-    live: bool = True
-    number: int = 0
-    name: str = ""  # as the student typed it
-    is_alone: bool = False  # on a run of their own, and not following
-    is_stuck: bool = False  # by their own word
-
-    def __call__(self, request: Ask, on_token: OnToken) -> Reply | None:
-        return self.model_queue.ask(self, request, on_token)
-
-
-@dataclass(eq=False)
-class Ticket:
-    student: Student
-
-
-def class_model() -> tuple[Model | None, int]:
-    """The model in the teacher's settings, and how many calls it takes at once."""
+def class_model() -> Model | None:
+    """Return the live model in the teacher's settings, if there is one that is ready for use."""
     settings = Settings()
     choice = settings.get("AGENTKIT_MODEL", "auto").lower()
     if choice in ("auto", "remote") and settings.endpoint:
-        return Remote(settings=settings), REMOTE_CALLS_AT_ONCE
-    local = Local(settings=settings)  # a student must not start a download
-    is_there = choice in ("auto", "local") and local.weights.download_size == "nothing"
-    return (local if is_there else None), 1
+        return Remote(settings=settings)
+    if choice in ("auto", "local"):
+        local = Local(settings=settings)
+        if not local.weights.needs_download:  # a student must not start a download
+            return local
+    return None

@@ -1,6 +1,13 @@
-"""The Gradio page. Begin with `layout.py`, for what is on it, and `screen.py`, for how it works."""
+"""The web page on which runs are stepped through.
+
+state/         what the server knows about each browser tab, with no Gradio in it
+drawing/       the Gradio components that show that state, and the actions that change it
+serving/       the web server
+launching.py   `launch`, which puts those three together
+inline.py      `show`, which does so under a notebook's cell
+"""
 
 from agentkit.page.inline import show
-from agentkit.page.serving.server import launch
+from agentkit.page.launching import launch
 
 __all__ = ["launch", "show"]

@@ -1,30 +1,32 @@
-"""The page under a notebook's cell."""
+"""The page, shown under a notebook's cell."""
 
 from dataclasses import dataclass
-
-import gradio as gr
+from typing import TYPE_CHECKING
 
 from agentkit.flows import Flow
 from agentkit.host.language import gettext
+from agentkit.page.launching import launch
 from agentkit.page.serving.hub import route_on_this_hub
-from agentkit.page.serving.server import launch
 from agentkit.patterns import Pattern
 from agentkit.run.recipe import Tools
 from agentkit.views.markup import escape, muted
+
+if TYPE_CHECKING:
+    import gradio as gr
 
 _open: list["InlinePage"] = []
 
 
 @dataclass
 class InlinePage:
-    blocks: gr.Blocks
+    blocks: "gr.Blocks"
     url: str
 
     def close(self) -> None:
         self.blocks.close(verbose=False)
 
     def __repr__(self) -> str:
-        return "The page. Run this cell in JupyterLab to use it."
+        return gettext("The page. Run this cell in JupyterLab to use it.")
 
     def _repr_html_(self) -> str:
         url = escape(self.url)
@@ -35,7 +37,7 @@ class InlinePage:
 
 
 def show(pattern: Pattern | Flow | str, tools: Tools | None = None, task: str = "") -> InlinePage:
-    """Put your pattern and tools on the page. Calling it again replaces the last one."""
+    """Put your pattern and tools on the page. A second call replaces the first page."""
     hub = route_on_this_hub()
     blocks = launch(
         open_browser=False,
@@ -46,7 +48,8 @@ def show(pattern: Pattern | Flow | str, tools: Tools | None = None, task: str = 
         quiet=True,
         hub=hub,
     )
-    while _open:  # only now, so that a mistake in the new pattern costs nothing
+    while _open:  # close the old page only now, so that a mistake in the new pattern costs nothing
         _open.pop().close()
-    _open.append(InlinePage(blocks, hub.url if hub else f"http://127.0.0.1:{blocks.server_port}"))
-    return _open[0]
+    page = InlinePage(blocks, hub.url if hub else f"http://127.0.0.1:{blocks.server_port}")
+    _open.append(page)
+    return page

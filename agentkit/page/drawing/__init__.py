@@ -1,4 +1,11 @@
-"""The Gradio components, what each shows of a visit, and what each button does to it.
+"""The Gradio components: what each one shows of a visit, and what each button does to it.
 
-`layout.py` says what is on the page, and `screen.py` says how it is kept up to date.
+layout.py            what is on the page; begin here
+screen.py            how the components are kept up to date, together with page.js
+buttons.py           Step, Play and the others in their row
+question_panels.py   the panels for an approval and for a run that needs a model
+your_turn.py         the panel in which you are the model
+poll_panel.py        the panel for a vote in class
+panels.py            what those panels have in common
+drawers.py           the list of drawers, and the small ones; the larger ones have their own files
 """

@@ -6,7 +6,7 @@ from agentkit.classroom.classroom import Classroom
 from agentkit.classroom.joining import invitation
 from agentkit.classroom.model_queue import class_model
 from agentkit.classroom.roster import name_of, roster
-from agentkit.core import Json
+from agentkit.core import Json, Phrase
 from agentkit.host.language import gettext
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.state.drafts import Drafts
@@ -19,20 +19,7 @@ from agentkit.views.markup import alert, folded, muted
 
 
 def add(screen: Screen, visits: Visits, classroom: Classroom) -> None:
-    """Only the teacher can open this drawer, but anybody can send a press."""
-
-    def census(visit: Visit) -> str:
-        counts = gettext(
-            "Joined {joined} · Calls waiting {waiting} · Live calls made {made}, up to {cap} each",
-            joined=len(classroom.students),
-            waiting=classroom.model_queue.waiting,
-            made=classroom.model_queue.calls_made,
-            cap=classroom.model_queue.cap,
-        )
-        lack = gettext("No live model: students can play the examples, and be the model.")
-        with read_in("terminal"):  # the class's model is set in .env, and not on the page
-            problem = alert(for_here(classroom.model_queue.problem))
-        return f"{counts}<div>{muted(lack) * (not class_model()[0])}</div>{problem}"
+    # Only the teacher can open this drawer, but anybody can send a press, so each action checks.
 
     def open_or_close(visit: Visit) -> None:
         if visit.is_teacher:
@@ -43,42 +30,60 @@ def add(screen: Screen, visits: Visits, classroom: Classroom) -> None:
             classroom.model_queue.renew()
 
     def show_or_hide_names(visit: Visit) -> None:
-        visit.drafts.set("names", not visit.drafts["names"])
+        visit.drafts.set("names", not _shows_names(visit))
 
     def project(visit: Visit, number: int) -> None:
-        """A copy, with no tool that the student could not have had."""
+        """Show a copy of a student's run, with no tool that the student could not have had."""
         if not visit.is_teacher or visit.is_watching:
             return
-        if not (
-            (student := classroom.student_numbered(number))
-            and (theirs := classroom.workspace_of(student).shown)
-        ):
-            raise ValueError(gettext("That student has no run on show."))
-        allowed = Preferences(visit.menu, Drafts(), student)
-        run = open_saved_run(theirs.run.to_saved(), allowed, visit.preferences.model_for(False))
-        visit.open(run, "A student's run", detail=name_of(student) * bool(visit.drafts["names"]))
+        student = classroom.student_numbered(number)
+        player = student.workspace.shown if student else None
+        if not (student and player):
+            raise ValueError(Phrase("That student has no run on show."))
+        student_preferences = Preferences(visit.menu, Drafts(), student)
+        teacher_model = visit.preferences.model_for(is_example=False)
+        run = open_saved_run(player.run.to_saved(), student_preferences, teacher_model)
+        detail = name_of(student) if _shows_names(visit) else ""
+        visit.open(run, Phrase("A student's run"), detail=detail)
         visit.close_forms()
 
-    def door(visit: Visit) -> Json:
-        return {
-            "value": gettext(
-                "Close to new students" if classroom.is_open else "Open to new students"
-            )
-        }
+    def open_button(visit: Visit) -> Json:
+        return {} if classroom.is_open else {"value": gettext("Open to new students")}
 
-    def names(visit: Visit) -> Json:
-        return {"value": gettext("Hide names") if visit.drafts["names"] else gettext("Show names")}
+    def names_button(visit: Visit) -> Json:
+        return {"value": gettext("Hide names")} if _shows_names(visit) else {}
 
     screen.allow(project)
     screen.html("invitation", lambda visit: invitation(classroom))
-    screen.html("census", census)
+    screen.html("census", lambda visit: _model_use(classroom))
     with gr.Row():
-        screen.button("Close to new students", open_or_close, draw=door, size="sm")
-        screen.button("Renew everybody's calls", renew_calls, size="sm")
-        screen.button("Show names", show_or_hide_names, draw=names, size="sm")
-        screen.button("Download the results", "ak.download('results.csv')", size="sm")
-    screen.html("roster", lambda v: roster(classroom, visits.present(), bool(v.drafts["names"])))
+        screen.button(Phrase("Close to new students"), open_or_close, draw=open_button, size="sm")
+        screen.button(Phrase("Renew everybody's calls"), renew_calls, size="sm")
+        screen.button(Phrase("Show names"), show_or_hide_names, draw=names_button, size="sm")
+        screen.button(Phrase("Download the results"), "ak.download('results.csv')", size="sm")
+    screen.html("roster", lambda visit: roster(classroom, visits.present(), _shows_names(visit)))
     screen.html("earlier-classes", lambda visit: _earlier_classes(classroom))
+
+
+def _shows_names(visit: Visit) -> bool:
+    return bool(visit.drafts["names"])
+
+
+def _model_use(classroom: Classroom) -> str:
+    queue = classroom.model_queue
+    counts = gettext(
+        "Joined {joined} · Calls waiting {waiting} · Live calls made {made}, up to {cap} each",
+        joined=len(classroom.students),
+        waiting=queue.calls_waiting,
+        made=queue.calls_made,
+        cap=queue.cap,
+    )
+    notice = ""
+    if not class_model():
+        notice = muted(gettext("No live model: students can play the examples, and be the model."))
+    with read_in("terminal"):  # the class's model is set in .env, and not on the page
+        problem = alert(for_here(queue.problem))
+    return f"{counts}<div>{notice}</div>{problem}"
 
 
 def _earlier_classes(classroom: Classroom) -> str:
@@ -86,7 +91,7 @@ def _earlier_classes(classroom: Classroom) -> str:
         return ""
     rows = []
     for number, (date, earlier) in enumerate(classroom.earlier_classes):
-        about = gettext(
+        summary = gettext(
             "{date} · Students {students} · Questions {questions}",
             date=date,
             students=len(earlier.students),
@@ -94,6 +99,6 @@ def _earlier_classes(classroom: Classroom) -> str:
         )
         label = gettext("Download the results")
         rows.append(
-            f'<li>{about} <button data-download="results_{number}.csv">{label}</button></li>'
+            f'<li>{summary} <button data-download="results_{number}.csv">{label}</button></li>'
         )
     return folded(gettext("Earlier classes"), f"<ul>{''.join(rows)}</ul>")

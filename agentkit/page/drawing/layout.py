@@ -1,34 +1,23 @@
-"""The page: the trace, and beside it a stage for the one thing that matters now."""
+"""The whole page: the trace, and beside it a stage for the one thing that matters now."""
+
+from functools import partial
 
 import gradio as gr
 
 from agentkit.classroom.roster import roster_summary
-from agentkit.core import Json
-from agentkit.host.language import gettext
+from agentkit.core import Json, Phrase
+from agentkit.host.language import gettext, translate
 from agentkit.models.recorded import is_in_own_recordings
 from agentkit.page.drawing import buttons, drawers, poll_panel, question_panels
 from agentkit.page.drawing.screen import Screen
-from agentkit.page.state.visit import VIEWS, Visit
+from agentkit.page.state.visit import Visit
 from agentkit.page.state.visits import Visits
 from agentkit.player import panes, recording_check
+from agentkit.views.advice import for_here
 from agentkit.views.markup import alert, escape, muted
-
-MAX_TYPED_CHARS = 200_000
 
 
 def build_page(screen: Screen, visits: Visits) -> gr.Blocks:
-    def glance(visit: Visit) -> str:
-        if not (visit.classroom and visit.is_teacher):
-            return ""
-        counts = roster_summary(visit.classroom, visits.present())
-        if not visit.classroom.save_problem:
-            return counts
-        warning = gettext(
-            "The class cannot be saved: {cause}. Download the results now, in the Class drawer.",
-            cause=visit.classroom.save_problem,
-        )
-        return f"{alert(warning)}{counts}"
-
     blocks = gr.Blocks(title="agentkit", analytics_enabled=False, fill_width=True)
     with blocks:
         with gr.Row(elem_id="top"):
@@ -40,42 +29,29 @@ def build_page(screen: Screen, visits: Visits) -> gr.Blocks:
         with gr.Row(elem_id="panes"):
             with gr.Column(elem_id="left", min_width=0):
                 screen.shared_html("trace", _trace)
-                screen.html("activity", buttons.activity)
-                screen.html("glance", glance)
-                screen.shared_html(
-                    "meter", lambda v: panes.cost(player) if (player := v.shown) else ""
-                )
+                screen.html("activity", _activity)
+                screen.html("glance", partial(_class_summary, visits))
+                screen.shared_html("meter", _meter)
             with gr.Column(elem_id="stage", min_width=0):
                 if visits.classroom:
                     poll_panel.add(screen, visits.classroom)
                 question_panels.add(screen)
                 drawers.add(screen, visits)
-        screen.html("moment", _moment)
-        _allow_typing(screen)
+        screen.html("moment", _style_marker)
         screen.connect(blocks)
     return blocks
-
-
-def _moment(visit: Visit) -> str:
-    """For style.css, which gives the room to whatever is on the stage."""
-    drawer = visit.drawer
-    is_asking = question_panels.is_asking(visit) or poll_panel.is_shown(visit)
-    if drawer and drawer not in VIEWS[:2]:
-        stage = "form"
-    else:
-        stage = "question" if is_asking else "view" if drawer else "empty"
-    is_blank = not visit.shown
-    marks = f'data-stage="{stage}" data-moment="{visit.moment}"' + " data-blank" * is_blank
-    return f"<i {marks}></i>"
 
 
 def _add_appearance(screen: Screen) -> None:
     def switch_language(visit: Visit) -> None:
         visit.set_language("en" if visit.language == "zh" else "zh")
 
-    screen.button("中文", switch_language, size="sm")
-    screen.button("Light / dark", "ak.toggle('dark')", size="sm")
-    screen.button("Projector size", "ak.toggle('ak-large')", size="sm", elem_id="projector")
+    def other_language(visit: Visit) -> Json:
+        return {"value": "English"} if visit.language == "zh" else {}
+
+    screen.button(Phrase("中文"), switch_language, draw=other_language, size="sm")
+    screen.button(Phrase("Light / dark"), "ak.toggle('dark')", size="sm")
+    screen.button(Phrase("Projector size"), "ak.toggle('ak-large')", size="sm", elem_id="projector")
 
 
 def _add_choices(screen: Screen) -> None:
@@ -83,35 +59,21 @@ def _add_choices(screen: Screen) -> None:
         return {"choices": visit.menu.choices(), "value": visit.entry.id}
 
     def examples(visit: Visit) -> Json:
-        tasks = {task: task for task in visit.entry.tasks_for(visit.language)}
-        tasks = (
-            tasks
-            | {t: gettext("Yours: {task}", task=t[:200]) for t in visit.workspace.typed_tasks}
-            | tasks
-        )
-        chosen = visit.task if visit.task in tasks else None
-        return {"choices": [(label, task) for task, label in tasks.items()], "value": chosen}
+        labels = {task: task for task in visit.entry.tasks_for(visit.language)}
+        for task in visit.workspace.typed_tasks:
+            labels.setdefault(task, gettext("Yours: {task}", task=task[:200]))
+        chosen = visit.task if visit.task in labels else None
+        return {"choices": [(label, task) for task, label in labels.items()], "value": chosen}
+
+    def task_hint(visit: Visit) -> Json:
+        return {"placeholder": gettext("Type a task of your own")}
 
     row = gr.Row(elem_id="choices")
     with screen.visible_when(lambda visit: not (visit.is_following or visit.is_watching), row):
-        screen.dropdown("Pattern", Visit.pick_pattern, patterns, scale=4)
-        screen.dropdown("Example", Visit.pick_example, examples, scale=5)
-        task = screen.textbox("task", "Task", _task_hint, scale=7, max_lines=2)
-    screen.on(task.submit, buttons.play)
-
-
-def _allow_typing(screen: Screen) -> None:
-    def type(visit: Visit, box: str, text: str) -> None:
-        if len(text) > MAX_TYPED_CHARS:
-            raise ValueError(f"A box takes {MAX_TYPED_CHARS:,} characters. Shorten the text.")
-        if box in screen.boxes:
-            visit.drafts.set(box, text)
-
-    screen.allow(type)
-
-
-def _task_hint(visit: Visit) -> Json:
-    return {"placeholder": gettext("Type a task of your own")}
+        screen.dropdown(Phrase("Pattern"), Visit.pick_pattern, patterns, scale=4)
+        screen.dropdown(Phrase("Example"), Visit.pick_example, examples, scale=5)
+        task_box = screen.textbox("task", Phrase("Task"), task_hint, scale=7, max_lines=2)
+    screen.on(task_box.submit, buttons.play)
 
 
 def _heading(visit: Visit) -> str:
@@ -121,15 +83,19 @@ def _heading(visit: Visit) -> str:
         name = entry.name if entry else ""
     elif not visit.is_following:
         name = visit.entry.name
-    return f"<h1>agentkit</h1><b>{escape(gettext(name))}</b>"
+    return f"<h1>agentkit</h1><b>{escape(translate(name))}</b>"
 
 
 def _trace(visit: Visit) -> str:
-    if not (player := visit.shown):
-        return f'<div class="ak-welcome">{"".join(f"<p>{p}</p>" for p in _welcome(visit))}</div>'
+    player = visit.shown
+    if not player:
+        paragraphs = "".join(f"<p>{paragraph}</p>" for paragraph in _welcome(visit))
+        return f'<div class="ak-welcome">{paragraphs}</div>'
+    trace = panes.trace(player, with_buttons=True)
+    if player.run.recipe.pattern_name != "watch":
+        return trace
     about = gettext("Another program's agent. A reply is held until the step after its last card.")
-    is_watched = player.run.recipe.pattern_name == "watch"
-    return muted(about) * is_watched + panes.trace(player, with_buttons=True)
+    return muted(about) + trace
 
 
 def _welcome(visit: Visit) -> list[str]:
@@ -139,7 +105,7 @@ def _welcome(visit: Visit) -> list[str]:
     is_recorded = visit.task in entry.tasks or is_in_own_recordings(visit.task)
     keys = gettext("Keys: → step, ← back, P play or pause, E to the end, Esc stop, R reset.")
     return [
-        f"<b>{escape(gettext(entry.name))}</b> {escape(gettext(entry.about))}",
+        f"<b>{escape(translate(entry.name))}</b> {escape(translate(entry.description))}",
         gettext(
             "Press <b>Step</b> to see the agent's first move, or <b>Play</b> to watch them all."
         ),
@@ -147,3 +113,55 @@ def _welcome(visit: Visit) -> list[str]:
         f'<span class="ak-keys">{keys}</span>',
         muted(recording_check.mark(False)) if visit.task and not is_recorded else "",
     ]
+
+
+def _activity(visit: Visit) -> str:
+    """Draw the line under the trace: a problem or a download, and a student's use of the model."""
+    html = alert(for_here(visit.problem))
+    if visit.is_following:
+        return html or muted(gettext("You are following your teacher's run."))
+    if not html and visit.player:
+        html = panes.activity(visit.player)
+    if visit.student:
+        model = visit.student.model
+        if (ahead := model.calls_ahead) is not None:
+            wait = gettext("Waiting for your turn at the model. Calls ahead: {count}.", count=ahead)
+            html += f'<b role="status">{wait}</b> '
+        html += muted(gettext("Live calls left: {count}", count=model.calls_left))
+        html += " · " + muted(gettext("Your teacher can see this run."))
+    return html
+
+
+def _class_summary(visits: Visits, visit: Visit) -> str:
+    """Tell the teacher how the students are getting on, and whether saving the class fails."""
+    classroom = visit.classroom
+    if not (classroom and visit.is_teacher):
+        return ""
+    summary = roster_summary(classroom, visits.present())
+    if not classroom.save_problem:
+        return summary
+    warning = gettext(
+        "The class cannot be saved: {cause}. Download the results now, in the Class drawer.",
+        cause=translate(classroom.save_problem).rstrip(".。"),
+    )
+    return alert(warning) + summary
+
+
+def _meter(visit: Visit) -> str:
+    player = visit.shown
+    return panes.cost(player) if player else ""
+
+
+def _style_marker(visit: Visit) -> str:
+    """Draw a hidden element from which style.css learns what is on the stage."""
+    drawer = visit.drawer
+    if drawer not in ("", "code", "graph"):
+        stage = "form"
+    elif question_panels.is_asking(visit) or poll_panel.is_shown(visit):
+        stage = "question"
+    elif drawer:
+        stage = "view"
+    else:
+        stage = "empty"
+    blank = "" if visit.shown else " data-blank"
+    return f'<i data-stage="{stage}" data-moment="{visit.moment}"{blank}></i>'

@@ -1,8 +1,8 @@
-"""Where a visitor reads what is remembered of them, and deletes it."""
+"""The Memory drawer, where visitors read what is remembered about them, and delete it."""
 
 import gradio as gr
 
-from agentkit.core import Json
+from agentkit.core import Json, Phrase
 from agentkit.host.language import gettext
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.state.visit import Visit
@@ -10,36 +10,44 @@ from agentkit.views.markup import muted, verbatim
 
 
 def add(screen: Screen) -> None:
-    def pick_fact(visit: Visit, id: str) -> None:
-        visit.drafts.set("fact", id)
-
-    def forget_fact(visit: Visit, id: str) -> None:
-        if id in [known for _, known in _facts(visit)]:  # a second press finds it gone
-            visit.preferences.memory.stored.forget(id)
-
-    def forget_all_facts(visit: Visit) -> None:
-        visit.preferences.memory.stored.forget_all()
-
-    def choices(visit: Visit) -> Json:
-        facts = _facts(visit)
-        chosen = next((id for _, id in facts if id == visit.drafts["fact"]), None)
-        return {"choices": facts, "value": chosen}
-
     screen.hint(
-        "What the tool remember has kept for this browser, on the computer that serves the page."
+        Phrase(
+            "What the tool remember has kept for this browser, "
+            "on the computer that serves the page."
+        )
     )
-    screen.html("facts", _listed)
+    screen.html("facts", _fact_list)
     with screen.visible_when(_facts, gr.Column()):
-        fact = screen.dropdown("A fact", pick_fact, choices)
-        screen.button("Forget this fact", forget_fact, fact)
-        screen.confirm_button("Forget everything", forget_all_facts)
+        fact = screen.dropdown(Phrase("A fact"), pick_fact, _fact_choices)
+        screen.button(Phrase("Forget this fact"), forget_fact, fact)
+        screen.confirm_button(Phrase("Forget everything"), forget_all_facts)
 
 
-def _facts(visit: Visit) -> list[tuple[str, str]]:
-    facts = visit.preferences.memory.stored.facts()
-    return [(fact.text, fact.id) for fact in facts]
+def pick_fact(visit: Visit, id: str) -> None:
+    visit.drafts.set("fact", id)
 
 
-def _listed(visit: Visit) -> str:
-    lines = [verbatim(f"• {text}") for text, _ in _facts(visit)]
+def forget_fact(visit: Visit, id: str) -> None:
+    if id in _facts(visit):  # a second press finds it gone
+        visit.preferences.memory.stored.forget(id)
+
+
+def forget_all_facts(visit: Visit) -> None:
+    visit.preferences.memory.stored.forget_all()
+
+
+def _facts(visit: Visit) -> dict[str, str]:
+    """Return the text of each fact, by its id."""
+    return {fact.id: fact.text for fact in visit.preferences.memory.stored.facts()}
+
+
+def _fact_choices(visit: Visit) -> Json:
+    facts = _facts(visit)
+    chosen = visit.drafts["fact"]
+    choices = [(text, id) for id, text in facts.items()]
+    return {"choices": choices, "value": chosen if chosen in facts else None}
+
+
+def _fact_list(visit: Visit) -> str:
+    lines = [verbatim(f"• {text}") for text in _facts(visit).values()]
     return "".join(lines) or muted(gettext("Nothing is remembered yet."))

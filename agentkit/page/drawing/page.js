@@ -1,34 +1,45 @@
-// The browser's half of screen.py: send presses in order, and hand Gradio what has changed.
+// The browser's half of screen.py. It sends presses in order, and hands Gradio what has changed.
 window.ak = (() => {
-  const randomId = () =>
-    [...crypto.getRandomValues(new Uint8Array(16))].map((n) => n.toString(16).padStart(2, "0")).join("");
-  const part = (id) => document.getElementById(id);
-  const rest = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+  const byId = (id) => document.getElementById(id);
+  const sleep = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 
-  // Storage may be barred in a notebook's frame. Then only a reload is lost.
-  function stored(name, value) {
+  function randomId() {
+    const bytes = [...crypto.getRandomValues(new Uint8Array(16))];
+    return bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
+  }
+
+  // A notebook's frame may forbid storage. The page still works then, but a reload starts afresh.
+  function readStored(name) {
     try {
-      if (value !== undefined) sessionStorage.setItem(name, value);
       return sessionStorage.getItem(name);
     } catch {
-      return value;
+      return null;
     }
   }
-  const tab = stored("ak-tab") ?? stored("ak-tab", randomId());
-  const load = randomId();
-  const address = (path) => `ak/${path}?tab=${tab}`; // relative, since a JupyterHub adds a prefix
+  function store(name, value) {
+    try {
+      sessionStorage.setItem(name, value);
+    } catch {}
+  }
 
-  // On bad wifi, a request is tried until it gets through.
+  // Talking to the server
+
+  const tabId = readStored("ak-tab") ?? randomId();
+  store("ak-tab", tabId);
+  const loadId = randomId();
+  const urlOf = (path) => `ak/${path}?tab=${tabId}`; // relative, since a JupyterHub adds a prefix
+
+  // The wifi may be bad, so a request is repeated until it gets through.
   async function post(path, body) {
-    for (;;) {
+    while (true) {
       try {
-        const response = await fetch(address(path), {
+        const response = await fetch(urlOf(path), {
           method: "POST",
           headers: { "Content-Type": "application/json" },
           body: JSON.stringify(body),
           signal: AbortSignal.timeout(40_000),
         });
-        if (response.status === 401) location.reload(); // a new class: back to the join form
+        if (response.status === 401) location.reload(); // a new class has begun, so join again
         document.body.classList.toggle("ak-crowded", response.status === 429);
         if (response.status < 500) {
           const reply = response.status === 200 ? await response.json() : null;
@@ -37,82 +48,110 @@ window.ak = (() => {
         }
       } catch {}
       document.body.classList.add("ak-offline");
-      await rest(1000);
+      await sleep(1000);
     }
   }
 
+  // Presses go one at a time. The first in the outbox is the one that is being sent.
   const outbox = [];
-  let presses = 0;
+  let pressCount = 0;
   async function press(action, values = []) {
-    const last = outbox.length > 1 && outbox.at(-1);
-    if (action === "type" && last?.action === "type" && last.values[0] === values[0]) outbox.pop();
-    if (outbox.push({ load, number: ++presses, action, values }) > 1) return;
-    for (; outbox.length; outbox.shift()) await post("press", outbox[0]);
+    const waiting = outbox.length > 1 ? outbox.at(-1) : null;
+    if (action === "type" && waiting?.action === "type" && waiting.values[0] === values[0]) {
+      outbox.pop(); // newer text for the same box replaces it
+    }
+    pressCount += 1;
+    outbox.push({ load: loadId, number: pressCount, action, values });
+    if (outbox.length > 1) return; // an earlier call is still emptying the outbox
+    while (outbox.length) {
+      await post("press", outbox[0]);
+      outbox.shift();
+    }
   }
 
-  let changed = {}, seen = [];
+  let changed = {}; // the properties that Gradio has not been given yet, by the part's index
+  let seen = []; // a checksum of each part
   async function start() {
     for (const look of ["dark", "ak-large"]) {
-      if (stored(look)) document.body.classList.toggle(look, stored(look) === "true");
+      if (readStored(look)) document.body.classList.toggle(look, readStored(look) === "true");
     }
-    for (let version = 0; ; ) {
+    let version = 0;
+    while (true) {
       const reply = await post("watch", { version, seen, language: navigator.language });
       if (!reply) {
-        await rest(1000);
+        await sleep(1000);
         continue;
       }
-      ({ version, seen } = reply);
+      version = reply.version;
+      seen = reply.seen;
       document.documentElement.lang = reply.language;
-      for (const number in reply.changed) changed[number] = { ...changed[number], ...reply.changed[number] };
-      if (Object.keys(changed).length) ak.redraw();
+      for (const index in reply.changed) changed[index] = { ...changed[index], ...reply.changed[index] };
+      if (Object.keys(changed).length) ak.redraw(); // Gradio then calls `updates`
     }
   }
   function updates(noChange) {
-    const all = seen.map((_, number) => ({ ...noChange, ...changed[number] }));
+    const all = seen.map((_, index) => ({ ...noChange, ...changed[index] }));
     changed = {};
     document.body.classList.add("ak-ready");
     return all;
   }
 
   function toggle(look) {
-    stored(look, document.body.classList.toggle(look));
+    store(look, document.body.classList.toggle(look));
     keepInView();
   }
   function download(file) {
-    Object.assign(document.createElement("a"), { href: address(file), download: "" }).click();
+    const link = document.createElement("a");
+    link.href = urlOf(file);
+    link.download = "";
+    link.click();
   }
 
-  // The newest card and the lit line stay in view, but only a change moves the scroll bars.
-  const marks = new WeakMap();
-  function onChange(pane, mark, scroll) {
-    if (pane && marks.get(pane) !== mark) scroll();
-    if (pane) marks.set(pane, mark);
+  // Scrolling. The newest card and the lit line stay in view.
+
+  // A pane scrolls only when its contents have changed, so that a reader can scroll it by hand.
+  const lastContents = new WeakMap();
+  function whenChanged(pane, contents, scroll) {
+    if (!pane) return;
+    if (lastContents.get(pane) !== contents) scroll();
+    lastContents.set(pane, contents);
   }
   const top = (element) => element.getBoundingClientRect().top;
-  // From its first line, if it is too tall for the pane.
-  function showLast(pane, selector) {
+  const size = (pane) => `${pane?.scrollHeight} ${pane?.clientHeight}`;
+
+  // Scroll to the end. If the last match is too tall for the pane, show it from its first line.
+  function scrollToLast(pane, selector) {
     const last = [...pane.querySelectorAll(selector)].at(-1);
     const header = pane.querySelector(":scope > header")?.offsetHeight ?? 0;
     pane.scrollTop = pane.scrollHeight;
     if (last) pane.scrollTop += Math.min(0, top(last) - top(pane) - header - 4);
   }
+  function newestCardSelector(pane) {
+    if (pane.id !== "trace") return ".ak-card:nth-last-child(2)"; // one of two runs side by side
+    if (pane.querySelector(".ak-writing")) return ":not(*)"; // nothing, so follow the text to its end
+    return ".ak-welcome, .ak-pair, :not(.ak-side) > .ak-card";
+  }
   function keepInView() {
-    const size = (pane) => `${pane?.scrollHeight} ${pane?.clientHeight}`;
     for (const pane of document.querySelectorAll("#trace .ak-side, #trace")) {
-      const newest = pane.querySelector(".ak-writing") ? ":not(*)" : ".ak-welcome, .ak-pair, :not(.ak-side) > .ak-card";
-      onChange(pane, size(pane), () => showLast(pane, pane.id ? newest : ".ak-card:nth-last-child(2)"));
+      whenChanged(pane, size(pane), () => scrollToLast(pane, newestCardSelector(pane)));
     }
-    const source = part("source"), lit = source?.querySelector(".ak-lit");
-    onChange(source, `${lit?.textContent} ${size(source)}`, () => {
-      const room = Math.max(0, source.clientHeight - (lit?.offsetHeight ?? 0));
-      source.scrollTop = lit ? source.scrollTop + top(lit) - top(source) - room * 0.6 : 0;
+
+    const source = byId("source");
+    const litLine = source?.querySelector(".ak-lit");
+    whenChanged(source, `${litLine?.textContent} ${size(source)}`, () => {
+      const spareHeight = Math.max(0, source.clientHeight - (litLine?.offsetHeight ?? 0));
+      source.scrollTop = litLine ? source.scrollTop + top(litLine) - top(source) - spareHeight * 0.6 : 0;
     });
-    const inside = part("inside"), news = inside?.querySelector(".ak-new");
-    onChange(inside, `${inside?.querySelector("b")?.textContent} ${inside?.clientHeight}`, () => {
+
+    const inside = byId("inside");
+    const newMessage = inside?.querySelector(".ak-new");
+    whenChanged(inside, `${inside?.querySelector("b")?.textContent} ${inside?.clientHeight}`, () => {
       inside.scrollTop = 0;
-      if (news && top(news) - top(inside) > inside.clientHeight / 2) inside.scrollTop = top(news) - top(inside) - 8;
+      const distance = newMessage ? top(newMessage) - top(inside) : 0;
+      if (distance > inside.clientHeight / 2) inside.scrollTop = distance - 8;
     });
-    // What scrolls must be reachable by keyboard, and Gradio has no option for it.
+
+    // What scrolls must be reachable by keyboard, and Gradio has no option for that.
     for (const pane of document.querySelectorAll("#trace, #source, #variables, #graph, #inside")) pane.tabIndex = 0;
   }
   addEventListener("resize", keepInView);
@@ -121,6 +160,8 @@ window.ak = (() => {
     cancelAnimationFrame(frame);
     frame = requestAnimationFrame(keepInView);
   }).observe(document.documentElement, { childList: true, characterData: true, subtree: true });
+
+  // Keys, clicks, typing and files that Gradio does not handle for us
 
   // A presenter's clicker sends Page Down and Page Up.
   const KEYS = {
@@ -132,19 +173,24 @@ window.ak = (() => {
     const isChoosing = event.target.matches("input[type=radio]:focus-visible") && event.key.startsWith("Arrow");
     if (isTyping || isChoosing || event.ctrlKey || event.metaKey || event.altKey) return;
     const action = KEYS[event.key];
-    if (!action || !part("step")?.offsetParent) return;
+    const hasButtons = byId("step")?.offsetParent; // a student who follows the teacher has none
+    if (!action || !hasButtons) return;
     event.preventDefault();
     press(action);
   });
   addEventListener("click", (event) => {
+    const isRepeated = event.detail > 1;
     // A double click must not also decide the next call, which nobody has read.
-    if (event.detail > 1 && event.target.closest("#approval button, .ak-careful, #poll button")) return event.stopPropagation();
-    const { inspect, side } = event.target.closest("#trace [data-inspect]")?.dataset ?? {};
-    if (inspect) press("inspect", [Number(side), Number(inspect)]);
+    if (isRepeated && event.target.closest("#approval button, .ak-careful, #poll button")) {
+      event.stopPropagation();
+      return;
+    }
+    const card = event.target.closest("#trace [data-inspect]")?.dataset;
+    if (card) press("inspect", [Number(card.side), Number(card.inspect)]);
     const student = event.target.closest("#roster [data-project]")?.dataset.project;
-    if (student && event.detail < 2) press("project", [Number(student)]);
+    if (student && !isRepeated) press("project", [Number(student)]);
     const file = event.target.closest("#earlier-classes [data-download]")?.dataset.download;
-    if (file && event.detail < 2) download(file);
+    if (file && !isRepeated) download(file);
   }, true);
   addEventListener("input", (event) => {
     const box = event.target.closest("[id^=box-]");
@@ -153,13 +199,16 @@ window.ak = (() => {
   addEventListener("change", ({ target }) => {
     const file = target.closest("#load") && target.files[0];
     if (!file) return;
-    const reader = new FileReader();
-    reader.onload = () => press("load", [file.name, reader.result.split(",")[1] ?? ""]);
-    if (file.size > target.dataset.mostBytes) press("load", [file.name, null]);
-    else reader.readAsDataURL(file);
+    if (file.size > target.dataset.maxBytes) {
+      press("load", [file.name, null]); // the server then says that it is too large
+    } else {
+      const reader = new FileReader();
+      reader.onload = () => press("load", [file.name, reader.result.split(",")[1] ?? ""]);
+      reader.readAsDataURL(file);
+    }
     target.value = "";
   }, true);
-  addEventListener("pagehide", () => navigator.sendBeacon(address("leave")));
+  addEventListener("pagehide", () => navigator.sendBeacon(urlOf("leave")));
 
   return { press, start, updates, toggle, download };
 })();

@@ -1,4 +1,4 @@
-"""What the panels that ask a person have in common."""
+"""What the panels have in common. A panel takes the stage when a run needs a person."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -12,25 +12,33 @@ from agentkit.player.run_list import RunList
 from agentkit.run import Run
 
 
-def asking(visit: Visit) -> Run | None:
-    """None while the teacher's class votes, so that its tally comes before the decision."""
-    is_voting = (
-        visit.classroom and visit.is_teacher and (p := visit.classroom.polls.shown) and p.is_open
-    )
-    player = None if visit.is_following or is_voting else visit.player
-    return player.run_list.asking if player else None
+def asking_run(visit: Visit) -> Run | None:
+    """Return the run whose questions this visitor may answer now."""
+    if visit.is_following or not visit.player:
+        return None
+    if visit.classroom and visit.is_teacher and visit.classroom.polls.is_voting:
+        return None  # the class's tally comes before the teacher's decision
+    return visit.player.run_list.asking
 
 
 def panel(
     screen: Screen, id: str, is_needed: Callable[[Run], object]
 ) -> AbstractContextManager[None]:
+    """Begin a panel that is visible while the asking run needs it."""
+
+    def is_visible(visit: Visit) -> bool:
+        run = asking_run(visit)
+        return run is not None and bool(is_needed(run))
+
     column = gr.Column(visible=False, elem_id=id, elem_classes="ak-question")
-    return screen.visible_when(lambda visit: (run := asking(visit)) and is_needed(run), column)
+    return screen.visible_when(is_visible, column)
 
 
 def with_run_list(draw: Callable[[Visit, RunList], Json]) -> Draw:
+    """Pass a drawing function the visit's run list too."""
     return lambda visit: draw(visit, visit.player.run_list) if visit.player else {}
 
 
 def with_asking_run(draw: Callable[[Visit, Run], Json]) -> Draw:
+    """Pass a drawing function the run that is asking too."""
     return lambda visit: draw(visit, visit.player.run_list.asking) if visit.player else {}

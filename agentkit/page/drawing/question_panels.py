@@ -1,18 +1,18 @@
-"""The panels that take the stage when a run needs a person."""
+"""The panels for a call that waits for approval, and for a run that has no model to go on with."""
 
 from collections.abc import Callable
 from functools import partial
 
 import gradio as gr
 
-from agentkit.core import Json
-from agentkit.host.language import gettext
+from agentkit.core import Json, Phrase
+from agentkit.host.language import gettext, translate
 from agentkit.page.drawing import your_turn
 from agentkit.page.drawing.buttons import be_the_model
-from agentkit.page.drawing.panels import asking, panel, with_run_list
+from agentkit.page.drawing.panels import asking_run, panel, with_run_list
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.state.visit import Visit
-from agentkit.player import Player, forms
+from agentkit.player import forms
 from agentkit.player.run_list import RunList
 from agentkit.run import Run
 from agentkit.views.advice import NEEDS_A_MODEL
@@ -26,69 +26,76 @@ def add(screen: Screen) -> None:
 
 
 def is_asking(visit: Visit) -> bool:
-    run = asking(visit)
-    return bool(run and (run.pending or run.prompts or _can_go_on(run)))
+    """Say whether any of the panels is visible."""
+    run = asking_run(visit)
+    return bool(run and (run.pending or run.prompts or _lacks_a_reply(run)))
 
 
 def _add_approval(screen: Screen) -> None:
     def pick_call(visit: Visit, question: str) -> None:
         visit.drafts.set("call", question)
 
+    def approve(visit: Visit, question: str, args: str, args_question: str) -> None:
+        if args_question != question:  # another call was chosen, and the box has not caught up
+            raise ValueError(Phrase("Nothing was run. Read the arguments, and press again."))
+        if visit.player:
+            visit.player.approve(question, args)
+
+    def reject(visit: Visit, question: str, reason: str) -> None:
+        if visit.player:
+            visit.player.reject(question, reason)
+
     def calls(visit: Visit, run_list: RunList) -> Json:
-        waiting = forms.waiting_calls(run_list)
-        first = waiting[0][1] if waiting else None
-        chosen = visit.drafts.suggest("call", first, list(run_list.questions)).value
-        return {"label": gettext("Waiting for your decision"), "choices": waiting, "value": chosen}
+        questions = list(run_list.questions)
+        first = questions[0] if questions else None
+        return {
+            "label": gettext("Waiting for your decision"),
+            "choices": forms.waiting_calls(run_list),
+            "value": visit.drafts.suggest("call", first, questions).value,
+        }
 
     def arguments(visit: Visit, run_list: RunList) -> Json:
         question = visit.drafts["call"]
-        return {
-            "value": visit.drafts.suggest("args", forms.arguments(run_list, question), question)
-        }
+        original = forms.arguments(run_list, question)
+        return {"value": visit.drafts.suggest("args", original, question)}
 
-    def hint(box: str, words: Callable[[RunList, str, str], str], visit: Visit) -> str:
-        run_list = visit.player and visit.player.run_list
-        return muted(words(run_list, visit.drafts["call"], visit.drafts[box])) if run_list else ""
+    def approve_button(visit: Visit, run_list: RunList) -> Json:
+        is_edited = visit.drafts["args"] != forms.arguments(run_list, visit.drafts["call"])
+        return {"value": gettext("Edit and run")} if is_edited else {}
 
     def reason(visit: Visit, run_list: RunList) -> Json:
         suggestion = forms.suggested_rejection(run_list.asking)
         draft = visit.drafts.suggest("reason", suggestion, visit.drafts["call"])
         return {"value": draft, "placeholder": gettext("Reason, for the model")}
 
-    def approve(visit: Visit, question: str, args: str | None = None, filled_for: str = "") -> None:
-        if filled_for not in ("", question):  # the choice has changed, and the box not yet
-            raise ValueError(gettext("Nothing was run. Read the arguments, and press again."))
-        if visit.player:
-            visit.player.approve(question, args)
-
-    def yes(visit: Visit) -> Json:
-        run_list = visit.player and visit.player.run_list
-        is_edited = run_list and visit.drafts["args"] != forms.arguments(
-            run_list, visit.drafts["call"]
-        )
-        return {"value": gettext("Edit and run")} if is_edited else {}
+    def hint(box: str, hint_for: Callable[[RunList, str, str], str], visit: Visit) -> str:
+        if not visit.player:
+            return ""
+        return muted(hint_for(visit.player.run_list, visit.drafts["call"], visit.drafts[box]))
 
     with panel(screen, "approval", lambda run: run.pending):
-        filled_for = gr.Textbox(visible=False)
+        args_question = gr.Textbox(visible=False)  # the call whose arguments the browser shows
         with gr.Row():
             call = screen.show(gr.Radio([], interactive=True), with_run_list(calls))
             screen.on(call.input, pick_call, call)
-        screen.show(filled_for, lambda visit: {"value": visit.drafts["call"] or ""})
+        screen.show(args_question, lambda visit: {"value": visit.drafts["call"] or ""})
         with gr.Row():
-            box = screen.textbox("args", "Arguments", with_run_list(arguments), container=False)
-            screen.button("Approve", approve, call, box, filled_for, draw=yes, variant="primary")
+            args_box = screen.textbox(
+                "args", Phrase("Arguments"), with_run_list(arguments), container=False
+            )
+            inputs = (call, args_box, args_question)
+            draw = with_run_list(approve_button)
+            screen.button(Phrase("Approve"), approve, *inputs, draw=draw, variant="primary")
         screen.html("edit-hint", partial(hint, "args", forms.approval_hint))
         with gr.Row():
-            box = screen.textbox("reason", "Reason", with_run_list(reason), container=False)
-            screen.button("Reject", Player.reject, call, box, variant="stop")
+            reason_box = screen.textbox(
+                "reason", Phrase("Reason"), with_run_list(reason), container=False
+            )
+            screen.button(Phrase("Reject"), reject, call, reason_box, variant="stop")
         screen.html("reason-hint", partial(hint, "reason", forms.rejection_hint))
 
 
 def _add_recovery(screen: Screen) -> None:
-    def offer(visit: Visit) -> Json:
-        offer = visit.preferences.offer(run) if (run := asking(visit)) else None
-        return {"value": offer.label if offer else "", "visible": bool(offer)}
-
     def take_offer(visit: Visit) -> None:
         visit.close_forms()
         if visit.player:
@@ -97,17 +104,21 @@ def _add_recovery(screen: Screen) -> None:
     def give_a_key(visit: Visit) -> None:
         visit.drawer = "settings"
 
+    def offer_button(visit: Visit) -> Json:
+        run = asking_run(visit)
+        offer = visit.preferences.offer(run) if run else None
+        return {"value": translate(offer.label) if offer else "", "visible": bool(offer)}
+
     def key_button(visit: Visit) -> Json:
-        label = (
-            gettext("Change the endpoint") if visit.preferences.own_model else gettext("Give a key")
-        )
+        has_endpoint = visit.preferences.own_model is not None
+        label = gettext("Change the endpoint") if has_endpoint else gettext("Give a key")
         return {"value": label, "visible": not (visit.student or visit.is_watching)}
 
-    with panel(screen, "ways-on", _can_go_on), gr.Row():
-        screen.button("Try again", take_offer, draw=offer, variant="primary")
-        screen.button("Write the reply myself", be_the_model)
-        screen.button("Give a key", give_a_key, draw=key_button)
+    with panel(screen, "ways-on", _lacks_a_reply), gr.Row():
+        screen.button(Phrase("Try again"), take_offer, draw=offer_button, variant="primary")
+        screen.button(Phrase("Write the reply myself"), be_the_model)
+        screen.button(Phrase("Give a key"), give_a_key, draw=key_button)
 
 
-def _can_go_on(run: Run) -> bool:
+def _lacks_a_reply(run: Run) -> bool:
     return run.stop_reason in (*NEEDS_A_MODEL, "model_error")

@@ -1,203 +1,244 @@
-"""Ties Gradio's components to a visit: what each one shows, and what each event does.
+"""The link between Gradio's components and a visit: what each one shows, and what a press does.
 
-Gradio builds the page and draws it. It keeps no state, and its own API is not served: a press
-goes to `routes.py`, and one request that waits brings back whatever has changed. So presses keep
-their order, a run plays on through a reload, and a class can follow it.
+Gradio builds the page and displays it, but it keeps no state, and its own API is not served.
+Instead, page.js sends each press to `serving/routes.py`, and keeps one request waiting there
+that brings back whatever has changed. As a result, presses keep their order, a run plays on
+through a reload, and a whole class can follow one run.
 """
 
 import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, wraps
-from typing import Any
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import gradio as gr
 from pydantic import ValidationError, validate_call
 
-from agentkit.core import Json
-from agentkit.host.language import gettext, in_language
+from agentkit.core import Json, Phrase
+from agentkit.host.language import gettext, in_language, translate
 from agentkit.page.state.drafts import Draft
 from agentkit.page.state.visit import Visit
-from agentkit.player import Player
 from agentkit.player.presses import in_words
 from agentkit.views.advice import read_in
 from agentkit.views.markup import alert, muted
 
-Draw = Callable[[Visit], Json]  # a component's properties
-When = Callable[[Visit], object]
-_checked = validate_call(config={"arbitrary_types_allowed": True, "strict": True})
+Action = Callable[..., None]  # is called with the visit, and then the values of its inputs
+Draw = Callable[[Visit], Json]  # returns a component's properties
+Condition = Callable[[Visit], object]
+
+MAX_TYPED_CHARS = 200_000
+TYPING = "type"  # the action that page.js sends as the visitor types
+_with_checked_types = validate_call(config={"arbitrary_types_allowed": True, "strict": True})
+
+
+class Part(NamedTuple):
+    component: Any
+    draw: Draw
+    conditions: tuple[Condition, ...]  # it is drawn only while all of these hold
 
 
 class Screen:
     def __init__(self) -> None:
-        self.actions: dict[str, Callable[..., None]] = {}
-        self.boxes: set[str] = set()
-        self._parts: list[tuple[Any, Draw, tuple[When, ...]]] = []
-        self._within: tuple[When, ...] = ()
+        self.parts: list[Part] = []  # the browser knows each one by its index
+        self.actions: dict[str, Action] = {TYPING: _with_checked_types(self._store_typing)}
+        self._boxes: set[str] = set()
+        self._conditions: tuple[Condition, ...] = ()
 
-    # While the page is being built
+    # Building the page
 
     def show(self, component: Any, draw: Draw) -> Any:
-        self._parts.append((component, draw, self._within))
+        """Have `draw` supply the component's properties, and return the component."""
+        self.parts.append(Part(component, draw, self._conditions))
         return component
 
     @contextmanager
-    def visible_when(self, when: When, block: Any) -> Iterator[None]:
-        """A row or a column that is not always there. While it is not, its parts are not drawn."""
-        self.show(block, lambda visit: {"visible": bool(when(visit))})
-        outer, self._within = self._within, (*self._within, when)
+    def visible_when(self, condition: Condition, block: Any) -> Iterator[None]:
+        """Fill a row or a column that is sometimes hidden. Its parts are not drawn meanwhile."""
+        self.show(block, lambda visit: {"visible": bool(condition(visit))})
+        outer_conditions = self._conditions
+        self._conditions = (*outer_conditions, condition)
         with block:
             yield
-        self._within = outer
+        self._conditions = outer_conditions
 
-    def html(self, id: str, draw: Callable[[Visit], str], **options: Any) -> Any:
-        options.setdefault("js_on_load", None)
-        component = gr.HTML(elem_id=id, apply_default_css=False, **options)
-        return self.show(component, lambda visit: {"value": draw(visit)})
+    def html(self, id: str, draw: Callable[[Visit], str]) -> None:
+        component = gr.HTML(elem_id=id, apply_default_css=False, js_on_load=None)
+        self.show(component, lambda visit: {"value": draw(visit)})
 
     def shared_html(self, id: str, draw: Callable[[Visit], str]) -> None:
-        """HTML that is the same for all who follow the teacher, and so is drawn once."""
+        """Add HTML that is the same for all who follow the teacher, and so is drawn only once."""
 
-        def once(visit: Visit) -> str:
+        def draw_once(visit: Visit) -> str:
             if not (visit.classroom and visit.is_following):
                 return draw(visit)
-            drawn_html, key = (
-                visit.classroom.drawn_html,
-                (id, visit.language, visit.drawer, visit.inspected),
-            )
+            drawn_html = visit.classroom.drawn_html
+            key = (id, visit.language, visit.drawer, visit.inspected)
             if key not in drawn_html:
                 drawn_html[key] = draw(visit)
             return drawn_html[key]
 
-        self.html(id, once)
+        self.html(id, draw_once)
 
-    def hint(self, words: str) -> None:
-        self.show(gr.HTML(js_on_load=None), lambda visit: {"value": muted(gettext(words))})
+    def hint(self, text: Phrase) -> None:
+        self.show(gr.HTML(js_on_load=None), lambda visit: {"value": muted(translate(text))})
 
     def button(
         self,
-        label: str,
-        action: Callable[..., None] | str,
+        label: Phrase,
+        action: Action | str,
         *inputs: Any,
         draw: Draw = lambda visit: {},
         **options: Any,
-    ) -> Any:
-        """`action` is called with the visit and the inputs' values; or it is JavaScript."""
+    ) -> None:
+        """Add a button. An action that is a string is JavaScript, and runs in the browser."""
         options.setdefault("size", "md")
-        button = gr.Button(label, min_width=0, **options)
+        button = gr.Button(str(label), min_width=0, **options)
         self.on(button.click, action, *inputs)
-        return self.show(button, lambda visit: {"value": gettext(label)} | draw(visit))
+        self.show(button, lambda visit: {"value": translate(label)} | draw(visit))
 
-    def confirm_button(self, label: str, action: Callable[[Visit], None], **options: Any) -> None:
-        """For what cannot be undone. It takes two presses."""
+    def confirm_button(self, label: Phrase, action: Callable[[Visit], None]) -> None:
+        """Add a button that takes two presses in a row, for an action that cannot be undone."""
+        name = action.__name__
 
         @wraps(action)
-        def if_sure(visit: Visit) -> None:
-            if visit.to_confirm == action.__name__:
+        def act_on_second_press(visit: Visit) -> None:
+            if visit.to_confirm == name:
                 action(visit)
-            visit.to_confirm = action.__name__ * (visit.to_confirm != action.__name__)
+                visit.to_confirm = ""
+            else:
+                visit.to_confirm = name
 
         def draw(visit: Visit) -> Json:
-            is_asking = visit.to_confirm == action.__name__
-            return {"value": gettext("This cannot be undone. Press again")} if is_asking else {}
+            if visit.to_confirm == name:
+                return {"value": gettext("This cannot be undone. Press again")}
+            return {}
 
-        self.button(label, if_sure, draw=draw, elem_classes="ak-careful", **options)
+        self.button(label, act_on_second_press, draw=draw, elem_classes="ak-careful")
 
-    def textbox(self, box: str, label: str, draw: Draw = lambda visit: {}, **options: Any) -> Any:
-        """What is typed in it goes to the visit's drafts, under the name `box`."""
-        self.boxes.add(box)
-        textbox = gr.Textbox(label=label, elem_id=f"box-{box}", interactive=True, **options)
+    def textbox(
+        self, box: str, label: Phrase, draw: Draw = lambda visit: {}, **options: Any
+    ) -> Any:
+        """Add a text box. What is typed in it goes to the visit's drafts, under the name `box`."""
+        self._boxes.add(box)
+        textbox = gr.Textbox(label=str(label), elem_id=f"box-{box}", interactive=True, **options)
         return self.show(
             textbox,
-            lambda visit: {"label": gettext(label), "value": visit.drafts.of(box)} | draw(visit),
+            lambda visit: {"label": translate(label), "value": visit.drafts.of(box)} | draw(visit),
         )
 
-    def dropdown(self, label: str, action: Callable[..., None], draw: Draw, **options: Any) -> Any:
-        dropdown = gr.Dropdown([], label=label, filterable=False, interactive=True, **options)
-        name = self.allow(action)
-        choose = self.actions[name]
+    def dropdown(self, label: Phrase, action: Action, draw: Draw, **options: Any) -> Any:
+        """Add a dropdown list, whose action is called with the value that is chosen."""
+        dropdown = gr.Dropdown([], label=str(label), filterable=False, interactive=True, **options)
+        choose = _with_checked_types(action)
 
-        def if_changed(visit: Visit, value: object) -> None:
-            # Gradio also reports a choice when the focus merely passes through.
+        def choose_if_changed(visit: Visit, value: object) -> None:
+            # Gradio also reports a choice when the focus merely passes through the list.
             if value not in (None, draw(visit).get("value")):
                 choose(visit, value)
 
-        self.actions[name] = if_changed
-        self.on(dropdown.input, f"ak.press({json.dumps(name)}, values)", dropdown)
-        return self.show(dropdown, lambda visit: {"label": gettext(label)} | draw(visit))
+        self.actions[action.__name__] = choose_if_changed
+        self.on(dropdown.input, _press_script(action), dropdown)
+        return self.show(dropdown, lambda visit: {"label": translate(label)} | draw(visit))
 
-    def on(self, event: Any, action: Callable[..., None] | str, *inputs: Any) -> None:
-        script = action
-        if not isinstance(action, str):
-            script = f"ak.press({json.dumps(self.allow(action))}, values)"
+    def on(self, event: Any, action: Action | str, *inputs: Any) -> None:
+        """Carry out an action, or run JavaScript, at a component's event such as a click."""
+        if isinstance(action, str):
+            script = action
+        else:
+            self.allow(action)
+            script = _press_script(action)
         # By default Gradio ignores a click until it has dealt with the one before.
         event(None, list(inputs), js=f"(...values) => {{ {script} }}", trigger_mode="multiple")
 
-    def allow(self, action: Callable[..., None]) -> str:
-        """A `Player` method is called on the visit's own player, if it has one."""
-        checked = _checked(action)
-
-        def on_player(visit: Visit, *values: object) -> None:
-            if visit.player:
-                checked(visit.player, *values)
-
-        is_players = getattr(Player, action.__name__, None) is action
-        self.actions[action.__name__] = on_player if is_players else checked
-        return action.__name__
+    def allow(self, action: Action) -> None:
+        """Let the browser call a function by its name, with values of the annotated types."""
+        self.actions[action.__name__] = _with_checked_types(action)
 
     def connect(self, blocks: gr.Blocks) -> None:
+        """Give page.js a way to update all the parts, and start it. Call this last."""
         hook = gr.HTML(elem_id="hook", js_on_load="ak.redraw = () => trigger('change')")
-        parts = [component for component, *_ in self._parts]
+        components = [part.component for part in self.parts]
         script = f"() => ak.updates({json.dumps(gr.update())})"
-        hook.change(None, None, parts, js=script, trigger_mode="multiple")
+        hook.change(None, None, components, js=script, trigger_mode="multiple")
         blocks.load(None, js="() => { ak.start() }")
 
-    # While it is being served
+    # Answering the browser
 
     def press(self, visit: Visit, action: str, values: Sequence[object]) -> None:
-        with _for(visit):
-            is_typing = action == "type"
+        """Carry out an action. If it fails, the visitor is shown why."""
+        is_typing = action == TYPING
+        with _serving(visit):
+            if not is_typing:  # a problem stays in view while the visitor corrects it
+                visit.problem = ""
+            if visit.to_confirm != action:
+                visit.to_confirm = ""
             try:
-                visit.problem *= is_typing
-                visit.to_confirm *= visit.to_confirm == action
                 self.actions[action](visit, *values)
             except ValidationError:
-                visit.problem = gettext("Choose something first.")
-            except Exception as error:  # perhaps in a student's own pattern
+                visit.problem = Phrase("Choose something first.")
+            except Exception as error:  # perhaps from a student's own pattern
                 visit.problem = in_words(error)
             if visit.classroom and visit.is_teacher and not is_typing:
                 visit.classroom.inspected = visit.inspected
-        (visit.notifier.notify if is_typing else visit.notify)()
+        if is_typing:
+            visit.notifier.notify()  # no other tab sees the text
+        else:
+            visit.notify()
 
     def draw(self, visit: Visit, seen: Sequence[int]) -> tuple[dict[int, Json], list[int]]:
-        """The components that differ from what the browser has, and a checksum of each."""
-        holds, sums = cache(lambda when: when(visit)), [*seen, *[0] * len(self._parts)]
-        with _for(visit):
-            drawn_html = {
-                number: _drawn(component, draw, visit)
-                for number, (component, draw, within) in enumerate(self._parts)
-                if all(map(holds, within))
-            }
-        for number, properties in drawn_html.items():
-            sums[number] = crc32(ascii(properties).encode())
-        changed = {
-            number: {name: v.value if isinstance(v, Draft) else v for name, v in properties.items()}
-            for number, properties in drawn_html.items()
-            if seen[number : number + 1] != sums[number : number + 1]
-        }
-        return changed, sums[: len(self._parts)]
+        """Return the properties of the parts that have changed, and a checksum of every part.
+
+        `seen` holds the checksums that the browser was sent last time.
+        """
+        holds = cache(lambda condition: condition(visit))  # many parts share a condition
+        checksums = [seen[index] if index < len(seen) else 0 for index in range(len(self.parts))]
+        changed = {}
+        with _serving(visit):
+            for index, part in enumerate(self.parts):
+                if not all(holds(condition) for condition in part.conditions):
+                    continue
+                properties = _draw_part(part, visit)
+                checksum = crc32(ascii(properties).encode())
+                if checksum != checksums[index]:
+                    checksums[index] = checksum
+                    changed[index] = _with_draft_values(properties)
+        return changed, checksums
+
+    def _store_typing(self, visit: Visit, box: str, text: str) -> None:
+        if len(text) > MAX_TYPED_CHARS:
+            limit = f"{MAX_TYPED_CHARS:,}"
+            raise ValueError(
+                Phrase("A box takes {limit} characters. Shorten the text.", limit=limit)
+            )
+        if box in self._boxes:
+            visit.drafts.set(box, text)
+
+
+def _press_script(action: Action) -> str:
+    return f"ak.press({json.dumps(action.__name__)}, values)"
 
 
 @contextmanager
-def _for(visit: Visit) -> Iterator[None]:
+def _serving(visit: Visit) -> Iterator[None]:
+    """Lock a visit, and word all messages for its reader."""
     with visit.lock, in_language(visit.language), read_in("class" if visit.student else "page"):
         visit.sync()
         yield
 
 
-def _drawn(component: Any, draw: Draw, visit: Visit) -> Json:
+def _draw_part(part: Part, visit: Visit) -> Json:
     try:
-        return draw(visit)
-    except Exception as error:  # a student's own kind of note, say; the rest of the page goes on
-        return {"value": alert(in_words(error))} if isinstance(component, gr.HTML) else {}
+        return part.draw(visit)
+    except Exception as error:  # perhaps from a student's own kind of note; the other parts go on
+        if isinstance(part.component, gr.HTML):
+            return {"value": alert(translate(in_words(error)))}
+        return {}
+
+
+def _with_draft_values(properties: Json) -> Json:
+    return {
+        name: value.value if isinstance(value, Draft) else value
+        for name, value in properties.items()
+    }

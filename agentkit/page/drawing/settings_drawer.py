@@ -1,39 +1,43 @@
-"""The settings: model, tools, limits, system prompt, and for the page's owner an endpoint."""
+"""The Settings drawer: the model, tools, limits and system prompt, and the owner's endpoint."""
 
 from functools import partial
 
 import gradio as gr
 
-from agentkit.core import Json
-from agentkit.host.language import gettext
+from agentkit.core import Json, Phrase
+from agentkit.host.language import gettext, translate
 from agentkit.page.drawing.screen import Screen
-from agentkit.page.state.preferences import MODELS
+from agentkit.page.state.preferences import MODEL_LABELS
 from agentkit.page.state.visit import Visit
 from agentkit.page.state.visits import Visits
 from agentkit.views.markup import muted
 
+EXAMPLE_ADDRESS = "https://api.deepseek.com"
+
 
 def add(screen: Screen, visits: Visits) -> None:
-    with screen.visible_when(
-        lambda visit: not (visit.student or visit.is_watching), gr.Column(elem_id="endpoint")
-    ):
+    endpoint = gr.Column(elem_id="endpoint")
+    with screen.visible_when(lambda visit: not (visit.student or visit.is_watching), endpoint):
         _add_endpoint(screen, visits)
-    screen.textbox("breakpoint", "Stop at", _breakpoint, max_lines=1)
+    screen.textbox("breakpoint", Phrase("Stop at"), _breakpoint_hint, max_lines=1)
     with screen.visible_when(lambda visit: not visit.is_watching, gr.Column()):
-        screen.hint("These are yours alone. They hold from the next run on: press Reset.")
-        screen.dropdown("Model", pick_model, _models)
+        screen.hint(Phrase("These are yours alone. They hold from the next run on: press Reset."))
+        screen.dropdown(Phrase("Model"), pick_model, _models)
         screen.html("automatic", lambda visit: muted(visit.preferences.describe_automatic()))
         tools = screen.show(gr.CheckboxGroup([], interactive=True, elem_id="tools"), _tools)
         screen.on(tools.input, pick_tools, tools)
         with gr.Row():
             for name in visits.menu.limits:
-                screen.textbox(name, name, partial(_limit, name), min_width=130, max_lines=1)
-        screen.textbox("system_prompt", "System prompt, added to the pattern's own", lines=2)
+                label = Phrase("{name}", name=name)  # a parameter's name is not translated
+                screen.textbox(name, label, partial(_limit, name), min_width=130, max_lines=1)
+        screen.textbox(
+            "system_prompt", Phrase("System prompt, added to the pattern's own"), lines=2
+        )
 
 
 def pick_model(visit: Visit, name: str) -> None:
     if name not in visit.preferences.models:
-        raise ValueError(gettext("That model is not on offer here."))
+        raise ValueError(Phrase("That model is not on offer here."))
     visit.preferences.model = name
 
 
@@ -44,32 +48,35 @@ def pick_tools(visit: Visit, names: list[str]) -> None:
 def _add_endpoint(screen: Screen, visits: Visits) -> None:
     def use_endpoint(visit: Visit, address: str, name: str, key: str) -> None:
         if visit.student:
-            raise ValueError(gettext("Only the teacher can choose an endpoint."))
+            raise ValueError(Phrase("Only the teacher can choose an endpoint."))
         old_key = visit.preferences.key
         visit.preferences.use_endpoint(address, name, key)
         visit.drafts.fill("key", "")
         visits.release_key(old_key)
 
     def forget_endpoint(visit: Visit) -> None:
-        key, preferences = visit.preferences.key, visit.preferences
-        visit.workspace.forget(preferences.own_models)
-        preferences.own_model, preferences.own_models, preferences.model = None, [], "auto"
+        old_key = visit.preferences.key
+        visit.workspace.forget(visit.preferences.own_models)
+        visit.preferences.forget_endpoint()
         visit.drafts.fill("key", "")
-        visits.release_key(key)
+        visits.release_key(old_key)
 
     def key_box(visit: Visit) -> Json:
-        hint = (
-            gettext("A key is set")
-            if visit.preferences.key
-            else gettext("Kept in memory, for this tab")
-        )
+        if visit.preferences.key:
+            hint = gettext("A key is set")
+        else:
+            hint = gettext("Kept in memory, for this tab")
         return {"label": gettext("API key"), "value": visit.drafts.of("key"), "placeholder": hint}
 
-    example = "https://api.deepseek.com"
+    def forget_button(visit: Visit) -> Json:
+        return {"visible": bool(visit.preferences.own_model)}
+
     with gr.Row():
-        address = screen.textbox("address", "Endpoint's address", placeholder=example, max_lines=1)
-        name = screen.textbox("model_name", "Model's name", max_lines=1)
-    # Not one of the screen's boxes, so it is sent only with the button and never sent back.
+        address = screen.textbox(
+            "address", Phrase("Endpoint's address"), placeholder=EXAMPLE_ADDRESS, max_lines=1
+        )
+        name = screen.textbox("model_name", Phrase("Model's name"), max_lines=1)
+    # This is no `screen.textbox`, so the key is sent only with the button and is never sent back.
     key = gr.Textbox(
         type="password",
         interactive=True,
@@ -77,20 +84,18 @@ def _add_endpoint(screen: Screen, visits: Visits) -> None:
     )
     screen.show(key, key_box)
     with gr.Row():
-        screen.button("Use this endpoint", use_endpoint, address, name, key, variant="primary")
         screen.button(
-            "Forget it",
-            forget_endpoint,
-            draw=lambda visit: {"visible": bool(visit.preferences.own_model)},
+            Phrase("Use this endpoint"), use_endpoint, address, name, key, variant="primary"
         )
+        screen.button(Phrase("Forget it"), forget_endpoint, draw=forget_button)
 
 
-def _breakpoint(visit: Visit) -> Json:
+def _breakpoint_hint(visit: Visit) -> Json:
     return {"placeholder": gettext("Stop at: tool:NAME, error, or text")}
 
 
 def _models(visit: Visit) -> Json:
-    choices = [(gettext(MODELS[name]), name) for name in visit.preferences.models]
+    choices = [(translate(MODEL_LABELS[name]), name) for name in visit.preferences.models]
     return {"choices": choices, "value": visit.preferences.model}
 
 

@@ -1,1 +1,8 @@
-"""The web server: who may come in, and the requests that it answers. Begin with `server.py`."""
+"""The web server.
+
+server.py             starting Gradio's server, and the jobs that run beside it; begin here
+access_control.py     which requests are let in
+routes.py             the requests that page.js sends
+hub.py                reaching the page on a JupyterHub
+gradio_internals.py   what we rely on beyond Gradio's public API
+"""

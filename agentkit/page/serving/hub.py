@@ -1,4 +1,4 @@
-"""The page on a JupyterHub, where the browser reaches it only by way of jupyter-server-proxy."""
+"""The page on a JupyterHub, where a browser can reach it only through jupyter-server-proxy."""
 
 import os
 import secrets
@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 class HubRoute:
     prefix: str  # of this user's server, such as /user/mia/
     port: int
-    # Other users may be on the same computer, so being on loopback proves nothing there.
+    # Other users share this computer, so a request must show the ticket even on loopback.
     ticket: str = field(default_factory=lambda: secrets.token_urlsafe(24), repr=False)
 
     @property
@@ -23,8 +23,9 @@ class HubRoute:
 
 
 def route_on_this_hub() -> HubRoute | None:
-    """Gradio must be told its path before it starts, so the port is chosen here."""
-    if not (prefix := os.environ.get("JUPYTERHUB_SERVICE_PREFIX")):
+    """Choose a port if this is a hub. Gradio must know its path, and so its port, to start."""
+    prefix = os.environ.get("JUPYTERHUB_SERVICE_PREFIX")
+    if not prefix:
         return None
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return HubRoute(prefix, probe.getsockname()[1])

@@ -1,4 +1,4 @@
-"""The page's own requests: press, watch, leave, and the downloads."""
+"""The requests that page.js sends: press, watch, leave, and the downloads."""
 
 import gzip
 import json
@@ -14,72 +14,74 @@ from agentkit.classroom.classroom import Classroom
 from agentkit.classroom.roster import results
 from agentkit.host.language import in_language
 from agentkit.page.drawing.screen import Screen
-from agentkit.page.serving.access_control import VISITOR
+from agentkit.page.serving.access_control import VISITOR_COOKIE
 from agentkit.page.state.visit import Visit
 from agentkit.page.state.visits import TooManyTabs, Visits
 from agentkit.run import showing
 
-WATCH_SECONDS = 20.0  # before some proxy gives up on the request
-# While a run is busy, a few changes go in one reply. A whole class may be watching.
-GATHER_SECONDS, GATHER_FOR_FOLLOWERS_SECONDS = 0.1, 0.4
-Tab = Annotated[str, Query(pattern="^[0-9a-f]{32}$")]
+WATCH_SECONDS = 20.0  # a proxy may give up on a request that waits longer
+# While a run is busy, the changes of this many seconds go in one reply.
+GATHER_SECONDS = 0.1
+GATHER_FOR_FOLLOWERS_SECONDS = 0.4  # longer, because a whole class may be following
+LOADS_REMEMBERED = 8  # a press from before a reload may still be on its way
+TabId = Annotated[str, Query(pattern="^[0-9a-f]{32}$")]
 
 
 class Press(BaseModel):
-    load: str = Field(max_length=32)  # one load of the page numbers its presses from 1
+    load: str = Field(max_length=32)  # each load of the page has an id, and counts from 1
     number: int
     action: str
     values: list[Any] = []
 
 
 class Watch(BaseModel):
-    version: int = 0
-    seen: list[int] = []
-    language: str = "en"  # the browser's
+    version: int = 0  # the visit's version when the browser was last answered
+    seen: list[int] = []  # the checksums that it was sent then
+    language: str = "en"  # the language that the browser prefers
 
 
 def routes(screen: Screen, visits: Visits) -> APIRouter:
     router = APIRouter(prefix="/ak")
 
-    async def visit_of(request: Request, tab: Tab) -> Visit:
+    async def find_visit(request: Request, tab: TabId) -> Visit:
         try:
-            return visits.of(request.scope["seat"], tab, request.cookies.get(VISITOR, ""))
+            return visits.of(request.scope["student"], tab, request.cookies.get(VISITOR_COOKIE, ""))
         except TooManyTabs:
             raise HTTPException(429, "Close one of your other tabs.") from None
 
-    this_visit: Any = Depends(visit_of)
+    this_visit: Any = Depends(find_visit)
 
     @router.post("/press", status_code=204)
     def press(press: Press, visit: Visit = this_visit) -> None:
+        """Carry out a press. After a dropped connection it is sent again, but it counts once."""
         if press.action not in screen.actions:
             raise HTTPException(404, "This page has no such button. Reload it.")
-        with visit.lock:  # after a dropped connection it is sent again, but counts once
+        with visit.lock:
             if press.number > visit.presses_done.get(press.load, 0):
-                recent = list(visit.presses_done.items())[-8:]
+                recent = list(visit.presses_done.items())[-LOADS_REMEMBERED:]
                 visit.presses_done = dict(recent) | {press.load: press.number}
                 screen.press(visit, press.action, press.values)
 
     @router.post("/watch")
     async def watch(request: Request, watch: Watch, visit: Visit = this_visit) -> Response:
+        """Wait until the visit changes, and return the parts of the page that differ."""
         if not visit.language:
             visit.set_language("zh" if watch.language.startswith("zh") else "en")
-        await visit.notifier.after(watch.version, WATCH_SECONDS)
+        await visit.notifier.wait_for_change(watch.version, WATCH_SECONDS)
         await _gather_changes(visit)
-        version = visit.notifier.latest
+        version = visit.notifier.version  # read first, so that no change during drawing is missed
         changed, seen = await run_in_threadpool(screen.draw, visit, watch.seen)
         reply = {"version": version, "seen": seen, "changed": changed, "language": visit.language}
-        data, headers = json.dumps(reply, separators=(",", ":")).encode(), {}
-        if "gzip" in request.headers.get("accept-encoding", ""):  # a class shares one wifi
-            data, headers = gzip.compress(data, 3), {"Content-Encoding": "gzip"}
-        return Response(data, media_type="application/json", headers=headers)
+        return _compressed_json(request, reply)
 
     @router.post("/leave", status_code=204)
-    async def leave(request: Request, tab: Tab) -> None:
-        visits.closed(request.scope["seat"], tab)
+    async def leave(request: Request, tab: TabId) -> None:
+        visits.mark_closed(request.scope["student"], tab)
 
     @router.get("/run.{kind}")
     def download(kind: str, visit: Visit = this_visit) -> Response:
-        if kind not in ("json", "html") or not (player := visit.shown):
+        player = visit.shown
+        if kind not in ("json", "html") or not player:
             raise HTTPException(404, "There is no run to download.")
         run = player.run_list.main.run
         with in_language(visit.language):
@@ -93,15 +95,36 @@ def routes(screen: Screen, visits: Visits) -> APIRouter:
 
     @router.get("/results_{number}.csv")
     def download_earlier_results(number: int, visit: Visit = this_visit) -> Response:
-        if not 0 <= number < len(classes := _teachers_classroom(visit).earlier_classes):
+        classes = _teachers_classroom(visit).earlier_classes
+        if not 0 <= number < len(classes):
             raise HTTPException(404, "There is no such class.")
         date, classroom = classes[number]
+        name = f"agentkit-class-{re.sub('[ :]', '-', date)}.csv"
         with in_language(visit.language):
-            return _attachment(
-                f"agentkit-class-{re.sub('[ :]', '-', date)}.csv", results(classroom)
-            )
+            return _attachment(name, results(classroom))
 
     return router
+
+
+async def _gather_changes(visit: Visit) -> None:
+    """Wait a moment while the run is busy, so that several changes share one reply."""
+    seconds = GATHER_FOR_FOLLOWERS_SECONDS if visit.is_following else GATHER_SECONDS
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        version = visit.notifier.version
+        player = visit.shown
+        if not (player and player.presses.is_busy):
+            return
+        await visit.notifier.wait_for_change(version, deadline - time.monotonic())
+
+
+def _compressed_json(request: Request, value: object) -> Response:
+    """Compress the reply if the browser allows it, because a whole class shares one wifi."""
+    data = json.dumps(value, separators=(",", ":")).encode()
+    if "gzip" not in request.headers.get("accept-encoding", ""):
+        return Response(data, media_type="application/json")
+    headers = {"Content-Encoding": "gzip"}
+    return Response(gzip.compress(data, 3), media_type="application/json", headers=headers)
 
 
 def _teachers_classroom(visit: Visit) -> Classroom:
@@ -114,13 +137,3 @@ def _attachment(name: str, text: str) -> Response:
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     data = text.encode("utf-8", "backslashreplace")
     return Response(data, media_type="application/octet-stream", headers=headers)
-
-
-async def _gather_changes(visit: Visit) -> None:
-    seconds = GATHER_FOR_FOLLOWERS_SECONDS if visit.is_following else GATHER_SECONDS
-    until = time.monotonic() + seconds
-    while True:
-        version, player = visit.notifier.latest, visit.shown
-        if not (player and player.presses.is_busy) or time.monotonic() >= until:
-            return
-        await visit.notifier.after(version, until - time.monotonic())

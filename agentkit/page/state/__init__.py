@@ -1,1 +1,13 @@
-"""What the server knows about each visitor. Begin with `visit.py`. Nothing here imports Gradio."""
+"""What the server knows about its visitors. Nothing here imports Gradio.
+
+visit.py         one browser tab; begin here
+visits.py        all the tabs, and when they are dropped
+drafts.py        what is typed in a tab's boxes
+preferences.py   a tab's model, tools and limits, and the runs that are started with them
+menu.py          the patterns and tools on offer
+rivals.py        which patterns can be compared with a run without a live model
+loading.py       opening a saved run safely
+autosave.py      saving a run as it goes
+memory.py        what the `remember` tool keeps for a visitor
+notifier.py      waking the request that waits for a change
+"""

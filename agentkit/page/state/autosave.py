@@ -2,12 +2,13 @@
 
 import logging
 
+from agentkit.host.language import translate
 from agentkit.run import Run
 from agentkit.storage.run_files import NotSaved, unused_run_file
 
 
 def autosave(run: Run) -> None:
-    """Save the run as it goes, from its first reply that a recording could not give again."""
+    """Save the run as it goes, starting at the first reply that no recording could give again."""
     file = unused_run_file()
 
     def save() -> None:
@@ -15,6 +16,6 @@ def autosave(run: Run) -> None:
             try:
                 run.save(file)
             except NotSaved as error:  # the run is still on the page, and can be downloaded
-                logging.getLogger("agentkit").warning("%s", error)
+                logging.getLogger("agentkit").warning("%s", translate(error))
 
     run.log.save = save

@@ -1,4 +1,4 @@
-"""What `remember` keeps for each visitor, who is known by a cookie."""
+"""The facts that the `remember` tool keeps for each visitor, who is recognised by a cookie."""
 
 import hashlib
 import secrets
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 class MemoryStore:
-    """The database is opened when somebody first needs it, since most never do."""
+    """Everybody's memories. The database is opened on first use, since most never need it."""
 
     def __init__(self) -> None:
         self._store: Store | None = None
@@ -21,20 +21,21 @@ class MemoryStore:
 
         with self._lock:
             self._store = self._store or Store()
-        # Not the cookie itself, or whoever reads the database could pass for this visitor.
-        return self._store.memory(f"visitor-{hashlib.sha256(visitor.encode()).hexdigest()[:24]}")
+        # Only a hash of the cookie is stored, so reading the database lets nobody pose as them.
+        digest = hashlib.sha256(visitor.encode()).hexdigest()[:24]
+        return self._store.memory(f"visitor-{digest}")
 
 
 class VisitorMemory:
-    def __init__(self, memory_store: MemoryStore | None = None, visitor: str = "") -> None:
-        self._memory_store, self._visitor = (
-            memory_store or MemoryStore(),
-            visitor or secrets.token_hex(),
-        )
+    """One visitor's facts, in the form that `memory_tools` needs. By default a new visitor's."""
+
+    def __init__(self, store: MemoryStore | None = None, visitor: str = "") -> None:
+        self._store = store or MemoryStore()
+        self._visitor = visitor or secrets.token_hex()
 
     @property
     def stored(self) -> "Memory":
-        return self._memory_store.of(self._visitor)
+        return self._store.of(self._visitor)
 
     def add(self, text: str) -> None:
         self.stored.add(text)

@@ -1,4 +1,4 @@
-"""What the page offers: the built-in patterns, flows and tools, and any of one's own."""
+"""What the page offers: the built-in patterns, flows and tools, and any of the user's own."""
 
 import inspect
 import re
@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from agentkit.core import Json, Tool
+from agentkit.core import Json, Phrase, Tool
 from agentkit.flows import Flow
 from agentkit.flows.running import run_flow
-from agentkit.host.language import gettext
+from agentkit.host.language import gettext, translate
 from agentkit.patterns import Pattern
 from agentkit.patterns.about import GROUPS, about_of, limits_of
 from agentkit.run.examples import catalogue, examples_of, find_example
@@ -21,25 +21,29 @@ from agentkit.toolsets import LESSON_TOOLS, builtin_tools, usual_tools
 from agentkit.views.flowcharts import StepsTaken, flowchart
 from agentkit.views.source import source
 
-# A student's run is on the teacher's computer. These reach its files, its key or its processor.
+# A student's run is on the teacher's computer. These tools reach its files, keys or processor.
 NOT_FOR_STUDENTS = ("read_file", "search", "python", "run_tests")
-_HAN = re.compile("[\u4e00-\u9fff]")
+UNLISTED_TOOLS = ("script", "local_search", "fixed_clock")
+_CHINESE_CHARACTER = re.compile("[\u4e00-\u9fff]")
 
 
 @dataclass(frozen=True)
 class MenuEntry:
-    """One entry in the list of patterns."""
+    """One pattern or flow in the page's list."""
 
-    id: str  # as a saved run names it
-    name: str
+    id: str  # the name by which a saved run knows it
+    name: str  # its title, which is a Phrase, or else the name of its function or file
     pattern: Pattern | Flow
     tasks: Sequence[str]
 
     @property
-    def about(self) -> str:
+    def description(self) -> Phrase:
+        """One line about the pattern. Its author can supply the Chinese through `register`."""
         if isinstance(self.pattern, Flow):
-            return self.pattern.description
-        return (inspect.getdoc(self.pattern) or "A pattern of your own.").splitlines()[0]
+            return Phrase(self.pattern.description)
+        if docstring := inspect.getdoc(self.pattern):
+            return Phrase(docstring.splitlines()[0])
+        return Phrase("A pattern of your own.")
 
     @property
     def group(self) -> str:
@@ -51,28 +55,33 @@ class MenuEntry:
 
     @cached_property
     def limits(self) -> Json:
-        """The limits that it names, with their defaults."""
-        takes = inspect.signature(self._function).parameters
-        return {name: takes[name].default for name in self.max_limits if name in takes}
+        """The limits among the pattern's parameters, such as `max_steps`, with their defaults."""
+        parameters = inspect.signature(self._function).parameters
+        return {name: parameters[name].default for name in self.max_limits if name in parameters}
 
     @cached_property
     def max_limits(self) -> dict[str, int]:
-        return {name: most for name, (_, most) in limits_of(self._function).items()}
+        """The highest value that the page allows for each limit."""
+        return {name: maximum for name, (_, maximum) in limits_of(self._function).items()}
 
     @property
     def tools(self) -> list[str | Tool]:
-        """Those of the pattern and of its examples."""
+        """The tools of the pattern and of its examples."""
         about = about_of(self.pattern)
-        lists = [about.tools, *(example.tools for example in about.examples)]
-        return [tool for tools in lists for tool in tools or []]
+        tools = list(about.tools or [])
+        for example in about.examples:
+            tools += example.tools or []
+        return tools
 
     def tasks_for(self, language: str) -> list[str]:
-        """For a Chinese reader the Chinese ones come first, after a task given at the start."""
+        """List the tasks. For a Chinese reader, the examples in English go to the end."""
 
-        def comes_later(task: str) -> bool:
-            return bool(language == "zh" and find_example(self.id, task) and not _HAN.search(task))
+        def is_english_example(task: str) -> bool:
+            return find_example(self.id, task) is not None and not _CHINESE_CHARACTER.search(task)
 
-        return sorted(self.tasks, key=comes_later)
+        if language == "zh":
+            return sorted(self.tasks, key=is_english_example)
+        return list(self.tasks)
 
     def code(self) -> str:
         return source(self._function)._repr_html_()
@@ -80,8 +89,9 @@ class MenuEntry:
     def chart(self) -> str:
         if isinstance(self.pattern, Flow):
             return self.pattern._repr_html_()
-        chart = about_of(self.pattern).chart
-        return (flowchart(chart) if chart else StepsTaken().picture())._repr_html_()
+        if chart := about_of(self.pattern).chart:
+            return flowchart(chart)._repr_html_()
+        return StepsTaken().picture()._repr_html_()
 
     @property
     def _function(self) -> Pattern:
@@ -89,6 +99,8 @@ class MenuEntry:
 
 
 class Menu:
+    """The patterns and tools of one server, which all its visitors share."""
+
     def __init__(
         self,
         patterns: Sequence[Pattern | Flow | str] = (),
@@ -97,60 +109,90 @@ class Menu:
         docs: Path | None = None,
     ) -> None:
         self._own_tools = {tool.name: tool for tool in Registry(tools or [])}
-        self._documents = {"search": local_search(docs)} if docs else {}
-        entries = [_entry(pattern, task) for pattern in patterns]
-        others = [_entry(id) for id in catalogue() if all(id != entry.id for entry in entries)]
-        entries += sorted(others, key=lambda entry: (*GROUPS, entry.group).index(entry.group))
+        self._document_search = {"search": local_search(docs)} if docs else {}
+
+        own_entries = [_make_entry(pattern, task) for pattern in patterns]
+        own_ids = {entry.id for entry in own_entries}
+        other_entries = [_make_entry(id) for id in catalogue() if id not in own_ids]
+        entries = own_entries + sorted(other_entries, key=_group_position)
         self.entries = {entry.id: entry for entry in entries}
         self.first = entries[0]
         self.limits = list(dict.fromkeys(name for entry in entries for name in entry.limits))
-        brought = (tool for entry in entries for tool in entry.tools if not isinstance(tool, str))
-        self._patterns_tools = {tool.name: tool for tool in map(_as_tool, brought)}
 
-    def tools(self, is_student: bool, their_own: Sequence[Tool] = ()) -> dict[str, Tool]:
-        """By the names that a model calls them."""
-        hidden = ("script", "local_search", "fixed_clock")
-        tools = {name: tool for name, tool in builtin_tools().items() if name not in hidden}
-        tools |= self._patterns_tools | {tool.name: tool for tool in their_own} | self._own_tools
+        pattern_tools = [
+            _as_tool(tool) for entry in entries for tool in entry.tools if not isinstance(tool, str)
+        ]
+        self._pattern_tools = {tool.name: tool for tool in pattern_tools}
+
+    def tools(self, is_student: bool, visitor_tools: Sequence[Tool] = ()) -> dict[str, Tool]:
+        """Return the tools that a visitor may choose, by the names that a model calls them."""
+        tools = {name: tool for name, tool in builtin_tools().items() if name not in UNLISTED_TOOLS}
+        tools |= self._pattern_tools
+        tools |= {tool.name: tool for tool in visitor_tools}
+        tools |= self._own_tools
         if is_student:
-            barred = [builtin_tools()[name] for name in NOT_FOR_STUDENTS]
-            barred += [tool for tool in tools.values() if isinstance(tool, McpTool)]
-            tools = {name: tool for name, tool in tools.items() if tool not in barred}
+            forbidden = [builtin_tools()[name] for name in NOT_FOR_STUDENTS]
+            tools = {
+                name: tool
+                for name, tool in tools.items()
+                if tool not in forbidden and not isinstance(tool, McpTool)
+            }
             tools.setdefault("search", builtin_tools()["local_search"])
-        return tools | self._documents
+        return tools | self._document_search
 
     def usual_tools(self, entry: MenuEntry, task: str) -> list[str]:
+        """Name the tools that a task gets when the visitor has not chosen any."""
         example = find_example(entry.id, task)
         if self._own_tools and entry is self.first and not example:
             return list(self._own_tools)
-        given = next((each.tools for each in [example, *examples_of(entry.id)] if each), None)
-        given = usual_tools(entry.pattern) if given in (None, LESSON_TOOLS) else given
-        tools = (builtin_tools().get(t, t) if isinstance(t, str) else t for t in given or [])
-        return [each if isinstance(each, str) else _as_tool(each).name for each in tools]
+        example = example or next(iter(examples_of(entry.id)), None)
+        if example and example.tools != LESSON_TOOLS:
+            return [_tool_name(tool) for tool in example.tools]
+        return [_tool_name(tool) for tool in usual_tools(entry.pattern)]
 
     def choices(self) -> list[tuple[str, str]]:
-        """For a list on the page: each entry's group and name, and its id."""
-        return [
-            (" · ".join(gettext(words) for words in (entry.group, entry.name) if words), id)
-            for id, entry in self.entries.items()
-        ]
+        """Return a label and an id for each entry, as a dropdown list needs them."""
+        choices = []
+        for entry in self.entries.values():
+            label = translate(entry.name)
+            if entry.group:
+                label = f"{gettext(entry.group)} · {label}"
+            choices.append((label, entry.id))
+        return choices
 
     def entry(self, id: str) -> MenuEntry:
         if id not in self.entries:
-            raise ValueError(f"There is no pattern named {id!r:.60} on this page.")
+            raise ValueError(
+                Phrase("There is no pattern named {name} on this page.", name=repr(id)[:60])
+            )
         return self.entries[id]
 
 
-def _entry(given: Pattern | Flow | str, task: str = "") -> MenuEntry:
-    pattern = flow_if_named(given)
+def _make_entry(pattern_or_name: Pattern | Flow | str, task: str = "") -> MenuEntry:
+    pattern = flow_if_named(pattern_or_name)
     if isinstance(pattern, Flow):
         id = f"{FLOW}{pattern.name}"
-    else:  # making a recipe shows at once if it is no pattern
+    else:
         pattern = find_pattern(pattern)
+        # Making a recipe raises at once if the function is not a pattern.
         id = Recipe.new(pattern, "A task", [], {}, None).pattern_name
     about = catalogue().get(id) or about_of(pattern)
-    tasks = [task] * bool(task) + [each.task for each in about.examples if not each.is_retired]
-    return MenuEntry(id, about.title or id.split(":", 1)[-1], pattern, list(dict.fromkeys(tasks)))
+    name = Phrase(about.title) if about.title else id.split(":", 1)[-1]
+    tasks = [example.task for example in about.examples]
+    if task:
+        tasks.insert(0, task)
+    return MenuEntry(id, name, pattern, list(dict.fromkeys(tasks)))
+
+
+def _group_position(entry: MenuEntry) -> int:
+    return GROUPS.index(entry.group) if entry.group in GROUPS else len(GROUPS)
+
+
+def _tool_name(tool: str | Tool) -> str:
+    """Return the name that a model calls a tool by. For "fixed_clock" that is "current_time"."""
+    if not isinstance(tool, str):
+        return _as_tool(tool).name
+    return builtin_tools()[tool].name if tool in builtin_tools() else tool
 
 
 def _as_tool(function: Tool) -> Tool:

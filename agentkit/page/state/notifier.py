@@ -1,4 +1,4 @@
-"""Lets a browser's request wait, with no thread, until there is something new to draw."""
+"""A way for a browser's request to wait, without a thread, until there is something new to draw."""
 
 import asyncio
 import time
@@ -9,25 +9,29 @@ from itertools import count
 
 
 class Notifier:
+    """A version number that goes up at each change, and that requests can wait on."""
+
     def __init__(self) -> None:
-        self._numbers = count(time.time_ns() // 1000)  # unlike any from before a restart
-        self.latest = next(self._numbers)
-        self._waiting: set[Callable[[], object]] = set()
+        # Counting from the clock makes every version differ from those before a restart.
+        self._versions = count(time.time_ns() // 1000)
+        self.version = next(self._versions)
+        self._waiters: set[Callable[[], object]] = set()
 
     def notify(self) -> None:
-        """From any thread."""
-        self.latest = next(self._numbers)
-        for wake in self._waiting.copy():
+        """Wake every request that is waiting. Any thread may call this."""
+        self.version = next(self._versions)
+        for wake in self._waiters.copy():
             with suppress(RuntimeError):  # the server has been closed
                 wake()
 
-    async def after(self, number: int, seconds: float) -> None:
+    async def wait_for_change(self, version: int, seconds: float) -> None:
+        """Return when `version` is no longer the latest, or after `seconds`."""
         woken = asyncio.Event()
         wake = partial(asyncio.get_running_loop().call_soon_threadsafe, woken.set)
-        self._waiting.add(wake)
+        self._waiters.add(wake)
         try:
-            if number == self.latest:
+            if version == self.version:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(woken.wait(), seconds)
         finally:
-            self._waiting.remove(wake)
+            self._waiters.remove(wake)

@@ -1,11 +1,12 @@
-"""One visitor's settings, and the runs that they lead to. Nothing here is written to disk."""
+"""One visitor's settings, and the runs that are started with them. Nothing here goes to disk."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import urlsplit
 
-from agentkit.classroom.model_queue import Student, class_model
-from agentkit.core import Json, Model, Tool
+from agentkit.classroom.classroom import Student
+from agentkit.classroom.model_queue import class_model
+from agentkit.core import Json, Model, Phrase, Tool
 from agentkit.flows import Flow
 from agentkit.host.language import gettext
 from agentkit.models import Local, Remote
@@ -21,138 +22,184 @@ from agentkit.tools.builtin.memory import memory_tools
 from agentkit.toolsets import builtin_name, pinned
 from agentkit.views.advice import NEEDS_A_MODEL
 
-MODELS = {
-    "auto": "Automatic",
-    "recorded": "Recordings only",
-    "local": "Local model",
-    "remote": "Endpoint in .env",
-    "own": "My own endpoint",
-    "class": "The class's model",
-    "you": "You be the model",
+MODEL_LABELS = {
+    "auto": Phrase("Automatic"),
+    "recorded": Phrase("Recordings only"),
+    "local": Phrase("Local model"),
+    "remote": Phrase("Endpoint in .env"),
+    "own": Phrase("My own endpoint"),
+    "class": Phrase("The class's model"),
+    "you": Phrase("You be the model"),
 }
-STUDENTS_MODELS = ("auto", "recorded", "class", "you")
+STUDENT_MODELS = ("auto", "recorded", "class", "you")
 
 
 @dataclass
 class Preferences:
     menu: Menu
     drafts: Drafts  # where the system prompt and the limits are typed
-    student: Student | None  # a student's
+    student: Student | None  # None for the page's owner
     memory: VisitorMemory = field(default_factory=VisitorMemory)
-    model: str = "auto"
-    tools: list[str] | None = None  # None: those that the pattern usually has
-    own_model: Remote | None = field(default=None, repr=False)
-    own_models: list[Model] = field(default_factory=list, repr=False)  # the earlier ones too
+    model: str = "auto"  # a key of MODEL_LABELS
+    tools: list[str] | None = None  # None means the pattern's usual tools
+    own_model: Remote | None = field(default=None, repr=False)  # the endpoint given in Settings
+    own_models: list[Model] = field(default_factory=list, repr=False)  # that, and earlier ones
 
     def __post_init__(self) -> None:
-        usual = Settings().get("AGENTKIT_MODEL", "auto").lower()
-        self.model = usual if usual in self.models and not self.student else "auto"
+        default = Settings().get("AGENTKIT_MODEL", "auto").lower()
+        self.model = default if default in self.models and not self.student else "auto"
+
+    # The model
 
     @property
     def models(self) -> list[str]:
+        """The models that this visitor may choose from."""
         if self.student:
-            return list(STUDENTS_MODELS)
-        return [name for name in MODELS if name != "class" and (name != "own" or self.own_model)]
-
-    @cached_property
-    def offered_tools(self) -> dict[str, Tool]:
-        return self.menu.tools(bool(self.student), memory_tools(self.memory))
+            return list(STUDENT_MODELS)
+        unavailable = ["class"] if self.own_model else ["class", "own"]
+        return [name for name in MODEL_LABELS if name not in unavailable]
 
     @property
     def key(self) -> str:
         return self.own_model.endpoint.api_key if self.own_model else ""
 
     def use_endpoint(self, address: str, name: str, key: str) -> None:
-        address, old = address.strip(), self.own_model
+        """Use this endpoint. An empty key keeps the old one, but only for the same server."""
+        address = address.strip()
+        key = key.strip()
         if urlsplit(address).scheme not in ("http", "https"):
-            raise ValueError(gettext("The address must begin with http:// or https://."))
-        # A key stays with the address that it was given for.
-        is_same = old and urlsplit(old.endpoint.base_url)[:2] == urlsplit(address)[:2]
-        self.own_model = Remote(name.strip(), address, key.strip() or self.key * bool(is_same))
+            raise ValueError(Phrase("The address must begin with http:// or https://."))
+        if (
+            not key
+            and self.own_model
+            and _is_same_server(self.own_model.endpoint.base_url, address)
+        ):
+            key = self.key
+        self.own_model = Remote(name.strip(), address, key)
         self.own_models.append(self.own_model)
-        self.model = "auto" if self.model == "auto" else "own"
+        if self.model != "auto":
+            self.model = "own"
+
+    def forget_endpoint(self) -> None:
+        self.own_model = None
+        self.own_models = []
+        self.model = "auto"
+
+    def model_for(self, is_example: bool) -> Model | str:
+        """Choose the model for a new run."""
+        if self.model == "auto" and is_example:  # a key costs nothing until the person goes live
+            return "recorded"
+        if self._personal_model and self._wants_personal_model:
+            return self._personal_model
+        if self.model == "local":
+            return Local()  # unlike "local", this downloads nothing until its button is pressed
+        return self.model
+
+    def offer(self, run: Run) -> Offer | None:
+        """Return a way to continue a failed run, if one can work with the present settings."""
+        model = self._personal_model
+        lacks_a_model = run.stop_reason in NEEDS_A_MODEL
+        if not model or not (lacks_a_model or run.stop_reason == "model_error"):
+            return live_offer(run)
+        if self.student and not (self.student.model.calls_left and class_model()):
+            return None
+        if lacks_a_model:
+            return Offer(gettext("Go on live with {model}", model=self._live_model_name()), model)
+        return Offer(gettext("Try again"), model if self._wants_personal_model else None)
+
+    def describe_automatic(self) -> str:
+        return gettext(
+            "Automatic: recordings for the examples, and {model} for your own tasks.",
+            model=self._live_model_name(),
+        )
+
+    @property
+    def _personal_model(self) -> Model | None:
+        """A student's share of the class's model, or the endpoint that was given in Settings."""
+        return self.student.model if self.student else self.own_model
+
+    @property
+    def _wants_personal_model(self) -> bool:
+        return self.model in ("auto", "own", "class")
+
+    def _live_model_name(self) -> str:
+        if self.student:
+            return Phrase("the class's model")
+        endpoint = self.own_model.endpoint if self.own_model else Settings().endpoint
+        return model_at(endpoint) if endpoint else Phrase("the local model")
+
+    # Tools and new runs
+
+    @cached_property
+    def offered_tools(self) -> dict[str, Tool]:
+        return self.menu.tools(bool(self.student), memory_tools(self.memory))
 
     def tool_names(self, entry: MenuEntry, task: str) -> list[str]:
         names = self.menu.usual_tools(entry, task) if self.tools is None else self.tools
-        offered = self.offered_tools
-        return [name for name in names if name in offered]
+        return [name for name in names if name in self.offered_tools]
 
     def start(self, entry: MenuEntry, task: str, like: MenuEntry | None = None) -> Run:
-        """With `like`, it gets that pattern's tools, and recordings if that one has them."""
+        """Make a run. With `like`, it gets the tools and recordings that that pattern would get."""
         if self.student and entry.runs_code:
             raise ValueError(
-                gettext("Only the teacher can run this: it runs code on their computer.")
+                Phrase("Only the teacher can run this: it runs code on their computer.")
             )
-        example, like = find_example(entry.id, task), like or entry
-        known = example or find_example(like.id, task)
-        is_example = bool(known and known.is_recorded) or is_in_own_recordings(task)
-        offered = self.offered_tools
-        tools = [offered[name] for name in self.tool_names(like, task)]
-        if is_example and self.tools is None:  # the same island and clock, whoever goes on with it
-            tools = [pinned(tool) for tool in tools]
-        options = (example.options if example else {}) | self._options(entry)
+        like = like or entry
+        example = find_example(entry.id, task)
+        any_example = example or find_example(like.id, task)
+        is_example = bool(any_example and any_example.is_recorded) or is_in_own_recordings(task)
+
+        tools = [self.offered_tools[name] for name in self.tool_names(like, task)]
+        if is_example and self.tools is None:
+            tools = [pinned(tool) for tool in tools]  # the same results, whichever model goes on
         if isinstance(entry.pattern, Flow) and all(tool.name != "search" for tool in tools):
-            tools.append(offered["search"])  # or the flow would fetch the built-in one itself
+            tools.append(self.offered_tools["search"])  # or the flow would take the built-in one
+
+        options = (example.options if example else {}) | self._options(entry)
         run = Run(entry.pattern, task, tools, self.model_for(is_example), **options)
-        if self.student and (
-            barred := {*map(builtin_name, run.recipe.tools)} & {*NOT_FOR_STUDENTS}
-        ):
-            raise ValueError(
-                gettext("Only the teacher can run this: it uses {tool}.", tool=min(barred))
-            )
+        if self.student:
+            _check_student_tools(run)
         return run
 
     def rival(self, entry: MenuEntry, run: Run) -> Run:
-        """Another pattern on this run's task, with its tools, and after the same conversation."""
+        """Start another pattern on this run's task, with the same tools and earlier messages."""
         rival = self.start(entry, run.task, self.menu.entries.get(run.recipe.pattern_name))
-        if not (history := run.recipe.history):
+        history = run.recipe.history
+        if not history:
             return rival
         options: Json = self._options(entry) | {"history": history}
         example = find_example(run.recipe.pattern_name, run.task)
-        is_example = bool(example and example.options.get("history") == history)
-        tools, model = rival.recipe.tools, self.model_for(is_example)
+        model = self.model_for(bool(example and example.options.get("history") == history))
+        tools = rival.recipe.tools
         return Run(entry.pattern, run.task, tools, model, state=run.recipe.state, **options)
 
-    def model_for(self, is_example: bool) -> Model | str:
-        if self.model == "auto" and is_example:  # a key costs nothing until the person goes live
-            return "recorded"
-        if self.model in ("auto", "own", "class") and (live := self.student or self.own_model):
-            return live
-        # On the page, consent to a download is a button that names its size.
-        return Local() if self.model == "local" else self.model
-
-    def offer(self, run: Run) -> Offer | None:
-        """Only what can work, with the settings as they are now."""
-        live, lacks_a_model = self.student or self.own_model, run.stop_reason in NEEDS_A_MODEL
-        if not live or not (lacks_a_model or run.stop_reason == "model_error"):
-            return live_offer(run)
-        if self.student and not (
-            self.student.model_queue.calls_left(self.student) and class_model()[0]
-        ):
-            return None
-        if lacks_a_model:
-            return Offer(gettext("Go on live with {model}", model=self._live_name()), live)
-        return Offer(gettext("Try again"), live if self.model in ("auto", "own", "class") else None)
-
-    def describe_automatic(self) -> str:
-        words = "Automatic: recordings for the examples, and {model} for your own tasks."
-        return gettext(words, model=self._live_name())
-
-    def _live_name(self) -> str:
-        if self.student:
-            return gettext("the class's model")
-        if endpoint := self.own_model.endpoint if self.own_model else Settings().endpoint:
-            return model_at(endpoint)
-        return gettext("the local model")
-
     def _options(self, entry: MenuEntry) -> Json:
+        """Read the system prompt and the limits from their boxes."""
         prompt = self.drafts["system_prompt"].strip()
         options: Json = {"system_prompt": prompt} if prompt else {}
         for name in entry.limits:
             if text := self.drafts[name].strip():
-                most = entry.max_limits[name]
-                if not (text.isdecimal() and len(text) < 10 and int(text) <= most):
-                    words = "{name} must be a whole number up to {most}."
-                    raise ValueError(gettext(words, name=name, most=most))
-                options[name] = int(text)
+                options[name] = _parse_limit(name, text, entry.max_limits[name])
         return options
+
+
+def _is_same_server(address: str, other_address: str) -> bool:
+    first, second = urlsplit(address), urlsplit(other_address)
+    return first.scheme == second.scheme and first.netloc == second.netloc
+
+
+def _check_student_tools(run: Run) -> None:
+    """Refuse a run that has a forbidden tool, which a flow can bring along by itself."""
+    forbidden = {builtin_name(tool) for tool in run.recipe.tools} & set(NOT_FOR_STUDENTS)
+    if forbidden:
+        raise ValueError(
+            Phrase("Only the teacher can run this: it uses {tool}.", tool=min(forbidden))
+        )
+
+
+def _parse_limit(name: str, text: str, maximum: int) -> int:
+    if text.isdecimal() and len(text) < 10 and int(text) <= maximum:
+        return int(text)
+    raise ValueError(
+        Phrase("{name} must be a whole number up to {maximum}.", name=name, maximum=maximum)
+    )

@@ -1,9 +1,8 @@
-"""One browser tab's state: what is chosen in it, and the desk that it is at."""
+"""The state of one browser tab: what is chosen and typed in it, and which runs it shows."""
 
 from collections.abc import Callable
 
-from agentkit.classroom.classroom import Classroom
-from agentkit.classroom.model_queue import Student
+from agentkit.classroom.classroom import Classroom, Student
 from agentkit.flows import Flow
 from agentkit.page.state.autosave import autosave
 from agentkit.page.state.drafts import Drafts
@@ -16,11 +15,15 @@ from agentkit.player.run_list import ListedRun
 from agentkit.player.workspace import Workspace
 from agentkit.run import Run
 
-VIEWS = ("code", "graph", "inside")  # the drawers that stay open while a run is stepped
+VIEWS = ("code", "graph", "inside")  # these drawers stay open during steps; the rest are forms
+LATEST_EVENT = (0, 0)  # the value of `inspected` when no card has been opened
 
 
 class Visit:
-    """A student's buttons act on `player` alone. The teacher's is only ever read, as `shown`."""
+    """One tab. Its buttons act only on `player`, so a student can never change the teacher's run.
+
+    The page draws `shown`, which is the teacher's player while a student follows the lesson.
+    """
 
     def __init__(
         self,
@@ -29,28 +32,44 @@ class Visit:
         student: Student | None = None,
         memory: VisitorMemory | None = None,
     ) -> None:
-        self.menu, self.classroom, self.student = menu, classroom, student
-        self.workspace = classroom.workspace_of(student) if classroom else Workspace()
-        self.drafts, self.notifier, self.lock = Drafts(), Notifier(), self.workspace.lock
+        self.menu = menu
+        self.classroom = classroom
+        self.student = student
+        self.drafts = Drafts()
         self.preferences = Preferences(menu, self.drafts, student, memory or VisitorMemory())
-        if not classroom:
-            self.workspace.on_change, self.workspace.on_add = self.notify, autosave
-        self.is_watching = False  # its player follows a program, and all the owner's tabs share it
-        self.is_following = bool(student) and not (student and student.is_alone)
-        self.language = ""  # until the browser has said
-        self._drawer = ("class" if self.is_teacher and not self.player else "", "code")
-        self._inspected: tuple[object, tuple[int, int]] = (None, (0, 0))
-        self.problem = ""  # with the latest press
-        self.to_confirm = ""  # the action whose button was pressed last, if it takes two presses
-        self.presses_done: dict[str, int] = {}  # for each load of the page
-        self.notify_others: Callable[[], None] = lambda: None
-        self._in_step_with: ListedRun | None = None  # the run that Pattern and Task were set from
-        self._filled = self._task = ""  # what we last put in the Task box; that run's task
-        self._choose(menu.first, next(iter(menu.first.tasks), ""))
+        self.notifier = Notifier()
+        self.notify_others: Callable[[], None] = lambda: None  # the tabs that see the same runs
+
+        if student:
+            self.workspace = student.workspace
+        elif classroom:
+            self.workspace = classroom.teacher_workspace
+        else:
+            self.workspace = Workspace()
+            self.workspace.on_change = self.notify
+            self.workspace.on_add = autosave
+        self.lock = self.workspace.lock
+
+        self.is_watching = False  # its player shows another program, as in `agentkit watch`
+        self.is_following = student is not None and not student.is_alone
+        self.language = ""  # until the browser has said which it prefers
+        self.problem = ""  # what went wrong with the latest press
+        self.to_confirm = ""  # the action that needs a second press, after its first
+        self.presses_done: dict[str, int] = {}  # the latest press, for each load of the page
+
+        self._drawer = "class" if self.is_teacher and not self.player else ""
+        self._drawer_moment = "code"  # the moment at which that drawer was chosen
+        self._inspected = LATEST_EVENT
+        self._inspected_run: ListedRun | None = None
+        self._synced_run: ListedRun | None = None  # the run that Pattern and Task were set from
+        self._synced_task = ""  # that run's task
+        self._filled_task = ""  # what the page itself last put in the Task box
+        self.entry = menu.first
+        self._choose(menu.first, self._first_task(menu.first))
 
     @property
     def is_teacher(self) -> bool:
-        return bool(self.classroom and not self.student)
+        return self.classroom is not None and self.student is None
 
     @property
     def player(self) -> Player | None:
@@ -58,7 +77,60 @@ class Visit:
 
     @property
     def shown(self) -> Player | None:
-        return self.classroom.lesson if self.classroom and self.is_following else self.player
+        if self.classroom and self.is_following:
+            return self.classroom.lesson
+        return self.player
+
+    def notify(self) -> None:
+        """Have this tab drawn again, and every other tab that sees its runs."""
+        self.notifier.notify()
+        self.notify_others()
+
+    # The drawers
+
+    @property
+    def moment(self) -> str:
+        """What matters most now: the "code", the "graph", or two "branches" side by side."""
+        if player := self.shown:
+            return moments.moment(player)
+        return "graph" if isinstance(self.entry.pattern, Flow) else "code"
+
+    @property
+    def drawer(self) -> str:
+        """The open drawer. The visitor's choice holds until the moment changes."""
+        moment = self.moment
+        if self._drawer == "class" or (self._drawer and self._drawer_moment == moment):
+            return self._drawer
+        if moment == "branches":  # two runs side by side need the whole width
+            return ""
+        player = self.shown
+        if player and player.run.recipe.pattern_name == "watch":  # it has no code to show
+            return "inside"
+        return moment
+
+    @drawer.setter
+    def drawer(self, name: str) -> None:
+        self._drawer_moment = self.moment
+        self._drawer = name
+
+    def close_forms(self) -> None:
+        self.drawer = self.drawer if self.drawer in VIEWS else ""
+
+    @property
+    def inspected(self) -> tuple[int, int]:
+        """The side and the number of the event in the Inside drawer, until another run is shown."""
+        player = self.shown
+        if player and player.run_list.main is self._inspected_run:
+            return self._inspected
+        return LATEST_EVENT
+
+    @inspected.setter
+    def inspected(self, side_and_seq: tuple[int, int]) -> None:
+        player = self.shown
+        self._inspected_run = player.run_list.main if player else None
+        self._inspected = side_and_seq
+
+    # The pattern and the task
 
     @property
     def task(self) -> str:
@@ -66,47 +138,11 @@ class Visit:
 
     @property
     def has_a_new_task(self) -> bool:
-        return not self.is_watching and (not self.player or self.task != self._task)
-
-    @property
-    def moment(self) -> str:
-        if player := self.shown:
-            return moments.moment(player)
-        return "graph" if isinstance(self.entry.pattern, Flow) else "code"
-
-    @property
-    def drawer(self) -> str:
-        """The one that was chosen, until the moment changes. None beside two branches."""
-        name, chosen_at = self._drawer
-        if name == "class" or (name and chosen_at == self.moment):
-            return name
-        if (player := self.shown) and player.run.recipe.pattern_name == "watch":
-            return "inside" * (self.moment != "branches")
-        return self.moment * (self.moment != "branches")
-
-    @drawer.setter
-    def drawer(self, name: str) -> None:
-        self._drawer = (name, self.moment)
-
-    def close_forms(self) -> None:
-        self.drawer = self.drawer if self.drawer in VIEWS else ""
-
-    @property
-    def inspected(self) -> tuple[int, int]:
-        """Which side, and which event; 0 for the latest. It lapses when another run is shown."""
-        of, which = self._inspected
-        return which if (player := self.shown) and player.run_list.main is of else (0, 0)
-
-    @inspected.setter
-    def inspected(self, which: tuple[int, int]) -> None:
-        self._inspected = (player.run_list.main if (player := self.shown) else None, which)
-
-    def notify(self) -> None:
-        self.notifier.notify()
-        self.notify_others()
+        """Whether the next step begins a new run."""
+        return not self.is_watching and (not self.player or self.task != self._synced_task)
 
     def set_language(self, language: str) -> None:
-        """An example that nobody has chosen or begun gives way to one in this language."""
+        """Change the language, and the example too if the visitor has not chosen or begun one."""
         is_untouched = self.task == self._first_task(self.entry) and not self.player
         self.language = language
         if is_untouched:
@@ -123,65 +159,77 @@ class Visit:
         self.reset()
         self._choose(self.entry, task)
 
-    def switch_to(self, number: int) -> None:
-        self.workspace.show(number)
+    def sync(self) -> None:
+        """Set Pattern and Task from the shown run, whichever press or tab brought it there."""
+        main = self.player.run_list.main if self.player and not self.is_watching else None
+        if main and main is not self._synced_run:
+            entry = self.menu.entries.get(main.run.recipe.pattern_name, self.entry)
+            self._choose(entry, main.run.task)
+            self._synced_task = self.task
+        self._synced_run = main
 
-    def watch(self, player: Player) -> None:
-        self.workspace.player, self.workspace.is_blank, self.is_watching = player, False, True
-        self.drafts.fill("breakpoint", player.breakpoint)
+    @property
+    def _own_task(self) -> str:
+        """The task in the box if the visitor typed it, and otherwise an empty string."""
+        task = self.task
+        is_an_example = any(task in entry.tasks for entry in self.menu.entries.values())
+        is_typed = task != self._filled_task.strip() or task in self.workspace.typed_tasks
+        return task if is_typed and not is_an_example else ""
 
-    def reset(self) -> None:
-        """The runs are set aside, in the list beside the buttons."""
-        if self.player and self.is_watching:
-            return self.player.reset()
-        history = self.player.run.recipe.history if self.player else []
-        if history and not (self.has_a_new_task or self.task in self.entry.tasks):
-            self._choose(self.entry, str(history[0]["content"]))  # a follow-up cannot stand alone
-        self.workspace.set_aside()
-        self._in_step_with, self.inspected = None, (0, 0)
+    def _first_task(self, entry: MenuEntry) -> str:
+        tasks = entry.tasks_for(self.language)
+        return tasks[0] if tasks else ""
+
+    def _choose(self, entry: MenuEntry, task: str) -> None:
+        if own_task := self._own_task:
+            self.workspace.remember_typed_task(own_task)
+        self.entry = entry
+        if task != self.task:  # filling the box again would undo what has been typed since
+            self._filled_task = task
+            self.drafts.fill("task", task)
+
+    # The runs
 
     def start_if_needed(self) -> Player:
-        """The player, on a new run if there is none or another task has been typed."""
+        """Return the player. First start a run if there is none, or if the task has changed."""
         if self.has_a_new_task:
             self.open(self.preferences.start(self.entry, self.task), self.entry.name)
         assert self.player
-        self.inspected, self.player.breakpoint = (0, 0), self.drafts["breakpoint"]
+        self.inspected = LATEST_EVENT
+        self.player.breakpoint = self.drafts["breakpoint"]
         return self.player
 
     def open(self, run: Run, name: str, seq: int = 0, detail: str = "") -> None:
         self.workspace.open(run, name, seq, detail)
-        self.work_alone()
+        self.set_following(False)
         self.sync()
 
-    take_up = open
+    def switch_to(self, number: int) -> None:
+        self.workspace.show(number)
 
-    def work_alone(self, is_alone: bool = True) -> None:
-        self.is_following, self.inspected = bool(self.student) and not is_alone, (0, 0)
+    def watch(self, player: Player) -> None:
+        """Show a watched program, whose player is shared by all of the owner's tabs."""
+        self.workspace.player = player
+        self.workspace.is_blank = False
+        self.is_watching = True
+        self.drafts.fill("breakpoint", player.breakpoint)
+
+    def reset(self) -> None:
+        """Set the runs aside. They stay in the list beside the buttons."""
+        if self.player and self.is_watching:
+            self.player.reset()
+            return
+        history = self.player.run.recipe.history if self.player else []
+        if history and not (self.has_a_new_task or self.task in self.entry.tasks):
+            # A follow-up makes no sense alone, so go back to the question that it followed.
+            self._choose(self.entry, str(history[0]["content"]))
+        self.workspace.set_aside()
+        self._synced_run = None
+        self.inspected = LATEST_EVENT
+
+    def set_following(self, is_following: bool) -> None:
+        """Have a student follow the teacher or work alone. Nobody else can follow."""
         if self.student:
-            self.student.is_alone = is_alone
-
-    def sync(self) -> None:
-        """Pattern and Task speak of the run on show, whichever press or tab brought it there."""
-        main = self.player.run_list.main if self.player and not self.is_watching else None
-        if main and main is not self._in_step_with:
-            entry = self.menu.entries.get(main.run.recipe.pattern_name, self.entry)
-            self._choose(entry, main.run.task)
-            self._task = self.task
-        self._in_step_with = main
-
-    @property
-    def _own_task(self) -> str:
-        is_an_example = any(self.task in entry.tasks for entry in self.menu.entries.values())
-        is_typed = self.task != self._filled.strip() or self.task in self.workspace.typed_tasks
-        return self.task * (is_typed and not is_an_example)
-
-    def _first_task(self, entry: MenuEntry) -> str:
-        return next(iter(entry.tasks_for(self.language)), "")
-
-    def _choose(self, entry: MenuEntry, task: str) -> None:
-        if typed_tasks := self._own_task:
-            self.workspace.remember_typed_task(typed_tasks)
-        self.entry = entry
-        if task != self.task:  # or the browser would lose what has been typed since
-            self._filled = task
-            self.drafts.fill("task", task)
+            self.is_following = is_following
+            self.student.is_alone = not is_following
+        self.inspected = LATEST_EVENT

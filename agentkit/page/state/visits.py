@@ -1,4 +1,4 @@
-"""Everybody who is on the page. A visit is dropped some time after its tab has gone."""
+"""All the tabs that have the page open. A visit is dropped some time after its tab has gone."""
 
 import math
 import time
@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from threading import Lock
 
-from agentkit.classroom.classroom import Classroom
-from agentkit.classroom.model_queue import Student
+from agentkit.classroom.classroom import Classroom, Student
 from agentkit.host.keys import forget_key
 from agentkit.page.state.memory import MemoryStore, VisitorMemory
 from agentkit.page.state.menu import Menu
@@ -16,14 +15,17 @@ from agentkit.player import Player
 from agentkit.run import Run
 from agentkit.settings import Settings
 
-AFTER_CLOSING_SECONDS = 300  # long enough for a reload on bad wifi
-SILENCE_FACTOR = 24  # a tab that has only gone quiet may be on a sleeping laptop
+GRACE_SECONDS = 300  # after a tab closes; long enough for a reload on bad wifi
+SILENCE_FACTOR = 24  # a silent tab gets this many times as long, since its laptop may be asleep
+OPEN_TAB_SECONDS = 60  # an open tab sends a request at least this often
 MAX_TABS_PER_STUDENT = 4
-OPEN_TABS_ARE_HEARD_SECONDS = 60
+
+# The key holds the student as well as the tab's id, so knowing another person's id is of no use.
+VisitKey = tuple[Student | None, str]
 
 
 class TooManyTabs(Exception):
-    """All of this student's tabs are in use, and a new one must not wipe one of them."""
+    """All of this student's tabs are in use, and a new one must not replace any of them."""
 
 
 @dataclass
@@ -32,87 +34,100 @@ class TrackedVisit:
     expires_at: float = 0.0
     last_seen: float = 0.0
 
+    def was_seen_within(self, seconds: float) -> bool:
+        return time.monotonic() - self.last_seen < seconds
+
 
 class Visits:
     def __init__(self, menu: Menu, classroom: Classroom | None, watched: Run | None = None) -> None:
-        self.menu, self.classroom = menu, classroom
-        self._tracked: dict[tuple[Student | None, str], TrackedVisit] = {}
-        self._lock, self._memory_store = Lock(), MemoryStore()
-        chosen = Settings().number("AGENTKIT_VISIT_SECONDS", 1, 86_400)
-        self.grace_seconds = chosen or AFTER_CLOSING_SECONDS
+        self.menu = menu
+        self.classroom = classroom
+        self.grace_seconds = Settings().number("AGENTKIT_VISIT_SECONDS", 1, 86_400) or GRACE_SECONDS
         self.watching = Player(watched, self.notify_class) if watched else None
+        self._tracked: dict[VisitKey, TrackedVisit] = {}
+        self._lock = Lock()
+        self._memory_store = MemoryStore()
         if classroom:
-            classroom.on_change, lesson = self._notify_queue, classroom.workspace_of(None)
-            lesson.player, lesson.is_blank = self.watching, not self.watching
-            lesson.on_change = self.notify_class
+            classroom.model_queue.on_change = self._notify_busy_students
+            classroom.teacher_workspace.on_change = self.notify_class
+            classroom.teacher_workspace.player = self.watching
+            classroom.teacher_workspace.is_blank = not self.watching
 
     @property
     def all(self) -> list[Visit]:
         return [tracked.visit for tracked in list(self._tracked.values())]
 
     def of(self, student: Student | None, tab: str, visitor: str = "") -> Visit:
-        """By seat as well as by tab, so that to know another's tab is of no use."""
+        """Find a tab's visit or begin one. `visitor` is the cookie that finds its memory."""
         with self._lock:
+            # A browser that refuses cookies gets a memory for this tab alone.
             tracked = self._tracked.get((student, tab)) or self._add(student, tab, visitor or tab)
             tracked.last_seen = time.monotonic()
             tracked.expires_at = tracked.last_seen + self.grace_seconds * SILENCE_FACTOR
             return tracked.visit
 
-    def closed(self, student: Student | None, tab: str) -> None:
+    def mark_closed(self, student: Student | None, tab: str) -> None:
         if tracked := self._tracked.get((student, tab)):
-            tracked.expires_at, tracked.last_seen = time.monotonic() + self.grace_seconds, -math.inf
+            tracked.expires_at = time.monotonic() + self.grace_seconds
+            tracked.last_seen = -math.inf
 
-    def present(self) -> set[Student | None]:
-        tracked_visits = list(self._tracked.items())
-        return {student for (student, _), tracked in tracked_visits if _is_open(tracked)}
+    def present(self) -> set[Student]:
+        """Return the students who have a tab open."""
+        return {
+            student
+            for (student, _), tracked in list(self._tracked.items())
+            if student and tracked.was_seen_within(OPEN_TAB_SECONDS)
+        }
 
     def drop_expired(self) -> int:
+        """Drop the visits whose time is up, and return their number."""
         with self._lock:
-            over = [
-                key
-                for key, tracked in self._tracked.items()
-                if tracked.expires_at < time.monotonic()
-            ]
-            for key in over:
+            now = time.monotonic()
+            expired = [key for key, tracked in self._tracked.items() if tracked.expires_at < now]
+            for key in expired:
                 self._drop(key)
-        return len(over)
+        return len(expired)
 
-    def release_key(self, key: str) -> None:
-        if all(visit.preferences.key != key for visit in self.all):
-            forget_key(key)
-            Settings()  # which remembers its own keys again, in case it was one of those
+    def release_key(self, api_key: str) -> None:
+        """Forget an API key that a visitor gave, unless another visitor still uses it."""
+        if all(visit.preferences.key != api_key for visit in self.all):
+            forget_key(api_key)
+            Settings()  # reading the settings hides their keys again, in case it was one of those
 
     def _add(self, student: Student | None, tab: str, visitor: str) -> TrackedVisit:
-        theirs = [key for key in self._tracked if student and key[0] is student]
-        if len(theirs) >= MAX_TABS_PER_STUDENT:
-            oldest = min(theirs, key=lambda key: self._tracked[key].expires_at)
-            if _is_open(self._tracked[oldest], self.grace_seconds):
-                raise TooManyTabs
-            self._drop(oldest)
+        if student:
+            self._make_room_for_a_tab(student)
         memory = VisitorMemory(self._memory_store, visitor)
-        tracked = self._tracked[student, tab] = TrackedVisit(
-            Visit(self.menu, self.classroom, student, memory)
-        )
+        visit = Visit(self.menu, self.classroom, student, memory)
+        if student:
+            student.workspace.on_change = partial(self._notify_tabs_of, student)
+        elif self.watching:
+            visit.watch(self.watching)
         if self.classroom:
-            if student:
-                tracked.visit.workspace.on_change = partial(self._notify_tabs_of, student)
-            tracked.visit.notify_others = tracked.visit.workspace.on_change
-        if self.watching and not student:
-            tracked.visit.watch(self.watching)
-        return tracked
+            visit.notify_others = visit.workspace.on_change
+        self._tracked[student, tab] = TrackedVisit(visit)
+        return self._tracked[student, tab]
 
-    def _drop(self, key: tuple[Student | None, str]) -> None:
+    def _make_room_for_a_tab(self, student: Student) -> None:
+        keys = [key for key, tracked in self._tracked.items() if tracked.visit.student is student]
+        if len(keys) < MAX_TABS_PER_STUDENT:
+            return
+        oldest = min(keys, key=lambda key: self._tracked[key].expires_at)
+        if self._tracked[oldest].was_seen_within(min(self.grace_seconds, OPEN_TAB_SECONDS)):
+            raise TooManyTabs
+        self._drop(oldest)
+
+    def _drop(self, key: VisitKey) -> None:
         visit = self._tracked.pop(key).visit
-        if not (
-            self.classroom or visit.is_watching
-        ):  # a class's desks and a program outlive any tab
+        if not (self.classroom or visit.is_watching):
             visit.reset()
-        elif visit.preferences.own_model:  # but a key does not
+        elif visit.preferences.own_model:
+            # A class's runs and a watched program outlive any tab, but an API key must not.
             visit.workspace.forget(visit.preferences.own_models)
         self.release_key(visit.preferences.key)
 
     def notify_class(self) -> None:
-        """The lesson, or a question about it, has changed."""
+        """Have every tab drawn again, because the lesson or a poll about it has changed."""
         if self.classroom:
             self.classroom.polls.sync(self.classroom.lesson)
             self.classroom.drawn_html = {}
@@ -124,12 +139,8 @@ class Visits:
             if visit.student is student:
                 visit.notifier.notify()
 
-    def _notify_queue(self) -> None:
-        """The wait of a student who is busy may have changed."""
+    def _notify_busy_students(self) -> None:
+        """Have the students who may be waiting for the model see their new place in the queue."""
         for visit in self.all:
             if visit.student and visit.player and visit.player.presses.is_busy:
                 visit.notifier.notify()
-
-
-def _is_open(tracked: TrackedVisit, seconds: float = math.inf) -> bool:
-    return time.monotonic() - tracked.last_seen < min(seconds, OPEN_TABS_ARE_HEARD_SECONDS)
