@@ -20,7 +20,7 @@ def screen():
     return screen
 
 
-class Walk:
+class Visitor:
     """A visitor who takes each box as the page has filled it."""
 
     def __init__(self, screen, example):
@@ -76,13 +76,13 @@ class Walk:
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.pattern)
 def test_two_deep(screen, example):
-    firsts = Walk(screen, example).suggestions()
+    firsts = Visitor(screen, example).suggestions()
     assert "rival" in firsts
     for first in firsts:
-        walk = Walk(screen, example)
+        walk = Visitor(screen, example)
         assert walk.take(first) == (False, False), first
         for second in walk.suggestions():
-            walk = Walk(screen, example)
+            walk = Visitor(screen, example)
             walk.take(first)
             has_warned, was_missing = walk.take(second)
             assert has_warned == was_missing, (first, second)
@@ -100,7 +100,7 @@ def test_two_deep(screen, example):
 def test_ones_own_choice_is_marked_and_then_leads_to_three_ways_on(
     screen, pattern, name, box, text
 ):
-    walk = Walk(screen, examples_of(pattern)[0])
+    walk = Visitor(screen, examples_of(pattern)[0])
     walk.suggestions()
     walk.press("type", box, text)
     assert walk.take(name) == (True, True)

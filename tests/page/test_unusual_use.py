@@ -20,7 +20,7 @@ def tab(start):
     return Tab(start()[0])
 
 
-def run_on_show(tab):
+def shown_run(tab):
     return tab.http.get("/ak/run.json", params=tab.tab).json()
 
 
@@ -76,7 +76,7 @@ def test_the_controls_speak_of_the_run_on_show(tab):
     tab.sees("3. Function calling")
     tab.press("switch_to", 2)
     assert tab.part("Pattern")["value"] == "function_calling"
-    rival = run_on_show(tab)
+    rival = shown_run(tab)
     assert rival["task"] == FERRY.follow_up
     assert rival["options"]["history"][0]["content"] == FERRY.task
 
