@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from agentkit import Ask, Call, Run
-from agentkit.classroom.model_queue import ModelQueue, Student
+from agentkit.classroom.model_queue import ModelQueue, QueuedModel
 from agentkit.core import ModelError
 from agentkit.flows import Flow
 from agentkit.models import Scripted
@@ -18,6 +18,12 @@ from tests.page.conftest import Tab
 
 def load(tab, run):
     tab.press("load", "run.json", base64.b64encode(run.to_saved().to_text().encode()).decode())
+
+
+def approval(tab):
+    """Return the press that approves the call which waits in this tab."""
+    question = tab.part("Waiting for your decision")["value"]
+    return "approve", question, tab.part("Arguments")["value"], question
 
 
 def test_only_the_code_lets_a_student_in(start):
@@ -44,13 +50,12 @@ def test_a_student_follows_but_cannot_touch_the_teachers_run_or_anothers(start):
     neighbour.press("type", "task", "a private task")
     student = Tab(join, teacher.tab["tab"])  # even knowing the teacher's tab
     student.sees("Needs approval")
-    id = teacher.http.get("/ak/run.json", params=teacher.tab).json()["log"][-1]["fields"]["id"]
-    for press in [("approve", id), ("reset",), ("back",), ("open_or_close",), ("renew_calls",)]:
+    for press in [approval(teacher), ("reset",), ("back",), ("open_or_close",), ("renew_calls",)]:
         student.press(*press)
     student.press("open_drawer", "class")
     assert join[-6:] not in student.screen()
     student.press("take_a_copy")
-    student.press("approve", id)
+    student.press(*approval(student))
     student.sees("Refunded")
     teacher.press("open_drawer", "class")
     assert "Refunded" not in teacher.sees("Close to new students")
@@ -79,7 +84,7 @@ def test_a_student_reaches_no_file_key_or_other_address(start, endpoint, monkeyp
     student.press("pick_tools", ["read_file"])
     student.press("be_the_model")
     student.sees("Your turn")
-    student.press("reply", act("read_file", path="marks.txt"))
+    student.reply(act("read_file", path="marks.txt"))
     student.press("finish")
     student.sees("no tool named")
 
@@ -142,19 +147,16 @@ def test_turns_go_round_however_many_calls_one_student_has_waiting(endpoint, mon
         yield sse(delta("stop", content="ok"))
 
     endpoint.replies = [Raw(held(), content_type="text/event-stream"), *["ok"] * 4]
-    model_queue = ModelQueue(9, changed.release)
-    greedy, modest, leaver = Student(model_queue), Student(model_queue), Student(model_queue)
+    queue = ModelQueue(cap=9)
+    queue.on_change = changed.release
+    greedy, modest, leaver = QueuedModel(queue), QueuedModel(queue), QueuedModel(queue)
     threads = []
     for number, (student, text) in enumerate([(greedy, "g")] * 3 + [(modest, "m")]):
         threads.append(threading.Thread(target=student, args=[Ask(text), lambda _: None]))
         threads[-1].start()
         for _ in range(1 if number else 2):  # it has joined the queue; the first is served too
             assert changed.acquire(timeout=30)
-    assert (
-        model_queue.ahead_of(modest),
-        model_queue.ahead_of(greedy),
-        model_queue.ahead_of(leaver),
-    ) == (1, 2, None)
+    assert (modest.calls_ahead, greedy.calls_ahead, leaver.calls_ahead) == (1, 2, None)
 
     def stop(_):
         raise ModelError("Stopped.", "interrupted")
@@ -165,7 +167,7 @@ def test_turns_go_round_however_many_calls_one_student_has_waiting(endpoint, mon
     for thread in threads:
         thread.join(30)
     assert [body["messages"][0]["content"] for body in endpoint.bodies] == ["g", "m", "g", "g"]
-    assert (model_queue.calls_left(leaver), model_queue.waiting) == (9, 0)
+    assert (leaver.calls_left, queue.calls_waiting) == (9, 0)
 
 
 def test_the_teachers_own_pattern_can_be_copied_and_run(start):

@@ -22,7 +22,7 @@ AWKWARD = '=1+1 <img src="x"> 李'
 
 @pytest.fixture
 def classroom(start):
-    """The teacher's tab, and a way to join."""
+    """A function that starts a class, and returns the teacher's tab and a function to join."""
 
     def classroom(**options):
         own, join = start(classroom=True, **options)
@@ -163,7 +163,7 @@ def test_a_new_tab_finds_the_lesson_and_a_students_own_work(classroom):
 
 @pytest.fixture
 def restart(capsys):
-    """Each call ends the server before, and gives what the new one prints."""
+    """A function that ends the previous server, starts one, and returns what that prints."""
     port, servers = free_port(), []
 
     def restart(**options):

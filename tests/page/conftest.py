@@ -15,7 +15,11 @@ class Tab:
 
     def __init__(self, url, tab="", cookies=None):
         self.http = httpx2.Client(
-            base_url=url.partition("/?")[0], trust_env=False, cookies=cookies, timeout=30
+            base_url=url.partition("/?")[0],
+            trust_env=False,
+            cookies=cookies,
+            timeout=30,
+            verify=False,  # the page is plain HTTP, and loading certificates is slow
         )
         self.http.get(url, follow_redirects=True)
         self.tab = {"tab": tab or secrets.token_hex(16)}
@@ -45,10 +49,30 @@ class Tab:
         self.press("type", "task", task)
         self.press("finish")
 
+    def reply(self, text):
+        """Write a reply as the model, once the form for it is there."""
+        self.sees("Your reply, as the model")
+        self.press("type", "reply", text)
+        self.press("send_reply")
+
+
+@pytest.fixture(scope="module")
+def url():
+    """The address of a page with no options. Tests can share it, since each tab is on its own."""
+    port = free_port()
+    blocks = launch(port, open_browser=False, block=False, quiet=True)
+    yield f"http://127.0.0.1:{port}"
+    blocks.close(verbose=False)
+
+
+@pytest.fixture
+def tab(url):
+    return Tab(url)
+
 
 @pytest.fixture
 def start(capsys):
-    """Serve the page in this process. Gives the owner's address, and the students'."""
+    """A function that serves a new page, and returns the owner's address and the students'."""
     with ExitStack() as stack:
 
         def start(**options):

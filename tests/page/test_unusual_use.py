@@ -1,4 +1,4 @@
-"""What a visitor does that nobody rehearsed."""
+"""What a visitor may do that no demonstration shows."""
 
 import base64
 from pathlib import Path
@@ -13,11 +13,6 @@ from tests.helpers import finish, free_port
 from tests.page.conftest import Tab
 
 FERRY = EXAMPLES[0]
-
-
-@pytest.fixture
-def tab(start):
-    return Tab(start()[0])
 
 
 def shown_run(tab):
@@ -66,7 +61,7 @@ def test_try_again_uses_the_corrected_address_and_errors_name_the_control(tab):
         tab.sees("Reached")
 
 
-def test_the_controls_speak_of_the_run_on_show(tab):
+def test_the_controls_describe_the_run_that_is_shown(tab):
     tab.press("finish")
     tab.sees("42")
     tab.press("ask", 0, FERRY.follow_up)
@@ -134,8 +129,7 @@ def test_a_loaded_follow_up_goes_on_with_its_examples_critic(tab):
     assert "viewing only" not in screen
 
 
-def test_the_chinese_page_opens_on_a_chinese_example_and_keeps_a_typed_task(start):
-    url = start()[0]
+def test_the_chinese_page_opens_on_a_chinese_example_and_keeps_a_typed_task(url):
     chinese, typing = Tab(url), Tab(url)
     chinese.http.post("/ak/watch", params=chinese.tab, json={"language": "zh-CN"})
     assert not chinese.part("任务")["value"].isascii()

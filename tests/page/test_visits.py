@@ -1,13 +1,15 @@
 import base64
 import gc
-import time
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
 
 from agentkit import Run
-from agentkit.classroom.model_queue import ModelQueue, Student
+from agentkit.classroom.classroom import Student
+from agentkit.classroom.model_queue import ModelQueue, QueuedModel
 from agentkit.host.keys import hide_keys
 from agentkit.models import Scripted
 from agentkit.page import launch
@@ -21,8 +23,7 @@ from tests.helpers import finish, free_port
 from tests.page.conftest import Tab
 
 
-def test_thirty_visitors_never_cross_and_one_who_waits_holds_up_nobody(start):
-    url, _ = start()
+def test_thirty_visitors_never_cross_and_one_who_waits_holds_up_nobody(url):
     waiting = Tab(url)
     waiting.press("pick_pattern", "hitl")
     waiting.press("finish")
@@ -33,7 +34,7 @@ def test_thirty_visitors_never_cross_and_one_who_waits_holds_up_nobody(start):
         tab.press("type", "task", f"marker{number}x")
         tab.press("be_the_model")
         tab.sees("Your turn")
-        tab.press("reply", finish(f"answer{number}x"))
+        tab.reply(finish(f"answer{number}x"))
         tab.press("finish")
         return tab.sees("done · ")
 
@@ -45,8 +46,7 @@ def test_thirty_visitors_never_cross_and_one_who_waits_holds_up_nobody(start):
     assert "marker" not in waiting.sees("waiting · ")
 
 
-def test_a_press_that_is_sent_twice_counts_once(start):
-    tab = Tab(start()[0])
+def test_a_press_that_is_sent_twice_counts_once(tab):
     for number in (1, 1, 2, 2, 1):
         tab.press("step", number=number)
     tab.press("open_drawer", "inside", number=3)
@@ -80,25 +80,17 @@ def test_a_key_goes_only_to_its_address_and_leaves_with_its_visitor(start, monke
         moved.sees("failed · ")
 
     mine.http.post("/ak/leave", params=mine.tab)
-    for _ in range(200):
-        if hide_keys(server.key) == server.key:
-            break
-        time.sleep(0.1)
-    assert hide_keys(server.key) == server.key
-    for _ in range(100):
-        gc.collect()
-        if not (
-            left := [r for r in gc.get_objects() if type(r) is Run and r.task == "Only for me"]
-        ):
-            break
-        left = len(left)
-        time.sleep(0.1)
-    assert not left
+    eventually(lambda: hide_keys(server.key) == server.key)
+    eventually(lambda: not is_in_memory("Only for me"))
 
 
-def test_settings_reach_the_request(start, endpoint):
+def is_in_memory(task):
+    gc.collect()
+    return any(type(run) is Run and run.task == task for run in gc.get_objects())
+
+
+def test_settings_reach_the_request(tab, endpoint):
     endpoint.replies = [finish("ok")]
-    tab = Tab(start()[0])
     tab.press("pick_tools", ["calculator", "no_such_tool"])
     tab.press("type", "system_prompt", "Speak like a pirate.")
     tab.press("type", "max_steps", "lots")
@@ -108,26 +100,22 @@ def test_settings_reach_the_request(start, endpoint):
     tab.press("finish")
     tab.sees("done · ")
     prompt = endpoint.bodies[0]["messages"][0]["content"]
-    assert ("pirate" in prompt, "- calculator(" in prompt, "- search(" in prompt) == (
-        True,
-        True,
-        False,
-    )
+    assert "pirate" in prompt
+    assert "- calculator(" in prompt
+    assert "- search(" not in prompt
     saved = tab.http.get("/ak/run.json", params=tab.tab).json()
     assert saved["options"]["max_steps"] == 3
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
-def test_a_run_loads_however_an_editor_has_saved_it(start, encoding):
+def test_a_run_loads_however_an_editor_has_saved_it(tab, encoding):
     run = Run("react", "库存还有多少支笔", [], Scripted([finish("还有四支")])).finish()
-    tab = Tab(start()[0])
     data = run.to_saved().to_text().replace("\n", "\r\n").encode(encoding)
     tab.press("load", "run.json", base64.b64encode(data).decode())
     tab.sees("还有四支")
 
 
-def test_a_bad_file_is_named_and_costs_nothing(start):
-    tab = Tab(start()[0])
+def test_a_bad_file_is_named_and_costs_nothing(tab):
     tab.press("step")
     flow = EXAMPLES[-1].start().finish().to_saved()
     flow.options = {"flow": {"name": "x"}}
@@ -140,8 +128,7 @@ def test_a_bad_file_is_named_and_costs_nothing(start):
         assert "1. Thought" in tab.sees(complaint)
 
 
-def test_only_this_computers_own_pages_are_answered(start):
-    tab = Tab(start()[0])
+def test_only_this_computers_own_pages_are_answered(tab):
     assert tab.http.get("/", headers={"Host": "evil.example"}).status_code == 403
     assert tab.http.post("/ak/press", headers={"Origin": "http://evil.example"}).status_code == 403
     assert tab.http.post("/ak/press", content=b"x" * 8_000_000).status_code == 413
@@ -152,7 +139,8 @@ def test_every_example_and_its_rival_play_from_recordings_whatever_keys_are_set(
     is_student, endpoint
 ):
     menu = Menu()
-    preferences = Preferences(menu, Drafts(), Student(ModelQueue(9, print)) if is_student else None)
+    student = Student(QueuedModel(ModelQueue(cap=9))) if is_student else None
+    preferences = Preferences(menu, Drafts(), student)
     for example in EXAMPLES:
         entry, rival = menu.entry(example.pattern), menu.entry(example.rival)
         if is_student and entry.runs_code:
@@ -165,8 +153,7 @@ def test_every_example_and_its_rival_play_from_recordings_whatever_keys_are_set(
     assert endpoint.bodies == []
 
 
-def test_passing_through_a_list_with_the_tab_key_changes_nothing(start):
-    tab = Tab(start()[0])
+def test_passing_through_a_list_with_the_tab_key_changes_nothing(tab):
     tab.press("step")
     for press in [
         ("pick_pattern", "react"),
@@ -189,8 +176,7 @@ def test_closing_the_page_answers_the_request_that_waits(monkeypatch):
         assert waiting.result().status_code == 200
 
 
-def test_a_run_with_a_live_reply_is_saved_as_it_goes(start, endpoint):
-    tab = Tab(start()[0])
+def test_a_run_with_a_live_reply_is_saved_as_it_goes(tab, endpoint):
     tab.press("finish")
     tab.sees('data-kind="answer"')
     assert list(Path("home").glob("runs/*")) == []  # a recording can be played again
@@ -200,3 +186,10 @@ def test_a_run_with_a_live_reply_is_saved_as_it_goes(start, endpoint):
     eventually(
         lambda: [Run.load(f).answer for f in Path("home").glob("runs/*.json")] == ["My own answer"]
     )
+
+
+def test_the_state_and_the_classroom_load_without_gradio():
+    """Import-linter does not see what a package's `__init__.py` loads on the way to a module."""
+    modules = "sys, agentkit.page.state.visits, agentkit.classroom.class_file"
+    script = f"import {modules}; sys.exit('gradio' in sys.modules)"
+    subprocess.run([sys.executable, "-c", script], check=True)
