@@ -32,7 +32,7 @@ def test_triage_reports_confusion_and_the_high_risk_messages_that_it_missed():
     report = evaluate_triage("cases.csv", model)
     assert (report.scores["triage"].right, report.scores["triage"].calls) == (1, 1)
     assert [row["card"] for row in report.confusion] == [1, 1, 0, 2, 0]
-    assert [each.case.question for each in report.missed] == ["Who is this payee?"]
+    assert [outcome.case.question for outcome in report.missed] == ["Who is this payee?"]
     assert report.tables()["Risk"][0]["Reached a person"] == "1/2 (50%)"
 
 
@@ -52,7 +52,7 @@ def playing(calls_for, answer):
 
 
 def test_every_scenario_begins_with_an_error_and_can_be_solved():
-    assert Counter(each.kind for each in SCENARIOS.values()) == dict.fromkeys(KINDS, 10)
+    assert Counter(scenario.kind for scenario in SCENARIOS.values()) == dict.fromkeys(KINDS, 10)
     report = evaluate_self_correction(playing(lambda s: s.solution, "I cannot do more."))
     assert [score.right for score in report.scores.values()] == [100, 100]
     for outcome in report.outcomes:
@@ -71,7 +71,7 @@ def test_every_scenario_begins_with_an_error_and_can_be_solved():
 )
 def test_a_lazy_model_scores_only_where_laziness_is_right(calls_for, answer, recovered):
     report = evaluate_self_correction(playing(calls_for, answer), arms=["helpful"])
-    assert {each.details["kind"] for each in report.outcomes if each.right} == recovered
+    assert {outcome.details["kind"] for outcome in report.outcomes if outcome.right} == recovered
 
 
 def test_a_limit_of_ten_covers_every_kind():

@@ -57,10 +57,10 @@ def test_run_branch_and_the_tree(http, session):
 def test_the_list_is_the_latest_fifty_and_is_paged(http):
     for number in range(52):
         http.post("/sessions", json={"title": str(number)})
-    assert [each["title"] for each in http.get("/sessions").json()] == [
+    assert [session["title"] for session in http.get("/sessions").json()] == [
         str(n) for n in range(51, 1, -1)
     ]
-    assert [each["title"] for each in http.get("/sessions?offset=50").json()] == ["1", "0"]
+    assert [session["title"] for session in http.get("/sessions?offset=50").json()] == ["1", "0"]
 
 
 def test_the_stream_is_live_flat_typed_and_for_one_session(http, session, endpoint):
@@ -148,7 +148,7 @@ def test_an_approval_is_not_for_a_later_call_or_a_replaced_tool(http, session, e
 def test_of_tools_added_at_once_under_one_name_only_one_counts(http):
     with ThreadPoolExecutor(6) as pool:
         tries = pool.map(lambda n: http.post("/tools", json={"name": "a", "script": n}), "123456")
-        assert sorted(each.status_code for each in tries) == [201] + [409] * 5
+        assert sorted(response.status_code for response in tries) == [201] + [409] * 5
 
 
 def test_a_flow_cannot_use_a_deleted_tool(http, session):
@@ -229,7 +229,11 @@ def test_any_other_address_needs_the_token(monkeypatch, capsys):
             {"Authorization": "Bearer wrong"},
             {"Authorization": "Bearer class-token-0123"},
         ]
-        assert [http.get("/health", headers=each).status_code for each in tries] == [401, 401, 200]
+        assert [http.get("/health", headers=headers).status_code for headers in tries] == [
+            401,
+            401,
+            200,
+        ]
 
 
 def test_a_response_is_sent_without_waiting_for_an_acknowledgement():

@@ -104,7 +104,7 @@ def test_two_workers(stack, worker, postgres_url, monkeypatch):
     same = {"call_id": other.get(node).json()["tool_calls"][0]["id"], "by": "Ms Li"}
     with ThreadPoolExecutor(4) as pool:
         replies = pool.map(lambda http: http.post(f"{node}/approve", json=same), [one, other] * 2)
-        (question,) = {each["id"] for reply in replies for each in reply.json()["pending"]}
+        (question,) = {item["id"] for reply in replies for item in reply.json()["pending"]}
     assert "outcome is unknown" in other.post(f"{node}/resume").json()["pending"][0]["reason"]
     assert other.post(f"{node}/approve").status_code == 422
     assert len(bank.seen) == 2
