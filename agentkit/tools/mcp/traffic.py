@@ -32,6 +32,8 @@ async def with_logging(transport: Any) -> AsyncIterator[Any]:
 
 
 class _LoggedStream:
+    """One of the SDK's streams, which logs the messages that pass through it."""
+
     def __init__(self, stream: Any, open_requests: dict[object, list[Json]]) -> None:
         self._stream = stream
         self._open_requests = open_requests

@@ -18,7 +18,7 @@ from agentkit.tools.mcp.servers import MAX_MESSAGE_BYTES, McpError, Server
 
 
 def transport_to(server: Server, stderr: IO[str], on_http_error: Callable[[Any], None]) -> Any:
-    """Choose the transport. `on_refusal` gets each HTTP response that has an error's status."""
+    """Choose the transport. `on_http_error` gets each HTTP response with an error status."""
     remember_secrets_in(server.env)
     remember_secrets_in(server.headers)
     if isinstance(server.target, MCPServer):
