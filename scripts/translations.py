@@ -54,7 +54,9 @@ def pattern_labels() -> Iterator[tuple[str, str]]:
         if name in PATTERNS and not is_built_in(PATTERNS[name]):
             continue
         labels = [about.title, about.group]
-        labels += [card.title for card in about.cards if isinstance(card.title, str)]
+        for card in about.cards:
+            if isinstance(card.title, str):  # a card with no title is named after its note
+                labels.append(card.title or card.note.__name__.capitalize())
         if name in PATTERNS:
             labels.append((inspect.getdoc(PATTERNS[name]) or "").partition("\n")[0])
         if about.chart:
