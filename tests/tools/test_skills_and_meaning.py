@@ -6,6 +6,7 @@ from agentkit import Call, Run, ToolError
 from agentkit.core import ModelError
 from agentkit.host.textfiles import FileError
 from agentkit.lessons import recorded_vectors
+from agentkit.lessons.course import NOTEBOOKS
 from agentkit.models import Scripted
 from agentkit.models.embedding import ENGLISH, MULTILINGUAL, Embedder
 from agentkit.tools import local_search, skills
@@ -87,9 +88,10 @@ def downloaded_embedder(name):
 
 
 @pytest.mark.slow
-def test_the_vectors_are_the_models_own_and_the_lessons_are_those():
+def test_the_lessons_vectors_are_those_of_the_real_model(monkeypatch):
+    monkeypatch.chdir(NOTEBOOKS)  # the recorded vectors lie beside the lessons
     embed = downloaded_embedder(ENGLISH)
-    # What the sentence-transformers library gives for this sentence begins so.
+    # These are the first numbers of the sentence-transformers library's vector for this sentence.
     assert embed(["This is an example sentence"])[0, :3] == pytest.approx(
         [0.0677, 0.0635, 0.0487], abs=3e-4
     )
