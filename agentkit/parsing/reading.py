@@ -10,8 +10,18 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
-from agentkit.core import Observation, Phrase, Repair, Reply, Steps, Tool, assistant, user
-from agentkit.core.phrase import join_phrases, message_of
+from agentkit.core import (
+    Observation,
+    Phrase,
+    Repair,
+    Reply,
+    Steps,
+    Tool,
+    assistant,
+    join_phrases,
+    message_of,
+    user,
+)
 from agentkit.parsing.calls import resembles_a_call
 from agentkit.parsing.code import CODE_FORMAT, Script, parse_script
 from agentkit.parsing.errors import Unreadable

@@ -3,8 +3,7 @@
 import re
 from typing import Any
 
-from agentkit.core import Json, PatternError, Phrase
-from agentkit.core.phrase import message_of
+from agentkit.core import Json, PatternError, Phrase, message_of
 from agentkit.core.result import value_in
 from agentkit.parsing.errors import Unreadable
 from agentkit.parsing.json_schema import as_object, properties_of, validator_for

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from agentkit.core import Phrase
-from agentkit.core.phrase import join_phrases, message_of
+from agentkit.core import Phrase, join_phrases, message_of
 from agentkit.host.language import gettext
 from agentkit.host.textfiles import FileError
 from agentkit.parsing.characters import normalise_characters

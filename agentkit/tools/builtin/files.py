@@ -5,8 +5,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path, PureWindowsPath
 
-from agentkit.core import Phrase, Tool, ToolError
-from agentkit.core.phrase import join_phrases
+from agentkit.core import Phrase, Tool, ToolError, join_phrases
 from agentkit.host.textfiles import FileError, decode, read_bytes
 from agentkit.tools.define import tool
 

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from agentkit.core import Tool, ToolError
-from agentkit.core.phrase import message_of
+from agentkit.core import Tool, ToolError, message_of
 from agentkit.tools.builtin.documents import Document
 from agentkit.tools.builtin.index import Index
 from agentkit.tools.define import tool

@@ -8,8 +8,7 @@ import re
 from difflib import unified_diff
 from typing import Any
 
-from agentkit.core import Json, Phrase, ToolError
-from agentkit.core.phrase import join_phrases
+from agentkit.core import Json, Phrase, ToolError, join_phrases
 from agentkit.tools import sandbox
 from agentkit.tools.collecting import Test, collect_tests
 from agentkit.tools.define import tool

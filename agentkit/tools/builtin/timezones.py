@@ -8,8 +8,7 @@ from functools import cache
 from importlib.resources import files
 from zoneinfo import ZoneInfo
 
-from agentkit.core import Phrase, ToolError
-from agentkit.core.phrase import join_phrases
+from agentkit.core import Phrase, ToolError, join_phrases
 
 OFFSET = re.compile(r"(?:utc|gmt)? ?([+-]) ?(\d{1,2})(?::?([0-5]\d))?")
 MAX_NAME_CHARACTERS = 100

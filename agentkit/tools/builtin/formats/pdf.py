@@ -99,9 +99,9 @@ def _visible_characters(page: Any) -> list[Character]:
         return max(0, round(distance * scale))
 
     def leaves_no_mark(character: Character) -> bool:
-        if not ("+" in character["fontname"] or character["text"].isascii()):
-            # The font is not embedded, so we may draw nothing where the reader's computer would.
-            return False
+        is_font_embedded = "+" in character["fontname"]
+        if not (is_font_embedded or character["text"].isascii()):
+            return False  # without the font, we may draw nothing where a reader would see text
         y0, y1 = (to_pixels(character[edge] - top) for edge in ("top", "bottom"))
         x0, x1 = (to_pixels(character[edge] - left) for edge in ("x0", "x1"))
         box = pixels[y0 : y1 + 1, x0 : max(x1, x0 + 1)]

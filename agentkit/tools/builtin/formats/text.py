@@ -7,8 +7,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from agentkit.core import Phrase
-from agentkit.core.phrase import join_phrases
+from agentkit.core import Phrase, join_phrases
 from agentkit.host.textfiles import FileError, decode, read_bytes, read_text
 from agentkit.tools.builtin.formats.document import (
     HEADING,
