@@ -72,6 +72,11 @@ def on_failure(event: Event) -> str:
     return for_here(event.text)
 
 
+def on_no_reply(message: str) -> str:
+    """Add advice to a model's error that a lesson's cell raised, where there is no card."""
+    return f"{translate(message)}\n{translate(SET_MODEL)}"
+
+
 def on_your_turn() -> str:
     """Explain how to reply as the model, in the one place that has no box for the reply."""
     return f"\n\n{translate(HOW_TO_REPLY)}" if _place.get() == "notebook" else ""
@@ -98,11 +103,3 @@ def for_here(message: str) -> str:
 def _control_for(text: str) -> str:
     """Return the page's control if the text is exactly a setting's name, and else the text."""
     return translate(CONTROLS.get(text, text))
-
-
-def is_not_recorded(message: str) -> bool:
-    return message == NO_RECORDING
-
-
-def on_no_reply(message: str) -> str:
-    return f"{translate(message)}\n{translate(SET_MODEL)}"

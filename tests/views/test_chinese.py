@@ -5,6 +5,7 @@ import pytest
 from agentkit import Run, ToolError, tool
 from agentkit.host.language import in_language
 from agentkit.lessons import check
+from agentkit.lessons.course import NOTEBOOKS
 from agentkit.models import Scripted
 from agentkit.run.examples import EXAMPLES
 from agentkit.views import terminal, wording
@@ -21,7 +22,9 @@ def test_a_providers_failure_is_in_chinese_but_for_its_own_words(endpoint, statu
     assert not re.search("[a-z]{2} [a-z]{2}", shown), shown
 
 
-def test_check_and_a_tools_error_speak_chinese_and_the_model_still_reads_english():
+def test_a_check_and_a_tool_error_are_in_chinese_but_the_model_reads_english(monkeypatch):
+    monkeypatch.chdir(NOTEBOOKS)  # where the course keeps its checks
+
     def countdown(n):
         yield n
 
