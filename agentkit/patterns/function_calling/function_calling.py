@@ -61,7 +61,7 @@ def tool_loop(
     purpose: str = "",  # names the agent on its cards, when there are several agents
 ) -> Steps[Answer]:
     """Run the loop, adding each turn to `messages` so that the caller can continue from there."""
-    earlier: set[str] = set()
+    earlier: set[str] = set()  # the results so far, to notice a repeated call
     for _ in range(max_steps):
         reply = yield Ask(messages, tools=tools, purpose=purpose)
         reply = yield from insist_on_reply(reply)

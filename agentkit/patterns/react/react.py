@@ -52,7 +52,7 @@ def react_loop(
     messages: list[Message], tools: Sequence[Tool], max_steps: int
 ) -> Steps[Answer | None]:
     """Run the loop, adding each turn to `messages`. Return None if the steps run out."""
-    earlier: set[str] = set()
+    earlier: set[str] = set()  # the results so far, to notice a repeated call
     for _ in range(max_steps):
         reply = yield Ask(messages, actions=tools, stop=STOP)
         step = yield from read_step(reply)
