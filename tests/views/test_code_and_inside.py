@@ -26,8 +26,8 @@ def test_each_event_lights_the_line_that_yielded_it():
     run.finish()
     assert [highlighted_lines(run.code(event.seq))[0] for event in run.events] == [
         "yield Thought(step.thought)",
-        "result = yield Call(step.tool, step.args)",
-        "result = yield Call(step.tool, step.args)",
+        "result = yield step.call",
+        "result = yield step.call",
         "yield Thought(step.thought)",
         "return Answer(step.answer)",
     ]
