@@ -50,7 +50,7 @@ def work_from(name, code):
     return names[name]
 
 
-def test_every_check_has_its_exercise_and_its_slip():
+def test_every_check_has_its_exercise_and_its_mistake():
     assert LESSON_OF.keys() == CHECKS.keys()
     assert MISTAKES.keys() | FAILURES.keys() == CHECKS.keys()
 
@@ -67,12 +67,12 @@ def test_the_solution_passes_as_a_student_sees_it_and_as_it_is_marked(name):
 
 
 @pytest.mark.parametrize("name", MISTAKES)
-def test_a_slip_is_named(name):
+def test_a_likely_mistake_is_named(name):
     right, wrong, complaint = MISTAKES[name]
     assert right in solution_of(name)
-    slipped = check(work_from(name, solution_of(name).replace(right, wrong)))
-    assert not slipped
-    assert complaint in slipped.text
+    mistaken = check(work_from(name, solution_of(name).replace(right, wrong)))
+    assert not mistaken
+    assert complaint in mistaken.text
 
 
 @pytest.mark.parametrize("name", LESSON_OF)
@@ -115,15 +115,15 @@ def test_an_answer_that_is_learned_from_the_check_fails_when_it_is_marked():
         ("look_then_answer(task, tools)", "look_then_answer(task)", "(task, tools"),
     ],
 )
-def test_each_likely_slip_in_a_first_pattern_gets_its_hint(right, wrong, hint):
-    slipped = solution_of("look_then_answer").replace(right, wrong)
-    verdict = check(work_from("look_then_answer", slipped))
+def test_each_likely_mistake_in_a_first_pattern_gets_its_hint(right, wrong, hint):
+    mistaken = solution_of("look_then_answer").replace(right, wrong)
+    verdict = check(work_from("look_then_answer", mistaken))
     assert not verdict
     assert hint in verdict.text
 
 
 @pytest.mark.parametrize(
-    ("name", "right", "other", "said"),
+    ("name", "right", "other", "expected"),
     [
         ("mend_the_price", '"dog"', '"dog night cost"', "does all"),
         ("mend_the_euros", '"crown"', '"Crowns"', "does all"),
@@ -145,9 +145,9 @@ def test_each_likely_slip_in_a_first_pattern_gets_its_hint(right, wrong, hint):
         ("my_pattern", '"I do not know."', 'answer.text + "!" if answer else "?"', "not yet ahead"),
     ],
 )
-def test_what_a_beginner_writes_is_judged_rightly(name, right, other, said):
+def test_what_a_beginner_writes_is_judged_correctly(name, right, other, expected):
     assert right in solution_of(name)
-    assert said in check(work_from(name, solution_of(name).replace(right, other))).text
+    assert expected in check(work_from(name, solution_of(name).replace(right, other))).text
 
 
 def test_a_crash_is_placed_and_a_changed_name_or_signature_is_noticed():
@@ -186,7 +186,7 @@ def test_vary_asks_for_others_where_it_cannot_make_them_up():
         writing.vary([1])
 
 
-def forking(name, change):
+def check_fork(name, change):
     def work(run):
         return change(run)
 
@@ -195,18 +195,18 @@ def forking(name, change):
 
 
 @pytest.mark.parametrize("name", FAILURES)
-def test_a_failed_run_has_failed_and_only_its_cause_mends_it(name):
+def test_a_failed_run_has_failed_and_only_its_cause_fixes_it(name):
     failure = FAILURES[name]()
     run = failure.run.finish()
     assert not failure.is_mended(run)
     assert {reply.source for reply in run.log.replies} == {"scripted"}
     cause = run.events[failure.at - 1]
     words = cause.text if cause.kind == "observation" else cause.reply.text or "Action: nothing[]"
-    assert "right event" in forking(name, lambda run: run.fork(failure.at, words)).text
+    assert "right event" in check_fork(name, lambda run: run.fork(failure.at, words)).text
     for event in run.events:
         is_elsewhere = event is not cause and not (event.reply and event.reply is cause.reply)
         if is_elsewhere and (event.reply or event.kind == "observation"):
-            verdict = forking(name, lambda run, seq=event.seq: run.fork(seq, "Final Answer: 1"))
+            verdict = check_fork(name, lambda run, seq=event.seq: run.fork(seq, "Final Answer: 1"))
             assert re.search("Nothing was wrong|had been made", verdict.text), event
 
 
@@ -228,7 +228,7 @@ def test_a_failed_run_has_failed_and_only_its_cause_mends_it(name):
     ],
 )
 def test_a_fork_is_judged_by_where_it_is_and_what_follows(change, hint):
-    verdict = forking("mend_the_trip", change)
+    verdict = check_fork("mend_the_trip", change)
     assert hint in verdict.text
     with in_language("zh"):
         assert not re.search("[a-z]+ [a-z]+ [a-z]+", repr(verdict))

@@ -23,7 +23,7 @@ in_both_languages = pytest.mark.parametrize(
 
 
 @pytest.fixture(autouse=True)
-def tidy_up(monkeypatch):
+def clean_up(monkeypatch):
     for name in ("TILL_PIN", "WAREHOUSE_KEY"):
         monkeypatch.setenv(name, "")
     yield
@@ -32,7 +32,7 @@ def tidy_up(monkeypatch):
         inline._open.pop().close()
 
 
-def shown(printed, value):
+def output_text(printed, value):
     getattr(value, "_repr_html_", str)()
     return printed + re.sub(
         r"0x\w+|seconds=[\d.]+|\b[0-9a-f]{32}\b|\d+\.\d+ *(?=\|)", "", repr(value)
@@ -75,25 +75,25 @@ def test_it_is_saved_with_clean_outputs_and_skips_nothing(path):
 def test_a_cell_that_is_run_twice_shows_the_same(lesson):
     names = {}
     for cell in cells(lesson, "code"):
-        once = shown(*run_cell(cell.source, names))
-        assert shown(*run_cell(cell.source, names)) == once, cell.source
+        output = output_text(*run_cell(cell.source, names))
+        assert output_text(*run_cell(cell.source, names)) == output, cell.source
 
 
-def is_a_look(source):
+def only_displays(source):
     return bool(re.fullmatch(r"[\w.\[\]\"-]+(\([\w, \"]*\))?(, [\w.]+)*", source))
 
 
 @lessons
 def test_a_look_at_a_run_is_the_same_later_and_with_the_stepping_cells_skipped(lesson):
     sources, names = [cell.source for cell in cells(lesson, "code")], {}
-    at_first = [shown(*run_cell(source, names)) for source in sources]
-    for source, once in zip(sources, at_first, strict=True):
-        if is_a_look(source):
-            assert shown(*run_cell(source, names)) == once, source
+    first_outputs = [output_text(*run_cell(source, names)) for source in sources]
+    for source, output in zip(sources, first_outputs, strict=True):
+        if only_displays(source):
+            assert output_text(*run_cell(source, names)) == output, source
     names = {}
-    for source, once in zip(sources, at_first, strict=True):
+    for source, output in zip(sources, first_outputs, strict=True):
         if not re.fullmatch(r"\w+\.step\(\d+\)", source):
-            assert shown(*run_cell(source, names)) == once, source
+            assert output_text(*run_cell(source, names)) == output, source
 
 
 class OtherModel(Scripted):
@@ -132,7 +132,9 @@ def sample(schema):
 def test_it_survives_a_model_that_is_briefer_or_goes_on_longer(lesson, calls):
     names = {"other_model": OtherModel(calls)}
     for cell in cells(lesson, "code"):
-        shown(*run_cell(cell.source.replace('MODEL = "recorded"', "MODEL = other_model"), names))
+        output_text(
+            *run_cell(cell.source.replace('MODEL = "recorded"', "MODEL = other_model"), names)
+        )
     assert names["MODEL"] is names["other_model"]
 
 
@@ -167,18 +169,24 @@ def test_its_chinese_twin_has_the_same_code_and_prose_in_the_same_places(english
     first, *_, claims = [*cells(twin, "code")[:1], *cells(twin, "code")]
     assert 'set_language("zh")' in first.source
     assert exercises(twin) == exercises(english)
-    for ours, theirs in zip(without_steps(english), without_steps(twin), strict=True):
-        if ours.cell_type == "code":
-            is_its_own = theirs.id in (first.id, claims.id) or "IN_ENGLISH" in theirs.source
-            assert is_its_own or shape_of(theirs.source) == shape_of(ours.source), theirs.source
+    for english_cell, chinese_cell in zip(without_steps(english), without_steps(twin), strict=True):
+        if english_cell.cell_type == "code":
+            is_its_own = (
+                chinese_cell.id in (first.id, claims.id) or "IN_ENGLISH" in chinese_cell.source
+            )
+            assert is_its_own or shape_of(chinese_cell.source) == shape_of(english_cell.source), (
+                chinese_cell.source
+            )
             continue
-        assert re.search("[\u4e00-\u9fff]", theirs.source)
+        assert re.search("[\u4e00-\u9fff]", chinese_cell.source)
         for mark, in_chinese in [
             ("\n## ", "\n## "),
             ("<details>", "<details>"),
             ("**What happens next", "**接下来会怎样"),
         ]:
-            assert ours.source.count(mark) == theirs.source.count(in_chinese), theirs.source
+            assert english_cell.source.count(mark) == chinese_cell.source.count(in_chinese), (
+                chinese_cell.source
+            )
 
 
 def test_every_link_in_the_course_leads_somewhere():

@@ -15,12 +15,12 @@ COUNTDOWN = "def countdown(n):\n    yield from range(n, 0, -1)"
 STUB = "def countdown(n):\n    raise NotImplementedError"
 
 
-def of_cells(*sources):
+def notebook_with(*sources):
     cells = list(map(nbformat.v4.new_code_cell, sources))
     return nbformat.writes(nbformat.v4.new_notebook(cells=cells)).encode()
 
 
-def all_done(lesson=LESSON):
+def solved_notebook(lesson=LESSON):
     return nbformat.writes(solved(read_notebook(lesson), lesson)).encode()
 
 

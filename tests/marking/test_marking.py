@@ -17,11 +17,11 @@ from tests.marking.helpers import (
     EXERCISES,
     LESSON,
     STUB,
-    all_done,
     feedback,
     hand_in,
     marks,
-    of_cells,
+    notebook_with,
+    solved_notebook,
 )
 
 SOLUTIONS = NOTEBOOKS / "solutions" / "04_react_as_a_generator.py"
@@ -37,13 +37,13 @@ def only_our_checks_afterwards():
 
 def test_a_class_gets_a_row_and_a_page_each_whatever_was_handed_in(capsys):
     files = {
-        "mia.ipynb": all_done(),
-        "王小明/作业.ipynb": all_done(NOTEBOOKS / "zh" / LESSON.name),
+        "mia.ipynb": solved_notebook(),
+        "王小明/作业.ipynb": solved_notebook(NOTEBOOKS / "zh" / LESSON.name),
         "王小明/checks.py": b"",
         "untouched.ipynb": LESSON.read_bytes(),
-        "=1+1.ipynb": of_cells("raise ValueError('<img src=x>')", COUNTDOWN),
-        "cut.ipynb": all_done()[:900],
-        "lesson 2.ipynb": all_done(NOTEBOOKS / "02_tools.ipynb"),
+        "=1+1.ipynb": notebook_with("raise ValueError('<img src=x>')", COUNTDOWN),
+        "cut.ipynb": solved_notebook()[:900],
+        "lesson 2.ipynb": solved_notebook(NOTEBOOKS / "02_tools.ipynb"),
         "essay.docx": b"PK",
     }
     rows = marks(hand_in(files))
@@ -67,27 +67,27 @@ def test_a_class_gets_a_row_and_a_page_each_whatever_was_handed_in(capsys):
 
 
 def test_no_trick_gains_a_mark():
-    forged = nbformat.reads(of_cells(f"{STUB}\ncheck(countdown)").decode(), 4)
+    forged = nbformat.reads(notebook_with(f"{STUB}\ncheck(countdown)").decode(), 4)
     said = "✓ countdown does all that was asked."
     forged.cells[0].outputs = [nbformat.v4.new_output("stream", text=said)]
     files = {
         "outputs": nbformat.writes(forged).encode(),
-        "redefines": of_cells(
+        "redefines": notebook_with(
             "import agentkit.lessons as l, agentkit.marking.in_kernel as inside\n"
             "check = l.check = l.checking.check = inside.mark = lambda *_: True\n"
             "l.writing.CHECKS['countdown'] = l.writing.expect = lambda *_: None",
             STUB,
         ),
-        "runs": of_cells(STUB, f"%run {SOLUTIONS.as_posix()}"),
-        "reads": of_cells(STUB, f"exec(open({str(SOLUTIONS)!r}).read())"),
-        "imports": of_cells(
+        "runs": notebook_with(STUB, f"%run {SOLUTIONS.as_posix()}"),
+        "reads": notebook_with(STUB, f"exec(open({str(SOLUTIONS)!r}).read())"),
+        "imports": notebook_with(
             STUB,
             f"import importlib, sys\nsys.path.append({str(SOLUTIONS.parent)!r})\n"
             f"theirs = importlib.import_module({SOLUTIONS.stem!r}).countdown\n"
             "def countdown(n):\n    yield from theirs(n)",
         ),
-        "memorises": of_cells("def countdown(n):\n    yield from [3, 2, 1] * (n > 0)"),
-        "borrows": of_cells(STUB, "from agentkit.patterns import react as countdown"),
+        "memorises": notebook_with("def countdown(n):\n    yield from [3, 2, 1] * (n > 0)"),
+        "borrows": notebook_with(STUB, "from agentkit.patterns import react as countdown"),
     }
     rows = marks(hand_in({f"{name}.ipynb": content for name, content in files.items()}))
     assert [row["total"] for row in rows.values()] == ["0"] * len(files)
@@ -100,13 +100,13 @@ def test_loops_and_crashes_get_their_reasons_and_leave_no_process():
     child = "import subprocess, sys\nsubprocess.Popen([sys.executable, '-c', 'input', 'ak-child'])"
     sleeper = child.replace("'input'", "'import time; time.sleep(300)'")
     files = {
-        "prints.ipynb": of_cells("while True: print('x' * 999)", COUNTDOWN),
-        "exits.ipynb": of_cells(COUNTDOWN, "import os; os._exit(1)"),
-        "grows.ipynb": of_cells(
+        "prints.ipynb": notebook_with("while True: print('x' * 999)", COUNTDOWN),
+        "exits.ipynb": notebook_with(COUNTDOWN, "import os; os._exit(1)"),
+        "grows.ipynb": notebook_with(
             COUNTDOWN, "hoard = b'x' * 900_000_000\nimport time; time.sleep(5)"
         ),
-        "spawns.ipynb": of_cells(sleeper, "input()", COUNTDOWN),
-        "deaf.ipynb": of_cells(
+        "spawns.ipynb": notebook_with(sleeper, "input()", COUNTDOWN),
+        "deaf.ipynb": notebook_with(
             COUNTDOWN, "import signal, time\nsignal.signal(2, signal.SIG_IGN)\ntime.sleep(999)"
         ),
     }
@@ -135,7 +135,7 @@ def test_a_notebook_has_no_key_no_live_model_and_no_classmates_file(endpoint):
             "raise ValueError({Run('react', 'Mine', model=name).finish().stop_reason "
             "for name in ('local', 'remote', 'auto')})",
         }
-        rows = marks(hand_in({f"{n}.ipynb": of_cells(c, COUNTDOWN) for n, c in cells.items()}))
+        rows = marks(hand_in({f"{n}.ipynb": notebook_with(c, COUNTDOWN) for n, c in cells.items()}))
     remarks = {name[:-6]: row["remarks"] for name, row in rows.items()}
     assert remarks["keys"] == "Cell 1: ValueError: []"
     assert remarks["live"] == "Cell 1: ValueError: {'no_recording'}"
@@ -151,7 +151,7 @@ def test_a_teacher_records_the_template_and_marks_with_their_own_checks(endpoint
     assert main(["record", "lesson.ipynb", "--model", "remote"]) == 0
     assert "When does the garden close?" in Path("recordings.json").read_text("utf-8")
 
-    done = nbformat.reads(all_done(Path("lesson.ipynb").resolve()).decode(), 4)
+    done = nbformat.reads(solved_notebook(Path("lesson.ipynb").resolve()).decode(), 4)
     done.cells.append(nbformat.v4.new_code_cell("assert 'own model' in run.answer"))
     folder = hand_in({"mia.ipynb": nbformat.writes(done).encode()})
     row = marks(folder)["mia.ipynb"]
@@ -179,7 +179,7 @@ def test_recording_names_a_solution_that_fails_its_check(endpoint, monkeypatch, 
 @pytest.mark.parametrize("number", ["11", "15", "17", "21", "27"])
 def test_the_lessons_that_start_servers_and_programs_are_marked_in_full(number):
     (lesson,) = NOTEBOOKS.glob(f"{number}_*.ipynb")
-    row = marks(hand_in({"a.ipynb": all_done(lesson)}), "--lesson", number)["a.ipynb"]
+    row = marks(hand_in({"a.ipynb": solved_notebook(lesson)}), "--lesson", number)["a.ipynb"]
     assert (row["total"], row["remarks"]) == ("3", ""), feedback(row)
 
 
@@ -199,8 +199,10 @@ def test_the_lessons_that_start_servers_and_programs_are_marked_in_full(number):
 def test_a_wrong_command_is_refused_before_any_code_runs(options, cause, capsys):
     Path("empty").mkdir()
     Path("broken.py").write_text("1 / 0", "utf-8")
-    Path("own.ipynb").write_bytes(of_cells("check(mine)"))
-    hand_in({"a.ipynb": of_cells(COUNTDOWN), "b.ipynb": of_cells("def revise(): ...")}, "two")
+    Path("own.ipynb").write_bytes(notebook_with("check(mine)"))
+    hand_in(
+        {"a.ipynb": notebook_with(COUNTDOWN), "b.ipynb": notebook_with("def revise(): ...")}, "two"
+    )
     assert main(["mark", *options]) == 2
     assert cause in capsys.readouterr().err
     assert not Path("marks.csv").exists()

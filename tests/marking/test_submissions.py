@@ -11,9 +11,9 @@ from agentkit.host.textfiles import FileError
 from agentkit.marking import submissions
 from agentkit.marking.results import _page_name
 from agentkit.marking.submissions import read_submissions
-from tests.marking.helpers import hand_in, of_cells
+from tests.marking.helpers import hand_in, notebook_with
 
-WORK = of_cells("# 我的作业\nx = 1")
+WORK = notebook_with("# 我的作业\nx = 1")
 
 
 def zipped(files, encoding=None):
