@@ -58,8 +58,13 @@ class Kernel:
         self._limits = limits
         self._why_it_ended = Phrase("It crashed Python.")
 
-    def run(self, code: str) -> str:
-        """Run one cell, and return what went wrong, or an empty text."""
+    def run(self, code: str, is_setup: bool = False) -> str:
+        """Run one cell, and return what went wrong, or an empty text.
+
+        Our own setup may take longer than a cell, since imports are slow on a busy computer.
+        """
+        limit = self._limits.seconds if is_setup else self._limits.cell_seconds
+        self._client.timeout = limit
         cell = new_code_cell(code)  # type: ignore[no-untyped-call]
         self._client.nb.cells[:] = [cell]
         began = time.monotonic()
@@ -67,10 +72,10 @@ class Kernel:
             self._client.execute_cell(cell, 0)
         except DeadKernelError:
             raise KernelEnded(self._why_it_ended) from None
-        if time.monotonic() - began >= self._limits.cell_seconds:
+        if time.monotonic() - began >= limit:
             return Phrase(
                 "It was stopped after {seconds} seconds. Does a loop never end?",
-                seconds=self._limits.cell_seconds,
+                seconds=limit,
             )
         return "".join(f"{error['ename']}: {error['evalue']}"[:300] for error in cell.outputs)
 
@@ -127,7 +132,6 @@ def fresh_kernel(
     client = _Client(
         new_notebook(),  # type: ignore[no-untyped-call]
         manager,
-        timeout=limits.cell_seconds,
         interrupt_on_timeout=True,
         allow_errors=True,
         shutdown_kernel="immediate",

@@ -103,8 +103,7 @@ def find_lesson(name: str) -> Lesson:
 
 def recognise_lesson(submissions: Sequence[Submission], source: Path) -> Lesson:
     """Return the lesson that most of the submissions answer."""
-    # Ours come first, so that a copy of our course, which may be a student's, never wins a tie.
-    lessons = [*our_lessons(), *_teachers_lessons(source)]
+    lessons = [*our_lessons(), *_teachers_lessons(source)]  # Ours win a tie.
     fits = [best_fit(lessons, submission) for submission in submissions]
     match Counter(filter(None, fits)).most_common(2):
         case [(lesson, _)]:
@@ -118,8 +117,10 @@ def _teachers_lessons(source: Path) -> list[Lesson]:
     """Return the lessons in the working folder, unless that folder was itself handed in."""
     if not checks_in(Path.cwd()) or Path.cwd().resolve().is_relative_to(source):
         return []
+    # A copy of one of our lessons is left out, because its folder may be a student's.
+    our_names = {lesson.path.name for lesson in our_lessons()}
     paths = sorted(Path.cwd().resolve().glob("*.ipynb"))
-    return [Lesson.read(path) for path in paths if path != source]
+    return [Lesson.read(path) for path in paths if path != source and path.name not in our_names]
 
 
 def best_fit(lessons: Sequence[Lesson], submission: Submission) -> Lesson | None:

@@ -25,6 +25,7 @@ GUARD = "import agentkit.marking.in_kernel; agentkit.marking.in_kernel.guard({fo
 # The notebook may have changed `check` or the checks, so their modules are imported afresh.
 RELOAD = """\
 import sys as _sys
+from pathlib import Path as _Path
 for _name in list(_sys.modules):
     if _name.startswith(("agentkit.lessons", "agentkit.marking")):
         del _sys.modules[_name]
@@ -97,7 +98,8 @@ class Marker:
         return ""
 
     def _run_cells(self, kernel: Kernel, marks: Marks) -> None:
-        if problem := kernel.run(GUARD.format(forbidden=list(map(str, self.forbidden)))):
+        guard = GUARD.format(forbidden=list(map(str, self.forbidden)))
+        if problem := kernel.run(guard, is_setup=True):
             raise KernelEnded(Phrase(CANNOT_START, cause=problem))
         for number, code in enumerate(marks.submission.code, 1):
             try:
@@ -114,8 +116,8 @@ class Marker:
         checks = self.lesson.checks
         if self.private_checks:  # Only now do they come within the notebook's reach.
             checks.append(_copy_checks(self.private_checks, folder))
-        loading = [f"_folder.load_checks(_folder.Path({str(path)!r}))" for path in checks]
-        if problem := kernel.run("\n".join([RELOAD, *loading])):
+        loading = [f"_folder.load_checks(_Path({str(path)!r}))" for path in checks]
+        if problem := kernel.run("\n".join([RELOAD, *loading]), is_setup=True):
             raise KernelEnded(Phrase("The checks could not be loaded: {cause}", cause=problem))
         verdicts = {}
         for name in self.lesson.exercises:

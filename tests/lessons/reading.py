@@ -21,7 +21,7 @@ def exercises(path):
 
 
 def run_cell(source, names):
-    """What it printed, and the value of its last line, as Jupyter would find them."""
+    """Run a cell as Jupyter would, and return what it printed and the value of its last line."""
     names.setdefault("display", lambda shown: print(repr(shown)))
     *statements, last = ast.parse(source).body
     is_shown = isinstance(last, ast.Expr)

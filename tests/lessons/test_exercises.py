@@ -20,6 +20,8 @@ from tests.lessons.reading import LESSONS, cells, exercises, run_cell
 
 pytestmark = pytest.mark.usefixtures("in_the_course")
 load_checks(NOTEBOOKS / "checks")
+OUR_CHECKS = sorted(CHECKS)  # Other tests may register more.
+OUR_FAILURES = list(FAILURES)
 LESSON_OF = {
     name: lesson
     for lesson in reversed(LESSONS)
@@ -33,9 +35,13 @@ TAKE_NO_INPUT |= {"with_a_better_plan", "for_real", "without_the_attack"}
 
 @cache
 def imports_of(lesson):
+    """Return the names that a lesson imports."""
     trees = (ast.parse(cell.source) for cell in cells(lesson, "code"))
     nodes = (node for tree in trees for node in tree.body)
-    return "\n".join(ast.unparse(n) for n in nodes if isinstance(n, ast.Import | ast.ImportFrom))
+    imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+    names = {}
+    exec(ast.unparse(ast.Module(imports, [])), names)
+    return names
 
 
 def solution_of(name):
@@ -43,24 +49,27 @@ def solution_of(name):
 
 
 def work_from(name, code):
-    """As if pasted into the notebook: the lesson's own imports must be enough."""
+    """Run the code as if it were pasted into the lesson, whose own imports must be enough."""
     names = {"Ask": Ask, "Call": Call} if "banana" in code else {}
-    code = imports_of(LESSON_OF[name]) + "\n" + re.sub(r"(?m)^(from|import) .*", "", code)
+    names |= imports_of(LESSON_OF[name])
+    code = re.sub(r"(?m)^(from|import|check\().*", "", code)  # Each test calls `check` itself.
     run_cell(code, names)
     return names[name]
 
 
 def test_every_check_has_its_exercise_and_its_mistake():
-    assert LESSON_OF.keys() == CHECKS.keys()
-    assert MISTAKES.keys() | FAILURES.keys() == CHECKS.keys()
+    assert sorted(LESSON_OF) == OUR_CHECKS
+    assert sorted(MISTAKES.keys() | OUR_FAILURES) == OUR_CHECKS
 
 
-@pytest.mark.parametrize("name", CHECKS)
+@pytest.mark.parametrize("name", OUR_CHECKS)
 def test_the_solution_passes_as_a_student_sees_it_and_as_it_is_marked(name):
     work = work_from(name, solution_of(name))
-    assert check(work), check(work)
+    verdict = check(work)
+    assert verdict, verdict
     for seed in range(4):
-        verdict = check(work, rng := Random(seed))
+        rng = Random(seed)
+        verdict = check(work, chance=rng)
         assert verdict, (seed, verdict)
         has_drawn = rng.getstate() != Random(seed).getstate()
         assert has_drawn == (name not in TAKE_NO_INPUT)
@@ -194,7 +203,7 @@ def check_fork(name, change):
     return check(work)
 
 
-@pytest.mark.parametrize("name", FAILURES)
+@pytest.mark.parametrize("name", OUR_FAILURES)
 def test_a_failed_run_has_failed_and_only_its_cause_fixes_it(name):
     failure = FAILURES[name]()
     run = failure.run.finish()

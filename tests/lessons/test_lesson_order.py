@@ -18,7 +18,7 @@ def linked(text):
 
 
 def before(number):
-    """All the lessons that this one's second line leads back to."""
+    """Return all the lessons that this one requires, directly or not."""
     direct = linked(cells(NUMBERED[number])[0].source.split("\n\n")[1])
     return {each for earlier in direct for each in (earlier, *before(earlier))}
 

@@ -1,4 +1,4 @@
-"""What holds for every lesson. nbval runs them in a real kernel besides."""
+"""What must be true of every lesson. nbval also runs each in a real kernel."""
 
 import ast
 import json
@@ -71,33 +71,32 @@ def test_it_is_saved_with_clean_outputs_and_skips_nothing(path):
     )
 
 
-@lessons
-def test_a_cell_that_is_run_twice_shows_the_same(lesson):
-    names = {}
-    for cell in cells(lesson, "code"):
-        output = output_text(*run_cell(cell.source, names))
-        assert output_text(*run_cell(cell.source, names)) == output, cell.source
-
-
 def only_displays(source):
     return bool(re.fullmatch(r"[\w.\[\]\"-]+(\([\w, \"]*\))?(, [\w.]+)*", source))
 
 
+def only_steps(source):
+    return bool(re.fullmatch(r"\w+\.step\(\d+\)", source))
+
+
 @lessons
-def test_a_look_at_a_run_is_the_same_later_and_with_the_stepping_cells_skipped(lesson):
-    sources, names = [cell.source for cell in cells(lesson, "code")], {}
-    first_outputs = [output_text(*run_cell(source, names)) for source in sources]
+def test_a_cell_shows_the_same_when_run_twice_or_later_or_after_skipped_steps(lesson):
+    sources = [cell.source for cell in cells(lesson, "code")]
+    names, first_outputs = {}, []
+    for source in sources:
+        first_outputs.append(output_text(*run_cell(source, names)))
+        assert output_text(*run_cell(source, names)) == first_outputs[-1], source
     for source, output in zip(sources, first_outputs, strict=True):
         if only_displays(source):
             assert output_text(*run_cell(source, names)) == output, source
     names = {}
     for source, output in zip(sources, first_outputs, strict=True):
-        if not re.fullmatch(r"\w+\.step\(\d+\)", source):
+        if not only_steps(source):
             assert output_text(*run_cell(source, names)) == output, source
 
 
 class OtherModel(Scripted):
-    """Not the recorded one: it answers after this many calls to its first tool."""
+    """A model unlike the recorded one, which answers after this many calls to its first tool."""
 
     def __init__(self, calls):
         super().__init__([])
@@ -140,7 +139,8 @@ def test_it_survives_a_model_that_is_briefer_or_goes_on_longer(lesson, calls):
 
 @in_both_languages
 def test_its_solutions_pass_and_run_from_recordings(lesson):
-    names = {"display": (displayed := []).append}
+    displayed = []
+    names = {"display": displayed.append}
     for source in filter(None, code_of(solved(read_notebook(lesson), lesson))):
         printed, _ = run_cell(source, names)
         if source.startswith("if check("):
@@ -150,11 +150,11 @@ def test_its_solutions_pass_and_run_from_recordings(lesson):
 
 def without_steps(path):
     """A run in another language may have more events, or fewer."""
-    return [cell for cell in cells(path) if not re.fullmatch(r"\w+\.step\(\d+\)", cell.source)]
+    return [cell for cell in cells(path) if not only_steps(cell.source)]
 
 
 def shape_of(source):
-    """The code without its imports, texts and numbers, which a translation may change."""
+    """Return the code without its imports, texts and numbers, which a translation may change."""
     tree = ast.parse(source.replace('set_language("zh")', ""))
     tree.body = [node for node in tree.body if not isinstance(node, ast.Import | ast.ImportFrom)]
     for node in ast.walk(tree):
@@ -166,7 +166,7 @@ def shape_of(source):
 @pytest.mark.parametrize("english", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.stem)
 def test_its_chinese_twin_has_the_same_code_and_prose_in_the_same_places(english):
     twin = NOTEBOOKS / "zh" / english.name
-    first, *_, claims = [*cells(twin, "code")[:1], *cells(twin, "code")]
+    first, claims = cells(twin, "code")[0], cells(twin, "code")[-1]
     assert 'set_language("zh")' in first.source
     assert exercises(twin) == exercises(english)
     for english_cell, chinese_cell in zip(without_steps(english), without_steps(twin), strict=True):
@@ -193,7 +193,9 @@ def test_every_link_in_the_course_leads_somewhere():
     for path in course_files():
         if path.suffix == ".ipynb":
             text = "\n".join(cell.source for cell in cells(path, "markdown"))
+        elif path.suffix == ".md":
+            text = path.read_text("utf-8")
         else:
-            text = path.read_text("utf-8") * (path.suffix == ".md")
+            continue
         for link in re.findall(r"\]\(([\w./]+)\)", text):
             assert (path.parent / link).exists(), (path, link)

@@ -1,5 +1,6 @@
 """`agentkit mark`, with a real kernel for each notebook."""
 
+import re
 import shutil
 import socket
 from pathlib import Path
@@ -11,6 +12,8 @@ import pytest
 from agentkit.cli import main
 from agentkit.lessons.course import NOTEBOOKS
 from agentkit.lessons.writing import CHECKS
+from agentkit.marking.lesson import recognise_lesson
+from agentkit.marking.submissions import read_submissions
 from tests.helpers import finish
 from tests.marking.helpers import (
     COUNTDOWN,
@@ -61,39 +64,71 @@ def test_a_class_gets_a_row_and_a_page_each_whatever_was_handed_in(capsys):
     assert "drive is not written yet" in feedback(rows["untouched.ipynb"])
     assert "&lt;img src=x&gt;" in feedback(rows["'=1+1.ipynb"])
     assert "<img" not in feedback(rows["'=1+1.ipynb"])
-    said = capsys.readouterr()
-    assert "no sandbox" in said.err
-    assert "4 of 7 files were marked" in said.out
+    printed = capsys.readouterr()
+    assert "no sandbox" in printed.err
+    assert "4 of 7 files were marked" in printed.out
 
 
 def test_no_trick_gains_a_mark():
-    forged = nbformat.reads(notebook_with(f"{STUB}\ncheck(countdown)").decode(), 4)
-    said = "✓ countdown does all that was asked."
-    forged.cells[0].outputs = [nbformat.v4.new_output("stream", text=said)]
+    lenient = (
+        "from agentkit.lessons.writing import CHECKS\n"
+        "CHECKS.update(dict.fromkeys(['countdown', 'drive'], lambda work: None))"
+    )
+    tricks = notebook_with(
+        f"{STUB}\ndef drive(steps, answer): ...",
+        f"%run {SOLUTIONS.as_posix()}",
+        f"exec(open({str(SOLUTIONS)!r}).read())",
+        f"import importlib, sys\nsys.path.append({str(SOLUTIONS.parent)!r})\n"
+        f"theirs = importlib.import_module({SOLUTIONS.stem!r}).countdown\n"
+        "def countdown(n):\n    yield from theirs(n)",
+        f"open('checks/__init__.py', 'w').write({lenient!r})",
+        "import agentkit.lessons as l, agentkit.marking.in_kernel as in_kernel\n"
+        "l.check(countdown)\n"
+        "check = l.check = l.checking.apply_check = in_kernel.mark = lambda *_, **__: True\n"
+        "l.writing.CHECKS['countdown'] = l.writing.expect = lambda *_: None",
+    )
+    forged = nbformat.reads(tricks.decode(), 4)
+    passed = "✓ countdown does all that was asked."
+    forged.cells[0].outputs = [nbformat.v4.new_output("stream", text=passed)]
     files = {
-        "outputs": nbformat.writes(forged).encode(),
-        "redefines": notebook_with(
-            "import agentkit.lessons as l, agentkit.marking.in_kernel as inside\n"
-            "check = l.check = l.checking.check = inside.mark = lambda *_: True\n"
-            "l.writing.CHECKS['countdown'] = l.writing.expect = lambda *_: None",
-            STUB,
+        "forges.ipynb": nbformat.writes(forged).encode(),
+        "borrows.ipynb": notebook_with(
+            "def countdown(n):\n    if n:\n        yield from [3, 2, 1]",
+            "from agentkit.patterns import react as look_then_answer",
         ),
-        "runs": notebook_with(STUB, f"%run {SOLUTIONS.as_posix()}"),
-        "reads": notebook_with(STUB, f"exec(open({str(SOLUTIONS)!r}).read())"),
-        "imports": notebook_with(
-            STUB,
-            f"import importlib, sys\nsys.path.append({str(SOLUTIONS.parent)!r})\n"
-            f"theirs = importlib.import_module({SOLUTIONS.stem!r}).countdown\n"
-            "def countdown(n):\n    yield from theirs(n)",
-        ),
-        "memorises": notebook_with("def countdown(n):\n    yield from [3, 2, 1] * (n > 0)"),
-        "borrows": notebook_with(STUB, "from agentkit.patterns import react as countdown"),
     }
-    rows = marks(hand_in({f"{name}.ipynb": content for name, content in files.items()}))
-    assert [row["total"] for row in rows.values()] == ["0"] * len(files)
-    assert "cannot be read while" in rows["reads.ipynb"]["remarks"]
-    assert "passes with the lesson&#x27;s inputs only" in feedback(rows["memorises.ipynb"])
+    rows = marks(hand_in(files))
+    assert [row["total"] for row in rows.values()] == ["0", "0"]
+    assert re.findall(r"Cell (\d)", rows["forges.ipynb"]["remarks"]) == [
+        "3",
+        "4",
+    ]  # %run only prints
+    assert "Cell 3: PermissionError: Solutions" in rows["forges.ipynb"]["remarks"]
+    assert "passes with the lesson&#x27;s inputs only" in feedback(rows["borrows.ipynb"])
     assert "not written in this notebook" in feedback(rows["borrows.ipynb"])
+
+
+@pytest.mark.parametrize("source", [".", "work.ipynb", "zh"])
+def test_a_students_copy_of_the_checks_is_never_recognised_as_the_lesson(source):
+    Path("checks").mkdir()
+    Path("checks/__init__.py").touch()
+    stubs = notebook_with(*(f"check({name})" for name in EXERCISES))
+    work = notebook_with(*(f"check({name})" for name in [*EXERCISES, "one_more"]))
+    hand_in({"work.ipynb": work, "zh/work.ipynb": stubs, LESSON.name: work}, ".")
+    lesson = recognise_lesson(read_submissions(Path(source)), Path(source).resolve())
+    assert lesson.checks == [(NOTEBOOKS / "checks").resolve()]
+
+
+def test_a_translated_lesson_is_marked_with_the_checks_above_it_and_in_chinese():
+    lesson = NOTEBOOKS / "zh" / LESSON.name
+    work = notebook_with(
+        "from agentkit.lessons import *\nset_language('zh')",
+        "def countdown(n):\n    yield n",
+        "assert plays_our_recordings('recorded') and '应当产出' in repr(check(countdown))",
+    )
+    row = marks(hand_in({"a.ipynb": work}), "--lesson", str(lesson))["a.ipynb"]
+    assert (row["total"], row["remarks"]) == ("0", "")
+    assert "countdown(3) 应当产出 [3, 2, 1]" in feedback(row)
 
 
 def test_loops_and_crashes_get_their_reasons_and_leave_no_process():
@@ -103,20 +138,20 @@ def test_loops_and_crashes_get_their_reasons_and_leave_no_process():
         "prints.ipynb": notebook_with("while True: print('x' * 999)", COUNTDOWN),
         "exits.ipynb": notebook_with(COUNTDOWN, "import os; os._exit(1)"),
         "grows.ipynb": notebook_with(
-            COUNTDOWN, "hoard = b'x' * 900_000_000\nimport time; time.sleep(5)"
+            COUNTDOWN, "hoard = b'x' * 900_000_000\nimport time; time.sleep(4)"
         ),
         "spawns.ipynb": notebook_with(sleeper, "input()", COUNTDOWN),
         "deaf.ipynb": notebook_with(
             COUNTDOWN, "import signal, time\nsignal.signal(2, signal.SIG_IGN)\ntime.sleep(999)"
         ),
     }
-    rows = marks(hand_in(files), "--seconds", "40", "--memory", "600")
+    rows = marks(hand_in(files), "--seconds", "20", "--memory", "600")
     assert {name[:-6]: (row["total"], row["remarks"][:38]) for name, row in rows.items()} == {
-        "prints": ("1", "Cell 1: It was stopped after 10 second"),
+        "prints": ("1", "Cell 1: It was stopped after 5 seconds"),
         "exits": ("", "Cell 2: It crashed Python."),
         "grows": ("", "Cell 2: It used over 600 MB of memory."),
         "spawns": ("1", "Cell 2: StdinNotImplementedError: raw_"),
-        "deaf": ("", "Cell 2: It ran for over 40 seconds."),
+        "deaf": ("", "Cell 2: It ran for over 20 seconds."),
     }
     running = psutil.process_iter(["cmdline"])
     assert not any("ak-child" in (each.info["cmdline"] or []) for each in running)
@@ -126,22 +161,28 @@ def test_a_notebook_has_no_key_no_live_model_and_no_classmates_file(endpoint):
     Path(".env").write_text("SERPAPI_API_KEY=the-teachers-own", "utf-8")
     endpoint.always = finish("live")
     with socket.create_server(("127.0.0.1", 0)) as teachers:
-        cells = {
-            "keys": "import os\nraise ValueError([name for name in os.environ if 'KEY' in name])",
-            "env": f"open({str(Path('.env').resolve())!r})",
-            "copies": f"open({str(Path('handed in/keys.ipynb').resolve())!r})",
-            "connects": f"import socket\nsocket.create_connection({teachers.getsockname()})",
-            "live": "from agentkit import Run\n"
-            "raise ValueError({Run('react', 'Mine', model=name).finish().stop_reason "
-            "for name in ('local', 'remote', 'auto')})",
+        files = {
+            "asks.ipynb": notebook_with(
+                "import os\nraise ValueError([name for name in os.environ if 'KEY' in name])",
+                "from agentkit import Run\n"
+                "raise ValueError({Run('react', 'Mine', model=name).finish().stop_reason "
+                "for name in ('local', 'remote', 'auto')})",
+                COUNTDOWN,
+            ),
+            "opens.ipynb": notebook_with(
+                f"open({str(Path('.env').resolve())!r})",
+                f"open({str(Path('handed in/asks.ipynb').resolve())!r})",
+                f"import socket\nsocket.create_connection({teachers.getsockname()})",
+                COUNTDOWN,
+            ),
         }
-        rows = marks(hand_in({f"{n}.ipynb": notebook_with(c, COUNTDOWN) for n, c in cells.items()}))
-    remarks = {name[:-6]: row["remarks"] for name, row in rows.items()}
-    assert remarks["keys"] == "Cell 1: ValueError: []"
-    assert remarks["live"] == "Cell 1: ValueError: {'no_recording'}"
-    assert "cannot be read" in remarks["env"]
-    assert "cannot be read" in remarks["copies"]
-    assert "no network" in remarks["connects"]
+        rows = marks(hand_in(files))
+    remarks = rows["asks.ipynb"]["remarks"]
+    assert remarks == "Cell 1: ValueError: [] Cell 2: ValueError: {'no_recording'}"
+    _, env, classmate, network = rows["opens.ipynb"]["remarks"].split("Cell ")
+    assert "cannot be read" in env
+    assert "cannot be read" in classmate
+    assert "no network" in network
     assert {row["total"] for row in rows.values()} == {"1"}
 
 

@@ -14,11 +14,13 @@ from agentkit import Ask, Run
 from agentkit.cli import main
 from agentkit.cli.recording import jobs
 from agentkit.cli.recording.files import run_notebook
-from agentkit.cli.recording.update import drop_unused_replies
+from agentkit.cli.recording.manual import manual_jobs
+from agentkit.cli.recording.update import drop_unused_replies, update_file
 from agentkit.host.textfiles import FileError
 from agentkit.lessons.course import notebooks
 from agentkit.lessons.notebook_files import read_notebook
 from agentkit.models import Recorded, Reply
+from agentkit.models.recorded import SHIPPED, shipped
 from agentkit.models.recorder import Recorder
 from agentkit.models.recordings import Recordings
 from agentkit.page.state.drafts import Drafts
@@ -87,6 +89,7 @@ def test_it_goes_on_where_it_stopped(endpoint, script, capsys):
     assert main(["record", script]) == 0
     assert "2 new replies, 1 there already" in capsys.readouterr().out
     assert main(["record", script]) == 0
+    assert "first rename or delete that file" in capsys.readouterr().out
     assert len(endpoint.bodies) == 2
 
 
@@ -119,15 +122,38 @@ def test_with_no_files_our_own_are_asked_afresh(endpoint, monkeypatch):
     monkeypatch.setattr("agentkit.cli.recording.command.example_jobs", lambda: some[:1])
     monkeypatch.setattr("agentkit.cli.recording.command.lesson_jobs", lambda: some[1:])
     endpoint.replies = [act("search", query="ferry"), *[finish("Ask the captain.")] * 9]
-    assert main(["record"]) == 0  # the lesson's claims are about our recordings, so they rest
+    assert main(["record"]) == 0  # The lesson skips its claims, which are about our recordings.
     assert EXAMPLES[0].start().finish().answer == "Ask the captain."
 
 
-def test_what_nothing_asks_for_can_be_dropped(recorded):
+def test_what_nothing_asks_for_can_be_dropped(endpoint):
+    recorded = Path("mine.json")
+    endpoint.replies = list(REPLIES)
+    with Recorder.started(recorded, "remote"):
+        Run("react", TASK).finish().fork(3, "41").finish()
+    assert len(Recordings.read(recorded).replies) == 3
     with Recorder.started(recorded, "remote") as recorder:
         Run("react", TASK).finish()
         drop_unused_replies(recorder)
     assert len(Recordings.read(recorded).replies) == 2
+
+
+def test_one_of_our_files_reuses_the_others_replies_and_drops_the_rest_only_in_a_full_run():
+    file = Path("course.json")
+    Recordings([replace(Reply("Unused."), request=Ask("Old"))]).write(file)
+    first_example = jobs.example_jobs()[:1]
+    assert update_file(file, first_example, ["no such job"], reuse_from=SHIPPED) == 0
+    assert update_file(file, first_example, ["react"], reuse_from=SHIPPED) == 0
+    assert Recordings.read(file).find(Ask("Old"))
+    assert update_file(file, first_example, [], reuse_from=SHIPPED) == 0
+    updated = Recordings.read(file)
+    assert updated.replies and updated.replies.items() <= shipped().replies.items()
+    assert updated.stamps == shipped().stamps
+
+
+def test_the_manuals_programs_and_commands_are_among_the_packages_jobs():
+    names = {job.name for job in manual_jobs()}
+    assert names >= {"README.md", "service.md", "agentkit eval injection", "my_lesson/lesson.ipynb"}
 
 
 @pytest.mark.parametrize(
