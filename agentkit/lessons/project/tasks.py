@@ -30,7 +30,9 @@ class Task:
         if _DOES_NOT_KNOW.search(text):
             return self.answer is None
         numbers = re.findall(r"\d+(?:\.\d+)?", text.replace(",", ""))
-        return self.answer in map(float, numbers) and len(numbers) <= MAX_NUMBERS
+        return (
+            any(float(number) == self.answer for number in numbers) and len(numbers) <= MAX_NUMBERS
+        )
 
 
 def draw_tasks(seed: int, each: int) -> tuple[list[Task], list[Tool]]:
