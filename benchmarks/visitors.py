@@ -1,4 +1,4 @@
-"""Students who step runs of their own, or follow and vote, on a real class server on loopback."""
+"""Time a real class server on loopback, while students step their own runs or follow and vote."""
 
 import asyncio
 import csv
@@ -26,24 +26,29 @@ from agentkit.patterns.about import about_of
 from agentkit.run import examples
 from agentkit.views.markup import escape
 
-PAUSE_SECONDS, STEPS, GRACE_SECONDS, VOTING_SECONDS = 2.0, 15, 2, 5
-EXAMPLES = [e for e in examples.EXAMPLES if not about_of(e.start().recipe.pattern).runs_code]
+PAUSE_SECONDS = 2.0  # between one person's presses
+STEPS = 15
+GRACE_SECONDS = 2  # how long the server keeps a visit after its tab has closed
+VOTING_SECONDS = 5  # the votes are spread over this time
+EXAMPLES = [example for example in examples.EXAMPLES if not about_of(example.pattern).runs_code]
 LENGTHS = {
     example.task + example.pattern: len(example.start().finish().events) for example in EXAMPLES
 }
 TLS = httpx2.create_ssl_context()  # made once, or it would be most of the client's work
-LIMITS = httpx2.Limits(keepalive_expiry=4)  # the server hangs up on an idle connection at 5 s
+LIMITS = httpx2.Limits(keepalive_expiry=4)  # the server closes an idle connection after 5 s
 
 
 class Student:
-    """Does what page.js does: presses go in order, and one request waits for changes."""
+    """A client that, like page.js, sends presses in order and keeps one request waiting."""
 
     def __init__(self, url: str, number: int) -> None:
         self.http = httpx2.AsyncClient(
             base_url=url, trust_env=False, timeout=60, verify=TLS, limits=LIMITS
         )
-        self.tab, self.presses = {"tab": secrets.token_hex(16)}, count(1)
-        self.example, self.marker = EXAMPLES[number % len(EXAMPLES)], f"marker-{number}-end"
+        self.tab = {"tab": secrets.token_hex(16)}
+        self.presses = count(1)
+        self.example = EXAMPLES[number % len(EXAMPLES)]
+        self.marker = f"marker-{number}-end"  # no other student must ever see this
         self.watching: dict[str, Any] = {}
         self.screen: dict[str, str] = {}
         self.times: list[float] = []
@@ -86,8 +91,9 @@ class Student:
             await asyncio.sleep(max(0, PAUSE_SECONDS - self.times[-1]))
 
     async def leave(self) -> bool:
-        """Whether anybody else's marker or task is on a fresh draw of this student's page."""
-        self.watching, self.screen = {}, {}
+        """Close the tab, and say whether its page showed anybody else's marker or task."""
+        self.watching = {}
+        self.screen = {}
         await self.until(self.marker)
         trace = next(part for part in self.screen.values() if "ak-trace" in part)
         markers = set(re.findall(r"marker-\d+-end", str(self.screen)))
@@ -103,8 +109,9 @@ def spread(times: list[float]) -> dict[str, str]:
 
 
 async def votes(url: str, code: str, teachers_link: str, size: int) -> list[dict[str, Any]]:
-    """Before each event of an example: a question, every vote, the tally, and the event."""
-    teacher, students = Student(url, 0), [Student(url, number) for number in range(size)]
+    """Time a poll before each event of an example: the question, votes, tally and event."""
+    teacher = Student(url, 0)
+    students = [Student(url, number) for number in range(size)]
     await teacher.http.get(teachers_link)
     for student in students:
         await student.join(code)
@@ -145,32 +152,37 @@ async def votes(url: str, code: str, teachers_link: str, size: int) -> list[dict
     for student in (teacher, *students):
         await student.http.post("/ak/leave", params=student.tab)
         await student.http.aclose()
-    return [{"Timed": what, "Count": len(each), **spread(each)} for what, each in times.items()]
+    return [
+        {"Timed": what, "Count": len(seconds), **spread(seconds)} for what, seconds in times.items()
+    ]
 
 
 async def lesson(
     url: str, code: str, size: int, steps: int, server: psutil.Process
 ) -> dict[str, Any]:
+    """Time the steps of `size` students who each work on a run of their own."""
     students = [Student(url, number) for number in range(size)]
     for student in students:
         await student.join(code)
         await student.work_alone()
-    ends = await asyncio.gather(*(each.step(steps) for each in students), return_exceptions=True)
-    for student, error in zip(students, ends, strict=True):
+    stepping = [student.step(steps) for student in students]
+    errors = await asyncio.gather(*stepping, return_exceptions=True)
+    for student, error in zip(students, errors, strict=True):
         if error:
             print(f"{student.example.pattern}, at step {len(student.times) + 1}: {error!r}")
-    during = server.memory_info().rss
+    memory_in_use = server.memory_info().rss
     crossed = [await student.leave() for student in students]
     await asyncio.sleep(GRACE_SECONDS * 2.5)
     times = [seconds for student in students for seconds in student.times]
+    reply_sizes = [size for student in students for size in student.sizes]
     return {
         "Visitors": size,
         "Steps": len(times),
         **spread(times),
-        "A reply": f"{statistics.median(n for each in students for n in each.sizes) / 1e3:.1f} kB",
-        "Errors": sum(end is not None for end in ends),
+        "A reply": f"{statistics.median(reply_sizes) / 1e3:.1f} kB",
+        "Errors": sum(error is not None for error in errors),
         "Crossed": sum(crossed),
-        "Memory": f"{during / 1e6:.0f} MB",
+        "Memory": f"{memory_in_use / 1e6:.0f} MB",
         "After": f"{server.memory_info().rss / 1e6:.0f} MB",
     }
 
@@ -181,7 +193,11 @@ def class_server() -> Iterator[tuple[psutil.Process, str, str, str]]:
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "agentkit", "app", "--class", "--no-browser", f"--port={port}"]
     with tempfile.TemporaryDirectory() as home:
-        settings = {"AGENTKIT_VISIT_SECONDS": str(GRACE_SECONDS), "AGENTKIT_HOME": home}
+        settings = {
+            "AGENTKIT_VISIT_SECONDS": str(GRACE_SECONDS),
+            "AGENTKIT_HOME": home,
+            "AGENTKIT_LANGUAGE": "en",  # the code and the link are read from what it prints
+        }
         server = psutil.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | settings)
         try:
             code, teachers_link = (server.stdout.readline().split()[-1] for _ in range(2))

@@ -40,12 +40,14 @@ def test_the_words_of_a_tool_and_a_person_are_left_alone(start):
     tab.ask(ONE_OF_OUR_MESSAGES)
     assert REFUSAL in tab.sees("等待你的决定")
     tab.press("reject", tab.part("等待你的决定")["value"], "The limit must be raised first.")
-    screen = html.unescape(tab.sees('data-kind="answer"'))
-    assert "The limit must be raised first." in screen
-    assert "拒绝" in screen
-    assert "rejected" not in screen
-    assert ONE_OF_OUR_MESSAGES in screen.partition('data-kind="answer"')[2]
-    assert "必须是" not in screen
+    tab.sees('data-kind="answer"')
+    [trace] = [part["value"] for part in tab.parts().values() if "ak-card" in str(part)]
+    assert "必须是" not in trace
+    *_, rejection, answer = trace.split("data-kind=")
+    assert "The limit must be raised first." in rejection
+    assert "拒绝" in rejection
+    assert "rejected" not in rejection
+    assert ONE_OF_OUR_MESSAGES in answer
 
 
 @pytest.mark.parametrize(
