@@ -1,6 +1,7 @@
 """In Chinese, the page translates its own messages wholly, and nobody else's text at all."""
 
 import html
+import re
 
 import pytest
 
@@ -39,14 +40,17 @@ def test_the_words_of_a_tool_and_a_person_are_left_alone(start):
     tab = in_chinese(Tab(start(patterns=[bank], tools=[look_up, pay])[0]))
     tab.ask(ONE_OF_OUR_MESSAGES)
     assert REFUSAL in tab.sees("等待你的决定")
-    tab.press("reject", tab.part("等待你的决定")["value"], "The limit must be raised first.")
+    reason = "The limit must be raised first."
+    tab.press("reject", tab.part("等待你的决定")["value"], reason)
     tab.sees('data-kind="answer"')
     [trace] = [part["value"] for part in tab.parts().values() if "ak-card" in str(part)]
     assert "必须是" not in trace
     *_, rejection, answer = trace.split("data-kind=")
-    assert "The limit must be raised first." in rejection
-    assert "拒绝" in rejection
-    assert "rejected" not in rejection
+    # The card shows the English that the model reads, and below it the translation.
+    translation = re.findall(r">([^<]*)</pre>", rejection)[-1]
+    assert "拒绝" in translation
+    assert translation.endswith(reason)
+    assert not re.search("[A-Za-z]", translation.removesuffix(reason))
     assert ONE_OF_OUR_MESSAGES in answer
 
 
