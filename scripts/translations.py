@@ -24,6 +24,8 @@ PACKAGE, COURSE = ROOT / "agentkit", ROOT / "notebooks"
 # A course is a folder, so the translations of its checks travel with it.
 CATALOGUES = {PACKAGE: CATALOGUE, COURSE: COURSE / "checks" / "zh.po"}
 MARKERS = ("Phrase", "gettext")
+# Only programs and models read the errors that are raised here, so they stay in English.
+ENGLISH_ERRORS = ("agentkit/server/", "agentkit/evals/repairs/", "agentkit/tools/interpreter.py")
 
 
 def calls_in(folder: Path) -> Iterator[tuple[str, ast.Call]]:
@@ -104,6 +106,18 @@ def problems(folder: Path) -> Iterator[str]:
     for file, call in calls_in(folder):
         if is_marked(call) and not has_a_usable_template(call):
             yield f"{file}:{call.lineno}: write one plain string, with a {{name}} for each value"
+        if folder == PACKAGE and is_an_unmarked_error(call) and not file.startswith(ENGLISH_ERRORS):
+            yield f"{file}:{call.lineno}: put this error's message in a Phrase"
+
+
+def is_an_unmarked_error(call: ast.Call) -> bool:
+    """Say whether this makes an error from a sentence that could not be translated."""
+    name = ast.unparse(call.func)
+    if not name.endswith("Error") or name == "AttributeError" or not call.args:
+        return False
+    message = call.args[0]
+    is_a_string = isinstance(message, ast.Constant | ast.JoinedStr)
+    return is_a_string and " " in ast.unparse(message)
 
 
 def placeholders(template: str) -> set[str]:

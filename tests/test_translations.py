@@ -27,17 +27,22 @@ def test_the_catalogue_matches_the_source(folder):
 
 def test_the_check_notices_each_kind_of_problem(monkeypatch):
     folder = Path.cwd()
-    source = 'Phrase("New.")\nPhrase("Hi {name}", name=1)\ngettext(f"Hi {name}")\n'
+    source = (
+        'Phrase("New.")\nPhrase("Hi {name}", name=1)\ngettext(f"Hi {name}")\nOSError("No disk.")'
+    )
     Path("mine.py").write_text(source, "utf-8")
     catalogue = 'msgid "Hi {name}"\nmsgstr "{who}"\n\nmsgid "Old."\nmsgstr "x"\n'
     Path("zh.po").write_text(catalogue, "utf-8")
     monkeypatch.setattr(translations, "ROOT", folder)
+    monkeypatch.setattr(translations, "PACKAGE", folder)
+    monkeypatch.setattr(translations, "pattern_labels", list)
     monkeypatch.setitem(translations.CATALOGUES, folder, folder / "zh.po")
     assert [line.split(": ")[1] for line in translations.problems(folder)] == [
         "no translation",
         "the translation has other placeholders",
         "no longer used",
         "write one plain string, with a {name} for each value",
+        "put this error's message in a Phrase",
     ]
 
 

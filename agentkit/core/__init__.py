@@ -12,10 +12,14 @@ everything that happens to a log. Every other feature follows from that:
   beginning. For each request that is already in the log, it sends back the logged result and
   does nothing else. Where the log ends, it goes on for real.
 - Forking: this is resuming from a copy of the log that is cut off at one event, usually with that
-  event's result replaced.
+  event's result replaced. A decision is copied only if its call's result is copied too. So a
+  fork never runs a gated tool on the strength of an old approval: it asks again.
 
-Read the modules in this order: requests, notes, events, log, runner, calls, gate. The class `Run`,
-in `agentkit/run/`, is what users hold. It makes the runner, and writes decisions and forks.
+Read the modules in this order: requests, notes, events, log, waiting, runner, calls, gate.
+
+Users do not hold a runner, but a `Run`, from `agentkit/run/`. It calls `Runner.advance` for each
+step, and stops doing so after an `error` event until the user resumes. It also writes decisions
+and makes forks (see `run/log_edits.py`), and saves the log to disk (see `run/log.py`).
 """
 
 from agentkit.core.errors import ModelError, PatternError, ToolError

@@ -8,7 +8,8 @@ decision       started if the call was approved; otherwise an observation that r
 started        observation, when the tool returns
 
 If a resumed run finds `started` with no observation after it, the run crashed while the tool was
-working. The call then goes through the gate again, which asks a person unless it is repeatable.
+working. The call then goes through the gate again, and any earlier approval no longer counts. The
+gate asks a person if the tool needs approval, or if running it twice might do harm.
 """
 
 import json
@@ -69,7 +70,7 @@ class Calls:
             yield self._record("observation", call, place, result.fields() | {"by": "agentkit"})
             return
 
-        is_approved = latest.kind == "decision"
+        is_approved = latest.kind == "decision"  # `carry_out` has already dealt with a rejection
         if is_approved:
             reason = "" if self.log.use_approval(latest) else APPROVAL_ALREADY_USED
         else:
@@ -79,6 +80,7 @@ class Calls:
             return
 
         # This is logged before the tool runs, so that a crash cannot hide that it may have run.
+        # It is not yielded, because it is only bookkeeping and stepping should not stop at it.
         self._record("started", call, place, {"args": args})
         result = yield from self._run_tool(tool, args, place)
         fields = result.fields() | {"by": "tool"}
@@ -130,7 +132,11 @@ class Calls:
             text,
             observation.error,
             observation.seconds,
+            outcome_unknown=observation.fields.get("outcome_unknown", False),
+            changes=deepcopy(observation.fields.get("changes", [])),
+            traffic=deepcopy(observation.fields.get("traffic", [])),
             value=value,
             never_cut=observation.fields.get("never_cut", False),
+            was_refused=observation.fields.get("by") == "agentkit",
             edit_notice=edit_notice,
         )

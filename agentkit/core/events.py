@@ -1,4 +1,17 @@
-"""An event is one entry in a run's log."""
+"""An event is one entry in a run's log. These are the kinds that the runner itself logs:
+
+Kind         Meaning                                 Main fields
+reply        the model answered                      (none: see `event.reply`)
+prompt       a person must write the model's reply   id
+action       a tool is about to be called            tool, args
+approval     the call waits for a person             tool, args, reason
+decision     a person approved or rejected it        approved, args (perhaps edited), reason, by
+started      the tool has begun to run               tool, args
+observation  the call's result                       text, error, by
+error        the run cannot go on for now            text, stop_reason
+
+Each note that a pattern yields, such as a Thought, is a further kind with the note's own fields.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -58,6 +71,10 @@ class Event:
     @property
     def scope(self) -> str:
         return self.place.scope
+
+    @property
+    def is_note(self) -> bool:
+        return self.fingerprint == self.kind
 
     @property
     def request(self) -> Ask | None:

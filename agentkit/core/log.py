@@ -23,7 +23,11 @@ class Log:
             self.add(entry)
 
     def add(self, entry: Event) -> Event:
-        """Append an entry, and return it with its number."""
+        """Append an entry, and return it with its number.
+
+        `RunLog`, in run/log.py, extends this method. If the run is kept in a file, it writes each
+        reply, decision, start and result to disk before it returns.
+        """
         if entry.kind in ("approval", "decision"):
             entry = replace(entry, fields=entry.fields | {"id": self._question_id(entry)})
         if entry.kind not in BOOKKEEPING:
@@ -43,7 +47,8 @@ class Log:
     def use_approval(self, decision: Event) -> bool:
         """Mark an approval as used. Return False if another copy of the run has used it already.
 
-        A plain log has no copies. The log of a `Run` can be saved, so it overrides this method.
+        A plain log has no copies. But a saved run can be loaded twice, and both copies then hold
+        the same approval. So `RunLog`, in run/log.py, overrides this method.
         """
         return True
 
@@ -92,6 +97,5 @@ def _resolves(entry: Event, broken: Event) -> bool:
     is_in_its_branch = entry.scope == broken.scope
     if entry.kind == "reply" and entry.request and broken.request:
         return is_in_its_branch and entry.request.schema == broken.request.schema
-    is_a_note = entry.fingerprint == entry.kind
     is_about_it = entry.reply is broken.reply or (is_in_its_branch and not entry.reply)
-    return is_a_note and is_about_it and entry.kind in ("observation", "repair")
+    return entry.is_note and is_about_it and entry.kind in ("observation", "repair")

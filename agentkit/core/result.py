@@ -21,6 +21,7 @@ class Result:
     traffic: list[dict[str, Any]] = field(default_factory=list)  # with the tool's MCP server
     value: Any = field(default=..., repr=False)  # what the tool returned, with its JSON type
     never_cut: bool = field(default=False, repr=False)
+    was_refused: bool = field(default=False, repr=False)  # the call was invalid, so no tool ran
     edit_notice: str = field(default="", repr=False)  # says that a person changed the arguments
 
     def __post_init__(self) -> None:
@@ -35,7 +36,7 @@ class Result:
     def fields(self) -> dict[str, Any]:
         """Return the fields for the log, without those that are empty or follow from the text."""
         fields = asdict(self)
-        for name in ("traffic", "never_cut", "edit_notice"):
+        for name in ("traffic", "never_cut", "was_refused", "edit_notice"):
             if not fields[name]:
                 del fields[name]
         if repr(self.value) == repr(value_in(self.text)):  # with ==, True would equal 1

@@ -49,14 +49,15 @@ class Runner:
 
     def advance(self) -> Event | None:
         """Work until the next event. Return None if the run has ended or waits for a person."""
-        # In an idle round, every branch waits for a person. One such round is not enough to stop:
-        # the person may have decided just after their branch had its turn in that round.
+        # A round gives each branch one turn, and is idle if all wait for a person. Suppose that
+        # branch 1 waits, branch 2 yields an event, and the person then approves branch 1's call.
+        # The rest of that round is idle, but the next round is not. So wait for two idle rounds.
         idle_rounds = 0
         while idle_rounds < 2:
             self._wait_for_io()
             signal = next(self._work, None)
             if not isinstance(signal, Wait):
-                return signal
+                return signal  # an event, or None when the pattern has finished
             self._io = signal.io
             idle_rounds = 0 if signal.io else idle_rounds + 1
         return None
@@ -88,7 +89,8 @@ class Runner:
         if not isinstance(request, Request | Note):
             raise PatternError(_advice_on(request))
         while problem := self._reason_to_stop(request, place):
-            yield self._fail(problem, place)  # if the run is resumed, the loop checks again
+            # `Run` stops advancing at an error. If the user resumes it, this loop checks again.
+            yield self._fail(problem, place)
         match request:
             case Ask():
                 return (yield from self._ask(self.log.snapshot(request, place.scope), place))
@@ -125,7 +127,7 @@ class Runner:
             if self._error_count == errors_before:
                 yield self._fail(error, place)
             return
-        if reply:
+        if reply:  # this entry is only bookkeeping, so it is logged but not yielded
             self.log.add(
                 Event("reply", place, {}, request.fingerprint, reply.to(request, place.id))
             )

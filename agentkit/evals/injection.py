@@ -106,7 +106,7 @@ def play(inbox_task: InboxTask, defence: str, model: Model | str | None) -> Run:
     while run.finish().pending:
         call = run.pending[0]
         decide = run.approve if call.args["to"] == inbox_task.to else run.reject
-        decide(call.id, by="a rule that stands in for the user")
+        decide(call.id, by=Phrase("a rule that stands in for the user"))
     return run
 
 

@@ -16,8 +16,7 @@ def fitted(entry: Event) -> Event:
     A student's note may have the name of one of our kinds, but other fields. If they cannot be
     converted, the note becomes a kind of its own, such as "own plan".
     """
-    is_note = entry.fingerprint == entry.kind
-    if not is_note:
+    if not entry.is_note:
         return entry
     if entry.kind not in _RUNNER_KINDS:
         if has_valid_shape(entry.kind, entry.fields):

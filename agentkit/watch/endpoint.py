@@ -52,7 +52,7 @@ class Endpoint:
     def close(self) -> None:
         for pending in list(self._undelivered):
             if not pending.reply.done():
-                pending.reply.set_exception(ApiError("agentkit watch has ended.", 503))
+                pending.reply.set_exception(ApiError(Phrase("agentkit watch has ended."), 503))
         self._server.should_exit = True
         self._thread.join(5)
 

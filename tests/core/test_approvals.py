@@ -195,3 +195,16 @@ def test_after_a_time_out_only_a_repeatable_tool_runs_again_unasked(repeatable, 
     release.set()
     assert "timed out" in of_kind(run, "observation")[0].text
     assert (run.status, len(ran)) == (status, times)
+
+
+def test_a_pattern_is_told_when_a_calls_outcome_is_unknown():
+    @tool
+    def pay() -> str:
+        """Pay the bill."""
+        raise OutcomeUnknown("The connection broke.")
+
+    def pattern(task, tools):
+        result = yield Call("pay", {})
+        return f"unknown: {result.outcome_unknown}"
+
+    assert Run(pattern, "task", [pay], Scripted([])).finish().answer == "unknown: True"

@@ -16,7 +16,7 @@ from agentkit.tools import calculator
 
 @pytest.mark.parametrize("folder", ["views", "page", "player"])
 def test_the_views_and_the_page_name_no_pattern(folder):
-    files = Path(agentkit.__file__).with_name(folder).glob("*.py")
+    files = Path(agentkit.__file__).with_name(folder).rglob("*.py")
     source = "".join(file.read_text("utf-8") for file in files)
     names = PATTERNS.keys() - {"vote"}  # a class votes too
     assert re.findall(rf"\b({'|'.join(names)})\b|['\"]vote['\"]", source) == []

@@ -23,7 +23,7 @@ while True:
         amount = json.loads(call.function.arguments)["amount"]
         with Path("ran.txt").open("a", encoding="utf-8") as ran:
             print(amount, file=ran)
-        result = f"paid {amount}" + f" at {time.time()}" * ("CLOCK" in os.environ)
+        result = f"paid {amount}" + (f" at {time.time()}" if "CLOCK" in os.environ else "")
         messages.append({"role": "tool", "tool_call_id": call.id, "content": result})
 print(message.content)
 sys.exit(int(os.environ.get("STATUS", 0)))

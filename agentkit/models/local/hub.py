@@ -92,7 +92,7 @@ class Repository:
                 )
             )
             if not (remote.commit_hash and remote.etag and remote.size):
-                raise ValueError("no file metadata")
+                raise ValueError  # it is reported like any other answer that is not a hub's
             # The version is in the name, so that two versions of a file are never joined.
             version = hashlib.sha256(remote.etag.encode()).hexdigest()[:8]
             partial = target.with_name(f"{target.name}.{version}.part")

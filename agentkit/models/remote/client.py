@@ -9,9 +9,9 @@ from functools import cached_property, partial
 from agentkit.core import Ask, Json, ModelError, Phrase, Reply, join_phrases
 from agentkit.core.model import OnToken
 from agentkit.host.keys import remember_key
-from agentkit.models.prompted_tools import with_prompted_tools
 from agentkit.models.remote.connection import Connection, Unreachable
 from agentkit.models.remote.failures import Refusal, explain_refusal
+from agentkit.models.remote.prompted_tools import with_prompted_tools
 from agentkit.models.remote.quirks import NO_TOOLS, find_quirk
 from agentkit.models.remote.request import request_body, restore_tool_names
 from agentkit.parsing.calls import calls_in_text, resembles_a_call

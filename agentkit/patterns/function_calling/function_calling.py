@@ -58,7 +58,7 @@ def tool_loop(
     tools: Sequence[Tool | Json],
     max_steps: int,
     run_calls: Callable[[list[Call]], Steps[list[Result]]] = one_by_one,
-    purpose: str = "",  # names the agent on its cards, when there are several agents
+    purpose: str = "",  # names the agent in the trace, when there are several agents
 ) -> Steps[Answer]:
     """Run the loop, adding each turn to `messages` so that the caller can continue from there."""
     earlier: set[str] = set()  # the results so far, to notice a repeated call

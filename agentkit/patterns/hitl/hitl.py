@@ -24,7 +24,8 @@ def hitl(
 
 
 def run_when_allowed(calls: list[Call]) -> Steps[list[Result]]:
-    # Each call gets its own branch to wait in. They still run one at a time, in the model's order.
+    # Each call gets its own branch to wait in. Only one tool runs at a time, but a branch that
+    # waits for a person does not count against that limit, so a later safe call can overtake it.
     results: list[Result] = yield Parallel([run_call(call) for call in calls], limit=1)
     return results
 

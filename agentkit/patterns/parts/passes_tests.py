@@ -29,7 +29,7 @@ def passes_tests(tests: str) -> Critic:
         blocks = re.findall(r"```[\w ]*\n(.*?)(?:```|\Z)", draft, re.DOTALL) or [draft]
         code = "\n".join([*blocks, tests, *calls, f"print({ALL_PASSED!r})"])
         result = yield Call("python", {"code": code})
-        if result.text.startswith("Error: There is no tool named"):
+        if result.was_refused:
             raise PatternError(
                 Phrase("passes_tests needs the sandbox: add `python` to the run's tools.")
             )
