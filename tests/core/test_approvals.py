@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from agentkit import Call, Run, tool
+from agentkit.core.errors import OutcomeUnknown
 from agentkit.models import Scripted
 from agentkit.patterns import function_calling, hitl, react
 from agentkit.toolsets import tools_named
