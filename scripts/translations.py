@@ -15,9 +15,11 @@ from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po, write_po
 
 from agentkit.core.phrase import PLACEHOLDER
+from agentkit.flows import Flow
 from agentkit.host.language import CATALOGUE, needs_translation, read_catalogue
 from agentkit.patterns.about import PATTERNS, is_built_in
 from agentkit.run.examples import catalogue as patterns_and_flows
+from agentkit.run.recipe import FLOW
 
 ROOT = Path(__file__).parents[1]
 PACKAGE, COURSE = ROOT / "agentkit", ROOT / "notebooks"
@@ -61,6 +63,8 @@ def pattern_labels() -> Iterator[tuple[str, str]]:
                 labels.append(card.title or card.note.__name__.capitalize())
         if name in PATTERNS:
             labels.append((inspect.getdoc(PATTERNS[name]) or "").partition("\n")[0])
+        else:
+            labels.append(Flow.load(name.removeprefix(FLOW)).description)
         if about.chart:
             labels += [label for line in about.chart.lines for label in line]
         for label in labels:

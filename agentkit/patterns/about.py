@@ -91,7 +91,6 @@ class Example:
     )  # arguments to change in a call that waits for approval
     rival: str = "no_tools"  # a pattern to compare it with, side by side
     follow_up: str = ""  # a second question for the same conversation
-    is_retired: bool = False  # it is off the page's list, but programs still ask for it
 
 
 @dataclass(frozen=True)
