@@ -213,8 +213,8 @@ def ask_the_service(work: Any) -> None:
     from agentkit.server.app import running
 
     questions = [vary("One?"), vary("Two?")]
-    reply = [vary("First."), vary("Second.")]
-    model = Scripted(Step("I know.", answer=answer).text for answer in reply)
+    replies = [vary("First."), vary("Second.")]
+    model = Scripted(Step("I know.", answer=answer).text for answer in replies)
     with (
         TemporaryDirectory(ignore_cleanup_errors=True) as folder,
         running(Path(folder, "check.db"), model) as address,
@@ -233,9 +233,11 @@ def ask_the_service(work: Any) -> None:
         questions[0] in text_of(model.requests[1]), Phrase("Use one session, so that it remembers.")
     )
     expect(
-        answers == reply,
+        answers == replies,
         Phrase(
-            "It should answer {reply}, not {answers}.", reply=repr(reply), answers=repr(answers)
+            "It should answer {replies}, not {answers}.",
+            replies=repr(replies),
+            answers=repr(answers),
         ),
     )
 

@@ -68,11 +68,11 @@ def conversation(work: Any) -> None:
 
 @exercise
 def informed_answer(work: Any) -> None:
-    (question, fact) = vary(FACTS[0], FACTS[1:])
+    question, fact = vary(FACTS[0], FACTS[1:])
     reply = vary("Quite deep.")
-    answer, (requests,) = _run_agent(work, question, [reply])
-    expect(fact in requests, SHOW_THE_SEARCH)
-    expect(question in requests, SHOW_THE_TASK)
+    answer, (prompt,) = _run_agent(work, question, [reply])
+    expect(fact in prompt, SHOW_THE_SEARCH)
+    expect(question in prompt, SHOW_THE_TASK)
     expect(
         answer == reply,
         Phrase("It should return the reply's text, not {answer}.", answer=repr(answer)),
@@ -312,7 +312,7 @@ def drive(work: Any) -> None:
 
 @exercise
 def look_then_answer(work: Any) -> None:
-    (question, fact) = vary(FACTS[0], FACTS[1:])
+    question, fact = vary(FACTS[0], FACTS[1:])
     reply = vary("Quite deep.")
     run, requests = played(work, question, [reply])
     calls = searches(run)

@@ -26,11 +26,12 @@ def plain_agent(work: Any) -> None:
         Call("look", {}),
         reply,
     ]
-    with watching(model := Scripted(script)) as w:
+    model = Scripted(script)
+    with watching(model) as watcher:
         answer = work(OpenAI(), "Look around.", tools, lambda name, arguments: f"saw {arguments}")
     expect(len(model.requests) == 3, Phrase("It should go on until a reply has no call."))
     results = [
-        event.text for event in events(show_with_verdict(w.run), "observation") if event.tool
+        event.text for event in events(show_with_verdict(watcher.run), "observation") if event.tool
     ]
     expect(
         all(request.tools for request in model.requests),

@@ -119,7 +119,7 @@ def test_an_answer_that_is_learned_from_the_check_fails_when_it_is_marked():
         ("return reply.text", "return reply", "whole Reply. Return its `.text`"),
         ("return reply.text", "return found", "whole Result. Return its `.text`"),
         ("return reply.text", "print(reply.text)", "End it with `return text`"),
-        ('{task}")', '{task}", "recorded")', "no model: the Run has that"),
+        ('{task}")', '{task}", "recorded")', "The model is given to the Run"),
         ("return reply.text", "return reply.strip()", "use its `.text`"),
         ("look_then_answer(task, tools)", "look_then_answer(task)", "(task, tools"),
     ],

@@ -89,6 +89,8 @@ def test_a_cell_shows_the_same_when_run_twice_or_later_or_after_skipped_steps(le
     for source, output in zip(sources, first_outputs, strict=True):
         if only_displays(source):
             assert output_text(*run_cell(source, names)) == output, source
+    if not any(map(only_steps, sources)):
+        return  # There is nothing to skip.
     names = {}
     for source, output in zip(sources, first_outputs, strict=True):
         if not only_steps(source):

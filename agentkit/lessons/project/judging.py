@@ -17,7 +17,7 @@ MAX_TASKS_PER_KIND = 100
 
 class ByKind(Report):
     def tables(self) -> dict[str, Table]:
-        return super().tables() | {"By kind": self.by("kind")}
+        return super().tables() | {Phrase("By kind"): self.by("kind")}
 
 
 def judge(pattern: Pattern, model: Model | str | None, seed: int = 0, each: int = 1) -> Report:
@@ -42,7 +42,7 @@ def judge(pattern: Pattern, model: Model | str | None, seed: int = 0, each: int 
         for name, contestant in [("yours", pattern), ("react", react)]
         for task in tasks
     ]
-    return ByKind("Pattern", play_all(trials, model, progress=False))
+    return ByKind(Phrase("Pattern"), play_all(trials, model, progress=False))
 
 
 def _play(pattern: Pattern, task: Task, tools: Sequence[Tool], model: Model) -> Run:
