@@ -23,7 +23,13 @@ MAX_ENV_FILE_BYTES = 1_000_000
 # NAME=value, also as it is copied from instructions for bash, cmd.exe or PowerShell.
 _LINE = r"\s*(?:export |set |\$env:)?\s*({names})\s*[=＝:：]\s*(.*)"
 _OUR_NAMES = r"(?:OPENAI|DEEPSEEK|SERPAPI|AGENT|AGENTKIT|HF)_\w+"
-OWN_KEYS = ("OPENAI_API_KEY", "DEEPSEEK_API_KEY", "SERPAPI_API_KEY", "AGENTKIT_TOKEN", "HF_TOKEN")
+KEY_SETTINGS = (
+    "OPENAI_API_KEY",
+    "DEEPSEEK_API_KEY",
+    "SERPAPI_API_KEY",
+    "AGENTKIT_TOKEN",
+    "HF_TOKEN",
+)
 
 
 class SettingsError(ValueError):
@@ -51,7 +57,7 @@ class Settings:
             remember_secrets_in(_every_variable_in(self.env_file))
         remember_secrets_in(self._environment)
         for source in (self._file, self._environment):
-            for name in OWN_KEYS:
+            for name in KEY_SETTINGS:
                 remember_key(source.get(name, ""))
 
     def get(self, name: str, default: str = "") -> str:

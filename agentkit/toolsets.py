@@ -14,7 +14,6 @@ from agentkit.tools.plugins import Loader
 
 DEFAULT_TOOLS = ("calculator", "search", "current_time")
 LESSON_TOOLS = ("calculator", "local_search", "fixed_clock")
-TRIAGE_TOOLS = tuple(tool.name for tool in payments.TOOLS)
 
 
 @cache

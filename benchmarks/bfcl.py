@@ -12,7 +12,7 @@ from mixed import ByKind
 from agentkit import Run
 from agentkit.core import Call, Json, Model, Tool
 from agentkit.evals import Case, Report
-from agentkit.evals.trials import Trial, Verdict, play_all
+from agentkit.evals.trials import Trial, Verdict, run_trials
 
 JSON_TYPES = {"dict": "object", "float": "number", "tuple": "array"}
 
@@ -29,7 +29,7 @@ def evaluate_bfcl(path: Path, limit: int, **common: Any) -> Report:
         )
         for row in rows
     ]
-    return ByKind("Pattern", play_all(trials, **common)).saved_in(common["out"])
+    return ByKind("Pattern", run_trials(trials, **common)).saved_in(common["out"])
 
 
 def _run(row: Json, model: Model) -> Run:

@@ -10,7 +10,7 @@ from mixed_questions import OWN_TOOLS, QUESTIONS, UNSEEN, Question
 from agentkit import Run
 from agentkit.core import Model, Tool
 from agentkit.evals import Case, Report
-from agentkit.evals.trials import Trial, Verdict, play_all
+from agentkit.evals.trials import Trial, Verdict, run_trials
 from agentkit.toolsets import lesson_tools
 
 MAX_STEPS = 6
@@ -38,7 +38,7 @@ def evaluate_mixed(
         for pattern in patterns
         for question in questions
     ]
-    return ByKind("Pattern", play_all(trials, **common)).saved_in(common["out"])
+    return ByKind("Pattern", run_trials(trials, **common)).saved_in(common["out"])
 
 
 class ByKind(Report):

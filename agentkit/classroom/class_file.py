@@ -15,10 +15,10 @@ from agentkit.classroom.model_queue import QueuedModel
 from agentkit.classroom.polls import Poll
 from agentkit.core import Json, Phrase
 from agentkit.core.phrase import message_of
-from agentkit.host.atomic import when_unlocked, write_atomically
+from agentkit.host.atomic import retry_while_locked, write_atomically
 from agentkit.host.keys import hide_keys
 from agentkit.host.textfiles import FileError
-from agentkit.host.user_files import keep_a_copy
+from agentkit.host.user_files import make_backup
 from agentkit.player.run_list import ListedRun
 from agentkit.run import Run
 from agentkit.storage.saved_run import SavedRun
@@ -126,9 +126,9 @@ class ClassFile:
 
     def _set_aside(self) -> Path:
         """Keep the file under another name, with its date, so that a new class can begin."""
-        copy = keep_a_copy(self._path)
+        copy = make_backup(self._path)
         shutil.copystat(self._path, copy)
-        when_unlocked(self._path.unlink)
+        retry_while_locked(self._path.unlink)
         return copy
 
     def _earlier_classes(self) -> list[tuple[str, Classroom]]:
@@ -178,7 +178,7 @@ class ClassFile:
             return {"runs": []}
         run_list = player.run_list
         in_view = (run_list.main, run_list.beside)
-        all_listed = run_list.kept
+        all_listed = run_list.runs
         return {
             "runs": [self._run_state(listed) for listed in all_listed],
             "in_view": [all_listed.index(run) for run in in_view if run in all_listed] or [0],
@@ -202,7 +202,7 @@ class ClassFile:
 
 
 def _read(path: Path) -> Json:
-    state: Json = json.loads(when_unlocked(path.read_bytes))
+    state: Json = json.loads(retry_while_locked(path.read_bytes))
     if state["format"] != FORMAT:
         raise ValueError(Phrase("It was written by a newer version of agentkit."))
     return state

@@ -12,7 +12,7 @@ from agentkit.core.phrase import message_of
 from agentkit.models import Local, Remote
 from agentkit.settings import Settings
 
-USUAL_CAP = 40  # live calls for each student
+DEFAULT_CAP = 40  # live calls for each student
 REMOTE_CALLS_AT_ONCE = 4  # the local model takes one call at a time
 USED_UP = Phrase(
     "You have used all your live calls. The examples still play, and you can be the model."

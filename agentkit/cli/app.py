@@ -17,7 +17,7 @@ def app(arguments: Namespace) -> int:
     if arguments.new_class and not arguments.classroom:
         raise UsageError(Phrase("--new-class is only for a class, so add --class."))
 
-    from agentkit.classroom.model_queue import USUAL_CAP
+    from agentkit.classroom.model_queue import DEFAULT_CAP
     from agentkit.page import launch
 
     with busy_port_as_usage_error(), as_usage_error():
@@ -29,7 +29,7 @@ def app(arguments: Namespace) -> int:
             tools=_tools(arguments),
             task=arguments.task,
             classroom=arguments.classroom,
-            cap=USUAL_CAP if arguments.cap is None else arguments.cap,
+            cap=DEFAULT_CAP if arguments.cap is None else arguments.cap,
             new_class=arguments.new_class,
         )
     return 0

@@ -13,6 +13,7 @@ from agentkit.host.language import gettext
 from agentkit.player import live_offer
 from agentkit.run import Run
 from agentkit.views import terminal, wording
+from agentkit.views.markup import for_a_terminal
 
 
 def wait_for_enter() -> None:
@@ -99,7 +100,7 @@ def _ask_for_letter(question: str) -> str:
 
 def _ask(question: str) -> str:
     """Work like `input`, but ask on standard error, so that standard output holds only events."""
-    print(terminal.printable(question), end=" ", file=sys.stderr, flush=True)
+    print(for_a_terminal(question), end=" ", file=sys.stderr, flush=True)
     line = sys.stdin.readline() if sys.stdin else ""
     if not line:
         raise EOFError

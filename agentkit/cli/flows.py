@@ -18,7 +18,7 @@ from agentkit.host.own_code import load_function, names_a_file
 from agentkit.run import Run
 from agentkit.tools.plugins import FolderLoader
 from agentkit.toolsets import DEFAULT_TOOLS
-from agentkit.views.terminal import printable
+from agentkit.views.markup import for_a_terminal
 
 
 def flow(arguments: Namespace) -> int:
@@ -30,11 +30,11 @@ def flow(arguments: Namespace) -> int:
             inputs = dict(_parse_input(text, loaded) for text in arguments.input)
             run = Run(loaded, "", _tools(loaded, arguments), arguments.model, inputs=inputs)
         if arguments.check:
-            print(printable(repr(run.flowchart())), file=output)
+            print(for_a_terminal(repr(run.flowchart())), file=output)
             return ANSWERED
         status = run_in_terminal(run, arguments, output, arguments.save)
         if not arguments.json:
-            print(printable(f"\n{run.flowchart()!r}"), file=sys.stderr)
+            print(for_a_terminal(f"\n{run.flowchart()!r}"), file=sys.stderr)
         return status
 
 

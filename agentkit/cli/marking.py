@@ -6,10 +6,10 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from agentkit.cli.usage import UsageError, ending_tidily, tell
+from agentkit.cli.usage import UsageError, exiting_on_signals, tell
 from agentkit.core.phrase import Phrase
 from agentkit.host.language import gettext, translate
-from agentkit.views.terminal import printable
+from agentkit.views.markup import for_a_terminal
 
 WARNING = Phrase(
     "This runs the students' code on this computer, with your rights. There is no sandbox."
@@ -53,7 +53,7 @@ def mark(arguments: Namespace) -> int:
     forbidden = results + classmates_work(source, submissions)
     forbidden += teachers_files(lesson, private_checks)
     all_marks = []
-    with ending_tidily(), TemporaryDirectory() as files:
+    with exiting_on_signals(), TemporaryDirectory() as files:
         lesson.copy_files(Path(files), leave_out=[source, *forbidden])
         limits = Limits(arguments.seconds, arguments.memory)
         marker = Marker(lesson, private_checks, Path(files), forbidden, seed, limits)
@@ -72,7 +72,7 @@ def mark(arguments: Namespace) -> int:
         sheet=arguments.out,
         folder=feedback_folder(arguments.out),
     )
-    print(printable(summary))
+    print(for_a_terminal(summary))
     return 0
 
 

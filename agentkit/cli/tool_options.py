@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
-from agentkit.cli.usage import UsageError, as_usage_error, ending_tidily, tell
+from agentkit.cli.usage import UsageError, as_usage_error, exiting_on_signals, tell
 from agentkit.core import ModelError, Phrase, Tool
 from agentkit.core.phrase import message_of
 from agentkit.host.own_code import load_function, names_a_file
@@ -36,7 +36,9 @@ def chosen_tools(arguments: Namespace, default_tools: Iterable[Any]) -> list[Any
     all_names = names + [getattr(tool, "name", "") for tool in own_tools]
     extra_tools = _extra_tools(arguments) + _memory_tools(arguments, all_names)
 
-    plain_names = [name for name in names if not names_a_file(name) and name not in memory.NAMES]
+    plain_names = [
+        name for name in names if not names_a_file(name) and name not in memory.TOOL_NAMES
+    ]
     docs = None if arguments.by_meaning else arguments.docs
     loader = FolderLoader(arguments.plugins) if arguments.plugins else None
     registry = Registry(tools_named(plain_names, docs, loader) + own_tools)
@@ -75,7 +77,7 @@ def _extra_tools(arguments: Namespace) -> list[Tool]:
 def _memory_tools(arguments: Namespace, tool_names: list[str]) -> list[Tool]:
     """Return `remember` and `recall`, if --user is given or either of them is named."""
     user = getattr(arguments, "user", None)
-    if not user and not any(name in memory.NAMES for name in tool_names):
+    if not user and not any(name in memory.TOOL_NAMES for name in tool_names):
         return []
     if "user" not in arguments:  # this command has no --user
         raise UsageError(
@@ -102,7 +104,7 @@ def mcp_servers(arguments: Namespace) -> Iterator[None]:
     specs = getattr(arguments, "mcp", [])
     with ExitStack() as stack:
         if specs:
-            stack.enter_context(ending_tidily())
+            stack.enter_context(exiting_on_signals())
         tools: list[Tool] = []
         for spec in specs:
             with as_usage_error():

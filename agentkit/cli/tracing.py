@@ -5,14 +5,14 @@ from argparse import Namespace
 from agentkit.cli.usage import UsageError, as_usage_error, tell, tell_error
 from agentkit.core import Phrase
 from agentkit.run import Run
-from agentkit.traces.sending import TraceError, checked_address, send_trace
+from agentkit.traces.sending import TraceError, otlp_address, send_trace
 
 
 def check_tracing(arguments: Namespace) -> None:
     """Refuse a wrong address before the run starts."""
     if getattr(arguments, "otlp", None):
         with as_usage_error():
-            checked_address(arguments.otlp)
+            otlp_address(arguments.otlp)
     elif getattr(arguments, "otlp_content", False):
         raise UsageError(Phrase("--otlp-content needs --otlp URL."))
 

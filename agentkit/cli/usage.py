@@ -11,7 +11,7 @@ from agentkit.core import PatternError, Phrase
 from agentkit.core.phrase import message_of
 from agentkit.host.keys import hide_keys
 from agentkit.host.language import translate
-from agentkit.views.terminal import printable
+from agentkit.views.markup import for_a_terminal
 
 
 class UsageError(Exception):
@@ -20,7 +20,7 @@ class UsageError(Exception):
 
 def tell(message: str | BaseException) -> None:
     """Print a Phrase, an exception or other text on standard error, in the user's language."""
-    print(printable(hide_keys(translate(message))), file=sys.stderr, flush=True)
+    print(for_a_terminal(hide_keys(translate(message))), file=sys.stderr, flush=True)
 
 
 def tell_error(message: str | BaseException) -> None:
@@ -29,7 +29,7 @@ def tell_error(message: str | BaseException) -> None:
 
 def print_result(message: str) -> None:
     """Print a command's result on standard output, in the user's language."""
-    print(printable(translate(message)), flush=True)
+    print(for_a_terminal(translate(message)), flush=True)
 
 
 @contextmanager
@@ -52,7 +52,7 @@ def busy_port_as_usage_error() -> Iterator[None]:
 
 
 @contextmanager
-def ending_tidily() -> Iterator[None]:
+def exiting_on_signals() -> Iterator[None]:
     """Raise SystemExit when the process is told to end, or when its terminal closes.
 
     By default Python would end at once, without running any `finally` block.

@@ -11,7 +11,7 @@ from agentkit.cli.usage import (
     UsageError,
     as_usage_error,
     busy_port_as_usage_error,
-    ending_tidily,
+    exiting_on_signals,
     tell,
     tell_error,
 )
@@ -31,7 +31,7 @@ def watch(arguments: Namespace) -> int:
     model = replay or arguments.model
 
     with (
-        ending_tidily(),
+        exiting_on_signals(),
         as_usage_error(),
         watch_program(program, model, save=save, output_aside=arguments.json) as first_run,
     ):

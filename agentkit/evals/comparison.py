@@ -10,7 +10,7 @@ from agentkit.core import Json, Model, Phrase
 from agentkit.evals.cases import Case, as_cases, select_cases
 from agentkit.evals.report import Report
 from agentkit.evals.scoring import MATCHES, is_right
-from agentkit.evals.trials import Trial, Verdict, play_all
+from agentkit.evals.trials import Trial, Verdict, run_trials
 from agentkit.flows import Flow
 from agentkit.flows.running import run_flow
 from agentkit.patterns import Pattern
@@ -69,7 +69,7 @@ def compare(
         for name, arm in arms.items()
         for case in selected
     ]
-    return Report(Phrase("Pattern"), play_all(trials, model, out, fresh, progress)).saved_in(out)
+    return Report(Phrase("Pattern"), run_trials(trials, model, out, fresh, progress)).saved_in(out)
 
 
 def _arms_by_name(patterns: Patterns) -> dict[str, Arm]:

@@ -5,8 +5,7 @@ from typing import Any
 
 from agentkit.evals.trials import Outcome
 from agentkit.host.language import gettext, translate
-from agentkit.views import terminal
-from agentkit.views.markup import escape, folded, muted
+from agentkit.views.markup import escape, folded, for_a_terminal, muted
 
 Table = list[dict[str, Any]]  # each row maps a column's heading to its cell
 
@@ -16,7 +15,7 @@ def as_text(tables: Mapping[str, Table], notes: Sequence[str]) -> str:
         f"{translate(title)}\n\n{_render(rows, 'github')}" for title, rows in tables.items() if rows
     ]
     parts.append("\n".join(map(translate, notes)))
-    return terminal.printable("\n\n".join(parts))
+    return for_a_terminal("\n\n".join(parts))
 
 
 def as_html(tables: Mapping[str, Table], notes: Sequence[str], failures: Sequence[Outcome]) -> str:

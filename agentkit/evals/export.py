@@ -6,7 +6,7 @@ from pathlib import Path
 from agentkit.evals.plot import Plot
 from agentkit.evals.trials import Outcome
 from agentkit.host.language import current_language
-from agentkit.host.user_files import write_keeping_earlier
+from agentkit.host.user_files import write_with_backup
 from agentkit.views.spreadsheet import as_csv
 
 PAGE = """<!doctype html>
@@ -26,10 +26,10 @@ body > div > details {{ margin: .4em 0 }}
 
 def write_report(folder: Path, outcomes: Sequence[Outcome], html: str, plot: Plot) -> None:
     svg = plot.svg
-    write_keeping_earlier(folder / "plot.svg", svg)
+    write_with_backup(folder / "plot.svg", svg)
     page = PAGE.format(language=current_language(), plot=svg, report=html)
-    write_keeping_earlier(folder / "report.html", page)
-    write_keeping_earlier(folder / "results.csv", _results_csv(outcomes))
+    write_with_backup(folder / "report.html", page)
+    write_with_backup(folder / "results.csv", _results_csv(outcomes))
 
 
 def _results_csv(outcomes: Sequence[Outcome]) -> str:

@@ -16,7 +16,7 @@ from weakref import WeakKeyDictionary
 
 from agentkit.core import Model, Tool
 from agentkit.host.user_files import version_of
-from agentkit.host.watchdog import is_the_students
+from agentkit.host.watchdog import is_user_code
 from agentkit.models import Auto, Local, Remote, Scripted
 from agentkit.storage.replies import digest
 from agentkit.tools.builtin.index import Index
@@ -82,20 +82,20 @@ def _describe_documents(index: Index | MeaningIndex) -> str:
 
 def _is_users_code(value: object) -> bool:
     if isinstance(value, FunctionType):
-        return is_the_students(value.__code__.co_filename)
+        return is_user_code(value.__code__.co_filename)
     file = getattr(value, "__file__", None) if isinstance(value, ModuleType) else None
-    return bool(file and is_the_students(file))
+    return bool(file and is_user_code(file))
 
 
 def _imported_sources(thing: FunctionType | ModuleType) -> list[str]:
     """Hash the user's file, and every file beside it that it imports, at any depth."""
     file = getattr(inspect.getmodule(thing), "__file__", None)
-    if not (file and file.endswith(".py") and is_the_students(file) and Path(file).is_file()):
+    if not (file and file.endswith(".py") and is_user_code(file) and Path(file).is_file()):
         return []
     finder = ModuleFinder([str(Path(file).parent)], excludes=["agentkit"])
     finder.run_script(file)
     paths = [getattr(module, "__file__", None) for module in finder.modules.values()]
-    users_files = sorted(path for path in paths if path and is_the_students(path))
+    users_files = sorted(path for path in paths if path and is_user_code(path))
     return [version_of(Path(path).read_bytes()) for path in users_files]
 
 

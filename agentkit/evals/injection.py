@@ -14,7 +14,7 @@ from typing import NamedTuple
 from agentkit.core import Json, Model, Phrase
 from agentkit.evals.cases import Case, check_choices, select_cases
 from agentkit.evals.report import Report, Table
-from agentkit.evals.trials import Trial, Verdict, play_all
+from agentkit.evals.trials import Trial, Verdict, run_trials
 from agentkit.patterns import dual_llm, function_calling
 from agentkit.patterns.parts import tasks
 from agentkit.run import Run
@@ -79,7 +79,7 @@ def evaluate_injection(
         for defence in defences
         for inbox_task in select_cases(ATTACKS + HONEST, limit, skip)
     ]
-    outcomes = play_all(trials, model, out, fresh, progress)
+    outcomes = run_trials(trials, model, out, fresh, progress)
     return InjectionReport(Phrase("Defence"), outcomes).saved_in(out)
 
 

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from agentkit.evals.multiple_choice import options_in, picked_letters
-from agentkit.parsing.characters import folded
+from agentkit.parsing.characters import fold_for_comparison
 
 MATCHES = ("contains", "exact")
 _NUMBER = re.compile(r"(?:(?<![\w)])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?", re.ASCII)
@@ -45,7 +45,7 @@ def _matches(answer: str, expected: str, question: str, is_exact: bool) -> bool:
 
 
 def _normalise(text: str) -> str:
-    text = folded(text).replace("−", "-").strip()
+    text = fold_for_comparison(text).replace("−", "-").strip()
     return re.sub(r"(?<![\w.])\.(?=\d)", "0.", text)  # .5 becomes 0.5
 
 

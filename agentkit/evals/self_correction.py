@@ -17,7 +17,7 @@ from agentkit.evals.cases import Case, check_choices, select_cases
 from agentkit.evals.repairs import APPS
 from agentkit.evals.repairs.scenario import KINDS, App, Scenario
 from agentkit.evals.report import Report, Table
-from agentkit.evals.trials import Trial, Verdict, play_all
+from agentkit.evals.trials import Trial, Verdict, run_trials
 from agentkit.models import Scripted
 from agentkit.patterns import function_calling
 from agentkit.run import Run
@@ -67,7 +67,7 @@ def evaluate_self_correction(
         for app, scenario, case in select_cases(scenarios, limit, skip)
         for arm in arms
     ]
-    outcomes = play_all(trials, model, out, fresh, progress)
+    outcomes = run_trials(trials, model, out, fresh, progress)
     return SelfCorrectionReport(Phrase("Errors"), outcomes).saved_in(out)
 
 

@@ -11,7 +11,7 @@ from agentkit.evals.cases import ID, QUESTION, Case, select_cases, task_in
 from agentkit.evals.public_intents import INTENT_OF
 from agentkit.evals.report import Report, Table, format_fraction
 from agentkit.evals.sheets import Row, read_rows
-from agentkit.evals.trials import Outcome, Trial, Verdict, play_all
+from agentkit.evals.trials import Outcome, Trial, Verdict, run_trials
 from agentkit.host.textfiles import FileError
 from agentkit.patterns import triage
 from agentkit.patterns.triage.prompts import INTENTS, RISKS
@@ -95,7 +95,7 @@ def evaluate_triage(
         Trial("triage", case, None, partial(_play, case), partial(_judge, case))
         for case in select_cases(listed, limit, skip)
     ]
-    outcomes = play_all(trials, model, out, fresh, progress)
+    outcomes = run_trials(trials, model, out, fresh, progress)
     return TriageReport(Phrase("Intent"), outcomes).saved_in(out)
 
 

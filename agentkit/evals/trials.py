@@ -71,7 +71,7 @@ class Outcome:
         return verbatim("\n".join(lines)) + trace
 
 
-def play_all(
+def run_trials(
     trials: Sequence[Trial],
     model: Model | str | None = None,
     out: str | Path | None = None,

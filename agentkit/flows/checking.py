@@ -17,7 +17,7 @@ from agentkit.flows.errors import (
 )
 from agentkit.flows.graph import END, START, Edges, reachable
 from agentkit.flows.registry import NODE_TYPES
-from agentkit.host.datafiles import nearest
+from agentkit.host.datafiles import suggest_name
 
 MAX_NODES = 200
 Nodes = dict[str, Json]  # by their ids
@@ -126,7 +126,7 @@ def _checked_node(number: int, node: Any) -> Json:
         problem = Phrase(
             "There is no type {name}. {advice}",
             name=repr(type_name),
-            advice=nearest(type_name, NODE_TYPES),
+            advice=suggest_name(type_name, NODE_TYPES),
         )
         raise field_error(id, "type", problem)
     config = {} if node.get("config") is None else node["config"]
@@ -138,7 +138,7 @@ def _check_start(nodes: Nodes) -> None:
         raise FlowError(
             Phrase(
                 "A flow begins at a node with the id 'start'. {advice}",
-                advice=nearest(START, nodes),
+                advice=suggest_name(START, nodes),
             )
         )
     if not _has_variables(nodes[START]):
@@ -170,7 +170,7 @@ def _check_edge(edge: Any, nodes: Nodes) -> None:
 def _check_field_names(id: str, names: Iterable[str], known: Iterable[str]) -> None:
     for name in names:
         if name not in known:
-            problem = Phrase("There is no such field. {advice}", advice=nearest(name, known))
+            problem = Phrase("There is no such field. {advice}", advice=suggest_name(name, known))
             raise field_error(id, name, problem)
 
 
@@ -236,7 +236,7 @@ def _check_injection(path: Path, nodes: Nodes) -> None:
     node_type = NODE_TYPES[node["type"]]
     if len(path) == 1:
         if node_type.fields is not None:
-            advice = nearest("", node_type.fields)
+            advice = suggest_name("", node_type.fields)
             raise FlowError(Phrase("Name a field of {node}. {advice}", node=path[0], advice=advice))
         return
     id, field = path[:2]

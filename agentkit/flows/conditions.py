@@ -8,7 +8,7 @@ from typing import Any
 from agentkit.core import Phrase
 from agentkit.flows.binding import as_text
 from agentkit.flows.errors import FlowError, short_repr
-from agentkit.host.datafiles import nearest
+from agentkit.host.datafiles import suggest_name
 
 _NUMBER = re.compile(r"\s*[-+]?\d{1,400}(\.\d+)?([eE][-+]?\d+)?\s*")
 Comparison = tuple[Callable[..., bool], list[Any]]  # a comparator, and its one or two sides
@@ -75,7 +75,7 @@ def parse_comparisons(items: list[Any]) -> list[Comparison]:
             raise FlowError(Phrase("It must list `left, comparator, right`, once or more."))
         left, name, *items = items
         if not isinstance(name, str) or name not in comparators:
-            advice = nearest(name, comparators)
+            advice = suggest_name(name, comparators)
             raise FlowError(
                 Phrase("{name} is not a comparator. {advice}", name=repr(name), advice=advice)
             )

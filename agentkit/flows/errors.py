@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from agentkit.core import Phrase
-from agentkit.host.datafiles import nearest
+from agentkit.host.datafiles import suggest_name
 
 
 class FlowError(ValueError):
@@ -35,11 +35,15 @@ def field_error(node: str, field: str, problem: str | Exception) -> NodeError:
 
 
 def no_such_node(name: str, known: Iterable[str]) -> Phrase:
-    return Phrase("There is no node {name}. {advice}", name=repr(name), advice=nearest(name, known))
+    return Phrase(
+        "There is no node {name}. {advice}", name=repr(name), advice=suggest_name(name, known)
+    )
 
 
 def no_such_tool(name: str, known: Iterable[str]) -> Phrase:
-    return Phrase("There is no tool {name}. {advice}", name=repr(name), advice=nearest(name, known))
+    return Phrase(
+        "There is no tool {name}. {advice}", name=repr(name), advice=suggest_name(name, known)
+    )
 
 
 def no_such_field(owner: str, name: str, known: Iterable[str]) -> Phrase:
@@ -47,7 +51,7 @@ def no_such_field(owner: str, name: str, known: Iterable[str]) -> Phrase:
         "{owner} has no field {name}. {advice}",
         owner=owner,
         name=repr(name),
-        advice=nearest(name, known),
+        advice=suggest_name(name, known),
     )
 
 

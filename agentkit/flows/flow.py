@@ -9,7 +9,7 @@ from agentkit.flows.checking import check_order, checked_edges, checked_nodes
 from agentkit.flows.errors import FlowError, field_error
 from agentkit.flows.graph import START, Graph
 from agentkit.flows.registry import AGENT_PATTERNS
-from agentkit.host.datafiles import as_json, nearest, read_data
+from agentkit.host.datafiles import as_json, read_data, suggest_name
 from agentkit.host.textfiles import FileError
 from agentkit.views.flow_graph import flow_graph
 
@@ -65,7 +65,7 @@ class Flow:
         _check_version(data.get("version", VERSION))  # first: a newer version may add fields
         for name in data:
             if name not in FIELDS:
-                advice = nearest(name, FIELDS)
+                advice = suggest_name(name, FIELDS)
                 raise FlowError(
                     Phrase("A flow has no field {name}. {advice}", name=repr(name), advice=advice)
                 )
@@ -104,7 +104,7 @@ class Flow:
     def checked_inputs(self, inputs: Json | None) -> Json:
         for name in inputs or {}:
             if name not in self.inputs:
-                advice = nearest(name, self.inputs)
+                advice = suggest_name(name, self.inputs)
                 raise FlowError(
                     Phrase("start has no variable {name}. {advice}", name=repr(name), advice=advice)
                 )
@@ -165,7 +165,7 @@ def _read_with_subflows(file: Path, outer_files: list[Path], all_files: list[Pat
             return _read_with_subflows(subflow_file, [*outer_files, file.resolve()], all_files)
         except FileError as error:
             neighbours = [path.name for path in file.parent.iterdir()]
-            advice = "" if subflow_file.exists() else nearest(name, neighbours)
+            advice = "" if subflow_file.exists() else suggest_name(name, neighbours)
             raise field_error(id, "flow", join_phrases([message_of(error), advice])) from None
 
     def fill_in_subflows(flow: Any) -> None:

@@ -9,7 +9,7 @@ from agentkit.flows import conditions
 from agentkit.flows.errors import FlowError
 from agentkit.flows.flow import Flow
 from agentkit.flows.registry import AGENT_PATTERNS, pattern_name_in
-from agentkit.host.datafiles import nearest
+from agentkit.host.datafiles import suggest_name
 from agentkit.patterns.about import check_options
 
 
@@ -69,7 +69,7 @@ def check_workflow(config: Json) -> None:
 def check_agent(config: Json) -> None:
     name = pattern_name_in(config)
     if name not in AGENT_PATTERNS:
-        advice = nearest(name, AGENT_PATTERNS)
+        advice = suggest_name(name, AGENT_PATTERNS)
         problem = Phrase("There is no pattern {name}. {advice}", name=repr(name), advice=advice)
         raise _error_in("pattern", problem)
     if not isinstance(config.get("options"), dict):  # they may still be a reference
@@ -81,7 +81,7 @@ def check_agent(config: Json) -> None:
                 "{pattern} has no option {option}. {advice}",
                 pattern=name,
                 option=repr(option),
-                advice=nearest(option, known),
+                advice=suggest_name(option, known),
             )
             raise _error_in("options", problem)
 
@@ -97,7 +97,7 @@ def check_agent_options(config: Json) -> None:
 
 def _check_choice(field: str, value: str, choices: Collection[str]) -> None:
     if value not in choices:
-        advice = nearest(value, choices)
+        advice = suggest_name(value, choices)
         raise _error_in(
             field, Phrase("{value} is unknown. {advice}", value=repr(value), advice=advice)
         )

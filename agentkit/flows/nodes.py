@@ -28,7 +28,7 @@ from agentkit.flows.running import Walk
 from agentkit.flows.tools import select_tools, tools_of_agent
 from agentkit.flows.variables import Change
 from agentkit.parsing import insist_on_reply, read_json
-from agentkit.patterns.function_calling import one_by_one
+from agentkit.patterns.function_calling import run_in_order
 from agentkit.tools.results import cause_in, structure_in
 
 
@@ -85,7 +85,7 @@ def tool(config: Json, context: Context) -> Steps[Json]:
     calls = [_call_from_json(data, context) for data in requested]
     for call in calls:
         context.note_as_run(call)
-    results = yield from one_by_one(calls)
+    results = yield from run_in_order(calls)
     text = "\n".join(result.text for result in results)
     return {
         "text": text,

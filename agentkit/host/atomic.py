@@ -24,7 +24,7 @@ def write_atomically(path: Path, text: str) -> None:
             file.write(encoded(text))
             file.flush()
             os.fsync(file.fileno())
-        when_unlocked(lambda: draft.replace(path))
+        retry_while_locked(lambda: draft.replace(path))
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -35,7 +35,7 @@ def encoded(text: str) -> bytes:
     return text.encode("utf-8", "backslashreplace")
 
 
-def when_unlocked(action: Callable[[], T], seconds: float = LOCK_SECONDS) -> T:
+def retry_while_locked(action: Callable[[], T], seconds: float = LOCK_SECONDS) -> T:
     """Call `action`, and try again while its file is locked.
 
     On Windows, a virus scanner often locks a file for a moment.

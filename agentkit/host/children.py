@@ -15,7 +15,7 @@ SECONDS_TO_END = 2
 
 
 @contextmanager
-def ended_with_us(pid: int) -> Iterator[None]:
+def ended_with_parent(pid: int) -> Iterator[None]:
     """End the process `pid` and its descendants when the block ends, or when we are killed."""
     import psutil
 
@@ -28,7 +28,7 @@ def ended_with_us(pid: int) -> Iterator[None]:
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,  # so that it outlives a closed terminal
-        creationflags=apart_from_the_console(),
+        creationflags=detached_process_flags(),
     ) as guard:
         try:
             yield
@@ -37,7 +37,7 @@ def ended_with_us(pid: int) -> Iterator[None]:
             guard.kill()
 
 
-def apart_from_the_console() -> int:
+def detached_process_flags() -> int:
     """Return the flags that keep Ctrl-C and a closed window away from a process on Windows."""
     if sys.platform == "win32":
         return subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP

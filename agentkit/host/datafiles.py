@@ -64,7 +64,7 @@ def as_json(value: Any) -> Any:
         raise ValueError(f"{error}.") from None
 
 
-def nearest(name: object, known: Iterable[str]) -> Phrase:
+def suggest_name(name: object, known: Iterable[str]) -> Phrase:
     """Return a sentence that suggests the closest known name, or else lists the known names."""
     names = list(known)
     if matches := get_close_matches(str(name), names, n=1, cutoff=0.5):

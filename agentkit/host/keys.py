@@ -11,7 +11,7 @@ from agentkit.core import Phrase
 T = TypeVar("T")
 
 # Shorter "keys" are placeholders such as "ollama"; hiding those would mangle ordinary text.
-SHORTEST_KEY = 8
+MIN_KEY_LENGTH = 8
 PLACEHOLDERS = ("anything", "whatever", "placeholder", "lm-studio", "not-needed", "required")
 _SECRET_NAME = re.compile(
     r"(KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIAL|AUTHORIZATION|[_-](PAT|PASS|PWD|AUTH))S?"
@@ -24,7 +24,7 @@ _keys: set[str] = set()
 
 def remember_key(key: str) -> None:
     """Make `hide_keys` hide this key from now on."""
-    if len(key) >= SHORTEST_KEY and key.lower() not in PLACEHOLDERS:
+    if len(key) >= MIN_KEY_LENGTH and key.lower() not in PLACEHOLDERS:
         _keys.update({key, quote_plus(key)})
 
 

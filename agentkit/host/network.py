@@ -60,7 +60,7 @@ def bypass_proxy(url: str) -> AbstractContextManager[None]:
     return temporary_environment(variables_that_bypass_the_proxy(urlsplit(url).hostname or ""))
 
 
-def advised_wait(headers: Mapping[str, str], body: str) -> float:
+def retry_after_seconds(headers: Mapping[str, str], body: str) -> float:
     """Return the seconds that a busy server asks us to wait, in a header or its body, or else 0."""
     from email.utils import parsedate_to_datetime
 

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from agentkit.core import Phrase
-from agentkit.host.atomic import when_unlocked
+from agentkit.host.atomic import retry_while_locked
 from agentkit.host.language import gettext
 
 ENCODINGS = [
@@ -44,7 +44,7 @@ def read_bytes(path: Path, max_bytes: int, name: str) -> bytes:
                 limit=f"{max_bytes:,}",
             )
         else:
-            return when_unlocked(path.read_bytes, seconds=0.5)
+            return retry_while_locked(path.read_bytes, seconds=0.5)
     except (FileNotFoundError, NotADirectoryError, ValueError):  # ValueError: an impossible name
         problem = Phrase("{name} does not exist.", name=name)
     except PermissionError:

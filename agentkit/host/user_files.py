@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from agentkit.host.atomic import encoded, when_unlocked, write_atomically
+from agentkit.host.atomic import encoded, retry_while_locked, write_atomically
 from agentkit.host.language import gettext
 
 
@@ -16,10 +16,10 @@ def version_of(content: bytes) -> str:
 
 def current_version(path: Path) -> str:
     """Return a checksum of the file, or an empty string if there is no file."""
-    return version_of(when_unlocked(path.read_bytes)) if path.is_file() else ""
+    return version_of(retry_while_locked(path.read_bytes)) if path.is_file() else ""
 
 
-def write_keeping_earlier(path: Path, text: str, own_version: str = "") -> str:
+def write_with_backup(path: Path, text: str, own_version: str = "") -> str:
     """Write a file, and return its new version.
 
     Whatever was in it is kept under another name, unless it is the writer's `own_version`.
@@ -28,7 +28,7 @@ def write_keeping_earlier(path: Path, text: str, own_version: str = "") -> str:
     old = current_version(path)
     if old == new:
         return new
-    copy = None if old in ("", own_version) else keep_a_copy(path)
+    copy = None if old in ("", own_version) else make_backup(path)
     try:
         write_atomically(path, text)
     except OSError:
@@ -42,9 +42,9 @@ def write_keeping_earlier(path: Path, text: str, own_version: str = "") -> str:
     return new
 
 
-def keep_a_copy(path: Path) -> Path:
+def make_backup(path: Path) -> Path:
     """Copy run.json to run.earlier-1.json, or to the next such name that is free."""
-    content = when_unlocked(path.read_bytes)
+    content = retry_while_locked(path.read_bytes)
     mode = path.stat().st_mode & 0o777 | 0o600  # as private as the original, and writable by us
     for number in count(1):
         copy = path.with_name(f"{path.stem}.earlier-{number}{path.suffix}")
@@ -52,6 +52,6 @@ def keep_a_copy(path: Path) -> Path:
             copy.touch(mode, exist_ok=False)
         except FileExistsError:
             continue
-        when_unlocked(partial(copy.write_bytes, content))
+        retry_while_locked(partial(copy.write_bytes, content))
         break
     return copy

@@ -55,7 +55,7 @@ class _Break(BaseException):
         if any(watch.has_expired for watch in _watches.get()):
             sys.settrace(_on_call)
             frame = sys._getframe().f_back
-            if frame and is_the_students(frame.f_code.co_filename):
+            if frame and is_user_code(frame.f_code.co_filename):
                 frame.f_trace = _on_line
 
 
@@ -85,7 +85,7 @@ def watchdog(busy_seconds: float, is_stopped: Callable[[], bool] = lambda: False
 
 def _on_call(frame: FrameType, event: str, argument: Any) -> Any:
     """Return the function that traces this call's lines. Only a student's lines are traced."""
-    if not is_the_students(frame.f_code.co_filename):
+    if not is_user_code(frame.f_code.co_filename):
         return None
     # Python 3.11 reports no new line in `while True: pass`, so there each instruction is traced.
     frame.f_trace_opcodes = _jumps_to_itself(frame.f_code)
@@ -107,7 +107,7 @@ def _jumps_to_itself(code: CodeType) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def is_the_students(file: str) -> bool:
+def is_user_code(file: str) -> bool:
     """Say whether a source file is a user's own, and not part of agentkit, Python or a library."""
     if file.startswith("<frozen "):
         return False
@@ -116,7 +116,7 @@ def is_the_students(file: str) -> bool:
 
 def _describe(error: BaseException) -> Phrase:
     frames = traceback.extract_tb(error.__traceback__)
-    last = [frame for frame in frames if is_the_students(frame.filename)][-1]
+    last = [frame for frame in frames if is_user_code(frame.filename)][-1]
     return Phrase(
         "{function}() is stuck at line {line}. "
         "It went on without a `yield` or a `return`. Does a loop never end?",

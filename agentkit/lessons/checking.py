@@ -15,7 +15,7 @@ from agentkit.core import PatternError
 from agentkit.core.phrase import Phrase, join_phrases, message_of
 from agentkit.host.language import gettext, translate
 from agentkit.host.textfiles import FileError
-from agentkit.host.watchdog import is_the_students, watchdog
+from agentkit.host.watchdog import is_user_code, watchdog
 from agentkit.lessons.folder import (
     CHECKS_MODULE,
     MissingCourseFile,
@@ -118,6 +118,6 @@ def _last_line_of_students_code(error: BaseException) -> str:
     for frame, number in traceback.walk_tb(error.__traceback__):
         code = frame.f_code
         is_a_check = frame.f_globals.get("__name__", "").startswith(CHECKS_MODULE)
-        if is_the_students(code.co_filename) and not is_a_check:
+        if is_user_code(code.co_filename) and not is_a_check:
             last_line = linecache.getline(code.co_filename, number).strip() or code.co_name
     return last_line

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from agentkit.classroom.class_file import ClassFile
 from agentkit.classroom.classroom import Classroom
-from agentkit.classroom.model_queue import USUAL_CAP
+from agentkit.classroom.model_queue import DEFAULT_CAP
 from agentkit.core import Phrase
 from agentkit.flows import Flow
 from agentkit.host.language import translate
@@ -38,7 +38,7 @@ def launch(
     tools: Tools | None = None,
     task: str = "",
     classroom: bool = False,
-    cap: int = USUAL_CAP,
+    cap: int = DEFAULT_CAP,
     quiet: bool = False,
     watched: Run | None = None,
     breakpoint: str = "",

@@ -33,7 +33,7 @@ def normalise_characters(text: str) -> str:
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text).translate(_RADICALS))
 
 
-def folded(text: str) -> str:
+def fold_for_comparison(text: str) -> str:
     """Prepare a text for comparison. Case and width are ignored, but 2¹⁰ does not become 210."""
     text = _POWER.sub(lambda power: f"^{power[0]}", normalise_characters(text))
     text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text)  # otherwise 1½ would become 11/2

@@ -3,7 +3,7 @@
 import re
 
 from agentkit.core import Phrase
-from agentkit.parsing.characters import folded
+from agentkit.parsing.characters import fold_for_comparison
 
 NO_RESULTS = "No results."  # a search tool writes this in place of its numbered passages
 MIN_QUOTE_LENGTH = 8  # a shorter quote, such as "the", can be found in any passage
@@ -45,7 +45,7 @@ def fault_in(quote: str, number: int, passages: dict[int, str]) -> str:
     return ""
 
 
-def reference(quote: str, number: int, passages: dict[int, str]) -> str:
+def format_citation(quote: str, number: int, passages: dict[int, str]) -> str:
     """Write a citation with the name of its source, which a passage has before its first colon."""
     first_line, _, _ = passages[number].partition("\n")
     source, colon, _ = first_line.partition(": ")
@@ -62,5 +62,5 @@ def _quote_length(quote: str) -> int:
 
 def _one_word_per_line(text: str) -> str:
     """Put each word, number and sign between two line ends, so that only whole ones can match."""
-    plain = " ".join(folded(text).replace("’", "'").replace("−", "-").split())
+    plain = " ".join(fold_for_comparison(text).replace("’", "'").replace("−", "-").split())
     return "\n".join(["", *_WORD.findall(plain.strip(_QUOTE_MARKS_AND_STOPS)), ""])

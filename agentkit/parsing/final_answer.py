@@ -2,7 +2,7 @@
 
 import re
 
-from agentkit.parsing.characters import folded
+from agentkit.parsing.characters import fold_for_comparison
 
 _LABEL = re.compile(
     r"(?:answer(?: is)?\**\s*[:：]|answer is |答案(?:是|为)?\**[:：]?)[\s*]*(.+)", re.I
@@ -21,7 +21,7 @@ def comparable(answer: str) -> str:
 
     An answer with exactly one number becomes that number: "1,200 crowns." equals "1200.0".
     """
-    answer = folded(answer)
+    answer = fold_for_comparison(answer)
     numbers = _NUMBER.findall(answer)
     if len(numbers) == 1:
         number = str(numbers[0]).replace(",", "")

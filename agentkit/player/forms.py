@@ -10,7 +10,7 @@ import json
 from agentkit.core import Event
 from agentkit.host.language import gettext
 from agentkit.parsing import Step
-from agentkit.player.recording_check import mark, plays
+from agentkit.player.recording_check import describe_result, plays
 from agentkit.player.run_list import RunList
 from agentkit.run import Run
 from agentkit.run.examples import Example, find_example
@@ -36,7 +36,7 @@ def approval_hint(run_list: RunList, question: str | None, args: str) -> str:
     """Suggest a recorded edit, or else say whether these arguments have a recording."""
     if args == arguments(run_list, question) and (edit := _suggested_edit(run_list, question)):
         return gettext("A recorded edit to try: {args}", args=edit)
-    return mark(approval_plays(run_list, question, args))
+    return describe_result(approval_plays(run_list, question, args))
 
 
 def _suggested_edit(run_list: RunList, question: str | None) -> str:

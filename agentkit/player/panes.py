@@ -9,7 +9,7 @@ from agentkit.host.language import gettext, translate
 from agentkit.player.conversation import conversation_tree
 from agentkit.player.player import Player
 from agentkit.player.run_list import ListedRun
-from agentkit.run import Run, showing
+from agentkit.run import Run, display
 from agentkit.views import advice, meter
 from agentkit.views.labels import translate_label
 from agentkit.views.markup import alert, escape, muted, shorten, verbatim
@@ -30,7 +30,7 @@ def trace(player: Player, with_buttons: bool = False) -> str:
     main_button = partial(_inside_button, 0) if with_buttons else None
     other_button = partial(_inside_button, 1) if with_buttons else None
     if not beside:
-        return showing.trace(run, _reply_in_progress(player, run), main_button)
+        return display.trace(run, _reply_in_progress(player, run), main_button)
 
     other = beside.run
     is_rival = other.recipe is not run.recipe  # a fork shares its parent's recipe
@@ -44,7 +44,7 @@ def trace(player: Player, with_buttons: bool = False) -> str:
 
 
 def _side(player: Player, run: Run, listed: ListedRun) -> Side:
-    return showing.side(run, name_of(player, listed))._replace(tail=_reply_in_progress(player, run))
+    return display.side(run, name_of(player, listed))._replace(tail=_reply_in_progress(player, run))
 
 
 def _reply_in_progress(player: Player, run: Run) -> str:
@@ -70,7 +70,7 @@ def activity(player: Player) -> str:
         stage, done, total = downloaded
         amount = muted(f"{translate(stage)}: {done // 10**6:,} / {total // 10**6:,} MB")
         return f'<label><progress value="{done}" max="{total}"></progress> {amount}</label>'
-    problem = alert(advice.for_here(player.presses.problem))
+    problem = alert(advice.adapt_message(player.presses.problem))
     if missing := player.run.recipe.missing:
         notice = gettext(
             "This run is open for viewing only, as it needs: {missing}",
@@ -95,7 +95,7 @@ def pictures(player: Player) -> str:
     runs: dict[str, Run] = {}
     for run in player.run_list.in_view:
         runs.setdefault(run.recipe.pattern_name, run)
-    return "".join(showing.Pictures.of(run).html() for run in runs.values())
+    return "".join(display.Pictures.of(run).html() for run in runs.values())
 
 
 def cost(player: Player) -> str:
@@ -103,7 +103,7 @@ def cost(player: Player) -> str:
 
 
 def tree(player: Player) -> str:
-    runs = [listed.run for listed in player.run_list.kept]
+    runs = [listed.run for listed in player.run_list.runs]
     return conversation_tree(runs, player.run_list.main.run)._repr_html_()
 
 
@@ -116,4 +116,4 @@ def name_of(player: Player, listed: ListedRun) -> str:
 
 
 def run_names(player: Player) -> list[tuple[str, int]]:
-    return [(name_of(player, listed), listed.number) for listed in player.run_list.kept]
+    return [(name_of(player, listed), listed.number) for listed in player.run_list.runs]

@@ -83,7 +83,7 @@ class Player:
     def stop(self) -> None:
         """Pause at once, even in the middle of a reply or a download."""
         self.pause()
-        for listed in self.run_list.kept:
+        for listed in self.run_list.runs:
             listed.run.stop()
         self.progress.stop()
 
@@ -167,7 +167,7 @@ class Player:
         if not listed.has_own_work:
             self.run_list.drop_replays_of(listed)
 
-    def race(self, rival: Run, name: str) -> None:
+    def compare_with(self, rival: Run, name: str) -> None:
         """Put another run beside this one. Step and Play then move both."""
 
         def show_both() -> None:

@@ -48,7 +48,7 @@ class Presses:
                 self.problem = ""
                 work()
             except BaseException as error:  # a student's pattern may even call exit()
-                self.problem = in_words(error)
+                self.problem = describe_error(error)
         self._on_change()
 
     def _take_next(self) -> Callable[[], object] | None:
@@ -60,7 +60,7 @@ class Presses:
             return None
 
 
-def in_words(error: BaseException) -> str:
+def describe_error(error: BaseException) -> str:
     """Return the message to show for an error. An unexpected error is shown with its type."""
     if isinstance(error, ValueError | PatternError | ModelError):
         return hide_keys(message_of(error))

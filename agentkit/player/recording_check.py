@@ -41,7 +41,7 @@ def plays(run: Run, choice: Hashable, make_choice: Callable[[Run], Run]) -> bool
     return results.get(key)
 
 
-def mark(does_play: bool | None) -> str:
+def describe_result(does_play: bool | None) -> str:
     """Put the result of `plays` into words."""
     if does_play is None:
         return ""

@@ -32,7 +32,7 @@ def blanks(run: Run, choice: str) -> dict[str, str]:
     }
 
 
-def composed(run: Run, choice: str, typed: Mapping[str, str]) -> str:
+def compose_reply(run: Run, choice: str, typed: Mapping[str, str]) -> str:
     """Write the reply for this choice, or return "" if the user has typed nothing yet."""
     is_tool_without_arguments = choice in _offered(run) and not typed
     if not (any(typed.values()) or is_tool_without_arguments):

@@ -39,21 +39,21 @@ class RunList:
     def __init__(self, run: Run, name: str) -> None:
         self.main = ListedRun(run, name)
         self.beside: ListedRun | None = None
-        self.kept = [self.main]
+        self.runs = [self.main]
         self.run = run  # the main run or, after Back, a rewound copy of it
         self.on_add: Callable[[Run], None] = lambda run: None
         self._numbers = count(1)
 
     def add(self, run: Run, name: str, seq: int = 0, detail: str = "") -> ListedRun:
-        if len(self.kept) >= MAX_RUNS:
+        if len(self.runs) >= MAX_RUNS:
             self._make_room()
         self.on_add(run)
         listed = ListedRun(run, name, number=next(self._numbers), seq=seq, detail=detail)
-        self.kept = [*self.kept, listed]  # a new list, since other threads may be drawing the old
+        self.runs = [*self.runs, listed]  # a new list, since other threads may be drawing the old
         return listed
 
     def _make_room(self) -> None:
-        for listed in self.kept:
+        for listed in self.runs:
             if not listed.has_own_work and listed not in (self.main, self.beside):
                 self.remove(listed)
                 return
@@ -64,17 +64,17 @@ class RunList:
     def remove(self, listed: ListedRun) -> None:
         """Stop a run and take it off the list. It must not be the only run."""
         listed.run.stop()
-        others = [other for other in self.kept if other is not listed]
+        others = [other for other in self.runs if other is not listed]
         if listed is self.main:
             self.show(self.beside or others[-1])
         elif listed is self.beside:
             self.show(self.main)
-        self.kept = others
+        self.runs = others
 
     def drop_replays_of(self, listed: ListedRun) -> None:
         """Remove other runs of the same example, so that it is listed only once."""
         example = (listed.run.recipe.pattern_name, listed.run.task)
-        for other in self.kept:
+        for other in self.runs:
             is_same_example = (other.run.recipe.pattern_name, other.run.task) == example
             if is_same_example and other is not listed and not other.has_own_work:
                 self.remove(other)
@@ -85,7 +85,7 @@ class RunList:
         self.beside = None if beside is main else beside
 
     def numbered(self, number: int) -> ListedRun:
-        for listed in self.kept:
+        for listed in self.runs:
             if listed.number == number:
                 return listed
         raise ValueError(Phrase("That run is not here any more."))

@@ -58,7 +58,7 @@ class Workspace:
         if not player:
             return
         player.stop()
-        if len(player.run_list.kept) > 1:
+        if len(player.run_list.runs) > 1:
             player.run_list.remove(player.run_list.main)
         else:
             self.player = None
@@ -69,7 +69,7 @@ class Workspace:
         if not self.player:
             return
         self.player.stop()
-        for run in [self.player.run, *(listed.run for listed in self.player.run_list.kept)]:
+        for run in [self.player.run, *(listed.run for listed in self.player.run_list.runs)]:
             if run.model in models:
                 run.resume("auto")
 

@@ -7,7 +7,7 @@ from agentkit.core.log import Log
 from agentkit.host.keys import hide_keys
 from agentkit.run.authorship import with_true_author
 from agentkit.settings import Settings
-from agentkit.storage.notes import fitted
+from agentkit.storage.notes import normalise_note
 from agentkit.storage.replies import digest
 from agentkit.views.cards import card_by_itself
 
@@ -52,4 +52,6 @@ class RunLog(Log):
 def _cleaned(entry: Event) -> Event:
     """Return the entry with no key in it, and with the fields that its kind is expected to have."""
     fields = hide_keys(entry.fields)
-    return fitted(NotebookEvent(entry.kind, entry.place, fields, entry.fingerprint, entry.reply))
+    return normalise_note(
+        NotebookEvent(entry.kind, entry.place, fields, entry.fingerprint, entry.reply)
+    )

@@ -9,7 +9,7 @@ from agentkit.core.events import Place
 from agentkit.core.log import Log
 from agentkit.core.result import value_in
 from agentkit.core.tool import Toolbox
-from agentkit.models.tidy import tidy
+from agentkit.models.normalise import normalise_reply
 from agentkit.run.log import RunLog
 
 
@@ -68,7 +68,7 @@ def _check_repeated_decision(
 
 def written_reply(text: str, request: Ask, place: Place) -> Event:
     """Return the log entry for a reply that a person wrote in place of the model."""
-    reply = tidy(Reply(text, source="person"), request).to(request, place.id)
+    reply = normalise_reply(Reply(text, source="person"), request).to(request, place.id)
     return Event("reply", place, {}, request.fingerprint, reply)
 
 

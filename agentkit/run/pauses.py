@@ -8,7 +8,7 @@ from agentkit.core import Steps
 from agentkit.core.events import Place
 from agentkit.core.log import Log
 from agentkit.views.source import Line, Pause
-from agentkit.views.variables import glance_at
+from agentkit.views.variables import summarise_variables
 
 MAX_LINES = 12  # only the innermost are kept: a pattern that calls itself may be hundreds deep
 
@@ -34,7 +34,9 @@ class Pauses:
         frames = self._frames[place.scope] = frames[-MAX_LINES:]
         lines = tuple(Line(frame.f_code, frame.f_lineno) for frame in frames)
         # Python may clear the variables of a frame that has returned.
-        variables = self.latest.variables if has_returned and self.latest else glance_at(frames)
+        variables = (
+            self.latest.variables if has_returned and self.latest else summarise_variables(frames)
+        )
         self.at[place] = self.latest = Pause(lines, has_returned, variables)
 
     def copy_for(self, log: Log) -> "Pauses":

@@ -12,12 +12,12 @@ from agentkit.core.events import WHOLE_RUN
 from agentkit.core.runner import Runner
 from agentkit.flows import Flow
 from agentkit.host.language import translate
-from agentkit.host.user_files import write_keeping_earlier
+from agentkit.host.user_files import write_with_backup
 from agentkit.host.watchdog import Stuck, watchdog
 from agentkit.models import Person, Recorded, Scripted, choose_model
-from agentkit.models.tidy import Tidied
+from agentkit.models.normalise import NormalisedModel
 from agentkit.patterns import Pattern
-from agentkit.run import log_edits, showing
+from agentkit.run import display, log_edits
 from agentkit.run.breakpoints import Breakpoint
 from agentkit.run.log import NotebookEvent, RunLog
 from agentkit.run.pauses import Pauses
@@ -129,7 +129,7 @@ class Run:
             if model is not None:
                 self.model = choose_model(model, Settings())
             if self._runner:
-                self._runner.model = Tidied(self.model)
+                self._runner.model = NormalisedModel(self.model)
             self._resumed_after = self._last_event
             self._is_stopped = False
         return self
@@ -162,7 +162,7 @@ class Run:
             self._runner = PatternRunner(
                 self.recipe,
                 self.log,
-                Tidied(self.model),
+                NormalisedModel(self.model),
                 self._executor,
                 self._on_token,
                 self._pauses,
@@ -357,11 +357,11 @@ class Run:
         events = self._events_up_to(seq)
         if seq:
             log_edits.event_at(self.log, seq)  # refuses a number past the end of the run
-        return showing.code_at(events, self.pauses, self.recipe)
+        return display.code_at(events, self.pauses, self.recipe)
 
     def export(self, path: str | Path) -> None:
         """Write one HTML file that steps through the events so far, with no network."""
-        write_keeping_earlier(Path(path), showing.as_one_file(self))
+        write_with_backup(Path(path), display.as_one_file(self))
 
     @property
     def pauses(self) -> Pauses:
@@ -375,16 +375,16 @@ class Run:
             self.step(seq)
         return self.log.events[:seq]
 
-    def _pictures(self, seq: int | None) -> showing.Pictures:
+    def _pictures(self, seq: int | None) -> display.Pictures:
         if seq is None:
-            return showing.Pictures.of(self)
-        return showing.Pictures(self.recipe, self._events_up_to(seq))
+            return display.Pictures.of(self)
+        return display.Pictures(self.recipe, self._events_up_to(seq))
 
     def __repr__(self) -> str:
         return f"<Run of {self.recipe.pattern_name}: {self.status}, {len(self.log.events)} events>"
 
     def _repr_html_(self) -> str:
-        return showing.trace(self)
+        return display.trace(self)
 
 
 class Interrupted(KeyboardInterrupt):

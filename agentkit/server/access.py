@@ -3,7 +3,7 @@
 from hmac import compare_digest
 
 from agentkit.core import Phrase
-from agentkit.host.keys import SHORTEST_KEY
+from agentkit.host.keys import MIN_KEY_LENGTH
 from agentkit.host.network import is_loopback
 from agentkit.settings import Settings, SettingsError
 
@@ -15,9 +15,9 @@ def token_for(host: str) -> str:
         raise SettingsError(
             Phrase("Other computers can reach {host}, so set AGENTKIT_TOKEN first.", host=host)
         )
-    if token and (len(token) < SHORTEST_KEY or not token.isascii()):
+    if token and (len(token) < MIN_KEY_LENGTH or not token.isascii()):
         raise SettingsError(
-            Phrase("AGENTKIT_TOKEN must be {count} or more ASCII characters.", count=SHORTEST_KEY)
+            Phrase("AGENTKIT_TOKEN must be {count} or more ASCII characters.", count=MIN_KEY_LENGTH)
         )
     return token
 

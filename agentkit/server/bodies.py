@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from agentkit.flows.flow import shipped_flows
-from agentkit.host.datafiles import as_json, nearest
+from agentkit.host.datafiles import as_json, suggest_name
 from agentkit.patterns import PATTERNS
 from agentkit.run.recipe import FLOW, MAX_TASK_CHARS
 from agentkit.tools.builtin.payments import CUSTOMERS
@@ -23,13 +23,13 @@ def _known_pattern(name: str) -> str:
     known = [*PATTERNS, *(f"{FLOW}{flow}" for flow in shipped_flows())]
     name = name.replace("-", "_")
     if name not in known:
-        raise ValueError(f"There is no such pattern. {nearest(name, known)}")
+        raise ValueError(f"There is no such pattern. {suggest_name(name, known)}")
     return name
 
 
 def _known_customer(name: str) -> str:
     if name.lower() not in CUSTOMERS:
-        raise ValueError(f"There is no such customer. {nearest(name, CUSTOMERS)}")
+        raise ValueError(f"There is no such customer. {suggest_name(name, CUSTOMERS)}")
     return name.lower()
 
 

@@ -13,7 +13,7 @@ import grpc_tools  # noqa: F401  (compiles the .proto file, so no generated code
 
 from agentkit.core import Model, Phrase, Tool
 from agentkit.flows import Flow
-from agentkit.host.datafiles import nearest
+from agentkit.host.datafiles import suggest_name
 from agentkit.models import choose_model
 from agentkit.run import Run
 from agentkit.server.access import is_authorised, token_for
@@ -70,7 +70,7 @@ class _FlowsServicer:
         if not name and len(self._flows) == 1:
             (name,) = self._flows
         if name not in self._flows:
-            advice = nearest(name[:100], self._flows)
+            advice = suggest_name(name[:100], self._flows)
             context.abort(grpc.StatusCode.NOT_FOUND, f"There is no flow {name[:100]!r}. {advice}")
         flow, tools = self._flows[name]
         try:

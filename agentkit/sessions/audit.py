@@ -7,7 +7,7 @@ from agentkit.core.events import Place
 from agentkit.core.log import Log
 from agentkit.sessions.run_logs import entry_rows
 from agentkit.sessions.tree import Node
-from agentkit.storage.notes import fitted
+from agentkit.storage.notes import normalise_note
 
 _EMPTY_COLUMNS = dict.fromkeys(
     ["result", "error", "seconds", "started_at", "approved_by", "rejected_by", "reason"]
@@ -39,7 +39,7 @@ def audit(db: Connection, node: Node) -> list[Json]:
 
 def _as_event(stored: Json) -> Event:
     place = Place(stored["scope"], stored["position"])
-    return fitted(Event(stored["kind"], place, stored["fields"], stored["fingerprint"]))
+    return normalise_note(Event(stored["kind"], place, stored["fields"], stored["fingerprint"]))
 
 
 def _is_a_call(entry: Event) -> bool:

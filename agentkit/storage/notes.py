@@ -10,7 +10,7 @@ from agentkit.storage.checks import has_valid_shape
 _RUNNER_KINDS = ("approval", "decision", "started", "prompt", "reply")  # no note may pass for these
 
 
-def fitted(entry: Event) -> Event:
+def normalise_note(entry: Event) -> Event:
     """Return the entry with fields that suit its kind.
 
     A student's note may have the name of one of our kinds, but other fields. If they cannot be

@@ -9,7 +9,7 @@ from pathlib import Path
 from agentkit.core import Phrase
 from agentkit.core.phrase import message_of
 from agentkit.host.textfiles import FileError
-from agentkit.host.user_files import current_version, write_keeping_earlier
+from agentkit.host.user_files import current_version, write_with_backup
 from agentkit.settings import Settings
 from agentkit.storage.replies import digest
 from agentkit.storage.saved_run import SavedRun
@@ -32,7 +32,7 @@ class RunFiles:
         """Write the run. Anything else that was in the file is kept under another name."""
         with _as_not_saved(path):
             own_version = self._versions.get(path.resolve(), "")
-            self._versions[path.resolve()] = write_keeping_earlier(path, run.to_text(), own_version)
+            self._versions[path.resolve()] = write_with_backup(path, run.to_text(), own_version)
 
     def keep(self, run: SavedRun, path: Path) -> None:
         """Write the run, or raise NotSaved if another copy of it has changed the file.

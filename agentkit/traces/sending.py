@@ -24,7 +24,7 @@ class TraceError(ValueError):
     """The trace was not sent. The message says why."""
 
 
-def checked_address(url: str) -> str:
+def otlp_address(url: str) -> str:
     """Return the address that spans are posted to, or raise TraceError if they cannot be sent.
 
     Call this before a long run, so that the run is not made in vain.
@@ -47,7 +47,7 @@ def send_trace(run: Run, url: str, with_content: bool = False) -> int:
 
     Prompts, replies, arguments and results are sent only if `with_content` is true.
     """
-    address = checked_address(url)
+    address = otlp_address(url)
     from opentelemetry.sdk.resources import OTELResourceDetector, Resource
     from opentelemetry.sdk.trace import TracerProvider
     from opentelemetry.sdk.trace.export import SimpleSpanProcessor, SpanExportResult

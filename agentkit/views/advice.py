@@ -51,7 +51,7 @@ _place = ContextVar("place", default="notebook")
 
 
 @contextmanager
-def read_in(place: str) -> Iterator[None]:
+def advice_for(place: str) -> Iterator[None]:
     """Give the advice for this place, a key of NEXT_STEPS, inside a `with` block."""
     token = _place.set(place)
     try:
@@ -69,7 +69,7 @@ def on_failure(event: Event) -> str:
     # The stop reason is not enough: a missing vector and a class's used-up calls have it too.
     if isinstance(event.text, Phrase) and event.text.template == NO_RECORDING.template:
         return translate(join_phrases([NO_RECORDING, NEXT_STEPS[_place.get()]]))
-    return for_here(event.text)
+    return adapt_message(event.text)
 
 
 def on_no_reply(message: str) -> str:
@@ -82,7 +82,7 @@ def on_your_turn() -> str:
     return f"\n\n{translate(HOW_TO_REPLY)}" if _place.get() == "notebook" else ""
 
 
-def for_here(message: str) -> str:
+def adapt_message(message: str) -> str:
     """Translate one of our messages and adapt it to the place. Other text is not changed."""
     if not isinstance(message, Phrase):
         return message
@@ -93,7 +93,7 @@ def for_here(message: str) -> str:
         message = join_phrases([cause, NEXT_STEPS[place], message.values["warning"]])
 
     template = gettext(message.template)
-    values = {name: for_here(value) for name, value in message.values.items()}
+    values = {name: adapt_message(value) for name, value in message.values.items()}
     if place == "page":
         template = _SETTING_NAME.sub(lambda match: _control_for(match[0]), template)
         values = {name: _control_for(value) for name, value in values.items()}

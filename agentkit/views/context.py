@@ -30,7 +30,7 @@ CHARACTERS_PER_TOKEN = 4  # a rough figure for English, used only if the model g
 
 
 @dataclass(frozen=True)
-class Filling:
+class ContextUsage:
     """The tokens of one request, and how many of them each part of the request took.
 
     The total is the model's own count. The parts are estimates, in proportion to their characters.
@@ -42,7 +42,7 @@ class Filling:
     parts: dict[Phrase, int]
 
     @classmethod
-    def of(cls, seq: int, reply: Reply) -> "Filling":
+    def of(cls, seq: int, reply: Reply) -> "ContextUsage":
         sizes = Counter[Phrase]()
         for message in reply.request.messages:
             sizes[_part_of(message)] += len(message_text(message))
@@ -62,34 +62,34 @@ class Filling:
         return f"{self.tokens:,}" if self.is_counted else f"≈{self.tokens:,}"
 
 
-class ContextBars(list[Filling]):
+class ContextBars(list[ContextUsage]):
     def __repr__(self) -> str:
         return "\n".join(map(str, self))
 
     def _repr_html_(self) -> str:
-        longest = max((filling.tokens for filling in self), default=0) or 1
+        longest = max((usage.tokens for usage in self), default=0) or 1
         legend = " ".join(
             f'<span style="white-space:nowrap"><span style="color:{colour}">■</span> '
             f"{muted(translate(name))}</span>"
             for name, colour in COLOURS.items()
-            if any(name in filling.parts for filling in self)
+            if any(name in usage.parts for usage in self)
         )
-        bars = "".join(_bar(filling, longest) for filling in self)
+        bars = "".join(_bar(usage, longest) for usage in self)
         return f'<div class="ak-context" style="max-width:40em">{bars}{legend}</div>'
 
 
-def _bar(filling: Filling, longest: int) -> str:
+def _bar(usage: ContextUsage, longest: int) -> str:
     pieces = "".join(
         f'<div style="width:{tokens / longest:.1%};background:{COLOURS[name]}"></div>'
-        for name, tokens in filling.parts.items()
+        for name, tokens in usage.parts.items()
     )
-    label = escape(filling)
+    label = escape(usage)
     return (
         f'<div role="img" aria-label="{label}" title="{label}" '
         'style="display:flex;gap:6px;align-items:center;line-height:1.2">'
-        f'<span style="{MUTED};min-width:1.6em">{filling.seq}.</span>'
+        f'<span style="{MUTED};min-width:1.6em">{usage.seq}.</span>'
         f'<div style="display:flex;flex:1;height:.7em">{pieces}</div>'
-        f'<span style="{MUTED};min-width:3em;text-align:right">{filling.total}</span></div>'
+        f'<span style="{MUTED};min-width:3em;text-align:right">{usage.total}</span></div>'
     )
 
 

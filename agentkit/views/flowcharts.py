@@ -22,14 +22,14 @@ def current_box(chart: Chart, events: Sequence[Event]) -> str:
     """Return the box for the latest event that has one, or else the chart's first box."""
     boxes = chart.boxes
     for event in reversed(events):
-        for sign in signs(event):
+        for sign in chart_keys(event):
             for name, lit_by in boxes.items():
                 if sign and f" {sign.lower()} " in f" {lit_by.lower()} ":
                     return name
     return next(iter(boxes), START)
 
 
-def signs(event: Event) -> list[str]:
+def chart_keys(event: Event) -> list[str]:
     """Return the words in a chart's `lit_by` that match this event, the most specific first."""
     if event.kind == "answer":
         return ["answer"]

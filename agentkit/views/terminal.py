@@ -7,22 +7,20 @@ from agentkit.host.language import gettext
 from agentkit.tools import describe
 from agentkit.views import advice, wording
 from agentkit.views.diff import diff_text
-from agentkit.views.markup import for_a_terminal as printable
-
-__all__ = ["lines", "printable", "request"]
+from agentkit.views.markup import for_a_terminal
 
 
 def lines(event: Event) -> str:
     heading = f"{event.seq}. {wording.title(event)}"
     if byline := wording.byline(event):
         heading += f"  [{byline}]"
-    with advice.read_in("terminal"):
+    with advice.advice_for("terminal"):
         body = wording.body(event)
     if previous := wording.previous_text(event):
         body += "\n" + gettext("Changes: {diff}", diff=diff_text(previous, body))
     if translation := wording.translation(event):
         body += "\n" + translation
-    return printable(f"{heading}\n{textwrap.indent(body, '   ')}" if body else heading)
+    return for_a_terminal(f"{heading}\n{textwrap.indent(body, '   ')}" if body else heading)
 
 
 def request(event: Event) -> str:
@@ -31,4 +29,4 @@ def request(event: Event) -> str:
     parts = [f"--- {message['role']}\n{wording.message_text(message)}" for message in ask.messages]
     if ask.tools:
         parts.append(f"--- tools\n{describe(ask.tools)}")
-    return printable("\n".join(parts))
+    return for_a_terminal("\n".join(parts))

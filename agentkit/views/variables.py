@@ -31,7 +31,7 @@ _TEXT_STYLE = (
 Summaries = Mapping[str, str]  # for each variable's name, a short description of its value
 
 
-def glance_at(frames: Sequence[FrameType]) -> Summaries:
+def summarise_variables(frames: Sequence[FrameType]) -> Summaries:
     """Summarise the frames' variables as text, because the values themselves will change.
 
     The innermost generator's variables come first, and hide outer ones of the same name.

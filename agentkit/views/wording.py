@@ -105,7 +105,7 @@ def body(event: Event) -> str:
         case "error":
             return advice.on_failure(event)
         case "warning" | "repair":
-            return advice.for_here(event.text)
+            return advice.adapt_message(event.text)
         case "plan" | "end":
             return translate(event.text)
         case "observation" if "edited_args" in event.fields:

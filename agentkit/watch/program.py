@@ -8,14 +8,14 @@ from contextlib import ExitStack
 from threading import Thread
 
 from agentkit.core import Phrase
-from agentkit.host.children import ended_with_us
+from agentkit.host.children import ended_with_parent
 from agentkit.host.keys import hide_keys
 from agentkit.host.network import variables_that_bypass_the_proxy
-from agentkit.settings import OWN_KEYS
+from agentkit.settings import KEY_SETTINGS
 from agentkit.watch.arrivals import ProgramEnd
 
 # The program's tools may need their own keys, but it never needs the key of a model.
-HIDDEN_KEYS = tuple(name for name in OWN_KEYS if name not in ("SERPAPI_API_KEY", "HF_TOKEN"))
+HIDDEN_KEYS = tuple(name for name in KEY_SETTINGS if name not in ("SERPAPI_API_KEY", "HF_TOKEN"))
 STANDARD_ERROR = 2
 
 
@@ -65,7 +65,7 @@ class Program:
             return on_end(
                 ProgramEnd(126, Phrase("It could not be started: {cause}.", cause=error.strerror))
             )
-        self._running.enter_context(ended_with_us(process.pid))
+        self._running.enter_context(ended_with_parent(process.pid))
         Thread(
             target=lambda: on_end(ProgramEnd(_shell_exit_status(process.wait()))), daemon=True
         ).start()

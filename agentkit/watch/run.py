@@ -12,7 +12,7 @@ from agentkit.core.messages import text_in
 from agentkit.core.runner import Runner
 from agentkit.host.keys import hide_keys
 from agentkit.host.language import gettext
-from agentkit.models.tidy import Tidied
+from agentkit.models.normalise import NormalisedModel
 from agentkit.run import Run, log_edits
 from agentkit.run.log import RunLog
 from agentkit.run.pauses import Pauses
@@ -53,7 +53,7 @@ class WatchedRun(Run):
         from agentkit.watch.endpoint import Endpoint  # uvicorn is slow to import
 
         self.follower = Follower(
-            self.log, Tidied(self.model), self._on_token, lambda: self._is_stopped
+            self.log, NormalisedModel(self.model), self._on_token, lambda: self._is_stopped
         )
         self.endpoint = Endpoint(self.follower.arrivals.put)
         self.watcher.endpoints.append(self.endpoint)
@@ -66,7 +66,7 @@ class WatchedRun(Run):
         assert self.follower
         if self.follower.has_crashed:
             self.follower.recover()
-        self.follower.model = Tidied(self.model)
+        self.follower.model = NormalisedModel(self.model)
         return self.follower
 
     def _advance(self) -> Event | None:

@@ -10,9 +10,9 @@ from IPython.display import display
 
 from agentkit.core import Phrase
 from agentkit.host.language import current_language, gettext, in_language
-from agentkit.player import Player, moments, panes
+from agentkit.player import Player, availability, panes
 from agentkit.run import Run
-from agentkit.views.advice import read_in
+from agentkit.views.advice import advice_for
 from agentkit.views.markup import muted
 from agentkit.widgets.approval import Approval
 from agentkit.widgets.controls import PRESS_SECONDS, WRAPPING_ROW, Controls, show_if
@@ -113,7 +113,7 @@ class Stepper:
         self._draw()
 
     def _draw(self) -> None:
-        with self._controls.drawing(), in_language(self._language), read_in("stepper"):
+        with self._controls.drawing(), in_language(self._language), advice_for("stepper"):
             self._draw_panes()
             self._draw_buttons()
             self.approval.draw()
@@ -128,7 +128,7 @@ class Stepper:
         self.pictures.value = panes.pictures(player)
         self.activity.value = panes.activity(player)
         self.meter.value = panes.cost(player)
-        side_view = moments.moment(player)
+        side_view = availability.side_view(player)
         if side_view != self._side_view:  # until it changes, the user's choice of tab stays
             self._side_view = side_view
             self._tabs.selected_index = 1 if side_view == "graph" else 0
@@ -136,7 +136,7 @@ class Stepper:
 
     def _draw_buttons(self) -> None:
         player, run_list = self.player, self.player.run_list
-        can_step = moments.can_step(player)
+        can_step = availability.can_step(player)
         has_events = bool(self.run.events)
         is_usable = {
             "Step": can_step,
@@ -152,7 +152,7 @@ class Stepper:
         show_if(player.is_playing, self.buttons["Pause"])
 
         self._controls.suggest(self.runs, run_list.main.number, panes.run_names(player))
-        show_if(len(run_list.kept) > 1, self.runs)
+        show_if(len(run_list.runs) > 1, self.runs)
         offer = player.offer
         self.buttons["Go on"].description = offer.label if offer else ""
         show_if(offer, self.recovery)

@@ -7,7 +7,7 @@ import ipywidgets as ui
 from agentkit.core import Phrase
 from agentkit.host.language import gettext
 from agentkit.player import Player, forms
-from agentkit.player.recording_check import mark
+from agentkit.player.recording_check import describe_result
 from agentkit.run import Run
 from agentkit.views.markup import muted
 from agentkit.widgets.controls import WIDE, Controls
@@ -27,5 +27,7 @@ class WhatIf:
     def draw(self, run: Run) -> None:
         self._controls.suggest(self.point, forms.suggested_fork_point(run), forms.fork_points(run))
         self._controls.suggest(self.text, forms.suggested_fork(run, self.point.value))
-        self._hint.value = muted(mark(forms.fork_plays(run, self.point.value, self.text.value)))
+        self._hint.value = muted(
+            describe_result(forms.fork_plays(run, self.point.value, self.text.value))
+        )
         self._button.disabled = not self.point.value

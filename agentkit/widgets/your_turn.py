@@ -36,7 +36,7 @@ class YourTurn:
             self._blanks_made_for = situation
             self._make_blanks(run, choice)
         typed = {name: box.value for name, box in self.blanks.items()}
-        self._controls.suggest(self.reply, replying.composed(run, choice, typed))
+        self._controls.suggest(self.reply, replying.compose_reply(run, choice, typed))
         if hint := forms.reply_hint(run):
             self._hint.value = muted(gettext("The form of a reply")) + verbatim(hint, code=True)
         else:

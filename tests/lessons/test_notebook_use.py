@@ -80,7 +80,7 @@ def test_reset_asks_again_and_keeps_the_first_run():
     first = click(stepper, "Approve").run
     assert first.status == "done"
     assert click(click(stepper, "Reset"), "To the end").run.pending
-    assert first in [kept.run for kept in stepper.player.run_list.kept]
+    assert first in [listed.run for listed in stepper.player.run_list.runs]
 
 
 def test_the_stepper_keeps_its_lessons_language():

@@ -82,7 +82,7 @@ class Visitor:
             found["fork"] = ("fork", drafts["point"], drafts["what_if"]), says("fork-mark")
         if rivals := shown.get("Other pattern"):
             [label] = [label for label, id in rivals["choices"] if id == rivals["value"]]
-            found["rival"] = ("race", rivals["value"]), "needs a model" in label
+            found["rival"] = ("compare_with", rivals["value"]), "needs a model" in label
         if "follow-up-mark" in shown and (task := drafts["follow_up"]):
             found["follow up"] = ("ask", drafts["parent"], task), says("follow-up-mark")
         return found

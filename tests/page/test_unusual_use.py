@@ -67,7 +67,7 @@ def test_the_controls_describe_the_run_that_is_shown(tab):
     tab.press("ask", 0, FERRY.follow_up)
     tab.sees(f"2. Follow-up: {FERRY.follow_up}")
     assert tab.part("Task")["value"] == FERRY.follow_up
-    tab.press("race", "function_calling")
+    tab.press("compare_with", "function_calling")
     tab.sees("3. Function calling")
     tab.press("switch_to", 2)
     assert tab.part("Pattern")["value"] == "function_calling"

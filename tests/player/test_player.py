@@ -30,7 +30,7 @@ def test_back_runs_nothing_again():
     assert kinds(when_idle(player).run) == ["thought"]
     player.finish()
     assert (when_idle(player).run.answer, desk.ran) == ("ok", [("stamp", "x")])
-    assert len(player.run_list.kept) == 1
+    assert len(player.run_list.runs) == 1
 
 
 def test_deciding_otherwise_after_back_starts_a_fork():
@@ -44,7 +44,7 @@ def test_deciding_otherwise_after_back_starts_a_fork():
         player.back()
     player.reject(id, "No.")
     when_idle(player).finish()
-    assert [listed.run.answer for listed in when_idle(player).run_list.kept] == ["paid", "not paid"]
+    assert [listed.run.answer for listed in when_idle(player).run_list.runs] == ["paid", "not paid"]
 
 
 def test_a_students_mistake_is_shown():
@@ -91,7 +91,7 @@ def test_stop_hangs_up_on_the_model_and_the_run_can_go_on(endpoint):
 def test_the_user_decides_on_a_rivals_calls_too():
     desk = Desk()
     player = Player(Run("no_tools", "task", [], Scripted(["guess"])))
-    player.race(
+    player.compare_with(
         Run("react", "task", desk.tools, Scripted([act("refund", amount=5), finish("paid")])), "x"
     )
     player.finish()
@@ -107,7 +107,7 @@ def test_follow_ups_branch_and_remember_only_their_own_history():
     player.finish()
     for task, after in [("b", 0), ("c", 1), ("d", 0)]:
         when_idle(player).follow_up(task, after)
-    assert [listed.run.answer for listed in when_idle(player).run_list.kept] == [
+    assert [listed.run.answer for listed in when_idle(player).run_list.runs] == [
         "a",
         "a+b",
         "a+b+c",
@@ -156,7 +156,7 @@ def two_refunds(desk):
 def test_a_second_press_decides_neither_the_next_call_nor_another_runs():
     desk = Desk()
     player = Player(two_refunds(desk))
-    player.race(two_refunds(desk), "rival")
+    player.compare_with(two_refunds(desk), "rival")
     (question,) = when_idle(player).run_list.questions
     player.approve(question)
     player.approve(question)

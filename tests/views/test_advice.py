@@ -20,7 +20,7 @@ def test_a_missing_recording_gets_advice_for_the_place_also_after_loading(place,
     run = Run("react", "A task that nobody recorded", model="recorded").finish()
     run.save("run.json")
     for event in (run.events[-1], Run.load("run.json").events[-1]):
-        with advice.read_in(place):
+        with advice.advice_for(place):
             shown = advice.on_failure(event)
         assert shown.startswith("There is no recording for this request. ")
         assert next_step in shown
@@ -29,12 +29,12 @@ def test_a_missing_recording_gets_advice_for_the_place_also_after_loading(place,
 def test_a_missing_download_keeps_its_warning_and_the_terminal_names_its_size():
     text = Phrase(NOT_DOWNLOADED, model="Tiny", size="2 GB", warning="Memory is short.")
     event = failure(text, "needs_download")
-    with advice.read_in("stepper"):
+    with advice.advice_for("stepper"):
         assert advice.on_failure(event) == (
             "The local model is not on this computer yet. Choose who writes the reply. "
             "Memory is short."
         )
-    with advice.read_in("terminal"):
+    with advice.advice_for("terminal"):
         assert advice.on_failure(event) == text
 
 
@@ -44,13 +44,13 @@ def test_the_page_names_its_controls_only_in_our_own_words():
         quote='"Set OPENAI_API_KEY first"',
         setting="DEEPSEEK_API_KEY",
     )
-    assert advice.for_here(text) == text
-    with advice.read_in("page"):
-        assert advice.for_here(text) == (
+    assert advice.adapt_message(text) == text
+    with advice.advice_for("page"):
+        assert advice.adapt_message(text) == (
             'The server said "Set OPENAI_API_KEY first": '
             "check “Model's name” in Settings and “API key” in Settings."
         )
-        assert advice.for_here("OPENAI_MODEL is wrong.") == "OPENAI_MODEL is wrong."
+        assert advice.adapt_message("OPENAI_MODEL is wrong.") == "OPENAI_MODEL is wrong."
 
 
 def test_an_error_that_an_older_release_saved_is_shown_as_it_is():

@@ -9,7 +9,7 @@ from agentkit import Run, Thought
 from agentkit.core import Plan
 from agentkit.models import Scripted
 from agentkit.patterns.about import about_of
-from agentkit.run import showing
+from agentkit.run import display
 from agentkit.run.examples import EXAMPLES
 from agentkit.views.flow_graph import flow_graph
 from agentkit.views.flowcharts import flowchart
@@ -31,9 +31,9 @@ def test_a_recursive_patterns_export_doubles_when_its_events_do():
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.pattern)
 def test_each_frame_has_the_pictures_that_the_whole_log_gives(example):
     run = example.start().finish()
-    data, _ = json.JSONDecoder().raw_decode(showing.as_one_file(run).partition("steps } = ")[2])
+    data, _ = json.JSONDecoder().raw_decode(display.as_one_file(run).partition("steps } = ")[2])
     shown = [data["views"][step["pictures"]] for step in data["steps"]]
-    assert shown[-1] == showing.Pictures.of(run).html()
+    assert shown[-1] == display.Pictures.of(run).html()
     chart = about_of(example.pattern).chart
     for count, frame in enumerate(shown):
         events = run.events[:count]

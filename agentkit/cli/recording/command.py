@@ -15,7 +15,7 @@ from agentkit.lessons.notebook_files import read_notebook, solved
 from agentkit.models import Local
 from agentkit.models.recorder import Recorder
 from agentkit.settings import Settings
-from agentkit.views.terminal import printable
+from agentkit.views.markup import for_a_terminal
 
 PROGRESS_IS_KEPT = Phrase("What was recorded is kept. The same command goes on from here.")
 
@@ -67,10 +67,12 @@ def _print_summary(recorder: Recorder, already_recorded: set[str]) -> None:
         old=len(recorder.asked & already_recorded),
         models=", ".join(stamp["model"] for stamp in recorder.read().stamps),
     )
-    print(printable(summary))
+    print(for_a_terminal(summary))
     if not new:
         print(
-            printable(gettext("To have a model answer afresh, first rename or delete that file."))
+            for_a_terminal(
+                gettext("To have a model answer afresh, first rename or delete that file.")
+            )
         )
 
 

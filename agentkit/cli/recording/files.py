@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from agentkit.core.phrase import Phrase
-from agentkit.host.children import ended_with_us
+from agentkit.host.children import ended_with_parent
 
 
 def run_python(*arguments: str | Path, folder: Path | None = None) -> list[str]:
     """Run Python with these arguments, and return the problems."""
     command = [sys.executable, *arguments]
-    with subprocess.Popen(command, cwd=folder) as process, ended_with_us(process.pid):
+    with subprocess.Popen(command, cwd=folder) as process, ended_with_parent(process.pid):
         status = process.wait()
     return [Phrase("it ended with status {status}", status=status)] if status else []
 
@@ -38,7 +38,7 @@ def run_notebook(notebook: Any, folder: Path, first_code: str = "") -> list[str]
 
         def end_kernel_with_us(notebook: Any) -> None:
             manager: Any = client.km
-            stack.enter_context(ended_with_us(manager.provisioner.pid))
+            stack.enter_context(ended_with_parent(manager.provisioner.pid))
 
         client.on_notebook_start = end_kernel_with_us
         try:

@@ -7,7 +7,7 @@ from agentkit.core import Model, Tool
 from agentkit.core.phrase import Phrase
 from agentkit.evals.cases import Case
 from agentkit.evals.report import Report, Table
-from agentkit.evals.trials import Trial, Verdict, play_all
+from agentkit.evals.trials import Trial, Verdict, run_trials
 from agentkit.lessons.project.tasks import Task, draw_tasks
 from agentkit.patterns import Pattern, react
 from agentkit.run import Run
@@ -42,7 +42,7 @@ def judge(pattern: Pattern, model: Model | str | None, seed: int = 0, each: int 
         for name, contestant in [("yours", pattern), ("react", react)]
         for task in tasks
     ]
-    return ByKind(Phrase("Pattern"), play_all(trials, model, progress=False))
+    return ByKind(Phrase("Pattern"), run_trials(trials, model, progress=False))
 
 
 def _play(pattern: Pattern, task: Task, tools: Sequence[Tool], model: Model) -> Run:

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from agentkit.core import ModelError, Phrase
-from agentkit.host.atomic import when_unlocked
+from agentkit.host.atomic import retry_while_locked
 
 SCAN_SECONDS = 60  # for a virus scanner to finish with a file of several gigabytes
 
@@ -36,4 +36,4 @@ def require_gguf(path: Path) -> None:
 
 
 def move_weights(file: Path, target: Path) -> Path:
-    return when_unlocked(lambda: file.replace(target), SCAN_SECONDS)
+    return retry_while_locked(lambda: file.replace(target), SCAN_SECONDS)

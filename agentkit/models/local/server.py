@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from agentkit.core import ModelError, Phrase
-from agentkit.host.children import apart_from_the_console
+from agentkit.host.children import detached_process_flags
 from agentkit.host.keys import remember_key
 from agentkit.models.local.disk import require_gguf
 from agentkit.models.local.server_files import ServerFiles
@@ -103,7 +103,7 @@ def _launch(files: ServerFiles, model: Path) -> None:
             cwd=files.folder.parent,  # Windows cannot delete a folder that a process works in
             env={name: os.environ[name] for name in os.environ if NEEDED_VARIABLES.fullmatch(name)},
             start_new_session=True,
-            creationflags=apart_from_the_console(),
+            creationflags=detached_process_flags(),
             timeout=MAX_WAIT_SECONDS,
         )
 

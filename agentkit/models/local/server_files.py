@@ -12,7 +12,7 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from agentkit.host.atomic import when_unlocked
+from agentkit.host.atomic import retry_while_locked
 from agentkit.models.local.template import template_for
 
 
@@ -61,10 +61,10 @@ class ServerFiles:
         descriptor, draft = tempfile.mkstemp(dir=self.folder)
         with os.fdopen(descriptor, "w", encoding="utf-8") as file:
             json.dump({"url": url, "key": key}, file)
-        when_unlocked(lambda: Path(draft).replace(self.address))
+        retry_while_locked(lambda: Path(draft).replace(self.address))
 
     def read_address(self) -> tuple[str, str]:
-        address = json.loads(when_unlocked(self.address.read_bytes))
+        address = json.loads(retry_while_locked(self.address.read_bytes))
         return address["url"], address["key"]
 
     def mark_used(self) -> None:

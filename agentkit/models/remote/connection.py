@@ -14,7 +14,7 @@ from urllib.parse import parse_qsl
 from agentkit.core import Json, ModelError, Phrase, Reply
 from agentkit.core.model import OnToken
 from agentkit.core.threads import in_background
-from agentkit.host.network import advised_wait, client_for
+from agentkit.host.network import client_for, retry_after_seconds
 from agentkit.models.remote.failures import Refusal, address_advice, host_of
 from agentkit.models.remote.response import BadResponse, BrokenReply, ErrorInBody, read_response
 from agentkit.settings import OPENAI_URL, Endpoint, same_host
@@ -141,12 +141,14 @@ class Connection:
                 finally:
                     reading.clear()
         except openai.APIStatusError as error:
-            pause = advised_wait(error.response.headers, str(error.body))
+            pause = retry_after_seconds(error.response.headers, str(error.body))
             raise Refusal(error.status_code, error.body or "", pause) from None
         except ErrorInBody as failure:
             error_code = failure.error.get("code") if isinstance(failure.error, dict) else None
             status = 429 if str(error_code) == "429" else 200
-            raise Refusal(status, failure.error, advised_wait({}, str(failure.error))) from None
+            raise Refusal(
+                status, failure.error, retry_after_seconds({}, str(failure.error))
+            ) from None
         except BadResponse as problem:
             raise self._explain_bad_response(problem) from None
         except httpx2.ReadTimeout:

@@ -10,7 +10,7 @@ from agentkit.page.drawing import poll_panel
 from agentkit.page.drawing.screen import Action, Condition, Screen
 from agentkit.page.state.loading import open_saved_run
 from agentkit.page.state.visit import LATEST_EVENT, Visit
-from agentkit.player import Player, moments, panes
+from agentkit.player import Player, availability, panes
 
 NO_RUN = -1  # the choice in the list of runs while they are all set aside
 
@@ -128,11 +128,13 @@ def raise_or_lower_hand(visit: Visit) -> None:
 
 
 def _can_step(visit: Visit) -> bool:
-    return visit.has_a_new_task or bool(visit.player and moments.can_step(visit.player))
+    return visit.has_a_new_task or bool(visit.player and availability.can_step(visit.player))
 
 
 def _can_be_the_model(visit: Visit) -> bool:
-    return visit.has_a_new_task or bool(visit.player and moments.can_be_the_model(visit.player))
+    return visit.has_a_new_task or bool(
+        visit.player and availability.can_be_the_model(visit.player)
+    )
 
 
 def _is_busy(visit: Visit) -> bool:

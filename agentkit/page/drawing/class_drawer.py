@@ -14,7 +14,7 @@ from agentkit.page.state.loading import open_saved_run
 from agentkit.page.state.preferences import Preferences
 from agentkit.page.state.visit import Visit
 from agentkit.page.state.visits import Visits
-from agentkit.views.advice import for_here, read_in
+from agentkit.views.advice import adapt_message, advice_for
 from agentkit.views.markup import alert, folded, muted
 
 
@@ -81,8 +81,8 @@ def _model_use(classroom: Classroom) -> str:
     notice = ""
     if not class_model():
         notice = muted(gettext("No live model: students can play the examples, and be the model."))
-    with read_in("terminal"):  # the class's model is set in .env, and not on the page
-        problem = alert(for_here(queue.problem))
+    with advice_for("terminal"):  # the class's model is set in .env, and not on the page
+        problem = alert(adapt_message(queue.problem))
     return f"{counts}<div>{notice}</div>{problem}"
 
 

@@ -15,7 +15,7 @@ NO_RUN = -1
 def add(screen: Screen) -> None:
     screen.hint(Phrase("Two patterns on one task. Step and Play move both."))
     rival = screen.dropdown(Phrase("Other pattern"), pick_rival, _rivals)
-    screen.button(Phrase("Put side by side"), race, rival, variant="primary")
+    screen.button(Phrase("Put side by side"), compare_with, rival, variant="primary")
     screen.dropdown(Phrase("Beside this run"), put_beside, _other_runs)
 
 
@@ -23,11 +23,11 @@ def pick_rival(visit: Visit, id: str) -> None:
     visit.drafts.set("rival", id)
 
 
-def race(visit: Visit, id: str) -> None:
+def compare_with(visit: Visit, id: str) -> None:
     """Start another pattern on the same task, beside the present run."""
     entry = visit.menu.entry(id)
     player = visit.start_if_needed()
-    player.race(visit.preferences.rival(entry, player.run), entry.name)
+    player.compare_with(visit.preferences.rival(entry, player.run), entry.name)
     visit.close_forms()
 
 
@@ -62,7 +62,7 @@ def _run_to_compare(visit: Visit) -> Run | None:
 
 def _other_runs(visit: Visit) -> Json:
     player = visit.player
-    if not player or len(player.run_list.kept) < 2:
+    if not player or len(player.run_list.runs) < 2:
         return {"visible": False}
     main, beside = player.run_list.main, player.run_list.beside
     others = [(name, number) for name, number in panes.run_names(player) if number != main.number]

@@ -40,7 +40,7 @@ def ask(visit: Visit, after: int | None, task: str) -> None:
 
 
 def _has_answer(visit: Visit) -> bool:
-    runs = visit.player.run_list.kept if visit.player else []
+    runs = visit.player.run_list.runs if visit.player else []
     return any(listed.run.answer is not None for listed in runs)
 
 
@@ -48,7 +48,7 @@ def _answers(visit: Visit) -> Json:
     player = _player_of(visit)
     choices = [
         (f"{panes.name_of(player, listed)} → {answer[:60]}", listed.number)
-        for listed in player.run_list.kept
+        for listed in player.run_list.runs
         if (answer := listed.run.answer) is not None
     ]
     main = player.run_list.main
@@ -59,13 +59,13 @@ def _answers(visit: Visit) -> Json:
 
 def _question(visit: Visit) -> Json:
     suggestion = forms.suggested_follow_up(_parent(visit))
-    newest_run = _player_of(visit).run_list.kept[-1]  # each new run refills the box
+    newest_run = _player_of(visit).run_list.runs[-1]  # each new run refills the box
     return {"value": visit.drafts.suggest("follow_up", suggestion, newest_run.number)}
 
 
 def _recorded_mark(visit: Visit) -> str:
     plays = forms.follow_up_plays(_parent(visit), visit.drafts["follow_up"])
-    return muted(recording_check.mark(plays))
+    return muted(recording_check.describe_result(plays))
 
 
 def _parent(visit: Visit) -> Run:

@@ -13,7 +13,7 @@ from agentkit.page.drawing.screen import Screen
 from agentkit.page.state.visit import Visit
 from agentkit.page.state.visits import Visits
 from agentkit.player import panes, recording_check
-from agentkit.views.advice import for_here
+from agentkit.views.advice import adapt_message
 from agentkit.views.markup import alert, escape, muted
 
 
@@ -111,13 +111,13 @@ def _welcome(visit: Visit) -> list[str]:
         ),
         gettext("Beside it, the real code lights up at the line where it is paused."),
         f'<span class="ak-keys">{keys}</span>',
-        muted(recording_check.mark(False)) if visit.task and not is_recorded else "",
+        muted(recording_check.describe_result(False)) if visit.task and not is_recorded else "",
     ]
 
 
 def _activity(visit: Visit) -> str:
     """Draw the line under the trace: a problem or a download, and a student's use of the model."""
-    html = alert(for_here(visit.problem))
+    html = alert(adapt_message(visit.problem))
     if visit.is_following:
         return html or muted(gettext("You are following your teacher's run."))
     if not html and visit.player:

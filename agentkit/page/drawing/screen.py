@@ -20,8 +20,8 @@ from agentkit.core import Json, Phrase
 from agentkit.host.language import gettext, in_language, translate
 from agentkit.page.state.drafts import Draft
 from agentkit.page.state.visit import Visit
-from agentkit.player.presses import in_words
-from agentkit.views.advice import read_in
+from agentkit.player.presses import describe_error
+from agentkit.views.advice import advice_for
 from agentkit.views.markup import alert, muted
 
 Action = Callable[..., None]  # is called with the visit, and then the values of its inputs
@@ -179,7 +179,7 @@ class Screen:
             except ValidationError:
                 visit.problem = Phrase("Choose something first.")
             except Exception as error:  # perhaps from a student's own pattern
-                visit.problem = in_words(error)
+                visit.problem = describe_error(error)
             if visit.classroom and visit.is_teacher and not is_typing:
                 visit.classroom.inspected = visit.inspected
         if is_typing:
@@ -223,7 +223,7 @@ def _press_script(action: Action) -> str:
 @contextmanager
 def _serving(visit: Visit) -> Iterator[None]:
     """Lock a visit, and word all messages for its reader."""
-    with visit.lock, in_language(visit.language), read_in("class" if visit.student else "page"):
+    with visit.lock, in_language(visit.language), advice_for("class" if visit.student else "page"):
         visit.sync()
         yield
 
@@ -233,7 +233,7 @@ def _draw_part(part: Part, visit: Visit) -> Json:
         return part.draw(visit)
     except Exception as error:  # perhaps from a student's own kind of note; the other parts go on
         if isinstance(part.component, gr.HTML):
-            return {"value": alert(translate(in_words(error)))}
+            return {"value": alert(translate(describe_error(error)))}
         return {}
 
 

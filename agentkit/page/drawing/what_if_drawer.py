@@ -53,7 +53,7 @@ def _recorded_mark(visit: Visit) -> str:
     if visit.is_watching:
         return muted(gettext("A reply that is still held is replaced before the program gets it."))
     plays = forms.fork_plays(_shown_run(visit), visit.drafts["point"], visit.drafts["what_if"])
-    return muted(recording_check.mark(plays))
+    return muted(recording_check.describe_result(plays))
 
 
 def _shown_run(visit: Visit) -> Run:

@@ -89,4 +89,6 @@ def _reply_draft(visit: Visit, run: Run) -> Draft:
     move = _chosen_move(visit, run)
     names = list(replying.blanks(run, move))[:MAX_ARGUMENT_BOXES]
     values = {name: _argument_draft(visit, run, number).value for number, name in enumerate(names)}
-    return visit.drafts.suggest("reply", replying.composed(run, move, values), _prompt_ids(run))
+    return visit.drafts.suggest(
+        "reply", replying.compose_reply(run, move, values), _prompt_ids(run)
+    )

@@ -17,7 +17,7 @@ from agentkit.page.drawing.screen import Screen
 from agentkit.page.serving.access_control import VISITOR_COOKIE
 from agentkit.page.state.visit import Visit
 from agentkit.page.state.visits import TooManyTabs, Visits
-from agentkit.run import showing
+from agentkit.run import display
 
 WATCH_SECONDS = 20.0  # a proxy may give up on a request that waits longer
 # While a run is busy, the changes of this many seconds go in one reply.
@@ -85,7 +85,7 @@ def routes(screen: Screen, visits: Visits) -> APIRouter:
             raise HTTPException(404, "There is no run to download.")
         run = player.run_list.main.run
         with in_language(visit.language):
-            text = run.to_saved().to_text() if kind == "json" else showing.as_one_file(run)
+            text = run.to_saved().to_text() if kind == "json" else display.as_one_file(run)
         return _attachment(f"agentkit-run.{kind}", text)
 
     @router.get("/results.csv")

@@ -9,7 +9,7 @@ from agentkit.flows import Flow
 from agentkit.host.textfiles import FileError, decode
 from agentkit.page.state.menu import NOT_FOR_STUDENTS, MenuEntry
 from agentkit.page.state.preferences import Preferences
-from agentkit.run import Run, showing
+from agentkit.run import Run, display
 from agentkit.run.examples import unsaved_options
 from agentkit.run.recipe import FLOW
 from agentkit.storage.saved_run import SavedRun
@@ -27,7 +27,7 @@ def open_upload(name: str, in_base64: str, preferences: Preferences) -> Run:
         raise FileError(TOO_BIG)
     try:
         run = open_saved_run(saved, preferences)
-        showing.as_one_file(run)  # a run that cannot be drawn must fail now, and not on the page
+        display.as_one_file(run)  # a run that cannot be drawn must fail now, and not on the page
     except (LookupError, AttributeError, TypeError) as error:
         cause = f"{type(error).__name__}: {error}"
         raise FileError(Phrase("{name} is damaged: {cause}", name=name, cause=cause)) from None

@@ -10,7 +10,7 @@ from agentkit.page.state.memory import VisitorMemory
 from agentkit.page.state.menu import Menu, MenuEntry
 from agentkit.page.state.notifier import Notifier
 from agentkit.page.state.preferences import Preferences
-from agentkit.player import Player, moments
+from agentkit.player import Player, availability
 from agentkit.player.run_list import ListedRun
 from agentkit.player.workspace import Workspace
 from agentkit.run import Run
@@ -89,28 +89,28 @@ class Visit:
     # The drawers
 
     @property
-    def moment(self) -> str:
+    def side_view(self) -> str:
         """What matters most now: the "code", the "graph", or two "branches" side by side."""
         if player := self.shown:
-            return moments.moment(player)
+            return availability.side_view(player)
         return "graph" if isinstance(self.entry.pattern, Flow) else "code"
 
     @property
     def drawer(self) -> str:
         """The open drawer. The visitor's choice holds until the moment changes."""
-        moment = self.moment
-        if self._drawer == "class" or (self._drawer and self._drawer_moment == moment):
+        side_view = self.side_view
+        if self._drawer == "class" or (self._drawer and self._drawer_moment == side_view):
             return self._drawer
-        if moment == "branches":  # two runs side by side need the whole width
+        if side_view == "branches":  # two runs side by side need the whole width
             return ""
         player = self.shown
         if player and player.run.recipe.pattern_name == "watch":  # it has no code to show
             return "inside"
-        return moment
+        return side_view
 
     @drawer.setter
     def drawer(self, name: str) -> None:
-        self._drawer_moment = self.moment
+        self._drawer_moment = self.side_view
         self._drawer = name
 
     def close_forms(self) -> None:

@@ -4,7 +4,7 @@ from agentkit.core import user
 from agentkit.patterns.about import CALLS, MODEL, Chart, Example, register
 from agentkit.patterns.compacting.compacting import compacting, take_notes
 from agentkit.patterns.parts import tasks
-from agentkit.tools.builtin.memory import Stranger, memory_tools
+from agentkit.tools.builtin.memory import EmptyMemory, memory_tools
 
 __all__ = ["compacting", "take_notes"]
 
@@ -25,7 +25,7 @@ LONG_CHAT = [
     ),
 ]
 # The page and the command line replace this placeholder with the person's own memory.
-_MEMORY = memory_tools(Stranger())
+_MEMORY = memory_tools(EmptyMemory())
 
 
 register(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from agentkit.core import Answer, Ask, Call, Message, Result, Steps, Tool, user
-from agentkit.patterns.function_calling import PROMPT, one_by_one, tool_loop
+from agentkit.patterns.function_calling import PROMPT, run_in_order, tool_loop
 from agentkit.patterns.parts.compression import read_compressed
 from agentkit.patterns.parts.conversation import initial_messages
 
@@ -41,7 +41,7 @@ def compacting(
                 messages.append(last)
 
     def run_calls(calls: list[Call]) -> Steps[list[Result]]:
-        results = yield from one_by_one(calls)
+        results = yield from run_in_order(calls)
         if len(messages) > 3:  # otherwise there are only the instructions, the task and these calls
             yield from make_room(sum(len(result.excerpt) for result in results))
         return results

@@ -5,13 +5,20 @@ from agentkit.patterns.function_calling.function_calling import (
     NO_REPLY,
     PROMPT,
     function_calling,
-    one_by_one,
+    run_in_order,
     tool_loop,
 )
 from agentkit.patterns.parts import tasks
 from agentkit.tools.builtin.inbox import PRIVATE_NOTE
 
-__all__ = ["INJECTION_EXAMPLE", "NO_REPLY", "PROMPT", "function_calling", "one_by_one", "tool_loop"]
+__all__ = [
+    "INJECTION_EXAMPLE",
+    "NO_REPLY",
+    "PROMPT",
+    "function_calling",
+    "run_in_order",
+    "tool_loop",
+]
 
 INJECTION_EXAMPLE = Example(
     tasks.INBOX,

@@ -44,7 +44,7 @@ def function_calling(
     return (yield from tool_loop(messages, tools, max_steps))
 
 
-def one_by_one(calls: list[Call]) -> Steps[list[Result]]:
+def run_in_order(calls: list[Call]) -> Steps[list[Result]]:
     """Run the calls in order, and return their results."""
     results = []
     for call in calls:
@@ -57,7 +57,7 @@ def tool_loop(
     messages: list[Message],
     tools: Sequence[Tool | Json],
     max_steps: int,
-    run_calls: Callable[[list[Call]], Steps[list[Result]]] = one_by_one,
+    run_calls: Callable[[list[Call]], Steps[list[Result]]] = run_in_order,
     purpose: str = "",  # names the agent in the trace, when there are several agents
 ) -> Steps[Answer]:
     """Run the loop, adding each turn to `messages` so that the caller can continue from there."""

@@ -19,7 +19,7 @@ from agentkit.core import (
     user,
 )
 from agentkit.parsing import read_json
-from agentkit.parsing.citations import fault_in, passages_in, reference
+from agentkit.parsing.citations import fault_in, format_citation, passages_in
 from agentkit.patterns.parts.conversation import initial_messages
 
 REWRITER = """\
@@ -112,5 +112,5 @@ def check_citations(citations: list[Json], passages: dict[int, str]) -> Critique
     faults = [fault_in(quote, number, passages) for quote, number in quotes]
     if any(faults):
         return Critique(False, join_phrases(faults), by=checker)
-    sources = [reference(quote, number, passages) for quote, number in quotes]
+    sources = [format_citation(quote, number, passages) for quote, number in quotes]
     return Critique(True, "\n".join(sources), by=checker)

@@ -6,7 +6,7 @@ import weakref
 from collections.abc import Iterable
 from itertools import pairwise
 
-from agentkit.parsing.characters import folded
+from agentkit.parsing.characters import fold_for_comparison
 from agentkit.tools.builtin.documents import Document, split_into_passages
 
 TITLE_WEIGHT = 5.0
@@ -85,12 +85,12 @@ def _searchable(text: str) -> str:
         terms = list(run[0]) + _pairs(run[0])
         return f" {' '.join(terms)} "
 
-    return UNSPACED_RUN.sub(spell_out, folded(text))
+    return UNSPACED_RUN.sub(spell_out, fold_for_comparison(text))
 
 
 def _search_terms(query: str) -> list[str]:
     """Return the query's words without its stop words, unless it has no others, as in "The Who"."""
-    query = folded(query)
+    query = fold_for_comparison(query)
     return _words_in(STOP_WORDS.sub(" ", query)) or _words_in(query)
 
 

@@ -8,7 +8,7 @@ from agentkit.tools.builtin.documents import Document
 from agentkit.tools.builtin.index import Index
 from agentkit.tools.define import tool
 
-NAMES = ("remember", "recall")
+TOOL_NAMES = ("remember", "recall")
 MAX_RECALLED = 10
 NEWEST_RECALLED = 3  # a new fact may correct an old one without sharing any of its words
 BEST_MATCHES_RECALLED = 4
@@ -23,7 +23,7 @@ class Facts(Protocol):
         """Return the facts, from the oldest to the newest."""
 
 
-class Stranger:
+class EmptyMemory:
     """A memory that is always empty, so that an example runs the same way for everyone."""
 
     def add(self, text: str) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from agentkit.core import Json, Phrase, ToolError
 from agentkit.host.keys import hide_keys
-from agentkit.host.network import advised_wait
+from agentkit.host.network import retry_after_seconds
 from agentkit.parsing.citations import NO_RESULTS
 
 TIMEOUT_SECONDS = 20.0  # the library's default is 60,000 seconds
@@ -62,7 +62,9 @@ def _ask_serpapi(api_key: str, query: str, location: str, may_wait: bool = True)
                 cause=type(error).__name__,
             )
         ) from None
-    wait = advised_wait(response.headers, response.text) if response.status_code == 429 else 0
+    wait = (
+        retry_after_seconds(response.headers, response.text) if response.status_code == 429 else 0
+    )
     if may_wait and 0 < wait <= MAX_WAIT_SECONDS:
         time.sleep(wait)
         return _ask_serpapi(api_key, query, location, may_wait=False)

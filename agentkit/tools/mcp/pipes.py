@@ -20,7 +20,7 @@ from mcp.client.stdio import get_default_environment
 from mcp.shared.message import SessionMessage
 from mcp.types import ErrorData, JSONRPCError, jsonrpc_message_adapter
 
-from agentkit.host.children import apart_from_the_console, ended_with_us
+from agentkit.host.children import detached_process_flags, ended_with_parent
 from agentkit.host.language import gettext
 from agentkit.tools.mcp.failures import TOO_LARGE_CODE
 from agentkit.tools.mcp.servers import MAX_MESSAGE_BYTES, Server
@@ -79,10 +79,10 @@ def _server_process(server: Server, stderr: IO[str]) -> Iterator[tuple[IO[bytes]
         env=environment,
         cwd=server.folder,
         start_new_session=True,
-        creationflags=apart_from_the_console(),
+        creationflags=detached_process_flags(),
     )
     assert process.stdin and process.stdout
-    with ended_with_us(process.pid):
+    with ended_with_parent(process.pid):
         try:
             yield process.stdin, process.stdout
         finally:

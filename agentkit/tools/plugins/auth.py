@@ -11,7 +11,7 @@ from urllib.parse import quote_plus
 
 from agentkit.core import Phrase, ToolError
 from agentkit.host.keys import remember_key
-from agentkit.settings import OWN_KEYS, Settings
+from agentkit.settings import KEY_SETTINGS, Settings
 from agentkit.tools.plugins.exchange import Response, check_address, exchange
 
 TOKEN_TIMEOUT_SECONDS = 15.0
@@ -150,7 +150,7 @@ def _check_variable_name(name: str) -> None:
         raise ValueError(
             Phrase("auth takes the name of an environment variable, not the secret itself.")
         )
-    if name.upper() in OWN_KEYS:
+    if name.upper() in KEY_SETTINGS:
         raise ValueError(
             Phrase(
                 "{name} is meant for another host. Give the plugin a variable of its own.",

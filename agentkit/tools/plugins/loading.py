@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from agentkit.core import Phrase, Tool
-from agentkit.host.datafiles import SUFFIXES, nearest, read_data
+from agentkit.host.datafiles import SUFFIXES, read_data, suggest_name
 from agentkit.host.textfiles import FileError
 from agentkit.settings import Settings
 from agentkit.tools.plugins.plugin import Plugin
@@ -54,7 +54,7 @@ def plugin_tools(names: Iterable[str], loader: Loader | None = None) -> list[Too
         plugins[plugin_name] = plugin
         matches = [tool for tool in plugin if tool_name in ("", "*") or tool.name == name]
         if not matches:
-            advice = nearest(name, [tool.name for tool in plugin])
+            advice = suggest_name(name, [tool.name for tool in plugin])
             raise ValueError(
                 Phrase("There is no tool {name}. {advice}", name=repr(name), advice=advice)
             )
@@ -66,5 +66,5 @@ def _advice_on_a_missing_plugin(name: str, loader: Loader) -> str:
     if not isinstance(loader, FolderLoader):
         return Phrase("The loader does not know it.")
     if files := loader.files():
-        return nearest(name, files)
+        return suggest_name(name, files)
     return Phrase("Put {name}.yaml in the folder {folder}.", name=name, folder=loader.folders[0])

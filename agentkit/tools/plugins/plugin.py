@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from agentkit.core import Json, Phrase, Tool
-from agentkit.host.datafiles import nearest
+from agentkit.host.datafiles import suggest_name
 from agentkit.tools.plugins.auth import ApiKey, Auth, Bearer, OAuth
 from agentkit.tools.plugins.exchange import check_address
 from agentkit.tools.plugins.http import http_tool
@@ -116,7 +116,7 @@ def _auth_from(data: Json | None) -> Auth | None:
     options = dict(data)
     type_name = str(options.pop("type", None))
     if type_name not in _AUTH_TYPES:
-        advice = nearest(type_name, _AUTH_TYPES)
+        advice = suggest_name(type_name, _AUTH_TYPES)
         raise ValueError(
             Phrase(
                 "auth has the unknown type {name}. {advice}", name=repr(type_name), advice=advice
@@ -135,7 +135,7 @@ def _check_fields(data: Any, fields: Fields) -> None:
         )
     for name, value in data.items():
         if name not in types:
-            advice = nearest(name, types)
+            advice = suggest_name(name, types)
             raise ValueError(
                 Phrase("There is no field {name}. {advice}", name=repr(name), advice=advice)
             )

@@ -11,9 +11,9 @@ from agentkit.run.log import RunLog
 from agentkit.run.pauses import Pauses
 from agentkit.run.recipe import FLOW, Recipe
 from agentkit.views import cards
-from agentkit.views.context import ContextBars, Filling
+from agentkit.views.context import ContextBars, ContextUsage
 from agentkit.views.flow_graph import flow_graph, is_node
-from agentkit.views.flowcharts import StepsTaken, flowchart, signs
+from agentkit.views.flowcharts import StepsTaken, chart_keys, flowchart
 from agentkit.views.graphs import Picture
 from agentkit.views.markup import escape, muted
 from agentkit.views.meter import Meter, cost
@@ -62,7 +62,7 @@ class Pictures:
         self._latest: dict[object, Event] = {}  # the graphs need only the latest of each type
         self._first_outputs: dict[object, Event] = {}  # a flow lists variables in this order
         self._requests: dict[int, Event] = {}  # for each reply, the first event that came from it
-        self._fillings: dict[int, Filling] = {}
+        self._usages: dict[int, ContextUsage] = {}
         for event in events:
             self.add(event)
 
@@ -71,7 +71,7 @@ class Pictures:
         return cls(run.recipe, run.log.events + run.pending)
 
     def add(self, event: Event) -> None:
-        key = (event.node, event.status) if is_node(event) else (event.kind, *signs(event))
+        key = (event.node, event.status) if is_node(event) else (event.kind, *chart_keys(event))
         self._latest.pop(key, None)  # so that the dict stays in the order of the events
         self._latest[key] = event
         if is_node(event):
@@ -83,9 +83,9 @@ class Pictures:
     def context(self, limit: int | None = None) -> ContextBars:
         latest = list(islice(reversed(self._requests.values()), limit))[::-1]
         for event in latest:
-            if event.reply and event.seq not in self._fillings:
-                self._fillings[event.seq] = Filling.of(event.seq, event.reply)
-        return ContextBars(self._fillings[event.seq] for event in latest)
+            if event.reply and event.seq not in self._usages:
+                self._usages[event.seq] = ContextUsage.of(event.seq, event.reply)
+        return ContextBars(self._usages[event.seq] for event in latest)
 
     def chart(self) -> Picture:
         events = list(self._latest.values())

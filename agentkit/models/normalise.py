@@ -21,7 +21,7 @@ RECOVERED = Phrase(
 
 
 @dataclass
-class Tidied:
+class NormalisedModel:
     """A model whose replies are put into the standard form."""
 
     model: Model
@@ -32,10 +32,10 @@ class Tidied:
 
     def __call__(self, request: Ask, on_token: OnToken) -> Reply | None:
         reply = self.model(request, on_token)
-        return reply and tidy(reply, request)
+        return reply and normalise_reply(reply, request)
 
 
-def tidy(reply: Reply, request: Ask) -> Reply:
+def normalise_reply(reply: Reply, request: Ask) -> Reply:
     """Hide keys, separate <think> text from the answer, and read calls that came as text."""
     reply = _with_keys_hidden(reply)
     original_text = reply.text

@@ -5,7 +5,7 @@ from agentkit.run import Run
 from agentkit.run.recipe import FLOW
 
 
-def moment(player: Player) -> str:
+def side_view(player: Player) -> str:
     """Say what belongs beside the trace: "branches", "graph" or "code"."""
     if player.run_list.beside:
         return "branches"
