@@ -22,7 +22,11 @@ from agentkit.core import PatternError, Phrase
 
 BUSY_SECONDS = 10.0  # of processor time, so that waiting for a slow server is not counted
 CHECK_INTERVAL = 0.2  # in seconds
-_LIBRARY_FOLDERS = [Path(__file__).parents[1], *map(sysconfig.get_path, ("stdlib", "purelib"))]
+_LIBRARY_FOLDERS = [
+    str(Path(__file__).parents[1]),
+    sysconfig.get_path("stdlib"),
+    sysconfig.get_path("purelib"),
+]
 
 
 class Stuck(PatternError):

@@ -4,6 +4,8 @@ The standard has several versions, called drafts, and any part of a schema may b
 or `false` in place of an object.
 """
 
+import json
+from functools import lru_cache
 from typing import Any
 
 from agentkit.core import Json
@@ -11,9 +13,15 @@ from agentkit.core import Json
 
 def validator_for(schema: Json) -> Any:
     """Return a validator for the draft that the schema is written in, or raise SchemaError."""
+    return _validator_for(json.dumps(schema, default=str))
+
+
+@lru_cache(maxsize=128)  # checking a schema takes far longer than checking a reply against it
+def _validator_for(text: str) -> Any:
     import jsonschema
     from referencing import Registry
 
+    schema = json.loads(text)
     declared = jsonschema.validators.validator_for(schema, jsonschema.Draft202012Validator)
     errors = []
     # Many schemas use the forms of an older draft without saying so.

@@ -53,7 +53,7 @@ class Weights:
     def download_size(self) -> str:
         """Describe how much `fetch` would download, for a person who is asked to agree."""
         if self._hub_name is None or self.path:
-            return "nothing"
+            return "0 MB"
         original = CONVERTIBLE.get(self._hub_name.repository)
         if original is None:
             return Phrase("size unknown, often several GB")

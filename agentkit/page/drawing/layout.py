@@ -37,7 +37,7 @@ def build_page(screen: Screen, visits: Visits) -> gr.Blocks:
                     poll_panel.add(screen, visits.classroom)
                 question_panels.add(screen)
                 drawers.add(screen, visits)
-        screen.html("moment", _style_marker)
+        screen.html("style-marker", _style_marker)
         screen.connect(blocks)
     return blocks
 
@@ -164,4 +164,4 @@ def _style_marker(visit: Visit) -> str:
     else:
         stage = "empty"
     blank = "" if visit.shown else " data-blank"
-    return f'<i data-stage="{stage}" data-moment="{visit.moment}"{blank}></i>'
+    return f'<i data-stage="{stage}" data-side-view="{visit.side_view}"{blank}></i>'

@@ -58,7 +58,7 @@ class Visit:
         self.presses_done: dict[str, int] = {}  # the latest press, for each load of the page
 
         self._drawer = "class" if self.is_teacher and not self.player else ""
-        self._drawer_moment = "code"  # the moment at which that drawer was chosen
+        self._side_view_then = "code"  # the side view when that drawer was chosen
         self._inspected = LATEST_EVENT
         self._inspected_run: ListedRun | None = None
         self._synced_run: ListedRun | None = None  # the run that Pattern and Task were set from
@@ -97,9 +97,9 @@ class Visit:
 
     @property
     def drawer(self) -> str:
-        """The open drawer. The visitor's choice holds until the moment changes."""
+        """The open drawer. The visitor's choice holds until the side view changes."""
         side_view = self.side_view
-        if self._drawer == "class" or (self._drawer and self._drawer_moment == side_view):
+        if self._drawer == "class" or (self._drawer and self._side_view_then == side_view):
             return self._drawer
         if side_view == "branches":  # two runs side by side need the whole width
             return ""
@@ -110,7 +110,7 @@ class Visit:
 
     @drawer.setter
     def drawer(self, name: str) -> None:
-        self._drawer_moment = self.side_view
+        self._side_view_then = self.side_view
         self._drawer = name
 
     def close_forms(self) -> None:
