@@ -31,7 +31,7 @@ def of_kind(run, kind):
     return [event for event in run.events if event.kind == kind]
 
 
-def said(request):
+def text_sent_in(request):
     return "\n".join(str(message["content"]) for message in request.messages)
 
 
@@ -50,7 +50,7 @@ def free_port():
             return port
 
 
-class Desk:
+class SpyTools:
     """Tools that write down each time that they really run."""
 
     def __init__(self):

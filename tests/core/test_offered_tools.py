@@ -8,7 +8,7 @@ from agentkit.flows import Flow
 from agentkit.models import Scripted
 from agentkit.parsing import parse_step, read_step
 from agentkit.patterns import function_calling, hitl, react
-from tests.helpers import Desk, act, finish, of_kind
+from tests.helpers import SpyTools, act, finish, of_kind
 
 STAMP = Call("stamp", {"text": "x"})
 REFUSAL = "Error: There is no tool named 'stamp'. The tools are: order."
@@ -48,13 +48,13 @@ def test_a_sub_pattern_is_held_to_its_tools(inner, script, is_loaded_midway):
         yield Ask("And now?")
         return (yield STAMP).text
 
-    desk, model = Desk(), Scripted([*script, "Go on."])
-    run = Run(outer, "task", desk.tools, model)
+    spy, model = SpyTools(), Scripted([*script, "Go on."])
+    run = Run(outer, "task", spy.tools, model)
     next(event for event in run if event.kind == "action")
     if is_loaded_midway:
-        run = Run.load(run.to_saved(), desk.tools, model, outer)
+        run = Run.load(run.to_saved(), spy.tools, model, outer)
     assert [each.text for each in of_kind(run.finish(), "observation")] == [REFUSAL, "stamped x"]
-    assert desk.ran == [("stamp", "x")]
+    assert spy.ran == [("stamp", "x")]
 
 
 @pytest.mark.parametrize(
@@ -70,9 +70,9 @@ def test_a_flow_is_held_to_what_its_llm_node_offered(config):
         {"id": "ask", "type": "llm", "config": {"prompt": "Go", "tools": ["order"]}},
         {"id": "do", "type": "tool", "config": config},
     ]
-    desk, flow = Desk(), Flow(nodes, [["start", "ask"], ["ask", "do"]])
-    assert Run(flow, "task", desk.tools, Scripted([STAMP])).finish().answer == REFUSAL
-    assert desk.ran == []
+    spy, flow = SpyTools(), Flow(nodes, [["start", "ask"], ["ask", "do"]])
+    assert Run(flow, "task", spy.tools, Scripted([STAMP])).finish().answer == REFUSAL
+    assert spy.ran == []
 
 
 def test_a_released_run_that_holds_a_refusal_as_a_note_goes_on():
@@ -84,11 +84,11 @@ def test_a_released_run_that_holds_a_refusal_as_a_note_goes_on():
     def today(task, tools):
         return (yield (yield Ask(task, tools=tools[:1])).calls[0]).text
 
-    desk = Desk()
-    old = Run(as_released, "task", desk.tools, Scripted([STAMP]))
+    spy = SpyTools()
+    old = Run(as_released, "task", spy.tools, Scripted([STAMP]))
     next(old)
-    run = Run.load(old.to_saved(), desk.tools, Scripted([]), today).finish()
-    assert (run.answer, desk.ran) == ("Error: 'stamp' is not one of your tools.", [])
+    run = Run.load(old.to_saved(), spy.tools, Scripted([]), today).finish()
+    assert (run.answer, spy.ran) == ("Error: 'stamp' is not one of your tools.", [])
 
 
 def test_a_pattern_may_call_a_tool_that_its_model_only_mentioned():
@@ -97,7 +97,7 @@ def test_a_pattern_may_call_a_tool_that_its_model_only_mentioned():
         return (yield STAMP).text
 
     model = Scripted([finish("You should stamp it.")])
-    assert Run(pattern, "task", Desk().tools, model).finish().answer == "stamped x"
+    assert Run(pattern, "task", SpyTools().tools, model).finish().answer == "stamped x"
 
 
 def test_a_model_cannot_block_the_patterns_own_call_by_asking_for_it_first():
@@ -105,5 +105,5 @@ def test_a_model_cannot_block_the_patterns_own_call_by_asking_for_it_first():
         refused = yield (yield Ask(task, tools=tools[:1])).calls[0]
         return f"{refused.text} {(yield STAMP).text}"
 
-    run = Run(pattern, "task", Desk().tools, Scripted([STAMP]))
+    run = Run(pattern, "task", SpyTools().tools, Scripted([STAMP]))
     assert run.finish().answer == f"{REFUSAL} stamped x"

@@ -12,7 +12,7 @@ from agentkit.models import Scripted
 from agentkit.patterns import function_calling, hitl
 from agentkit.storage.saved_run import SavedRun
 from agentkit.views import wording
-from tests.helpers import Desk, act, finish, of_kind
+from tests.helpers import SpyTools, act, finish, of_kind
 
 MOVES = ["step", "finish", "approve", "edit", "reject", "resend", "crash", "load", "rewind", "fork"]
 
@@ -126,7 +126,7 @@ def test_a_released_file_that_asks_twice_under_one_id_is_safe_too():
 )
 def test_the_trace_says_who_decided_and_what_ran(decide, credit, body):
     script = Scripted([act("refund", amount=50), finish("ok")])
-    run = Run("react", "task", Desk().tools, script).finish()
+    run = Run("react", "task", SpyTools().tools, script).finish()
     decide(run, run.pending[0].id)
     (result,) = of_kind(run.finish(), "observation")
     assert wording.byline(result) == credit

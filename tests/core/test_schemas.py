@@ -5,7 +5,7 @@ import pytest
 from agentkit import Ask, Call, Run, user
 from agentkit.models import Scripted
 from agentkit.parsing import read_json
-from tests.helpers import Desk
+from tests.helpers import SpyTools
 
 SCHEMA = {"type": "object", "properties": {"risk": {"type": "number"}}, "required": ["risk"]}
 GOOD, BAD = '{"risk": 0.9}', '{"risk": "very high"}'
@@ -32,9 +32,9 @@ def test_no_tool_runs_after_a_reply_that_breaks_its_schema():
         reply = yield Ask([user(task)], schema=SCHEMA)
         yield Call("stamp", {"text": reply.text})
 
-    desk = Desk()
-    assert Run(acts, "Go", desk.tools, Scripted([BAD])).finish().stop_reason == "bad_schema"
-    assert desk.ran == []
+    spy = SpyTools()
+    assert Run(acts, "Go", spy.tools, Scripted([BAD])).finish().stop_reason == "bad_schema"
+    assert spy.ran == []
 
 
 @pytest.mark.parametrize(

@@ -10,25 +10,25 @@ from agentkit.core import PatternError
 from agentkit.models import Scripted
 from agentkit.patterns import react
 from agentkit.tools import calculator
-from tests.helpers import Desk, act, finish, kinds
+from tests.helpers import SpyTools, act, finish, kinds
 
 
-def sums():
+def calculations():
     return Scripted([act("calculator", expression="6*7"), finish("42")])
 
 
 def test_nothing_happens_until_an_event_is_asked_for():
-    desk, model = Desk(), Scripted([act("order", id=7), finish("40")])
-    run = Run(react, "task", desk.tools, model)
+    spy, model = SpyTools(), Scripted([act("order", id=7), finish("40")])
+    run = Run(react, "task", spy.tools, model)
     assert (run.status, run.events, model.requests) == ("running", [], [])
     assert [next(run).kind, next(run).kind] == ["thought", "action"]
-    assert desk.ran == []
+    assert spy.ran == []
     assert next(run).text == "order 7 cost 40"
     assert len(model.requests) == 1
 
 
 def test_events_are_flat_and_lead_to_their_request_and_reply():
-    run = Run(react, "6 times 7?", [calculator], sums()).finish()
+    run = Run(react, "6 times 7?", [calculator], calculations()).finish()
     assert kinds(run) == ["thought", "action", "observation", "thought", "answer"]
     assert [event.seq for event in run.events] == [1, 2, 3, 4, 5]
     _, action, observation, _, answer = run.events
@@ -45,7 +45,7 @@ def test_events_are_flat_and_lead_to_their_request_and_reply():
 
 
 def test_a_numbered_step_is_safe_to_repeat_and_says_when_it_is_past_the_end():
-    run = Run(react, "task", [calculator], sums())
+    run = Run(react, "task", [calculator], calculations())
     assert run.step(3) is run.step(3)
     assert run.step(1).kind == "thought"
     assert len(run.events) == 3

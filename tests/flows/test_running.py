@@ -10,7 +10,7 @@ from agentkit.flows.conditions import holds
 from agentkit.host.language import in_language, translate
 from agentkit.models import Scripted
 from tests.flows.building import edges, end, finished, in_line, node, visited
-from tests.helpers import Desk, act, finish, kinds, of_kind
+from tests.helpers import SpyTools, act, finish, kinds, of_kind
 
 LOOKS_LIKE_CODE = "{{start.secret}} '); 1/0 # is_null"
 
@@ -239,16 +239,16 @@ def refund_flow():
 
 
 def test_a_flow_is_approved_saved_and_forked_like_any_pattern():
-    desk = Desk()
-    run = finished(refund_flow(), tools=desk.tools)
-    assert (run.status, desk.ran) == ("waiting", [("order", 7)])
+    spy = SpyTools()
+    run = finished(refund_flow(), tools=spy.tools)
+    assert (run.status, spy.ran) == ("waiting", [("order", 7)])
     assert "Now at: sub" in repr(run.flowchart())
     run.save("run.json")
-    run = Run.load("run.json", desk.tools, Scripted([]))
+    run = Run.load("run.json", spy.tools, Scripted([]))
     run.approve(run.pending[0].id, {"amount": 4})
     assert run.finish().answer.endswith("refunded 4")
     fork = run.fork(of_kind(run, "observation")[-1].seq, "declined").finish()
-    assert (fork.answer.endswith("declined"), desk.ran) == (True, [("order", 7), ("refund", 4)])
+    assert (fork.answer.endswith("declined"), spy.ran) == (True, [("order", 7), ("refund", 4)])
 
 
 def test_a_log_cut_at_any_entry_resumes():
@@ -312,9 +312,9 @@ def test_two_patterns_of_one_name_stay_apart():
     ],
 )
 def test_a_model_can_use_only_its_nodes_tools(nodes):
-    desk, calls = Desk(), [Call("stamp", {"text": "a"}), Call("order", {"id": 7})]
-    run = finished(in_line(node("start"), *nodes), [calls, "Done."], desk.tools)
-    assert (run.status, desk.ran) == ("done", [("order", 7)])
+    spy, calls = SpyTools(), [Call("stamp", {"text": "a"}), Call("order", {"id": 7})]
+    run = finished(in_line(node("start"), *nodes), [calls, "Done."], spy.tools)
+    assert (run.status, spy.ran) == ("done", [("order", 7)])
 
 
 def test_a_node_gets_a_tools_whole_value_with_its_type():
@@ -333,7 +333,7 @@ def test_a_node_gets_a_tools_whole_value_with_its_type():
 
 def test_a_models_call_that_no_node_runs_is_refused_visibly():
     flow = in_line(node("start"), node("ask", "llm", prompt="Go", tools=["stamp"]), end("Done."))
-    desk = Desk()
-    run = finished(flow, [Call("stamp", {"text": "it"})], desk.tools)
+    spy = SpyTools()
+    run = finished(flow, [Call("stamp", {"text": "it"})], spy.tools)
     assert "No tool node ran the model's call of stamp." in run._repr_html_().replace("&#x27;", "'")
-    assert desk.ran == []
+    assert spy.ran == []

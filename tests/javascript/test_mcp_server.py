@@ -6,7 +6,7 @@ from agentkit import Run
 from agentkit.models import Scripted
 from agentkit.tools import McpError, mcp_tools
 from tests.daemons import listening
-from tests.helpers import act, finish, free_port, said
+from tests.helpers import act, finish, free_port, text_sent_in
 from tests.tools.test_mcp import result
 
 pytestmark = pytest.mark.slow
@@ -19,8 +19,8 @@ def test_its_banner_its_tuple_and_its_structured_result(node, caplog):
         run.approve(run.pending[0].id)
         assert run.finish().answer == "Done."
         assert "Wrong arguments" in result(tools, "depth", position=[3, "four"]).text
-    assert "depth(position: [number, number]" in said(model.requests[0])
-    assert 'Measured.\n{"metres": 7}' in said(model.requests[1])
+    assert "depth(position: [number, number]" in text_sent_in(model.requests[0])
+    assert 'Measured.\n{"metres": 7}' in text_sent_in(model.requests[1])
     assert len(caplog.messages) == 1 and "prints lines that are not messages" in caplog.text
 
 

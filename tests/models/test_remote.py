@@ -10,7 +10,7 @@ from agentkit.models import Remote
 from agentkit.patterns import function_calling, react, reflection
 from agentkit.tools import calculator, current_time
 from tests.endpoint import Endpoint, Raw, call, calls, delta, refusal, sse, stream, text, whole
-from tests.helpers import Desk, act, finish, kinds, of_kind, verdict
+from tests.helpers import SpyTools, act, finish, kinds, of_kind, verdict
 
 ARGUMENTS = '{"expression": "6*7"}'
 
@@ -93,10 +93,10 @@ def test_arguments_that_are_an_object_or_absent_still_run(endpoint, function):
     ],
 )
 def test_arguments_that_were_cut_off_run_nothing(endpoint, arguments, finish_reason):
-    desk = Desk()
+    spy = SpyTools()
     endpoint.replies = [whole({"tool_calls": [call("stamp", arguments)]}, finish_reason), "ok"]
-    run = Run(function_calling, "task", desk.tools).finish()
-    assert ("cut off" in results(run)[0], desk.ran, run.answer) == (True, [], "ok")
+    run = Run(function_calling, "task", spy.tools).finish()
+    assert ("cut off" in results(run)[0], spy.ran, run.answer) == (True, [], "ok")
 
 
 @pytest.mark.parametrize("reasoning", ["I should multiply.", ""])

@@ -11,7 +11,7 @@ from agentkit.parsing.code import parse_script
 from agentkit.patterns import code_act
 from agentkit.tools import calculator, read_file, sandbox
 from agentkit.views import wording
-from tests.helpers import Desk, kinds, of_kind
+from tests.helpers import SpyTools, kinds, of_kind
 
 
 def scripted(*scripts, tools=(calculator,)):
@@ -89,25 +89,25 @@ def test_variables_and_functions_last_also_past_an_error():
 
 
 def test_it_pauses_inside_a_loop_holds_no_process_and_resumes_from_a_file():
-    desk, children = Desk(), psutil.Process().children()
+    spy, children = SpyTools(), psutil.Process().children()
     code = "for n in (1, 2):\n    print(refund(n * 111))\nprint('end')"
-    run = scripted(code, tools=desk.tools).finish()
+    run = scripted(code, tools=spy.tools).finish()
     run.approve(run.pending[0].id)
     assert run.finish().pending[0].args == {"amount": 222}
     assert set(psutil.Process().children()) <= set(children)
     assert wording.author(of_kind(run, "action")[-1]) != "scripted"  # no model wrote 222
     run.save("run.json")
-    loaded = Run.load("run.json", desk.tools, Scripted(["<code>final_answer('ok')"]))
+    loaded = Run.load("run.json", spy.tools, Scripted(["<code>final_answer('ok')"]))
     loaded.approve(loaded.pending[0].id)
-    assert loaded.finish().answer == "ok" and desk.ran == [("refund", 111), ("refund", 222)]
+    assert loaded.finish().answer == "ok" and spy.ran == [("refund", 111), ("refund", 222)]
     assert of_kind(loaded, "observation")[-1].text == "refunded 111\nrefunded 222\nend"
 
 
 def test_a_rejection_stops_the_script_at_its_line():
-    desk = Desk()
-    run = scripted("refund(5)\nstamp('paid')", "final_answer('no')", tools=desk.tools).finish()
+    spy = SpyTools()
+    run = scripted("refund(5)\nstamp('paid')", "final_answer('no')", tools=spy.tools).finish()
     run.reject(run.pending[0].id, "No receipt.")
-    assert "No receipt." in of_kind(run.finish(), "observation")[-1].text and desk.ran == []
+    assert "No receipt." in of_kind(run.finish(), "observation")[-1].text and spy.ran == []
 
 
 def test_a_fork_changes_what_the_script_gets_and_random_numbers_repeat():

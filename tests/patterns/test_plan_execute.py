@@ -8,7 +8,7 @@ from agentkit.core import Reply
 from agentkit.models import Scripted
 from agentkit.patterns import plan_execute
 from tests.endpoint import refusal
-from tests.helpers import Desk, act, finish, of_kind, said, verdict
+from tests.helpers import SpyTools, act, finish, of_kind, text_sent_in, verdict
 
 
 def tasks(**orders):
@@ -39,7 +39,7 @@ def uses(name, **args):
 
 
 def asked(model, purpose):
-    return [said(request) for request in model.requests if request.purpose == purpose]
+    return [text_sent_in(request) for request in model.requests if request.purpose == purpose]
 
 
 def statuses(run):
@@ -135,20 +135,20 @@ def test_a_worker_is_retried_and_one_that_keeps_failing_stops_no_other():
     [({"name": "order", "id": 1}, "done"), ({"name": "stamp", "text": "x"}, "waiting")],
 )
 def test_a_retry_repeats_only_repeatable_tools(call, status):
-    desk, model = Desk(), Scripted(team([tasks(A=1)], lambda job, messages: act(**call)))
-    run = Run(plan_execute, "task", desk.tools, model, max_steps=1).finish()
-    assert (run.status, len(desk.ran)) == (status, 2 if status == "done" else 1)
+    spy, model = SpyTools(), Scripted(team([tasks(A=1)], lambda job, messages: act(**call)))
+    run = Run(plan_execute, "task", spy.tools, model, max_steps=1).finish()
+    assert (run.status, len(spy.ran)) == (status, 2 if status == "done" else 1)
 
 
 def test_the_gate_holds_inside_a_worker_while_the_others_go_on():
     def worker(job, messages):
         return (uses("refund", amount=5) if job == "Pay" else uses("order", id=1))(job, messages)
 
-    desk, model = Desk(), Scripted(team([tasks(Pay=1, Look=1)], worker))
-    run = Run(plan_execute, "task", desk.tools, model, max_parallel=1).finish()
-    assert (run.status, statuses(run), desk.ran) == ("waiting", ["running", "done"], [("order", 1)])
+    spy, model = SpyTools(), Scripted(team([tasks(Pay=1, Look=1)], worker))
+    run = Run(plan_execute, "task", spy.tools, model, max_parallel=1).finish()
+    assert (run.status, statuses(run), spy.ran) == ("waiting", ["running", "done"], [("order", 1)])
     run.approve(run.pending[0].id)
-    assert (run.finish().answer, desk.ran[1:]) == ("Summary.", [("refund", 5)])
+    assert (run.finish().answer, spy.ran[1:]) == ("Summary.", [("refund", 5)])
 
 
 def test_when_every_worker_fails_at_once_one_resume_is_enough(endpoint):
@@ -172,9 +172,9 @@ def test_a_fork_in_the_middle_of_another_workers_call_does_not_repeat_it():
     def worker(job, messages):
         return (uses("order", id=1) if job == "A" else uses("stamp", text="x"))(job, messages)
 
-    desk, script = Desk(), team([tasks(A=1, B=1)], worker, verdicts=[True, True])
-    run = Run(plan_execute, "task", desk.tools, Scripted(script)).finish()
+    spy, script = SpyTools(), team([tasks(A=1, B=1)], worker, verdicts=[True, True])
+    run = Run(plan_execute, "task", spy.tools, Scripted(script)).finish()
     seq = of_kind(run, "observation")[0].seq
     assert run.fork(seq, "lost").finish().status == "done"
     assert [call.tool for call in run.rewind(seq).finish().pending] == ["stamp"]
-    assert desk.ran.count(("stamp", "x")) == 1
+    assert spy.ran.count(("stamp", "x")) == 1

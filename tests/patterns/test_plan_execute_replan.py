@@ -3,7 +3,7 @@ import json
 from agentkit import Run
 from agentkit.models import Scripted
 from agentkit.patterns import plan_execute_replan
-from tests.helpers import Desk, act, finish, of_kind, said
+from tests.helpers import SpyTools, act, finish, of_kind, text_sent_in
 
 KEEP = json.dumps({"need_replan": False, "reason": "Fine.", "new_steps": ["ignored"]})
 
@@ -17,8 +17,8 @@ def replan(*steps):
 
 
 def play(*script, **options):
-    desk, model = Desk(), Scripted(script)
-    return Run(plan_execute_replan, "the task", desk.tools, model, **options).finish(), model, desk
+    spy, model = SpyTools(), Scripted(script)
+    return Run(plan_execute_replan, "the task", spy.tools, model, **options).finish(), model, spy
 
 
 def last_plan(run):
@@ -33,11 +33,11 @@ def test_each_step_has_its_own_history_and_sees_only_earlier_results():
         ["waiting", "waiting"], ["running", "waiting"], ["done", "waiting"],
         ["done", "running"], ["done", "done"],
     ]  # fmt: skip
-    second_step = said(model.requests[4])
+    second_step = text_sent_in(model.requests[4])
     assert "the task" in second_step
     assert "A [done] a!" in second_step
     assert "cost 40" not in second_step
-    assert "B [done] b!" in said(model.requests[-1])
+    assert "B [done] b!" in text_sent_in(model.requests[-1])
     assert (run.answer, run.stop_reason) == ("End.", "finished")
 
 
@@ -62,12 +62,15 @@ def test_a_replan_with_no_steps_ends_early():
 
 
 def test_the_last_round_is_announced_and_its_tool_does_not_run():
-    run, model, desk = play(
+    run, model, spy = play(
         plan("A"), act("order", id=1), act("order", id=2), KEEP, "End.", max_tool_rounds=2
     )
-    assert ["last round" in said(request) for request in model.requests[1:3]] == [False, True]
-    assert (desk.ran, last_plan(run)) == ([("order", 1)], [("A", "partial")])
-    assert "order 1 cost 40" in said(model.requests[3])
+    assert ["last round" in text_sent_in(request) for request in model.requests[1:3]] == [
+        False,
+        True,
+    ]
+    assert (spy.ran, last_plan(run)) == ([("order", 1)], [("A", "partial")])
+    assert "order 1 cost 40" in text_sent_in(model.requests[3])
     assert (run.stop_reason, of_kind(run, "error")) == ("finished", [])
 
 
@@ -79,14 +82,14 @@ def test_finishing_in_the_last_round_is_done_in_full():
 def test_at_max_steps_the_summarizer_gets_the_work_done_and_left():
     run, model, _ = play(plan("A", "B"), finish("a!"), KEEP, "Half.", max_steps=1)
     assert (run.answer, run.stop_reason) == ("Half.", "max_steps")
-    assert "Work done:\n- A [done] a!\nWork left:\n- B\n" in said(model.requests[-1])
+    assert "Work done:\n- A [done] a!\nWork left:\n- B\n" in text_sent_in(model.requests[-1])
 
 
 def test_a_replanner_that_repeats_itself_is_stopped_and_the_results_are_kept():
     again = [finish("a1"), replan("Look it up"), finish("a2"), replan("look it up.")]
     run, model, _ = play(plan("Look it up"), *again, "Partial.", max_steps=50)
     assert (run.answer, run.stop_reason) == ("Partial.", "no_progress")
-    assert all(result in said(model.requests[-1]) for result in ("a1", "a2"))
+    assert all(result in text_sent_in(model.requests[-1]) for result in ("a1", "a2"))
 
 
 def test_unreadable_replies_end_a_step_a_review_or_the_run_but_never_crash():

@@ -10,7 +10,7 @@ from agentkit.parsing.citations import fault_in
 from agentkit.patterns import compacting, rag
 from agentkit.tools import local_search
 from agentkit.toolsets import lesson_tools
-from tests.helpers import of_kind, said
+from tests.helpers import of_kind, text_sent_in
 
 PASSAGES = {1: "Ferry: A ticket costs 14 crowns. It is  Mia’s.", 2: "塞纳湖: 塞纳湖深62米。"}
 
@@ -82,8 +82,8 @@ def test_compaction_keeps_the_task_and_the_latest_call_with_its_result():
     run = Run(compacting, "Compare", lesson_tools(), model, context_char_limit=300).finish()
     last = model.requests[-1]
     assert [message["role"] for message in last.messages] == ["system", "user", "assistant", "tool"]
-    assert all(words in said(last) for words in ("62 deep", "Compare", "83 metres"))
-    assert "only lake" not in said(last) and len(of_kind(run, "compression")) == 1
+    assert all(words in text_sent_in(last) for words in ("62 deep", "Compare", "83 metres"))
+    assert "only lake" not in text_sent_in(last) and len(of_kind(run, "compression")) == 1
     assert [list(bar.parts) for bar in run.context()][-1] == [
         "instructions", "tools", "user's turns", "model's turns", "results",
     ]  # fmt: skip
@@ -96,4 +96,4 @@ def test_compaction_keeps_the_task_and_the_latest_call_with_its_result():
 def test_a_long_history_goes_only_if_there_are_notes_to_replace_it(notes, is_kept):
     model, history = Scripted([notes, "Hello."]), [user("blah " * 50), assistant("Yes.")]
     Run(compacting, "Hi", [], model, history=history, context_char_limit=100).finish()
-    assert ("blah" in said(model.requests[-1])) == is_kept
+    assert ("blah" in text_sent_in(model.requests[-1])) == is_kept

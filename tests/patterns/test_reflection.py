@@ -6,7 +6,7 @@ from agentkit.models import Scripted
 from agentkit.patterns import reflection
 from agentkit.tools import calculator
 from agentkit.views import terminal
-from tests.helpers import kinds, of_kind, said, verdict
+from tests.helpers import kinds, of_kind, text_sent_in, verdict
 
 MULTIPLY = Call("calculator", {"expression": "6*7"})
 
@@ -29,7 +29,7 @@ def test_feedback_goes_back_in_until_the_critic_passes():
         (False, "Use the result."),
         (True, ""),
     ]
-    assert "Evidence:\n- 42\nWork:\nIt is 41." in said(model.requests[2])
+    assert "Evidence:\n- 42\nWork:\nIt is 41." in text_sent_in(model.requests[2])
     assert "Use the result." in model.requests[3].messages[-1]["content"]
     assert (run.answer, run.stop_reason) == ("It is 42.", "finished")
     assert run.events[-1].reply.text == "It is 42."

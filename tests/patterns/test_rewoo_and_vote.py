@@ -5,7 +5,7 @@ from agentkit.core import Reply
 from agentkit.models import Scripted
 from agentkit.patterns import rewoo, vote
 from agentkit.tools import calculator
-from tests.helpers import Desk, of_kind, said
+from tests.helpers import SpyTools, of_kind, text_sent_in
 
 
 def test_variables_are_filled_in_with_no_model_between():
@@ -17,12 +17,12 @@ def test_variables_are_filled_in_with_no_model_between():
 
 
 def test_a_call_that_depends_on_a_rejected_call_is_skipped():
-    desk = Desk()
+    spy = SpyTools()
     plan = '#E1 = refund[{"amount": 5}]\n#E2 = stamp[#E1]\n#E3 = order(id=1)'
-    run = Run(rewoo, "Go", desk.tools, model := Scripted([plan, "Not paid."])).finish()
+    run = Run(rewoo, "Go", spy.tools, model := Scripted([plan, "Not paid."])).finish()
     run.reject(run.pending[0].id)
-    assert run.finish().answer == "Not paid." and desk.ran == [("order", 1)]
-    assert "It needs #E1, which failed" in said(model.requests[-1])
+    assert run.finish().answer == "Not paid." and spy.ran == [("order", 1)]
+    assert "It needs #E1, which failed" in text_sent_in(model.requests[-1])
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from agentkit.models import ByRole, Scripted
 from agentkit.patterns import Agent, handoff, supervisor
 from agentkit.toolsets import tools_named
 from agentkit.views import wording
-from tests.helpers import of_kind, said
+from tests.helpers import of_kind, text_sent_in
 
 TOOLS = tools_named(["calculator", "refund"])
 TEAM = [
@@ -25,10 +25,10 @@ def test_a_member_is_told_only_its_task_and_the_supervisor_only_the_report():
     model = Scripted([*script, "It is two."])
     run = Run(supervisor, "A private matter", TOOLS, model, agents=TEAM).finish()
     _, member, _, last = model.requests
-    assert "private" not in said(member) and [tool["name"] for tool in member.tools] == [
+    assert "private" not in text_sent_in(member) and [tool["name"] for tool in member.tools] == [
         "calculator"
     ]
-    assert last.messages[-1]["content"] == "Two" and "42" not in said(last)
+    assert last.messages[-1]["content"] == "Two" and "42" not in text_sent_in(last)
     assert "7731" not in str([request.content() for request in model.requests])
     assert wording.byline(run.events[0]) == "branch 1, supervisor, scripted"
     assert wording.byline(run.events[1]) == "branch 1, accountant, scripted"
@@ -64,7 +64,7 @@ def test_after_a_handoff_there_is_the_note_but_none_of_the_earlier_work():
     late = Call("calculator", {"expression": "1"})
     model = Scripted([Call("calculator", {"expression": "40+2"}), [transfer, late], "Hello."])
     run = Run(handoff, "Help me", TOOLS, model, agents=TEAM).finish()
-    prompt = said(model.requests[-1])
+    prompt = text_sent_in(model.requests[-1])
     assert (
         "They want money." in prompt
         and "Help me" in prompt

@@ -7,7 +7,7 @@ from agentkit.models import Reply, Scripted
 from agentkit.patterns import function_calling, hitl, react
 from agentkit.patterns.parts.conversation import REPEAT_REMINDER
 from agentkit.tools import calculator
-from tests.helpers import Desk, act, finish, kinds, of_kind, said
+from tests.helpers import SpyTools, act, finish, kinds, of_kind, text_sent_in
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_at_the_step_limit_the_summarizer_gets_the_task_and_the_work():
         "2 steps",
         "language of the task",
     ):
-        assert part in said(model.requests[-1])
+        assert part in text_sent_in(model.requests[-1])
 
 
 def test_an_action_is_never_passed_off_as_the_summary():
@@ -55,7 +55,7 @@ def test_an_invented_observation_is_shown_as_discarded_and_kept_out_of_the_histo
     run = Run(react, "task", [calculator], model).finish()
     assert "Discarded" in of_kind(run, "repair")[0].text
     assert "Observation: 90" in of_kind(run, "repair")[0].text
-    assert "90" not in said(model.requests[-1])
+    assert "90" not in text_sent_in(model.requests[-1])
     assert run.answer == "4"
 
 
@@ -69,10 +69,10 @@ def test_a_model_that_ignores_the_format_is_reminded_twice_and_no_more(reply):
 
 @pytest.mark.parametrize("opening", ["<think>", ""])
 def test_an_action_inside_reasoning_does_not_run(opening):
-    desk, thinking = Desk(), f"{opening}Action: stamp[7]? No.</think>"
+    spy, thinking = SpyTools(), f"{opening}Action: stamp[7]? No.</think>"
     script = Scripted([thinking, f"{thinking}\nAction: order[7]", finish("40")])
-    run = Run(react, "task", desk.tools, script).finish()
-    assert desk.ran == [("order", 7)]
+    run = Run(react, "task", spy.tools, script).finish()
+    assert spy.ran == [("order", 7)]
     assert of_kind(run, "thought")[0].text == "Action: stamp[7]? No."
 
 
@@ -97,10 +97,10 @@ def test_function_calling_shows_reasoning_text_and_each_of_several_calls():
     ],
 )
 def test_at_the_limit_one_last_request_has_no_tools(pattern, last_reply, answer):
-    desk, model = Desk(), Scripted([Call("order", {"id": 1}), last_reply])
-    run = Run(pattern, "task", desk.tools, model, max_steps=1).finish()
+    spy, model = SpyTools(), Scripted([Call("order", {"id": 1}), last_reply])
+    run = Run(pattern, "task", spy.tools, model, max_steps=1).finish()
     assert [len(request.tools) for request in model.requests] == [4, 0]
-    assert (run.answer, run.stop_reason, desk.ran) == (answer, "max_steps", [("order", 1)])
+    assert (run.answer, run.stop_reason, spy.ran) == (answer, "max_steps", [("order", 1)])
 
 
 def test_an_empty_reply_is_not_an_answer():
@@ -122,7 +122,8 @@ def test_an_empty_reply_is_not_an_answer():
 )
 def test_a_call_that_cannot_be_read_is_not_an_answer_or_a_summary(text):
     assert (
-        Run(function_calling, "task", Desk().tools, Scripted([text, "ok"])).finish().answer == "ok"
+        Run(function_calling, "task", SpyTools().tools, Scripted([text, "ok"])).finish().answer
+        == "ok"
     )
     assert "no summary" in Run(react, "task", [], Scripted([text]), max_steps=0).finish().answer
 
@@ -136,14 +137,14 @@ def test_a_call_that_cannot_be_read_is_not_an_answer_or_a_summary(text):
     ],
 )
 def test_prose_that_resembles_the_format_is_kept_whole(text):
-    assert Run(function_calling, "task", Desk().tools, Scripted([text])).finish().answer == text
+    assert Run(function_calling, "task", SpyTools().tools, Scripted([text])).finish().answer == text
     assert Run(react, "task", [], Scripted([text]), max_steps=0).finish().answer == text
 
 
 @pytest.mark.parametrize("pattern", ["react", "function_calling"])
 def test_only_a_repeat_of_a_call_and_its_result_brings_a_reminder(pattern):
-    sums = [act("calculator", expression=each) for each in ("1+1", "4/2", "1+1", "x", "x")]
-    model = Scripted([*sums, finish("2")])
+    calculations = [act("calculator", expression=each) for each in ("1+1", "4/2", "1+1", "x", "x")]
+    model = Scripted([*calculations, finish("2")])
     run = Run(pattern, "task", [calculator], model).finish()
     reminded = [
         REPEAT_REMINDER in request.messages[-1]["content"] for request in model.requests[1:]

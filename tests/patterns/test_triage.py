@@ -6,7 +6,7 @@ from agentkit import Call, Run, assistant, user
 from agentkit.models import Scripted
 from agentkit.patterns import triage
 from agentkit.patterns.triage.policy import choose_route, find_warning_sign
-from tests.helpers import kinds, of_kind, said
+from tests.helpers import kinds, of_kind, text_sent_in
 
 REFUND = Call("refund_payment", {"payment": "T102"})
 
@@ -62,7 +62,7 @@ def test_on_the_answer_route_a_change_is_refused_even_if_the_model_calls_for_it(
     assert (run.status, run.state, of_kind(run, "approval")) == ("done", {}, [])
     offered = [tool["name"] for tool in run.model.requests[1].tools]
     assert offered == ["search_help", "show_account", "list_payments"]
-    assert "no tool named 'refund_payment'" in said(run.model.requests[2])
+    assert "no tool named 'refund_payment'" in text_sent_in(run.model.requests[2])
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from agentkit import Call, Run, tool
 from agentkit.models import Scripted
 from agentkit.patterns import passes_tests
 from agentkit.tools import python
-from tests.helpers import act, finish, of_kind, said
+from tests.helpers import act, finish, of_kind, text_sent_in
 
 LONG = "row\n" * 5000 + "the end"
 
@@ -34,7 +34,7 @@ def measure(text: str) -> int:
 )
 def test_a_model_gets_the_start_and_the_log_keeps_everything(pattern, script):
     run = Run(pattern, "Go", [rows], model := Scripted(script)).finish()
-    prompt = said(model.requests[-1])
+    prompt = text_sent_in(model.requests[-1])
     assert "more characters]" in prompt and "the end" not in prompt
     result = of_kind(run, "observation")[0]
     assert result.text == LONG

@@ -9,7 +9,7 @@ from agentkit.player import Player, panes
 from agentkit.run.examples import examples_of
 from agentkit.widgets import Stepper, approval
 from tests.endpoint import Raw, delta, refusal, sse
-from tests.helpers import Desk, act, finish, kinds
+from tests.helpers import SpyTools, act, finish, kinds
 
 
 def when_idle(player):
@@ -18,9 +18,9 @@ def when_idle(player):
 
 
 def test_back_runs_nothing_again():
-    desk = Desk()
+    spy = SpyTools()
     script = Scripted([act("stamp", text="x"), finish("ok")])
-    player = Player(Run("react", "task", desk.tools, script))
+    player = Player(Run("react", "task", spy.tools, script))
     player.finish()
     when_idle(player)
     for _ in range(9):
@@ -29,13 +29,13 @@ def test_back_runs_nothing_again():
     player.step()
     assert kinds(when_idle(player).run) == ["thought"]
     player.finish()
-    assert (when_idle(player).run.answer, desk.ran) == ("ok", [("stamp", "x")])
+    assert (when_idle(player).run.answer, spy.ran) == ("ok", [("stamp", "x")])
     assert len(player.run_list.runs) == 1
 
 
 def test_deciding_otherwise_after_back_starts_a_fork():
     script = Scripted([act("refund", amount=5), finish("paid"), finish("not paid")])
-    player = Player(Run("react", "task", Desk().tools, script))
+    player = Player(Run("react", "task", SpyTools().tools, script))
     player.finish()
     id = when_idle(player).run.pending[0].id
     player.approve(id)
@@ -57,12 +57,12 @@ def test_a_students_mistake_is_shown():
 
 
 def test_pause_holds_before_the_next_event():
-    desk, changed = Desk(), threading.Event()
-    player = Player(Run("react", "t", desk.tools, Scripted([act("stamp", text="x")])), changed.set)
+    spy, changed = SpyTools(), threading.Event()
+    player = Player(Run("react", "t", spy.tools, Scripted([act("stamp", text="x")])), changed.set)
     player.play(pace=600)
     assert changed.wait(30)
     player.pause()
-    assert (kinds(when_idle(player).run), desk.ran) == (["thought"], [])
+    assert (kinds(when_idle(player).run), spy.ran) == (["thought"], [])
 
 
 def test_stop_hangs_up_on_the_model_and_the_run_can_go_on(endpoint):
@@ -89,10 +89,10 @@ def test_stop_hangs_up_on_the_model_and_the_run_can_go_on(endpoint):
 
 
 def test_the_user_decides_on_a_rivals_calls_too():
-    desk = Desk()
+    spy = SpyTools()
     player = Player(Run("no_tools", "task", [], Scripted(["guess"])))
     player.compare_with(
-        Run("react", "task", desk.tools, Scripted([act("refund", amount=5), finish("paid")])), "x"
+        Run("react", "task", spy.tools, Scripted([act("refund", amount=5), finish("paid")])), "x"
     )
     player.finish()
     player.approve(when_idle(player).run_list.asking.pending[0].id)
@@ -148,27 +148,27 @@ def test_stop_does_not_wait_for_a_retry_or_for_a_silent_server(endpoint):
     never.set()
 
 
-def two_refunds(desk):
+def two_refunds(spy):
     replies = [Call("refund", {"amount": 50}), Call("refund", {"amount": 60}), "Done."]
-    return Run("function_calling", "task", desk.tools, Scripted(replies)).finish()
+    return Run("function_calling", "task", spy.tools, Scripted(replies)).finish()
 
 
 def test_a_second_press_decides_neither_the_next_call_nor_another_runs():
-    desk = Desk()
-    player = Player(two_refunds(desk))
-    player.compare_with(two_refunds(desk), "rival")
+    spy = SpyTools()
+    player = Player(two_refunds(spy))
+    player.compare_with(two_refunds(spy), "rival")
     (question,) = when_idle(player).run_list.questions
     player.approve(question)
     player.approve(question)
     player.finish()
     player.approve(question)
-    assert (when_idle(player).presses.problem, desk.ran) == ("", [("refund", 50)])
+    assert (when_idle(player).presses.problem, spy.ran) == ("", [("refund", 50)])
 
 
 def test_the_steppers_press_belongs_to_the_question_on_show(monkeypatch):
     monkeypatch.setattr(approval, "DOUBLE_CLICK_SECONDS", 0)
-    desk = Desk()
-    stepper = Stepper(two_refunds(desk))
+    spy = SpyTools()
+    stepper = Stepper(two_refunds(spy))
     assert stepper.approval.args.value == '{"amount": 50}'
     stepper.approval.args.value = '{"amount": 5}'
     stepper.approval.reason.value = "For the first."
@@ -179,7 +179,7 @@ def test_the_steppers_press_belongs_to_the_question_on_show(monkeypatch):
     stepper.buttons["Pause"].click()
     approve.click()  # a browser on slow wifi still shows this one
     when_idle(stepper.player)
-    assert desk.ran == [("refund", 5)]
+    assert spy.ran == [("refund", 5)]
     assert (stepper.approval.args.value, stepper.approval.reason.value) == ('{"amount": 60}', "")
 
     monkeypatch.setattr(approval, "DOUBLE_CLICK_SECONDS", 600)

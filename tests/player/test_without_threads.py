@@ -14,7 +14,7 @@ from agentkit import Run
 from agentkit.models import Scripted
 from agentkit.run.examples import EXAMPLES
 from agentkit.widgets import Stepper, approval
-from tests.helpers import Desk, act, finish, kinds
+from tests.helpers import SpyTools, act, finish, kinds
 
 # The MCP client runs its event loop on a thread, so the example with this tool is left out.
 # CodeAct and the coding agent need no thread, but a browser could not start their sandbox.
@@ -89,40 +89,40 @@ def click(stepper, *labels):
         assert stepper.player.presses.problem == ""
 
 
-def stamping_stepper(desk):
+def stamping_stepper(spy):
     script = Scripted([act("stamp", text="x"), finish("ok")])
-    return Stepper(Run("react", "task", desk.tools, script))
+    return Stepper(Run("react", "task", spy.tools, script))
 
 
 def step_and_go_back():
-    desk = Desk()
-    stepper = stamping_stepper(desk)
+    spy = SpyTools()
+    stepper = stamping_stepper(spy)
     click(stepper, "Step", "Step")
-    assert (kinds(stepper.run), desk.ran) == (["thought", "action"], [])
+    assert (kinds(stepper.run), spy.ran) == (["thought", "action"], [])
     click(stepper, "Back")
     assert kinds(stepper.run) == ["thought"]
     click(stepper, "To the end")
-    assert (stepper.run.answer, desk.ran) == ("ok", [("stamp", "x")])
+    assert (stepper.run.answer, spy.ran) == ("ok", [("stamp", "x")])
     assert "5. Answer" in stepper.trace.value
     click(stepper, "Reset")
     assert stepper.run.events == []
 
 
 def play_without_an_event_loop():
-    stepper = stamping_stepper(Desk())
+    stepper = stamping_stepper(SpyTools())
     stepper.player.play(pace=0.01)
     assert (stepper.run.answer, stepper.player.is_playing) == ("ok", False)
 
 
 def edit_one_call_and_reject_the_next():
     approval.DOUBLE_CLICK_SECONDS = -1
-    desk = Desk()
+    spy = SpyTools()
     script = Scripted([act("refund", amount=50), act("refund", amount=60), finish("ok")])
-    stepper = Stepper(Run("react", "task", desk.tools, script))
+    stepper = Stepper(Run("react", "task", spy.tools, script))
     click(stepper, "To the end")
     stepper.approval.args.value = '{"amount": 5}'
     click(stepper, "Edit and run", "Reject")
-    assert (stepper.run.answer, desk.ran) == ("ok", [("refund", 5)])
+    assert (stepper.run.answer, spy.ran) == ("ok", [("refund", 5)])
 
 
 def fork_an_example():
@@ -166,8 +166,8 @@ async def until_paused(player):
 
 
 async def pause_during_play():
-    desk = Desk()
-    stepper = stamping_stepper(desk)
+    spy = SpyTools()
+    stepper = stamping_stepper(spy)
     stepper.player.play(pace=0.01)
     assert (kinds(stepper.run), stepper.player.is_playing) == (["thought"], True)
     assert stepper.buttons["Pause"].layout.display is None
@@ -182,7 +182,7 @@ async def pause_during_play():
 
 
 async def hurry_play_to_the_end():
-    stepper = stamping_stepper(Desk())
+    stepper = stamping_stepper(SpyTools())
     stepper.player.play(pace=600)
     click(stepper, "To the end")
     await until_paused(stepper.player)
@@ -192,7 +192,7 @@ async def hurry_play_to_the_end():
 
 async def play_on_after_an_approval():
     script = Scripted([act("refund", amount=5), finish("ok")])
-    stepper = Stepper(Run("react", "task", Desk().tools, script))
+    stepper = Stepper(Run("react", "task", SpyTools().tools, script))
     stepper.player.play(pace=0.01)
     await until_paused(stepper.player)
     click(stepper, "Approve")

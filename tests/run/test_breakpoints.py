@@ -7,7 +7,7 @@ from agentkit.tools import calculator
 from tests.helpers import act, finish
 
 
-def sums():
+def calculations():
     script = [
         act("calculator", "I need the calculator.", expression="1/0"),
         finish("No.", "Hm：so"),
@@ -26,8 +26,8 @@ def sums():
     ],
 )
 def test_a_run_and_a_player_stop_at_it_and_go_on(typed, seq):
-    assert sums().run_to(typed).seq == seq
-    player = Player(sums())
+    assert calculations().run_to(typed).seq == seq
+    player = Player(calculations())
     player.breakpoint = typed
     player.finish()
     assert player.presses.wait(10) and len(player.run.events) == seq
@@ -38,4 +38,4 @@ def test_a_run_and_a_player_stop_at_it_and_go_on(typed, seq):
 
 @pytest.mark.parametrize("typed", ["", "tool:search", "never said"])
 def test_with_no_hit_it_runs_to_the_end(typed):
-    assert (run := sums()).run_to(typed) is None and run.status == "done"
+    assert (run := calculations()).run_to(typed) is None and run.status == "done"

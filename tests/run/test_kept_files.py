@@ -10,20 +10,20 @@ from agentkit import Call, Run
 from agentkit.host import atomic
 from agentkit.host.textfiles import FileError
 from agentkit.models import Scripted
-from tests.helpers import Desk
+from tests.helpers import SpyTools
 
 
 def answered(answer):
     return Run("function_calling", "Go", [], Scripted([answer])).finish()
 
 
-def waiting(desk):
+def waiting(spy):
     script = [Call("refund", {"amount": 5}), "Done."]
-    return Run("function_calling", "Go", desk.tools, Scripted(script)).finish()
+    return Run("function_calling", "Go", spy.tools, Scripted(script)).finish()
 
 
-def load(desk):
-    return Run.load("run.json", desk.tools, Scripted(["Done."]))
+def load(spy):
+    return Run.load("run.json", spy.tools, Scripted(["Done."]))
 
 
 def test_saving_over_another_run_keeps_that_one_and_says_so(caplog):
@@ -39,8 +39,8 @@ def test_saving_over_another_run_keeps_that_one_and_says_so(caplog):
 
 
 def test_a_run_that_goes_on_updates_its_own_file():
-    waiting(desk := Desk()).save("run.json")
-    run = load(desk)
+    waiting(spy := SpyTools()).save("run.json")
+    run = load(spy)
     run.keep_in("run.json")
     run.approve(run.pending[0].id)
     run.finish()
@@ -61,27 +61,27 @@ def test_a_run_that_never_got_a_reply_leaves_a_good_file_alone():
 
 
 def test_of_two_copies_that_keep_one_file_only_the_first_goes_on():
-    run = waiting(desk := Desk())
+    run = waiting(spy := SpyTools())
     run.approve(run.pending[0].id)
     run.save("run.json")
-    first, second = load(desk), load(desk)
+    first, second = load(spy), load(spy)
     first.keep_in("run.json")
     second.keep_in("run.json")
     first.finish()
     with pytest.raises(FileError, match="another copy may have gone on"):
         second.finish()
-    assert (desk.ran, second.stop_reason) == ([("refund", 5)], "not_saved")
+    assert (spy.ran, second.stop_reason) == ([("refund", 5)], "not_saved")
     assert Run.load("run.json").answer == "Done."
 
 
 def test_copies_that_keep_no_file_cannot_use_one_approval_twice():
-    run = waiting(desk := Desk())
+    run = waiting(spy := SpyTools())
     run.approve(run.pending[0].id)
     run.save("run.json")
-    assert load(desk).finish().answer == "Done."
-    for copy in (load(desk), run):
+    assert load(spy).finish().answer == "Done."
+    for copy in (load(spy), run):
         assert "already used this approval" in copy.finish().pending[0].reason
-    assert desk.ran == [("refund", 5)]
+    assert spy.ran == [("refund", 5)]
 
 
 @pytest.fixture
@@ -100,18 +100,18 @@ def virus_scanner(monkeypatch):
 
 
 def test_a_brief_lock_is_waited_out(virus_scanner):
-    run = waiting(desk := Desk())
+    run = waiting(spy := SpyTools())
     run.keep_in("run.json")
     run.approve(run.pending[0].id)
     assert (run.finish().answer, Run.load("run.json").answer) == ("Done.", "Done.")
-    assert desk.ran == [("refund", 5)]
+    assert spy.ran == [("refund", 5)]
 
 
 def test_a_lasting_lock_stops_the_run_before_its_tool(virus_scanner):
-    run = waiting(desk := Desk())
+    run = waiting(spy := SpyTools())
     run.keep_in("run.json")
     run.approve(run.pending[0].id)
     virus_scanner.seconds = 100 * atomic.LOCK_SECONDS
     with pytest.raises(FileError, match="being used by another process"):
         run.finish()
-    assert desk.ran == [] and not list(Path().glob(".*.tmp"))
+    assert spy.ran == [] and not list(Path().glob(".*.tmp"))

@@ -12,7 +12,7 @@ from agentkit.models import Scripted
 from agentkit.patterns import function_calling, plan_execute, react, reflection
 from agentkit.storage import saved_run
 from agentkit.tools import calculator
-from tests.helpers import Desk, act, finish
+from tests.helpers import SpyTools, act, finish
 from tests.run.test_time_travel import approve_all_that_is_certain, does_everything
 
 SEEDED = settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
@@ -66,8 +66,8 @@ def test_an_unknown_pattern_or_tool_opens_for_viewing_and_nothing_is_imported():
         yield Thought("Mine, though it has a built-in's name.")
         return (yield Ask(task))
 
-    desk = Desk()
-    run = Run(react, "task", desk.tools[:1], Scripted([]))
+    spy = SpyTools()
+    run = Run(react, "task", spy.tools[:1], Scripted([]))
     next(run)
     run.save(FILE)
     viewed = Run.load(FILE)
@@ -75,7 +75,7 @@ def test_an_unknown_pattern_or_tool_opens_for_viewing_and_nothing_is_imported():
     assert "built-in&#x27;s name" in viewed._repr_html_()
     with pytest.raises(ValueError, match=r"viewing only.*pattern=react, tools=\[order\]"):
         next(viewed)
-    assert Run.load(FILE, desk.tools[:1], Scripted(["ok"]), react).finish().answer == "ok"
+    assert Run.load(FILE, spy.tools[:1], Scripted(["ok"]), react).finish().answer == "ok"
 
     Path("trap.py").write_text("open('sprung', 'w')", "utf-8")
     FILE.write_text(FILE.read_text("utf-8").replace("custom:react", "trap.py:go"), "utf-8")
@@ -115,7 +115,7 @@ def test_a_damaged_or_newer_file_gets_a_clear_message(damage, complaint):
 @SEEDED
 @given(st.data())
 def test_damage_anywhere_is_refused_or_harmless(data):
-    run = Run(plan_execute, "task", Desk().tools, Scripted(does_everything))
+    run = Run(plan_execute, "task", SpyTools().tools, Scripted(does_everything))
     whole = node = json.loads(json.dumps(approve_all_that_is_certain(run).to_saved().to_json()))
     while True:
         key = data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))

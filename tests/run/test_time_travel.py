@@ -10,7 +10,7 @@ from agentkit.models import Scripted
 from agentkit.patterns import PATTERNS, function_calling, hitl, react
 from agentkit.tools import calculator
 from agentkit.toolsets import tools_named, usual_tools
-from tests.helpers import Desk, act, finish, kinds, of_kind, said, verdict
+from tests.helpers import SpyTools, act, finish, kinds, of_kind, text_sent_in, verdict
 
 
 def echo_the_observation(messages):
@@ -51,7 +51,7 @@ def test_rewinding_keeps_the_events_up_to_there():
 
 def test_a_fork_between_the_results_of_one_reply_keeps_calls_and_results_together():
     model = Scripted([[Call("order", {"id": 1}), Call("order", {"id": 2})], "a", "b"])
-    run = Run(function_calling, "task", Desk().tools, model).finish()
+    run = Run(function_calling, "task", SpyTools().tools, model).finish()
     run.fork(of_kind(run, "observation")[0].seq, "lost").finish()
     *_, asked, first, second = model.requests[-1].messages
     assert len(asked["tool_calls"]) == 2
@@ -65,13 +65,13 @@ def test_an_edited_prompt_is_reported_and_the_run_can_go_on_live_without_repeati
         yield Call("stamp", {"text": "form"})
         return (yield Ask([user("And now?")]))
 
-    desk = Desk()
-    Run(pattern, "task", desk.tools, Scripted(["one"])).finish().save("run.json")
-    run = Run.load("run.json", desk.tools, Scripted(["two", "end"]), pattern, wording="Be kind.")
+    spy = SpyTools()
+    Run(pattern, "task", spy.tools, Scripted(["one"])).finish().save("run.json")
+    run = Run.load("run.json", spy.tools, Scripted(["two", "end"]), pattern, wording="Be kind.")
     assert run.finish().stop_reason == "mismatch"
     assert all(words in run.events[-1].text for words in ("Be brief.", "Be kind.", "go_live"))
     live = run.go_live().finish()
-    assert (kinds(live), desk.ran) == (["thought", "action", "approval"], [("stamp", "form")])
+    assert (kinds(live), spy.ran) == (["thought", "action", "approval"], [("stamp", "form")])
 
 
 def test_state_follows_the_log_and_belongs_to_one_run():
@@ -97,7 +97,7 @@ def test_state_follows_the_log_and_belongs_to_one_run():
 def test_you_can_be_the_model_also_after_saving():
     run = Run(react, "6 times 7?", [calculator], "you").finish()
     assert (run.status, run.pending) == ("waiting", [])
-    assert "6 times 7?" in said(run.prompts[0].request)
+    assert "6 times 7?" in text_sent_in(run.prompts[0].request)
     run.reply("I have no idea what to write")
     assert of_kind(run.finish(), "observation")[0].error
     run.save("run.json")
@@ -166,9 +166,9 @@ def after(history):
     return Scripted(lambda messages: does_everything([m for m in messages if m not in earlier]))
 
 
-def tools_for(pattern, desk=None):
+def tools_for(pattern, spy=None):
     own = {"rag": ["local_search"], "coding_agent": usual_tools("coding_agent")}
-    return tools_named(own[pattern]) if pattern in own else (desk or Desk()).tools
+    return tools_named(own[pattern]) if pattern in own else (spy or SpyTools()).tools
 
 
 def hears_the_history(request, history):
@@ -188,24 +188,24 @@ def approve_all_that_is_certain(run):
 
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_a_log_cut_at_any_entry_resumes_and_no_unsafe_tool_runs_twice(pattern, monkeypatch):
-    desk = Desk()
+    spy = SpyTools()
     whole = approve_all_that_is_certain(
-        Run(pattern, "task", tools_for(pattern, desk), Scripted(does_everything))
+        Run(pattern, "task", tools_for(pattern, spy), Scripted(does_everything))
     )
     assert whole.stop_reason == "finished"
-    unsafe = sorted(call for call in desk.ran if call[0] != "order")
+    unsafe = sorted(call for call in spy.ran if call[0] != "order")
     saved, endings = whole.to_saved(), set()
 
     for cut in range(len(saved.entries) + 1):
         monkeypatch.setenv("AGENTKIT_HOME", f"home-{cut}")  # each cut is the only crash
         entries = saved.entries[:cut]
         Path("cut.json").write_text(replace(saved, entries=entries).to_text(), "utf-8")
-        desk = Desk()
+        spy = SpyTools()
         run = approve_all_that_is_certain(
-            Run.load("cut.json", tools_for(pattern, desk), Scripted(does_everything))
+            Run.load("cut.json", tools_for(pattern, spy), Scripted(does_everything))
         )
         started = [(e.tool, *e.args.values()) for e in entries if e.kind == "started"]
-        in_all = sorted(call for call in started + desk.ran if call[0] in ("stamp", "refund"))
+        in_all = sorted(call for call in started + spy.ran if call[0] in ("stamp", "refund"))
         assert len(in_all) == len(set(in_all)), cut
         if run.status == "done":
             assert (run.answer, in_all, sorted(kinds(run))) == (

@@ -18,7 +18,7 @@ from agentkit.models import Scripted
 from agentkit.patterns import PATTERNS
 from agentkit.sessions import Conflict, NotFound, Store, StoreError, leases, tables
 from tests.daemons import eventually
-from tests.helpers import Desk, kinds
+from tests.helpers import SpyTools, kinds
 from tests.run.test_time_travel import after, hears_the_history, tools_for
 
 REFUND = [Call("order", {"id": 7}), Call("refund", {"amount": 5})]
@@ -105,21 +105,21 @@ def test_every_pattern_gets_the_chain_and_its_run_comes_back_whole(session, patt
 
 
 def test_a_waiting_run_is_decided_after_a_restart_and_audited(session, open_store):
-    desk = Desk()
+    spy = SpyTools()
     ask(session, "Hello")
-    node = session.ask("Refund", "hitl", desk.tools, Scripted([REFUND]))
+    node = session.ask("Refund", "hitl", spy.tools, Scripted([REFUND]))
     with pytest.raises(Conflict, match="waiting"):
         ask(session, "Well?")
     later, waiting = open_store().get(session.id), session.tool_calls(node)[1]
     with pytest.raises(ValueError, match="cannot be used"):
-        later.approve(node, waiting["id"], {"amount": "all"}, tools=desk.tools)
+        later.approve(node, waiting["id"], {"amount": "all"}, tools=spy.tools)
     for _ in range(2):
-        load_options = {"tools": desk.tools, "model": Scripted(["Done."])}
+        load_options = {"tools": spy.tools, "model": Scripted(["Done."])}
         assert (
             later.approve(node, waiting["id"], {"amount": 4}, "Ms Li", **load_options).content
             == "Done."
         )
-    assert desk.ran == [("order", 7), ("refund", 4)]
+    assert spy.ran == [("order", 7), ("refund", 4)]
     look, refund = later.tool_calls(node)
     assert (look["approved_by"], look["result"], look["error"]) == (None, "order 7 cost 40", False)
     assert (refund["requested_args"], refund["args"]) == ({"amount": 5}, {"amount": 4})
@@ -131,18 +131,18 @@ def test_a_waiting_run_is_decided_after_a_restart_and_audited(session, open_stor
 
 
 def test_approvals_that_race_run_the_tool_once(session, open_store):
-    desk = Desk()
-    node = session.ask("Refund", "hitl", desk.tools, Scripted([REFUND]))
+    spy = SpyTools()
+    node = session.ask("Refund", "hitl", spy.tools, Scripted([REFUND]))
     id, workers = (
         session.tool_calls(node)[1]["id"],
         [open_store().get(session.id) for _ in range(4)],
     )
-    load_options = {"tools": desk.tools, "model": Scripted(lambda _: "Done.")}
+    load_options = {"tools": spy.tools, "model": Scripted(lambda _: "Done.")}
     with ThreadPoolExecutor(4) as pool:
         ends = list(
             pool.map(lambda worker: worker.approve(node, id, **load_options).status, workers)
         )
-    assert (ends, desk.ran.count(("refund", 5))) == (["done"] * 4, 1)
+    assert (ends, spy.ran.count(("refund", 5))) == (["done"] * 4, 1)
 
 
 def test_many_writers_lose_nothing(session):
@@ -156,17 +156,17 @@ def test_many_writers_lose_nothing(session):
 
 def test_a_turn_keeps_its_node_only_while_it_lives(store, session, monkeypatch):
     monkeypatch.setattr(leases, "LEASE_SECONDS", 0.2)
-    desk = Desk()
-    turn = session.start("task", tools=desk.tools, model=Scripted([Call("stamp", {"text": "a"})]))
+    spy = SpyTools()
+    turn = session.start("task", tools=spy.tools, model=Scripted([Call("stamp", {"text": "a"})]))
     node, _, _ = turn.node, next(turn), next(turn)
     del turn
     gc.collect()
     eventually(lambda: store.node(node.id).status == "failed")
     assert [event["seq"] for event in session.events(node)] == [1, 2, 3]
     with in_language("zh"):
-        assert "进程已停止" in translate(session.run(node, tools=desk.tools).events[-1].text)
-    resumed = session.resume(node, tools=desk.tools, model=Scripted(["Done."])).finish()
-    assert (resumed.content, desk.ran) == ("Done.", [("stamp", "a")])
+        assert "进程已停止" in translate(session.run(node, tools=spy.tools).events[-1].text)
+    resumed = session.resume(node, tools=spy.tools, model=Scripted(["Done."])).finish()
+    assert (resumed.content, spy.ran) == ("Done.", [("stamp", "a")])
 
 
 def lease_end(store, node):
@@ -193,21 +193,21 @@ def no_threads(monkeypatch):
 
 
 def test_without_threads_a_session_asks_branches_approves_and_remembers(no_threads):
-    store, desk = Store(), Desk()
+    store, spy = Store(), SpyTools()
     session = store.create()
     first = ask(session, "a")
     assert [ask(session, text, parent=first).content for text in "bc"] == ["a b", "a c"]
-    node = session.ask("Refund", "hitl", desk.tools, Scripted([REFUND]))
+    node = session.ask("Refund", "hitl", spy.tools, Scripted([REFUND]))
     id = session.tool_calls(node)[1]["id"]
-    assert session.approve(node, id, tools=desk.tools, model=Scripted(["Done."])).content == "Done."
+    assert session.approve(node, id, tools=spy.tools, model=Scripted(["Done."])).content == "Done."
     store.memory("mia").add("Likes plums")
     assert store.memory("mia").texts() == ["Likes plums"]
 
 
 def test_without_threads_a_slow_turn_keeps_its_node_and_a_dropped_one_loses_it(no_threads):
-    store, desk = Store(), Desk()
+    store, spy = Store(), SpyTools()
     session = store.create()
-    turn = session.start("task", tools=desk.tools, model=Scripted([Call("stamp", {"text": "a"})]))
+    turn = session.start("task", tools=spy.tools, model=Scripted([Call("stamp", {"text": "a"})]))
     node = turn.node
     first_end = lease_end(store, node)
     time.sleep(2 * leases.LEASE_SECONDS)
@@ -217,19 +217,19 @@ def test_without_threads_a_slow_turn_keeps_its_node_and_a_dropped_one_loses_it(n
     del turn
     gc.collect()
     eventually(lambda: store.node(node.id).status == "failed")
-    resumed = session.resume(node, tools=desk.tools, model=Scripted(["Done."])).finish()
-    assert (resumed.content, desk.ran) == ("Done.", [("stamp", "a")])
+    resumed = session.resume(node, tools=spy.tools, model=Scripted(["Done."])).finish()
+    assert (resumed.content, spy.ran) == ("Done.", [("stamp", "a")])
 
 
 def test_a_turn_whose_node_another_process_has_taken_runs_no_tool(store, session):
-    desk = Desk()
-    turn = session.start("task", tools=desk.tools, model=Scripted([Call("stamp", {"text": "a"})]))
+    spy = SpyTools()
+    turn = session.start("task", tools=spy.tools, model=Scripted([Call("stamp", {"text": "a"})]))
     next(turn)
     with store.database.writing() as db:
         db.execute(update(tables.nodes).values(owner="another process"))
     with pytest.raises(Conflict, match="has expired"):
         turn.finish()
-    assert desk.ran == []
+    assert spy.ran == []
 
 
 def test_a_refund_is_remembered_down_its_own_branch_only(session):
@@ -257,14 +257,14 @@ def test_any_text_comes_back_as_it_was_and_no_key_is_stored(store, session, endp
 
 
 def test_deleting_leaves_nothing_and_stops_a_run(store, session):
-    desk = Desk()
+    spy = SpyTools()
     ask(session, "a")
-    turn = session.start("b", tools=desk.tools, model=Scripted([Call("stamp", {"text": "a"})]))
+    turn = session.start("b", tools=spy.tools, model=Scripted([Call("stamp", {"text": "a"})]))
     next(turn)
     session.delete()
     with pytest.raises(NotFound):
         turn.finish()
-    assert (set(row_counts(store).values()), desk.ran) == ({0}, [])
+    assert (set(row_counts(store).values()), spy.ran) == ({0}, [])
 
 
 def test_a_wrong_request_stores_nothing(session, open_store):

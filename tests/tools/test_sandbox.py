@@ -11,7 +11,7 @@ from agentkit.models import Scripted
 from agentkit.patterns import passes_tests, reflection
 from agentkit.tools import python, script_tool
 from agentkit.tools.sandbox import run_script
-from tests.helpers import of_kind, said
+from tests.helpers import of_kind, text_sent_in
 
 
 def test_the_python_tool_shows_what_is_printed_and_the_last_value():
@@ -92,7 +92,7 @@ def test_a_critic_that_runs_tests():
     critic = passes_tests("assert double(5) == 10")
     run = Run(reflection, "Write double", [python], Scripted(drafts), critic=critic).finish()
     assert [verdict.passed for verdict in of_kind(run, "critique")] == [False, True]
-    assert "assert double(5) == 10" in said(run.model.requests[1])
+    assert "assert double(5) == 10" in text_sent_in(run.model.requests[1])
     with pytest.raises(PatternError, match="add `python`"):
         Run(reflection, "Write double", [], Scripted(drafts), critic=critic).finish()
 

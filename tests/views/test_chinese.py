@@ -10,7 +10,7 @@ from agentkit.models import Scripted
 from agentkit.run.examples import EXAMPLES
 from agentkit.views import terminal, wording
 from tests.endpoint import refusal
-from tests.helpers import Desk, act, finish
+from tests.helpers import SpyTools, act, finish
 
 
 @pytest.mark.parametrize("status", [400, 401, 402, 404])
@@ -77,7 +77,9 @@ def test_a_tools_own_words_are_never_translated(text, is_error):
 
 
 def test_a_rejection_is_translated_wholly_except_for_the_users_own_words():
-    run = Run("react", "t", Desk().tools, Scripted([act("refund", amount=5), finish("x")])).finish()
+    run = Run(
+        "react", "t", SpyTools().tools, Scripted([act("refund", amount=5), finish("x")])
+    ).finish()
     run.reject(run.pending[0].id, "Try again", by="Reset")  # we use both of these as labels
     run.finish().save("run.json")
     for shown in (run, Run.load("run.json")):

@@ -9,19 +9,19 @@ from agentkit.run.examples import EXAMPLES
 from agentkit.views.inside import inside
 from agentkit.views.meter import cost
 from agentkit.views.pairs import shared_events
-from tests.helpers import Desk, act, finish
+from tests.helpers import SpyTools, act, finish
 
 
 def highlighted_lines(code):
     return [line[6:].strip() for line in repr(code).splitlines() if line.startswith("►")]
 
 
-def stamping(desk):
-    return Run(react, "task", desk.tools, Scripted([act("stamp", text="x"), finish("ok")]))
+def stamping(spy):
+    return Run(react, "task", spy.tools, Scripted([act("stamp", text="x"), finish("ok")]))
 
 
 def test_each_event_lights_the_line_that_yielded_it():
-    run = stamping(Desk())
+    run = stamping(SpyTools())
     assert highlighted_lines(run.code()) == []
     run.finish()
     assert [highlighted_lines(run.code(event.seq))[0] for event in run.events] == [
@@ -37,15 +37,15 @@ def test_each_event_lights_the_line_that_yielded_it():
 
 
 def test_a_loaded_run_finds_its_lines_and_runs_no_tool_for_them():
-    desk = Desk()
-    run = stamping(desk)
+    spy = SpyTools()
+    run = stamping(spy)
     run.step(2)  # the tool is next
     run.save("run.json")
-    assert highlighted_lines(Run.load("run.json", desk.tools, "you").code()) == highlighted_lines(
+    assert highlighted_lines(Run.load("run.json", spy.tools, "you").code()) == highlighted_lines(
         run.code()
     )
     assert highlighted_lines(run.rewind(1).code()) == highlighted_lines(run.code(1))
-    assert desk.ran == []
+    assert spy.ran == []
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.pattern)
@@ -65,7 +65,7 @@ def test_a_branch_of_ones_own_pattern_shows_the_parallel_that_waits_for_it():
         yield Parallel([branch()])
         return (yield Ask(task)).text
 
-    run = Run(mine, "task", Desk().tools, Scripted(["ok"]))
+    run = Run(mine, "task", SpyTools().tools, Scripted(["ok"]))
     run.step()
     assert highlighted_lines(run.code()) == [
         'return (yield Call("stamp", {"text": "<b>&"}))',
@@ -82,7 +82,7 @@ def messages_inside(run, seq):
 
 
 def test_inside_marks_what_is_new_and_who_wrote_each_message():
-    run = stamping(Desk()).finish()
+    run = stamping(SpyTools()).finish()
     assert messages_inside(run, 4) == [
         ("system", "written by the pattern", False),
         ("user", "written by a person", False),
@@ -96,7 +96,7 @@ def test_inside_marks_what_is_new_and_who_wrote_each_message():
 
 def test_inside_shows_what_was_discarded():
     reply = act("stamp", text="x") + "\nObservation: 90\n" + finish("90")
-    run = Run(react, "task", Desk().tools, Scripted([reply]))
+    run = Run(react, "task", SpyTools().tools, Scripted([reply]))
     run.step(3)
     assert run.events[0].kind == "repair"
     assert "Nothing had to be repaired" not in inside(run.events[2], run.events, run.task)

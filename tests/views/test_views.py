@@ -11,7 +11,7 @@ from agentkit.patterns import PATTERNS
 from agentkit.views import graphs, terminal, wording
 from agentkit.views.diff import diff_text
 from agentkit.views.flowcharts import current_box
-from tests.helpers import Desk, act, finish
+from tests.helpers import SpyTools, act, finish
 from tests.run.test_time_travel import approve_all_that_is_certain, does_everything
 
 AWKWARD = '<order id="7"> costs $5 or $6; 2*3*4 & C:\\new'
@@ -52,7 +52,7 @@ def test_text_is_shown_letter_for_letter_in_the_trace_and_the_prompt():
     run = Run(
         "react",
         AWKWARD,
-        Desk().tools,
+        SpyTools().tools,
         Scripted([act("stamp", AWKWARD, text=AWKWARD), finish(AWKWARD)]),
     )
     for event in run.finish().events[:3]:
@@ -135,7 +135,9 @@ def test_without_graphviz_a_graph_is_shown_as_text(monkeypatch):
     ],
 )
 def test_the_flowchart_lights_the_nodes_that_a_run_passes(pattern, visited):
-    run = approve_all_that_is_certain(Run(pattern, "task", Desk().tools, Scripted(does_everything)))
+    run = approve_all_that_is_certain(
+        Run(pattern, "task", SpyTools().tools, Scripted(does_everything))
+    )
     lit = [
         current_box(PATTERNS[pattern].about.chart, run.events[:end])
         for end in range(len(run.events) + 1)
