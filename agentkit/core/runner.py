@@ -123,8 +123,7 @@ class Runner:
             else:
                 reply = ask_model()
         except ModelError as error:
-            # If another branch failed meanwhile, the run has been resumed since, so just try again.
-            if self._error_count == errors_before:
+            if not self._is_already_reported(errors_before):
                 yield self._fail(error, place)
             return
         if reply:  # this entry is only bookkeeping, so it is logged but not yielded
@@ -136,6 +135,10 @@ class Runner:
         else:
             blank = Reply(source="person").to(request, place.id)
             yield self.log.add(Event("prompt", place, {"id": place.id}, request.fingerprint, blank))
+
+    def _is_already_reported(self, errors_before: int) -> bool:
+        """Say whether another branch failed meanwhile. If so, the run has been resumed since."""
+        return self._error_count > errors_before
 
     def _parallel(self, request: Parallel, place: Place) -> Work[list[Any]]:
         branches = []

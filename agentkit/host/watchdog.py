@@ -4,13 +4,13 @@ Python calls a trace function before each line that it runs, and an exception wh
 raises appears at the line. This needs no second thread, so it works in a browser too.
 """
 
+import contextlib
 import dis
 import sys
 import sysconfig
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -22,11 +22,13 @@ from agentkit.core import PatternError, Phrase
 
 BUSY_SECONDS = 10.0  # of processor time, so that waiting for a slow server is not counted
 CHECK_INTERVAL = 0.2  # in seconds
+STOP_GRACE = 1.0  # for how many seconds code may run before Stop breaks into it
 _LIBRARY_FOLDERS = [
     str(Path(__file__).parents[1]),
     sysconfig.get_path("stdlib"),
     sysconfig.get_path("purelib"),
 ]
+_OWN_FILES = (__file__, contextlib.__file__)  # the watchdog must not interrupt itself
 
 
 class Stuck(PatternError):
@@ -37,17 +39,20 @@ class Stuck(PatternError):
 class _Watch:
     busy_seconds_left: float
     is_stopped: Callable[[], bool]
+    began: float = field(default_factory=time.monotonic)
     next_check: float = field(default_factory=lambda: time.monotonic() + CHECK_INTERVAL)
     processor_time: float = field(default_factory=time.process_time)
     has_expired: bool = False
 
-    def is_time_to_break(self) -> bool:
-        if not self.has_expired and time.monotonic() >= self.next_check:
-            self.next_check = time.monotonic() + CHECK_INTERVAL
+    def is_time_to_break(self, frame: FrameType) -> bool:
+        now = time.monotonic()
+        if not self.has_expired and now >= self.next_check:
+            self.next_check = now + CHECK_INTERVAL
             before, self.processor_time = self.processor_time, time.process_time()
-            # One slow line, such as an import, is not a loop. It counts for a second at most.
-            self.busy_seconds_left -= min(self.processor_time - before, 1.0)
-            self.has_expired = self.busy_seconds_left < 0 or self.is_stopped()
+            if not _is_importing(frame):  # an import may be slow, and must not be left half done
+                self.busy_seconds_left -= self.processor_time - before
+                ignores_stop = self.is_stopped() and now - self.began > STOP_GRACE
+                self.has_expired = self.busy_seconds_left < 0 or ignores_stop
         return self.has_expired
 
 
@@ -57,16 +62,16 @@ class _Break(BaseException):
     def __del__(self) -> None:
         # A bare `except:` does catch it. Python stopped tracing when it was raised, so start again.
         if any(watch.has_expired for watch in _watches.get()):
-            sys.settrace(_on_call)
             frame = sys._getframe().f_back
             if frame and is_user_code(frame.f_code.co_filename):
                 frame.f_trace = _on_line
+            sys.settrace(_on_call)
 
 
 _watches = ContextVar[tuple[_Watch, ...]]("watches", default=())
 
 
-@contextmanager
+@contextlib.contextmanager
 def watchdog(busy_seconds: float, is_stopped: Callable[[], bool] = lambda: False) -> Iterator[None]:
     """Raise Stuck in a student's code once it has been busy for this long, or has been stopped."""
     if sys.gettrace() not in (None, _on_call):  # a debugger is tracing, and must not be disturbed
@@ -88,8 +93,10 @@ def watchdog(busy_seconds: float, is_stopped: Callable[[], bool] = lambda: False
 
 
 def _on_call(frame: FrameType, event: str, argument: Any) -> Any:
-    """Return the function that traces this call's lines. Only a student's lines are traced."""
+    """Trace each line of a student's function. Check a library's only as it is called."""
     if not is_user_code(frame.f_code.co_filename):
+        if frame.f_code.co_filename not in _OWN_FILES:
+            _break_if_it_is_time(frame)
         return None
     # Python 3.11 reports no new line in `while True: pass`, so there each instruction is traced.
     frame.f_trace_opcodes = _jumps_to_itself(frame.f_code)
@@ -98,10 +105,19 @@ def _on_call(frame: FrameType, event: str, argument: Any) -> Any:
 
 def _on_line(frame: FrameType, event: str, argument: Any) -> Any:
     if event in ("line", "opcode"):
-        for watch in _watches.get():
-            if watch.is_time_to_break():
-                raise _Break
+        _break_if_it_is_time(frame)
     return _on_line
+
+
+def _break_if_it_is_time(frame: FrameType) -> None:
+    for watch in _watches.get():
+        if watch.is_time_to_break(frame):
+            raise _Break
+
+
+def _is_importing(frame: FrameType) -> bool:
+    callers = traceback.walk_stack(frame)
+    return any(each.f_code.co_filename.startswith("<frozen importlib") for each, _ in callers)
 
 
 @lru_cache(maxsize=256)
@@ -119,8 +135,12 @@ def is_user_code(file: str) -> bool:
 
 
 def _describe(error: BaseException) -> Phrase:
-    frames = traceback.extract_tb(error.__traceback__)
-    last = [frame for frame in frames if is_user_code(frame.filename)][-1]
+    stack = traceback.extract_tb(error.__traceback__)
+    frames = [frame for frame in stack if frame.filename not in _OWN_FILES]
+    users = [frame for frame in frames if is_user_code(frame.filename)]
+    # A dataclass's generated methods pass for a user's code, but have no source to show.
+    with_source = [frame for frame in users if frame.line]
+    last = (with_source or users or frames)[-1]
     return Phrase(
         "{function}() is stuck at line {line}. "
         "It went on without a `yield` or a `return`. Does a loop never end?",

@@ -42,6 +42,7 @@ class PatternRunner(Runner):
         self._task = recipe.task
         self._pauses = pauses
         self._new_watchdog = new_watchdog
+        self._replies_to_offers: list[Reply] = []  # the replies to requests that offered tools
         self._passed_on: set[tuple[str, str]] = set()  # each a reply's id and a tool that it chose
         self.start(recipe.start())
 
@@ -67,19 +68,28 @@ class PatternRunner(Runner):
             yield self.log.add(REWORDED)
         return (yield from super()._carry_out(request, place))
 
+    def _ask(self, request: Ask, place: Place) -> Work[Reply]:
+        reply = yield from super()._ask(request, place)
+        if request.tools or request.actions is not None:
+            self._replies_to_offers.append(reply)
+        return reply
+
     def _with_offer(self, call: Call, place: Place) -> Call:
         """Treat a rebuilt call, such as `Call(step.tool, step.args)`, as the model's own."""
-        reply = self._latest_reply.get(place.scope)
-        if reply is None or (reply.request.actions is None and not reply.request.tools):
-            return call
-        offered = reply.request.tool_names
+        latest = self._latest_reply.get(place.scope)
         if call.offered is not None:
-            self._passed_on.add((reply.id, call.tool))
+            if latest:
+                self._passed_on.add((latest.id, call.tool))
             return call
-        # If the model's call has been passed on as it was, then this further call is the pattern's.
-        if call.tool in offered or (reply.id, call.tool) in self._passed_on:
-            return call
-        return replace(call, offered=offered) if call.tool in _tools_chosen_in(reply) else call
+        for reply in self._replies_to_offers:
+            if call.tool in reply.request.tool_names:
+                continue
+            # If the latest reply's call has not been passed on, this may be an edited form of it.
+            is_open = reply is latest and (reply.id, call.tool) not in self._passed_on
+            for chosen in _calls_chosen_in(reply):
+                if chosen.tool == call.tool and (is_open or chosen.args == call.args):
+                    return replace(call, offered=reply.request.tool_names)
+        return call
 
     def _matches(self, logged: Event, request: Request | Note) -> bool:
         if isinstance(request, Call) and logged.fingerprint == "observation":
@@ -95,11 +105,11 @@ class PatternRunner(Runner):
         return only_our_wording_differs(logged.request, request, self._task)
 
 
-def _tools_chosen_in(reply: Reply) -> list[str]:
-    names = [call.tool for call in reply.calls]
+def _calls_chosen_in(reply: Reply) -> list[Call]:
+    calls = list(reply.calls)
     with suppress(Unreadable):
-        names.append(parse_step(reply.text, reply.request.actions or [], reply.cut_off).tool)
-    return names
+        calls.append(parse_step(reply.text, reply.request.actions or [], reply.cut_off).call)
+    return calls
 
 
 def replay_pauses(recipe: Recipe, log: Log) -> Pauses:

@@ -73,10 +73,16 @@ class Follower(Runner):
             if self._next_arrival.done():
                 for card in self._receive(self._next_arrival.result()):
                     yield self.log.add(card)
-            elif self.is_stopped() or (self.log.questions and not io):
+            elif self.is_stopped() or (self._waits_for_a_person() and not io):
                 yield Wait()
             else:
                 yield Wait([*io, self._next_arrival])
+
+    def _waits_for_a_person(self) -> bool:
+        return any(turn.place in self.log.questions for turn in self.turns)
+
+    def _is_already_reported(self, errors_before: int) -> bool:
+        return False  # each of the program's requests gets its own error, and is not asked again
 
     def _advance_turn(self, turn: Turn) -> Event | Wait | None:
         if turn not in self.turns:

@@ -31,7 +31,7 @@ def variables_for_endpoint(url: str, key: str) -> dict[str, str]:
 
 class Program:
     def __init__(self, command: Sequence[str], output_aside: bool = False) -> None:
-        """With `output_aside`, what the program prints goes to standard error."""
+        """Check the command. With `output_aside`, its output will go to standard error."""
         if isinstance(command, str) or not command:
             raise ValueError(
                 Phrase('A command is a list of words, such as ["python", "my_agent.py"].')

@@ -1,5 +1,7 @@
 """A model can call only what it was offered. A pattern's own Call reaches any of the run's."""
 
+from dataclasses import replace
+
 import pytest
 
 from agentkit import Ask, Call, Run
@@ -46,15 +48,15 @@ def test_a_sub_pattern_is_held_to_its_tools(inner, script, is_loaded_midway):
     def outer(task, tools):
         yield from inner(task, tools[:1])
         yield Ask("And now?")
-        return (yield STAMP).text
+        return (yield Call("stamp", {"text": "own"})).text
 
     spy, model = SpyTools(), Scripted([*script, "Go on."])
     run = Run(outer, "task", spy.tools, model)
     next(event for event in run if event.kind == "action")
     if is_loaded_midway:
         run = Run.load(run.to_saved(), spy.tools, model, outer)
-    assert [each.text for each in of_kind(run.finish(), "observation")] == [REFUSAL, "stamped x"]
-    assert spy.ran == [("stamp", "x")]
+    assert [each.text for each in of_kind(run.finish(), "observation")] == [REFUSAL, "stamped own"]
+    assert spy.ran == [("stamp", "own")]
 
 
 @pytest.mark.parametrize(
@@ -100,10 +102,24 @@ def test_a_pattern_may_call_a_tool_that_its_model_only_mentioned():
     assert Run(pattern, "task", SpyTools().tools, model).finish().answer == "stamped x"
 
 
-def test_a_model_cannot_block_the_patterns_own_call_by_asking_for_it_first():
+@pytest.mark.parametrize("own", [Call("stamp", {"text": "y"}), replace(STAMP, offered=["stamp"])])
+def test_a_model_cannot_block_the_patterns_own_call_by_asking_for_it_first(own):
     def pattern(task, tools):
         refused = yield (yield Ask(task, tools=tools[:1])).calls[0]
-        return f"{refused.text} {(yield STAMP).text}"
+        return f"{refused.text} {(yield own).text}"
 
     run = Run(pattern, "task", SpyTools().tools, Scripted([STAMP]))
-    assert run.finish().answer == f"{REFUSAL} stamped x"
+    assert run.finish().answer == f"{REFUSAL} stamped {own.args['text']}"
+
+
+def test_a_rebuilt_call_is_still_refused_on_a_retry_and_after_another_reply():
+    def pattern(task, tools):
+        (call,) = (yield Ask(task, tools=tools[:1])).calls
+        yield call
+        yield Call(call.tool, call.args)
+        yield Ask("Is this call safe?")
+        return (yield Call(call.tool, call.args)).text
+
+    spy = SpyTools()
+    assert Run(pattern, "task", spy.tools, Scripted([STAMP, "Yes."])).finish().answer == REFUSAL
+    assert spy.ran == []

@@ -1,10 +1,12 @@
 """Whatever a student's pattern yields can be saved and loaded, and a stuck one is broken out of."""
 
+import heapq
 import json
 import sys
 import threading
 import time
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -142,8 +144,13 @@ def spins_in_a_comprehension(task, tools):
     yield Thought(str(sum(1 for _ in iter(int, 1))))
 
 
+def spins_in_a_library(task, tools):
+    yield Thought(str(max(heapq.merge(count(), count()))))
+
+
 @pytest.mark.parametrize(
-    "pattern", [swallows_everything, spins_on_one_line, spins_in_a_comprehension]
+    "pattern",
+    [swallows_everything, spins_on_one_line, spins_in_a_comprehension, spins_in_a_library],
 )
 def test_any_kind_of_endless_loop_is_broken_out_of(pattern):
     run = Run(pattern, "task", [], Scripted([]))
@@ -166,3 +173,15 @@ def test_a_debugger_keeps_its_trace_function():
     finally:
         sys.settrace(None)
     assert event.text == "True"
+
+
+def test_the_line_that_is_named_is_the_students_and_not_a_generated_one():
+    def builds_notes(task, tools):
+        while True:
+            Thought("Never yielded.")
+        yield
+
+    for _ in range(3):
+        run = Run(builds_notes, "task", [], Scripted([]))
+        run.patience = 0
+        assert run.finish().events[-1].text.startswith("builds_notes() is stuck")

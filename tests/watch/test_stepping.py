@@ -122,3 +122,10 @@ def test_a_fork_changes_one_result_when_a_provider_reuses_its_call_ids(endpoint)
         fork.approve(fork.pending[0].id)
         texts = [event.text for event in of_kind(fork.finish(), "text")]
     assert texts == ["Paid nothing", "Paid water"]
+
+
+def test_a_fork_with_another_model_answers_the_prompt_that_it_copied():
+    with watch(AGENT, "you") as run:
+        fork = run.finish().fork(1, model=Scripted(pays)).finish()
+        fork.approve(fork.pending[0].id)
+        assert fork.finish().answer == "It says paid 5"

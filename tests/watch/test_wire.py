@@ -2,6 +2,7 @@
 
 import json
 import os
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
@@ -12,6 +13,7 @@ from openai.types.responses import Response
 from pydantic import BaseModel
 
 from agentkit import Call, user, watching
+from agentkit.core import ModelError
 from agentkit.models import Scripted
 from tests.helpers import kinds, of_kind
 from tests.watch.helpers import pays
@@ -178,3 +180,25 @@ def test_a_response_repeats_its_format_and_any_model_can_be_looked_up():
         response = client.responses.parse(model="m", input="Price?", text_format=Price)
         assert client.models.retrieve("gpt-4o").id == "gpt-4o"
     assert (response.text.format.type, response.output_parsed.crowns) == ("json_schema", 14)
+
+
+def test_requests_that_fail_together_are_each_asked_once():
+    all_asked, asked = threading.Barrier(4), []
+
+    class Failing:
+        live = True
+
+        def __call__(self, request, on_token):
+            asked.append(request)
+            if len(asked) <= 4:
+                all_asked.wait(30)
+            raise ModelError("Overloaded.")
+
+    def ask(text):
+        with pytest.raises(openai.APIStatusError, match="Overloaded"):
+            client.chat.completions.create(model="m", messages=[{"role": "user", "content": text}])
+
+    with watching(Failing()), ThreadPoolExecutor(4) as pool:
+        client = openai.OpenAI()
+        list(pool.map(ask, "abcd"))
+    assert len(asked) == 4

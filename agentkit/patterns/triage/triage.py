@@ -59,7 +59,8 @@ def hand_over(task: str, route: Route, messages: list[Message]) -> Steps[Answer]
     reply = yield Ask(messages, purpose="hand-over")
     # The ticket includes the customer's own words, since the summary may be wrong.
     summary = prompts.TICKET.format(route=route, summary=read_prose(reply), task=task)
-    ticket = yield Call("hand_over", {"summary": summary})
+    # This call is the pattern's own, so it runs whatever the model has tried to call before.
+    ticket = yield Call("hand_over", {"summary": summary}, offered=["hand_over"])
     if ticket.error:
         text = Phrase("This needs a person, but was not passed on. {cause}", cause=ticket.text)
         return Notice(text, "not_handed_over")
