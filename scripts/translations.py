@@ -90,7 +90,7 @@ def update(folder: Path) -> None:
     for entry in catalog:
         entry.flags &= {"fuzzy"}  # Babel takes a percent sign or a JSON example for a format
     with CATALOGUES[folder].open("wb") as file:
-        write_po(file, catalog, width=0, ignore_obsolete=True, sort_by_file=True)
+        write_po(file, catalog, width=0, ignore_obsolete=True, sort_output=True)
 
 
 def problems(folder: Path) -> Iterator[str]:

@@ -47,7 +47,7 @@ class Example(patterns.Example):
         if self.follow_up:
             yield runs[0].follow_up(self.follow_up).finish()
         for run in runs:
-            if point := self.fork_point(run):
+            if self.what_if and (point := self.fork_point(run)):
                 yield from self.decided(run.fork(point.seq, self.what_if).finish())
 
     def decided(self, run: Run, questions: int = 0) -> Iterator[Run]:

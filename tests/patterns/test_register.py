@@ -1,7 +1,7 @@
 """A pattern carries all that is particular to it, and a student's does so as ours do."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
@@ -11,6 +11,7 @@ from agentkit import Ask, Call, Parallel, Run, Thought
 from agentkit.core import Note
 from agentkit.models import Scripted
 from agentkit.patterns import PATTERNS, Chart, react, register
+from agentkit.run.examples import examples_of
 from agentkit.tools import calculator
 
 
@@ -87,3 +88,9 @@ def test_a_note_is_not_taken_for_one_of_ours_by_its_name_or_a_field():
         return "ok"
 
     assert "<b>1. Review</b>" in Run(mine, "task", [], Scripted([])).finish()._repr_html_()
+
+
+def test_an_example_with_no_what_if_suggests_no_fork():
+    example = replace(examples_of("react")[1], what_if="")
+    events = [event for run in example.branches() for event in run.events]
+    assert events and not any("edited" in event.fields for event in events)

@@ -192,7 +192,7 @@ def test_a_log_cut_at_any_entry_resumes_and_no_unsafe_tool_runs_twice(pattern, m
     whole = approve_all_that_is_certain(
         Run(pattern, "task", tools_for(pattern, spy), Scripted(does_everything))
     )
-    assert whole.stop_reason == "finished"
+    assert whole.stop_reason == "finished", "Does does_everything know this pattern's prompts?"
     unsafe = sorted(call for call in spy.ran if call[0] != "order")
     saved, endings = whole.to_saved(), set()
 
