@@ -68,7 +68,7 @@ def pattern_labels() -> Iterator[tuple[str, str]]:
         if about.chart:
             labels += [label for line in about.chart.lines for label in line]
         for label in labels:
-            yield name, label
+            yield "agentkit/patterns" if name in PATTERNS else "agentkit/flows/shipped", label
 
 
 def extract(folder: Path) -> Catalog:
