@@ -8,10 +8,10 @@ import contextlib
 import dis
 import sys
 import sysconfig
+import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -61,14 +61,19 @@ class _Break(BaseException):
 
     def __del__(self) -> None:
         # A bare `except:` does catch it. Python stopped tracing when it was raised, so start again.
-        if any(watch.has_expired for watch in _watches.get()):
+        if any(watch.has_expired for watch in _this_thread.watches):
             frame = sys._getframe().f_back
             if frame and is_user_code(frame.f_code.co_filename):
                 frame.f_trace = _on_line
             sys.settrace(_on_call)
 
 
-_watches = ContextVar[tuple[_Watch, ...]]("watches", default=())
+class _ThisThread(threading.local):
+    # This is no ContextVar: Python 3.11 can crash if a trace function reads one while it is reset.
+    watches: tuple[_Watch, ...] = ()
+
+
+_this_thread = _ThisThread()
 
 
 @contextlib.contextmanager
@@ -77,8 +82,10 @@ def watchdog(busy_seconds: float, is_stopped: Callable[[], bool] = lambda: False
     if sys.gettrace() not in (None, _on_call):  # a debugger is tracing, and must not be disturbed
         yield
         return
-    watch, outer_trace = _Watch(busy_seconds, is_stopped), sys.gettrace()
-    token = _watches.set((*_watches.get(), watch))
+    watch = _Watch(busy_seconds, is_stopped)
+    outer_trace = sys.gettrace()
+    outer_watches = _this_thread.watches
+    _this_thread.watches = (*outer_watches, watch)
     sys.settrace(_on_call)
     try:
         yield
@@ -87,7 +94,7 @@ def watchdog(busy_seconds: float, is_stopped: Callable[[], bool] = lambda: False
             raise
         raise Stuck(_describe(error)) from None
     finally:
-        _watches.reset(token)
+        _this_thread.watches = outer_watches
         if sys.gettrace() in (None, _on_call):  # unless `breakpoint()` has started a debugger
             sys.settrace(outer_trace)
 
@@ -110,7 +117,7 @@ def _on_line(frame: FrameType, event: str, argument: Any) -> Any:
 
 
 def _break_if_it_is_time(frame: FrameType) -> None:
-    for watch in _watches.get():
+    for watch in _this_thread.watches:
         if watch.is_time_to_break(frame):
             raise _Break
 

@@ -81,6 +81,8 @@ class PatternRunner(Runner):
             if latest:
                 self._passed_on.add((latest.id, call.tool))
             return call
+        if latest and call.tool in latest.request.tool_names:
+            return call
         for reply in self._replies_to_offers:
             if call.tool in reply.request.tool_names:
                 continue

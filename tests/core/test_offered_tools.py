@@ -123,3 +123,12 @@ def test_a_rebuilt_call_is_still_refused_on_a_retry_and_after_another_reply():
     spy = SpyTools()
     assert Run(pattern, "task", spy.tools, Scripted([STAMP, "Yes."])).finish().answer == REFUSAL
     assert spy.ran == []
+
+
+def test_a_call_that_was_refused_runs_once_its_tool_is_offered():
+    def pattern(task, tools):
+        yield from rebuilds_the_call(task, tools[:1])
+        return (yield from rebuilds_the_call(task, tools))
+
+    model = Scripted([Call("stamp", {"text": "y"})] * 2)
+    assert Run(pattern, "task", SpyTools().tools, model).finish().answer == "stamped y"

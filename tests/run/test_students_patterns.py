@@ -2,6 +2,7 @@
 
 import heapq
 import json
+import subprocess
 import sys
 import threading
 import time
@@ -185,3 +186,26 @@ def test_the_line_that_is_named_is_the_students_and_not_a_generated_one():
         run = Run(builds_notes, "task", [], Scripted([]))
         run.patience = 0
         assert run.finish().events[-1].text.startswith("builds_notes() is stuck")
+
+
+COLLECTS_WHILE_TRACING = """
+import contextvars, gc, heapq
+from agentkit.host.watchdog import watchdog
+
+for number in range(5):
+    contextvars.ContextVar(str(number)).set(1)
+
+def leave_a_paused_generator():
+    cycle = []
+    cycle.append(heapq.merge([1, 2], [3], key=lambda item, cycle=cycle: item))
+    next(cycle[0])
+
+for number in range(20_000):
+    gc.set_threshold(1 + number % 29)
+    with watchdog(10):
+        leave_a_paused_generator()
+"""
+
+
+def test_collecting_an_abandoned_generator_while_tracing_does_not_crash_python():
+    subprocess.run([sys.executable, "-c", COLLECTS_WHILE_TRACING], check=True)
