@@ -24,7 +24,7 @@ from agentkit.flows.tools import tools_for
 from agentkit.host.keys import hide_keys
 from agentkit.host.watchdog import BUSY_SECONDS, watchdog
 from agentkit.patterns import PATTERNS, Pattern
-from agentkit.patterns.about import check_options
+from agentkit.patterns.about import check_options, is_built_in
 from agentkit.storage.saved_run import SavedRun
 from agentkit.tools import Registry
 from agentkit.toolsets import builtin_name, builtin_tools, tools_named, usual_tools
@@ -124,6 +124,11 @@ class Recipe:
         name = getattr(self.pattern, "__name__", "pattern")
         # A student's own `react` must not be taken for the built-in one when it is loaded.
         return name if PATTERNS.get(name) is self.pattern else f"custom:{name}"
+
+    @property
+    def runs_user_code(self) -> bool:
+        """False for a built-in pattern, unless one of its options may be a user's function."""
+        return not is_built_in(self.pattern) or not _is_json(self.options)
 
     def start(self) -> Steps[Any]:
         """Call the pattern, and return its generator."""

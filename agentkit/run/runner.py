@@ -5,7 +5,7 @@ rebuilt call to the tools that its model was offered, and accepts logs from earl
 """
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -41,7 +41,8 @@ class PatternRunner(Runner):
         super().__init__(log, model, toolbox, on_token)
         self._task = recipe.task
         self._pauses = pauses
-        self._new_watchdog = new_watchdog
+        # Tracing takes time, and the built-in patterns have no endless loops.
+        self._new_watchdog = new_watchdog if recipe.runs_user_code else nullcontext
         self._replies_to_offers: list[Reply] = []  # the replies to requests that offered tools
         self._passed_on: set[tuple[str, str]] = set()  # each a reply's id and a tool that it chose
         self.start(recipe.start())

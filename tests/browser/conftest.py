@@ -59,7 +59,7 @@ def serve():
         yield lambda *arguments: stack.enter_context(_server(Path.cwd(), arguments, os.environ))
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def shared_server(tmp_path_factory):
     """Starting the page takes longer than most tests do, so those with no options share one."""
     folder = tmp_path_factory.mktemp("page")

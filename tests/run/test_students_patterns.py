@@ -108,7 +108,10 @@ def test_a_slow_model_is_not_taken_for_a_stuck_pattern():
         time.sleep(0.5)
         return "ok"
 
-    run = Run("no_tools", "task", [], Scripted(slow))
+    def pattern(task, tools):
+        return (yield Ask(task)).text
+
+    run = Run(pattern, "task", [], Scripted(slow))
     run.patience = 0
     assert run.finish().answer == "ok"
 
@@ -209,3 +212,13 @@ for number in range(20_000):
 
 def test_collecting_an_abandoned_generator_while_tracing_does_not_crash_python():
     subprocess.run([sys.executable, "-c", COLLECTS_WHILE_TRACING], check=True)
+
+
+def test_a_students_critic_is_watched_inside_a_built_in_pattern():
+    def critic(draft):
+        while True:
+            pass
+
+    run = Run("reflection", "task", [], Scripted(["A draft."]), critic=critic)
+    run.patience = 0
+    assert "critic() is stuck" in run.finish().events[-1].text
