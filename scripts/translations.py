@@ -16,7 +16,7 @@ from babel.messages.pofile import read_po, write_po
 
 from agentkit.core.phrase import PLACEHOLDER
 from agentkit.flows import Flow
-from agentkit.host.language import CATALOGUE, needs_translation, read_catalogue
+from agentkit.host.language import CATALOGUE, needs_translation, parse_catalogue
 from agentkit.patterns.about import PATTERNS, is_built_in
 from agentkit.run.examples import catalogue as patterns_and_flows
 from agentkit.run.recipe import FLOW
@@ -95,7 +95,8 @@ def update(folder: Path) -> None:
 
 def problems(folder: Path) -> Iterator[str]:
     """Yield a line for each message that would be shown wrongly, or in English, in Chinese."""
-    translations, wanted = read_catalogue(CATALOGUES[folder]), extract(folder)
+    translations = parse_catalogue(CATALOGUES[folder].read_text("utf-8"))
+    wanted = extract(folder)
     for entry in wanted:
         if not entry.id:  # the catalogue's header
             continue

@@ -9,6 +9,8 @@ from agentkit import Run
 from agentkit.core import Notice, Phrase, join_phrases
 from agentkit.host.keys import forget_key, hide_keys, remember_key
 from agentkit.host.language import in_language, translate
+from agentkit.host.textfiles import FileError
+from agentkit.lessons.folder import load_checks
 from agentkit.models import Scripted
 from scripts import translations
 
@@ -84,3 +86,19 @@ def test_a_saved_message_is_translated_unless_its_template_is_damaged(damage):
     answer = Run.load("run.json").answer
     assert answer == "pay needs a person's approval."
     assert ("需要" in in_chinese(answer)) == (damage is None)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
+def test_a_teachers_catalogue_is_read_however_it_was_saved(encoding):
+    english, chinese = f"Search once ({encoding}).", "只搜索一次，不要重复搜索同一个问题。"
+    Path("checks.py").touch()
+    Path("zh.po").write_bytes(f'msgid "{english}"\r\nmsgstr "{chinese}"\r\n'.encode(encoding))
+    load_checks(Path("checks.py").resolve())
+    assert in_chinese(Phrase(english)) == chinese
+
+
+def test_a_mistake_in_a_teachers_catalogue_is_placed():
+    Path("checks.py").touch()
+    Path("zh.po").write_text('msgid "Hi."\nmsgtsr "你好。"\n', "utf-8")
+    with pytest.raises(FileError, match=r"Line 2 of zh\.po"):
+        load_checks(Path("checks.py").resolve())

@@ -62,27 +62,24 @@ def in_language(language: str) -> Iterator[None]:
 
 
 def add_chinese(translations: Mapping[str, str] | Path) -> None:
-    """Add a pattern's or a course's own translations, from a dict, a .po file or a JSON file."""
-    if not isinstance(translations, Path):
-        _added_translations.update(translations)
-    elif translations.suffix == ".po":
-        _added_translations.update(read_catalogue(translations))
-    else:
-        _added_translations.update(json.loads(translations.read_bytes()))
+    """Add a pattern's or a course's own translations, from a dict or a JSON file."""
+    if isinstance(translations, Path):
+        translations = dict(json.loads(translations.read_bytes()))
+    _added_translations.update(translations)
 
 
-def read_catalogue(path: Path) -> dict[str, str]:
+def parse_catalogue(text: str) -> dict[str, str]:
     """Return the finished translations in a gettext catalogue, by their English templates."""
     from babel.messages.pofile import read_po
 
-    with path.open("rb") as file:
-        entries = [entry for entry in read_po(file) if entry.id and not entry.fuzzy]
-    return {str(entry.id): str(entry.string) for entry in entries if entry.string}
+    catalogue = read_po(text.splitlines(), abort_invalid=True)
+    entries = [entry for entry in catalogue if entry.id and entry.string and not entry.fuzzy]
+    return {str(entry.id): str(entry.string) for entry in entries}
 
 
 @cache
 def _our_translations() -> dict[str, str]:
-    return read_catalogue(CATALOGUE)
+    return parse_catalogue(CATALOGUE.read_text("utf-8"))
 
 
 def _chinese_template(template: str) -> str | None:

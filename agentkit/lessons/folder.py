@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 
 from agentkit.core.phrase import Phrase
-from agentkit.host.language import add_chinese
+from agentkit.host.language import add_chinese, parse_catalogue
 from agentkit.host.nearby import nearby_folders
-from agentkit.host.textfiles import FileError
+from agentkit.host.textfiles import FileError, read_text
 from agentkit.storage.replies import digest
 
 CHECKS_FILE, CHECKS_PACKAGE = "checks.py", "checks"
@@ -86,7 +86,18 @@ def load_checks(path: Path) -> None:
     except Exception as error:
         raise FileError(_describe_failure(error, path)) from None
     if file.with_name(CHINESE_FILE).is_file():
-        add_chinese(file.with_name(CHINESE_FILE))
+        _load_chinese(file.with_name(CHINESE_FILE))
+
+
+def _load_chinese(path: Path) -> None:
+    from babel.messages.pofile import PoFileError
+
+    try:
+        add_chinese(parse_catalogue(read_text(path)))
+    except PoFileError as error:
+        raise FileError(
+            Phrase("Line {line} of {name} cannot be read.", line=error.lineno + 1, name=path.name)
+        ) from None
 
 
 _load_once = cache(load_checks)
