@@ -33,7 +33,7 @@ run("agentkit", "lab", "course", "--copy-only")
 assert mine.read_text("utf-8") == "my work"
 run("jupyter-execute", "course/zh/class_in_90_minutes.ipynb")  # with no model installed
 run("agentkit", "mark", "course/zh/class_in_90_minutes.ipynb")  # with the installed checks
-assert ",0,," in Path("marks.csv").read_text("utf-8-sig")  # a total of 0, and no remarks
+assert ',0,"",' in Path("marks.csv").read_text("utf-8-sig")  # a total of 0, and no remarks
 
 with subprocess.Popen([scripts / "agentkit", "app", "--no-browser"], stdout=subprocess.PIPE) as app:
     try:
