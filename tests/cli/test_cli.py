@@ -9,6 +9,7 @@ import sys
 import threading
 from pathlib import Path
 
+import psutil
 import pytest
 
 from agentkit import Run
@@ -233,6 +234,8 @@ def test_a_script_that_is_being_recorded_ends_when_we_are_killed(endpoint):
         try:
             eventually(Path("pid.txt").exists, 30)
             pid = int(eventually(lambda: Path("pid.txt").read_text("utf-8")))
+            # The process that guards the script is started just after it.
+            eventually(lambda: len(psutil.Process(ours.pid).children()) == 2, 30)
         finally:
             ours.kill()
     eventually(lambda: has_ended(pid), 20)
