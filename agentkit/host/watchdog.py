@@ -57,7 +57,7 @@ class _Watch:
 
 
 class _Break(BaseException):
-    """This is no Exception, so that a student's `except Exception` does not catch it."""
+    """Interrupts the loop. It is not an Exception, so `except Exception` does not catch it."""
 
     def __del__(self) -> None:
         # A bare `except:` does catch it. Python stopped tracing when it was raised, so start again.
@@ -69,7 +69,8 @@ class _Break(BaseException):
 
 
 class _ThisThread(threading.local):
-    # This is no ContextVar: Python 3.11 can crash if a trace function reads one while it is reset.
+    # A ContextVar would be unsafe: Python 3.11 can crash if a trace function reads one
+    # while that variable is being reset.
     watches: tuple[_Watch, ...] = ()
 
 
@@ -100,7 +101,7 @@ def watchdog(busy_seconds: float, is_stopped: Callable[[], bool] = lambda: False
 
 
 def _on_call(frame: FrameType, event: str, argument: Any) -> Any:
-    """Trace each line of a student's function. Check a library's only as it is called."""
+    """Trace each line of a student's function. In a library, check the time only at each call."""
     if not is_user_code(frame.f_code.co_filename):
         if frame.f_code.co_filename not in _OWN_FILES:
             _break_if_it_is_time(frame)
@@ -145,7 +146,7 @@ def _describe(error: BaseException) -> Phrase:
     stack = traceback.extract_tb(error.__traceback__)
     frames = [frame for frame in stack if frame.filename not in _OWN_FILES]
     users = [frame for frame in frames if is_user_code(frame.filename)]
-    # A dataclass's generated methods pass for a user's code, but have no source to show.
+    # A dataclass's generated methods look like a user's code, but have no source to show.
     with_source = [frame for frame in users if frame.line]
     last = (with_source or users or frames)[-1]
     return Phrase(

@@ -68,7 +68,7 @@ def _with_keys_hidden(reply: Reply) -> Reply:
 
 
 def _warnings(reply: Reply, request: Ask) -> Iterator[Phrase]:
-    called = [str(call.tool) for call in reply.calls]
+    called = [call.tool for call in reply.calls]
     if reply.cut_off:
         yield Phrase("The reply was cut off at the model's limit on length.")
     if called and not request.tools:

@@ -1,4 +1,4 @@
-"""The runner that a `Run` uses. It is the core's runner, with what real use needs besides.
+"""The runner that a `Run` uses. It extends the core's runner in four ways.
 
 It notes at which line the pattern is paused, breaks out of a loop that never yields, holds a
 rebuilt call to the tools that its model was offered, and accepts logs from earlier releases.
@@ -44,7 +44,7 @@ class PatternRunner(Runner):
         # Tracing takes time, and the built-in patterns have no endless loops.
         self._new_watchdog = new_watchdog if recipe.runs_user_code else nullcontext
         self._replies_to_offers: list[Reply] = []  # the replies to requests that offered tools
-        self._passed_on: set[tuple[str, str]] = set()  # each a reply's id and a tool that it chose
+        self._passed_on: set[tuple[str, str]] = set()  # pairs of a reply's id and a tool's name
         self.start(recipe.start())
 
     def _drive(self, pattern: Steps[Any], scope: str) -> Work[Any]:
@@ -87,10 +87,10 @@ class PatternRunner(Runner):
         for reply in self._replies_to_offers:
             if call.tool in reply.request.tool_names:
                 continue
-            # If the latest reply's call has not been passed on, this may be an edited form of it.
-            is_open = reply is latest and (reply.id, call.tool) not in self._passed_on
+            # The pattern has not yet yielded the model's call, so it may have edited the arguments.
+            may_be_edited = reply is latest and (reply.id, call.tool) not in self._passed_on
             for chosen in _calls_chosen_in(reply):
-                if chosen.tool == call.tool and (is_open or chosen.args == call.args):
+                if chosen.tool == call.tool and (may_be_edited or chosen.args == call.args):
                     return replace(call, offered=reply.request.tool_names)
         return call
 

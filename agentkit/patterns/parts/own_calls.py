@@ -24,5 +24,5 @@ def text_argument(call: Call, name: str) -> str:
 
 def refuse(call: Call, reason: str) -> Steps[Result]:
     """Turn the model's mistake into an observation, so that the model can correct it."""
-    observation = yield Observation(Phrase("Error: {reason}", reason=reason), str(call.tool))
+    observation = yield Observation(Phrase("Error: {reason}", reason=reason), call.tool)
     return Result(observation.text, error=True)
