@@ -56,6 +56,14 @@ def test_only_the_template_is_translated():
     assert in_chinese(join_phrases([Phrase("Step"), "Step"])) == "单步 Step"
 
 
+def test_joined_sentences_have_a_space_between_them_in_english_only():
+    joined = join_phrases([Phrase("Choose something first."), Phrase("The task is empty.")])
+    assert joined == "Choose something first. The task is empty."
+    assert in_chinese(joined).count("。") == 2
+    assert " " not in in_chinese(joined)
+    assert in_chinese(join_phrases(["好。 好。", "a"], "\n")) == "好。 好。\na"
+
+
 def test_a_message_with_no_translation_is_not_half_translated():
     assert in_chinese(Phrase("Nobody wrote {this}.", this=Phrase("Step"))) == "Nobody wrote Step."
 

@@ -29,7 +29,11 @@ def translate(message: str | BaseException) -> str:
     template = _chinese_template(phrase.template)
     if template is None:
         return str(phrase)  # a message is translated wholly or not at all
-    return fill_in(template, {name: translate(value) for name, value in phrase.values.items()})
+    values = {name: translate(value) for name, value in phrase.values.items()}
+    for name, value in values.items():
+        if value.endswith(("。", "？", "！")):  # Chinese puts no space between sentences
+            template = template.replace(f"{{{name}}} {{", f"{{{name}}}{{")
+    return fill_in(template, values)
 
 
 def gettext(template: str, /, **values: object) -> str:

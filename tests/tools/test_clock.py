@@ -54,7 +54,7 @@ def test_an_error_is_english_for_the_model_and_chinese_for_a_reader() -> None:
         "Send a name such as Asia/Tokyo, or UTC+8."
     )
     with in_language("zh"):
-        assert translate(caught.value).startswith("无法识别时区 'Tokio'。 你是指 Asia/Tokyo 吗？")
+        assert translate(caught.value).startswith("无法识别时区 'Tokio'。你是指 Asia/Tokyo 吗？")
 
 
 def test_the_real_clock_shows_now() -> None:
