@@ -59,7 +59,7 @@ def serve():
         yield lambda *arguments: stack.enter_context(_server(Path.cwd(), arguments, os.environ))
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")  # an idle server would slow all the later tests
 def shared_server(tmp_path_factory):
     """Starting the page takes longer than most tests do, so those with no options share one."""
     folder = tmp_path_factory.mktemp("page")

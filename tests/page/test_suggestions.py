@@ -104,9 +104,10 @@ def test_a_suggestion_plays_and_the_next_is_marked_truly(visitor_of, example):
     for first in firsts:
         visitor = visitor_of(example)
         assert visitor.take(first) == (False, False), first
-        for second in visitor.suggestions():
-            visitor = visitor_of(example)
-            visitor.take(first)
+        for number, second in enumerate(visitor.suggestions()):
+            if number > 0:  # the last visitor has already taken a second suggestion
+                visitor = visitor_of(example)
+                visitor.take(first)
             has_warned, was_missing = visitor.take(second)
             assert has_warned == was_missing, (first, second)
 
