@@ -30,6 +30,11 @@ def translate(message: str | BaseException) -> str:
     if template is None:
         return str(phrase)  # a message is translated wholly or not at all
     values = {name: translate(value) for name, value in phrase.values.items()}
+    return fill_in_translation(template, values)
+
+
+def fill_in_translation(template: str, values: dict[str, str]) -> str:
+    """Put translated values into a translated template."""
     for name, value in values.items():
         if value.endswith(("。", "？", "！")):  # Chinese puts no space between sentences
             template = template.replace(f"{{{name}}} {{", f"{{{name}}}{{")

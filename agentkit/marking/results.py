@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from agentkit.core.phrase import join_phrases
 from agentkit.host.atomic import write_atomically
 from agentkit.host.language import gettext, in_language, translate
 from agentkit.marking.lesson import Lesson
@@ -42,7 +43,7 @@ def write_results(sheet: Path, lesson: Lesson, all_marks: Sequence[Marks]) -> No
         scores: list[object] = [""] * (len(lesson.exercises) + 1)
         if marks.verdicts:
             scores = [*(1 if verdict else 0 for verdict in marks.verdicts.values()), marks.total]
-        remarks = " ".join(map(translate, marks.remarks))
+        remarks = translate(join_phrases(marks.remarks))
         rows.append([marks.submission.name, *scores, remarks, page.name])
     if sheet.exists():  # The teacher may have written notes in it.
         sheet.replace(earlier_sheet(sheet))

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from agentkit.core import Event
-from agentkit.core.phrase import Phrase, fill_in, join_phrases
-from agentkit.host.language import gettext, translate
+from agentkit.core.phrase import Phrase, join_phrases
+from agentkit.host.language import fill_in_translation, gettext, translate
 from agentkit.models.local.model import NOT_DOWNLOADED
 from agentkit.models.recorded import NO_RECORDING
 
@@ -97,7 +97,7 @@ def adapt_message(message: str) -> str:
     if place == "page":
         template = _SETTING_NAME.sub(lambda match: _control_for(match[0]), template)
         values = {name: _control_for(value) for name, value in values.items()}
-    return fill_in(template, values)
+    return fill_in_translation(template, values)
 
 
 def _control_for(text: str) -> str:
