@@ -34,10 +34,11 @@ def translate(message: str | BaseException) -> str:
 
 
 def fill_in_translation(template: str, values: dict[str, str]) -> str:
-    """Put translated values into a translated template."""
+    """Fill in a translated template. Chinese sentences are joined with no space between them."""
     for name, value in values.items():
-        if value.endswith(("。", "？", "！")):  # Chinese puts no space between sentences
-            template = template.replace(f"{{{name}}} {{", f"{{{name}}}{{")
+        if value.endswith(("。", "？", "！")):
+            placeholder = "{" + name + "}"  # below, "{a} {b}" becomes "{a}{b}"
+            template = template.replace(placeholder + " {", placeholder + "{")
     return fill_in(template, values)
 
 

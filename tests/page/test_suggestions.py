@@ -105,7 +105,7 @@ def test_a_suggestion_plays_and_the_next_is_marked_truly(visitor_of, example):
         visitor = visitor_of(example)
         assert visitor.take(first) == (False, False), first
         for number, second in enumerate(visitor.suggestions()):
-            if number > 0:  # the last visitor has already taken a second suggestion
+            if number > 0:  # each second suggestion needs a visitor who has taken only the first
                 visitor = visitor_of(example)
                 visitor.take(first)
             has_warned, was_missing = visitor.take(second)
