@@ -4,15 +4,15 @@ from functools import partial
 
 from agentkit.core import Event
 from agentkit.core.phrase import join_phrases
-from agentkit.host.keys import hide_keys
 from agentkit.host.language import gettext, translate
 from agentkit.player.conversation import conversation_tree
 from agentkit.player.player import Player
+from agentkit.player.progress_view import reply_in_progress
 from agentkit.player.run_list import ListedRun
 from agentkit.run import Run, display
 from agentkit.views import advice, meter
 from agentkit.views.labels import translate_label
-from agentkit.views.markup import alert, escape, muted, shorten, verbatim
+from agentkit.views.markup import alert, escape, muted, shorten
 from agentkit.views.pairs import Side, side_by_side
 from agentkit.views.source import Code
 
@@ -30,7 +30,7 @@ def trace(player: Player, with_buttons: bool = False) -> str:
     main_button = partial(_inside_button, 0) if with_buttons else None
     other_button = partial(_inside_button, 1) if with_buttons else None
     if not beside:
-        return display.trace(run, _reply_in_progress(player, run), main_button)
+        return display.trace(run, reply_in_progress(player, run), main_button)
 
     other = beside.run
     is_rival = other.recipe is not run.recipe  # a fork shares its parent's recipe
@@ -44,18 +44,7 @@ def trace(player: Player, with_buttons: bool = False) -> str:
 
 
 def _side(player: Player, run: Run, listed: ListedRun) -> Side:
-    return display.side(run, name_of(player, listed))._replace(tail=_reply_in_progress(player, run))
-
-
-def _reply_in_progress(player: Player, run: Run) -> str:
-    texts = player.progress.texts_in_progress(run)
-    if not texts:
-        return ""
-    if any(texts):
-        html = "".join(verbatim(f"{hide_keys(text)}▍") for text in texts if text)
-    else:
-        html = muted(gettext("Waiting for the model. A local model's first reply is slow."))
-    return f'<div class="ak-writing">{html}</div>'
+    return display.side(run, name_of(player, listed))._replace(tail=reply_in_progress(player, run))
 
 
 def _inside_button(side: int, event: Event) -> str:

@@ -2,6 +2,8 @@
 
 layout.py            what is on the page; begin here
 screen.py            how the components are kept up to date, together with page.js
+theme.py             the theme, and the style sheets and scripts that the browser gets
+status_lines.py      the lines under the trace
 buttons.py           Step, Play and the others in their row
 question_panels.py   the panels for an approval and for a run that needs a model
 your_turn.py         the panel in which you are the model

@@ -10,12 +10,12 @@ from agentkit.page.drawing import (
     class_drawer,
     compare_drawer,
     follow_up_drawer,
+    keep_drawer,
     memory_drawer,
     settings_drawer,
     what_if_drawer,
 )
 from agentkit.page.drawing.screen import Screen
-from agentkit.page.state.loading import MAX_UPLOAD_BYTES, TOO_BIG, open_upload
 from agentkit.page.state.visit import LATEST_EVENT, Visit
 from agentkit.page.state.visits import Visits
 from agentkit.player import panes
@@ -36,7 +36,6 @@ DRAWERS = {
 }
 WHILE_FOLLOWING = ("code", "graph", "inside", "keep")
 WHILE_WATCHING = ("graph", "inside", "what-if", "keep", "settings", "class")
-MAX_FILE_NAME_CHARS = 100
 
 
 def add_tabs(screen: Screen) -> None:
@@ -67,7 +66,7 @@ def add(screen: Screen, visits: Visits) -> None:
     with drawer("memory"):
         memory_drawer.add(screen)
     with drawer("keep"):
-        _add_keep(screen)
+        keep_drawer.add(screen)
     with drawer("settings"):
         settings_drawer.add(screen, visits)
     if visits.classroom:
@@ -85,38 +84,6 @@ def inspect(visit: Visit, side: int, seq: int) -> None:
     """Open a card's event in the Inside drawer."""
     visit.inspected = (max(side, 0), max(seq, 0))
     visit.drawer = "inside"
-
-
-def load(visit: Visit, name: str, in_base64: str | None) -> None:
-    """Open an uploaded run. The browser sends None in place of a file that is too large."""
-    if in_base64 is None or len(in_base64) * 3 // 4 > MAX_UPLOAD_BYTES + 2:  # 2 for the padding
-        raise ValueError(TOO_BIG)
-    name = name[:MAX_FILE_NAME_CHARS]
-    visit.open(open_upload(name, in_base64, visit.preferences), Phrase("Loaded"), detail=name)
-
-
-def _add_keep(screen: Screen) -> None:
-    def can_remove(visit: Visit) -> bool:
-        return bool(visit.player) and not (visit.is_following or visit.is_watching)
-
-    def remove_run(visit: Visit) -> None:
-        if can_remove(visit):
-            visit.workspace.remove_shown_run()
-
-    with screen.visible_when(lambda visit: visit.shown, gr.Column()):
-        screen.button(Phrase("Download the run"), "ak.download('run.json')")
-        screen.hint(Phrase("To load again here, or in a notebook with Run.load."))
-        screen.button(Phrase("Export as one HTML file"), "ak.download('run.html')")
-        screen.hint(Phrase("It steps with no server and no network: for slides and homework."))
-    with screen.visible_when(lambda visit: not visit.classroom, gr.Column()):
-        screen.hint(
-            Phrase("Runs with live replies are also saved in the folder runs, in the data folder.")
-        )
-    screen.allow(load)
-    chooser = f'<input type="file" accept=".json" data-max-bytes="{MAX_UPLOAD_BYTES}">'
-    screen.html("load", lambda visit: f"<label><b>{gettext('Load a run')}</b>{chooser}</label>")
-    with screen.visible_when(can_remove, gr.Column()):
-        screen.confirm_button(Phrase("Remove this run"), remove_run)
 
 
 def _drawers_of(visit: Visit) -> list[str]:

@@ -1,20 +1,16 @@
 """The whole page: the trace, and beside it a stage for the one thing that matters now."""
 
-from functools import partial
-
 import gradio as gr
 
-from agentkit.classroom.roster import roster_summary
 from agentkit.core import Json, Phrase
 from agentkit.host.language import gettext, translate
 from agentkit.models.recorded import is_in_own_recordings
-from agentkit.page.drawing import buttons, drawers, poll_panel, question_panels
+from agentkit.page.drawing import buttons, drawers, poll_panel, question_panels, status_lines
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.state.visit import Visit
 from agentkit.page.state.visits import Visits
 from agentkit.player import panes, recording_check
-from agentkit.views.advice import adapt_message
-from agentkit.views.markup import alert, escape, muted
+from agentkit.views.markup import escape, muted
 
 
 def build_page(screen: Screen, visits: Visits) -> gr.Blocks:
@@ -29,8 +25,7 @@ def build_page(screen: Screen, visits: Visits) -> gr.Blocks:
         with gr.Row(elem_id="panes"):
             with gr.Column(elem_id="left", min_width=0):
                 screen.shared_html("trace", _trace)
-                screen.html("activity", _activity)
-                screen.html("glance", partial(_class_summary, visits))
+                status_lines.add(screen, visits)
                 screen.shared_html("meter", _meter)
             with gr.Column(elem_id="stage", min_width=0):
                 if visits.classroom:
@@ -113,38 +108,6 @@ def _welcome(visit: Visit) -> list[str]:
         f'<span class="ak-keys">{keys}</span>',
         muted(recording_check.describe_result(False)) if visit.task and not is_recorded else "",
     ]
-
-
-def _activity(visit: Visit) -> str:
-    """Draw the line under the trace: a problem or a download, and a student's use of the model."""
-    html = alert(adapt_message(visit.problem))
-    if visit.is_following:
-        return html or muted(gettext("You are following your teacher's run."))
-    if not html and visit.player:
-        html = panes.activity(visit.player)
-    if visit.student:
-        model = visit.student.model
-        if (ahead := model.calls_ahead) is not None:
-            wait = gettext("Waiting for your turn at the model. Calls ahead: {count}.", count=ahead)
-            html += f'<b role="status">{wait}</b> '
-        html += muted(gettext("Live calls left: {count}", count=model.calls_left))
-        html += " · " + muted(gettext("Your teacher can see this run."))
-    return html
-
-
-def _class_summary(visits: Visits, visit: Visit) -> str:
-    """Tell the teacher how the students are getting on, and whether saving the class fails."""
-    classroom = visit.classroom
-    if not (classroom and visit.is_teacher):
-        return ""
-    summary = roster_summary(classroom, visits.present())
-    if not classroom.save_problem:
-        return summary
-    warning = gettext(
-        "The class cannot be saved: {cause}. Download the results now, in the Class drawer.",
-        cause=translate(classroom.save_problem).rstrip(".。"),
-    )
-    return alert(warning) + summary
 
 
 def _meter(visit: Visit) -> str:

@@ -3,24 +3,21 @@
 import asyncio
 import errno
 import gc
-import json
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
-from pathlib import Path
 
 import gradio as gr
 from starlette.middleware import Middleware
 
-from agentkit.classroom.joining import in_both_languages
-from agentkit.core import Phrase
 from agentkit.host.environment import temporary_environment
 from agentkit.host.listening import is_port_free, prepare_to_serve
 from agentkit.host.network import variables_that_bypass_the_proxy
 from agentkit.models.recorded import shipped
 from agentkit.page.drawing.layout import build_page
 from agentkit.page.drawing.screen import Screen
+from agentkit.page.drawing.theme import html_head, theme
 from agentkit.page.serving.access_control import AccessControl
 from agentkit.page.serving.gradio_internals import is_closing
 from agentkit.page.serving.hub import HubRoute
@@ -28,24 +25,9 @@ from agentkit.page.serving.routes import routes
 from agentkit.page.state.visits import Visits
 from agentkit.views.source import Code, Line, Pause
 
-DRAWING_FOLDER = Path(__file__).parents[1] / "drawing"
 DEFAULT_PORT = 7860
 PORTS_TO_TRY = 100
 CLASS_TICK_SECONDS = 0.5
-# The browser shows these when the server cannot answer it. style.css knows them by these names.
-BANNERS = {
-    "--ak-offline": Phrase("No connection. Trying again…"),
-    "--ak-crowded": Phrase("Close one of your other agentkit tabs."),
-}
-HIGHER_CONTRAST = {
-    "block_info_text_color": "*neutral_600",
-    "body_text_color_subdued": "*neutral_600",
-    "button_primary_background_fill": "*primary_600",
-    "button_primary_background_fill_hover": "*primary_700",
-    "button_cancel_background_fill": "#b91c1c",
-    "button_cancel_background_fill_hover": "#991b1b",
-    "button_cancel_text_color": "white",
-}
 
 
 def serve(visits: Visits, port: int | None, hub: HubRoute | None) -> gr.Blocks:
@@ -93,8 +75,8 @@ def _serve_on(port: int, visits: Visits, hub: HubRoute | None) -> gr.Blocks:
             run_history=False,
             enable_monitoring=False,
             footer_links=[],
-            theme=gr.themes.Default(primary_hue="indigo").set(**HIGHER_CONTRAST),
-            head=_html_head(),
+            theme=theme(),
+            head=html_head(),
             app_kwargs={
                 "routes": routes(screen, visits).routes,
                 "middleware": [Middleware(AccessControl, classroom=visits.classroom, hub=hub)],
@@ -102,16 +84,6 @@ def _serve_on(port: int, visits: Visits, hub: HubRoute | None) -> gr.Blocks:
             },
         )
     return blocks
-
-
-def _html_head() -> str:
-    banners = " ".join(
-        f"{name}: {json.dumps(in_both_languages(text), ensure_ascii=False)};"
-        for name, text in BANNERS.items()
-    )
-    style = (DRAWING_FOLDER / "style.css").read_text("utf-8")
-    script = (DRAWING_FOLDER / "page.js").read_text("utf-8")
-    return f"<style>body {{ {banners} }}\n{style}</style><script>{script}</script>"
 
 
 def _warm_up() -> None:
