@@ -6,6 +6,7 @@ from agentkit.core import Event, Message
 from agentkit.host.language import gettext
 from agentkit.patterns.about import card_for
 from agentkit.views import advice, wording
+from agentkit.views.bylines import byline, model_of, needs_model_name
 from agentkit.views.diff import diff_html, is_a_patch, patch_html
 from agentkit.views.exchange import exchange, traffic
 from agentkit.views.labels import role_name, status_name
@@ -34,12 +35,13 @@ _CARD_STYLE = "border-radius:4px;padding:6px 10px;margin:6px 0;line-height:1.4"
 Extra = Callable[[Event], str]  # gives the HTML that ends a card, in place of its folded request
 
 
-def card(event: Event, extra: str = "") -> str:
+def card(event: Event, extra: str = "", with_model: bool = True) -> str:
     kind = "choice" if advice.needs_a_model(event) else event.kind
     colour = _colour(event, kind)
     style = f"border-left:4px solid {colour};background:{colour}18;{_CARD_STYLE}"
     number = f"{event.seq}. " if event.seq else ""
-    parts = [f"<b>{number}{escape(wording.title(event))}</b> &nbsp;{muted(wording.byline(event))}"]
+    small_print = muted(byline(event, with_model))
+    parts = [f"<b>{number}{escape(wording.title(event))}</b> &nbsp;{small_print}"]
     if body := wording.body(event):
         parts.append(_body_html(event, body))
     if footnote := wording.footnote(event):
@@ -69,11 +71,11 @@ def _body_html(event: Event, text: str) -> str:
     return verbatim(text, code=is_code)
 
 
-def card_by_itself(event: Event) -> str:
-    """Draw one event as the output of a notebook cell. A plan comes with its graph."""
+def card_by_itself(event: Event, events: Sequence[Event] = ()) -> str:
+    """Draw one of a run's `events` as a notebook cell's output. A plan comes with its graph."""
     graph = plan_graph([event])
     graph_html = graph._repr_html_() if graph else ""
-    return card(event, graph_html + _folded_request(event))
+    return card(event, graph_html + _folded_request(event), needs_model_name(event, events))
 
 
 def trace(
@@ -103,7 +105,11 @@ def task_and_history(task: str, history: Sequence[Message] = ()) -> str:
 
 
 def column(events: Sequence[Event], task: str, extra: Extra | None = None, after: int = 0) -> str:
-    """Draw the cards of the events whose numbers are greater than `after`."""
+    """Draw the cards of the events whose numbers are greater than `after`.
+
+    The column that holds the first card by a model begins with that model's name.
+    """
+    first_by_model = next(filter(model_of, events), None)
 
     def request_of(event: Event) -> str:
         earlier = events[: event.seq - 1]
@@ -116,7 +122,18 @@ def column(events: Sequence[Event], task: str, extra: Extra | None = None, after
             return extra(event)
         return request_of(event) if event.seq > len(events) - MAX_OPENABLE_CARDS else ""
 
-    return "".join(card(event, ending_of(event)) for event in events[after:])
+    def card_of(event: Event) -> str:
+        with_model = event is not first_by_model and needs_model_name(event, events)
+        return card(event, ending_of(event), with_model)
+
+    shown = events[after:]
+    heading = _model_heading(first_by_model) if first_by_model and first_by_model in shown else ""
+    return heading + "".join(map(card_of, shown))
+
+
+def _model_heading(event: Event) -> str:
+    name = gettext("Model: {model}", model=model_of(event))
+    return f'<div class="ak-model" style="overflow-wrap:anywhere">{muted(name)}</div>'
 
 
 def footer(status: str, events: Sequence[Event]) -> str:

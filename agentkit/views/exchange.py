@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from agentkit.core import Event, Json, Message, Reply
 from agentkit.core.messages import text_in
 from agentkit.host.language import gettext
+from agentkit.views.bylines import author, reply_author
 from agentkit.views.markup import escape, folded, heading, muted, verbatim
-from agentkit.views.wording import author, message_text, reply_author
+from agentkit.views.wording import message_text
 
 _MESSAGE_STYLE = "padding:2px 8px;margin:4px 0;border-left:"
 _NEW_STYLE = _MESSAGE_STYLE + "4px solid #2e9e44;background:#2e9e4418"
@@ -24,7 +25,7 @@ def exchange(reply: Reply, earlier: Sequence[Event] | None = None, task: str = "
         messages = "".join(map(_message, request["messages"]))
     else:
         others = [event for event in earlier if event.reply is not reply]
-        messages = _annotated_messages(reply.request.messages, others, task)
+        messages = _annotated_messages(reply.request.messages, others, task, reply.model)
     parts = [heading(gettext("Request")), messages, _other_fields(request)]
     if reply.sent and reply.sent["messages"] != request["messages"]:
         sent = "".join(map(_message, reply.sent["messages"])) + _other_fields(reply.sent)
@@ -61,7 +62,9 @@ def _grammar_notice(sent: Json) -> str:
     return ""
 
 
-def _annotated_messages(messages: list[Message], earlier: list[Event], task: str) -> str:
+def _annotated_messages(
+    messages: list[Message], earlier: list[Event], task: str, model: str
+) -> str:
     """Draw the messages with their authors, and fold away those that were sent before."""
     replies = {
         id(event.reply): event.reply for event in earlier if event.reply and event.kind != "prompt"
@@ -75,7 +78,7 @@ def _annotated_messages(messages: list[Message], earlier: list[Event], task: str
         if shared == len(reply.request.messages):
             reply_at[shared] = reply
 
-    authors = _authors(messages, reply_at, earlier, task)
+    authors = _authors(messages, reply_at, earlier, task, model)
     drawn = [
         _message(message, authors[index], is_new=index >= old_count)
         for index, message in enumerate(messages)
@@ -98,9 +101,12 @@ def _shared_length(messages: list[Message], others: list[Message]) -> int:
 
 
 def _authors(
-    messages: list[Message], reply_at: dict[int, Reply], earlier: list[Event], task: str
+    messages: list[Message], reply_at: dict[int, Reply], earlier: list[Event], task: str, model: str
 ) -> list[str]:
-    """Say who wrote each message. `reply_at[n]` is the reply to the first n messages."""
+    """Say who wrote each message. `reply_at[n]` is the reply to the first n messages.
+
+    A model is named only if it is not `model`, to which the messages are now sent.
+    """
     results = {event.text: event for event in earlier if event.kind == "observation"}
     texts = [text_in(message) for message in messages]
     task_index = max((index for index, text in enumerate(texts) if text == task), default=0)
@@ -108,7 +114,7 @@ def _authors(
     def author_of(index: int) -> str:
         role, text = messages[index]["role"], texts[index]
         if role == "assistant" and index in reply_at:
-            return reply_author(reply_at[index])
+            return reply_author(reply_at[index], with_model=reply_at[index].model != model)
         if role == "assistant":
             return gettext("the model, earlier")
         if role == "user" and (index < task_index or text == task):

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from agentkit.core import Event, Reply
 from agentkit.host.language import gettext
 from agentkit.views import wording
+from agentkit.views.bylines import byline
 from agentkit.views.exchange import exchange, traffic
 from agentkit.views.markup import heading, muted, verbatim
 
 
 def inside(event: Event, events: Sequence[Event], task: str) -> str:
-    parts = [heading(f"{event.seq}. {wording.title(event)}", wording.byline(event))]
+    # The model is named further down, beside its raw reply.
+    parts = [heading(f"{event.seq}. {wording.title(event)}", byline(event, with_model=False))]
     if event.reply and _comes_from_its_reply(event):
         parts.append(exchange(event.reply, events[: event.seq - 1], task))
         if event.kind != "prompt":

@@ -1,19 +1,22 @@
 """Events as lines of plain text, for a terminal."""
 
 import textwrap
+from collections.abc import Sequence
 
 from agentkit.core import Ask, Event
 from agentkit.host.language import gettext
 from agentkit.tools import describe
 from agentkit.views import advice, wording
+from agentkit.views.bylines import byline, needs_model_name
 from agentkit.views.diff import diff_text
 from agentkit.views.markup import for_a_terminal
 
 
-def lines(event: Event) -> str:
+def lines(event: Event, events: Sequence[Event] = ()) -> str:
+    """Write out one of a run's `events`."""
     heading = f"{event.seq}. {wording.title(event)}"
-    if byline := wording.byline(event):
-        heading += f"  [{byline}]"
+    if small_print := byline(event, needs_model_name(event, events)):
+        heading += f"  [{small_print}]"
     with advice.advice_for("terminal"):
         body = wording.body(event)
     if previous := wording.previous_text(event):

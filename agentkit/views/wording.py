@@ -1,4 +1,4 @@
-"""The title, body and byline of an event, as plain text that any view can show.
+"""The title and the body of an event, as plain text that any view can show.
 
 A field of an event is a Phrase if agentkit wrote it, and plain text if anybody else did.
 `translate` changes only a Phrase, so the words of a model, a tool or a person stay as they are.
@@ -6,13 +6,15 @@ A field of an event is a Phrase if agentkit wrote it, and plain text if anybody 
 
 import json
 
-from agentkit.core import Event, Json, Message, Reply
+from agentkit.core import Event, Json, Message
 from agentkit.core.messages import text_in
-from agentkit.core.phrase import PLACEHOLDER, Phrase, fill_in, message_of
+from agentkit.core.phrase import PLACEHOLDER, Phrase, fill_in
 from agentkit.core.result import excerpt_of
 from agentkit.host.language import gettext, translate
 from agentkit.patterns.about import PATTERNS, about_of, card_for
 from agentkit.views import advice
+from agentkit.views.bylines import author as author
+from agentkit.views.bylines import reply_author as reply_author
 from agentkit.views.flow_graph import is_node, node_text
 from agentkit.views.labels import status_with_mark, translate_label
 
@@ -35,14 +37,6 @@ TITLES = {
     "node": Phrase("Node"),
     "end": Phrase("End"),
 }
-# What a byline says for some values of an event's `by` field.
-AUTHORS = {
-    "person": Phrase("written by a person"),
-    "pattern": Phrase("written by the pattern"),
-    "flow": Phrase("flow"),
-    "the program": Phrase("the program"),
-}
-MAX_BRANCH_NUMBERS = 6  # a pattern that calls itself may nest its branches very deeply
 
 
 def kind_label(kind: str) -> Phrase:
@@ -167,58 +161,3 @@ def message_text(message: Message) -> str:
     if others:
         lines.append(json.dumps(others, ensure_ascii=False))
     return "\n".join(filter(None, lines))
-
-
-def byline(event: Event) -> str:
-    """Return the small print beside a title: the branch, the purpose and the author."""
-    if event.fields.get("is_progress"):  # this is only the pattern's bookkeeping
-        return _branch(event)
-    purpose = translate_label(event.request.purpose) if event.request else ""
-    return ", ".join(filter(None, [_branch(event), purpose, *_credits(event)]))
-
-
-def _branch(event: Event) -> str:
-    """Return a label such as "branch 2" for an event inside a Parallel."""
-    numbers = [part.rpartition(".")[2] for part in event.scope.split("/")[1:]]
-    if len(numbers) > MAX_BRANCH_NUMBERS:
-        numbers = ["…", *numbers[1 - MAX_BRANCH_NUMBERS :]]
-    return gettext("branch {number}", number=".".join(numbers)) if numbers else ""
-
-
-def _credits(event: Event) -> list[str]:
-    """Name the event's author, and whoever approved or rejected the call behind it."""
-    who = event.fields.get("approved_by") or event.fields.get("rejected_by")
-    if event.kind != "observation" or not who:
-        return [author(event)]
-    if who == "person":
-        who = Phrase("a person")
-    if "rejected_by" in event.fields:
-        rejection = gettext("rejected by {who}", who=who)
-        return [rejection, author(event)] if "edited" in event.fields else [rejection]
-    if "edited_args" in event.fields:
-        return [author(event), gettext("edited and approved by {who}", who=who)]
-    return [author(event), gettext("approved by {who}", who=who)]
-
-
-def author(event: Event) -> str:
-    """Say who wrote an event."""
-    by = message_of(event.fields.get("by", "model"))
-    if by == "model":
-        return reply_author(event.reply) if event.reply and event.kind != "prompt" else ""
-    if by == "tool":
-        return gettext("tool: {name}", name=event.fields.get("tool"))
-    return translate(AUTHORS.get(by, by))
-
-
-def reply_author(reply: Reply) -> str:
-    """Say where a reply came from, so that a recorded or scripted one never looks live."""
-    match reply.source:
-        case "live":
-            return gettext("live: {model}", model=reply.model)
-        case "recorded":
-            return gettext("recorded from {model}", model=reply.model)
-        case "person":
-            return gettext("written by a person")
-        case "scripted":
-            return gettext("scripted")
-    return reply.source

@@ -109,7 +109,7 @@ def test_two_patterns_and_a_conversation_that_branches(app, visit):
     press(page, "Ask")
     expect(page.locator(".ak-history")).to_contain_text("42")
     press(page, "To the end")
-    expect(cards(page, "answer")).to_contain_text("recorded from")
+    expect(cards(page, "answer")).to_contain_text("model (recorded)")
     drawer(page, "Follow up")
     choose(page, "After the answer", "1. ReAct")
     page.get_by_label("Next question").fill("Another way")

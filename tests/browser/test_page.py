@@ -25,7 +25,8 @@ def test_an_example_is_stepped_with_keys_set_and_a_broken_proxy(
         press(page, "Step")
         expect(cards(page)).to_have_count(number)
         expect(cards(page).last).to_contain_text(f"{number}. {kind}")
-    expect(cards(page).first).to_contain_text("recorded from SmolLM3")
+    expect(page.locator(".ak-model")).to_contain_text("SmolLM3")
+    expect(cards(page).first).to_contain_text("model (recorded)")
     expect(page.locator(".ak-lit")).to_contain_text("result = yield step.call")
     expect(page.locator("#variables")).to_contain_text("Step(thought=")
     expect(page.locator("#meter")).to_contain_text("Model calls 1 · Tool calls 1")
@@ -121,7 +122,8 @@ def test_a_live_reply_streams_while_another_visitor_goes_on(app, visit, endpoint
     ask(first, "About apples")
     expect(first.locator("#trace")).to_contain_text("Thought: half way▍")
     ask(second, "About pears")
-    expect(cards(second, "answer")).to_contain_text("live: mock-1")
+    expect(cards(second, "answer")).to_contain_text("model (live)")
+    expect(second.locator(".ak-model")).to_have_text("Model: mock-1")
     go_on.set()
     expect(cards(first, "answer")).to_contain_text("apples")
     assert "pears" not in first.content()
@@ -163,4 +165,5 @@ def test_a_model_is_downloaded_only_at_the_press_of_its_button(serve, visit, sch
     assert school_mirror.downloads == []
     page.get_by_role("button", name="Download tiny-Q8_0").click()
     # A model server starts and writes a whole reply, which is slow on a busy machine.
-    expect(cards(page).last).to_contain_text("live: tiny-Q8_0", timeout=180_000)
+    expect(cards(page).last).to_contain_text("model (live)", timeout=180_000)
+    expect(page.locator(".ak-model")).to_have_text("Model: tiny-Q8_0")

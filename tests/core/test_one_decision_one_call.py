@@ -11,7 +11,7 @@ from agentkit import Call, Run, tool
 from agentkit.models import Scripted
 from agentkit.patterns import function_calling, hitl
 from agentkit.storage.saved_run import SavedRun
-from agentkit.views import wording
+from agentkit.views import bylines, wording
 from tests.helpers import SpyTools, act, finish, of_kind
 
 MOVES = ["step", "finish", "approve", "edit", "reject", "resend", "crash", "load", "rewind", "fork"]
@@ -129,5 +129,5 @@ def test_the_trace_says_who_decided_and_what_ran(decide, credit, body):
     run = Run("react", "task", SpyTools().tools, script).finish()
     decide(run, run.pending[0].id)
     (result,) = of_kind(run.finish(), "observation")
-    assert wording.byline(result) == credit
+    assert bylines.byline(result) == credit
     assert wording.body(result).startswith(body)

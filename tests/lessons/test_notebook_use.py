@@ -63,7 +63,7 @@ def test_the_stepper_downloads_a_model_at_a_press_and_goes_on(school_mirror):  #
     assert "Choose who writes the reply." in stepper.trace.value
     assert stepper.buttons["Go on"].description.startswith("Download tiny-Q8_0")
     assert school_mirror.downloads == []
-    assert "live: tiny-Q8_0" in click(stepper, "Go on").trace.value
+    assert "Model: tiny-Q8_0" in click(stepper, "Go on").trace.value
 
 
 def test_on_a_miss_the_stepper_has_a_box_for_the_reply():

@@ -24,7 +24,7 @@ def test_every_branch_of_every_example_hits_whatever_keys_are_set(example, endpo
     for run in runs:
         assert run.status in ("done", "waiting")  # a model may ask again after every rejection
         assert {reply.source for reply in run.log.replies} <= {"recorded", "person"}
-    assert "recorded from SmolLM3" in runs[0]._repr_html_()
+    assert "Model: SmolLM3" in runs[0]._repr_html_()
     assert endpoint.bodies == []
     assert repr(runs[0].events) == repr(next(example.branches()).events)
 

@@ -16,7 +16,7 @@ from agentkit.patterns import passes_tests
 from agentkit.run.examples import EXAMPLES
 from agentkit.storage.replies import digest
 from agentkit.tools import calculator, python
-from agentkit.views import wording
+from agentkit.views import bylines, wording
 from agentkit.views.inside import inside
 from tests.helpers import act, finish, of_kind
 
@@ -86,7 +86,7 @@ def strings_in(value):
 
 def test_every_card_that_credits_the_model_holds_its_words():
     runs = [run for example in EXAMPLES for run in example.branches()]
-    cards = [e for run in runs for e in run.events if "recorded from" in wording.byline(e)]
+    cards = [e for run in runs for e in run.events if "recorded from" in bylines.byline(e)]
     assert len(cards) > 200
     for card in cards:
         if card.kind == "plan":
@@ -102,7 +102,7 @@ def test_every_card_that_credits_the_model_holds_its_words():
 
 def last_author(pattern, script, kind, tools=(calculator,), **options):
     run = Run(pattern, "A task", tools, Scripted(script), **options).finish()
-    return wording.author(of_kind(run, kind)[-1])
+    return bylines.author(of_kind(run, kind)[-1])
 
 
 def opinionated(task, tools):

@@ -7,7 +7,7 @@ import pytest
 
 from agentkit.models import Scripted
 from agentkit.run.examples import EXAMPLES, examples_of
-from agentkit.views import wording
+from agentkit.views import bylines
 from tests.endpoint import Endpoint
 from tests.helpers import finish, free_port
 from tests.page.conftest import Tab
@@ -111,7 +111,7 @@ def test_being_the_model_by_picking_a_tool_and_filling_it_in(tab):
 
 def test_a_fixed_nodes_action_is_not_credited_to_the_model():
     by_a_tool_node, by_an_agent_node = (
-        wording.author(example.start().finish().log.of_kind("action")[0])
+        bylines.author(example.start().finish().log.of_kind("action")[0])
         for example in examples_of("flow:router")
     )
     assert by_a_tool_node == "written by the pattern"

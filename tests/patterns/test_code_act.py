@@ -10,7 +10,7 @@ from agentkit.models import Scripted
 from agentkit.parsing.code import parse_script
 from agentkit.patterns import code_act
 from agentkit.tools import calculator, read_file, sandbox
-from agentkit.views import wording
+from agentkit.views import bylines
 from tests.helpers import SpyTools, kinds, of_kind
 
 
@@ -84,7 +84,7 @@ def test_variables_and_functions_last_also_past_an_error():
     run = scripted(
         "def double(n): return 2 * n\nx = 20\nprint('a')\n1 / 0", "final_answer(double(x + 1))"
     )
-    assert run.finish().answer == "42" and wording.author(run.events[-1]) == "the model's code"
+    assert run.finish().answer == "42" and bylines.author(run.events[-1]) == "the model's code"
     assert run.events[1].error and run.events[1].text.startswith("a\nError: ZeroDivisionError")
 
 
@@ -95,7 +95,7 @@ def test_it_pauses_inside_a_loop_holds_no_process_and_resumes_from_a_file():
     run.approve(run.pending[0].id)
     assert run.finish().pending[0].args == {"amount": 222}
     assert set(psutil.Process().children()) <= set(children)
-    assert wording.author(of_kind(run, "action")[-1]) != "scripted"  # no model wrote 222
+    assert bylines.author(of_kind(run, "action")[-1]) != "scripted"  # no model wrote 222
     run.save("run.json")
     loaded = Run.load("run.json", spy.tools, Scripted(["<code>final_answer('ok')"]))
     loaded.approve(loaded.pending[0].id)

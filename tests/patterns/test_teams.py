@@ -5,7 +5,7 @@ from agentkit.core import PatternError
 from agentkit.models import ByRole, Scripted
 from agentkit.patterns import Agent, handoff, supervisor
 from agentkit.toolsets import tools_named
-from agentkit.views import wording
+from agentkit.views import bylines
 from tests.helpers import of_kind, text_sent_in
 
 TOOLS = tools_named(["calculator", "refund"])
@@ -30,8 +30,8 @@ def test_a_member_is_told_only_its_task_and_the_supervisor_only_the_report():
     ]
     assert last.messages[-1]["content"] == "Two" and "42" not in text_sent_in(last)
     assert "7731" not in str([request.content() for request in model.requests])
-    assert wording.byline(run.events[0]) == "branch 1, supervisor, scripted"
-    assert wording.byline(run.events[1]) == "branch 1, accountant, scripted"
+    assert bylines.byline(run.events[0]) == "branch 1, supervisor, scripted"
+    assert bylines.byline(run.events[1]) == "branch 1, accountant, scripted"
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_after_a_handoff_there_is_the_note_but_none_of_the_earlier_work():
         and "42" not in prompt
     )
     assert [event.text for event in of_kind(run, "observation")] == ["42", "1"]
-    assert wording.byline(run.events[-1]) == "收银员, scripted"
+    assert bylines.byline(run.events[-1]) == "收银员, scripted"
 
 
 def test_a_second_transfer_in_one_reply_is_visibly_refused():
@@ -81,7 +81,7 @@ def test_a_second_transfer_in_one_reply_is_visibly_refused():
     run = Run(handoff, "Help", TOOLS, Scripted([transfers, "Hello."]), agents=team).finish()
     (refusal,) = of_kind(run, "observation")
     assert refusal.error and "already been passed on" in refusal.text
-    assert wording.byline(run.events[-1]) == "收银员, scripted"
+    assert bylines.byline(run.events[-1]) == "收银员, scripted"
 
 
 def test_each_agent_may_have_its_own_model():

@@ -8,7 +8,7 @@ from agentkit.lessons import check
 from agentkit.lessons.course import NOTEBOOKS
 from agentkit.models import Scripted
 from agentkit.run.examples import EXAMPLES
-from agentkit.views import terminal, wording
+from agentkit.views import bylines, terminal, wording
 from tests.endpoint import refusal
 from tests.helpers import SpyTools, act, finish
 
@@ -88,5 +88,5 @@ def test_a_rejection_is_translated_wholly_except_for_the_users_own_words():
             assert "needs" not in wording.body(approval)
             assert wording.body(rejection).startswith("A person rejected this call")
             assert re.findall("[A-Za-z]+", wording.footnote(rejection)) == ["Try", "again"]
-            assert re.findall("[A-Za-z]+", wording.byline(rejection)) == ["Reset"]
+            assert re.findall("[A-Za-z]+", bylines.byline(rejection)) == ["Reset"]
             assert wording.footnote(rejection) in terminal.lines(rejection)

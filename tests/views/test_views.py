@@ -8,7 +8,7 @@ from agentkit import Run
 from agentkit.core import Plan
 from agentkit.models import Reply, Scripted
 from agentkit.patterns import PATTERNS
-from agentkit.views import graphs, terminal, wording
+from agentkit.views import bylines, graphs, terminal
 from agentkit.views.diff import diff_text
 from agentkit.views.flowcharts import current_box
 from tests.helpers import SpyTools, act, finish
@@ -149,7 +149,7 @@ def test_the_flowchart_lights_the_nodes_that_a_run_passes(pattern, visited):
 
 def test_every_source_is_named():
     sources = ["live", "recorded", "scripted", "person"]
-    assert [wording.reply_author(Reply(source=source, model="m")) for source in sources] == [
+    assert [bylines.reply_author(Reply(source=source, model="m")) for source in sources] == [
         "live: m", "recorded from m", "scripted", "written by a person",
     ]  # fmt: skip
 

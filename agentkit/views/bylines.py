@@ -1,0 +1,117 @@
+"""The small print beside an event's title, which says who wrote it.
+
+Every byline says whether a model's words are live, recorded or scripted. The model's name is given
+once for a run, and after that only where another model writes.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from agentkit.core import Event, Phrase, Reply
+from agentkit.core.phrase import message_of
+from agentkit.host.language import gettext, translate
+from agentkit.views.labels import translate_label
+
+# What a byline says for some values of an event's `by` field.
+AUTHORS = {
+    "person": Phrase("written by a person"),
+    "pattern": Phrase("written by the pattern"),
+    "flow": Phrase("flow"),
+    "the program": Phrase("the program"),
+}
+MAX_BRANCH_NUMBERS = 6  # a pattern that calls itself may nest its branches very deeply
+
+
+def byline(event: Event, with_model: bool = True) -> str:
+    """Return an event's branch, the purpose of its request, and its author."""
+    if event.fields.get("is_progress"):  # this is only the pattern's bookkeeping
+        return _branch(event)
+    return ", ".join(filter(None, [_branch(event), _purpose(event), *_credits(event, with_model)]))
+
+
+def needs_model_name(event: Event, events: Sequence[Event]) -> bool:
+    """Say whether a reader must be told which model wrote this one of a run's `events`.
+
+    That is so for the first event that a model wrote, for each event by any other model, and where
+    the first model takes over again.
+    """
+    model = model_of(event)
+    if not model:
+        return False
+    earlier = events[: max(event.seq - 1, 0)]
+    return model != first_model(earlier) or model != first_model(reversed(earlier))
+
+
+def first_model(events: Iterable[Event]) -> str:
+    """Return the name of the first model that wrote one of these events, if any did."""
+    return next(filter(None, map(model_of, events)), "")
+
+
+def model_of(event: Event) -> str:
+    """Return the name of the model that wrote an event. It is empty if no real model did."""
+    reply = _reply_that_wrote(event)
+    if not reply or event.fields.get("is_progress"):
+        return ""
+    return reply.model if reply.source in ("live", "recorded") else ""
+
+
+def _reply_that_wrote(event: Event) -> Reply | None:
+    is_by_model = event.fields.get("by", "model") == "model" and event.kind != "prompt"
+    return event.reply if is_by_model else None
+
+
+def _purpose(event: Event) -> str:
+    # What a pattern writes by itself is tied to the latest request too, but does not answer it.
+    if not event.request or event.fields.get("by") == "pattern":
+        return ""
+    return translate_label(event.request.purpose)
+
+
+def _branch(event: Event) -> str:
+    """Return a label such as "branch 2" for an event inside a Parallel."""
+    numbers = [part.rpartition(".")[2] for part in event.scope.split("/")[1:]]
+    if len(numbers) > MAX_BRANCH_NUMBERS:
+        numbers = ["…", *numbers[1 - MAX_BRANCH_NUMBERS :]]
+    return gettext("branch {number}", number=".".join(numbers)) if numbers else ""
+
+
+def _credits(event: Event, with_model: bool) -> list[str]:
+    """Name the event's author, and whoever approved or rejected the call behind it."""
+    who = event.fields.get("approved_by") or event.fields.get("rejected_by")
+    if event.kind != "observation" or not who:
+        return [author(event, with_model)]
+    if who == "person":
+        who = Phrase("a person")
+    if "rejected_by" in event.fields:
+        rejection = gettext("rejected by {who}", who=who)
+        return [rejection, author(event)] if "edited" in event.fields else [rejection]
+    if "edited_args" in event.fields:
+        return [author(event), gettext("edited and approved by {who}", who=who)]
+    return [author(event), gettext("approved by {who}", who=who)]
+
+
+def author(event: Event, with_model: bool = True) -> str:
+    """Say who wrote an event."""
+    if reply := _reply_that_wrote(event):
+        return reply_author(reply, with_model)
+    by = message_of(event.fields.get("by", "model"))
+    if by == "tool":
+        return gettext("tool: {name}", name=event.fields.get("tool"))
+    return "" if by == "model" else translate(AUTHORS.get(by, by))
+
+
+def reply_author(reply: Reply, with_model: bool = True) -> str:
+    """Say where a reply came from, so that a recorded or scripted one never looks live."""
+    match reply.source:
+        case "live" if with_model:
+            return gettext("live: {model}", model=reply.model)
+        case "live":
+            return gettext("model (live)")
+        case "recorded" if with_model:
+            return gettext("recorded from {model}", model=reply.model)
+        case "recorded":
+            return gettext("model (recorded)")
+        case "person":
+            return gettext("written by a person")
+        case "scripted":
+            return gettext("scripted")
+    return reply.source
