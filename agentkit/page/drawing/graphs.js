@@ -1,0 +1,1 @@
+// The current box of a graph stays in view.
