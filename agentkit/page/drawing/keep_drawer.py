@@ -4,6 +4,7 @@ import gradio as gr
 
 from agentkit.core import Phrase
 from agentkit.host.language import gettext
+from agentkit.page.drawing.panels import run_on_show
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.state.loading import MAX_UPLOAD_BYTES, TOO_BIG, open_upload
 from agentkit.page.state.visit import Visit
@@ -32,7 +33,7 @@ def add(screen: Screen) -> None:
     chooser = f'<input type="file" accept=".json" data-max-bytes="{MAX_UPLOAD_BYTES}">'
     screen.html("load", lambda visit: f"<label><b>{gettext('Load a run')}</b>{chooser}</label>")
     with screen.visible_when(can_remove, gr.Column()):
-        screen.confirm_button(Phrase("Remove this run"), remove_run)
+        screen.confirm_button(Phrase("Remove this run"), remove_run, about=run_on_show)
 
 
 def load(visit: Visit, name: str, in_base64: str | None) -> None:

@@ -54,43 +54,91 @@ window.ak = (() => {
 
   // Presses go one at a time. The first in the outbox is the one that is being sent.
   const outbox = [];
+  const MAY_REPEAT = ["step", "back", "type"];
   let pressCount = 0;
+  let meanings = {}; // what each button on the screen means, by its action; see screen.py
+  let meaningsAtStart = {}; // the same, when the finger or the key went down
+  for (const type of ["pointerdown", "keydown", "click"]) {
+    addEventListener(type, (event) => {
+      // A click with no pointer comes from the keyboard or from a screen reader.
+      if (type !== "click" || event.detail === 0) meaningsAtStart = meanings;
+    }, true);
+  }
+
   async function press(action, values = []) {
-    const waiting = outbox.length > 1 ? outbox.at(-1) : null;
-    if (action === "type" && waiting?.action === "type" && waiting.values[0] === values[0]) {
+    const last = outbox.at(-1);
+    const isRepeated = last?.action === action && JSON.stringify(last.values) === JSON.stringify(values);
+    if (isRepeated && !MAY_REPEAT.includes(action)) return; // the first press is still on its way
+    if (action === "type" && outbox.length > 1 && last.action === "type" && last.values[0] === values[0]) {
       outbox.pop(); // newer text for the same box replaces it
     }
     pressCount += 1;
-    outbox.push({ load: loadId, number: pressCount, action, values });
+    outbox.push({ load: loadId, number: pressCount, action, values, meaning: meaningsAtStart[action] });
     if (outbox.length > 1) return; // an earlier call is still emptying the outbox
     while (outbox.length) {
       await post("press", outbox[0]);
       outbox.shift();
+      storeUnsentText();
     }
   }
 
+  // Typed text. The browser keeps it too, so that no delay, reload or restart can replace it.
+
+  const typed = {}; // by box: the text, and the number of the press that carries it
+  function type(box, text) {
+    const sending = press("type", [box, text]);
+    typed[box] = { text, number: pressCount };
+    storeUnsentText();
+    return sending;
+  }
+  function storeUnsentText() {
+    const unsent = outbox.filter((each) => each.action === "type").map((each) => each.values);
+    store("ak-unsent", JSON.stringify(unsent));
+  }
+  // The server may fill a box only if it had read all that was typed there when it drew the page.
+  function protectTypedText(properties, pressesRead) {
+    const box = properties.ak?.box;
+    if (!typed[box] || !("value" in properties)) return;
+    if (typed[box].number > pressesRead) delete properties.value;
+    else if (typed[box].text !== properties.value) delete typed[box];
+  }
+
+  // Drawing
+
   let changed = {}; // the properties that Gradio has not been given yet, by the part's index
   let seen = []; // a checksum of each part
+  let latest = { version: 0 }; // the server's latest reply
   async function start() {
     for (const look of ["dark", "ak-large"]) {
       if (readStored(look)) document.body.classList.toggle(look, readStored(look) === "true");
     }
-    let version = 0;
+    for (const [box, text] of JSON.parse(readStored("ak-unsent") ?? "[]")) await type(box, text);
     while (true) {
-      const reply = await post("watch", { version, seen, language: navigator.language });
+      const reply = await post("watch", { load: loadId, version: latest.version, seen, language: navigator.language });
       if (!reply) {
         await sleep(1000);
         continue;
       }
-      version = reply.version;
+      if (latest.drafts && latest.drafts !== reply.drafts) { // the server has forgotten this tab
+        for (const box in typed) type(box, typed[box].text);
+      }
+      latest = reply;
       seen = reply.seen;
       document.documentElement.lang = reply.language;
-      for (const index in reply.changed) changed[index] = { ...changed[index], ...reply.changed[index] };
+      for (const index in reply.changed) {
+        protectTypedText(reply.changed[index], reply.presses);
+        changed[index] = { ...changed[index], ...reply.changed[index] };
+      }
       if (Object.keys(changed).length) ak.redraw(); // Gradio then calls `updates`
     }
   }
   function updates(noChange) {
-    const all = seen.map((_, index) => ({ ...noChange, ...changed[index] }));
+    const all = seen.map((_, index) => {
+      protectTypedText(changed[index] ?? {}, latest.presses); // more may have been typed since
+      const { ak: ours, ...properties } = changed[index] ?? {};
+      if (ours?.action) meanings = { ...meanings, [ours.action]: ours.meaning };
+      return { ...noChange, ...properties };
+    });
     changed = {};
     document.body.classList.add("ak-ready");
     return all;
@@ -107,6 +155,34 @@ window.ak = (() => {
     link.click();
   }
 
+  // A double tap counts once. Its second half would hit whatever had appeared under the finger,
+  // so a small invisible shield covers that spot for a moment. Only Step and Back may be hurried.
+
+  const DOUBLE_TAP_MILLISECONDS = 500;
+  const CONTROLS = "button:not(#step, #back), [role=option], [role=menuitem], label:has([type=radio], [type=checkbox])";
+  let tap; // the pointerdown event with which the present tap began
+  addEventListener("pointerdown", (event) => (tap = event), true);
+  addEventListener("mouseup", (event) => { // a browser sends this after a touch too
+    if (!tap?.target.closest(`${CONTROLS}, .ak-shield`)) return;
+    const radius = tap.pointerType === "touch" ? 32 : 10;
+    const shield = document.createElement("div");
+    shield.className = "ak-shield";
+    shield.style = `position: fixed; z-index: 9999; touch-action: none; width: ${2 * radius}px;
+      height: ${2 * radius}px; left: ${event.clientX - radius}px; top: ${event.clientY - radius}px`;
+    shield.onmousedown = (second) => second.preventDefault(); // the focus stays where it is
+    document.body.append(shield);
+    setTimeout(() => shield.remove(), DOUBLE_TAP_MILLISECONDS);
+  }, true);
+
+  // The same goes for Enter or the space bar, pressed twice or held down on a button.
+  let keyPress = { target: null, timeStamp: 0 };
+  addEventListener("click", (event) => {
+    if (event.detail > 0 || !event.target.matches("button:not(#step, #back)")) return;
+    const isSoon = event.timeStamp - keyPress.timeStamp < DOUBLE_TAP_MILLISECONDS;
+    if (isSoon && event.target === keyPress.target) event.stopImmediatePropagation();
+    keyPress = { target: event.target, timeStamp: event.timeStamp };
+  }, true);
+
   // Keys, clicks, typing and files that Gradio does not handle for us
 
   // A presenter's clicker sends Page Down and Page Up.
@@ -122,25 +198,19 @@ window.ak = (() => {
     const hasButtons = byId("step")?.offsetParent; // a student who follows the teacher has none
     if (!action || !hasButtons) return;
     event.preventDefault();
-    press(action);
+    if (!event.repeat || MAY_REPEAT.includes(action)) press(action);
   });
   addEventListener("click", (event) => {
-    const isRepeated = event.detail > 1;
-    // A double click must not also decide the next call, which nobody has read.
-    if (isRepeated && event.target.closest("#approval button, .ak-careful, #poll button")) {
-      event.stopPropagation();
-      return;
-    }
     const card = event.target.closest("#trace [data-inspect]")?.dataset;
     if (card) press("inspect", [Number(card.side), Number(card.inspect)]);
-    const student = event.target.closest("#roster [data-project]")?.dataset.project;
-    if (student && !isRepeated) press("project", [Number(student)]);
-    const file = event.target.closest("#earlier-classes [data-download]")?.dataset.download;
-    if (file && !isRepeated) download(file);
+    const button = event.target.closest("button[data-press]")?.dataset;
+    if (button) press(button.press, JSON.parse(button.values ?? "[]"));
+    const file = event.target.closest("button[data-download]")?.dataset.download;
+    if (file) download(file);
   }, true);
   addEventListener("input", (event) => {
     const box = event.target.closest("[id^=box-]");
-    if (box) press("type", [box.id.slice("box-".length), event.target.value]);
+    if (box) type(box.id.slice("box-".length), event.target.value);
   }, true);
   addEventListener("change", ({ target }) => {
     const file = target.closest("#load") && target.files[0];

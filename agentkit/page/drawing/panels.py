@@ -21,6 +21,11 @@ def asking_run(visit: Visit) -> Run | None:
     return visit.player.run_list.asking
 
 
+def run_on_show(visit: Visit) -> object:
+    """Identify the run that a button such as Fork acts on."""
+    return visit.shown.run_list.main.key if visit.shown else None
+
+
 def panel(
     screen: Screen, id: str, is_needed: Callable[[Run], object]
 ) -> AbstractContextManager[None]:

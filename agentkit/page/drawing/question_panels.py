@@ -8,7 +8,6 @@ import gradio as gr
 from agentkit.core import Json, Phrase
 from agentkit.host.language import gettext, translate
 from agentkit.page.drawing import your_turn
-from agentkit.page.drawing.buttons import be_the_model
 from agentkit.page.drawing.panels import asking_run, panel, with_run_list
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.state.visit import Visit
@@ -101,6 +100,11 @@ def _add_recovery(screen: Screen) -> None:
         if visit.player:
             visit.player.take_offer(visit.preferences.offer)
 
+    def write_the_reply(visit: Visit) -> None:
+        visit.close_forms()
+        if visit.player:
+            visit.player.be_the_model()
+
     def give_a_key(visit: Visit) -> None:
         visit.drawer = "settings"
 
@@ -116,7 +120,7 @@ def _add_recovery(screen: Screen) -> None:
 
     with panel(screen, "ways-on", _lacks_a_reply), gr.Row():
         screen.button(Phrase("Try again"), take_offer, draw=offer_button, variant="primary")
-        screen.button(Phrase("Write the reply myself"), be_the_model)
+        screen.button(Phrase("Write the reply myself"), write_the_reply)
         screen.button(Phrase("Give a key"), give_a_key, draw=key_button)
 
 

@@ -4,6 +4,9 @@ Gradio builds the page and displays it, but it keeps no state, and its own API i
 Instead, page.js sends each press to `serving/routes.py`, and keeps one request waiting there
 that brings back whatever has changed. As a result, presses keep their order, a run plays on
 through a reload, and a whole class can follow one run.
+
+A press may arrive late, when its button has come to mean something else. So each button is drawn
+with a checksum of its meaning, a press brings that back, and the two must still agree.
 """
 
 import json
@@ -27,9 +30,11 @@ from agentkit.views.markup import alert, muted
 Action = Callable[..., None]  # is called with the visit, and then the values of its inputs
 Draw = Callable[[Visit], Json]  # returns a component's properties
 Condition = Callable[[Visit], object]
+About = Callable[[Visit], object]  # identifies what a button acts on
 
 MAX_TYPED_CHARS = 200_000
 TYPING = "type"  # the action that page.js sends as the visitor types
+TOO_LATE = Phrase("The page had changed, so that press did nothing. Look again, and then press.")
 _with_checked_types = validate_call(config={"arbitrary_types_allowed": True, "strict": True})
 
 
@@ -43,6 +48,7 @@ class Screen:
     def __init__(self) -> None:
         self.parts: list[Part] = []  # the browser knows each one by its index
         self.actions: dict[str, Action] = {TYPING: _with_checked_types(self._store_typing)}
+        self._buttons: dict[str, Part] = {}  # by the name of their action
         self._boxes: set[str] = set()
         self._conditions: tuple[Condition, ...] = ()
 
@@ -90,15 +96,33 @@ class Screen:
         action: Action | str,
         *inputs: Any,
         draw: Draw = lambda visit: {},
+        about: About | None = None,
         **options: Any,
     ) -> None:
-        """Add a button. An action that is a string is JavaScript, and runs in the browser."""
+        """Add a button. An action that is a string is JavaScript, and runs in the browser.
+
+        A press counts only if `about`, or else the label, is still what the visitor saw.
+        """
         options.setdefault("size", "md")
         button = gr.Button(str(label), min_width=0, **options)
         self.on(button.click, action, *inputs)
-        self.show(button, lambda visit: {"value": translate(label)} | draw(visit))
 
-    def confirm_button(self, label: Phrase, action: Callable[[Visit], None]) -> None:
+        def draw_button(visit: Visit) -> Json:
+            properties: Json = {"value": translate(label)} | draw(visit)
+            if not isinstance(action, str):
+                subject = about(visit) if about else properties["value"]
+                meaning = _checksum((subject, properties.get("visible", True)))
+                properties["ak"] = {"action": action.__name__, "meaning": meaning}
+            return properties
+
+        self.show(button, draw_button)
+        if not isinstance(action, str):
+            assert action.__name__ not in self._buttons, "each button needs an action of its own"
+            self._buttons[action.__name__] = self.parts[-1]
+
+    def confirm_button(
+        self, label: Phrase, action: Callable[[Visit], None], about: About = lambda visit: None
+    ) -> None:
         """Add a button that takes two presses in a row, for an action that cannot be undone."""
         name = action.__name__
 
@@ -115,7 +139,10 @@ class Screen:
                 return {"value": gettext("This cannot be undone. Press again")}
             return {}
 
-        self.button(label, act_on_second_press, draw=draw, elem_classes="ak-careful")
+        def meaning(visit: Visit) -> object:
+            return visit.to_confirm == name, about(visit)
+
+        self.button(label, act_on_second_press, draw=draw, about=meaning)
 
     def textbox(
         self, box: str, label: Phrase, draw: Draw = lambda visit: {}, **options: Any
@@ -123,10 +150,24 @@ class Screen:
         """Add a text box. What is typed in it goes to the visit's drafts, under the name `box`."""
         self._boxes.add(box)
         textbox = gr.Textbox(label=str(label), elem_id=f"box-{box}", interactive=True, **options)
-        return self.show(
-            textbox,
-            lambda visit: {"label": translate(label), "value": visit.drafts.of(box)} | draw(visit),
-        )
+
+        def draw_box(visit: Visit) -> Json:
+            usual = {"label": translate(label), "value": visit.drafts.of(box), "ak": {"box": box}}
+            return usual | draw(visit)
+
+        return self.show(textbox, draw_box)
+
+    def discard_button(self, box: str) -> None:
+        """Add a button that gives up the text typed in a box, for the page's suggestion."""
+
+        def discard(visit: Visit) -> None:
+            visit.drafts.discard(box)
+
+        def draw(visit: Visit) -> Json:
+            return {"visible": visit.drafts.is_entered(box)}
+
+        discard.__name__ = f"discard_{box}"
+        self.button(Phrase("Discard my text"), discard, draw=draw, size="sm")
 
     def dropdown(self, label: Phrase, action: Action, draw: Draw, **options: Any) -> Any:
         """Add a dropdown list, whose action is called with the value that is chosen."""
@@ -166,8 +207,13 @@ class Screen:
 
     # Answering the browser
 
-    def press(self, visit: Visit, action: str, values: Sequence[object]) -> None:
-        """Carry out an action. If it fails, the visitor is shown why."""
+    def press(
+        self, visit: Visit, action: str, values: Sequence[object], meaning: int | None = None
+    ) -> None:
+        """Carry out an action. If it fails, the visitor is shown why.
+
+        `meaning` is the checksum that the button had in the browser when the press began.
+        """
         is_typing = action == TYPING
         with _serving(visit):
             if not is_typing:  # a problem stays in view while the visitor corrects it
@@ -175,6 +221,8 @@ class Screen:
             if visit.to_confirm != action:
                 visit.to_confirm = ""
             try:
+                if meaning is not None and meaning != self._meaning_of(action, visit):
+                    raise ValueError(TOO_LATE)
                 self.actions[action](visit, *values)
             except ValidationError:
                 visit.problem = Phrase("Choose something first.")
@@ -200,11 +248,18 @@ class Screen:
                 if not all(holds(condition) for condition in part.conditions):
                     continue
                 properties = _draw_part(part, visit)
-                checksum = crc32(ascii(properties).encode())
+                checksum = _checksum(properties)
                 if checksum != checksums[index]:
                     checksums[index] = checksum
                     changed[index] = _with_draft_values(properties)
         return changed, checksums
+
+    def _meaning_of(self, action: str, visit: Visit) -> int | None:
+        """Return what this action's button means now, or None if it is not on the page."""
+        button = self._buttons.get(action)
+        if not (button and all(condition(visit) for condition in button.conditions)):
+            return None
+        return int(button.draw(visit)["ak"]["meaning"])
 
     def _store_typing(self, visit: Visit, box: str, text: str) -> None:
         if len(text) > MAX_TYPED_CHARS:
@@ -214,6 +269,10 @@ class Screen:
             )
         if box in self._boxes:
             visit.drafts.set(box, text)
+
+
+def _checksum(value: object) -> int:
+    return crc32(ascii(value).encode())
 
 
 def _press_script(action: Action) -> str:

@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field
 
 from agentkit.classroom.classroom import Classroom
 from agentkit.classroom.roster import results
+from agentkit.core import Json
 from agentkit.host.language import in_language
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.serving.access_control import VISITOR_COOKIE
@@ -32,9 +33,11 @@ class Press(BaseModel):
     number: int
     action: str
     values: list[Any] = []
+    meaning: int | None = None  # what the button meant when the press began; see screen.py
 
 
 class Watch(BaseModel):
+    load: str = Field("", max_length=32)
     version: int = 0  # the visit's version when the browser was last answered
     seen: list[int] = []  # the checksums that it was sent then
     language: str = "en"  # the language that the browser prefers
@@ -60,7 +63,7 @@ def routes(screen: Screen, visits: Visits) -> APIRouter:
             if press.number > visit.presses_done.get(press.load, 0):
                 recent = list(visit.presses_done.items())[-LOADS_REMEMBERED:]
                 visit.presses_done = dict(recent) | {press.load: press.number}
-                screen.press(visit, press.action, press.values)
+                screen.press(visit, press.action, press.values, press.meaning)
 
     @router.post("/watch")
     async def watch(request: Request, watch: Watch, visit: Visit = this_visit) -> Response:
@@ -69,10 +72,20 @@ def routes(screen: Screen, visits: Visits) -> APIRouter:
             visit.set_language("zh" if watch.language.startswith("zh") else "en")
         await visit.notifier.wait_for_change(watch.version, WATCH_SECONDS)
         await _gather_changes(visit)
-        version = visit.notifier.version  # read first, so that no change during drawing is missed
-        changed, seen = await run_in_threadpool(screen.draw, visit, watch.seen)
-        reply = {"version": version, "seen": seen, "changed": changed, "language": visit.language}
-        return _compressed_json(request, reply)
+        return _compressed_json(request, await run_in_threadpool(draw, visit, watch))
+
+    def draw(visit: Visit, watch: Watch) -> Json:
+        with visit.lock:
+            version = visit.notifier.version  # read first, so that no later change is missed
+            changed, seen = screen.draw(visit, watch.seen)
+            return {
+                "version": version,
+                "seen": seen,
+                "changed": changed,
+                "language": visit.language,
+                "drafts": visit.drafts.id,
+                "presses": visit.presses_done.get(watch.load, 0),
+            }
 
     @router.post("/leave", status_code=204)
     async def leave(request: Request, tab: TabId) -> None:

@@ -1,7 +1,10 @@
 """What a visitor has typed or chosen in the page's boxes, kept so that a reload loses nothing."""
 
 from dataclasses import dataclass, field
+from secrets import token_hex
 from typing import Any
+
+MAX_SUBJECTS = 20  # for each box; the text that was typed longest ago is dropped first
 
 
 @dataclass(frozen=True)
@@ -14,32 +17,68 @@ class Draft:
     """
 
     value: Any = field(repr=False)
-    revision: object
+    revision: str = ""
+
+
+@dataclass
+class _Box:
+    draft: Draft
+    subject: str = repr(None)  # what the box is about now, such as one tool call
+    suggestion: object = None  # the latest one that was put in the box
+    entered: dict[str, Any] = field(default_factory=dict)  # by the visitor, for each subject
 
 
 class Drafts:
     def __init__(self) -> None:
-        self._drafts: dict[str, Draft] = {}
-        self._fill_count = 0
+        self.id = token_hex(4)  # a browser that gets a new id sends its text again
+        self._boxes: dict[str, _Box] = {}
 
-    def __getitem__(self, box: str) -> Any:
-        return self.of(box).value
+    def __getitem__(self, name: str) -> Any:
+        return self.of(name).value
 
-    def of(self, box: str) -> Draft:
-        return self._drafts.get(box) or Draft("", None)
+    def of(self, name: str) -> Draft:
+        return self._box(name).draft
 
-    def set(self, box: str, value: Any) -> None:
+    def set(self, name: str, value: Any) -> None:
         """Store what the visitor has entered. The browser already shows it."""
-        self._drafts[box] = Draft(value, self.of(box).revision)
+        box = self._box(name)
+        box.draft = Draft(value, box.draft.revision)
+        box.entered.pop(box.subject, None)
+        if value not in ("", box.suggestion):
+            box.entered[box.subject] = value
+        if len(box.entered) > MAX_SUBJECTS:
+            del box.entered[next(iter(box.entered))]
 
-    def fill(self, box: str, value: Any) -> None:
+    def fill(self, name: str, value: Any) -> None:
         """Replace the contents of a box, in the browser too."""
-        self._fill_count += 1
-        self._drafts[box] = Draft(value, self._fill_count)
+        self._box(name).draft = Draft(value, token_hex(4))
 
-    def suggest(self, box: str, value: Any, subject: object = None) -> Draft:
-        """Suggest a value. The visitor's edits stay until the suggestion or its subject changes."""
-        revision = (value, subject)
-        if self.of(box).revision != revision:
-            self._drafts[box] = Draft(value, revision)
-        return self._drafts[box]
+    def suggest(self, name: str, value: Any, subject: object = None) -> Draft:
+        """Put a suggestion in a box, unless the visitor has entered something of their own.
+
+        What they entered stays with its subject, and returns to the box when the subject does.
+        """
+        box = self._box(name)
+        is_new_subject = repr(subject) != box.subject
+        box.subject = repr(subject)
+        if box.subject in box.entered:
+            if is_new_subject:
+                self.fill(name, box.entered[box.subject])
+        elif is_new_subject or value != box.suggestion:
+            self.fill(name, value)
+        box.suggestion = value
+        return box.draft
+
+    def is_entered(self, name: str) -> bool:
+        """Say whether the box holds the visitor's own text, and not a suggestion."""
+        box = self._box(name)
+        return box.subject in box.entered
+
+    def discard(self, name: str) -> None:
+        """Put the suggestion back, because the visitor has sent their text or given it up."""
+        box = self._box(name)
+        box.entered.pop(box.subject, None)
+        self.fill(name, box.suggestion or "")
+
+    def _box(self, name: str) -> _Box:
+        return self._boxes.setdefault(name, _Box(Draft("")))
