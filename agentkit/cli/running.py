@@ -3,7 +3,7 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any, TextIO
@@ -58,7 +58,7 @@ def resume(arguments: Namespace) -> int:
             saved = SavedRun.read(arguments.file)
             loaded = Run.load(saved, tools, arguments.model, pattern, **unsaved_options(saved))
         for event in loaded.events:
-            print_event(event, arguments, output)
+            print_event(event, loaded.log.events, arguments, output)
         if loaded.status == "done" and not arguments.save:
             send_if_asked(loaded, arguments)
             return ANSWERED
@@ -89,7 +89,7 @@ def run_in_terminal(run: Run, arguments: Namespace, output: TextIO, file: Path |
         while True:
             run.keep_in(file or spare_file)
             for event in run:
-                print_event(event, arguments, output)
+                print_event(event, run.log.events, arguments, output)
                 is_stepping = is_stepping or breakpoint.is_hit_by(event)
                 if is_stepping and run.status == "running":
                     wait_for_enter()
@@ -126,13 +126,16 @@ def _save_at_the_end(run: Run, file: Path | None, spare_file: Path) -> None:
     tell(Phrase('To continue: agentkit resume "{file}"', file=file))
 
 
-def print_event(event: Event, arguments: Namespace, output: TextIO) -> None:
+def print_event(
+    event: Event, events: Sequence[Event], arguments: Namespace, output: TextIO
+) -> None:
+    """Print one of a run's `events`."""
     if arguments.json:  # in ASCII, so that it reads back the same from any console
         print(json.dumps(event.to_dict()), file=output, flush=True)
     if event.kind == "error":
-        print(terminal.lines(event), file=sys.stderr)
+        print(terminal.lines(event, events), file=sys.stderr)
     elif not arguments.json:
-        print(terminal.lines(event), file=output, flush=True)
+        print(terminal.lines(event, events), file=output, flush=True)
 
 
 def load_pattern(spec: str) -> Any:

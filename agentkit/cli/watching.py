@@ -87,7 +87,7 @@ def _show_in_the_terminal(run: WatchedRun, arguments: Namespace) -> None:
     if isinstance(run.model, Person):
         raise UsageError(Phrase('The model can be "you" only on the page, so leave out --json.'))
     for event in run.unattended():
-        print_event(event, arguments, sys.stdout)
+        print_event(event, run.log.events, arguments, sys.stdout)
 
 
 def _show_on_the_page(first_run: WatchedRun, arguments: Namespace) -> None:

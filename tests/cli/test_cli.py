@@ -55,7 +55,7 @@ def test_an_example_plays_with_no_key_and_says_that_it_is_recorded():
     status, out, _ = agentkit("run", "react", EXAMPLES[0].task, "--step")
     assert status == 0
     assert re.findall(r"^\d\. (\w+)", out, re.MULTILINE)[:3] == ["Thought", "Action", "Observation"]
-    assert "recorded from SmolLM3" in out
+    assert out.count("SmolLM3") == 1 and "model (recorded)" in out
 
 
 def test_json_output_is_events_and_nothing_else_even_with_a_tool_that_prints(command):
