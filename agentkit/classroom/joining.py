@@ -13,12 +13,15 @@ from agentkit.views.markup import escape, muted
 PRIVACY_NOTICE = Phrase(
     "Your teacher can see your name, your votes and your runs, and may show a run to the class."
 )
+REMOVED = Phrase("Your teacher has removed you from this class.")
+NEEDS_COOKIES = Phrase("Allow cookies for this page, and then press Join again.")
 _JOIN_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1"><title>agentkit</title>
 <style>:root {{ color-scheme: light dark; font: 20px system-ui, sans-serif }}
 form {{ max-width: 16em; margin: 5vh auto; display: grid; gap: .6em }}
 input, button {{ font: inherit; padding: .5em; min-width: 0 }}</style>
 <form action="/"><b>agentkit</b><div role="alert">{problem}</div>
+<input type="hidden" name="form" value="1">
 <label for="code">{code_label}</label>
 <input id="code" name="code" value="{code}" autocapitalize="characters" autocomplete="off" required>
 <label for="name">{name_label}</label>

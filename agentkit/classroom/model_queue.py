@@ -1,26 +1,24 @@
-"""The students share one live model. They take turns, and each has a limited number of calls."""
+"""The students share one live model. They take turns, and their calls are limited."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from threading import Condition
+from weakref import WeakKeyDictionary
 
 from agentkit.core import Ask, Model, ModelError, Phrase, Reply
 from agentkit.core.model import OnToken
 from agentkit.core.phrase import message_of
 from agentkit.models import Local, Remote
-from agentkit.settings import Settings
+from agentkit.settings import Settings, SettingsError
 
 DEFAULT_CAP = 40  # live calls for each student
+DEFAULT_TOTAL_CAP = 2000  # for all of them together, however many join
 REMOTE_CALLS_AT_ONCE = 4  # the local model takes one call at a time
-USED_UP = Phrase(
-    "You have used all your live calls. The examples still play, and you can be the model."
-)
+# These stay in a run's trace, so they say what happened. The page says how things stand now.
+NO_CALLS_LEFT = Phrase("The model was not asked, because no live calls were left at the time.")
+NO_MODEL = Phrase("The model was not asked, because there was no live model at the time.")
 NO_REPLY = Phrase("The class's model gave no reply. Try again, or tell your teacher.")
-NO_MODEL = Phrase(
-    "This class has no live model. The examples still play, and you can be the model."
-)
 
 
 class QueuedModel:
@@ -36,11 +34,11 @@ class QueuedModel:
 
     @property
     def calls_used(self) -> int:
-        return self._queue.calls_used[self]
+        return self._queue.calls_used.get(self, 0)
 
     @property
     def calls_left(self) -> int:
-        return max(0, self._queue.cap - self.calls_used)
+        return max(0, min(self._queue.cap - self.calls_used, self._queue.total_left))
 
     @property
     def calls_ahead(self) -> int | None:
@@ -56,16 +54,23 @@ class Ticket:
 
 
 class ModelQueue:
-    def __init__(self, cap: int) -> None:
+    def __init__(self, cap: int, total_cap: int = DEFAULT_TOTAL_CAP) -> None:
+        """Allow each caller `cap` calls, and all the callers together `total_cap`."""
         self.cap = cap
+        self.total_cap = total_cap
         self.on_change: Callable[[], None] = lambda: None
-        self.calls_used = Counter[QueuedModel]()  # since the latest renewal
+        self.on_count: Callable[[], None] = lambda: None  # called before a counted call is made
+        # These count from the latest renewal. A caller who has gone still counts in the total.
+        self.calls_used = WeakKeyDictionary[QueuedModel, int]()
+        self.total_used = 0
         self.calls_before_renewal = 0
+        self.has_model = True  # as `check_model` last found
         self.problem = ""  # the model's latest failure, which only the teacher sees
+        self._model_settings: object = None
         self._waiting: list[Ticket] = []
         self._running: list[Ticket] = []
         self._turns_given = 0
-        self._last_turn: dict[QueuedModel, int] = {}
+        self._last_turn = WeakKeyDictionary[QueuedModel, int]()
         self._lock = Condition()
 
     @property
@@ -74,14 +79,34 @@ class ModelQueue:
 
     @property
     def calls_made(self) -> int:
-        return self.calls_before_renewal + sum(list(self.calls_used.values()))
+        return self.calls_before_renewal + self.total_used
+
+    @property
+    def total_left(self) -> int:
+        return max(0, self.total_cap - self.total_used)
 
     def renew(self) -> None:
-        """Give every student their full number of calls again."""
+        """Give every student, and the class as a whole, the full number of calls again."""
         with self._lock:
             self.calls_before_renewal = self.calls_made
             self.calls_used.clear()
+            self.total_used = 0
+
+    def check_model(self) -> Model | None:
+        """Return the class's model. A failure is forgotten once the settings name another."""
+        try:
+            model = class_model()
+        except (SettingsError, ModelError) as error:  # a student must not read the settings' fault
+            self._model_settings = None
+            self.problem = message_of(error)
+            self.has_model = False
+            return None
+        settings = model.endpoint if isinstance(model, Remote) else type(model)
+        if settings != self._model_settings:
+            self._model_settings = settings
             self.problem = ""
+        self.has_model = model is not None
+        return model
 
     def calls_ahead_of(self, caller: QueuedModel) -> int | None:
         with self._lock:
@@ -92,7 +117,7 @@ class ModelQueue:
 
     def ask(self, caller: QueuedModel, request: Ask, on_token: OnToken) -> Reply | None:
         """Wait for a turn, and then pass the request to the class's model."""
-        model = class_model()
+        model = self.check_model()
         if not model:
             raise ModelError(NO_MODEL, "no_recording")
         calls_at_once = REMOTE_CALLS_AT_ONCE if isinstance(model, Remote) else 1
@@ -104,15 +129,26 @@ class ModelQueue:
 
         with self._turn(caller, calls_at_once, on_token):
             try:
-                return model(request, pass_on)
+                reply = model(request, pass_on)
             except ModelError as error:
                 if error.stop_reason == "interrupted":
                     raise
                 # The error may name the teacher's address, settings or files.
                 self.problem = message_of(error)
                 if not any(tokens):  # a call that cost nothing does not count
-                    self.calls_used[caller] -= 1
+                    self._refund(caller)
                 raise ModelError(NO_REPLY) from None
+            self.problem = ""
+            return reply
+
+    def _refund(self, caller: QueuedModel) -> None:
+        with self._lock:
+            if caller.calls_used:
+                self.calls_used[caller] -= 1
+                self.total_used -= 1
+            else:  # the calls were renewed while this one was under way
+                self.calls_before_renewal -= 1
+        self.on_count()
 
     @contextmanager
     def _turn(self, caller: QueuedModel, calls_at_once: int, on_token: OnToken) -> Iterator[None]:
@@ -123,6 +159,7 @@ class ModelQueue:
             self.on_change()
             while not self._try_to_admit(ticket, calls_at_once):
                 on_token("")  # this raises if the student has pressed Stop
+            self.on_count()
             self.on_change()
             yield
         finally:
@@ -138,7 +175,7 @@ class ModelQueue:
         """Start the ticket's turn if it is next. Otherwise wait a moment and return False."""
         with self._lock:
             if not ticket.caller.calls_left:
-                raise ModelError(USED_UP, "no_recording")
+                raise ModelError(NO_CALLS_LEFT, "no_recording")
             if len(self._running) >= calls_at_once or self._waiting_in_order()[0] is not ticket:
                 self._lock.wait(0.2)
                 return False
@@ -146,7 +183,8 @@ class ModelQueue:
             self._running.append(ticket)
             self._turns_given += 1
             self._last_turn[ticket.caller] = self._turns_given
-            self.calls_used[ticket.caller] += 1
+            self.calls_used[ticket.caller] = ticket.caller.calls_used + 1
+            self.total_used += 1
             self._lock.notify_all()
             return True
 

@@ -2,14 +2,17 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from threading import RLock
 
 from agentkit.core import Event, Phrase
 from agentkit.patterns.about import about_of
 from agentkit.player import Player
 from agentkit.player.run_list import ListedRun
+from agentkit.player.workspace import Workspace
 from agentkit.run import Run
+from agentkit.storage.replies import digest
 from agentkit.views import wording
+from agentkit.views.advice import NEEDS_A_MODEL
 
 # A poll and the class file hold these in English. `gettext` translates them when they are shown.
 WHAT_NEXT = Phrase("What happens next?")
@@ -27,6 +30,8 @@ OPTION_FOR_KIND = {
     "approval": Phrase("Needs approval"),
 }
 MAX_COMMENT_CHARS = 200
+# An error with one of these reasons only delays the next event, so it is not what happened.
+DELAYS = (*NEEDS_A_MODEL, "interrupted", "model_error")
 
 
 @dataclass
@@ -44,28 +49,28 @@ class Poll:
     outcome: str = ""  # the option that came true
     votes: dict[str, str] = field(default_factory=dict)  # by the student's number
     words: dict[str, str] = field(default_factory=dict)  # comments, by the student's number
+    run: str = ""  # the key of the teacher's run that it is about
+    other_runs: list[str] = field(default_factory=list)  # the keys of those that it is not about
+    events_digest: str = ""  # of the run up to `seq`, to recognise a run that repeats it
 
     @property
     def tally(self) -> Counter[str]:
         return Counter(list(self.votes.values()))  # a copy, since another thread may add a vote
 
 
-class Subject(NamedTuple):
-    """The run that a poll is about."""
-
-    player: Player
-    listed: ListedRun  # the main run when the question was asked
-    asking: Run  # the run that waited for approval; it may be the one beside the main run
-
-
 class Polls:
-    def __init__(self) -> None:
+    """A poll stays tied to its run, whatever the teacher shows in the meantime."""
+
+    def __init__(self, workspace: Workspace) -> None:
         self.all: list[Poll] = []
-        self._subject: Subject | None = None  # of the latest poll, while that is shown
+        self.is_shown = False  # whether the latest poll is on the screens
+        self._workspace = workspace  # the teacher's
+        self._revealed_at: object = None  # where the lesson stood when the outcome was first shown
+        self._lock = RLock()
 
     @property
     def shown(self) -> Poll | None:
-        return self.all[-1] if self._subject else None
+        return self.all[-1] if self.is_shown else None
 
     @property
     def is_voting(self) -> bool:
@@ -74,63 +79,132 @@ class Polls:
 
     def ask(self, player: Player) -> None:
         """Ask about the call that waits for approval, or else about the next event."""
-        if self.is_voting:
-            return
-        run = player.run_list.asking
-        poll = Poll(len(self.all) + 1, WHAT_NEXT, _options(run), run.task, len(player.run.events))
+        run_list = player.run_list
+        run = run_list.asking if run_list.asking.pending else player.run
+        listed = run_list.beside if run_list.beside and run is not player.run else run_list.main
+        poll = Poll(len(self.all) + 1, WHAT_NEXT, _options(run), run.task, len(run.events))
         if run.pending:
             call = run.pending[0]
             poll.question = SHOULD_IT_RUN
             poll.options = [APPROVE, REJECT]
             poll.call = wording.call_text(call.tool, call.args)
             poll.call_id = call.id
-        self.all.append(poll)
-        self.show(player)
+        poll.run = listed.key
+        poll.other_runs = [other.key for other in run_list.runs if other is not listed]
+        poll.events_digest = _digest(run, poll.seq)
+        with self._lock:
+            if not self.is_voting:
+                self.all.append(poll)
+                self.is_shown = True
+                self._revealed_at = None
 
-    def show(self, player: Player) -> None:
-        """Show the latest poll, as a question about this player's run."""
-        self._subject = Subject(player, player.run_list.main, player.run_list.asking)
+    def vote(self, number: int, student: int, option: str = "", comment: str = "") -> bool:
+        """Record a vote or a comment in place of any earlier one. Return False if it is late."""
+        with self._lock:
+            poll = self.shown
+            if not poll or poll.number != number or not poll.is_open:
+                return False
+            if option in poll.options:
+                poll.votes[str(student)] = option
+            if comment.strip():
+                poll.words[str(student)] = " ".join(comment[:MAX_COMMENT_CHARS].split())
+            return True
 
-    def vote(self, number: int, student: int, option: str = "", comment: str = "") -> None:
-        """Record a student's vote or comment. A second one replaces the first."""
-        poll = self.shown
-        if not poll or poll.number != number or not poll.is_open:
-            raise ValueError(Phrase("That vote has closed."))
-        if option in poll.options:
-            poll.votes[str(student)] = option
-        if comment.strip():
-            poll.words[str(student)] = " ".join(comment[:MAX_COMMENT_CHARS].split())
+    def withdraw(self, student: int) -> None:
+        """Take a student's answer out of the open vote. A tally that was shown never changes."""
+        with self._lock:
+            if self.is_voting:
+                self.all[-1].votes.pop(str(student), None)
+                self.all[-1].words.pop(str(student), None)
 
     def close(self) -> None:
         """End the voting. The poll is still shown, now with its tally."""
-        if poll := self.shown:
-            poll.is_open = False
+        with self._lock:
+            if poll := self.shown:
+                poll.is_open = False
 
-    def dismiss(self) -> None:
-        self.close()
-        self._subject = None
+    def put_away(self) -> None:
+        """Take a tally off the screens. Its outcome is still recorded when it comes."""
+        with self._lock:
+            if not self.is_voting:
+                self.is_shown = False
+
+    def run_of(self, poll: Poll) -> ListedRun | None:
+        """Return the run that a poll is about, unless it has left the teacher's list."""
+        return next((listed for listed in self._runs() if listed.key == poll.run), None)
+
+    def is_in_view(self, poll: Poll) -> bool:
+        """Say whether the lesson shows the run that a poll is about, or one that repeats it."""
+        in_view = self._runs_in_view()
+        return any(self._can_settle(poll, listed) for listed in in_view)
 
     def sync(self, lesson: Player | None) -> None:
-        """Record what really happened, and dismiss the poll once the lesson has moved past it."""
-        subject = self._subject
-        if not subject:
-            return
-        poll = self.all[-1]
-        player = subject.player
-        events = player.run.events
-        is_same_run = player.run_list.main is subject.listed
-        decisions = [
-            event for event in subject.asking.log.of_kind("decision") if event.id == poll.call_id
-        ]
-        if decisions:
-            poll.outcome = APPROVE if decisions[-1].approved else REJECT
-        elif not poll.call and is_same_run and len(events) > poll.seq:
-            poll.outcome = _option_for(events[poll.seq], poll.options)
-        if poll.outcome:
-            poll.is_open = False
-        is_still_shown = lesson is player and (is_same_run or player.run is subject.asking)
-        if not (is_still_shown and poll.seq <= len(events) <= poll.seq + 1):
-            self.dismiss()
+        """Record what really happened. Put a poll away once the lesson has moved on from that."""
+        with self._lock:
+            for poll in self.all:
+                if not poll.outcome and (outcome := self._find_outcome(poll)):
+                    poll.outcome = outcome
+                    poll.is_open = False
+            shown = self.shown
+            if not (shown and shown.outcome) or (lesson and lesson.presses.is_busy):
+                return
+            position = (lesson.run_list.main.key, len(lesson.run.events)) if lesson else ()
+            if self._revealed_at is None:
+                self._revealed_at = position
+            elif position != self._revealed_at:
+                self.put_away()
+
+    def _find_outcome(self, poll: Poll) -> str:
+        runs = self._runs_in_view()
+        # After Back, a run holds events that are not on show. They must not spoil a shown poll.
+        if poll is not self.shown and (own := self.run_of(poll)):
+            runs[own] = own.run
+        for listed, run in runs.items():
+            if self._can_settle(poll, listed) and (outcome := _outcome_in(run, poll)):
+                return outcome
+        return ""
+
+    def _can_settle(self, poll: Poll, listed: ListedRun) -> bool:
+        """Accept the poll's own run, or a later one that repeats it, as happens after Reset."""
+        if listed.key == poll.run:
+            return True
+        run, own = listed.run, self.run_of(poll)
+        is_fork = own is not None and run.recipe is own.run.recipe
+        is_loaded = run.recipe.saved is not None and not is_fork  # it may be a student's
+        if is_loaded or listed.key in poll.other_runs:
+            return False
+        return _digest(run, poll.seq) == poll.events_digest
+
+    def _runs(self) -> list[ListedRun]:
+        player = self._workspace.player
+        return player.run_list.runs if player else []
+
+    def _runs_in_view(self) -> dict[ListedRun, Run]:
+        """Return each run of the lesson, as far as it is shown."""
+        lesson = self._workspace.shown
+        if not lesson:
+            return {}
+        main, beside, run = lesson.run_list.main, lesson.run_list.beside, lesson.run
+        # Another thread may be changing the main run, in which case these two do not yet agree.
+        runs = {main: run} if run.recipe is main.run.recipe else {}
+        return runs | ({beside: beside.run} if beside else {})
+
+
+def _digest(run: Run, seq: int) -> str:
+    events = [[event.kind, event.fingerprint, event.fields.get("text")] for event in run.events]
+    return digest([run.recipe.pattern_name, run.task, events[:seq]])
+
+
+def _outcome_in(run: Run, poll: Poll) -> str:
+    if poll.call:
+        for decision in run.log.of_kind("decision"):
+            if decision.id == poll.call_id:
+                return APPROVE if decision.approved else REJECT
+        return ""
+    for event in run.events[poll.seq :]:
+        if not (event.kind == "error" and event.fields.get("stop_reason") in DELAYS):
+            return _option_for(event, poll.options)
+    return ""
 
 
 def _options(run: Run) -> list[str]:

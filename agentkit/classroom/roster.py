@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Collection
 
-from agentkit.classroom.classroom import Classroom, Student
+from agentkit.classroom.classroom import Classroom
+from agentkit.classroom.members import Student
+from agentkit.classroom.model_queue import NO_CALLS_LEFT
 from agentkit.classroom.polls import Poll
 from agentkit.core import Phrase
 from agentkit.host.language import gettext, translate
@@ -21,23 +23,38 @@ STATE_LABELS = {
 STUDENT_COLUMNS = ("student", "name")
 QUESTION_COLUMNS = ("poll", "question", "task", "after_event", "call")
 ANSWER_COLUMNS = ("vote", "own_words", "outcome", "matches")
+NOT_KNOWN = Phrase("not known")  # the outcome of a poll whose run has not gone on
 
 
 def state_of(student: Student, present: Collection[Student]) -> str:
     """Return a key of STATE_LABELS. `present` holds the students who have a tab open."""
+    is_at_the_cap = student.is_alone and not student.model.calls_left and _wants_calls(student)
+    # A student who waits for help puts their phone down, so this comes before "away".
+    if student.is_stuck or (student.is_alone and not is_at_the_cap and _has_failed(student)):
+        return "stuck"
     if student not in present:
         return "away"
-    if student.is_stuck:
-        return "stuck"
-    if not student.is_alone:
-        return "following"
-    if student.model.calls_used and not student.model.calls_left:
+    if is_at_the_cap:
         return "at the cap"
-    if player := student.workspace.shown:
-        run = player.run_list.asking
-        if run.status == "failed" and run.stop_reason != "interrupted":
-            return "stuck"
-    return "on their own"
+    return "on their own" if student.is_alone else "following"
+
+
+def _wants_calls(student: Student) -> bool:
+    return bool(student.model.calls_used) or _failure_of(student) == NO_CALLS_LEFT
+
+
+def _has_failed(student: Student) -> bool:
+    return _failure_of(student) not in ("", NO_CALLS_LEFT)
+
+
+def _failure_of(student: Student) -> str:
+    """Return the id of the message with which a student's run has failed, if it has."""
+    player = student.workspace.shown
+    run = player.run_list.asking if player else None
+    if not run or run.status != "failed" or run.stop_reason == "interrupted":
+        return ""
+    message = run.events[-1].text
+    return message.template if isinstance(message, Phrase) else str(message)
 
 
 def name_of(student: Student, with_names: bool = True) -> str:
@@ -57,31 +74,48 @@ def roster_summary(classroom: Classroom, present: Collection[Student]) -> str:
 
 
 def roster(classroom: Classroom, present: Collection[Student], with_names: bool) -> str:
-    """List the students and their states, as HTML."""
+    """Draw a row for each state, in which each student is a button that opens their details."""
     states = _states(classroom, present)
-    order = list(STATE_LABELS)
     rows = []
-    for student in sorted(states, key=lambda student: order.index(states[student])):
-        state = states[student]
-        name = escape(name_of(student, with_names))
-        button = ""
-        if student.workspace.shown:
-            button = f'<button data-project="{student.number}">{gettext("Show their run")}</button>'
-        label = translate(STATE_LABELS[state])
-        rows.append(f'<li data-state="{state}"><bdi>{name}</bdi> <i>{label}</i> {button}</li>')
-    return f"<ul>{''.join(rows)}</ul>"
+    for state, label in STATE_LABELS.items():
+        buttons = [
+            _student_button(student, student in present, with_names)
+            for student in states
+            if states[student] == state
+        ]
+        if buttons:
+            heading = f"<b>{translate(label)}</b>"
+            rows.append(f'<li data-state="{state}">{heading}{"".join(buttons)}</li>')
+    return f"<ul>{''.join(rows)}</ul>" if rows else ""
+
+
+def _student_button(student: Student, is_present: bool, with_names: bool) -> str:
+    text = str(student.number)
+    label = name_of(student, with_names=False)
+    if student.name and with_names:
+        text += f" <bdi>{escape(student.name)}</bdi>"
+        label += f", {student.name}"
+    attributes = f'data-press="look_at_student" data-values="[{student.number}]"'
+    if not is_present:
+        label += f", {translate(STATE_LABELS['away'])}"
+        attributes += " data-away"
+    return f'<button {attributes} aria-label="{escape(label)}">{text}</button>'
 
 
 def results(classroom: Classroom) -> str:
     """Return CSV text with a row for each student and poll, whether or not the student voted."""
-    rows: list[list[object]] = [[*STUDENT_COLUMNS, *QUESTION_COLUMNS, *ANSWER_COLUMNS]]
-    for student in list(classroom.students.values()):
+    rows: list[list[object]] = [[*STUDENT_COLUMNS, *QUESTION_COLUMNS, *ANSWER_COLUMNS, "removed"]]
+    with classroom.seats_lock:
+        removed = [student for _, student in classroom.removed]
+        students = [*classroom.students.values(), *removed]
+    for student in sorted(students, key=lambda student: student.number):
         who: list[object] = [student.number, name_of(student)]
+        mark = 1 if student in removed else ""
         for poll in classroom.polls.all:
             question = [poll.number, gettext(poll.question), poll.task, poll.seq, poll.call]
-            rows.append([*who, *question, *_answer_cells(student, poll)])
+            rows.append([*who, *question, *_answer_cells(student, poll), mark])
         if not classroom.polls.all:  # the sheet still says who was there
-            rows.append([*who, *("" for _ in QUESTION_COLUMNS + ANSWER_COLUMNS)])
+            rows.append([*who, *("" for _ in QUESTION_COLUMNS + ANSWER_COLUMNS), mark])
     return as_csv(rows)
 
 
@@ -89,7 +123,7 @@ def _answer_cells(student: Student, poll: Poll) -> list[object]:
     vote = poll.votes.get(str(student.number), "")
     comment = poll.words.get(str(student.number), "")
     matches = int(vote == poll.outcome) if vote and poll.outcome else ""
-    return [gettext(vote), comment, gettext(poll.outcome), matches]
+    return [gettext(vote), comment, gettext(poll.outcome or NOT_KNOWN), matches]
 
 
 def _states(classroom: Classroom, present: Collection[Student]) -> dict[Student, str]:

@@ -14,10 +14,12 @@ from agentkit.host.own_code import load_function, names_a_file
 def app(arguments: Namespace) -> int:
     if arguments.cap is not None and not arguments.classroom:
         raise UsageError(Phrase("--cap is only for a class, so add --class."))
+    if arguments.total_cap is not None and not arguments.classroom:
+        raise UsageError(Phrase("--total-cap is only for a class, so add --class."))
     if arguments.new_class and not arguments.classroom:
         raise UsageError(Phrase("--new-class is only for a class, so add --class."))
 
-    from agentkit.classroom.model_queue import DEFAULT_CAP
+    from agentkit.classroom.model_queue import DEFAULT_CAP, DEFAULT_TOTAL_CAP
     from agentkit.page import launch
 
     with busy_port_as_usage_error(), as_usage_error():
@@ -30,6 +32,7 @@ def app(arguments: Namespace) -> int:
             task=arguments.task,
             classroom=arguments.classroom,
             cap=DEFAULT_CAP if arguments.cap is None else arguments.cap,
+            total_cap=DEFAULT_TOTAL_CAP if arguments.total_cap is None else arguments.total_cap,
             new_class=arguments.new_class,
         )
     return 0

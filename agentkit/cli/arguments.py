@@ -89,6 +89,12 @@ def _add_app(commands: Commands) -> None:
         help=gettext("with --class: the most live model calls for each student (default: 40)"),
     )
     command.add_argument(
+        "--total-cap",
+        type=whole_number(0, 10_000_000),
+        metavar="N",
+        help=gettext("with --class: the most live model calls for the whole class (default: 2000)"),
+    )
+    command.add_argument(
         "--new-class",
         action="store_true",
         help=gettext("with --class: do not continue a class from the last three hours"),

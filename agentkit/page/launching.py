@@ -8,16 +8,13 @@ from typing import TYPE_CHECKING
 
 from agentkit.classroom.class_file import ClassFile
 from agentkit.classroom.classroom import Classroom
-from agentkit.classroom.model_queue import DEFAULT_CAP
+from agentkit.classroom.model_queue import DEFAULT_CAP, DEFAULT_TOTAL_CAP
 from agentkit.core import Phrase
 from agentkit.flows import Flow
 from agentkit.host.language import translate
 from agentkit.host.network import own_addresses
 from agentkit.page.serving.hub import HubRoute
-from agentkit.page.state.drafts import Drafts
-from agentkit.page.state.loading import open_saved_run
 from agentkit.page.state.menu import Menu
-from agentkit.page.state.preferences import Preferences
 from agentkit.page.state.visits import Visits
 from agentkit.patterns import Pattern
 from agentkit.run import Run
@@ -39,6 +36,7 @@ def launch(
     task: str = "",
     classroom: bool = False,
     cap: int = DEFAULT_CAP,
+    total_cap: int = DEFAULT_TOTAL_CAP,
     quiet: bool = False,
     watched: Run | None = None,
     breakpoint: str = "",
@@ -50,6 +48,7 @@ def launch(
     Args:
         patterns: Your own, which head the list. The first starts with your `tools` and `task`.
         classroom: Let students join from other computers, each with `cap` live calls.
+        total_cap: The most live calls for all the students together, however many join.
         quiet: Print no address.
         watched: A run from `agentkit.watch`, to show in place of the patterns.
         breakpoint: Where the watched run is to stop.
@@ -60,7 +59,7 @@ def launch(
     from agentkit.page.serving.server import serve
 
     menu = Menu(patterns, tools, task, docs)
-    visits = Visits(menu, Classroom(cap) if classroom else None, watched)
+    visits = Visits(menu, Classroom(cap, total_cap) if classroom else None, watched)
     if visits.watching:
         visits.watching.breakpoint = breakpoint
     blocks = serve(visits, hub.port if hub else port, hub)
@@ -68,7 +67,7 @@ def launch(
     url = f"http://127.0.0.1:{blocks.server_port}"
     if visits.classroom:
         url += f"/?teacher={visits.classroom.teacher_token}"
-        notices = _open_class(visits.classroom, menu, blocks.server_port, new_class)
+        notices = _open_class(visits.classroom, visits, blocks.server_port, new_class)
         notices.append(Phrase("Your page, for you alone: {url}", url=url))
     else:
         notices = [Phrase("The page: {url}", url=url)]
@@ -82,16 +81,14 @@ def launch(
     return blocks
 
 
-def _open_class(classroom: Classroom, menu: Menu, port: int, is_new: bool) -> list[str]:
+def _open_class(classroom: Classroom, visits: Visits, port: int, is_new: bool) -> list[str]:
     """Let students join, and return the lines to print for the teacher."""
     classroom.addresses = [f"http://{address}:{port}" for address in own_addresses()]
-    # The runs in the file are the teacher's own, so they may go on reading files.
-    preferences = Preferences(menu, Drafts(), None, tools=["read_file"])
-    file = ClassFile(classroom, Settings().home / f"class-{port}.json")
-    about_earlier_class = file.open(lambda saved: open_saved_run(saved, preferences), is_new)
+    file = ClassFile(classroom, Settings().home / f"class-{port}.json", visits.class_runs)
+    about_earlier_class = file.open(is_new)
     invitation = Phrase(
         "Students join at {address} with the code {code}",
         address=classroom.addresses[0],
         code=classroom.code,
     )
-    return [invitation, about_earlier_class] if about_earlier_class else [invitation]
+    return [invitation, *about_earlier_class]

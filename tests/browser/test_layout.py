@@ -146,7 +146,7 @@ def test_a_vote_is_in_view_on_the_projector_and_on_a_phone(serve, visit):
     phone.get_by_label("Class code").fill(teacher.locator("#join-code").inner_text())
     phone.get_by_label("Name or nickname").fill("<b>Mia</b>")
     phone.keyboard.press("Enter")
-    expect(teacher.locator("#roster")).to_contain_text("Student 1")
+    expect(button(teacher, "Student 1")).to_be_visible()
     press(teacher, "Show names")
     expect(teacher.locator("#roster bdi")).to_have_text("<b>Mia</b>")
     assert serious_faults(teacher) == []

@@ -34,7 +34,7 @@ def test_only_the_code_lets_a_student_in(start):
         assert "Class code" in stranger.http.get("/").text
         assert stranger.press("step").status_code == 401
     Tab(join.lower()).sees("following your teacher")
-    Tab(own).press("open_or_close")
+    Tab(own).press("close_class")
     assert "closed to new students" in Tab(home).http.get(join).text
     for _ in range(30):
         last = stranger.http.get("/?code=AAAAAA")
@@ -50,7 +50,7 @@ def test_a_student_follows_but_cannot_touch_the_teachers_run_or_anothers(start):
     neighbour.press("type", "task", "a private task")
     student = Tab(join, teacher.tab["tab"])  # even knowing the teacher's tab
     student.sees("Needs approval")
-    for press in [approval(teacher), ("reset",), ("back",), ("open_or_close",), ("renew_calls",)]:
+    for press in [approval(teacher), ("reset",), ("back",), ("close_class",), ("renew_calls",)]:
         student.press(*press)
     student.press("open_drawer", "class")
     assert join[-6:] not in student.screen()

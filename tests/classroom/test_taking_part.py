@@ -47,8 +47,8 @@ def test_one_vote_each_and_the_tally_comes_before_the_reveal(classroom):
         student.press("vote", choice)
     Tab(str(mia.http.base_url), cookies=mia.http.cookies).press("vote", "1:Action")
     awkward.press("vote", "1:<b>Made up</b>")
-    awkward.press("send_words", AWKWARD)
-    omar.press("go_on_with_poll")  # only the teacher can
+    awkward.press("send_words", AWKWARD, "1")
+    omar.press("show_tally")  # only the teacher can
     assert "ak-tally" not in teacher.sees("Answered: 3 of 4") + mia.sees("Counted: Action")
 
     teacher.press("step")
@@ -57,7 +57,7 @@ def test_one_vote_each_and_the_tally_comes_before_the_reveal(classroom):
         assert "what happened" not in screen
         assert "<img" not in screen
     omar.press("vote", "1:Action")
-    omar.sees("That vote has closed.")
+    omar.sees("that vote had closed.")
     teacher.press("step")
     assert "2. Action" in mia.sees("1 ✓ what happened")
 
@@ -80,7 +80,7 @@ def test_a_vote_on_an_approval_decides_nothing_by_itself(classroom):
     teacher.press("ask_the_class")
     assert "refund(order=7, amount=40)" in mia.sees("Should this call run?")
     mia.press("vote", "1:Approve")
-    teacher.press("go_on_with_poll")
+    teacher.press("show_tally")
     assert "Refunded" not in teacher.sees("ak-tally")
     teacher.press("reject", teacher.part("Waiting for your decision")["value"], "No.")
     teacher.sees("rejected")
@@ -104,9 +104,9 @@ def test_the_teacher_sees_how_each_student_is_getting_on(classroom, endpoint):
     gone.http.post("/ak/leave", params=gone.tab)
     screen = teacher.sees("stuck 1 · at the cap 1 · on their own 1 · following 1 · away 1")
     assert "Capped" not in screen
-    teacher.press("show_or_hide_names")
-    teacher.sees("<bdi>Capped</bdi> <i>at the cap</i>")
-    teacher.press("show_or_hide_names")
+    teacher.press("show_names")
+    teacher.sees("4 <bdi>Capped</bdi>")
+    teacher.press("hide_names")
 
     alone.press("project", 4)
     assert "My own answer" not in alone.screen() + follows.screen()
@@ -129,7 +129,7 @@ def test_at_the_cap_only_what_can_work_is_offered(classroom, endpoint):
     mia.press("take_offer")
     mia.press("finish")
     mia.sees("Second")
-    teacher.press("open_or_close")
+    teacher.press("close_class")
     assert "join-code" not in teacher.sees("Closed to new students")
 
 

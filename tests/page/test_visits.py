@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from agentkit import Run
-from agentkit.classroom.classroom import Student
+from agentkit.classroom.members import Student
 from agentkit.classroom.model_queue import ModelQueue, QueuedModel
 from agentkit.host.keys import hide_keys
 from agentkit.models import Scripted

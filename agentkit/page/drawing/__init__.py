@@ -8,6 +8,7 @@ buttons.py           Step, Play and the others in their row
 question_panels.py   the panels for an approval and for a run that needs a model
 your_turn.py         the panel in which you are the model
 poll_panel.py        the panel for a vote in class
+student_panel.py     one student's run, in the Class drawer
 panels.py            what those panels have in common
 drawers.py           the list of drawers, and the small ones; the larger ones have their own files
 """

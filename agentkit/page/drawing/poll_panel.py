@@ -8,9 +8,10 @@ from agentkit.core import Json, Phrase
 from agentkit.host.language import gettext, translate
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.state.visit import Visit
-from agentkit.views.markup import escape, folded, muted, verbatim
+from agentkit.views.markup import escape, folded, muted, shorten, verbatim
 
 COMMENT_LABEL = Phrase("In your own words, if you like")
+MAX_TASK_CHARS = 80
 
 
 def add(screen: Screen, classroom: Classroom) -> None:
@@ -19,25 +20,39 @@ def add(screen: Screen, classroom: Classroom) -> None:
     def can_vote(visit: Visit) -> bool:
         return visit.student is not None and polls.is_voting
 
-    def vote(visit: Visit, choice: str) -> None:
-        # A choice names its poll, so that a late vote cannot count for the next one.
-        number, _, option = choice.partition(":")
-        if visit.student and number.isdecimal():
-            polls.vote(int(number), visit.student.number, option)
-            classroom.save()
-
-    def send_words(visit: Visit, comment: str) -> None:
-        if visit.student:
-            polls.vote(len(polls.all), visit.student.number, comment=comment)
-            classroom.save()
-
-    def go_on_with_poll(visit: Visit) -> None:
-        if not visit.is_teacher:
+    def answer(visit: Visit, number: str, option: str = "", comment: str = "") -> None:
+        # An answer names its poll, so that one from a phone that slept cannot count for the next.
+        if not (visit.student and number.isdecimal()):
             return
-        if polls.is_voting:
-            polls.close()
+        if polls.vote(int(number), visit.student.number, option, comment):
+            classroom.save()
         else:
-            polls.dismiss()
+            asked = len(polls.all)
+            problem = Phrase("Your answer was not counted, because that vote had closed.")
+            visit.warn(problem, lambda: len(polls.all) == asked)
+
+    def vote(visit: Visit, choice: str) -> None:
+        number, _, option = choice.partition(":")
+        answer(visit, number, option)
+
+    def send_words(visit: Visit, comment: str, number: str) -> None:
+        answer(visit, number, comment=comment)
+
+    def show_tally(visit: Visit) -> None:
+        if visit.is_teacher:
+            polls.close()
+            visit.close_forms()
+
+    def put_poll_away(visit: Visit) -> None:
+        if visit.is_teacher:
+            polls.put_away()
+        elif not polls.is_voting:
+            visit.closed_poll = len(polls.all)
+
+    def return_to_poll(visit: Visit) -> None:
+        poll = polls.shown
+        if visit.is_teacher and poll and (listed := polls.run_of(poll)):
+            visit.switch_to(listed.number)
 
     def options(visit: Visit) -> Json:
         assert visit.student
@@ -53,9 +68,16 @@ def add(screen: Screen, classroom: Classroom) -> None:
         draft = visit.drafts.suggest("words", "", len(polls.all))  # empty again for each poll
         return {"value": draft, "placeholder": translate(COMMENT_LABEL)}
 
-    def teacher_button(visit: Visit) -> Json:
-        label = gettext("Show the tally") if polls.all[-1].is_open else gettext("Put it away")
-        return {"visible": visit.is_teacher, "value": label}
+    def tally_button(visit: Visit) -> Json:
+        return {"visible": visit.is_teacher and polls.is_voting}
+
+    def put_away_button(visit: Visit) -> Json:
+        return {"visible": not (polls.is_voting or visit.is_following)}
+
+    def return_button(visit: Visit) -> Json:
+        poll = polls.all[-1]
+        is_left_behind = not (poll.outcome or polls.is_in_view(poll))
+        return {"visible": visit.is_teacher and is_left_behind and bool(polls.run_of(poll))}
 
     panel = gr.Column(visible=False, elem_id="poll", elem_classes="ak-question")
     with screen.visible_when(is_shown, panel):
@@ -63,6 +85,8 @@ def add(screen: Screen, classroom: Classroom) -> None:
         with screen.visible_when(can_vote, gr.Column(visible=False)):
             ballot = screen.show(gr.Radio([], interactive=True, container=False), options)
             screen.on(ballot.input, vote, ballot)
+            number = gr.Textbox(visible=False)  # of the poll that the browser shows
+            screen.show(number, lambda visit: {"value": str(len(polls.all))})
             with gr.Row():
                 box = screen.textbox(
                     "words",
@@ -72,17 +96,25 @@ def add(screen: Screen, classroom: Classroom) -> None:
                     max_lines=1,
                     max_length=MAX_COMMENT_CHARS,
                 )
-                screen.button(Phrase("Send"), send_words, box)
-            screen.on(box.submit, send_words, box)
-        screen.button(Phrase("Show the tally"), go_on_with_poll, draw=teacher_button)
+                screen.button(Phrase("Send"), send_words, box, number)
+            screen.on(box.submit, send_words, box, number)
+        with gr.Row(elem_id="poll-buttons"):
+            screen.button(Phrase("Back to its run"), return_to_poll, draw=return_button)
+            screen.button(Phrase("Show the tally"), show_tally, draw=tally_button)
+            screen.button(Phrase("Put it away"), put_poll_away, draw=put_away_button)
 
 
 def is_shown(visit: Visit) -> bool:
-    """Show an open poll to everybody. Its tally makes way for one's own run and for the roster."""
+    """Show an open poll to everybody, and its tally to all who follow or have answered."""
     poll = visit.classroom.polls.shown if visit.classroom else None
     if not poll:
         return False
-    return poll.is_open or visit.is_following or (visit.is_teacher and visit.drawer != "class")
+    if poll.is_open or visit.is_following:
+        return True
+    if not visit.student:
+        return visit.drawer != "class"  # the tally makes way for the roster
+    has_answered = str(visit.student.number) in poll.votes | poll.words
+    return has_answered and visit.closed_poll != poll.number
 
 
 def ask_the_class(visit: Visit) -> None:
@@ -91,17 +123,20 @@ def ask_the_class(visit: Visit) -> None:
         player = visit.start_if_needed()
         player.pause()
         if not player.presses.wait(1):
-            raise ValueError(Phrase("A step is under way. Ask when it has ended."))
+            problem = Phrase("A step is under way. Ask when it has ended.")
+            visit.warn(problem, lambda: player.presses.is_busy)
+            return
         visit.classroom.polls.ask(player)
 
 
 def _poll_html(poll: Poll, classroom: Classroom, visit: Visit) -> str:
-    question = f"<h2>{gettext(poll.question)}</h2>"
+    question = f"<h2>{gettext(poll.question)}</h2>{_subject(poll, classroom, visit)}"
     if poll.call:
         question += verbatim(poll.call, code=True)
     if not poll.is_open:
         comments = _comments(poll) if visit.is_teacher else ""
-        return question + _tally(poll) + comments
+        waiting = "" if poll.outcome else muted(gettext("That run's next step shows what happens."))
+        return question + _tally(poll) + waiting + comments
     if visit.student:
         receipt = _receipt(poll, classroom, str(visit.student.number))
         return f'{question}<div role="status">{muted(receipt)}</div>'
@@ -113,6 +148,25 @@ def _poll_html(poll: Poll, classroom: Classroom, visit: Visit) -> str:
         joined=len(classroom.students),
     )
     return f"{question}<p>{options}</p><p><b>{count}</b></p>"
+
+
+def _subject(poll: Poll, classroom: Classroom, visit: Visit) -> str:
+    """Say which run a poll is about. If another run is on this screen, say it prominently."""
+    is_alone = visit.student is not None and not visit.is_following
+    if not is_alone and classroom.polls.is_in_view(poll):
+        text = gettext("About the teacher's run, after event {seq}.", seq=poll.seq)
+        if not poll.seq:
+            text = gettext("About the teacher's run, before its first event.")
+        return f"<div>{muted(text)}</div>"
+    if is_alone:
+        warning = gettext("This is about your teacher's run, not yours.")
+    else:
+        warning = gettext("This is about another of the teacher's runs.")
+    task = shorten(" ".join(poll.task.split()), MAX_TASK_CHARS)
+    place = gettext("“{task}”, after event {seq}.", task=task, seq=poll.seq)
+    if not poll.seq:
+        place = gettext("“{task}”, before its first event.", task=task)
+    return f"<div><b>{warning}</b> {muted(place)}</div>"
 
 
 def _receipt(poll: Poll, classroom: Classroom, student: str) -> str:

@@ -1,15 +1,21 @@
-"""The lines under the trace: a problem or a download, and how the class is getting on."""
+"""The lines under the trace: a problem or a download, and how the class is getting on.
+
+Each warning is drawn from the present state, so it goes as soon as it stops being true.
+"""
 
 from functools import partial
 
-from agentkit.classroom.roster import roster_summary
+from agentkit.classroom.classroom import Classroom
+from agentkit.classroom.members import Student
+from agentkit.classroom.model_queue import ModelQueue
+from agentkit.classroom.roster import name_of, roster_summary
 from agentkit.host.language import gettext, translate
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.state.visit import Visit
 from agentkit.page.state.visits import Visits
 from agentkit.player import panes
 from agentkit.views.advice import adapt_message
-from agentkit.views.markup import alert, muted
+from agentkit.views.markup import alert, escape, muted
 
 
 def add(screen: Screen, visits: Visits) -> None:
@@ -20,30 +26,92 @@ def add(screen: Screen, visits: Visits) -> None:
 def _activity(visit: Visit) -> str:
     """Draw the line under the trace: a problem or a download, and a student's use of the model."""
     html = alert(adapt_message(visit.problem))
-    if visit.is_following:
-        return html or muted(gettext("You are following your teacher's run."))
-    if not html and visit.player:
+    if not html and visit.player and not visit.is_following:
         html = panes.activity(visit.player)
-    if visit.student:
-        model = visit.student.model
-        if (ahead := model.calls_ahead) is not None:
-            wait = gettext("Waiting for your turn at the model. Calls ahead: {count}.", count=ahead)
-            html += f'<b role="status">{wait}</b> '
-        html += muted(gettext("Live calls left: {count}", count=model.calls_left))
-        html += " · " + muted(gettext("Your teacher can see this run."))
+    if visit.member:
+        html += alert(translate(visit.member.restore_problem))
+    if visit.student and visit.classroom:
+        html += _student_status(visit, visit.student, visit.classroom.model_queue)
     return html
 
 
+def _student_status(visit: Visit, student: Student, queue: ModelQueue) -> str:
+    number = f'<b id="own-number">{name_of(student, with_names=False)}</b>'
+    if visit.is_following:
+        following = gettext("You are following your teacher's run.")
+        return f"{number} · {muted(following)}"
+    html = ""
+    if student.save_problem:
+        html += alert(gettext("Your work is not saved. To keep a run, download it under Keep."))
+    if (ahead := student.model.calls_ahead) is not None:
+        wait = gettext("Waiting for your turn at the model. Calls ahead: {count}.", count=ahead)
+        html += f'<div><b role="status">{wait}</b></div>'
+    privacy = gettext("Your teacher can see this run.")
+    return f"{html}{number} · {muted(_calls_left(student, queue))} · {muted(privacy)}"
+
+
+def _calls_left(student: Student, queue: ModelQueue) -> str:
+    if not queue.has_model:
+        return gettext(
+            "This class has no live model. The examples still play, and you can be the model."
+        )
+    count = gettext("Live calls left: {count}", count=student.model.calls_left)
+    if not queue.total_left:
+        reason = gettext(
+            "The class has used all its live calls. "
+            "The examples still play, and you can be the model."
+        )
+    elif not student.model.calls_left:
+        reason = gettext(
+            "You have used all your live calls. The examples still play, and you can be the model."
+        )
+    else:
+        return count
+    return f"{count} · {reason}"
+
+
 def _class_summary(visits: Visits, visit: Visit) -> str:
-    """Tell the teacher how the students are getting on, and whether saving the class fails."""
+    """Tell the teacher how the students are getting on, and what needs the teacher's attention."""
     classroom = visit.classroom
     if not (classroom and visit.is_teacher):
         return ""
-    summary = roster_summary(classroom, visits.present())
-    if not classroom.save_problem:
-        return summary
-    warning = gettext(
-        "The class cannot be saved: {cause}. Download the results now, in the Class drawer.",
-        cause=translate(classroom.save_problem).rstrip(".。"),
-    )
-    return alert(warning) + summary
+    warnings = "".join(alert(warning) for warning in _warnings(classroom))
+    return warnings + _author(visits, visit) + roster_summary(classroom, visits.present())
+
+
+def _warnings(classroom: Classroom) -> list[str]:
+    warnings = []
+    if classroom.save_problem:
+        warnings.append(
+            gettext(
+                "The class cannot be saved: {cause}. "
+                "Download the results now, in the Class drawer.",
+                cause=_as_clause(classroom.save_problem),
+            )
+        )
+    members = [classroom.teacher, *classroom.students.values()]
+    causes = [member.save_problem for member in members if member.save_problem]
+    if causes and not classroom.save_problem:
+        warning = gettext("Some runs cannot be saved: {cause}.", cause=_as_clause(causes[0]))
+        warnings.append(warning)
+    queue = classroom.model_queue
+    if queue.total_used and not queue.total_left:
+        warnings.append(
+            gettext("The class has used all its live calls. Renew them in the Class drawer.")
+        )
+    return warnings
+
+
+def _as_clause(message: str) -> str:
+    return translate(message).rstrip(".。")
+
+
+def _author(visits: Visits, visit: Visit) -> str:
+    """Say whose run is on the projector. This is the teacher's page, and only with names shown."""
+    if not (visit.classroom and visit.player and visit.shows_names):
+        return ""
+    student = visit.classroom.student_numbered(visits.class_runs.author_of(visit.player.run))
+    if not student:
+        return ""
+    name = f"<bdi>{escape(name_of(student))}</bdi>"
+    return f"<div><b>{gettext('A copy of the run of {name}', name=name)}</b></div>"

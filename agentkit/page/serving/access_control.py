@@ -10,7 +10,7 @@ from starlette.responses import HTMLResponse, PlainTextResponse, RedirectRespons
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from agentkit.classroom.classroom import CLOSED, Classroom, hash_token, matches_secret
-from agentkit.classroom.joining import join_page
+from agentkit.classroom.joining import NEEDS_COOKIES, REMOVED, join_page
 from agentkit.core.phrase import message_of
 from agentkit.host.network import host_name, is_from_another_site, is_loopback
 from agentkit.page.serving import gradio_internals as gradio
@@ -90,9 +90,15 @@ def _add_headers(request: Request, response_start: Message) -> None:
     headers["Content-Security-Policy"] = ONLY_THIS_SERVER
     is_fixed = path.startswith(gradio.FIXED_ASSETS) and response_start["status"] == 200
     headers["Cache-Control"] = "max-age=604800, immutable" if is_fixed else "no-cache"
-    if path == "/" and VISITOR_COOKIE not in request.cookies:
-        cookie = f"{VISITOR_COOKIE}={secrets.token_hex(16)}; Max-Age={VISITOR_COOKIE_SECONDS}"
+    if path == "/" and not request.cookies.get(VISITOR_COOKIE):
+        cookie = f"{VISITOR_COOKIE}={_visitor(request)}; Max-Age={VISITOR_COOKIE_SECONDS}"
         headers.append("Set-Cookie", f"{cookie}; Path=/; HttpOnly; SameSite=Lax")
+
+
+def _visitor(request: Request) -> str:
+    """Return the browser's visitor cookie, or the one that the reply is going to give it."""
+    new_visitor: str = request.scope.setdefault("new_visitor", secrets.token_hex(16))
+    return request.cookies.get(VISITOR_COOKIE) or new_visitor
 
 
 def _check_class_member(request: Request, classroom: Classroom) -> Response | None:
@@ -122,9 +128,15 @@ def _join(request: Request, classroom: Classroom, cookie: str) -> Response:
     code = query.get("code", query.get("join", ""))  # the QR code's link only fills in the form
     name = query.get("name", "")
     if "code" not in query or not classroom.is_ready:
-        return HTMLResponse(join_page("" if classroom.is_open else CLOSED, code, name))
+        problem = "" if classroom.is_open else CLOSED
+        if classroom.removed_seat(hash_token(request.cookies.get(cookie, ""))):
+            problem = REMOVED
+        return HTMLResponse(join_page(problem, code, name))
+    # The form came with a cookie. A browser that drops it would leave an empty seat at each try.
+    if "form" in query and not request.cookies.get(VISITOR_COOKIE):
+        return HTMLResponse(join_page(NEEDS_COOKIES, code, name), 403)
     try:
-        return _log_in(cookie, classroom.join(code, _address(request), name))
+        return _log_in(cookie, classroom.join(code, _address(request), _visitor(request), name))
     except ValueError as error:
         return HTMLResponse(join_page(message_of(error), code, name), 403)
 

@@ -22,12 +22,12 @@ from agentkit.page.serving.access_control import AccessControl
 from agentkit.page.serving.gradio_internals import is_closing
 from agentkit.page.serving.hub import HubRoute
 from agentkit.page.serving.routes import routes
+from agentkit.page.serving.saving import SaveBeforeReply, keep_class_current, save_everything
 from agentkit.page.state.visits import Visits
 from agentkit.views.source import Code, Line, Pause
 
 DEFAULT_PORT = 7860
 PORTS_TO_TRY = 100
-CLASS_TICK_SECONDS = 0.5
 
 
 def serve(visits: Visits, port: int | None, hub: HubRoute | None) -> gr.Blocks:
@@ -54,7 +54,7 @@ def _serve_on(port: int, visits: Visits, hub: HubRoute | None) -> gr.Blocks:
         prepare_to_serve()
         tasks = [
             asyncio.create_task(_drop_expired_visits(visits)),
-            asyncio.create_task(_save_class_regularly(visits)),
+            asyncio.create_task(keep_class_current(visits)),
             asyncio.create_task(_release_on_shutdown(visits, blocks)),
         ]
         yield
@@ -79,7 +79,10 @@ def _serve_on(port: int, visits: Visits, hub: HubRoute | None) -> gr.Blocks:
             head=html_head(),
             app_kwargs={
                 "routes": routes(screen, visits).routes,
-                "middleware": [Middleware(AccessControl, classroom=visits.classroom, hub=hub)],
+                "middleware": [
+                    Middleware(AccessControl, classroom=visits.classroom, hub=hub),
+                    Middleware(SaveBeforeReply, visits=visits),
+                ],
                 "lifespan": background_jobs,
             },
         )
@@ -100,29 +103,12 @@ async def _drop_expired_visits(visits: Visits) -> None:
             gc.collect()  # a run and its generators refer to one another
 
 
-async def _save_class_regularly(visits: Visits) -> None:
-    """Save the class and redraw the teacher's page by the clock, and not at each of 100 votes."""
-    classroom = visits.classroom
-    if not classroom:
-        return
-    known_problem = ""
-    while True:
-        await asyncio.sleep(CLASS_TICK_SECONDS)
-        if classroom.is_ready:
-            await asyncio.to_thread(classroom.save)
-        problem_has_changed = classroom.save_problem != known_problem
-        known_problem = classroom.save_problem
-        for visit in visits.all:
-            if problem_has_changed or (visit.is_teacher and classroom.students):
-                visit.notifier.notify()
-
-
 async def _release_on_shutdown(visits: Visits, blocks: gr.Blocks) -> None:
     """Answer each tab's waiting request at shutdown, because the server cannot end before that."""
     while not is_closing(blocks):
         await asyncio.sleep(0.1)
     if visits.classroom and visits.classroom.is_ready:
-        visits.classroom.save()
+        save_everything(visits.classroom)
     for visit in visits.all:
         if visit.player:
             visit.player.stop()

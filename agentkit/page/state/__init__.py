@@ -7,6 +7,7 @@ preferences.py   a tab's model, tools and limits, and the runs that are started 
 menu.py          the patterns and tools on offer
 rivals.py        which patterns can be compared with a run without a live model
 loading.py       opening a saved run safely
+class_runs.py    the tools, memory and model of a class's restored and projected runs
 autosave.py      saving a run as it goes
 memory.py        what the `remember` tool keeps for a visitor
 notifier.py      waking the request that waits for a change

@@ -31,11 +31,11 @@ class VisitorMemory:
 
     def __init__(self, store: MemoryStore | None = None, visitor: str = "") -> None:
         self._store = store or MemoryStore()
-        self._visitor = visitor or secrets.token_hex()
+        self.visitor = visitor or secrets.token_hex()
 
     @property
     def stored(self) -> "Memory":
-        return self._store.of(self._visitor)
+        return self._store.of(self.visitor)
 
     def add(self, text: str) -> None:
         self.stored.add(text)

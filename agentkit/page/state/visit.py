@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from agentkit.classroom.classroom import Classroom, Student
+from agentkit.classroom.classroom import Classroom
+from agentkit.classroom.members import Choices, Member, Student
 from agentkit.flows import Flow
 from agentkit.page.state.autosave import autosave
 from agentkit.page.state.drafts import Drafts
@@ -35,15 +36,14 @@ class Visit:
         self.menu = menu
         self.classroom = classroom
         self.student = student
+        self.member: Member | None = student or (classroom.teacher if classroom else None)
         self.drafts = Drafts()
         self.preferences = Preferences(menu, self.drafts, student, memory or VisitorMemory())
         self.notifier = Notifier()
         self.notify_others: Callable[[], None] = lambda: None  # the tabs that see the same runs
 
-        if student:
-            self.workspace = student.workspace
-        elif classroom:
-            self.workspace = classroom.teacher_workspace
+        if self.member:
+            self.workspace = self.member.workspace
         else:
             self.workspace = Workspace()
             self.workspace.on_change = self.notify
@@ -54,8 +54,12 @@ class Visit:
         self.is_following = student is not None and not student.is_alone
         self.language = ""  # until the browser has said which it prefers
         self.problem = ""  # what went wrong with the latest press
+        self._passing_problem: tuple[str, Callable[[], object]] | None = None  # see `warn`
         self.to_confirm = ""  # the action that needs a second press, after its first
         self.presses_done: dict[str, int] = {}  # the latest press, for each load of the page
+        self.shows_names = False  # of the students, in one of the teacher's tabs
+        self.looking_at = 0  # the number of the student whose details the teacher has opened
+        self.closed_poll = 0  # the number of the poll whose tally a student has put away
 
         self._drawer = "class" if self.is_teacher and not self.player else ""
         self._side_view_then = "code"  # the side view when that drawer was chosen
@@ -66,6 +70,8 @@ class Visit:
         self._filled_task = ""  # what the page itself last put in the Task box
         self.entry = menu.first
         self._choose(menu.first, self._first_task(menu.first))
+        if self.member and self.member.choices:
+            self._take_up(self.member.choices)
 
     @property
     def is_teacher(self) -> bool:
@@ -85,6 +91,52 @@ class Visit:
         """Have this tab drawn again, and every other tab that sees its runs."""
         self.notifier.notify()
         self.notify_others()
+
+    def warn(self, problem: str, is_true: Callable[[], object]) -> None:
+        """Show a problem that others can solve. It goes as soon as it is no longer true."""
+        self.problem = problem
+        self._passing_problem = (problem, is_true)
+
+    def _drop_solved_problem(self) -> None:
+        if self._passing_problem:
+            problem, is_true = self._passing_problem
+            if self.problem is problem and not is_true():
+                self.problem = ""
+
+    # In a class, what a person has chosen outlasts their tab and the server
+
+    def remember_choices(self) -> None:
+        """Hand this tab's choices to its person, after a press."""
+        if not self.member:
+            return
+        with self.lock:
+            self.sync()
+            self.member.restore_problem = ""
+            self.member.choices = Choices(
+                self.language,
+                self.entry.id,
+                self.drafts["task"] if self.has_a_new_task else None,
+                self.preferences.model,
+                self.preferences.tools,
+                {box: self.drafts[box] for box in self._settings_boxes if self.drafts[box]},
+            )
+
+    def _take_up(self, choices: Choices) -> None:
+        self.language = choices.language
+        self.preferences.tools = choices.tools
+        if choices.model in self.preferences.models:  # "own" went with its key
+            self.preferences.model = choices.model
+        for box, text in choices.settings.items():
+            self.drafts.fill(box, text)
+        self.sync()
+        if choices.task is not None:
+            if not self.player:
+                self.entry = self.menu.entries.get(choices.pattern, self.entry)
+            self.drafts.fill("task", choices.task)
+
+    @property
+    def _settings_boxes(self) -> list[str]:
+        return ["system_prompt", "breakpoint", *self.menu.limits]
 
     # The drawers
 
@@ -161,6 +213,7 @@ class Visit:
 
     def sync(self) -> None:
         """Set Pattern and Task from the shown run, whichever press or tab brought it there."""
+        self._drop_solved_problem()
         main = self.player.run_list.main if self.player and not self.is_watching else None
         if main and main is not self._synced_run:
             entry = self.menu.entries.get(main.run.recipe.pattern_name, self.entry)

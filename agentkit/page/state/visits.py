@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from threading import Lock
 
-from agentkit.classroom.classroom import Classroom, Student
+from agentkit.classroom.classroom import Classroom
+from agentkit.classroom.members import Student
 from agentkit.host.keys import forget_key
+from agentkit.page.state.class_runs import ClassRuns
 from agentkit.page.state.memory import MemoryStore, VisitorMemory
 from agentkit.page.state.menu import Menu
 from agentkit.page.state.visit import Visit
@@ -47,11 +49,12 @@ class Visits:
         self._tracked: dict[VisitKey, TrackedVisit] = {}
         self._lock = Lock()
         self._memory_store = MemoryStore()
+        self.class_runs = ClassRuns(menu, self._memory_store)
         if classroom:
             classroom.model_queue.on_change = self._notify_busy_students
-            classroom.teacher_workspace.on_change = self.notify_class
-            classroom.teacher_workspace.player = self.watching
-            classroom.teacher_workspace.is_blank = not self.watching
+            classroom.teacher.workspace.on_change = self.notify_class
+            classroom.teacher.workspace.player = self.watching
+            classroom.teacher.workspace.is_blank = not self.watching
 
     @property
     def all(self) -> list[Visit]:
@@ -64,7 +67,22 @@ class Visits:
             tracked = self._tracked.get((student, tab)) or self._add(student, tab, visitor or tab)
             tracked.last_seen = time.monotonic()
             tracked.expires_at = tracked.last_seen + self.grace_seconds * SILENCE_FACTOR
+            if member := tracked.visit.member:
+                self.class_runs.recognise(member, visitor or tab)
             return tracked.visit
+
+    def find(self, student: Student | None, tab: str) -> Visit | None:
+        tracked = self._tracked.get((student, tab))
+        return tracked.visit if tracked else None
+
+    def remove(self, student: Student) -> None:
+        """Take a student's seat away, and send their tabs back to the form for joining."""
+        assert self.classroom
+        self.classroom.remove(student)
+        self._notify_tabs_of(student)  # the next request of each is refused
+        with self._lock:
+            for key in [key for key in self._tracked if key[0] is student]:
+                self._drop(key)
 
     def mark_closed(self, student: Student | None, tab: str) -> None:
         if tracked := self._tracked.get((student, tab)):
@@ -130,6 +148,8 @@ class Visits:
         """Have every tab drawn again, because the lesson or a poll about it has changed."""
         if self.classroom:
             self.classroom.polls.sync(self.classroom.lesson)
+            if not self.classroom.save_problem:
+                self.classroom.save()  # once, and before a whole class is shown the change
             self.classroom.drawn_html = {}
         for visit in self.all:
             visit.notifier.notify()
