@@ -12,7 +12,7 @@ from agentkit.evals.display import Table, as_html, as_text
 from agentkit.evals.export import write_report
 from agentkit.evals.plot import Bar, Plot
 from agentkit.evals.trials import Outcome
-from agentkit.views.wording import reply_author
+from agentkit.views.bylines import reply_author
 
 __all__ = ["Report", "Score", "Table", "format_fraction", "wilson_interval"]
 

@@ -1,4 +1,4 @@
-"""What the forms for approving, replying, forking and following up suggest to the user.
+"""What the forms for approving, forking and following up suggest to the user.
 
 For an example, the suggestions are choices that have been recorded, so they need no model.
 A function whose name ends in `_plays` says whether a choice plays from the recordings. It
@@ -13,7 +13,7 @@ from agentkit.parsing import Step
 from agentkit.player.recording_check import describe_result, plays
 from agentkit.player.run_list import RunList
 from agentkit.run import Run
-from agentkit.run.examples import Example, find_example
+from agentkit.run.examples import EXAMPLES, Example, find_example
 from agentkit.views import wording
 
 # Approving and rejecting
@@ -83,23 +83,6 @@ def rejection_plays(run: Run, reason: str, id: str = "") -> bool | None:
     return plays(run, ("reject", id, reason), reject) if run.pending else None
 
 
-# Replying as the model
-
-
-def reply_hint(run: Run) -> str:
-    """Show the form that a reply to the waiting prompt must have."""
-    request = run.prompts[0].request if run.prompts else None
-    if not request:
-        return ""
-    tools = request.actions or request.tools
-    if not tools:
-        return gettext("JSON, in the form that the request asks for") if request.schema else ""
-    args = dict.fromkeys(tools[0]["parameters"].get("required", []), "...")
-    call = Step("...", tools[0]["name"], args).text
-    answer = Step("...", answer="...").text if request.actions else gettext("your answer, in words")
-    return f"{call}\n{gettext('or')}\n{answer}"
-
-
 # Forking
 
 
@@ -149,10 +132,16 @@ def _changeable_text(event: Event) -> str | None:
 
 
 def suggested_follow_up(run: Run) -> str:
-    example = _example(run)
-    if example and _should_suggest(run, follow_up_plays(run, example.follow_up)):
-        return example.follow_up
-    return ""
+    """Return the follow-up of this task's example, whichever pattern or fork has answered it."""
+    examples = [_example(run), *(each for each in EXAMPLES if each.task == run.task)]
+    return next((each.follow_up for each in examples if each and each.follow_up), "")
+
+
+def is_recorded_follow_up(run: Run, task: str) -> bool:
+    does_play = follow_up_plays(run, task)
+    if does_play is None and task.strip() != suggested_follow_up(run):
+        return False
+    return _should_suggest(run, does_play)
 
 
 def follow_up_plays(run: Run, task: str) -> bool | None:

@@ -9,14 +9,12 @@ from agentkit.player.conversation import conversation_tree
 from agentkit.player.player import Player
 from agentkit.player.progress_view import reply_in_progress
 from agentkit.player.run_list import ListedRun
+from agentkit.player.run_names import names_of
 from agentkit.run import Run, display
 from agentkit.views import advice, meter
-from agentkit.views.labels import translate_label
-from agentkit.views.markup import alert, escape, muted, shorten
+from agentkit.views.markup import alert, escape, muted
 from agentkit.views.pairs import Side, side_by_side
 from agentkit.views.source import Code
-
-MAX_DETAIL_CHARS = 40  # in the name of a run
 
 
 def trace(player: Player, with_buttons: bool = False) -> str:
@@ -97,12 +95,9 @@ def tree(player: Player) -> str:
 
 
 def name_of(player: Player, listed: ListedRun) -> str:
-    name = translate_label(listed.name)
-    if listed.seq:
-        name = gettext("{name} at event {seq}", name=name, seq=listed.seq)
-    detail = " ".join((listed.detail or listed.run.task)[:200].split())
-    return f"{listed.number + 1}. {name}: {shorten(detail, MAX_DETAIL_CHARS)}"
+    # Another thread may have just taken this run off the list.
+    return names_of(list(dict.fromkeys([*player.run_list.runs, listed])))[listed]
 
 
 def run_names(player: Player) -> list[tuple[str, int]]:
-    return [(name_of(player, listed), listed.number) for listed in player.run_list.runs]
+    return [(name, listed.number) for listed, name in names_of(player.run_list.runs).items()]

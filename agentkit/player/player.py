@@ -10,6 +10,7 @@ from agentkit.player.pacer import Pacer
 from agentkit.player.presses import Presses
 from agentkit.player.progress import Progress
 from agentkit.player.recovery import Offer, live_offer
+from agentkit.player.replying import check_filled_in
 from agentkit.player.run_list import RunList
 from agentkit.run import Run
 from agentkit.run.breakpoints import Breakpoint
@@ -24,7 +25,6 @@ class Player:
     Args:
         run: The first run to show.
         on_change: Called whenever there is something new to draw.
-        offer: Says what to offer the user when a run has failed for lack of a reply.
         name: The name of the first run in the list of runs.
     """
 
@@ -32,7 +32,6 @@ class Player:
         self,
         run: Run,
         on_change: Callable[[], None] = lambda: None,
-        offer: Callable[[Run], Offer | None] = live_offer,
         name: str = FIRST_RUN,
     ) -> None:
         self.run_list = RunList(run, name)
@@ -40,7 +39,6 @@ class Player:
         self.progress = Progress(on_change)
         self.breakpoint = ""  # where Play pauses by itself
         self._on_change = on_change
-        self._offer = offer
         self._pacer = Pacer()
         self._stalled_at: object = None  # the runs' position when a step last gave no event
 
@@ -50,7 +48,7 @@ class Player:
 
     @property
     def offer(self) -> Offer | None:
-        return self._offer(self.run_list.asking)
+        return live_offer(self.run_list.asking)
 
     @property
     def is_playing(self) -> bool:
@@ -120,7 +118,15 @@ class Player:
         self._decide(question, lambda run, id: run.reject(id, reason))
 
     def reply(self, text: str) -> None:
-        self.presses.add(lambda: self._answer_and_play_on(lambda run: run.reply(text)))
+        """Answer the prompt that is shown now. A second press must not answer the next one."""
+        prompt = self.run_list.prompt
+
+        def reply_if_still_shown() -> None:
+            if prompt and prompt == self.run_list.prompt:
+                check_filled_in(self.run_list.asking, text)
+                self._answer_and_play_on(lambda run: run.reply(text))
+
+        self.presses.add(reply_if_still_shown)
 
     def be_the_model(self) -> None:
         """Go on until the user is asked to reply as the model. A finished run starts again."""
@@ -135,26 +141,33 @@ class Player:
 
         self._pause_and(take_over)
 
-    def take_offer(self, offers: Callable[[Run], Offer | None] | None = None) -> None:
-        """Resume a failed run with the model on offer, after downloading it if necessary."""
-        offer_for = offers or self._offer
+    def take_offer(self, offer: Offer) -> None:
+        """Resume a failed run with the model that was offered. It may first be downloaded."""
+        failed = self.run_list.asking
 
         def resume(run: Run) -> None:
-            if offer := offer_for(run):
-                if offer.fetch:
-                    self.progress.download(offer.fetch)
-                run.resume(offer.model)
+            if offer.fetch:
+                self.progress.download(offer.fetch)
+            run.resume(offer.model)
 
-        self.presses.add(lambda: self._answer_and_play_on(resume))
+        def resume_if_still_shown() -> None:
+            if self.run_list.asking is failed and failed.status == "failed":
+                self._answer_and_play_on(resume)
+
+        self.presses.add(resume_if_still_shown)
 
     # More runs
 
     def fork(self, seq: int, text: str) -> None:
+        """Fork the run that is shown now, and put the two side by side."""
+        parent, shown = self.run_list.main, self.run
+
         def fork_and_compare() -> None:
-            parent = self.run_list.main
-            if parent.seq == seq and parent.detail == text:  # the second half of a double click
+            main = self.run_list.main
+            has_moved = any(event.kind != "approval" for event in main.run.events[seq:])
+            if (main.seq, main.detail) == (seq, text) and not has_moved:  # a double click
                 return
-            fork = self.run_list.add(self.run.fork(seq, text), Phrase("Fork"), seq, text)
+            fork = self.run_list.add(shown.fork(seq, text), Phrase("Fork"), seq, text)
             self.run_list.show(fork, beside=parent)
 
         self._pause_and(fork_and_compare)
@@ -180,15 +193,12 @@ class Player:
 
     def follow_up(self, task: str, after: int, model: Model | str | None = None) -> None:
         """Ask the next question of a conversation. `after` is the number of the run to follow."""
-
-        def ask() -> None:
-            run = self.run_list.numbered(after).run.follow_up(task).resume(model)
-            if run.task == self.run.task and run.recipe.history == self.run.recipe.history:
-                return  # the second half of a double click
-            self.run_list.show(self.run_list.add(run, Phrase("Follow-up")))
-            self._advance()
-
-        self._pause_and(ask)
+        run = self.run_list.numbered(after).run.follow_up(task).resume(model)
+        is_repeated = run.task == self.run.task and run.recipe.history == self.run.recipe.history
+        if is_repeated and self.run.status == "running":  # the second half of a double click
+            return
+        self.open(run, Phrase("Follow-up"))
+        self.step()
 
     def switch_to(self, number: int) -> None:
         """Make another run the main one. If it is beside the main run, the two change places."""

@@ -6,7 +6,7 @@ The choice is tried on a copy of the run.
 from collections.abc import Callable, Hashable
 from weakref import WeakKeyDictionary
 
-from agentkit.core import Event
+from agentkit.core import Event, PatternError
 from agentkit.host.language import gettext
 from agentkit.patterns.about import is_built_in
 from agentkit.run import Run
@@ -39,6 +39,24 @@ def plays(run: Run, choice: Hashable, make_choice: Callable[[Run], Run]) -> bool
         except (ValueError, TypeError):  # pressing the button will show what is wrong
             results[key] = None
     return results.get(key)
+
+
+def can_begin(run: Run) -> bool:
+    """Say whether a new run gets as far as asking a model or calling a tool.
+
+    A pattern may lack the tools that it needs, and a flow may refuse the task.
+    """
+    if not _is_built_in(run):
+        return True
+    trial = run.fork(0, model="you")
+    try:
+        for event in trial:
+            # A flow's own Python nodes stay in the sandbox, so they may run.
+            if event.kind == "prompt" or (event.kind == "action" and event.tool != "script"):
+                return True
+    except PatternError:
+        return False
+    return trial.stop_reason in (None, "finished")
 
 
 def describe_result(does_play: bool | None) -> str:

@@ -19,6 +19,7 @@ class Offer(NamedTuple):
     label: str
     model: Model | str | None  # to pass to `run.resume`
     fetch: Callable[[Progress], object] | None = None  # downloads the model first
+    question: str = ""  # to ask the user before that download begins
 
 
 def model_at(endpoint: Endpoint) -> str:
@@ -26,7 +27,7 @@ def model_at(endpoint: Endpoint) -> str:
 
 
 def live_offer(run: Run) -> Offer | None:
-    """Offer a live model. The label names any download, so pressing the button is consent."""
+    """Offer a live model, or another try with the same one."""
     if run.stop_reason in ("model_error", "interrupted"):
         return Offer(gettext("Try again"), None)
     if run.stop_reason not in NEEDS_A_MODEL:
@@ -40,4 +41,7 @@ def live_offer(run: Run) -> Offer | None:
     label = gettext(
         "Download {model} ({size}) and go on", model=weights.label, size=weights.download_size
     )
-    return Offer(label, "local", weights.fetch)
+    question = gettext(
+        "This downloads {size} from the internet. Download it now?", size=weights.download_size
+    )
+    return Offer(label, "local", weights.fetch, question)

@@ -7,10 +7,11 @@ the pattern reads.
 import json
 from collections.abc import Mapping
 
-from agentkit.core import Json
+from agentkit.core import Json, Phrase
 from agentkit.host.language import gettext
 from agentkit.parsing import Step
 from agentkit.parsing.json_schema import allows_text, properties_of
+from agentkit.player.reply_forms import BLANK, skeleton
 from agentkit.run import Run
 
 ANSWER = "(answer)"  # the choice of giving an answer; no tool can have this name
@@ -33,7 +34,9 @@ def blanks(run: Run, choice: str) -> dict[str, str]:
 
 
 def compose_reply(run: Run, choice: str, typed: Mapping[str, str]) -> str:
-    """Write the reply for this choice, or return "" if the user has typed nothing yet."""
+    """Write the reply for this choice. With no tools to choose from, return a skeleton."""
+    if not _offered(run):
+        return skeleton(run)
     is_tool_without_arguments = choice in _offered(run) and not typed
     if not (any(typed.values()) or is_tool_without_arguments):
         return ""
@@ -45,6 +48,13 @@ def compose_reply(run: Run, choice: str, typed: Mapping[str, str]) -> str:
     schemas = _parameters(run, choice)
     args = {name: _value(text, schemas[name]) for name, text in typed.items() if text}
     return Step("", choice, args).text
+
+
+def check_filled_in(run: Run, reply: str) -> None:
+    """Refuse a reply that is empty, or is still the skeleton with its blanks."""
+    text = reply.strip()
+    if not text or (text == skeleton(run) and BLANK in text):
+        raise ValueError(Phrase("Fill in the form, or write a reply."))
 
 
 def _offered(run: Run) -> dict[str, Json]:

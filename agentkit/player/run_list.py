@@ -128,6 +128,14 @@ class RunList:
     @property
     def questions(self) -> dict[str, Event]:
         """The calls that wait for a decision, under names that are unique among all the runs."""
-        run = self.asking
-        listed = self.beside if self.beside and self.beside.run is run else self.main
-        return {f"{call.id}@{listed.key}": call for call in run.pending}
+        return {self._unique_name(call): call for call in self.asking.pending}
+
+    @property
+    def prompt(self) -> str:
+        """A unique name for the prompt that waits for the user's reply, if there is one."""
+        return next(map(self._unique_name, self.asking.prompts), "")
+
+    def _unique_name(self, question: Event) -> str:
+        beside = self.beside
+        listed = beside if beside and beside.run is self.asking else self.main
+        return f"{question.id}@{listed.key}"

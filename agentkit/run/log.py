@@ -1,6 +1,7 @@
 """The log of a `Run`. It hides keys, names each event's true author, and can save itself."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 
 from agentkit.core import Event
 from agentkit.core.log import Log
@@ -15,11 +16,14 @@ from agentkit.views.cards import card_by_itself
 SAVED_AT_ONCE = ("reply", "decision", "started", "observation", "approval", "prompt", "answer")
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class NotebookEvent(Event):
     """An event that shows itself as a card in a notebook."""
 
+    run_events: Sequence[Event] = ()  # from these, the card can tell whether to name its model
+
     def _repr_html_(self) -> str:
-        return card_by_itself(self)
+        return card_by_itself(self, self.run_events)
 
 
 class RunLog(Log):
@@ -28,10 +32,10 @@ class RunLog(Log):
         self.has_copies = False  # true once the run has been saved or loaded
         super().__init__()
         for entry in entries:
-            super().add(_cleaned(entry))
+            super().add(_cleaned(entry, self.events))
 
     def add(self, entry: Event) -> Event:
-        entry = super().add(with_true_author(_cleaned(entry)))
+        entry = super().add(with_true_author(_cleaned(entry, self.events)))
         if self.save and entry.kind in SAVED_AT_ONCE:
             self.save()
         return entry
@@ -49,9 +53,11 @@ class RunLog(Log):
         return True
 
 
-def _cleaned(entry: Event) -> Event:
+def _cleaned(entry: Event, run_events: Sequence[Event]) -> Event:
     """Return the entry with no key in it, and with the fields that its kind is expected to have."""
     fields = hide_keys(entry.fields)
     return normalise_note(
-        NotebookEvent(entry.kind, entry.place, fields, entry.fingerprint, entry.reply)
+        NotebookEvent(
+            entry.kind, entry.place, fields, entry.fingerprint, entry.reply, run_events=run_events
+        )
     )

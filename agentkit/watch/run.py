@@ -120,6 +120,8 @@ class WatchedRun(Run):
             if event and self.follower and (turn := self.follower.turn_holding(event.reply)):
                 turn.work = None  # it starts again, and finds the new reply in the fork's log
                 self._hand_program_to(fork, self.follower)
+            elif event and self.watcher.program:
+                fork._ask_to_restart()
         return fork
 
     def _hand_program_to(self, fork: "WatchedRun", follower: Follower) -> None:

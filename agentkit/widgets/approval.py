@@ -45,7 +45,7 @@ class Approval:
             forms.approval_hint(run_list, self._question, self.args.value),
             forms.rejection_hint(run_list, self._question, self.reason.value),
         ]
-        self._hint.value = muted(" ".join(hints))
+        self._hint.value = "<br>".join(muted(hint) for hint in hints if hint)
         is_edited = self.args.value != original_args
         show_if(not is_edited, self._controls.buttons["Approve"])
         show_if(is_edited, self._controls.buttons["Edit and run"])

@@ -52,13 +52,26 @@ class Controls:
         box.observe(unless_drawing, "value")
         return box
 
-    def suggest(self, box: ui.Widget, value: object, options: list[Any] | None = None) -> None:
-        """Put a value in a box. What the user has entered stays until the suggestion changes."""
+    def suggest(self, box: ui.Widget, value: object, options: list[Any]) -> None:
+        """Choose a value in a list. The user's own choice stays until the suggestion changes."""
         if self._suggested.get(box) != (value, options):
             self._suggested[box] = (value, options)
-            if options is not None:
-                box.options = options
+            box.options = options
             box.value = value
+
+    def suggest_text(self, box: ui.Widget, text: str) -> None:
+        """Put text in a box, unless that would replace what the user has typed."""
+        if text != self._suggested.get(box):
+            if not self.is_typed_in(box):
+                box.value = text
+            self._suggested[box] = text
+
+    def is_typed_in(self, box: ui.Widget) -> bool:
+        return box.value not in ("", self._suggested.get(box))
+
+    def discard_text(self, box: ui.Widget) -> None:
+        self._suggested.pop(box, None)
+        box.value = ""
 
     @contextmanager
     def drawing(self) -> Iterator[None]:

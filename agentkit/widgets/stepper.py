@@ -16,6 +16,7 @@ from agentkit.views.advice import advice_for
 from agentkit.views.markup import muted
 from agentkit.widgets.approval import Approval
 from agentkit.widgets.controls import PRESS_SECONDS, WRAPPING_ROW, Controls, show_if
+from agentkit.widgets.recovery import Recovery
 from agentkit.widgets.what_if import WhatIf
 from agentkit.widgets.your_turn import YourTurn
 
@@ -38,7 +39,8 @@ class Stepper:
         self._your_turn = YourTurn(self.player, self._controls, self._draw)
         self.your_turn = self._your_turn.widget
         self.reply = self._your_turn.reply
-        self.recovery = self._recovery_buttons()
+        self._recovery = Recovery(self.player, self._controls)
+        self.recovery = self._recovery.widget
 
         self.activity = ui.HTML()
         self.trace = ui.HTML(layout={"flex": "4 1 280px", "min_width": "0"})
@@ -101,13 +103,6 @@ class Stepper:
     def _set_breakpoint(self) -> None:
         self.player.breakpoint = self.breakpoint.value
 
-    def _recovery_buttons(self) -> ui.Widget:
-        """Make the buttons that appear when a run has no model to reply."""
-        go_on = self._controls.button(Phrase("Go on"), self.player.take_offer, style="primary")
-        be_the_model = self._controls.button(Phrase("Be the model"), self.player.be_the_model)
-        hint = gettext("For a key of your own, see give_key in the lesson “Start here”.")
-        return ui.HBox([go_on, be_the_model, ui.HTML(muted(hint))], layout=WRAPPING_ROW)
-
     def _after_press(self) -> None:
         self.player.presses.wait(PRESS_SECONDS)
         self._draw()
@@ -117,6 +112,7 @@ class Stepper:
             self._draw_panes()
             self._draw_buttons()
             self.approval.draw()
+            self._recovery.draw()
             self.what_if.draw(self.run)
             self._your_turn.draw(self.player.run_list.asking)
 
@@ -153,6 +149,3 @@ class Stepper:
 
         self._controls.suggest(self.runs, run_list.main.number, panes.run_names(player))
         show_if(len(run_list.runs) > 1, self.runs)
-        offer = player.offer
-        self.buttons["Go on"].description = offer.label if offer else ""
-        show_if(offer, self.recovery)

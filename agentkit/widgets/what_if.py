@@ -25,8 +25,12 @@ class WhatIf:
         self.widget = ui.Accordion([form], titles=[f"{gettext('What if')}…"])
 
     def draw(self, run: Run) -> None:
-        self._controls.suggest(self.point, forms.suggested_fork_point(run), forms.fork_points(run))
-        self._controls.suggest(self.text, forms.suggested_fork(run, self.point.value))
+        points = forms.fork_points(run)
+        point = forms.suggested_fork_point(run)
+        if self._controls.is_typed_in(self.text) and self.point.value in dict(points).values():
+            point = self.point.value  # typed text stays with its event while the run goes on
+        self._controls.suggest(self.point, point, points)
+        self._controls.suggest_text(self.text, forms.suggested_fork(run, self.point.value))
         self._hint.value = muted(
             describe_result(forms.fork_plays(run, self.point.value, self.text.value))
         )

@@ -6,14 +6,15 @@ import ipywidgets as ui
 
 from agentkit.core import Phrase
 from agentkit.host.language import gettext
-from agentkit.player import Player, forms, replying
+from agentkit.player import Player, reply_forms, replying
 from agentkit.run import Run
-from agentkit.views.markup import muted, verbatim
 from agentkit.widgets.controls import WIDE, WRAPPING_ROW, Controls, show_if
 
 
 class YourTurn:
     def __init__(self, player: Player, controls: Controls, redraw: Callable[[], None]) -> None:
+        self._player = player
+        self._prompt = ""  # the one that the text in the box is for
         self._controls = controls
         self._redraw = redraw
         self.choice = controls.dropdown(gettext("As the model, you"), redraw, layout=WIDE)
@@ -31,21 +32,20 @@ class YourTurn:
         choices = replying.choices(run)
         self._controls.suggest(self.choice, choices[0][1] if choices else None, choices)
         choice = self.choice.value or ""
-        situation = (id(run), [prompt.id for prompt in run.prompts], choice)
-        if situation != self._blanks_made_for:
-            self._blanks_made_for = situation
+        prompt = self._player.run_list.prompt
+        if prompt and prompt != self._prompt:
+            self._prompt = prompt
+            self._controls.discard_text(self.reply)
+        if (self._prompt, choice) != self._blanks_made_for:
+            self._blanks_made_for = (self._prompt, choice)
             self._make_blanks(run, choice)
         typed = {name: box.value for name, box in self.blanks.items()}
-        self._controls.suggest(self.reply, replying.compose_reply(run, choice, typed))
-        if hint := forms.reply_hint(run):
-            self._hint.value = muted(gettext("The form of a reply")) + verbatim(hint, code=True)
-        else:
-            self._hint.value = ""
+        self._controls.suggest_text(self.reply, replying.compose_reply(run, choice, typed))
+        self._hint.value = reply_forms.explanation(run)
         show_if(choices, self.choice)
         show_if(run.prompts, self.widget)
 
     def _make_blanks(self, run: Run, choice: str) -> None:
-        self.reply.value = ""
         self.blanks = {}
         for name, description in replying.blanks(run, choice).items():
             box = ui.Text(description=name, placeholder=description, layout=WIDE)

@@ -73,18 +73,18 @@ class Visitor:
 
         if "edit-hint" in shown:
             call = drafts["call"]
-            found["approve"] = ("approve", call, drafts["args"], call), says("edit-hint")
+            found["approve"] = ("approve", call, drafts["args"]), says("edit-hint")
             found["reject"] = ("reject", call, drafts["reason"]), says("reason-hint")
             if says("edit-hint", "A recorded edit to try"):
                 edit = re.search("{.*}", html.unescape(shown["edit-hint"]["value"]))[0]
-                found["edit"] = ("approve", call, edit, call), False
+                found["edit"] = ("approve", call, edit), False
         if "fork-mark" in shown:
             found["fork"] = ("fork", drafts["point"], drafts["what_if"]), says("fork-mark")
         if rivals := shown.get("Other pattern"):
             [label] = [label for label, id in rivals["choices"] if id == rivals["value"]]
             found["rival"] = ("compare_with", rivals["value"]), "needs a model" in label
         if "follow-up-mark" in shown and (task := drafts["follow_up"]):
-            found["follow up"] = ("ask", drafts["parent"], task), says("follow-up-mark")
+            found["follow up"] = ("ask", task), says("follow-up-mark")
         return found
 
     def take(self, name):

@@ -64,7 +64,7 @@ def test_try_again_uses_the_corrected_address_and_errors_name_the_control(tab):
 def test_the_controls_describe_the_run_that_is_shown(tab):
     tab.press("finish")
     tab.sees("42")
-    tab.press("ask", 0, FERRY.follow_up)
+    tab.press("ask", FERRY.follow_up)
     tab.sees(f"2. Follow-up: {FERRY.follow_up}")
     assert tab.part("Task")["value"] == FERRY.follow_up
     tab.press("compare_with", "function_calling")

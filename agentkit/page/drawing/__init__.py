@@ -5,7 +5,8 @@ screen.py            how the components are kept up to date, together with page.
 theme.py             the theme, and the style sheets and scripts that the browser gets
 status_lines.py      the lines under the trace
 buttons.py           Step, Play and the others in their row
-question_panels.py   the panels for an approval and for a run that needs a model
+question_panels.py   the panel for an approval
+recovery_panel.py    the panel for a run that needs a model
 your_turn.py         the panel in which you are the model
 poll_panel.py        the panel for a vote in class
 student_panel.py     one student's run, in the Class drawer

@@ -1,6 +1,7 @@
 """The row of buttons. A student who follows the teacher sees only the ways to work alone."""
 
 from collections.abc import Callable
+from typing import Any
 
 import gradio as gr
 
@@ -16,7 +17,7 @@ NO_RUN = -1  # the choice in the list of runs while they are all set aside
 
 
 def add(screen: Screen) -> None:
-    def run_button(label: Phrase, action: Action, can_act: Condition, **options: str) -> None:
+    def run_button(label: Phrase, action: Action, can_act: Condition, **options: Any) -> None:
         """Add a button that keeps its place when hidden, so no other slides under a finger."""
 
         def draw(visit: Visit) -> Json:

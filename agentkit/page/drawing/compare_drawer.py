@@ -2,8 +2,9 @@
 
 from agentkit.core import Json, Phrase
 from agentkit.host.language import gettext
+from agentkit.page.drawing.panels import name_of_run_on_show, run_on_show
 from agentkit.page.drawing.screen import Screen
-from agentkit.page.state.rivals import rivals_needing_a_model
+from agentkit.page.state.rivals import possible_rivals
 from agentkit.page.state.visit import Visit
 from agentkit.player import panes
 from agentkit.run import Run
@@ -14,8 +15,11 @@ NO_RUN = -1
 
 def add(screen: Screen) -> None:
     screen.hint(Phrase("Two patterns on one task. Step and Play move both."))
+    screen.html("compare-of", name_of_run_on_show)
     rival = screen.dropdown(Phrase("Other pattern"), pick_rival, _rivals)
-    screen.button(Phrase("Put side by side"), compare_with, rival, variant="primary")
+    screen.button(
+        Phrase("Put side by side"), compare_with, rival, about=run_on_show, variant="primary"
+    )
     screen.dropdown(Phrase("Beside this run"), put_beside, _other_runs)
 
 
@@ -24,10 +28,15 @@ def pick_rival(visit: Visit, id: str) -> None:
 
 
 def compare_with(visit: Visit, id: str) -> None:
-    """Start another pattern on the same task, beside the present run."""
+    """Start another pattern on the same task, beside the run on show."""
     entry = visit.menu.entry(id)
-    player = visit.start_if_needed()
-    player.compare_with(visit.preferences.rival(entry, player.run), entry.name)
+    player = visit.player or visit.start_if_needed()
+    rival = visit.preferences.rival(entry, player.run)
+    if id not in possible_rivals(player.run, visit.preferences):
+        raise ValueError(
+            Phrase("{name} cannot work on this task with these tools.", name=entry.name)
+        )
+    player.compare_with(rival, entry.name)
     visit.close_forms()
 
 
@@ -38,21 +47,23 @@ def put_beside(visit: Visit, number: int) -> None:
 
 def _rivals(visit: Visit) -> Json:
     run = _run_to_compare(visit)
-    not_recorded = rivals_needing_a_model(run, visit.preferences) if run else set()
+    rivals = possible_rivals(run, visit.preferences) if run else {}
     choices = []
     for label, id in visit.menu.choices():
-        if visit.student and visit.menu.entries[id].runs_code:
-            continue
-        if id in not_recorded:
-            label = gettext("{name} (needs a model)", name=label)
-        choices.append((label, id))
-    example = find_example(visit.entry.id, visit.task) or Example(visit.task)
-    return {"choices": choices, "value": visit.drafts.suggest("rival", example.rival).value}
+        if rivals.get(id) is False:
+            choices.append((gettext("{name} (needs a model)", name=label), id))
+        elif id in rivals or not run:
+            choices.append((label, id))
+    example = find_example(run.recipe.pattern_name, run.task) if run else None
+    default = example.rival if example else Example.rival
+    chosen = visit.drafts.choice("rival", default, run and (run.recipe.pattern_name, run.task))
+    is_on_offer = any(id == chosen for _, id in choices)
+    return {"choices": choices, "value": chosen if is_on_offer else None}
 
 
 def _run_to_compare(visit: Visit) -> Run | None:
-    """Return the present run, or the run that the next step would start."""
-    if visit.player and not visit.has_a_new_task:
+    """Return the run on show, or else the run that the next step would start."""
+    if visit.player:
         return visit.player.run_list.main.run
     try:
         return visit.preferences.start(visit.entry, visit.task)

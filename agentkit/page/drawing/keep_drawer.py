@@ -4,7 +4,7 @@ import gradio as gr
 
 from agentkit.core import Phrase
 from agentkit.host.language import gettext
-from agentkit.page.drawing.panels import run_on_show
+from agentkit.page.drawing.panels import name_of_run_on_show, run_on_show
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.state.loading import MAX_UPLOAD_BYTES, TOO_BIG, open_upload
 from agentkit.page.state.visit import Visit
@@ -21,6 +21,7 @@ def add(screen: Screen) -> None:
             visit.workspace.remove_shown_run()
 
     with screen.visible_when(lambda visit: visit.shown, gr.Column()):
+        screen.html("keep-of", name_of_run_on_show)
         screen.button(Phrase("Download the run"), "ak.download('run.json')")
         screen.hint(Phrase("To load again here, or in a notebook with Run.load."))
         screen.button(Phrase("Export as one HTML file"), "ak.download('run.html')")

@@ -1,4 +1,4 @@
-"""What the panels have in common. A panel takes the stage when a run needs a person."""
+"""What the panels and forms share. A panel takes the stage when a run needs a person."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -6,10 +6,13 @@ from contextlib import AbstractContextManager
 import gradio as gr
 
 from agentkit.core import Json
+from agentkit.host.language import gettext
 from agentkit.page.drawing.screen import Draw, Screen
 from agentkit.page.state.visit import Visit
+from agentkit.player import panes
 from agentkit.player.run_list import RunList
 from agentkit.run import Run
+from agentkit.views.markup import muted
 
 
 def asking_run(visit: Visit) -> Run | None:
@@ -24,6 +27,15 @@ def asking_run(visit: Visit) -> Run | None:
 def run_on_show(visit: Visit) -> object:
     """Identify the run that a button such as Fork acts on."""
     return visit.shown.run_list.main.key if visit.shown else None
+
+
+def name_of_run_on_show(visit: Visit) -> str:
+    """Say which run a form acts on, when two are side by side."""
+    player = visit.shown
+    if not (player and player.run_list.beside):
+        return ""
+    name = panes.name_of(player, player.run_list.main)
+    return muted(gettext("This acts on run {name}", name=name))
 
 
 def panel(

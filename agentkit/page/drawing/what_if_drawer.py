@@ -4,6 +4,7 @@ import gradio as gr
 
 from agentkit.core import Json, Phrase
 from agentkit.host.language import gettext
+from agentkit.page.drawing.panels import name_of_run_on_show, run_on_show
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.state.visit import Visit
 from agentkit.player import forms, recording_check
@@ -15,10 +16,12 @@ def add(screen: Screen) -> None:
     screen.hint(Phrase("Change an observation, a reply or a plan, and see the two runs part."))
     screen.html("first", lambda visit: "" if _can_fork(visit) else gettext("Take a step first."))
     with screen.visible_when(_can_fork, gr.Column()):
+        screen.html("fork-of", name_of_run_on_show)
         point = screen.dropdown(Phrase("At event"), pick_point, _points)
         box = screen.textbox("what_if", Phrase("Had it been"), _new_text, lines=3, max_lines=6)
         screen.html("fork-mark", _recorded_mark)
-        screen.button(Phrase("Fork"), fork, point, box, variant="primary")
+        screen.button(Phrase("Fork"), fork, point, box, about=run_on_show, variant="primary")
+        screen.discard_button("what_if")
 
 
 def pick_point(visit: Visit, seq: int) -> None:
@@ -28,9 +31,11 @@ def pick_point(visit: Visit, seq: int) -> None:
 def fork(visit: Visit, seq: int, text: str) -> None:
     if visit.player:
         visit.player.fork(seq, text)
-        visit.player.presses.wait(1)
+        has_ended = visit.player.presses.wait(1)
         if not visit.player.presses.problem:  # after a mistake the form stays open
             visit.close_forms()
+            if has_ended:  # otherwise it may still fail, and the text would be lost
+                visit.drafts.discard("what_if")
 
 
 def _can_fork(visit: Visit) -> bool:
@@ -39,14 +44,20 @@ def _can_fork(visit: Visit) -> bool:
 
 def _points(visit: Visit) -> Json:
     run = _shown_run(visit)
-    chosen = visit.drafts.suggest("point", forms.suggested_fork_point(run), id(run)).value
-    return {"choices": forms.fork_points(run), "value": chosen}
+    points = forms.fork_points(run)
+    numbers = [seq for _, seq in points]
+    default = forms.suggested_fork_point(run)
+    if visit.drafts.is_entered("what_if") and visit.drafts["point"] in numbers:
+        default = visit.drafts["point"]  # typed text stays with its event while the run goes on
+    if visit.drafts.choice("point", default, run_on_show(visit)) not in numbers:
+        visit.drafts.discard("point")  # the visitor has gone back to before that event
+    return {"choices": points, "value": visit.drafts["point"]}
 
 
 def _new_text(visit: Visit) -> Json:
     seq = visit.drafts["point"]
     suggestion = forms.suggested_fork(_shown_run(visit), seq)
-    return {"value": visit.drafts.suggest("what_if", suggestion, seq)}
+    return {"value": visit.drafts.suggest("what_if", suggestion)}
 
 
 def _recorded_mark(visit: Visit) -> str:

@@ -5,14 +5,12 @@ from functools import partial
 import gradio as gr
 
 from agentkit.core import Json, Phrase
-from agentkit.host.language import gettext
 from agentkit.page.drawing.panels import asking_run, panel, with_asking_run
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.state.drafts import Draft
 from agentkit.page.state.visit import Visit
-from agentkit.player import forms, replying
+from agentkit.player import reply_forms, replying
 from agentkit.run import Run
-from agentkit.views.markup import muted, verbatim
 
 MAX_ARGUMENT_BOXES = 5  # a tool's further arguments can be written into the reply itself
 
@@ -28,8 +26,11 @@ def add(screen: Screen) -> None:
         with gr.Row():
             draw = with_asking_run(lambda visit, run: {"value": _reply_draft(visit, run)})
             screen.textbox("reply", Phrase("Your reply, as the model"), draw, lines=2, max_lines=5)
-            screen.button(Phrase("Send reply"), send_reply, variant="primary")
+            screen.button(Phrase("Send reply"), send_reply, about=_prompt, variant="primary")
         screen.html("reply-form", _reply_format)
+        with screen.visible_when(_overrides_the_boxes, gr.Column(visible=False)):
+            screen.hint(Phrase("You wrote this reply yourself, so the boxes do not change it."))
+            screen.discard_button("reply")
 
 
 def pick_move(visit: Visit, move: str) -> None:
@@ -38,14 +39,8 @@ def pick_move(visit: Visit, move: str) -> None:
 
 
 def send_reply(visit: Visit) -> None:
-    if not visit.player:
-        return
-    run = visit.player.run_list.asking
-    if run.prompts:
-        text = _reply_draft(visit, run).value
-        if not text.strip():
-            raise ValueError(Phrase("Fill in the form, or write a reply."))
-        visit.player.reply(text)
+    if visit.player:
+        visit.player.reply(_reply_draft(visit, visit.player.run_list.asking).value)
 
 
 def _moves(visit: Visit, run: Run) -> Json:
@@ -64,31 +59,32 @@ def _argument_box(number: int, visit: Visit, run: Run) -> Json:
 
 def _reply_format(visit: Visit) -> str:
     run = asking_run(visit)
-    hint = forms.reply_hint(run) if run else ""
-    if not hint:
-        return ""
-    return muted(gettext("The form of a reply")) + verbatim(hint, code=True)
+    return reply_forms.explanation(run) if run else ""
 
 
-def _prompt_ids(run: Run) -> object:
-    """Identify the waiting prompts, so that the form is emptied when new ones come."""
-    return [(id(run), prompt.id) for prompt in run.prompts]
+def _overrides_the_boxes(visit: Visit) -> bool:
+    """Say whether the visitor has filled in a tool's boxes, and has also typed a reply."""
+    boxes = [f"blank{number}" for number in range(MAX_ARGUMENT_BOXES)]
+    return visit.drafts.is_entered("reply") and any(map(visit.drafts.is_entered, boxes))
+
+
+def _prompt(visit: Visit) -> str:
+    """Identify the waiting prompt. Each prompt has its own drafts."""
+    return visit.player.run_list.prompt if visit.player else ""
 
 
 def _chosen_move(visit: Visit, run: Run) -> str:
     first = next((move for _, move in replying.choices(run)), "")
-    return str(visit.drafts.suggest("move", first, _prompt_ids(run)).value)
+    return str(visit.drafts.suggest("move", first, _prompt(visit)).value)
 
 
 def _argument_draft(visit: Visit, run: Run, number: int) -> Draft:
-    return visit.drafts.suggest(f"blank{number}", "", (_prompt_ids(run), _chosen_move(visit, run)))
+    return visit.drafts.suggest(f"blank{number}", "", (_prompt(visit), _chosen_move(visit, run)))
 
 
 def _reply_draft(visit: Visit, run: Run) -> Draft:
-    """Write the reply from the form. What a person types over it stays until the form changes."""
+    """Write the reply from the boxes, unless the visitor has typed it."""
     move = _chosen_move(visit, run)
-    names = list(replying.blanks(run, move))[:MAX_ARGUMENT_BOXES]
-    values = {name: _argument_draft(visit, run, number).value for number, name in enumerate(names)}
-    return visit.drafts.suggest(
-        "reply", replying.compose_reply(run, move, values), _prompt_ids(run)
-    )
+    values = [_argument_draft(visit, run, number).value for number in range(MAX_ARGUMENT_BOXES)]
+    typed = dict(zip(replying.blanks(run, move), values, strict=False))
+    return visit.drafts.suggest("reply", replying.compose_reply(run, move, typed), _prompt(visit))

@@ -69,6 +69,13 @@ class Drafts:
         box.suggestion = value
         return box.draft
 
+    def choice(self, name: str, default: Any, subject: object) -> Any:
+        """Return what is chosen in a list. Unlike text, a choice ends when its subject changes."""
+        box = self._box(name)
+        if repr(subject) != box.subject:
+            box.entered.clear()
+        return self.suggest(name, default, subject).value
+
     def is_entered(self, name: str) -> bool:
         """Say whether the box holds the visitor's own text, and not a suggestion."""
         box = self._box(name)

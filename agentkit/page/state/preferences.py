@@ -31,7 +31,6 @@ MODEL_LABELS = {
     "class": Phrase("The class's model"),
     "you": Phrase("You be the model"),
 }
-STUDENT_MODELS = ("auto", "recorded", "class", "you")
 
 
 @dataclass
@@ -54,10 +53,13 @@ class Preferences:
     @property
     def models(self) -> list[str]:
         """The models that this visitor may choose from."""
-        if self.student:
-            return list(STUDENT_MODELS)
-        unavailable = ["class"] if self.own_model else ["class", "own"]
-        return [name for name in MODEL_LABELS if name not in unavailable]
+        is_available = {
+            "local": not self.student,
+            "remote": not self.student and Settings().endpoint,
+            "own": self.own_model,
+            "class": self.student and class_model(),
+        }
+        return [name for name in MODEL_LABELS if is_available.get(name, True)]
 
     @property
     def key(self) -> str:
@@ -133,6 +135,13 @@ class Preferences:
     @cached_property
     def offered_tools(self) -> dict[str, Tool]:
         return self.menu.tools(bool(self.student), memory_tools(self.memory))
+
+    def pattern_choices(self) -> list[tuple[str, str]]:
+        """Return a label and an id for each pattern that this visitor may start."""
+        choices = self.menu.choices()
+        if not self.student:
+            return choices
+        return [(label, id) for label, id in choices if not self.menu.entries[id].runs_code]
 
     def tool_names(self, entry: MenuEntry, task: str) -> list[str]:
         names = self.menu.usual_tools(entry, task) if self.tools is None else self.tools

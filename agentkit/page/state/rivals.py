@@ -1,9 +1,9 @@
-"""Which patterns can play from recordings beside a run, so that the Compare drawer can say so."""
+"""Which patterns can run beside a run, and which of those can play from recordings."""
 
-from functools import partial
 from hashlib import sha256
 from weakref import WeakKeyDictionary
 
+from agentkit.core import PatternError
 from agentkit.models.recorded import is_in_own_recordings
 from agentkit.page.state.menu import Menu
 from agentkit.page.state.preferences import Preferences
@@ -11,28 +11,31 @@ from agentkit.player import recording_check
 from agentkit.run import Run
 
 MAX_CACHED_RESULTS = 200
-_results = WeakKeyDictionary[Menu, dict[str, set[str]]]()
+_results = WeakKeyDictionary[Menu, dict[str, dict[str, bool | None]]]()
 
 
-def rivals_needing_a_model(run: Run, preferences: Preferences) -> set[str]:
-    """Return the ids of the patterns that have no recordings for this run's task.
+def possible_rivals(run: Run, preferences: Preferences) -> dict[str, bool | None]:
+    """Return the id of each pattern that can take this run's task and tools, and whether it plays.
 
     Finding out means playing every pattern on the menu. So the result is cached, and serves for
     every later step of the run and for every visitor who tries the same thing.
     """
     results = _results.setdefault(preferences.menu, {})
     key = _cache_key(run, preferences)
-    ids = results.get(key)
-    if ids is None:
-        ids = set()
+    rivals = results.get(key)
+    if rivals is None:
+        rivals = {}
         for entry in preferences.menu.entries.values():
-            start_rival = partial(preferences.rival, entry)
-            if recording_check.plays(run, ("rival", entry.id, key), start_rival) is False:
-                ids.add(entry.id)
+            try:
+                rival = preferences.rival(entry, run)
+            except (ValueError, TypeError, PatternError):
+                continue
+            if recording_check.can_begin(rival):
+                rivals[entry.id] = recording_check.plays(rival, "as it is", lambda copy: copy)
         if len(results) >= MAX_CACHED_RESULTS:
             results.clear()
-        results[key] = ids
-    return ids
+        results[key] = rivals
+    return rivals
 
 
 def _cache_key(run: Run, preferences: Preferences) -> str:
