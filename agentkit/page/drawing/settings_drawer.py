@@ -26,6 +26,7 @@ def add(screen: Screen, visits: Visits) -> None:
         screen.html("automatic", lambda visit: muted(visit.preferences.describe_automatic()))
         tools = screen.show(gr.CheckboxGroup([], interactive=True, elem_id="tools"), _tools)
         screen.on(tools.input, pick_tools, tools)
+        screen.html("tools-hint", _own_tools_hint)
         with gr.Row():
             for name in visits.menu.limits:
                 label = Phrase("{name}", name=name)  # a parameter's name is not translated
@@ -103,6 +104,21 @@ def _tools(visit: Visit) -> Json:
     choices = [(name, name) for name in visit.preferences.offered_tools]
     chosen = visit.preferences.tool_names(visit.entry, visit.task)
     return {"label": gettext("Tools"), "choices": choices, "value": chosen}
+
+
+def _own_tools_hint(visit: Visit) -> str:
+    """Explain why the owner's tools are not ticked while an example is chosen."""
+    preferences = visit.preferences
+    ticked = preferences.tool_names(visit.entry, visit.task)
+    on_offer = [name for name in visit.menu.own_tools if name in preferences.offered_tools]
+    unticked = [name for name in on_offer if name not in ticked]
+    if not unticked or preferences.tools is not None:
+        return ""
+    hint = gettext(
+        "An example keeps its own tools. A task that you type also gets: {tools}",
+        tools=", ".join(unticked),
+    )
+    return muted(hint)
 
 
 def _limit(name: str, visit: Visit) -> Json:

@@ -13,11 +13,11 @@ from agentkit.flows.running import run_flow
 from agentkit.host.language import gettext, translate
 from agentkit.patterns import Pattern
 from agentkit.patterns.about import GROUPS, about_of, limits_of
-from agentkit.run.examples import catalogue, examples_of, find_example
+from agentkit.run.examples import Example, catalogue, examples_of, find_example
 from agentkit.run.recipe import FLOW, Recipe, Tools, find_pattern, flow_if_named
 from agentkit.tools import Registry, local_search
 from agentkit.tools.mcp import McpTool
-from agentkit.toolsets import LESSON_TOOLS, builtin_tools, usual_tools
+from agentkit.toolsets import LESSON_TOOLS, builtin_name, builtin_tools, usual_tools
 from agentkit.views.flowcharts import StepsTaken, flowchart
 from agentkit.views.source import source
 
@@ -107,8 +107,12 @@ class Menu:
         tools: Tools | None = None,
         task: str = "",
         docs: Path | None = None,
+        extra_tools: Tools = (),
     ) -> None:
-        self._own_tools = {tool.name: tool for tool in Registry(tools or [])}
+        """`tools` replace the first pattern's usual tools. Otherwise, own tools are added."""
+        given, extra = list(Registry(tools or [])), list(Registry(extra_tools))
+        self._first_tools = [tool.name for tool in given + extra] if given else []
+        self.own_tools = {tool.name: tool for tool in given + extra}
         self._document_search = {"search": local_search(docs)} if docs else {}
 
         own_entries = [_make_entry(pattern, task) for pattern in patterns]
@@ -124,31 +128,31 @@ class Menu:
         ]
         self._pattern_tools = {tool.name: tool for tool in pattern_tools}
 
-    def tools(self, is_student: bool, visitor_tools: Sequence[Tool] = ()) -> dict[str, Tool]:
-        """Return the tools that a visitor may choose, by the names that a model calls them."""
-        tools = {name: tool for name, tool in builtin_tools().items() if name not in UNLISTED_TOOLS}
-        tools |= self._pattern_tools
-        tools |= {tool.name: tool for tool in visitor_tools}
-        tools |= self._own_tools
-        if is_student:
-            forbidden = [builtin_tools()[name] for name in NOT_FOR_STUDENTS]
-            tools = {
-                name: tool
-                for name, tool in tools.items()
-                if tool not in forbidden and not isinstance(tool, McpTool)
-            }
-            tools.setdefault("search", builtin_tools()["local_search"])
-        return tools | self._document_search
+    def tools(
+        self, is_guest: bool, visitor_tools: Sequence[Tool] = (), with_own: bool = True
+    ) -> dict[str, Tool]:
+        """Return the tools that a visitor may choose, by the names that a model calls them.
+
+        One of the owner's tools takes the place of a built-in tool that has the same name.
+        """
+        tools = [tool for name, tool in builtin_tools().items() if name not in UNLISTED_TOOLS]
+        if is_guest:
+            tools.append(builtin_tools()["local_search"])
+        tools += [*self._pattern_tools.values(), *visitor_tools]
+        if with_own:
+            tools += [*self.own_tools.values(), *self._document_search.values()]
+        return {tool.name: tool for tool in tools if not (is_guest and _is_for_owner_only(tool))}
 
     def usual_tools(self, entry: MenuEntry, task: str) -> list[str]:
         """Name the tools that a task gets when the visitor has not chosen any."""
-        example = find_example(entry.id, task)
-        if self._own_tools and entry is self.first and not example:
-            return list(self._own_tools)
-        example = example or next(iter(examples_of(entry.id)), None)
-        if example and example.tools != LESSON_TOOLS:
-            return [_tool_name(tool) for tool in example.tools]
-        return [_tool_name(tool) for tool in usual_tools(entry.pattern)]
+        if example := find_example(entry.id, task):  # it was recorded with exactly these
+            return _tools_like(example, entry)
+        if self._first_tools and entry is self.first:
+            names = self._first_tools
+        else:
+            names = _tools_like(next(iter(examples_of(entry.id)), None), entry)
+            names += self.own_tools
+        return list(dict.fromkeys(names))
 
     def choices(self) -> list[tuple[str, str]]:
         """Return a label and an id for each entry, as a dropdown list needs them."""
@@ -182,6 +186,16 @@ def _make_entry(pattern_or_name: Pattern | Flow | str, task: str = "") -> MenuEn
     if task:
         tasks.insert(0, task)
     return MenuEntry(id, name, pattern, list(dict.fromkeys(tasks)))
+
+
+def _tools_like(example: Example | None, entry: MenuEntry) -> list[str]:
+    if example and example.tools != LESSON_TOOLS:
+        return [_tool_name(tool) for tool in example.tools]
+    return [_tool_name(tool) for tool in usual_tools(entry.pattern)]
+
+
+def _is_for_owner_only(tool: Tool) -> bool:
+    return builtin_name(tool) in NOT_FOR_STUDENTS or isinstance(tool, McpTool)
 
 
 def _group_position(entry: MenuEntry) -> int:

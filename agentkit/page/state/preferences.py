@@ -158,7 +158,10 @@ class Preferences:
         any_example = example or find_example(like.id, task)
         is_example = bool(any_example and any_example.is_recorded) or is_in_own_recordings(task)
 
-        tools = [self.offered_tools[name] for name in self.tool_names(like, task)]
+        offered = self.offered_tools
+        if any_example and any_example.is_recorded and self.tools is None:
+            offered = offered | self.menu.tools(bool(self.student), with_own=False)
+        tools = [offered[name] for name in self.tool_names(like, task)]
         if is_example and self.tools is None:
             tools = [pinned(tool) for tool in tools]  # the same results, whichever model goes on
         if isinstance(entry.pattern, Flow) and all(tool.name != "search" for tool in tools):
