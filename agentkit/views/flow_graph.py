@@ -19,7 +19,8 @@ class FlowPicture(Picture):
 
     def _repr_html_(self) -> str:
         style = "display:flex;flex-wrap:wrap;gap:8px;align-items:flex-start"
-        return f'<div style="{style}">{super()._repr_html_()}{self._variables_table()}</div>'
+        parts = super()._repr_html_() + self._variables_table()
+        return f'<div class="ak-flow" style="{style}">{parts}</div>'
 
     def _variables_table(self) -> str:
         if not self.variables:
@@ -30,7 +31,7 @@ class FlowPicture(Picture):
             f'<td style="{cell}">{verbatim(value, code=True)}</td></tr>'
             for name, value in self.variables
         )
-        return f'<table class="ak-variables" style="flex:1 1 200px;font-size:.9em">{rows}</table>'
+        return f'<table class="ak-variables" style="flex:1 1 18em;font-size:.9em">{rows}</table>'
 
 
 def flow_graph(flow: Json, events: Sequence[Event] = ()) -> FlowPicture:
@@ -45,9 +46,9 @@ def flow_graph(flow: Json, events: Sequence[Event] = ()) -> FlowPicture:
     for node in flow["nodes"]:
         id, config = node["id"], node["config"]
         if id in current:
-            boxes.append(Box(id, f"► {id}", node["type"], YELLOW, "bold"))
+            boxes.append(Box(id, id, node["type"], YELLOW, "bold", mark="►", is_current=True))
         elif id in statuses:
-            boxes.append(Box(id, f"✓ {id}", node["type"], GREEN))
+            boxes.append(Box(id, id, node["type"], GREEN, mark="✓"))
         else:
             boxes.append(Box(id, id, node["type"]))
         if node["type"] == "selector":

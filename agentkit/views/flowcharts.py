@@ -80,7 +80,7 @@ def _picture(labels: dict[str, str], arrows: Iterable[Arrow], current: str) -> P
     boxes = []
     for name, label in labels.items():
         if name == current:
-            boxes.append(Box(name, f"► {label}", fill=YELLOW, style="bold"))
+            boxes.append(Box(name, label, fill=YELLOW, style="bold", mark="►", is_current=True))
         else:
             boxes.append(Box(name, label))
     arrows = tuple(arrows)

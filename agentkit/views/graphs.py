@@ -1,27 +1,30 @@
-"""Pictures of boxes and arrows. Graphviz draws them, and without it they are shown as text."""
+"""Pictures of boxes and arrows. Graphviz lays them out, and without it they are shown as text."""
 
-import os
-import re
-import textwrap
-from contextlib import closing
+import math
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from pathlib import Path
-from threading import Lock
+from functools import lru_cache
+from typing import NamedTuple
 
-from agentkit.views.markup import escape, for_a_terminal, printable, verbatim
+from agentkit.views import graph_layout, graph_svg
+from agentkit.views.graph_layout import Edge, Layout, Size
+from agentkit.views.graph_text import LINE_HEIGHT, text_width, wrapped
+from agentkit.views.markup import escape, for_a_terminal, verbatim
 
-LINE_COLOUR = "#8a93a3"  # readable on a light page and on a dark one
 GREY = "#f1f3f7"
 BLUE = "#dbeafe"
 GREEN = "#bbf7d0"
 YELLOW = "#fde68a"
 ORANGE = "#fed7aa"
 RED = "#fecaca"
-LINE_WIDTH = 30  # characters, in the label of a box
-MAX_LINES = 4  # in the label of a box
 MAX_BOXES = 100  # a larger picture is shown as text
-_GRAPHVIZ_LOCK = Lock()  # Graphviz has global state, so two drawings at once can crash Python
+
+# These lengths are in em. A phone's pane, and a projector's, has room for about PANE_WIDTH.
+PANE_WIDTH = 27
+MAX_LINE_WIDTH = 22.0
+MIN_LINE_WIDTH = 7.0
+BOX_PADDING = Size(0.9, 0.55)  # both sides together
+LABEL_PADDING = Size(0.5, 0.1)
+MARK_WIDTH = 1.1
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,8 @@ class Box:
     caption: str = ""  # a line above the label
     fill: str = GREY
     style: str = ""  # "bold" or "dashed", so that no reader has to rely on colour alone
+    mark: str = ""  # a sign before the label, such as ►
+    is_current: bool = False  # a pane that is too small for the graph scrolls to this box
 
 
 @dataclass(frozen=True)
@@ -51,8 +56,8 @@ class Picture:
         if not (svg := _draw(self)):
             return verbatim(self.text, code=True)
         return (
-            '<div class="ak-graph mathjax_ignore tex2jax_ignore" role="img" '
-            f'aria-label="{escape(self.text)}">{svg}</div>'
+            '<div class="ak-graph mathjax_ignore tex2jax_ignore" role="img" tabindex="0" '
+            f'style="overflow-x:auto" aria-label="{escape(self.text)}">{svg}</div>'
         )
 
     def __repr__(self) -> str:
@@ -64,98 +69,92 @@ def arrow_text(start: str, end: str, label: str = "") -> str:
 
 
 def can_draw() -> bool:
-    return bool(_to_svg("digraph { a }"))
+    try:
+        return bool(graph_layout.render("digraph { a }", "json0"))
+    except (ImportError, OSError, ValueError):
+        return False
 
 
-def as_png(picture: Picture) -> bytes:
-    """Draw a PNG for a saved notebook, where git hosts and Jupyter would remove inline SVG."""
-    return _render(_dot(picture, background="white"), "png")
+class BoxText(NamedTuple):
+    caption: list[str]
+    label: list[str]
+    size: Size  # of the box around it
+
+
+class Arrangement(NamedTuple):
+    """A picture whose text has been broken into lines, and whose parts have been placed."""
+
+    box_texts: list[BoxText]
+    arrow_labels: list[list[str]]
+    edges: tuple[Edge, ...]
+    layout: Layout
 
 
 @lru_cache(maxsize=256)
 def _draw(picture: Picture) -> str:
-    svg = _to_svg(_dot(picture)) if len(picture.boxes) <= MAX_BOXES else ""
-    svg = re.sub(r"<!--.*?-->|<title>.*?</title>| id=\"\w+\"(?= class)", "", svg, flags=re.DOTALL)
-    return svg[svg.find("<svg") :].replace("<svg", '<svg style="max-width:100%;height:auto"', 1)
-
-
-def _dot(picture: Picture, background: str = "transparent") -> str:
-    """Write the picture in DOT, the language that Graphviz reads."""
-    import graphviz
-
-    font = {"fontname": "Helvetica,Arial,sans-serif", "fontsize": "12"}
-    graph = graphviz.Digraph(
-        graph_attr={"bgcolor": background, "ranksep": "0.25", "nodesep": "0.25"},
-        node_attr={
-            "shape": "box",
-            "color": LINE_COLOUR,
-            "height": "0.3",
-            "margin": "0.14,0.06",
-            **font,
-        },
-        edge_attr={"color": LINE_COLOUR, "fontcolor": LINE_COLOUR, "arrowsize": "0.7", **font},
-    )
-    # Graphviz reads a colon in a name as a port, so the boxes are given numbers for names.
-    names = {box.id: f"box{number}" for number, box in enumerate(picture.boxes)}
-    for box in picture.boxes:
-        label = "\\n".join(_literal(line) for line in [box.caption, *_wrapped(box.label)] if line)
-        attributes = {"style": f"filled,rounded,{box.style}".strip(","), "fillcolor": box.fill}
-        if box.style == "bold":
-            attributes |= {"penwidth": "3", "color": "#b45309"}
-        graph.node(names[box.id], graphviz.nohtml(label), **attributes)
-    for arrow in picture.arrows:
-        caption = graphviz.nohtml(_literal(f" {arrow.label}")) if arrow.label else None
-        graph.edge(names[arrow.start], names[arrow.end], caption, style=arrow.style)
-    return str(graph.source)
-
-
-def _to_svg(source: str) -> str:
+    if not 0 < len(picture.boxes) <= MAX_BOXES:
+        return ""
     try:
-        return _render(source, "svg").decode()
+        box_texts, arrow_labels, _, layout = arrange(picture)
     except (ImportError, OSError, ValueError):
         return ""
+    parts = [
+        graph_svg.arrow(route, arrow.style, label)
+        for arrow, label, route in zip(picture.arrows, arrow_labels, layout.routes, strict=True)
+    ]
+    for box, text, centre in zip(picture.boxes, box_texts, layout.centres, strict=True):
+        words = graph_svg.box_text(centre, text.caption, text.label)
+        parts.append(graph_svg.box(centre, text.size, box.fill, box.style, words, box.is_current))
+    return graph_svg.graph(layout.size, parts)
 
 
-def _render(source: str, format: str) -> bytes:
-    import pygraphviz  # its wheels include Graphviz, so students need not install `dot`
-
-    with _GRAPHVIZ_LOCK:
-        _load_fonts_quietly()
-        with closing(pygraphviz.AGraph(string=source)) as graph:
-            return bytes(graph.draw(format=format, prog="dot"))
-
-
-@cache
-def _load_fonts_quietly() -> None:
-    """Make a first drawing with standard error turned off.
-
-    pygraphviz has its own copy of fontconfig, which warns about the settings of a newer system.
-    A notebook would show that warning in red.
-    """
-    import pygraphviz
-
-    with Path(os.devnull).open("wb") as nowhere:
-        standard_error = os.dup(2)
-        os.dup2(nowhere.fileno(), 2)
-        try:
-            pygraphviz.AGraph(string="digraph { a }").draw(format="svg", prog="dot")
-        finally:
-            os.dup2(standard_error, 2)
-            os.close(standard_error)
+def arrange(picture: Picture) -> Arrangement:
+    """Use the longest lines with which the picture fits a pane, or else the shortest."""
+    trial = _arrange_with(picture, [MAX_LINE_WIDTH] * len(picture.boxes), MAX_LINE_WIDTH)
+    rows = [centre.y for centre in trial.layout.centres]
+    shares = [_share_of_a_row(rows.count(row)) for row in rows]
+    for limit in (MAX_LINE_WIDTH, _share_of_a_row(2), MIN_LINE_WIDTH):
+        arrangement = _arrange_with(picture, [min(share, limit) for share in shares], limit)
+        if arrangement.layout.size.width <= PANE_WIDTH:
+            break
+    return arrangement
 
 
-def _wrapped(text: str) -> list[str]:
-    has_wide_characters = re.search("[\u3000-\u9fff]", text)  # Chinese ones are twice as wide
-    width = LINE_WIDTH // 2 if has_wide_characters else LINE_WIDTH
-    lines = textwrap.wrap(text[: width * (MAX_LINES + 2)], width, break_on_hyphens=False)
-    if len(lines) > MAX_LINES:
-        lines = lines[:MAX_LINES]
-        lines[-1] += "…"
-    return lines
+def _share_of_a_row(box_count: int) -> float:
+    """Return the width of a line with which this many boxes fit a pane side by side."""
+    room = (PANE_WIDTH + graph_layout.GAP) / box_count - graph_layout.GAP - BOX_PADDING.width
+    return max(math.floor(room), MIN_LINE_WIDTH)
 
 
-def _literal(text: str) -> str:
-    """Escape `&` and `\\`, which Graphviz interprets even inside quotes."""
-    import graphviz
+def _arrange_with(picture: Picture, line_widths: list[float], label_width: float) -> Arrangement:
+    """Arrange a picture, given the width of a line in each box, and in the arrows' labels."""
+    # Every box has room for a mark, so that the graph stays still when the mark moves.
+    mark_width = MARK_WIDTH if any(box.mark for box in picture.boxes) else 0
+    box_texts = [
+        _box_text(box, line_width, mark_width)
+        for box, line_width in zip(picture.boxes, line_widths, strict=True)
+    ]
+    arrow_labels = [wrapped(arrow.label, label_width) for arrow in picture.arrows]
+    indexes = {box.id: index for index, box in enumerate(picture.boxes)}
+    edges = tuple(
+        Edge(indexes[arrow.start], indexes[arrow.end], _label_size(lines))
+        for arrow, lines in zip(picture.arrows, arrow_labels, strict=True)
+    )
+    layout = graph_layout.lay_out(tuple(text.size for text in box_texts), edges)
+    return Arrangement(box_texts, arrow_labels, edges, layout)
 
-    return str(graphviz.escape(printable(text).replace("&", "&amp;")))
+
+def _box_text(box: Box, line_width: float, mark_width: float) -> BoxText:
+    caption = wrapped(box.caption, line_width)
+    first, *rest = wrapped(box.label, line_width) or [""]
+    width = max([text_width(first) + mark_width, *map(text_width, caption + rest)])
+    label = [f"{box.mark} {first}".strip(), *rest]
+    return BoxText(caption, label, _padded(width, len(caption + label), BOX_PADDING))
+
+
+def _label_size(lines: list[str]) -> Size | None:
+    return _padded(max(map(text_width, lines)), len(lines), LABEL_PADDING) if lines else None
+
+
+def _padded(width: float, line_count: int, padding: Size) -> Size:
+    return Size(width + padding.width, line_count * LINE_HEIGHT + padding.height)

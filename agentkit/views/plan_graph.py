@@ -19,14 +19,30 @@ def plan_graph(events: Sequence[Event]) -> Picture | None:
         return None
     boxes = [Box("task", gettext("Task"))]
     arrows = []
+    current = _current_steps(plan, is_latest_event=plan is events[-1])
     for index, step in enumerate(plan.steps):
         id, status = str(index), step["status"]
         fill, style = _FILLS.get(status, GREY), _STYLES.get(status, "")
-        boxes.append(Box(id, step["text"], status_with_mark(status), fill, style))
+        caption = status_with_mark(status)
+        boxes.append(Box(id, step["text"], caption, fill, style, is_current=index in current))
         line = "dashed" if status == "replaced" else "solid"
         arrows += [Arrow(start, id, style=line) for start in _boxes_before(plan.steps, index)]
     text = "\n".join(map(step_text, plan.steps)) or gettext("(no steps)")
     return Picture(tuple(boxes), tuple(arrows), text)
+
+
+def _current_steps(plan: Event, is_latest_event: bool) -> list[int]:
+    """Return the indexes of the running steps, or else of the step that the newest card is about."""
+
+    def steps_that_are(*statuses: str) -> list[int]:
+        return [index for index, step in enumerate(plan.steps) if step["status"] in statuses]
+
+    running = steps_that_are("running")
+    if running or not is_latest_event:
+        return running
+    if plan.fields.get("is_progress"):
+        return steps_that_are("done", "partial", "failed")[-1:]
+    return steps_that_are("waiting")[:1]
 
 
 def _boxes_before(steps: list[Json], index: int) -> list[str]:

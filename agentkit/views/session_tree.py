@@ -17,21 +17,22 @@ def session_tree(nodes: Sequence[Any], latest: Any = None) -> Picture:
     """
     nodes_by_id = {node.id: node for node in nodes}
     highlighted = set()
-    node = latest or (nodes[-1] if nodes else None)
+    latest = latest or (nodes[-1] if nodes else None)
+    node = latest
     while node:
         highlighted.add(node.id)
         node = nodes_by_id.get(node.parent_id)
-    boxes = [_box(node, node.id in highlighted) for node in nodes]
+    boxes = [_box(node, node.id in highlighted, node.id == latest.id) for node in nodes]
     arrows = [Arrow(node.parent_id, node.id) for node in nodes if node.parent_id]
     text = "\n".join(_outline(nodes)) or gettext("(no messages)")
     return Picture(tuple(boxes), tuple(arrows), text)
 
 
-def _box(node: Any, is_highlighted: bool) -> Box:
+def _box(node: Any, is_highlighted: bool, is_latest: bool) -> Box:
     caption = f"{node.number}. {role_name(node.role)}"
     fill = BLUE if node.role == "user" else GREY
     if is_highlighted:
-        return Box(node.id, _text(node), f"► {caption}", fill, "bold")
+        return Box(node.id, _text(node), f"► {caption}", fill, "bold", is_current=is_latest)
     return Box(node.id, _text(node), caption, fill)
 
 
