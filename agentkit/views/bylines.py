@@ -54,9 +54,17 @@ def model_of(event: Event) -> str:
     return reply.model if reply.source in ("live", "recorded") else ""
 
 
+def repeats_a_reply(event: Event) -> bool:
+    """Say whether this is a watched program's answer, whose words an earlier card already shows."""
+    return event.kind == "answer" and "same_as" in event.fields
+
+
+def _written_by(event: Event) -> str:
+    return "agentkit" if repeats_a_reply(event) else message_of(event.fields.get("by", "model"))
+
+
 def _reply_that_wrote(event: Event) -> Reply | None:
-    is_by_model = event.fields.get("by", "model") == "model" and event.kind != "prompt"
-    return event.reply if is_by_model else None
+    return event.reply if _written_by(event) == "model" and event.kind != "prompt" else None
 
 
 def _purpose(event: Event) -> str:
@@ -93,7 +101,7 @@ def author(event: Event, with_model: bool = True) -> str:
     """Say who wrote an event."""
     if reply := _reply_that_wrote(event):
         return reply_author(reply, with_model)
-    by = message_of(event.fields.get("by", "model"))
+    by = _written_by(event)
     if by == "tool":
         return gettext("tool: {name}", name=event.fields.get("tool"))
     return "" if by == "model" else translate(AUTHORS.get(by, by))

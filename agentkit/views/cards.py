@@ -1,12 +1,13 @@
 """HTML for a trace: each event is a card, and a run is a column of cards."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from agentkit.core import Event, Message
 from agentkit.host.language import gettext
 from agentkit.patterns.about import card_for
 from agentkit.views import advice, wording
-from agentkit.views.bylines import byline, model_of, needs_model_name
+from agentkit.views.bylines import byline, model_of, needs_model_name, repeats_a_reply
 from agentkit.views.diff import diff_html, is_a_patch, patch_html
 from agentkit.views.exchange import exchange, traffic
 from agentkit.views.labels import role_name, status_name
@@ -36,7 +37,7 @@ Extra = Callable[[Event], str]  # gives the HTML that ends a card, in place of i
 
 
 def card(event: Event, extra: str = "", with_model: bool = True) -> str:
-    kind = "choice" if advice.needs_a_model(event) else event.kind
+    kind = _shown_kind(event)
     colour = _colour(event, kind)
     style = f"border-left:4px solid {colour};background:{colour}18;{_CARD_STYLE}"
     number = f"{event.seq}. " if event.seq else ""
@@ -52,6 +53,13 @@ def card(event: Event, extra: str = "", with_model: bool = True) -> str:
         parts.append(folded(gettext("Reasoning"), verbatim(event.reply.reasoning)))
     attributes = f'class="ak-card" data-kind="{escape(kind)}" style="{style}"'
     return f"<div {attributes}>{''.join(parts)}{extra}</div>"
+
+
+def _shown_kind(event: Event) -> str:
+    """Return the event's kind, unless it is an error event that should not look like a failure."""
+    if advice.needs_a_model(event):
+        return "choice"
+    return "stop" if wording.is_a_stop(event) else event.kind
 
 
 def _colour(event: Event, kind: str) -> str:
@@ -73,6 +81,9 @@ def _body_html(event: Event, text: str) -> str:
 
 def card_by_itself(event: Event, events: Sequence[Event] = ()) -> str:
     """Draw one of a run's `events` as a notebook cell's output. A plan comes with its graph."""
+    if repeats_a_reply(event):  # the card that it would point to is not in view
+        fields = {name: value for name, value in event.fields.items() if name != "same_as"}
+        event = replace(event, fields=fields)
     graph = plan_graph([event])
     graph_html = graph._repr_html_() if graph else ""
     return card(event, graph_html + _folded_request(event), needs_model_name(event, events))
@@ -137,9 +148,9 @@ def _model_heading(event: Event) -> str:
 
 
 def footer(status: str, events: Sequence[Event]) -> str:
-    # To its reader, a run that lacks a recording has not failed. It is waiting for a choice.
-    if status == "failed" and advice.needs_a_model(events[-1]):
-        status = "waiting"
+    # To its reader, a run has not failed if it only lacks a recording, or if it was stopped.
+    if status == "failed":
+        status = {"choice": "waiting", "stop": "stopped"}.get(_shown_kind(events[-1]), status)
     count = gettext("1 event") if len(events) == 1 else gettext("{count} events", count=len(events))
     return f'<div class="ak-status">{muted(f"{status_name(status)} · {count}")}</div>'
 
@@ -147,7 +158,7 @@ def footer(status: str, events: Sequence[Event]) -> str:
 def _folded_request(event: Event, earlier: Sequence[Event] | None = None, task: str = "") -> str:
     if messages := traffic(event):
         return folded(gettext("The protocol's messages"), messages)
-    if not event.reply or event.fields.get("is_progress"):
+    if not event.reply or event.fields.get("is_progress") or repeats_a_reply(event):
         return ""
     if event.kind == "prompt":
         summary = gettext("The whole request")

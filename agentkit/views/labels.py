@@ -10,6 +10,7 @@ STATUSES = {
     "partial": Phrase("partial"),
     "failed": Phrase("failed"),
     "replaced": Phrase("replaced"),
+    "stopped": Phrase("stopped"),
 }
 STATUS_MARKS = {
     "waiting": "○",

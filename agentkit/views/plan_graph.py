@@ -32,7 +32,7 @@ def plan_graph(events: Sequence[Event]) -> Picture | None:
 
 
 def _current_steps(plan: Event, is_latest_event: bool) -> list[int]:
-    """Return the indexes of the running steps, or else of the step that the newest card is about."""
+    """Return the running steps by index, or else the step that the plan's card is about."""
 
     def steps_that_are(*statuses: str) -> list[int]:
         return [index for index, step in enumerate(plan.steps) if step["status"] in statuses]

@@ -14,6 +14,7 @@ from agentkit.host.language import gettext, translate
 from agentkit.patterns.about import PATTERNS, about_of, card_for
 from agentkit.views import advice
 from agentkit.views.bylines import author as author
+from agentkit.views.bylines import repeats_a_reply
 from agentkit.views.bylines import reply_author as reply_author
 from agentkit.views.flow_graph import is_node, node_text
 from agentkit.views.labels import status_with_mark, translate_label
@@ -37,6 +38,12 @@ TITLES = {
     "node": Phrase("Node"),
     "end": Phrase("End"),
 }
+# A run that stops for one of these reasons has an error event, but nothing has gone wrong.
+STOP_TITLES = {
+    "interrupted": Phrase("Stopped"),
+    "replaced": Phrase("Continued in the fork"),
+    "rejected": Phrase("Not started again"),
+}
 
 
 def kind_label(kind: str) -> Phrase:
@@ -48,6 +55,8 @@ def title(event: Event) -> str:
     kind = translate(kind_label(event.kind))
     if advice.needs_a_model(event):
         return gettext("Needs a reply")
+    if is_a_stop(event):
+        return translate(STOP_TITLES[event.stop_reason])
     if event.kind == "observation" and event.error:
         return gettext("Observation (error)")
     if event.kind == "answer" and _means_not_passed(event.stop_reason):
@@ -61,6 +70,10 @@ def title(event: Event) -> str:
     if is_node(event):
         return f"{kind} {event.node} ({event.node_type}): {status_with_mark(event.status)}"
     return _title_from_pattern(event) or kind
+
+
+def is_a_stop(event: Event) -> bool:
+    return event.kind == "error" and event.fields.get("stop_reason") in STOP_TITLES
 
 
 def _means_not_passed(stop_reason: str) -> bool:
@@ -87,6 +100,10 @@ def body(event: Event) -> str:
     match event.kind:
         case "node" if is_node(event):
             return node_text(event)
+        case "answer" if repeats_a_reply(event):
+            return gettext(
+                "The program has ended. Its answer is in event {seq}.", seq=event.same_as
+            )
         case "action":
             return call_text(event.tool, event.args)
         case "approval":

@@ -88,7 +88,7 @@ def test_stop_hangs_up_on_a_visitors_own_endpoint(app, visit):
         page.reload()
         expect(page.locator(".ak-writing")).to_contain_text("la la la")
         press(page, "Stop")
-        expect(cards(page, "error")).to_contain_text("Stopped.")
+        expect(cards(page, "stop")).to_contain_text("Stopped.")
         assert hung_up.wait(30)
         press(page, "To the end")
         expect(cards(page, "answer")).to_contain_text("at last")
