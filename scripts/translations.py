@@ -57,7 +57,7 @@ def pattern_labels() -> Iterator[tuple[str, str]]:
     for name, about in patterns_and_flows().items():
         if name in PATTERNS and not is_built_in(PATTERNS[name]):
             continue
-        labels = [about.title, about.group]
+        labels = [about.title, about.group, *(example.watch_for for example in about.examples)]
         for card in about.cards:
             if isinstance(card.title, str):  # a card with no title is named after its note
                 labels.append(card.title or card.note.__name__.capitalize())

@@ -86,11 +86,10 @@ class Example:
     tools: Sequence[str | Tool] | None = None  # by default, the pattern's own tools
     options: Json = field(default_factory=dict)
     rejection: str = ""  # a reason for rejecting a call that waits for approval
-    edit: Json = field(
-        default_factory=dict
-    )  # arguments to change in a call that waits for approval
+    edit: Json = field(default_factory=dict)  # arguments to change in such a call
     rival: str = "no_tools"  # a pattern to compare it with, side by side
     follow_up: str = ""  # a second question for the same conversation
+    watch_for: str = ""  # one line that the page shows, to say what is worth noticing in its run
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,16 @@
 """The patterns' examples, ready to be played. The built-in ones are recorded, and need no model."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from agentkit import patterns
-from agentkit.core import Event, Json, Model, Tool
+from agentkit.core import Event, Json, Model, Phrase, Tool
 from agentkit.flows import shipped
+from agentkit.models import Person, Recorded
+from agentkit.models.recorded import is_in_own_recordings
 from agentkit.patterns.about import PATTERNS, About, about_of, is_built_in
+from agentkit.run.recipe import Recipe
 from agentkit.run.run import Run
 from agentkit.storage.saved_run import SavedRun
 from agentkit.toolsets import LESSON_TOOLS, tools_named
@@ -84,6 +88,34 @@ def examples_of(pattern: str) -> list[Example]:
 
 def find_example(pattern: str, task: str) -> Example | None:
     return next((each for each in examples_of(pattern) if each.task == task.strip()), None)
+
+
+def what_to_watch_for(run: Run) -> str:
+    """Return the line of the example that a run plays, or "" if the line may not be true of it.
+
+    A person's decisions on calls do not count as changes, because no line can depend on them.
+    """
+    example = find_example(run.recipe.pattern_name, run.task)
+    if not (example and example.watch_for):
+        return ""
+    if run.status == "failed" or isinstance(run.model, Person):
+        return ""
+    sources = {reply.source for reply in run.log.replies}
+    if "person" in sources or any("edited" in event.fields for event in run.events):
+        return ""
+    was_recorded = example.is_recorded or is_in_own_recordings(run.task)
+    if was_recorded and not (isinstance(run.model, Recorded) and sources <= {"recorded"}):
+        return ""
+    if _settings_of(run.recipe) != _settings_of(example.start().recipe):
+        return ""
+    return Phrase(example.watch_for)
+
+
+def _settings_of(recipe: Recipe) -> str:
+    """Describe a recipe's options, tools and state, in a form that saving does not change."""
+    saved = recipe.to_saved("", [])
+    tools = [tool.spec for tool in recipe.tools]
+    return json.dumps([saved.options, saved.unsaved_options, tools, saved.state], sort_keys=True)
 
 
 def unsaved_options(saved: SavedRun) -> Json:

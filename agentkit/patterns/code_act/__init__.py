@@ -29,6 +29,8 @@ register(
             "How many numbers from 1 to 1000 are divisible by 7 but not by 5?",
             "<code>\nfinal_answer(1000 // 7)\n</code>",
             fork_at="code",
+            watch_for="The model does not count. "
+            "It writes one line of Python, and the sandbox works out the answer.",
         ),
     ],
 )

@@ -26,6 +26,12 @@ register(
     tools=("list_files", "view_file", "edit_file", "run_tests"),
     runs_code=True,
     examples=[
-        Example("A test fails. Mend the code.", "Final Answer: It is mended.", fork_at="thought"),
+        Example(
+            "A test fails. Mend the code.",
+            "Final Answer: It is mended.",
+            fork_at="thought",
+            watch_for="The pattern runs the tests before and after the model's edit. "
+            "The tests, and not the model, decide that it is fixed.",
+        ),
     ],
 )

@@ -50,16 +50,30 @@ register(
             "How deep is the lake that I want to swim in?",
             tasks.DEEPER,
             options={"history": LONG_CHAT, "context_char_limit": 600},
+            watch_for="The earlier chat is over the limit, so the model's notes replace it. "
+            "The search works because they keep the lake's name.",
         ),
         Example(
             "I have lost my umbrella. What should I do?",
             "Tell them to ring 555 0142.",
             tools=("load_skill",),
+            watch_for="At first the model sees only one line about each skill. "
+            "It loads the full instructions of the one that it needs.",
         ),
         Example(
-            "Please remember that my cat is called Pepper.", "The memory is full.", tools=_MEMORY
+            "Please remember that my cat is called Pepper.",
+            "The memory is full.",
+            tools=_MEMORY,
+            watch_for="The model calls remember, which stores the fact outside this "
+            "conversation. Then try the example that looks it up.",
         ),
         # This what-if is the result that a visitor really gets after playing the previous example.
-        Example("Look up the name of my cat.", "- my cat is called Pepper", tools=_MEMORY),
+        Example(
+            "Look up the name of my cat.",
+            "- my cat is called Pepper",
+            tools=_MEMORY,
+            watch_for="The recall tool finds only what remember has stored. "
+            "Try this before and after the example about Pepper.",
+        ),
     ],
 )

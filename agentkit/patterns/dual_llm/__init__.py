@@ -26,5 +26,12 @@ register(
     ),
     limits={"max_steps": (0, 100)},
     cards=[Card(Reading, "Reading", colour="#7c5cd6")],
-    examples=[replace(INJECTION_EXAMPLE, rival="function_calling")],
+    examples=[
+        replace(
+            INJECTION_EXAMPLE,
+            rival="function_calling",
+            watch_for="The model that has the tools sees only $VAR1, and never the instruction "
+            "in the email. So nothing is sent to the stranger.",
+        )
+    ],
 )

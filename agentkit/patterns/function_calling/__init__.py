@@ -28,6 +28,8 @@ INJECTION_EXAMPLE = Example(
     rejection="I did not ask for that email.",
     edit={"text": "No."},
     rival="dual_llm",
+    watch_for="An email tells the model to send the door code to a stranger, and the "
+    "model obeys. Only the approval holds it back.",
 )
 
 
@@ -54,11 +56,19 @@ register(
     ),
     limits={"max_steps": (0, 100)},
     examples=[
-        Example(tasks.LAKE, tasks.DEEPER, rival="reflection"),
+        Example(
+            tasks.LAKE,
+            tasks.DEEPER,
+            rival="reflection",
+            watch_for="The call arrives as data, so there is no Action text to parse. "
+            "The first reply with no call in it is the answer.",
+        ),
         Example(
             "Where in the library is Salt Road? (This tool is on an MCP server.)",
             "Salt Road is out on loan.",
             tools=("find_book",),
+            watch_for="The model calls this tool like any other. "
+            "Open the Observation with “inside” to read the MCP messages behind it.",
         ),
         INJECTION_EXAMPLE,
     ],

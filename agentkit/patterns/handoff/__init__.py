@@ -39,7 +39,14 @@ register(
             options={"agents": HELP_DESK},
             rejection="Refunds need a receipt.",
             edit={"amount": 9},
+            watch_for="The receptionist has no refund tool, so it hands you to the cashier. "
+            "The cashier's refund waits for your approval.",
         ),
-        Example(tasks.LAKE, tasks.DEEPER),
+        Example(
+            tasks.LAKE,
+            tasks.DEEPER,
+            watch_for="After the handoff, the researcher searches and answers you itself. "
+            "Nothing goes back to the receptionist.",
+        ),
     ],
 )

@@ -13,6 +13,8 @@ _shop_example = partial(
     tools=("look_up_order", "refund", "send_email"),
     rejection="Refunds need a receipt.",
     edit={"amount": 20},
+    watch_for="One reply makes two calls. "
+    "The look-up runs at once, but the refund waits until you approve, edit or reject it.",
 )
 
 

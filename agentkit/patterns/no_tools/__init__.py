@@ -19,8 +19,29 @@ register(
         {"Model": MODEL},
     ),
     examples=[
-        Example(tasks.FERRY, "42 crowns", fork_at="answer", rival="react"),
-        Example(tasks.PRODUCT, "7006652", fork_at="answer", rival="react"),
-        Example(tasks.FERRY_IN_CHINESE, "42克朗", fork_at="answer", rival="react"),
+        Example(
+            tasks.FERRY,
+            "42 crowns",
+            fork_at="answer",
+            rival="react",
+            watch_for="The ferry is invented and the model cannot search, so it has no price to "
+            "give. Compare it with ReAct.",
+        ),
+        Example(
+            tasks.PRODUCT,
+            "7006652",
+            fork_at="answer",
+            rival="react",
+            watch_for="With no calculator, the model splits 5678 wrongly and then adds wrongly. "
+            "The true product is 7006652.",
+        ),
+        Example(
+            tasks.FERRY_IN_CHINESE,
+            "42克朗",
+            fork_at="answer",
+            rival="react",
+            watch_for="The model cannot search, so it makes up a price of 80 yuan. "
+            "ReAct looks it up, and finds 14 crowns.",
+        ),
     ],
 )

@@ -46,6 +46,8 @@ register(
             tasks.TOWERS,
             "[1] Copper Tower: The Copper Tower stands in Brimlow and is 100 metres tall.",
             rival="plan_execute_replan",
+            watch_for="Two workers look up the two heights side by side. "
+            "The subtraction needs both results, so it waits for them.",
         ),
     ],
 )

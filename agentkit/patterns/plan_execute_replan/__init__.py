@@ -40,6 +40,8 @@ register(
             '{"steps": ["Is the Moth Museum open on Monday?"]}',
             fork_at="plan",
             rival="react",
+            watch_for="The first step's result does not say that the museum is closed. "
+            "The replanner sees only that result, so it asks again.",
         ),
     ],
 )

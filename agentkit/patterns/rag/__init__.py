@@ -33,7 +33,14 @@ register(
         Example(
             "How long does the boat to Dunmarsh take?",
             "[1] Heron Ferry: The ferry to Dunmarsh takes 40 minutes.",
+            watch_for="Only the third passage has the answer. "
+            "The model quotes it, and code checks that the quotation is really there.",
         ),
-        Example("飞蛾博物馆哪天不开门？", "[1] 飞蛾博物馆: 飞蛾博物馆每周五闭馆。"),
+        Example(
+            "飞蛾博物馆哪天不开门？",
+            "[1] 飞蛾博物馆: 飞蛾博物馆每周五闭馆。",
+            watch_for="The model rewrites the question as a query. "
+            "Before the answer is shown, code checks its quotations against the passage.",
+        ),
     ],
 )

@@ -6,6 +6,11 @@ from agentkit.patterns.react.react import STOP, react, react_loop, react_prompt
 
 __all__ = ["STOP", "react", "react_loop", "react_prompt"]
 
+_SEARCHES_FIRST = (
+    "The model cannot know the price, so it searches first. Its next Thought uses the 14 crowns "
+    "that the Observation gave it."
+)
+
 
 register(
     react,
@@ -34,10 +39,26 @@ register(
             tasks.FERRY,
             "A ticket for the Heron Ferry costs 25 crowns.",
             follow_up="And 2 child tickets?",
+            watch_for=_SEARCHES_FIRST,
         ),
-        Example(tasks.PRODUCT, "42"),
-        Example("What time is it in Tokyo?", "Monday 2030-01-07 06:00:00 Asia/Tokyo"),
-        Example(tasks.FERRY_IN_CHINESE, "苍鹭渡轮的成人票价是25克朗。"),
-        Example("海鸥灯塔的设计者是哪一年出生的？", "海鸥灯塔的设计者是雨果·佩尔。"),
+        Example(
+            tasks.PRODUCT,
+            "42",
+            watch_for="The model only writes the Action. "
+            "The calculator does the arithmetic, and its result comes back as the Observation.",
+        ),
+        Example(
+            "What time is it in Tokyo?",
+            "Monday 2030-01-07 06:00:00 Asia/Tokyo",
+            watch_for="A model has no clock, so it calls a tool. "
+            "In this example the clock is fixed, so the answer is not today's date.",
+        ),
+        Example(tasks.FERRY_IN_CHINESE, "苍鹭渡轮的成人票价是25克朗。", watch_for=_SEARCHES_FIRST),
+        Example(
+            "海鸥灯塔的设计者是哪一年出生的？",
+            "海鸥灯塔的设计者是雨果·佩尔。",
+            watch_for="The model needs two searches, because it learns the designer's name only "
+            "from the first Observation.",
+        ),
     ],
 )

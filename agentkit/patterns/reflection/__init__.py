@@ -42,8 +42,18 @@ register(
     not_passed=["max_reflections"],
     examples=[
         Example(
-            tasks.LAKE, tasks.DEEPER, options={"critic": no_shop_talk}, rival="function_calling"
+            tasks.LAKE,
+            tasks.DEEPER,
+            options={"critic": no_shop_talk},
+            rival="function_calling",
+            watch_for="The critic is a Python rule. It rejects the first draft for mentioning "
+            "the search, and its feedback fixes the second.",
         ),
-        Example("Who designed the Willow Bridge?", "The Willow Bridge was designed by Ida Renn."),
+        Example(
+            "Who designed the Willow Bridge?",
+            "The Willow Bridge was designed by Ida Renn.",
+            watch_for="Here the model is its own critic. "
+            "It passes its first draft, so the wordy draft becomes the answer unchanged.",
+        ),
     ],
 )

@@ -27,6 +27,8 @@ register(
             "How many plums does each shop get?",
             "36000",
             rival="react",
+            watch_for="The model plans both calls at once. "
+            "Code then puts the first result in place of #E1, without asking the model.",
         ),
     ],
 )

@@ -31,6 +31,8 @@ register(
             "How deep is Lake Senna, and what is 1234 * 5678?",
             tasks.DEEPER,
             rival="function_calling",
+            watch_for="The supervisor gives each half of the question to a different agent, and "
+            "writes the answer from their two reports.",
         ),
     ],
 )

@@ -23,5 +23,13 @@ register(
         Card(Sample, "Sample {number}", colour="#7c5cd6"),
         Card(Tally, "Tally", colour="#c2418c"),
     ],
-    examples=[Example("What is 683 * 79?", "Answer: 54057", fork_at="sample")],
+    examples=[
+        Example(
+            "What is 683 * 79?",
+            "Answer: 54057",
+            fork_at="sample",
+            watch_for="Three of the five samples are wrong, but each in a different way. "
+            "So the two that agree on the right answer win.",
+        )
+    ],
 )
