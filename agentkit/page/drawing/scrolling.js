@@ -12,21 +12,34 @@
   const top = (element) => element.getBoundingClientRect().top;
   const size = (pane) => `${pane?.scrollHeight} ${pane?.clientHeight}`;
 
-  // Scroll to the end. If the last match is too tall for the pane, show it from its first line.
-  function scrollToLast(pane, selector) {
-    const last = [...pane.querySelectorAll(selector)].at(-1);
-    const header = pane.querySelector(":scope > header")?.offsetHeight ?? 0;
+  // Scroll to the end. If an element would then begin above the pane, show it from its first line.
+  function scrollToEndOr(pane, element) {
     pane.scrollTop = pane.scrollHeight;
-    if (last) pane.scrollTop += Math.min(0, top(last) - top(pane) - header - 4);
+    if (element) pane.scrollTop += Math.min(0, top(element) - top(pane) - 4);
   }
-  function newestCardSelector(pane) {
-    if (pane.id !== "trace") return ".ak-card:nth-last-child(2)"; // one of two runs side by side
-    if (pane.querySelector(".ak-writing")) return ":not(*)"; // nothing, so follow the text to its end
-    return ".ak-welcome, .ak-pair, :not(.ak-side) > .ak-card";
+  const lastIn = (pane, selector) => [...pane.querySelectorAll(selector)].at(-1);
+
+  function followOneRun(trace) {
+    const isWriting = trace.querySelector(".ak-writing"); // then follow the text to its end
+    scrollToEndOr(trace, isWriting ? null : lastIn(trace, ".ak-welcome, .ak-card"));
+  }
+  // pairs.py counts which of a column's later cards is the current one. 0 is the parting card.
+  function followColumn(side) {
+    const later = side.querySelector(".ak-later");
+    const card = later.querySelectorAll(".ak-card")[side.dataset.current - 1];
+    if (later.querySelector(".ak-writing")) scrollToEndOr(later, null);
+    else if (card) scrollToEndOr(later, card);
+    else later.scrollTop = 0;
   }
   function keepInView() {
-    for (const pane of document.querySelectorAll("#trace .ak-side, #trace")) {
-      whenChanged(pane, size(pane), () => scrollToLast(pane, newestCardSelector(pane)));
+    const trace = byId("trace");
+    const sides = document.querySelectorAll("#trace .ak-side");
+    whenChanged(trace, `${size(trace)} ${sides.length}`, () => {
+      if (sides.length) trace.scrollTop = trace.scrollHeight;
+      else followOneRun(trace);
+    });
+    for (const side of sides) {
+      whenChanged(side, `${size(side.querySelector(".ak-later"))} ${side.dataset.current}`, () => followColumn(side));
     }
 
     const source = byId("source");
@@ -48,6 +61,7 @@
     for (const pane of document.querySelectorAll("#trace, #source, #variables, #graph, #inside")) pane.tabIndex = 0;
   }
   addEventListener("resize", keepInView);
+  document.fonts.addEventListener("loadingdone", keepInView);
   let frame;
   new MutationObserver(() => {
     cancelAnimationFrame(frame);
