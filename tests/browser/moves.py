@@ -18,16 +18,29 @@ def press(page, name):
 
 
 def choose(page, label, option):
+    """Choose from a dropdown list in a form."""
     page.get_by_label(label, exact=True).click()
     page.get_by_role("option", name=option).first.click()
 
 
+def choose_from_menu(page, id, label):
+    """Choose from one of the menus "patterns", "examples" and "drawers"."""
+    page.locator(f"#{id} .ak-opener").click()
+    page.locator(f"#{id} .ak-menu").get_by_text(label, exact=True).click()
+
+
 def drawer(page, name):
-    page.locator("#drawers").get_by_label(name, exact=True).click()
+    """Open a drawer, by its tab or from the More menu."""
+    label = page.locator("#drawers").get_by_text(name, exact=True)
+    label.wait_for(state="attached")
+    if label.is_visible():
+        label.click()
+    else:
+        choose_from_menu(page, "drawers", name)
 
 
 def pick(page, example):
-    choose(page, "Pattern", catalogue()[example.pattern].title)
+    choose_from_menu(page, "patterns", catalogue()[example.pattern].title)
     expect(page.locator("#heading b")).to_have_text(catalogue()[example.pattern].title)
     expect(task_box(page)).to_have_value(examples_of(example.pattern)[0].task)
 

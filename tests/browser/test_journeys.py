@@ -237,7 +237,7 @@ def test_a_pattern_from_outside_shows_its_title_chart_card_and_example(serve, vi
     Path("mine.py").write_text(OUTSIDE_PATTERN, "utf-8")
     page = visit(serve("app", "--pattern", "mine.py:counter"))
     expect(page.locator("#heading b")).to_have_text("The letter counter")
-    expect(page.get_by_label("Example", exact=True)).to_have_value("walrus")
+    expect(page.locator("#examples [aria-current=true]")).to_have_text("walrus")
     drawer(page, "Settings")
     page.get_by_label("times").fill("2")
     for _ in range(3):

@@ -90,8 +90,9 @@ def test_an_approval_and_a_fork_are_made_by_keyboard_alone(app, visit):
                 return
         pytest.fail(f"Tab does not reach {part}")
 
-    tab_to(page.get_by_label("Pattern", exact=True))
-    for _ in range([id for _, id in Menu().choices()].index("hitl")):
+    tab_to(button(page, "Pattern ReAct"))
+    page.keyboard.press("Enter")
+    for _ in range(list(Menu().entries).index("hitl") + 1):
         page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect(page.locator("#heading")).to_contain_text("Human in the loop")
@@ -101,7 +102,7 @@ def test_an_approval_and_a_fork_are_made_by_keyboard_alone(app, visit):
     page.keyboard.press("Space")
     expect(cards(page, "answer")).to_be_visible()
 
-    tab_to(page.locator("#drawers").get_by_label("What if", exact=True))
+    tab_to(button(page, "What if"))
     page.keyboard.press("Space")
     tab_to(button(page, "Fork"))
     page.keyboard.press("Enter")

@@ -70,7 +70,7 @@ def test_the_controls_describe_the_run_that_is_shown(tab):
     tab.press("compare_with", "function_calling")
     tab.sees("3. Function calling")
     tab.press("switch_to", 2)
-    assert tab.part("Pattern")["value"] == "function_calling"
+    assert "<span>Pattern</span> <b>Function calling</b>" in tab.screen()
     rival = shown_run(tab)
     assert rival["task"] == FERRY.follow_up
     assert rival["options"]["history"][0]["content"] == FERRY.task

@@ -155,11 +155,7 @@ def test_every_example_and_its_rival_play_from_recordings_whatever_keys_are_set(
 
 def test_passing_through_a_list_with_the_tab_key_changes_nothing(tab):
     tab.press("step")
-    for press in [
-        ("pick_pattern", "react"),
-        ("pick_example", EXAMPLES[0].task),
-        ("pick_example", None),
-    ]:
+    for press in [("pick_model", "auto"), ("switch_to", None)]:
         tab.press(*press)
     assert "⚠" not in tab.sees("1. Thought")
 

@@ -1,10 +1,11 @@
 """The drawers, of which one is open on the stage: the code, the graph, or a form for the run."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import gradio as gr
 
-from agentkit.core import Json, Phrase
+from agentkit.core import Phrase
 from agentkit.host.language import gettext, translate
 from agentkit.page.drawing import (
     class_drawer,
@@ -12,6 +13,7 @@ from agentkit.page.drawing import (
     follow_up_drawer,
     keep_drawer,
     memory_drawer,
+    menus,
     settings_drawer,
     what_if_drawer,
 )
@@ -34,20 +36,32 @@ DRAWERS = {
     "settings": Phrase("Settings"),
     "class": Phrase("Class"),
 }
+# These drawers are listed under More, so that a newcomer has only a few tabs to look at.
+UNDER_MORE = {
+    "compare": Phrase("Put another pattern or run beside this one"),
+    "chat": Phrase("Ask a next question"),
+    "memory": Phrase("See what the agent remembers about you"),
+    "keep": Phrase("Download, export or load a run"),
+    "settings": Phrase("Choose the model, tools and limits"),
+}
 WHILE_FOLLOWING = ("code", "graph", "inside", "keep")
 WHILE_WATCHING = ("graph", "inside", "what-if", "keep", "settings", "class")
 
 
 def add_tabs(screen: Screen) -> None:
-    tabs = gr.Radio([], container=False, interactive=True, elem_id="drawers")
-    screen.show(tabs, _tabs)
-    screen.on(tabs.input, open_drawer, tabs)
+    screen.allow(open_drawer)
+    screen.html("drawers", _tabs)
 
 
 def add(screen: Screen, visits: Visits) -> None:
-    def drawer(name: str) -> AbstractContextManager[None]:
+    @contextmanager
+    def drawer(name: str) -> Iterator[None]:
         column = gr.Column(elem_id=name, elem_classes="ak-drawer", visible=False)
-        return screen.visible_when(lambda visit: visit.drawer == name, column)
+        with screen.visible_when(lambda visit: visit.drawer == name, column):
+            if name in UNDER_MORE:  # it has no tab to show its name
+                title = DRAWERS[name]
+                screen.html(f"{name}-title", lambda visit: f"<h2>{translate(title)}</h2>")
+            yield
 
     screen.allow(inspect)
     with drawer("code"):
@@ -93,9 +107,16 @@ def _drawers_of(visit: Visit) -> list[str]:
     return [name for name in names if name != "class" or visit.is_teacher]
 
 
-def _tabs(visit: Visit) -> Json:
-    choices = [(translate(DRAWERS[name]), name) for name in _drawers_of(visit)]
-    return {"choices": choices, "value": visit.drawer or None}
+def _tabs(visit: Visit) -> str:
+    def button(name: str, remark: str = "") -> str:
+        label = translate(DRAWERS[name])
+        return menus.item(open_drawer, name, label, name == visit.drawer, translate(remark))
+
+    names = _drawers_of(visit)
+    tabs = "".join(button(name) for name in names if name not in UNDER_MORE)
+    others = "".join(button(name, UNDER_MORE[name]) for name in names if name in UNDER_MORE)
+    more = menus.menu(gettext("More"), others, is_current=visit.drawer in UNDER_MORE)
+    return f'<nav aria-label="{gettext("Drawers")}">{tabs}{more}</nav>'
 
 
 def _code(visit: Visit) -> str:

@@ -5,7 +5,14 @@ import gradio as gr
 from agentkit.core import Json, Phrase
 from agentkit.host.language import gettext, translate
 from agentkit.models.recorded import is_in_own_recordings
-from agentkit.page.drawing import buttons, drawers, poll_panel, question_panels, status_lines
+from agentkit.page.drawing import (
+    buttons,
+    choices,
+    drawers,
+    poll_panel,
+    question_panels,
+    status_lines,
+)
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.state.visit import Visit
 from agentkit.page.state.visits import Visits
@@ -18,15 +25,16 @@ def build_page(screen: Screen, visits: Visits) -> gr.Blocks:
     with blocks:
         with gr.Row(elem_id="top"):
             screen.shared_html("heading", _heading)
-            drawers.add_tabs(screen)
+            choices.add(screen)
             _add_appearance(screen)
-        _add_choices(screen)
         buttons.add(screen)
         with gr.Row(elem_id="panes"):
             with gr.Column(elem_id="left", min_width=0):
+                screen.shared_html("watch-for", choices.watch_for)
                 screen.shared_html("trace", _trace)
                 status_lines.add(screen, visits)
                 screen.shared_html("meter", _meter)
+            drawers.add_tabs(screen)
             with gr.Column(elem_id="stage", min_width=0):
                 if visits.classroom:
                     poll_panel.add(screen, visits.classroom)
@@ -47,28 +55,6 @@ def _add_appearance(screen: Screen) -> None:
     screen.button(Phrase("中文"), switch_language, draw=other_language, size="sm")
     screen.button(Phrase("Light / dark"), "ak.toggle('dark')", size="sm")
     screen.button(Phrase("Projector size"), "ak.toggle('ak-large')", size="sm", elem_id="projector")
-
-
-def _add_choices(screen: Screen) -> None:
-    def patterns(visit: Visit) -> Json:
-        return {"choices": visit.menu.choices(), "value": visit.entry.id}
-
-    def examples(visit: Visit) -> Json:
-        labels = {task: task for task in visit.entry.tasks_for(visit.language)}
-        for task in visit.workspace.typed_tasks:
-            labels.setdefault(task, gettext("Yours: {task}", task=task[:200]))
-        chosen = visit.task if visit.task in labels else None
-        return {"choices": [(label, task) for task, label in labels.items()], "value": chosen}
-
-    def task_hint(visit: Visit) -> Json:
-        return {"placeholder": gettext("Type a task of your own")}
-
-    row = gr.Row(elem_id="choices")
-    with screen.visible_when(lambda visit: not (visit.is_following or visit.is_watching), row):
-        screen.dropdown(Phrase("Pattern"), Visit.pick_pattern, patterns, scale=4)
-        screen.dropdown(Phrase("Example"), Visit.pick_example, examples, scale=5)
-        task_box = screen.textbox("task", Phrase("Task"), task_hint, scale=7, max_lines=2)
-    screen.on(task_box.submit, buttons.play)
 
 
 def _heading(visit: Visit) -> str:
@@ -98,13 +84,18 @@ def _welcome(visit: Visit) -> list[str]:
         return [gettext("You are in. Your teacher's run will appear here.")]
     entry = visit.entry
     is_recorded = visit.task in entry.tasks or is_in_own_recordings(visit.task)
+    if visit.side_view == "graph":
+        lights_up = gettext("At each step, the graph lights up at the node that is running.")
+    else:
+        lights_up = gettext("At each step, the real code lights up at the line where it is paused.")
     keys = gettext("Keys: → step, ← back, P play or pause, E to the end, Esc stop, R reset.")
     return [
-        f"<b>{escape(translate(entry.name))}</b> {escape(translate(entry.description))}",
+        f'<b class="ak-title">{escape(translate(entry.name))}</b> '
+        f"{escape(translate(entry.description))}",
         gettext(
             "Press <b>Step</b> to see the agent's first move, or <b>Play</b> to watch them all."
         ),
-        gettext("Beside it, the real code lights up at the line where it is paused."),
+        lights_up,
         f'<span class="ak-keys">{keys}</span>',
         muted(recording_check.describe_result(False)) if visit.task and not is_recorded else "",
     ]
@@ -116,7 +107,7 @@ def _meter(visit: Visit) -> str:
 
 
 def _style_marker(visit: Visit) -> str:
-    """Draw a hidden element from which style.css learns what is on the stage."""
+    """Draw a hidden element from which the style sheets learn what is on the stage."""
     drawer = visit.drawer
     if drawer not in ("", "code", "graph"):
         stage = "form"
@@ -127,4 +118,5 @@ def _style_marker(visit: Visit) -> str:
     else:
         stage = "empty"
     blank = "" if visit.shown else " data-blank"
-    return f'<i data-stage="{stage}" data-side-view="{visit.side_view}"{blank}></i>'
+    views = f'data-drawer="{drawer}" data-side-view="{visit.side_view}"'
+    return f'<i data-stage="{stage}" {views}{blank}></i>'
