@@ -107,6 +107,8 @@ class About:
     chinese: Mapping[str, str] | Path = field(default_factory=dict)  # translations, or their file
     group: str = ""  # the heading under which the page lists it
     runs_code: bool = False  # it runs a model's code, so in a class only the teacher may start it
+    # For a person who plays the model: a reply to fill in, for each request's `purpose`.
+    reply_forms: Mapping[str, str] = field(default_factory=dict)
 
 
 PATTERNS: dict[str, Pattern] = {}

@@ -47,12 +47,17 @@ class Example(patterns.Example):
         if rival is None:
             history = {name: value for name, value in self.options.items() if name == "history"}
             rival = replace(self, pattern=self.rival, options=history)
-        yield rival.start().finish()
-        if self.follow_up:
-            yield runs[0].follow_up(self.follow_up).finish()
+        rival_run = rival.start().finish()
+        yield rival_run
+        forks: list[Run] = []
         for run in runs:
             if self.what_if and (point := self.fork_point(run)):
-                yield from self.decided(run.fork(point.seq, self.what_if).finish())
+                forks += self.decided(run.fork(point.seq, self.what_if).finish())
+        yield from forks
+        if self.follow_up:
+            for run in [runs[0], rival_run, *forks]:
+                if run.status == "done":
+                    yield run.follow_up(self.follow_up).finish()
 
     def decided(self, run: Run, questions: int = 0) -> Iterator[Run]:
         """Yield the run as it ends after each decision that the page suggests."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from agentkit.core import Event
 from agentkit.host.language import gettext
-from agentkit.views import cards, wording
+from agentkit.views import bylines, cards, wording
 from agentkit.views.markup import escape, muted, verbatim
 
 
@@ -79,7 +79,7 @@ def shared_events(left: Sequence[Event], right: Sequence[Event]) -> int:
 
 
 def _comparison_key(event: Event) -> object:
-    return event.kind, event.place, _fingerprint(event), wording.body(event), wording.author(event)
+    return event.kind, event.place, _fingerprint(event), wording.body(event), bylines.author(event)
 
 
 def _fingerprint(event: Event) -> str:

@@ -31,24 +31,10 @@
     set("left", `${Math.max(MARGIN, Math.min(left, innerWidth - width - MARGIN))}px`);
   }
 
-  // A choice uncovers other controls, and the second half of a double tap must not press one.
-  let lastChoice = null;
-  function repeatsChoice(click) {
-    if (!lastChoice || !click.detail || click.timeStamp - lastChoice.timeStamp > 500) return false;
-    return Math.hypot(click.x - lastChoice.x, click.y - lastChoice.y) < 20;
-  }
-
   addEventListener("click", (event) => {
-    if (repeatsChoice(event)) {
-      event.stopImmediatePropagation();
-      event.preventDefault();
-      return;
-    }
-    const pressed = event.target.closest("[data-press]")?.dataset;
-    if (pressed) ak.press(pressed.press, JSON.parse(pressed.values));
     const isChoice = event.target.closest(".ak-menu button");
-    if (isChoice) lastChoice = event;
-    else if (event.target.closest(".ak-menu")) return;
+    // The second half of a double tap lands on the shield that page.js puts up.
+    if (!isChoice && event.target.closest(".ak-menu, .ak-shield")) return;
     const wasOpen = openBlock();
     const block = event.target.closest(".ak-opener")?.closest(".block");
     if (wasOpen) close(wasOpen);

@@ -10,7 +10,8 @@ from agentkit.core import Phrase
 
 FOLDER = Path(__file__).parent
 STYLE_SHEETS = ("style.css", "controls.css", "panes.css", "phone.css", "graphs.css", "class.css")
-SCRIPTS = ("scrolling.js", "menus.js", "page.js")  # menus.js must see each key before page.js
+# menus.js comes before page.js, because an open menu must get each key first.
+SCRIPTS = ("scrolling.js", "graphs.js", "menus.js", "page.js")
 # The browser shows these when the server cannot answer it. style.css knows them by these names.
 BANNERS = {
     "--ak-offline": Phrase("No connection. Trying again…"),

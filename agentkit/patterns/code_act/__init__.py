@@ -24,6 +24,7 @@ register(
     limits={"max_steps": (0, 100)},
     cards=[Card(Code, "Code", colour="#2b7de9", is_code=True)],
     runs_code=True,
+    reply_forms={"": "Thought: ...\n<code>\n...\n</code>"},
     examples=[
         Example(
             "How many numbers from 1 to 1000 are divisible by 7 but not by 5?",

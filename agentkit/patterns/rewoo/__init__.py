@@ -21,6 +21,7 @@ register(
         {"Planner": "plan prompt", "Call tools": f"{CALLS} progress", "Solver": "solver"},
     ),
     limits={"max_steps": (0, 100)},
+    reply_forms={"planner": "#E1 = ...[...]\n#E2 = ...[...]"},
     examples=[
         Example(
             "A crate holds 1348 plums. 27 crates are shared among 12 shops. "
