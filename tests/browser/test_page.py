@@ -154,7 +154,7 @@ def test_several_waiting_calls_are_decided_in_any_order(app, visit, endpoint):
     assert "Too late." in endpoint.bodies[-1]["messages"][-2]["content"]
 
 
-def test_a_model_is_downloaded_only_at_the_press_of_its_button(serve, visit, school_mirror):
+def test_a_model_is_downloaded_only_after_that_is_confirmed(serve, visit, school_mirror):
     page = visit(serve("app"))
     # This model reads a letter a token, and only the planner's prompt is short enough.
     pick(page, examples_of("plan_execute_replan")[0])
@@ -163,7 +163,12 @@ def test_a_model_is_downloaded_only_at_the_press_of_its_button(serve, visit, sch
     ask(page, "My own question", "Step")
     expect(cards(page, "choice")).to_contain_text("not on this computer yet")
     assert school_mirror.downloads == []
+    page.get_by_role("button", name="Download tiny-Q8_0").dblclick()
+    press(page, "Not now")
     page.get_by_role("button", name="Download tiny-Q8_0").click()
+    expect(page.locator("#download")).to_contain_text("Download it now?")
+    assert school_mirror.downloads == []
+    press(page, "Yes, download it")
     # A model server starts and writes a whole reply, which is slow on a busy machine.
     expect(cards(page).last).to_contain_text("model (live)", timeout=180_000)
     expect(page.locator(".ak-model")).to_have_text("Model: tiny-Q8_0")

@@ -7,6 +7,7 @@ import httpx2
 import pytest
 
 from agentkit.page import launch
+from tests.daemons import eventually
 from tests.helpers import free_port
 
 
@@ -25,9 +26,27 @@ class Tab:
         self.tab = {"tab": tab or secrets.token_hex(16)}
         self.numbers = count(1)
 
-    def press(self, action, *values, number=None):
+    def press(self, action, *values, number=None, meaning=None):
         body = {"load": "1", "number": number or next(self.numbers), "action": action}
-        return self.http.post("/ak/press", params=self.tab, json=body | {"values": values})
+        body |= {"values": values, "meaning": meaning}
+        return self.http.post("/ak/press", params=self.tab, json=body)
+
+    def meaning_of(self, action):
+        """What this action's button means now, which a browser sends back with a press."""
+        buttons = [part["ak"] for part in self.parts().values() if "ak" in part]
+        return next(each["meaning"] for each in buttons if each.get("action") == action)
+
+    def saved_run(self):
+        return self.http.get("/ak/run.json", params=self.tab).json()
+
+    def waits(self):
+        """Wait until every press has been carried out, and so there is nothing to stop."""
+
+        def can_stop():
+            parts = self.parts().values()
+            return any(p.get("ak", {}).get("action") == "stop" and p["interactive"] for p in parts)
+
+        eventually(lambda: not can_stop())
 
     def parts(self):
         return self.http.post("/ak/watch", params=self.tab, json={}).json()["changed"]

@@ -15,10 +15,6 @@ from tests.page.conftest import Tab
 FERRY = EXAMPLES[0]
 
 
-def shown_run(tab):
-    return tab.http.get("/ak/run.json", params=tab.tab).json()
-
-
 @pytest.mark.parametrize(
     "press",
     [("reset",), ("pick_pattern", "reflection"), ("pick_example", EXAMPLES[1].task)],
@@ -71,7 +67,7 @@ def test_the_controls_describe_the_run_that_is_shown(tab):
     tab.sees("3. Function calling")
     tab.press("switch_to", 2)
     assert "<span>Pattern</span> <b>Function calling</b>" in tab.screen()
-    rival = shown_run(tab)
+    rival = tab.saved_run()
     assert rival["task"] == FERRY.follow_up
     assert rival["options"]["history"][0]["content"] == FERRY.task
 
