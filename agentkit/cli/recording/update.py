@@ -23,7 +23,7 @@ from agentkit.models.recordings import Recordings
 from agentkit.run.rewording import note_todays_wording
 
 # A saved picture must also show where scripts and SVG do not, as on a code host.
-DRAW_AS_PNG = "import agentkit.views.graphs as _g; _g.Picture._repr_png_ = _g.as_png"
+DRAW_AS_PNG = "import agentkit.views.graph_png as _g; _g.Picture._repr_png_ = _g.as_png"
 
 
 def main(words: list[str]) -> int:
