@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 POINTS_PER_EM = 18  # Graphviz measures positions in points, and sizes in inches
 INCHES_PER_EM = POINTS_PER_EM / 72
-GAP = 1.1  # between two boxes
+GAP = 0.9  # between two boxes in a row
+ROW_GAP = 1.1
 _GRAPHVIZ_LOCK = Lock()  # Graphviz has global state, so two drawings at once can crash Python
 
 Attributes = dict[str, str]
@@ -97,15 +98,22 @@ def dot_source(
     """Write a graph in DOT, the language that Graphviz reads. An edge joins two nodes by index."""
     import graphviz
 
-    gap = str(GAP * INCHES_PER_EM)
+    gaps = {"nodesep": str(GAP * INCHES_PER_EM), "ranksep": str(ROW_GAP * INCHES_PER_EM)}
     graph = graphviz.Digraph(
-        graph_attr={"ranksep": gap, "nodesep": gap, **settings},
+        graph_attr=gaps | settings,
         node_attr={"shape": "box", "margin": "0"},
     )
     for index, attributes in enumerate(nodes):
         graph.node(str(index), **attributes)
+    unlabelled = set()
     for start, end, attributes in edges:
-        graph.edge(str(start), str(end), **attributes)
+        # Graphviz would draw an arrow that leads straight back on top of the one that it answers,
+        # and a label could then belong to either. So that arrow goes round by the right side.
+        leads_back = attributes["label"] and (end, start) in unlabelled
+        sides = {"tailport": "e", "headport": "e"} if leads_back else {}
+        graph.edge(str(start), str(end), **attributes, **sides)
+        if not attributes["label"]:
+            unlabelled.add((start, end))
     return str(graph.source)
 
 

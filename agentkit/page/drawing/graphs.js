@@ -36,7 +36,8 @@
   const lastSeen = new WeakMap();
   function keepInView() {
     for (const pane of document.querySelectorAll("#graph, #tree")) {
-      const state = `${pane.clientWidth} ${pane.clientHeight} ${pane.scrollHeight} ${pane.textContent}`;
+      const current = pane.querySelector(".ak-current")?.textContent;
+      const state = [pane.clientWidth, pane.clientHeight, pane.scrollHeight, pane.textContent, current].join();
       if (lastSeen.get(pane) !== state) showCurrentBoxes(pane);
       lastSeen.set(pane, state);
       // Projector size, for example, changes these sizes without changing any element.
