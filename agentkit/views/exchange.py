@@ -1,6 +1,7 @@
 """The exact request that a model was given, with its new messages marked, and the raw reply."""
 
 import json
+import re
 from collections.abc import Sequence
 
 from agentkit.core import Event, Json, Message, Reply
@@ -8,11 +9,13 @@ from agentkit.core.messages import text_in
 from agentkit.host.language import gettext
 from agentkit.views.bylines import author, reply_author
 from agentkit.views.markup import escape, folded, heading, muted, verbatim
-from agentkit.views.wording import message_text
+from agentkit.views.wording import other_fields_text
 
 _MESSAGE_STYLE = "padding:2px 8px;margin:4px 0;border-left:"
 _NEW_STYLE = _MESSAGE_STYLE + "4px solid #2e9e44;background:#2e9e4418"
 _OLD_STYLE = _MESSAGE_STYLE + "2px solid #8886"
+# Text gets the font for code if it begins like JSON, or has a code block or an indented line.
+_SIGN_OF_CODE = re.compile(r'\A\s*(\{|\[[{"])|^(```|    |\t)', re.MULTILINE)
 
 
 def exchange(reply: Reply, earlier: Sequence[Event] | None = None, task: str = "") -> str:
@@ -145,13 +148,22 @@ def _message(message: Message, written_by: str = "", is_new: bool = False) -> st
     if is_new:
         label += f" <b>{gettext('new')}</b>"
         attributes = f'class="ak-message ak-new" style="{_NEW_STYLE}"'
-    return f"<div {attributes}>{label}{verbatim(message_text(message), code=True)}</div>"
+    return f"<div {attributes}>{label}{_content_and_fields(message)}</div>"
+
+
+def _content_and_fields(message: Message) -> str:
+    content, fields = text_in(message), other_fields_text(message)
+    return (_words(content) if content else "") + (verbatim(fields, code=True) if fields else "")
+
+
+def _words(text: str) -> str:
+    return verbatim(text, code=bool(_SIGN_OF_CODE.search(text)))
 
 
 def _raw_reply(reply: Reply) -> str:
     if reply.calls and not reply.raw:
         return verbatim(json.dumps(reply.message, ensure_ascii=False), code=True)
-    return verbatim(reply.raw or reply.text, code=True)
+    return _words(reply.raw or reply.text)
 
 
 def _author_and_cost(reply: Reply) -> str:

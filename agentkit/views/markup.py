@@ -11,6 +11,7 @@ _VERBATIM = (
     "white-space:pre-wrap;overflow-wrap:anywhere;word-break:normal;margin:2px 0;padding:0;"
     "background:none;border:0;color:inherit;font-size:1em;line-height:1.4;"
 )
+_LONGEST_WORD = 20  # characters; `shorten` cuts through a longer one
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -26,7 +27,11 @@ def for_a_terminal(text: str) -> str:
 
 
 def shorten(text: str, max_chars: int) -> str:
-    return text if len(text) <= max_chars else f"{text[:max_chars]}…"
+    """Cut a long text, between two words if there is a space near the place of the cut."""
+    if len(text) <= max_chars:
+        return text
+    space = text.rfind(" ", max(max_chars - _LONGEST_WORD, max_chars // 2), max_chars + 1)
+    return f"{text[: space if space > 0 else max_chars]}…"
 
 
 def escape(text: object) -> str:

@@ -13,9 +13,7 @@ from agentkit.core.result import excerpt_of
 from agentkit.host.language import gettext, translate
 from agentkit.patterns.about import PATTERNS, about_of, card_for
 from agentkit.views import advice
-from agentkit.views.bylines import author as author
 from agentkit.views.bylines import repeats_a_reply
-from agentkit.views.bylines import reply_author as reply_author
 from agentkit.views.flow_graph import is_node, node_text
 from agentkit.views.labels import status_with_mark, translate_label
 
@@ -173,8 +171,9 @@ def _argument_text(value: object) -> str:
 
 def message_text(message: Message) -> str:
     """Return a message's content, followed by its other fields, such as tool calls, as JSON."""
-    lines = [text_in(message)]
+    return "\n".join(filter(None, [text_in(message), other_fields_text(message)]))
+
+
+def other_fields_text(message: Message) -> str:
     others = {key: value for key, value in message.items() if key not in ("role", "content")}
-    if others:
-        lines.append(json.dumps(others, ensure_ascii=False))
-    return "\n".join(filter(None, lines))
+    return json.dumps(others, ensure_ascii=False) if others else ""

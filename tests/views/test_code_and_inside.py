@@ -94,6 +94,17 @@ def test_inside_marks_what_is_new_and_who_wrote_each_message():
     assert shared_events(run.events, fork.events) == 2
 
 
+@pytest.mark.parametrize(
+    ("text", "is_code"),
+    [("Add them up.", False), ("[1] A ferry", False), ('{"a": 1}', True), ("if a:\n    b", True)],
+)
+def test_inside_keeps_the_font_for_code_to_messages_that_hold_code(text, is_code):
+    run = Run("no_tools", text, [], Scripted(["Yes."])).finish()
+    html = inside(run.events[0], run.events, run.task)
+    style = re.search(r"<i>user</i>.*?<pre (.*?)>", html)[1]
+    assert ("monospace" in style) == is_code
+
+
 def test_inside_shows_what_was_discarded():
     reply = act("stamp", text="x") + "\nObservation: 90\n" + finish("90")
     run = Run(react, "task", SpyTools().tools, Scripted([reply]))

@@ -1,3 +1,4 @@
+import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from html.parser import HTMLParser
@@ -11,6 +12,8 @@ from agentkit.patterns import PATTERNS
 from agentkit.views import bylines, graphs, terminal
 from agentkit.views.diff import diff_text
 from agentkit.views.flowcharts import current_box
+from agentkit.views.graph_text import wrapped
+from agentkit.views.markup import shorten
 from tests.helpers import SpyTools, act, finish
 from tests.run.test_time_travel import approve_all_that_is_certain, does_everything
 
@@ -145,6 +148,25 @@ def test_the_flowchart_lights_the_nodes_that_a_run_passes(pattern, visited):
     assert ", ".join(dict.fromkeys(lit)) == visited
     assert Rendered(run.flowchart()._repr_html_()).text.count("►") == 1
     assert all(each.about.chart for each in PATTERNS.values())
+
+
+def test_a_label_breaks_between_words_and_keeps_chinese_punctuation_off_a_lines_start():
+    assert wrapped("Look up final_answer_of_it now", 5) == ["Look up", "final_answer_of_it", "now"]
+    assert wrapped("先查铜塔，再查灯塔。", 4) == ["先查铜", "塔，再查", "灯塔。"]
+
+
+def test_a_chart_stays_still_while_its_mark_moves():
+    run = Run("react", "task", SpyTools().tools, Scripted(does_everything)).finish()
+    frames = [run.flowchart(seq)._repr_html_() for seq in range(len(run.events) + 1)]
+    assert len(set(frames)) > 3
+    assert len({tuple(re.findall(r'<rect x=.*?rx|<path d=".*?"', html)) for html in frames}) == 1
+
+
+def test_a_long_text_is_cut_between_words():
+    assert shorten("the Heron Ferry", 12) == "the Heron…"
+    assert shorten("the Heron Ferry", 9) == "the Heron…"
+    assert shorten("the Heron Ferry", 15) == "the Heron Ferry"
+    assert shorten("a 苍鹭渡轮的成人票多少钱", 8) == "a 苍鹭渡轮的成…"
 
 
 def test_every_source_is_named():
