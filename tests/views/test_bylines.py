@@ -10,7 +10,7 @@ from agentkit.models import Scripted
 from agentkit.run import display
 from agentkit.run.examples import examples_of
 from agentkit.tools import calculator
-from agentkit.views import bylines, cards, terminal
+from agentkit.views import bylines, terminal
 from agentkit.views.pairs import side_by_side
 from tests.views.test_views import Rendered
 
@@ -68,7 +68,7 @@ def test_a_change_of_author_shows_in_a_column_a_cell_and_a_terminal(authors, exp
     run = run_by(*(author.split(":") for author in authors.split()))
     assert re.findall(r"Thought (.*?) Hm", column_text(run))[1:] == expected
     thoughts = run.events[:-1]
-    alone = [shown(cards.card_by_itself(event, run.events)) for event in thoughts]
+    alone = [shown(event._repr_html_()) for event in thoughts]
     printed = [terminal.lines(event, run.events) for event in thoughts]
     first = bylines.reply_author(run.log.replies[0])
     assert [re.search("Thought (.*) Hm", text)[1] for text in alone] == [first, *expected]
