@@ -104,3 +104,16 @@ def redis_on(port):
     return listening(
         [program("redis-server"), "--port", port, "--bind", "127.0.0.1", "--save", ""], port
     )
+
+
+def nginx_with(site, port):
+    """Run nginx with this `server` block, which listens on this port."""
+    folder = Path(f"nginx-{port}").absolute()
+    folder.mkdir()
+    temporary = " ".join(
+        f"{name}_temp_path .;" for name in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
+    head = "daemon off; master_process off; pid nginx.pid; events {}"
+    config = f"{head} http {{ access_log off; {temporary} {site} }}"
+    (folder / "nginx.conf").write_text(config, "utf-8")
+    return listening([program("nginx"), "-p", folder, "-c", "nginx.conf", "-e", "stderr"], port)

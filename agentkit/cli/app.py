@@ -12,37 +12,33 @@ from agentkit.host.own_code import load_function, names_a_file
 
 
 def app(arguments: Namespace) -> int:
-    if arguments.cap is not None and not arguments.classroom:
-        raise UsageError(Phrase("--cap is only for a class, so add --class."))
-    if arguments.total_cap is not None and not arguments.classroom:
-        raise UsageError(Phrase("--total-cap is only for a class, so add --class."))
+    is_shared = arguments.classroom or arguments.public
+    if not is_shared and (arguments.cap, arguments.total_cap) != (None, None):
+        raise UsageError(Phrase("--cap and --total-cap need --class or --public."))
     if arguments.new_class and not arguments.classroom:
         raise UsageError(Phrase("--new-class is only for a class, so add --class."))
 
-    from agentkit.classroom.model_queue import DEFAULT_CAP, DEFAULT_TOTAL_CAP
+    from agentkit.classroom.model_queue import DEFAULT_CAP
     from agentkit.page import launch
 
     with busy_port_as_usage_error(), as_usage_error():
+        # Without --tools, the tools of --mcp and the like are added to each pattern's usual ones.
+        tools = chosen_tools(arguments, ["search"] if arguments.docs else [])
         launch(
             arguments.port,
             None if arguments.by_meaning else arguments.docs,
             open_browser=not arguments.no_browser,
             patterns=[_load_pattern_or_flow(spec) for spec in arguments.pattern],
-            tools=_tools(arguments),
+            tools=tools if arguments.tools else None,
+            extra_tools=[] if arguments.tools else tools,
             task=arguments.task,
             classroom=arguments.classroom,
             cap=DEFAULT_CAP if arguments.cap is None else arguments.cap,
-            total_cap=DEFAULT_TOTAL_CAP if arguments.total_cap is None else arguments.total_cap,
+            total_cap=arguments.total_cap,
+            public=arguments.public,
             new_class=arguments.new_class,
         )
     return 0
-
-
-def _tools(arguments: Namespace) -> list[Any] | None:
-    """Return the tools that the options choose, or None to let the page offer its usual ones."""
-    if arguments.tools or arguments.mcp or arguments.skills or arguments.by_meaning:
-        return chosen_tools(arguments, ["search"] if arguments.docs else [])
-    return None
 
 
 def _load_pattern_or_flow(spec: str) -> Any:

@@ -83,16 +83,24 @@ def _add_app(commands: Commands) -> None:
         help=gettext("let students join from other computers, with a code"),
     )
     command.add_argument(
+        "--public",
+        action="store_true",
+        help=gettext("serve anybody, as a demo that gives away none of your keys or files"),
+    )
+    command.add_argument(
         "--cap",
         type=whole_number(0, 100_000),
         metavar="N",
-        help=gettext("with --class: the most live model calls for each student (default: 40)"),
+        help=gettext("the most live model calls for each student or visitor (default: 40)"),
     )
     command.add_argument(
         "--total-cap",
         type=whole_number(0, 10_000_000),
         metavar="N",
-        help=gettext("with --class: the most live model calls for the whole class (default: 2000)"),
+        help=gettext(
+            "the most live model calls for everybody together "
+            "(default: 2000 with --class, and none with --public)"
+        ),
     )
     command.add_argument(
         "--new-class",

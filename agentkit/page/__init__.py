@@ -8,6 +8,6 @@ inline.py      `show`, which does so under a notebook's cell
 """
 
 from agentkit.page.inline import show
-from agentkit.page.launching import launch
+from agentkit.page.launching import is_hosted, launch
 
-__all__ = ["launch", "show"]
+__all__ = ["is_hosted", "launch", "show"]

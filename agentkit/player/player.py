@@ -242,6 +242,7 @@ class Player:
         self._play_on()
 
     def _answer(self, answer: Callable[[Run], object]) -> None:
+        self.run_list.make_room(new_runs=1 if self.run_list.is_looking_back else 0)
         answer(self.run_list.asking)
         if self.run_list.is_looking_back:  # the past cannot change, so this answer makes a fork
             fork = self.run_list.add(self.run, Phrase("Fork"), len(self.run.events))

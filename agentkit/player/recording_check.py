@@ -16,7 +16,7 @@ from agentkit.toolsets import builtin_name
 # These built-in tools reach outside the run, so a mere trial must not run them.
 NOT_TRIED = ("read_file", "python", "script", "run_tests")
 MAX_CACHED_CHOICES = 100  # for each run
-_cache = WeakKeyDictionary[Run, dict[Hashable, bool | None]]()
+_cache = WeakKeyDictionary[Run, dict[int, bool | None]]()
 
 
 def plays(run: Run, choice: Hashable, make_choice: Callable[[Run], Run]) -> bool | None:
@@ -30,7 +30,7 @@ def plays(run: Run, choice: Hashable, make_choice: Callable[[Run], Run]) -> bool
     if not _is_built_in(run):
         return None
     results = _cache.setdefault(run, {})
-    key = (len(run.log.entries), choice)
+    key = hash((len(run.log.entries), choice))  # the choice itself may be a long text
     if key not in results:
         if len(results) >= MAX_CACHED_CHOICES:
             results.clear()

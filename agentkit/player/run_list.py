@@ -8,7 +8,13 @@ from secrets import token_hex
 from agentkit.core import Event, Phrase
 from agentkit.run import Run
 
-MAX_RUNS = 40
+
+@dataclass(frozen=True)
+class Room:
+    """How much one list of runs may hold."""
+
+    runs: int = 40
+    chars: int | None = None  # of all the runs together, as they would be saved
 
 
 @dataclass(eq=False)
@@ -21,6 +27,10 @@ class ListedRun:
     number: int = 0  # counts from 0, and does not change when other runs are removed
     seq: int = 0  # the event at which it was forked from another run
     detail: str = ""  # tells it apart from the other runs; by default its task is shown
+
+    @property
+    def chars(self) -> int:
+        return len(self.run.recipe.to_saved("", list(self.run.log.entries)).to_text())
 
     @property
     def has_own_work(self) -> bool:
@@ -37,6 +47,7 @@ class RunList:
     """One run is the main one, and a second may be shown beside it."""
 
     def __init__(self, run: Run, name: str) -> None:
+        self.room = Room()
         self.main = ListedRun(run, name)
         self.beside: ListedRun | None = None
         self.runs = [self.main]
@@ -45,21 +56,29 @@ class RunList:
         self._numbers = count(1)
 
     def add(self, run: Run, name: str, seq: int = 0, detail: str = "") -> ListedRun:
-        if len(self.runs) >= MAX_RUNS:
-            self._make_room()
+        self.make_room(new_runs=1)
         self.on_add(run)
         listed = ListedRun(run, name, number=next(self._numbers), seq=seq, detail=detail)
         self.runs = [*self.runs, listed]  # a new list, since other threads may be drawing the old
         return listed
 
-    def _make_room(self) -> None:
-        for listed in self.runs:
-            if not listed.has_own_work and listed not in (self.main, self.beside):
-                self.remove(listed)
-                return
-        raise ValueError(
-            Phrase("You can have at most {count} runs. Remove some, under Keep.", count=MAX_RUNS)
-        )
+    def make_room(self, new_runs: int = 0) -> None:
+        """If the list is full, drop runs that recordings can play again, or else raise an error."""
+        out_of_view = [listed for listed in self.runs if listed not in (self.main, self.beside)]
+        replays = (listed for listed in out_of_view if not listed.has_own_work)
+        while problem := self._lack_of_room(new_runs):
+            replay = next(replays, None)
+            if not replay:
+                raise ValueError(problem)
+            self.remove(replay)
+
+    def _lack_of_room(self, new_runs: int) -> str:
+        if len(self.runs) + new_runs > self.room.runs:
+            template = Phrase("You can have at most {count} runs. Remove some, under Keep.")
+            return Phrase(template, count=self.room.runs)
+        if self.room.chars and sum(listed.chars for listed in self.runs) > self.room.chars:
+            return Phrase("Your runs fill the room that you have here. Remove some, under Keep.")
+        return ""
 
     def remove(self, listed: ListedRun) -> None:
         """Stop a run and take it off the list. It must not be the only run."""

@@ -5,6 +5,7 @@ from threading import RLock
 
 from agentkit.core import Model
 from agentkit.player.player import Player
+from agentkit.player.run_list import Room
 from agentkit.run import Run
 
 MAX_TYPED_TASKS = 20
@@ -13,13 +14,16 @@ MAX_TYPED_TASKS = 20
 class Workspace:
     """A player that is made for the first run, and the tasks that its owner has typed."""
 
-    def __init__(self) -> None:
+    def __init__(
+        self, room: Room | None = None, on_add: Callable[[Run], None] = lambda run: None
+    ) -> None:
+        self._room = room or Room()
         self.player: Player | None = None
         self.is_blank = True  # after Reset the player keeps its runs, but none is shown
         self.typed_tasks: list[str] = []  # the newest first
         self.lock = RLock()
         self.on_change: Callable[[], None] = lambda: None
-        self.on_add: Callable[[Run], None] = lambda run: None
+        self.on_add = on_add
 
     @property
     def shown(self) -> Player | None:
@@ -34,6 +38,7 @@ class Workspace:
             self.player = Player(run, lambda: self.on_change(), name=name)
             self.player.run_list.main.seq = seq
             self.player.run_list.main.detail = detail
+            self.player.run_list.room = self._room
             self.player.run_list.on_add = self.on_add
             self.on_add(run)
         self.is_blank = False

@@ -27,7 +27,7 @@ CHOOSE_WHO_REPLIES = Phrase("Choose who writes the reply.")
 # For each place, what its reader can do when a run has no model to reply.
 NEXT_STEPS = {
     "page": CHOOSE_WHO_REPLIES,
-    "class": CHOOSE_WHO_REPLIES,  # a student's page, which has no endpoint to set
+    "class": CHOOSE_WHO_REPLIES,  # a guest's page, which has no endpoint to set
     "stepper": CHOOSE_WHO_REPLIES,
     "notebook": join_phrases([SET_MODEL, BE_THE_MODEL]),
     "terminal": Phrase(

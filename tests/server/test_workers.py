@@ -11,7 +11,7 @@ import redis
 
 from agentkit.server.app import running
 from tests.cli.test_cli import COMMAND
-from tests.daemons import eventually, listening, program, redis_on
+from tests.daemons import eventually, listening, nginx_with, redis_on
 from tests.helpers import free_port
 from tests.server.client import (
     ask,
@@ -122,19 +122,12 @@ def test_two_workers(stack, worker, postgres_url, monkeypatch):
 
 def behind_nginx(stack):
     """Start a worker, and nginx as the manual sets it up. Return nginx's address."""
-    nginx, port = program("nginx"), free_port()
+    port = free_port()
     worker_address = stack.enter_context(running()).removeprefix("http://")
     site = re.search(r"```nginx\n(.*?)```", DOCS.read_text("utf-8"), re.DOTALL)[1]
     site = site.replace("listen 8080", f"listen 127.0.0.1:{port}")
     site = re.sub(r"127\.0\.0\.1:800[12];", f"{worker_address};", site)
-    folders = " ".join(
-        f"{name}_temp_path .;" for name in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    )
-    head = "daemon off; master_process off; pid nginx.pid; events {}"
-    Path("nginx.conf").write_text(f"{head} http {{ access_log off; {folders} {site} }}", "utf-8")
-    stack.enter_context(
-        listening([nginx, "-p", Path.cwd(), "-c", "nginx.conf", "-e", "stderr"], port)
-    )
+    stack.enter_context(nginx_with(site, port))
     return f"http://127.0.0.1:{port}"
 
 

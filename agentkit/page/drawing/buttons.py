@@ -43,7 +43,8 @@ def add(screen: Screen) -> None:
         class_button(Phrase("Take my own copy"), take_a_copy, _can_copy)
         class_button(Phrase("Work on my own"), work_alone, lambda visit: visit.is_following)
         class_button(Phrase("Follow the teacher"), follow, _can_follow)
-        screen.button(Phrase("I am stuck"), raise_or_lower_hand, draw=_stuck_button)
+        class_button(Phrase("I am stuck"), raise_hand, _can_raise_hand)
+        class_button(Phrase("I am fine now"), lower_hand, _has_raised_hand)
         screen.dropdown(
             Phrase("Showing"), Visit.switch_to, _run_choices, container=False, elem_id="showing"
         )
@@ -57,6 +58,8 @@ def step(visit: Visit) -> None:
 
 
 def play(visit: Visit) -> None:
+    """Play the task in the box, as the Enter key asks."""
+    visit.task_box.stop_postponing()
     _go_forward(visit, Player.play)
 
 
@@ -64,7 +67,7 @@ def play_or_pause(visit: Visit) -> None:
     if visit.player and visit.player.is_playing:
         visit.player.pause()
     else:
-        play(visit)
+        _go_forward(visit, Player.play)
 
 
 def finish(visit: Visit) -> None:
@@ -99,9 +102,9 @@ def take_a_copy(visit: Visit) -> None:
     """Copy the teacher's run as it stands, or up to the event that the student has opened."""
     lesson = visit.shown
     if not (visit.is_following and lesson):
-        if visit.player:  # the second half of a double click
-            return
-        raise ValueError(Phrase("Your teacher has no run to copy yet."))
+        if not visit.player:
+            visit.warn(Phrase("Your teacher has no run to copy yet."), lambda: not visit.shown)
+        return
     side, seq = visit.inspected
     copy = open_saved_run(lesson.run_list.on_side(side).to_saved(), visit.preferences)
     if not 0 < seq <= len(copy.events):
@@ -120,9 +123,14 @@ def follow(visit: Visit) -> None:
     visit.close_forms()
 
 
-def raise_or_lower_hand(visit: Visit) -> None:
+def raise_hand(visit: Visit) -> None:
     if visit.student:
-        visit.student.is_stuck = not visit.student.is_stuck
+        visit.student.is_stuck = True
+
+
+def lower_hand(visit: Visit) -> None:
+    if visit.student:
+        visit.student.is_stuck = False
 
 
 # How the buttons look
@@ -150,6 +158,14 @@ def _can_follow(visit: Visit) -> bool:
     return visit.student is not None and not visit.is_following
 
 
+def _has_raised_hand(visit: Visit) -> bool:
+    return visit.student is not None and visit.student.is_stuck
+
+
+def _can_raise_hand(visit: Visit) -> bool:
+    return visit.student is not None and not visit.student.is_stuck
+
+
 def _play_button(visit: Visit) -> Json:
     if visit.is_following:
         return {"visible": False}
@@ -165,12 +181,6 @@ def _ask_button(visit: Visit) -> Json:
     label = gettext("Take a vote") if needs_approval else gettext("Ask the class")
     can_ask = not visit.classroom.polls.is_voting and (needs_approval or _can_step(visit))
     return {"value": label, "interactive": can_ask}
-
-
-def _stuck_button(visit: Visit) -> Json:
-    if visit.student and visit.student.is_stuck:
-        return {"visible": True, "value": gettext("I am fine now")}
-    return {"visible": bool(visit.student)}
 
 
 def _run_choices(visit: Visit) -> Json:

@@ -10,12 +10,7 @@ from agentkit.views.markup import muted, verbatim
 
 
 def add(screen: Screen) -> None:
-    screen.hint(
-        Phrase(
-            "What the tool remember has kept for this browser, "
-            "on the computer that serves the page."
-        )
-    )
+    screen.html("about-memory", _about)
     screen.html("facts", _fact_list)
     with screen.visible_when(_facts, gr.Column()):
         fact = screen.dropdown(Phrase("A fact"), pick_fact, _fact_choices)
@@ -34,6 +29,15 @@ def forget_fact(visit: Visit, id: str) -> None:
 
 def forget_all_facts(visit: Visit) -> None:
     visit.preferences.memory.stored.forget_all()
+
+
+def _about(visit: Visit) -> str:
+    if visit.demo:
+        return muted(gettext("What the tool remember has kept. It goes when you close this tab."))
+    about = gettext(
+        "What the tool remember has kept for this browser, on the computer that serves the page."
+    )
+    return muted(about)
 
 
 def _facts(visit: Visit) -> dict[str, str]:

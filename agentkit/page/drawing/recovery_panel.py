@@ -92,4 +92,4 @@ def _offer_button(visit: Visit) -> Json:
 def _key_button(visit: Visit) -> Json:
     has_endpoint = visit.preferences.own_model is not None
     label = gettext("Change the endpoint") if has_endpoint else gettext("Give a key")
-    return {"value": label, "visible": not (visit.student or visit.is_watching)}
+    return {"value": label, "visible": visit.is_owner and not visit.is_watching}

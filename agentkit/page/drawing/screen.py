@@ -21,6 +21,7 @@ from pydantic import ValidationError, validate_call
 
 from agentkit.core import Json, Phrase
 from agentkit.host.language import gettext, in_language, translate
+from agentkit.page.state import demo
 from agentkit.page.state.drafts import Draft
 from agentkit.page.state.visit import Visit
 from agentkit.player.presses import describe_error
@@ -223,6 +224,7 @@ class Screen:
             try:
                 if meaning is not None and meaning != self._meaning_of(action, visit):
                     raise ValueError(TOO_LATE)
+                _check_lengths(visit, action, values)
                 self.actions[action](visit, *values)
             except ValidationError:
                 visit.problem = Phrase("Choose something first.")
@@ -262,13 +264,16 @@ class Screen:
         return int(button.draw(visit)["ak"]["meaning"])
 
     def _store_typing(self, visit: Visit, box: str, text: str) -> None:
-        if len(text) > MAX_TYPED_CHARS:
-            limit = f"{MAX_TYPED_CHARS:,}"
-            raise ValueError(
-                Phrase("A box takes {limit} characters. Shorten the text.", limit=limit)
-            )
         if box in self._boxes:
             visit.drafts.set(box, text)
+
+
+def _check_lengths(visit: Visit, action: str, values: Sequence[object]) -> None:
+    limit = demo.MAX_TYPED_CHARS if visit.demo else MAX_TYPED_CHARS
+    if action != "load" and any(isinstance(text, str) and len(text) > limit for text in values):
+        raise ValueError(
+            Phrase("A box takes {limit} characters. Shorten the text.", limit=f"{limit:,}")
+        )
 
 
 def _checksum(value: object) -> int:
@@ -282,7 +287,7 @@ def _press_script(action: Action) -> str:
 @contextmanager
 def _serving(visit: Visit) -> Iterator[None]:
     """Lock a visit, and word all messages for its reader."""
-    with visit.lock, in_language(visit.language), advice_for("class" if visit.student else "page"):
+    with visit.lock, in_language(visit.language), advice_for("page" if visit.is_owner else "class"):
         visit.sync()
         yield
 

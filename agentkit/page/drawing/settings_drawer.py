@@ -17,7 +17,7 @@ EXAMPLE_ADDRESS = "https://api.deepseek.com"
 
 def add(screen: Screen, visits: Visits) -> None:
     endpoint = gr.Column(elem_id="endpoint")
-    with screen.visible_when(lambda visit: not (visit.student or visit.is_watching), endpoint):
+    with screen.visible_when(lambda visit: visit.is_owner and not visit.is_watching, endpoint):
         _add_endpoint(screen, visits)
     screen.textbox("breakpoint", Phrase("Stop at"), _breakpoint_hint, max_lines=1)
     with screen.visible_when(lambda visit: not visit.is_watching, gr.Column()):
@@ -48,8 +48,8 @@ def pick_tools(visit: Visit, names: list[str]) -> None:
 
 def _add_endpoint(screen: Screen, visits: Visits) -> None:
     def use_endpoint(visit: Visit, address: str, name: str, key: str) -> None:
-        if visit.student:
-            raise ValueError(Phrase("Only the teacher can choose an endpoint."))
+        if not visit.is_owner:
+            raise ValueError(Phrase("Only the page's owner can choose an endpoint."))
         old_key = visit.preferences.key
         visit.preferences.use_endpoint(address, name, key)
         visit.drafts.fill("key", "")

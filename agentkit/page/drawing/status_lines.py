@@ -7,7 +7,7 @@ from functools import partial
 
 from agentkit.classroom.classroom import Classroom
 from agentkit.classroom.members import Student
-from agentkit.classroom.model_queue import ModelQueue
+from agentkit.classroom.model_queue import ModelQueue, QueuedModel
 from agentkit.classroom.roster import name_of, roster_summary
 from agentkit.host.language import gettext, translate
 from agentkit.page.drawing.screen import Screen
@@ -32,7 +32,30 @@ def _activity(visit: Visit) -> str:
         html += alert(translate(visit.member.restore_problem))
     if visit.student and visit.classroom:
         html += _student_status(visit, visit.student, visit.classroom.model_queue)
+    if visit.demo and visit.preferences.guest:
+        html += _demo_status(visit.preferences.guest.model, visit.demo.model_queue)
     return html
+
+
+def _demo_status(model: QueuedModel, queue: ModelQueue) -> str:
+    if not queue.total_cap:
+        calls = gettext("This demo has no live model. The examples play, and you can be the model.")
+    elif not model.calls_left:
+        calls = gettext("No live calls are left. The examples play, and you can be the model.")
+    else:
+        calls = gettext(
+            "Live calls left: {count}. A live call sends your text to this demo's model.",
+            count=model.calls_left,
+        )
+    return _place_in_queue(model) + muted(calls)
+
+
+def _place_in_queue(model: QueuedModel) -> str:
+    ahead = model.calls_ahead
+    if ahead is None:
+        return ""
+    wait = gettext("Waiting for your turn at the model. Calls ahead: {count}.", count=ahead)
+    return f'<div><b role="status">{wait}</b></div>'
 
 
 def _student_status(visit: Visit, student: Student, queue: ModelQueue) -> str:
@@ -43,9 +66,7 @@ def _student_status(visit: Visit, student: Student, queue: ModelQueue) -> str:
     html = ""
     if student.save_problem:
         html += alert(gettext("Your work is not saved. To keep a run, download it under Keep."))
-    if (ahead := student.model.calls_ahead) is not None:
-        wait = gettext("Waiting for your turn at the model. Calls ahead: {count}.", count=ahead)
-        html += f'<div><b role="status">{wait}</b></div>'
+    html += _place_in_queue(student.model)
     privacy = gettext("Your teacher can see this run.")
     return f"{html}{number} · {muted(_calls_left(student, queue))} · {muted(privacy)}"
 

@@ -15,10 +15,17 @@ from agentkit.core.phrase import message_of
 from agentkit.host.network import host_name, is_from_another_site, is_loopback
 from agentkit.page.serving import gradio_internals as gradio
 from agentkit.page.serving.hub import HubRoute
+from agentkit.page.state.demo import Demo
 from agentkit.page.state.loading import MAX_UPLOAD_BYTES
 
 OUR_PATHS = re.compile(r"/(|ak/[\w.]+)")
 MAX_BODY_BYTES = MAX_UPLOAD_BYTES * 3 // 2  # a file is sent in base64, which makes it longer
+MAX_DEMO_BODY_BYTES = 100_000
+# Each open request takes memory, so a demo allows only as many as its visitors could need.
+REQUESTS_PER_VISITOR = 4
+SPARE_REQUESTS = 200  # a page that is loading asks for many files at once
+FULL = "This demo is full. Try again in a minute."
+RETRY_LATER = {"Retry-After": "5"}
 ONLY_THIS_SERVER = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
 LOGIN_COOKIE_SECONDS = 12 * 3600
 VISITOR_COOKIE = "agentkit-visitor"  # by this, a browser finds what `remember` has kept for it
@@ -32,11 +39,17 @@ class AccessControl:
     """
 
     def __init__(
-        self, app: ASGIApp, classroom: Classroom | None, hub: HubRoute | None = None
+        self,
+        app: ASGIApp,
+        classroom: Classroom | None,
+        hub: HubRoute | None = None,
+        demo: Demo | None = None,
     ) -> None:
         self.app = app
         self._classroom = classroom
         self._hub = hub
+        self._demo = demo
+        self._open_requests = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -47,25 +60,28 @@ class AccessControl:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                _add_headers(request, message)
+                _add_headers(request, message, sets_cookie=not self._demo)
             await send(message)
 
         response = self._check(request)
         if self._classroom and isinstance(response, RedirectResponse):  # somebody has just joined
             await run_in_threadpool(self._classroom.save)
-        await (response or self.app)(scope, receive, send_with_headers)
+        self._open_requests += 1
+        try:
+            await (response or self.app)(scope, receive, send_with_headers)
+        finally:
+            self._open_requests -= 1
 
     def _check(self, request: Request) -> Response | None:
-        path = request.scope["path"]
+        path = _path_within_page(request)
         headers = request.headers
-        host = headers.get("host", "").lower()
-        # Any web page can make a browser call loopback, even under a host name of that page's own.
-        if not (self._classroom or self._hub) and not is_loopback(host_name(host)):
-            return PlainTextResponse("This page is for this computer. See --class.", 403)
-        if is_from_another_site(headers.get("origin"), host):
-            return PlainTextResponse("The Origin header names another site.", 403)
+        # A demo has no login that another site could borrow, and a proxy may rename its host.
+        refusal = self._check_load(self._demo) if self._demo else self._check_site(request)
+        if refusal:
+            return refusal
 
-        if gradio.ASSETS.fullmatch(path) or (path == gradio.STARTING and _is_local(request)):
+        is_starting = path == gradio.STARTING and (self._demo or _is_local(request))
+        if gradio.ASSETS.fullmatch(path) or is_starting:
             return None
         if path == gradio.API_INFO:
             return Response(gradio.NO_API, media_type="text/json")
@@ -73,7 +89,8 @@ class AccessControl:
         if not is_known_path or gradio.STORED_STATE in request.query_params:
             return PlainTextResponse("Not found.", 404)
         has_unknown_length = "transfer-encoding" in headers
-        if has_unknown_length or int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
+        max_bytes = MAX_DEMO_BODY_BYTES if self._demo else MAX_BODY_BYTES
+        if has_unknown_length or int(headers.get("content-length", 0)) > max_bytes:
             return PlainTextResponse("The request is too large.", 413)
 
         request.scope["student"] = None
@@ -83,14 +100,37 @@ class AccessControl:
             return _check_class_member(request, self._classroom)
         return None
 
+    def _check_site(self, request: Request) -> Response | None:
+        host = request.headers.get("host", "").lower()
+        # Any web page can make a browser call loopback, even under a host name of that page's own.
+        if not (self._classroom or self._hub) and not is_loopback(host_name(host)):
+            return PlainTextResponse(
+                "This page is for this computer. See --class or --public.", 403
+            )
+        if is_from_another_site(request.headers.get("origin"), host):
+            return PlainTextResponse("The Origin header names another site.", 403)
+        return None
 
-def _add_headers(request: Request, response_start: Message) -> None:
-    path = request.scope["path"]
+    def _check_load(self, demo: Demo) -> Response | None:
+        if self._open_requests >= SPARE_REQUESTS + REQUESTS_PER_VISITOR * demo.max_visitors:
+            return PlainTextResponse(FULL, 503, RETRY_LATER)
+        return None
+
+
+def _path_within_page(request: Request) -> str:
+    """Return the path without the page's prefix, which some proxies remove and others keep."""
+    path: str = request.scope["path"]
+    prefix = request.scope.get("root_path", "")
+    return path.removeprefix(prefix) if prefix and path.startswith(f"{prefix}/") else path
+
+
+def _add_headers(request: Request, response_start: Message, sets_cookie: bool) -> None:
+    path = _path_within_page(request)
     headers = MutableHeaders(scope=response_start)
     headers["Content-Security-Policy"] = ONLY_THIS_SERVER
     is_fixed = path.startswith(gradio.FIXED_ASSETS) and response_start["status"] == 200
     headers["Cache-Control"] = "max-age=604800, immutable" if is_fixed else "no-cache"
-    if path == "/" and not request.cookies.get(VISITOR_COOKIE):
+    if sets_cookie and path == "/" and not request.cookies.get(VISITOR_COOKIE):
         cookie = f"{VISITOR_COOKIE}={_visitor(request)}; Max-Age={VISITOR_COOKIE_SECONDS}"
         headers.append("Set-Cookie", f"{cookie}; Path=/; HttpOnly; SameSite=Lax")
 

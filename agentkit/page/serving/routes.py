@@ -12,12 +12,12 @@ from pydantic import BaseModel, Field
 
 from agentkit.classroom.classroom import Classroom
 from agentkit.classroom.roster import results
-from agentkit.core import Json
+from agentkit.core import Json, Phrase
 from agentkit.host.language import in_language
 from agentkit.page.drawing.screen import Screen
-from agentkit.page.serving.access_control import VISITOR_COOKIE
+from agentkit.page.serving.access_control import FULL, RETRY_LATER, VISITOR_COOKIE
 from agentkit.page.state.visit import Visit
-from agentkit.page.state.visits import TooManyTabs, Visits
+from agentkit.page.state.visits import ServerFull, TooManyTabs, Visits
 from agentkit.run import display
 
 WATCH_SECONDS = 20.0  # a proxy may give up on a request that waits longer
@@ -25,6 +25,9 @@ WATCH_SECONDS = 20.0  # a proxy may give up on a request that waits longer
 GATHER_SECONDS = 0.1
 GATHER_FOR_FOLLOWERS_SECONDS = 0.4  # longer, because a whole class may be following
 LOADS_REMEMBERED = 8  # a press from before a reload may still be on its way
+FORGOTTEN = Phrase(
+    "This tab has started afresh, because it was unused for a long time or the server restarted."
+)
 TabId = Annotated[str, Query(pattern="^[0-9a-f]{32}$")]
 
 
@@ -38,6 +41,7 @@ class Press(BaseModel):
 
 class Watch(BaseModel):
     load: str = Field("", max_length=32)
+    drafts: str = ""  # the id of the drafts that the browser knows; see drafts.py
     version: int = 0  # the visit's version when the browser was last answered
     seen: list[int] = []  # the checksums that it was sent then
     language: str = "en"  # the language that the browser prefers
@@ -51,6 +55,8 @@ def routes(screen: Screen, visits: Visits) -> APIRouter:
             return visits.of(request.scope["student"], tab, request.cookies.get(VISITOR_COOKIE, ""))
         except TooManyTabs:
             raise HTTPException(429, "Close one of your other tabs.") from None
+        except ServerFull:
+            raise HTTPException(503, FULL, RETRY_LATER) from None
 
     this_visit: Any = Depends(find_visit)
 
@@ -63,6 +69,7 @@ def routes(screen: Screen, visits: Visits) -> APIRouter:
             if press.number > visit.presses_done.get(press.load, 0):
                 recent = list(visit.presses_done.items())[-LOADS_REMEMBERED:]
                 visit.presses_done = dict(recent) | {press.load: press.number}
+                visit.last_press = time.monotonic()
                 screen.press(visit, press.action, press.values, press.meaning)
 
     @router.post("/watch")
@@ -70,6 +77,8 @@ def routes(screen: Screen, visits: Visits) -> APIRouter:
         """Wait until the visit changes, and return the parts of the page that differ."""
         if not visit.language:
             visit.set_language("zh" if watch.language.startswith("zh") else "en")
+        if watch.drafts not in ("", visit.drafts.id) and not (visit.classroom or visit.player):
+            visit.problem = FORGOTTEN
         await visit.notifier.wait_for_change(watch.version, WATCH_SECONDS)
         await _gather_changes(visit)
         return _compressed_json(request, await run_in_threadpool(draw, visit, watch))
@@ -99,6 +108,8 @@ def routes(screen: Screen, visits: Visits) -> APIRouter:
         run = player.run_list.main.run
         with in_language(visit.language):
             text = run.to_saved().to_text() if kind == "json" else display.as_one_file(run)
+        if visit.demo:  # it loads no copy, so it need not mark used approvals on its disk
+            run.log.has_copies = False
         return _attachment(f"agentkit-run.{kind}", text)
 
     @router.get("/results.csv")

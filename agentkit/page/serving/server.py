@@ -33,7 +33,8 @@ PORTS_TO_TRY = 100
 def serve(visits: Visits, port: int | None, hub: HubRoute | None) -> gr.Blocks:
     """Start the server on another thread. If no port is given, it takes the first free one."""
     first = port or int(os.environ.get("GRADIO_SERVER_PORT", DEFAULT_PORT))
-    candidates = [port] if port else range(first, first + PORTS_TO_TRY)
+    # A host sends a demo's visitors to one port, so no other will do.
+    candidates = [first] if port or visits.demo else range(first, first + PORTS_TO_TRY)
     for candidate in filter(is_port_free, candidates):
         try:
             return _serve_on(candidate, visits, hub)
@@ -64,7 +65,7 @@ def _serve_on(port: int, visits: Visits, hub: HubRoute | None) -> gr.Blocks:
     # In debug mode Gradio would block here, before we have printed the address.
     with temporary_environment({"GRADIO_DEBUG": "0"}):
         blocks.launch(
-            server_name="0.0.0.0" if visits.classroom else "127.0.0.1",
+            server_name=_address_to_listen_on(visits),
             server_port=port,
             root_path=hub.path if hub else None,
             prevent_thread_lock=True,
@@ -80,13 +81,19 @@ def _serve_on(port: int, visits: Visits, hub: HubRoute | None) -> gr.Blocks:
             app_kwargs={
                 "routes": routes(screen, visits).routes,
                 "middleware": [
-                    Middleware(AccessControl, classroom=visits.classroom, hub=hub),
+                    Middleware(AccessControl, visits.classroom, hub, visits.demo),
                     Middleware(SaveBeforeReply, visits=visits),
                 ],
                 "lifespan": background_jobs,
             },
         )
     return blocks
+
+
+def _address_to_listen_on(visits: Visits) -> str:
+    if visits.demo:
+        return os.environ.get("GRADIO_SERVER_NAME") or "0.0.0.0"
+    return "0.0.0.0" if visits.classroom else "127.0.0.1"
 
 
 def _warm_up() -> None:
@@ -99,7 +106,7 @@ def _warm_up() -> None:
 async def _drop_expired_visits(visits: Visits) -> None:
     while True:
         await asyncio.sleep(min(visits.grace_seconds / 2, 30))
-        if visits.drop_expired():
+        if visits.drop_expired() or visits.demo:  # a full demo also drops visits to make room
             gc.collect()  # a run and its generators refer to one another
 
 

@@ -3,9 +3,11 @@
 visit.py         one browser tab; begin here
 visits.py        all the tabs, and when they are dropped
 drafts.py        what is typed in a tab's boxes
+task_box.py      which task the Task box shows, and whether Step would start it
+demo.py          the limits and the live calls of a public demo
 preferences.py   a tab's model, tools and limits, and the runs that are started with them
 menu.py          the patterns and tools on offer
-rivals.py        which patterns can be compared with a run without a live model
+rivals.py        which patterns can be compared with a run
 loading.py       opening a saved run safely
 class_runs.py    the tools, memory and model of a class's restored and projected runs
 autosave.py      saving a run as it goes

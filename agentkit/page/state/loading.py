@@ -7,7 +7,7 @@ from dataclasses import replace
 from agentkit.core import Model, Phrase
 from agentkit.flows import Flow
 from agentkit.host.textfiles import FileError, decode
-from agentkit.page.state.menu import NOT_FOR_STUDENTS, MenuEntry
+from agentkit.page.state.menu import NOT_FOR_GUESTS, MenuEntry
 from agentkit.page.state.preferences import Preferences
 from agentkit.run import Run, display
 from agentkit.run.examples import unsaved_options
@@ -64,23 +64,23 @@ def open_saved_run(
         None if isinstance(pattern, Flow) else pattern,
         **unsaved_options(saved),
     )
-    if preferences.student:
-        run.recipe.missing += _denied_to_students(saved, entry, is_menu_flow)
+    if preferences.guest:
+        run.recipe.missing += _denied_to_guests(saved, entry, is_menu_flow)
     return run
 
 
 def _forbidden_tools(preferences: Preferences, is_menu_flow: bool) -> set[str]:
-    if not preferences.student:
+    if not preferences.guest:
         # The run may be somebody's homework, so it reads files only if the owner ticked that tool.
         return {"read_file"} - set(preferences.tools or [])
     if is_menu_flow:
-        return set(NOT_FOR_STUDENTS)
+        return set(NOT_FOR_GUESTS)
     # `script` runs a flow's Python nodes, and would run any other code too.
-    return {*NOT_FOR_STUDENTS, "script"}
+    return {*NOT_FOR_GUESTS, "script"}
 
 
-def _denied_to_students(saved: SavedRun, entry: MenuEntry | None, is_menu_flow: bool) -> list[str]:
-    """Name the limits that are too high for a student, and the pattern if it runs code."""
+def _denied_to_guests(saved: SavedRun, entry: MenuEntry | None, is_menu_flow: bool) -> list[str]:
+    """Name the limits that are too high for a guest, and the pattern if it runs code."""
     max_limits = entry.max_limits if entry else {}
     denied = [
         f"{name} ≤ {maximum}"

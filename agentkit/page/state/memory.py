@@ -3,10 +3,15 @@
 import hashlib
 import secrets
 from threading import Lock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
+
+from agentkit.core import Phrase
 
 if TYPE_CHECKING:
     from agentkit.sessions import Memory, Store
+
+MAX_TAB_FACTS = 20
+MAX_TAB_FACT_CHARS = 500
 
 
 class MemoryStore:
@@ -26,15 +31,53 @@ class MemoryStore:
         return self._store.memory(f"visitor-{digest}")
 
 
+class TabFact(NamedTuple):
+    id: str
+    text: str
+
+
+class TabMemory:
+    """Facts that go when their tab does. A public demo stores nothing about its visitors."""
+
+    def __init__(self) -> None:
+        self._facts: list[TabFact] = []
+
+    def facts(self) -> list[TabFact]:
+        return self._facts
+
+    def texts(self) -> list[str]:
+        return [fact.text for fact in self._facts]
+
+    def add(self, text: str) -> None:
+        others = [fact for fact in self._facts if fact.text != text]
+        if len(others) >= MAX_TAB_FACTS or not 0 < len(text) <= MAX_TAB_FACT_CHARS:
+            raise ValueError(
+                Phrase(
+                    "This memory holds {count} facts of 1 to {limit} characters.",
+                    count=MAX_TAB_FACTS,
+                    limit=MAX_TAB_FACT_CHARS,
+                )
+            )
+        self._facts = [*others, TabFact(secrets.token_hex(4), text)]
+
+    def forget(self, id: str) -> None:
+        self._facts = [fact for fact in self._facts if fact.id != id]
+
+    def forget_all(self) -> None:
+        self._facts = []
+
+
 class VisitorMemory:
     """One visitor's facts, in the form that `memory_tools` needs. By default a new visitor's."""
 
-    def __init__(self, store: MemoryStore | None = None, visitor: str = "") -> None:
+    def __init__(self, store: MemoryStore | TabMemory | None = None, visitor: str = "") -> None:
         self._store = store or MemoryStore()
         self.visitor = visitor or secrets.token_hex()
 
     @property
-    def stored(self) -> "Memory":
+    def stored(self) -> "Memory | TabMemory":
+        if isinstance(self._store, TabMemory):
+            return self._store
         return self._store.of(self.visitor)
 
     def add(self, text: str) -> None:

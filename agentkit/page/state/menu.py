@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -21,8 +21,8 @@ from agentkit.toolsets import LESSON_TOOLS, builtin_name, builtin_tools, usual_t
 from agentkit.views.flowcharts import StepsTaken, flowchart
 from agentkit.views.source import source
 
-# A student's run is on the teacher's computer. These tools reach its files, keys or processor.
-NOT_FOR_STUDENTS = ("read_file", "search", "python", "run_tests")
+# A guest's run is on the owner's computer. These tools reach its files, keys or processor.
+NOT_FOR_GUESTS = ("read_file", "search", "python", "run_tests")
 UNLISTED_TOOLS = ("script", "local_search", "fixed_clock")
 _CHINESE_CHARACTER = re.compile("[\u4e00-\u9fff]")
 
@@ -49,8 +49,10 @@ class MenuEntry:
     def group(self) -> str:
         return about_of(self.pattern).group
 
-    @property
+    @cached_property
     def runs_code(self) -> bool:
+        if isinstance(self.pattern, Flow):
+            return any(about_of(name).runs_code for name in _patterns_in(self.pattern))
         return about_of(self.pattern).runs_code
 
     @cached_property
@@ -113,7 +115,7 @@ class Menu:
         given, extra = list(Registry(tools or [])), list(Registry(extra_tools))
         self._first_tools = [tool.name for tool in given + extra] if given else []
         self.own_tools = {tool.name: tool for tool in given + extra}
-        self._document_search = {"search": local_search(docs)} if docs else {}
+        self.document_search = {"search": local_search(docs)} if docs else {}
 
         own_entries = [_make_entry(pattern, task) for pattern in patterns]
         own_ids = {entry.id for entry in own_entries}
@@ -140,7 +142,7 @@ class Menu:
             tools.append(builtin_tools()["local_search"])
         tools += [*self._pattern_tools.values(), *visitor_tools]
         if with_own:
-            tools += [*self.own_tools.values(), *self._document_search.values()]
+            tools += [*self.own_tools.values(), *self.document_search.values()]
         return {tool.name: tool for tool in tools if not (is_guest and _is_for_owner_only(tool))}
 
     def usual_tools(self, entry: MenuEntry, task: str) -> list[str]:
@@ -188,6 +190,15 @@ def _make_entry(pattern_or_name: Pattern | Flow | str, task: str = "") -> MenuEn
     return MenuEntry(id, name, pattern, list(dict.fromkeys(tasks)))
 
 
+def _patterns_in(flow: Flow) -> Iterator[str]:
+    """Yield the name of the pattern of each agent node, in nested flows too."""
+    for node in flow.to_dict()["nodes"]:
+        if node["type"] == "agent":
+            yield str(node["config"].get("pattern"))
+        elif node["type"] == "workflow":
+            yield from _patterns_in(Flow(**node["config"]["flow"]))
+
+
 def _tools_like(example: Example | None, entry: MenuEntry) -> list[str]:
     if example and example.tools != LESSON_TOOLS:
         return [_tool_name(tool) for tool in example.tools]
@@ -195,7 +206,7 @@ def _tools_like(example: Example | None, entry: MenuEntry) -> list[str]:
 
 
 def _is_for_owner_only(tool: Tool) -> bool:
-    return builtin_name(tool) in NOT_FOR_STUDENTS or isinstance(tool, McpTool)
+    return builtin_name(tool) in NOT_FOR_GUESTS or isinstance(tool, McpTool)
 
 
 def _group_position(entry: MenuEntry) -> int:

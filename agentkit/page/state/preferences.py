@@ -1,19 +1,23 @@
-"""One visitor's settings, and the runs that are started with them. Nothing here goes to disk."""
+"""One visitor's settings, and the runs that are started with them.
+
+An endpoint and its key never go to disk.
+"""
 
 from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import urlsplit
 
-from agentkit.classroom.classroom import Student
+from agentkit.classroom.members import Student
 from agentkit.classroom.model_queue import class_model
 from agentkit.core import Json, Model, Phrase, Tool
 from agentkit.flows import Flow
 from agentkit.host.language import gettext
 from agentkit.models import Local, Remote
 from agentkit.models.recorded import is_in_own_recordings
+from agentkit.page.state.demo import DemoGuest
 from agentkit.page.state.drafts import Drafts
 from agentkit.page.state.memory import VisitorMemory
-from agentkit.page.state.menu import NOT_FOR_STUDENTS, Menu, MenuEntry
+from agentkit.page.state.menu import NOT_FOR_GUESTS, Menu, MenuEntry
 from agentkit.player.recovery import Offer, live_offer, model_at
 from agentkit.run import Run
 from agentkit.run.examples import find_example
@@ -28,7 +32,7 @@ MODEL_LABELS = {
     "local": Phrase("Local model"),
     "remote": Phrase("Endpoint in .env"),
     "own": Phrase("My own endpoint"),
-    "class": Phrase("The class's model"),
+    "class": Phrase("The shared model"),
     "you": Phrase("You be the model"),
 }
 
@@ -37,7 +41,7 @@ MODEL_LABELS = {
 class Preferences:
     menu: Menu
     drafts: Drafts  # where the system prompt and the limits are typed
-    student: Student | None  # None for the page's owner
+    guest: Student | DemoGuest | None  # None for the page's owner
     memory: VisitorMemory = field(default_factory=VisitorMemory)
     model: str = "auto"  # a key of MODEL_LABELS
     tools: list[str] | None = None  # None means the pattern's usual tools
@@ -46,7 +50,7 @@ class Preferences:
 
     def __post_init__(self) -> None:
         default = Settings().get("AGENTKIT_MODEL", "auto").lower()
-        self.model = default if default in self.models and not self.student else "auto"
+        self.model = default if default in self.models and not self.guest else "auto"
 
     # The model
 
@@ -54,10 +58,10 @@ class Preferences:
     def models(self) -> list[str]:
         """The models that this visitor may choose from."""
         is_available = {
-            "local": not self.student,
-            "remote": not self.student and Settings().endpoint,
+            "local": not self.guest,
+            "remote": not self.guest and Settings().endpoint,
             "own": self.own_model,
-            "class": self.student and class_model(),
+            "class": self.guest and self._has_shared_model,
         }
         return [name for name in MODEL_LABELS if is_available.get(name, True)]
 
@@ -91,6 +95,8 @@ class Preferences:
         """Choose the model for a new run."""
         if self.model == "auto" and is_example:  # a key costs nothing until the person goes live
             return "recorded"
+        if isinstance(self.guest, DemoGuest) and not self.guest.may_go_live:
+            return "you" if self.model == "you" else "recorded"
         if self._personal_model and self._wants_personal_model:
             return self._personal_model
         if self.model == "local":
@@ -103,13 +109,15 @@ class Preferences:
         lacks_a_model = run.stop_reason in NEEDS_A_MODEL
         if not model or not (lacks_a_model or run.stop_reason == "model_error"):
             return live_offer(run)
-        if self.student and not (self.student.model.calls_left and class_model()):
+        if self.guest and not (self.guest.model.calls_left and self._has_shared_model):
             return None
         if lacks_a_model:
             return Offer(gettext("Go on live with {model}", model=self._live_model_name()), model)
         return Offer(gettext("Try again"), model if self._wants_personal_model else None)
 
     def describe_automatic(self) -> str:
+        if self.guest and not self._has_shared_model:
+            return gettext("There is no live model here. The examples play from recordings.")
         return gettext(
             "Automatic: recordings for the examples, and {model} for your own tasks.",
             model=self._live_model_name(),
@@ -117,15 +125,23 @@ class Preferences:
 
     @property
     def _personal_model(self) -> Model | None:
-        """A student's share of the class's model, or the endpoint that was given in Settings."""
-        return self.student.model if self.student else self.own_model
+        """A guest's share of the owner's model, or the endpoint that was given in Settings."""
+        return self.guest.model if self.guest else self.own_model
+
+    @property
+    def _has_shared_model(self) -> bool:
+        if isinstance(self.guest, DemoGuest) and not self.guest.may_go_live:
+            return False
+        return class_model() is not None
 
     @property
     def _wants_personal_model(self) -> bool:
         return self.model in ("auto", "own", "class")
 
     def _live_model_name(self) -> str:
-        if self.student:
+        if isinstance(self.guest, DemoGuest):
+            return Phrase("this demo's model")
+        if self.guest:
             return Phrase("the class's model")
         endpoint = self.own_model.endpoint if self.own_model else Settings().endpoint
         return model_at(endpoint) if endpoint else Phrase("the local model")
@@ -134,14 +150,12 @@ class Preferences:
 
     @cached_property
     def offered_tools(self) -> dict[str, Tool]:
-        return self.menu.tools(bool(self.student), memory_tools(self.memory))
+        return self.menu.tools(bool(self.guest), memory_tools(self.memory))
 
-    def pattern_choices(self) -> list[tuple[str, str]]:
-        """Return a label and an id for each pattern that this visitor may start."""
-        choices = self.menu.choices()
-        if not self.student:
-            return choices
-        return [(label, id) for label, id in choices if not self.menu.entries[id].runs_code]
+    def patterns(self) -> list[MenuEntry]:
+        """List the patterns that this visitor may start."""
+        entries = self.menu.entries.values()
+        return [entry for entry in entries if not (self.guest and entry.runs_code)]
 
     def tool_names(self, entry: MenuEntry, task: str) -> list[str]:
         names = self.menu.usual_tools(entry, task) if self.tools is None else self.tools
@@ -149,9 +163,9 @@ class Preferences:
 
     def start(self, entry: MenuEntry, task: str, like: MenuEntry | None = None) -> Run:
         """Make a run. With `like`, it gets the tools and recordings that that pattern would get."""
-        if self.student and entry.runs_code:
+        if self.guest and entry.runs_code:
             raise ValueError(
-                Phrase("Only the teacher can run this: it runs code on their computer.")
+                Phrase("Only the page's owner can run this: it runs code on their computer.")
             )
         like = like or entry
         example = find_example(entry.id, task)
@@ -160,7 +174,7 @@ class Preferences:
 
         offered = self.offered_tools
         if any_example and any_example.is_recorded and self.tools is None:
-            offered = offered | self.menu.tools(bool(self.student), with_own=False)
+            offered = offered | self.menu.tools(bool(self.guest), with_own=False)
         tools = [offered[name] for name in self.tool_names(like, task)]
         if is_example and self.tools is None:
             tools = [pinned(tool) for tool in tools]  # the same results, whichever model goes on
@@ -169,8 +183,8 @@ class Preferences:
 
         options = (example.options if example else {}) | self._options(entry)
         run = Run(entry.pattern, task, tools, self.model_for(is_example), **options)
-        if self.student:
-            _check_student_tools(run)
+        if self.guest:
+            _check_guest_tools(run)
         return run
 
     def rival(self, entry: MenuEntry, run: Run) -> Run:
@@ -200,12 +214,12 @@ def _is_same_server(address: str, other_address: str) -> bool:
     return first.scheme == second.scheme and first.netloc == second.netloc
 
 
-def _check_student_tools(run: Run) -> None:
+def _check_guest_tools(run: Run) -> None:
     """Refuse a run that has a forbidden tool, which a flow can bring along by itself."""
-    forbidden = {builtin_name(tool) for tool in run.recipe.tools} & set(NOT_FOR_STUDENTS)
+    forbidden = {builtin_name(tool) for tool in run.recipe.tools} & set(NOT_FOR_GUESTS)
     if forbidden:
         raise ValueError(
-            Phrase("Only the teacher can run this: it uses {tool}.", tool=min(forbidden))
+            Phrase("Only the page's owner can run this: it uses {tool}.", tool=min(forbidden))
         )
 
 

@@ -44,7 +44,7 @@ def _cache_key(run: Run, preferences: Preferences) -> str:
     boxes = ["system_prompt", *preferences.menu.limits]
     inputs = [
         (recipe.pattern_name, run.task, recipe.history, recipe.state),
-        (bool(preferences.student), preferences.model, preferences.tools),
+        (bool(preferences.guest), preferences.model, preferences.tools),
         [preferences.drafts[box] for box in boxes],
         is_in_own_recordings(run.task),
     ]

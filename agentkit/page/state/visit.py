@@ -1,16 +1,19 @@
 """The state of one browser tab: what is chosen and typed in it, and which runs it shows."""
 
+import time
 from collections.abc import Callable
 
 from agentkit.classroom.classroom import Classroom
 from agentkit.classroom.members import Choices, Member, Student
 from agentkit.flows import Flow
 from agentkit.page.state.autosave import autosave
+from agentkit.page.state.demo import Demo
 from agentkit.page.state.drafts import Drafts
 from agentkit.page.state.memory import VisitorMemory
 from agentkit.page.state.menu import Menu, MenuEntry
 from agentkit.page.state.notifier import Notifier
 from agentkit.page.state.preferences import Preferences
+from agentkit.page.state.task_box import TaskBox
 from agentkit.player import Player, availability
 from agentkit.player.run_list import ListedRun
 from agentkit.player.workspace import Workspace
@@ -32,22 +35,24 @@ class Visit:
         classroom: Classroom | None = None,
         student: Student | None = None,
         memory: VisitorMemory | None = None,
+        demo: Demo | None = None,
     ) -> None:
         self.menu = menu
         self.classroom = classroom
         self.student = student
+        self.demo = demo
         self.member: Member | None = student or (classroom.teacher if classroom else None)
         self.drafts = Drafts()
-        self.preferences = Preferences(menu, self.drafts, student, memory or VisitorMemory())
+        guest = demo.new_guest() if demo else student
+        self.preferences = Preferences(menu, self.drafts, guest, memory or VisitorMemory())
         self.notifier = Notifier()
         self.notify_others: Callable[[], None] = lambda: None  # the tabs that see the same runs
 
         if self.member:
             self.workspace = self.member.workspace
         else:
-            self.workspace = Workspace()
+            self.workspace = demo.new_workspace() if demo else Workspace(on_add=autosave)
             self.workspace.on_change = self.notify
-            self.workspace.on_add = autosave
         self.lock = self.workspace.lock
 
         self.is_watching = False  # its player shows another program, as in `agentkit watch`
@@ -57,6 +62,7 @@ class Visit:
         self._passing_problem: tuple[str, Callable[[], object]] | None = None  # see `warn`
         self.to_confirm = ""  # the action that needs a second press, after its first
         self.presses_done: dict[str, int] = {}  # the latest press, for each load of the page
+        self.last_press = time.monotonic()
         self.shows_names = False  # of the students, in one of the teacher's tabs
         self.looking_at = 0  # the number of the student whose details the teacher has opened
         self.closed_poll = 0  # the number of the poll whose tally a student has put away
@@ -66,16 +72,20 @@ class Visit:
         self._inspected = LATEST_EVENT
         self._inspected_run: ListedRun | None = None
         self._synced_run: ListedRun | None = None  # the run that Pattern and Task were set from
-        self._synced_task = ""  # that run's task
-        self._filled_task = ""  # what the page itself last put in the Task box
         self.entry = menu.first
-        self._choose(menu.first, self._first_task(menu.first))
+        self.task_box = TaskBox(self.drafts, self.workspace, menu)
+        self.task_box.replace(self._first_task(menu.first))
         if self.member and self.member.choices:
             self._take_up(self.member.choices)
 
     @property
     def is_teacher(self) -> bool:
         return self.classroom is not None and self.student is None
+
+    @property
+    def is_owner(self) -> bool:
+        """True for whoever started the page. Students and a demo's visitors are only guests."""
+        return self.preferences.guest is None
 
     @property
     def player(self) -> Player | None:
@@ -115,7 +125,7 @@ class Visit:
             self.member.choices = Choices(
                 self.language,
                 self.entry.id,
-                self.drafts["task"] if self.has_a_new_task else None,
+                self.drafts["task"] if self.task_box.differs_from_run else None,
                 self.preferences.model,
                 self.preferences.tools,
                 {box: self.drafts[box] for box in self._settings_boxes if self.drafts[box]},
@@ -186,67 +196,53 @@ class Visit:
 
     @property
     def task(self) -> str:
-        return str(self.drafts["task"]).strip()
+        return self.task_box.text
 
     @property
     def has_a_new_task(self) -> bool:
         """Whether the next step begins a new run."""
-        return not self.is_watching and (not self.player or self.task != self._synced_task)
+        return not self.is_watching and self.task_box.is_next
 
     def set_language(self, language: str) -> None:
         """Change the language, and the example too if the visitor has not chosen or begun one."""
         is_untouched = self.task == self._first_task(self.entry) and not self.player
         self.language = language
         if is_untouched:
-            self._choose(self.entry, self._first_task(self.entry))
+            self.task_box.replace(self._first_task(self.entry))
 
     def pick_pattern(self, id: str) -> None:
         entry = self.menu.entry(id)
         if entry is not self.entry:
             self.reset()
             self.preferences.tools = None
-            self._choose(entry, self._own_task or self._first_task(entry) or self.task)
+            self.entry = entry
+            self.task_box.replace(self.task_box.own_text or self._first_task(entry) or self.task)
 
     def pick_example(self, task: str) -> None:
         self.reset()
-        self._choose(self.entry, task)
+        self.task_box.replace(task)
 
     def sync(self) -> None:
         """Set Pattern and Task from the shown run, whichever press or tab brought it there."""
         self._drop_solved_problem()
         main = self.player.run_list.main if self.player and not self.is_watching else None
         if main and main is not self._synced_run:
-            entry = self.menu.entries.get(main.run.recipe.pattern_name, self.entry)
-            self._choose(entry, main.run.task)
-            self._synced_task = self.task
+            self.entry = self.menu.entries.get(main.run.recipe.pattern_name, self.entry)
+            self.task_box.show_task_of_run(main.run.task)
         self._synced_run = main
-
-    @property
-    def _own_task(self) -> str:
-        """The task in the box if the visitor typed it, and otherwise an empty string."""
-        task = self.task
-        is_an_example = any(task in entry.tasks for entry in self.menu.entries.values())
-        is_typed = task != self._filled_task.strip() or task in self.workspace.typed_tasks
-        return task if is_typed and not is_an_example else ""
 
     def _first_task(self, entry: MenuEntry) -> str:
         tasks = entry.tasks_for(self.language)
         return tasks[0] if tasks else ""
-
-    def _choose(self, entry: MenuEntry, task: str) -> None:
-        if own_task := self._own_task:
-            self.workspace.remember_typed_task(own_task)
-        self.entry = entry
-        if task != self.task:  # filling the box again would undo what has been typed since
-            self._filled_task = task
-            self.drafts.fill("task", task)
 
     # The runs
 
     def start_if_needed(self) -> Player:
         """Return the player. First start a run if there is none, or if the task has changed."""
         if self.has_a_new_task:
-            self.open(self.preferences.start(self.entry, self.task), self.entry.name)
+            run = self.preferences.start(self.entry, self.task)
+            self.task_box.settle()
+            self.open(run, self.entry.name)
         assert self.player
         self.inspected = LATEST_EVENT
         self.player.breakpoint = self.drafts["breakpoint"]
@@ -273,9 +269,9 @@ class Visit:
             self.player.reset()
             return
         history = self.player.run.recipe.history if self.player else []
-        if history and not (self.has_a_new_task or self.task in self.entry.tasks):
+        if history and not (self.task_box.differs_from_run or self.task in self.entry.tasks):
             # A follow-up makes no sense alone, so go back to the question that it followed.
-            self._choose(self.entry, str(history[0]["content"]))
+            self.task_box.replace(str(history[0]["content"]))
         self.workspace.set_aside()
         self._synced_run = None
         self.inspected = LATEST_EVENT

@@ -10,7 +10,8 @@ from agentkit.classroom.classroom import Classroom
 from agentkit.classroom.members import Student
 from agentkit.host.keys import forget_key
 from agentkit.page.state.class_runs import ClassRuns
-from agentkit.page.state.memory import MemoryStore, VisitorMemory
+from agentkit.page.state.demo import Demo
+from agentkit.page.state.memory import MemoryStore, TabMemory, VisitorMemory
 from agentkit.page.state.menu import Menu
 from agentkit.page.state.visit import Visit
 from agentkit.player import Player
@@ -21,6 +22,9 @@ GRACE_SECONDS = 300  # after a tab closes; long enough for a reload on bad wifi
 SILENCE_FACTOR = 24  # a silent tab gets this many times as long, since its laptop may be asleep
 OPEN_TAB_SECONDS = 60  # an open tab sends a request at least this often
 MAX_TABS_PER_STUDENT = 4
+# In a full demo, a newcomer takes the place of a tab that has been closed or idle for this long.
+RELOAD_SECONDS = 15
+IDLE_SECONDS = 15 * 60
 
 # The key holds the student as well as the tab's id, so knowing another person's id is of no use.
 VisitKey = tuple[Student | None, str]
@@ -30,18 +34,41 @@ class TooManyTabs(Exception):
     """All of this student's tabs are in use, and a new one must not replace any of them."""
 
 
+class ServerFull(Exception):
+    """A public demo has as many visitors as it allows, and all of them are using it."""
+
+
 @dataclass
 class TrackedVisit:
     visit: Visit
     expires_at: float = 0.0
     last_seen: float = 0.0
+    closed_at: float | None = None
 
     def was_seen_within(self, seconds: float) -> bool:
         return time.monotonic() - self.last_seen < seconds
 
+    @property
+    def can_make_way(self) -> bool:
+        """Whether a full demo may drop this visit: its tab has gone, or nobody is using it."""
+        is_open = self.was_seen_within(OPEN_TAB_SECONDS)
+        idle_seconds = time.monotonic() - self.visit.last_press
+        if not self.visit.presses_done:  # so there is nothing to lose
+            return not is_open or idle_seconds > OPEN_TAB_SECONDS
+        if self.closed_at is not None and time.monotonic() - self.closed_at > RELOAD_SECONDS:
+            return True
+        return idle_seconds > IDLE_SECONDS
+
 
 class Visits:
-    def __init__(self, menu: Menu, classroom: Classroom | None, watched: Run | None = None) -> None:
+    def __init__(
+        self,
+        menu: Menu,
+        classroom: Classroom | None,
+        watched: Run | None = None,
+        demo: Demo | None = None,
+    ) -> None:
+        self.demo = demo
         self.menu = menu
         self.classroom = classroom
         self.grace_seconds = Settings().number("AGENTKIT_VISIT_SECONDS", 1, 86_400) or GRACE_SECONDS
@@ -50,8 +77,10 @@ class Visits:
         self._lock = Lock()
         self._memory_store = MemoryStore()
         self.class_runs = ClassRuns(menu, self._memory_store)
+        if demo:
+            demo.model_queue.on_change = self._notify_busy_guests
         if classroom:
-            classroom.model_queue.on_change = self._notify_busy_students
+            classroom.model_queue.on_change = self._notify_busy_guests
             classroom.teacher.workspace.on_change = self.notify_class
             classroom.teacher.workspace.player = self.watching
             classroom.teacher.workspace.is_blank = not self.watching
@@ -66,6 +95,7 @@ class Visits:
             # A browser that refuses cookies gets a memory for this tab alone.
             tracked = self._tracked.get((student, tab)) or self._add(student, tab, visitor or tab)
             tracked.last_seen = time.monotonic()
+            tracked.closed_at = None
             tracked.expires_at = tracked.last_seen + self.grace_seconds * SILENCE_FACTOR
             if member := tracked.visit.member:
                 self.class_runs.recognise(member, visitor or tab)
@@ -88,6 +118,7 @@ class Visits:
         if tracked := self._tracked.get((student, tab)):
             tracked.expires_at = time.monotonic() + self.grace_seconds
             tracked.last_seen = -math.inf
+            tracked.closed_at = time.monotonic()
 
     def present(self) -> set[Student]:
         """Return the students who have a tab open."""
@@ -115,8 +146,10 @@ class Visits:
     def _add(self, student: Student | None, tab: str, visitor: str) -> TrackedVisit:
         if student:
             self._make_room_for_a_tab(student)
-        memory = VisitorMemory(self._memory_store, visitor)
-        visit = Visit(self.menu, self.classroom, student, memory)
+        if self.demo:
+            self._make_room_in_demo(self.demo)
+        memory = VisitorMemory(TabMemory() if self.demo else self._memory_store, visitor)
+        visit = Visit(self.menu, self.classroom, student, memory, self.demo)
         if student:
             student.workspace.on_change = partial(self._notify_tabs_of, student)
         elif self.watching:
@@ -134,6 +167,14 @@ class Visits:
         if self._tracked[oldest].was_seen_within(min(self.grace_seconds, OPEN_TAB_SECONDS)):
             raise TooManyTabs
         self._drop(oldest)
+
+    def _make_room_in_demo(self, demo: Demo) -> None:
+        if len(self._tracked) < demo.max_visitors:
+            return
+        unused = [key for key, tracked in self._tracked.items() if tracked.can_make_way]
+        if not unused:
+            raise ServerFull
+        self._drop(min(unused, key=lambda key: self._tracked[key].visit.last_press))
 
     def _drop(self, key: VisitKey) -> None:
         visit = self._tracked.pop(key).visit
@@ -159,8 +200,10 @@ class Visits:
             if visit.student is student:
                 visit.notifier.notify()
 
-    def _notify_busy_students(self) -> None:
-        """Have the students who may be waiting for the model see their new place in the queue."""
+    def _notify_busy_guests(self) -> None:
+        """Have the guests who may be waiting for the model see their new place in the queue."""
+        if self.demo:
+            self.demo.report_model_problem()
         for visit in self.all:
-            if visit.student and visit.player and visit.player.presses.is_busy:
+            if not visit.is_owner and visit.player and visit.player.presses.is_busy:
                 visit.notifier.notify()
