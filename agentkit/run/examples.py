@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 from agentkit import patterns
 from agentkit.core import Event, Json, Model, Phrase, Tool
@@ -16,6 +17,7 @@ from agentkit.storage.saved_run import SavedRun
 from agentkit.toolsets import LESSON_TOOLS, tools_named
 
 MAX_QUESTIONS = 2  # a model may ask again after each rejection, and each question has four answers
+_has_usual_settings = WeakKeyDictionary[Run, bool]()  # a cache, since a page asks at every step
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,7 @@ def find_example(pattern: str, task: str) -> Example | None:
 def what_to_watch_for(run: Run) -> str:
     """Return the line of the example that a run plays, or "" if the line may not be true of it.
 
-    A person's decisions on calls do not count as changes, because no line can depend on them.
+    A person's decisions on calls do not count as changes, so a line must not depend on them.
     """
     example = find_example(run.recipe.pattern_name, run.task)
     if not (example and example.watch_for):
@@ -111,9 +113,9 @@ def what_to_watch_for(run: Run) -> str:
     was_recorded = example.is_recorded or is_in_own_recordings(run.task)
     if was_recorded and not (isinstance(run.model, Recorded) and sources <= {"recorded"}):
         return ""
-    if _settings_of(run.recipe) != _settings_of(example.start().recipe):
-        return ""
-    return Phrase(example.watch_for)
+    if run not in _has_usual_settings:
+        _has_usual_settings[run] = _settings_of(run.recipe) == _settings_of(example.start().recipe)
+    return Phrase(example.watch_for) if _has_usual_settings[run] else ""
 
 
 def _settings_of(recipe: Recipe) -> str:

@@ -9,9 +9,10 @@ from agentkit.flows import Flow
 from agentkit.host.language import gettext, translate
 from agentkit.page.drawing import buttons, menus
 from agentkit.page.drawing.screen import Screen
+from agentkit.page.state.example_lines import example_lines
 from agentkit.page.state.menu import MenuEntry
 from agentkit.page.state.visit import Visit
-from agentkit.run.examples import find_example, what_to_watch_for
+from agentkit.run.examples import what_to_watch_for
 from agentkit.views.markup import escape, shorten
 
 MAX_LISTED_CHARS = 200  # of a task that the visitor typed
@@ -33,25 +34,16 @@ def watch_for(visit: Visit) -> str:
     if player := visit.shown:
         line = "" if player.run_list.beside else what_to_watch_for(player.run_list.main.run)
     else:
-        line = "" if visit.is_following else _line_for(visit, visit.task)
+        line = "" if visit.is_following else example_lines(visit).get(visit.task, "")
     if not line:
         return ""
     return f"<p><b>{gettext('What to watch for')}</b> {escape(translate(line))}</p>"
 
 
-def _line_for(visit: Visit, task: str) -> str:
-    """Return a task's line, if it is an example and the visitor's settings leave it as it is."""
-    if not find_example(visit.entry.id, task):
-        return ""
-    try:
-        return what_to_watch_for(visit.preferences.start(visit.entry, task))
-    except ValueError:  # the visitor is told why when they press Step
-        return ""
-
-
 def _patterns(visit: Visit) -> str:
     groups: dict[str, str] = defaultdict(str)
-    for entry in visit.menu.entries.values():
+    for _, id in visit.preferences.pattern_choices():
+        entry = visit.menu.entries[id]
         item = menus.item(Visit.pick_pattern, entry.id, translate(entry.name), entry is visit.entry)
         groups[_group_of(entry)] += item
     items = "".join(menus.group(title, items) for title, items in groups.items())
@@ -66,7 +58,7 @@ def _group_of(entry: MenuEntry) -> str:
 
 def _examples(visit: Visit) -> str:
     def item(task: str, label: str) -> str:
-        line = translate(_line_for(visit, task))
+        line = translate(example_lines(visit).get(task, ""))
         return menus.item(Visit.pick_example, task, label, task == visit.task, line)
 
     tasks = visit.entry.tasks_for(visit.language)
