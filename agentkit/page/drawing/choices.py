@@ -42,8 +42,7 @@ def watch_for(visit: Visit) -> str:
 
 def _patterns(visit: Visit) -> str:
     groups: dict[str, str] = defaultdict(str)
-    for _, id in visit.preferences.pattern_choices():
-        entry = visit.menu.entries[id]
+    for entry in visit.preferences.patterns():
         item = menus.item(Visit.pick_pattern, entry.id, translate(entry.name), entry is visit.entry)
         groups[_group_of(entry)] += item
     items = "".join(menus.group(title, items) for title, items in groups.items())

@@ -33,7 +33,7 @@
 
   addEventListener("click", (event) => {
     const isChoice = event.target.closest(".ak-menu button");
-    // The second half of a double tap lands on the shield that page.js puts up.
+    // The second half of a double tap lands on the shield that taps.js puts up.
     if (!isChoice && event.target.closest(".ak-menu, .ak-shield")) return;
     const wasOpen = openBlock();
     const block = event.target.closest(".ak-opener")?.closest(".block");

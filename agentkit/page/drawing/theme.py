@@ -11,11 +11,12 @@ from agentkit.core import Phrase
 FOLDER = Path(__file__).parent
 STYLE_SHEETS = ("style.css", "controls.css", "panes.css", "phone.css", "graphs.css", "class.css")
 # menus.js comes before page.js, because an open menu must get each key first.
-SCRIPTS = ("scrolling.js", "graphs.js", "menus.js", "page.js")
+SCRIPTS = ("scrolling.js", "graphs.js", "taps.js", "menus.js", "page.js")
 # The browser shows these when the server cannot answer it. style.css knows them by these names.
 BANNERS = {
     "--ak-offline": Phrase("No connection. Trying again…"),
     "--ak-crowded": Phrase("Close one of your other agentkit tabs."),
+    "--ak-full": Phrase("This demo is full. You will be let in as soon as there is room."),
 }
 # Gradio serves this font itself. Its file for weight 600 has no Latin letters but A and B,
 # so we use only the weights 400 and 700.
