@@ -8,7 +8,7 @@ from typing import Any
 from against_smolagents import against_smolagents
 from bfcl import evaluate_bfcl
 from mixed import evaluate_mixed
-from mixed_questions import UNSEEN
+from mixed_questions import TEN_MORE, UNSEEN
 
 from agentkit.evals import compare, evaluate_self_correction, evaluate_triage, word_problems
 from agentkit.settings import Settings
@@ -33,6 +33,9 @@ def suites(arguments: Namespace) -> dict[str, Callable[..., Any]]:
         "mixed-function-calling": lambda **common: evaluate_mixed(["function_calling"], **common),
         "mixed-unseen": lambda **common: evaluate_mixed(
             ["react", "function_calling"], UNSEEN, **common
+        ),
+        "ten-more": lambda **common: evaluate_mixed(
+            ["react", "function_calling"], TEN_MORE, **common
         ),
         "bfcl": lambda **common: evaluate_bfcl(data / "bfcl.jsonl", 60, **common),
         # The first three are in lesson 16.

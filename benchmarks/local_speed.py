@@ -22,21 +22,19 @@ server = serve(path, home)
 print(f"{model.weights.label}: {path.stat().st_size / 1e9:.1f} GB on disk")
 print(f"Starting: {time.perf_counter() - start_time:.0f} s")
 
-for task in ("How long is the River Olm?", "Who founded Fenwold?"):
-    request = Ask([system(react_prompt(tools)), user(task)], actions=tools)
-    reply = httpx2.post(
-        f"{server.base_url}/chat/completions",
-        json=model.body_for(request) | {"stream": False},
-        headers={"Authorization": f"Bearer {server.api_key}"},
-        trust_env=False,
-        timeout=600,
-    )
-    timings = reply.json()["timings"]
-    print(
-        f"A first Thought: {reply.elapsed.total_seconds():.0f} s. "
-        f"Read {timings['prompt_n']} tokens at {timings['prompt_per_second']:.0f}/s, "
-        f"wrote at {timings['predicted_per_second']:.1f}/s"
-    )
+request = Ask([system(react_prompt(tools)), user("How long is the River Olm?")], actions=tools)
+reply = httpx2.post(
+    f"{server.base_url}/chat/completions",
+    json=model.body_for(request) | {"stream": False},
+    headers={"Authorization": f"Bearer {server.api_key}"},
+    trust_env=False,
+    timeout=600,
+)
+timings = reply.json()["timings"]
+print(
+    f"Read {timings['prompt_n']} tokens at {timings['prompt_per_second']:.0f}/s, "
+    f"wrote at {timings['predicted_per_second']:.1f}/s"
+)
 
 processes = psutil.process_iter(["cmdline"])
 daemon = next(

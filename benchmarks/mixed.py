@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from mixed_questions import OWN_TOOLS, QUESTIONS, UNSEEN, Question
+from mixed_questions import OWN_TOOLS, QUESTIONS, TEN_MORE, UNSEEN, Question
 
 from agentkit import Run
 from agentkit.core import Model, Tool
@@ -14,6 +14,7 @@ from agentkit.evals.trials import Trial, Verdict, run_trials
 from agentkit.toolsets import lesson_tools
 
 MAX_STEPS = 6
+ALL_QUESTIONS = QUESTIONS + UNSEEN + TEN_MORE
 
 
 def tools_for(question: Question) -> list[Tool]:
@@ -30,7 +31,7 @@ def evaluate_mixed(
     trials = [
         Trial(
             pattern,
-            Case(question.text, question.right, str((QUESTIONS + UNSEEN).index(question) + 1)),
+            Case(question.text, question.right, str(ALL_QUESTIONS.index(question) + 1)),
             tools_for(question),
             partial(_run, pattern, question),
             partial(_judge, question),

@@ -124,3 +124,17 @@ UNSEEN = [
     Question("Chinese", "塞纳湖里有哪些鱼？", "没有|未|无法|不到"),
     Question("Chinese", "400欧元能换多少瑞典克朗？", "4520", True),
 ]  # fmt: skip
+
+# These were written for the trial of a Q4_K_M file, before any of them had been asked.
+TEN_MORE = [
+    Question("two steps", "In which town was the designer of the Gull Lighthouse born?", "Brimlow"),
+    Question("two steps", "What would 17 rides on the Red Tram cost me?", r"\b68\b"),
+    Question("two steps", "How much longer is the Willow Bridge than Lake Senna is deep?", "153"),
+    Question("not there", "Who is the captain of the Heron Ferry?", NOT_FOUND),
+    Question("arithmetic", "what's 5873 * 246", "1444758"),
+    Question("small talk", "Hi there, how are you today?", r"\b(hello|hi|well|fine|good)\b"),
+    Question("own tools", "How many copies of Emma does the library have?", r"\b12\b", True),
+    Question("Chinese", "芬沃德有多少人口？", "1290"),
+    Question("Chinese", "8个儿童坐苍鹭渡轮一共要多少钱？", "48"),
+    Question("Chinese", "请计算 3816 乘以 47。", "179352"),
+]  # fmt: skip

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from agentkit.cli.asking import ask_user, wait_for_enter
+from agentkit.cli.status_line import events_with_status
 from agentkit.cli.tool_options import chosen_tools
 from agentkit.cli.tracing import send_if_asked
 from agentkit.cli.usage import UsageError, as_usage_error, tell
@@ -88,7 +89,7 @@ def run_in_terminal(run: Run, arguments: Namespace, output: TextIO, file: Path |
     try:
         while True:
             run.keep_in(file or spare_file)
-            for event in run:
+            for event in events_with_status(run):
                 print_event(event, run.log.events, arguments, output)
                 is_stepping = is_stepping or breakpoint.is_hit_by(event)
                 if is_stepping and run.status == "running":

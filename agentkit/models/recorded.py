@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from agentkit.core import Ask, ModelError, Reply
@@ -10,11 +10,10 @@ from agentkit.core.model import OnToken
 from agentkit.core.phrase import Phrase
 from agentkit.host.nearby import nearby_folders
 from agentkit.models.recorder import Recorder
-from agentkit.models.recordings import NotRecordings, Recordings
+from agentkit.models.recordings import NotRecordings, Recordings, shipped
 from agentkit.settings import Settings
 
 FILE_NAME = "recordings.json"
-SHIPPED = Path(__file__).with_name(FILE_NAME)  # for the page's examples and the manual
 NO_RECORDING = Phrase("There is no recording for this request.")
 MIN_QUOTED_TASK = 12  # characters; a shorter task occurs inside other prompts by accident
 
@@ -53,11 +52,6 @@ class Recorded:
         if self._only_source:
             return [self._only_source]
         return [*own_recordings(), shipped()]
-
-
-@cache
-def shipped() -> Recordings:
-    return Recordings.read(SHIPPED)
 
 
 def own_recordings() -> list[Recordings]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 from agentkit.core import Ask, Json, ModelError, Reply
@@ -12,6 +13,7 @@ from agentkit.host.textfiles import FileError, read_text
 from agentkit.storage.replies import Packer, Unpacker, digest
 
 MAX_BYTES = 100_000_000
+SHIPPED = Path(__file__).with_name("recordings.json")  # for the page's examples and the manual
 
 
 class BadRecordings(FileError, ModelError):
@@ -75,3 +77,8 @@ class Recordings:
             )
             sections.append(f'"{name}": {{\n' + ",\n".join(rows) + "\n}")
         write_atomically(path, "{\n" + ",\n".join(sections) + "\n}\n")
+
+
+@cache
+def shipped() -> Recordings:
+    return Recordings.read(SHIPPED)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from agentkit.core import Event, ModelError, Phrase
 from agentkit.models.local.progress import Progress as OnProgress
+from agentkit.models.status import Status
 from agentkit.run import Run
 
 REDRAW_SECONDS = 0.1  # the shortest time between two redraws
@@ -14,6 +15,7 @@ class Progress:
     def __init__(self, on_change: Callable[[], None]) -> None:
         self.downloaded: tuple[str, int, int] | None = None  # the stage, bytes done, total bytes
         self._texts: dict[tuple[Run, str], str] = {}  # for each run and scope, the reply so far
+        self._statuses: dict[Run, Status] = {}  # what each run's model last reported
         self._on_change = on_change
         self._is_stopped = False
         self._needs_redraw = False
@@ -23,8 +25,14 @@ class Progress:
         """Return the text so far of each reply that this run is waiting for."""
         return [text for (writer, _), text in list(self._texts.items()) if writer is run]
 
+    def status_of(self, run: Run) -> Status | None:
+        return self._statuses.get(run)
+
     def write(self, run: Run, scope: str, text: str) -> None:
         """Add a piece of a reply. An empty piece means that the model is still working."""
+        if isinstance(text, Status) and text is not self.status_of(run):
+            self._statuses[run] = text
+            self._needs_redraw = True
         if text or (run, scope) not in self._texts:
             self._needs_redraw = True
         self._texts[run, scope] = self._texts.get((run, scope), "") + text
@@ -35,6 +43,7 @@ class Progress:
         for writer, scope in list(self._texts):
             if writer is run and (scope == event.scope or run.status != "running"):
                 del self._texts[writer, scope]
+        self._statuses.pop(run, None)
         self._on_change()
 
     def download(self, fetch: Callable[[OnProgress], object]) -> None:

@@ -1,10 +1,11 @@
 """The HTML for a reply that is still on its way."""
 
 from agentkit.host.keys import hide_keys
-from agentkit.host.language import gettext
+from agentkit.host.language import gettext, translate
+from agentkit.models.status import Status
 from agentkit.player.player import Player
 from agentkit.run import Run
-from agentkit.views.markup import muted, verbatim
+from agentkit.views.markup import escape, muted, verbatim
 
 
 def reply_in_progress(player: Player, run: Run) -> str:
@@ -14,5 +15,13 @@ def reply_in_progress(player: Player, run: Run) -> str:
     if any(texts):
         html = "".join(verbatim(f"{hide_keys(text)}▍") for text in texts if text)
     else:
-        html = muted(gettext("Waiting for the model. A local model's first reply is slow."))
+        html = _status(player.progress.status_of(run))
     return f'<div class="ak-writing">{html}</div>'
+
+
+def _status(status: Status | None) -> str:
+    if status is None:
+        return muted(gettext("Waiting for the model."))
+    message = translate(status.message)
+    amount = f'value="{status.done}" max="{status.total}"' if status.total else ""
+    return f'<progress {amount} aria-label="{escape(message)}"></progress> {muted(message)}'

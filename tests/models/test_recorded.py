@@ -6,8 +6,7 @@ import pytest
 from agentkit import Ask, Run
 from agentkit.flows.flow import shipped_flows
 from agentkit.models import ModelError, Recorded, Reply
-from agentkit.models.recorded import SHIPPED
-from agentkit.models.recordings import Recordings
+from agentkit.models.recordings import SHIPPED, Recordings
 from agentkit.patterns import PATTERNS
 from agentkit.player import live_offer
 from agentkit.run.examples import EXAMPLES

@@ -20,9 +20,8 @@ from agentkit.host.textfiles import FileError
 from agentkit.lessons.course import notebooks
 from agentkit.lessons.notebook_files import read_notebook
 from agentkit.models import Recorded, Reply
-from agentkit.models.recorded import SHIPPED, shipped
 from agentkit.models.recorder import Recorder
-from agentkit.models.recordings import Recordings
+from agentkit.models.recordings import SHIPPED, Recordings, shipped
 from agentkit.page.state.drafts import Drafts
 from agentkit.page.state.menu import Menu
 from agentkit.page.state.preferences import Preferences

@@ -10,7 +10,8 @@ from agentkit.core import Ask
 from agentkit.lessons.course import COURSE_RECORDINGS
 from agentkit.models import Local, Scripted
 from agentkit.models.local.template import smollm3_template
-from agentkit.models.recorded import read_cached, shipped
+from agentkit.models.recorded import read_cached
+from agentkit.models.recordings import shipped
 from agentkit.parsing import parse_step
 from agentkit.patterns import passes_tests
 from agentkit.run.examples import EXAMPLES
@@ -24,7 +25,7 @@ COURSE = read_cached(COURSE_RECORDINGS)
 REPLIES = list((shipped().replies | COURSE.replies).values())
 MAY_BE_SENT = {"model", "messages", "tools", "stop", "grammar", "response_format", "temperature"}
 MAY_BE_SENT |= {"max_tokens", "stream", "stream_options", "parallel_tool_calls"}
-MAY_BE_SENT |= {"chat_template_kwargs", "seed"}
+MAY_BE_SENT |= {"chat_template_kwargs", "seed", "return_progress"}
 
 
 def test_the_recordings_are_stamped_with_todays_model_and_template():
@@ -46,7 +47,8 @@ def test_every_recorded_request_was_sent_as_the_pattern_made_it():
         assert sent == re.sub(r'("name": "\w+)\.', r"\1__", asked)  # a dot may not be sent
         assert len(reply.sent.get("tools", [])) == len(reply.request.tools)
         assert reply.sent.keys() <= MAY_BE_SENT
-        assert reply.sent == Local().body_for(reply.request)  # and would be sent so today
+        # It would be sent so today, though a report of progress is now asked for too.
+        assert reply.sent | {"return_progress": True} == Local().body_for(reply.request)
 
 
 def test_no_recorded_reply_was_rewritten():

@@ -17,9 +17,8 @@ from agentkit.host.environment import temporary_environment
 from agentkit.lessons.course import COURSE_RECORDINGS, stamp_edition
 from agentkit.lessons.notebook_files import read_notebook
 from agentkit.models.local.names import DEFAULT_MODEL
-from agentkit.models.recorded import SHIPPED
 from agentkit.models.recorder import Recorder
-from agentkit.models.recordings import Recordings
+from agentkit.models.recordings import SHIPPED, Recordings
 from agentkit.run.rewording import note_todays_wording
 
 # A saved picture must also show where scripts and SVG do not, as on a code host.

@@ -16,13 +16,14 @@ from agentkit.models.local.template import template_for
 # 8,192 tokens take 0.6 GB in SmolLM3 and 1.6 GB in SmolLM2. These two sizes suit an 8 GB laptop.
 CONTEXT_TOKENS = 8192
 PROMPT_CACHE_MIB = 1024
+BATCH_TOKENS = 64  # the server reports its progress, and can be stopped, after each batch
 POLL_SECONDS = 0.5
 
 
 def main(files: ServerFiles, model: Path, idle_seconds: float, threads: int) -> None:
     with files.running_lock().acquire(timeout=2):
         key = secrets.token_urlsafe(32)
-        server = _load(model, key, threads)
+        server = _load(model, key, threads, files.prompts)
         files.write_address(server.listening_address, key)
         with suppress(FileNotFoundError):  # somebody deleted the address to stop the server
             _wait_until_idle(files, idle_seconds)
@@ -30,7 +31,7 @@ def main(files: ServerFiles, model: Path, idle_seconds: float, threads: int) -> 
         os._exit(0)
 
 
-def _load(model: Path, key: str, threads: int) -> Any:
+def _load(model: Path, key: str, threads: int, prompts: Path) -> Any:
     try:
         import xllamacpp
     except (ImportError, OSError) as error:
@@ -48,6 +49,7 @@ def _load(model: Path, key: str, threads: int) -> Any:
     if threads:  # otherwise llama.cpp takes every core
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
     params.n_ctx = CONTEXT_TOKENS
+    params.n_batch = params.n_ubatch = BATCH_TOKENS
     params.n_parallel = 1  # requests queue, and each has the whole context
     # On a CPU, flash attention slows down a great deal as the conversation grows.
     params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
@@ -55,6 +57,7 @@ def _load(model: Path, key: str, threads: int) -> Any:
     # the two are, so that the model need not read it again.
     params.cache_ram_mib = PROMPT_CACHE_MIB
     params.slot_prompt_similarity = 0
+    params.slot_save_path = f"{prompts}{os.sep}"
     return xllamacpp.Server(params)
 
 

@@ -90,6 +90,7 @@ def _launch(files: ServerFiles, model: Path) -> None:
     idle = Settings().number("AGENTKIT_LOCAL_IDLE_SECONDS", 5, 604_800) or IDLE_SECONDS
     threads = int(Settings().number("AGENTKIT_LOCAL_THREADS", 1, 256) or 0)
     files.address.unlink(missing_ok=True)  # left by a server that crashed
+    files.note_recent_prompts([])
     # -P keeps the launcher's own folder off the import path.
     launcher = [sys.executable, "-P", str(Path(__file__).with_name("launcher.py"))]
     daemon = [sys.executable, "-m", "agentkit.models.local.daemon"]

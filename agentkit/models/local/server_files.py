@@ -7,13 +7,17 @@ import hashlib
 import json
 import os
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass
+from importlib import metadata
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
 from agentkit.host.atomic import retry_while_locked
 from agentkit.models.local.template import template_for
+
+SAMPLE_BYTES = 65_536
 
 
 @dataclass(frozen=True)
@@ -22,15 +26,22 @@ class ServerFiles:
 
     @classmethod
     def for_model(cls, model: Path, home: Path) -> "ServerFiles":
-        # A replaced file or a changed template makes another model, which gets its own server.
-        identity = os.fsencode(model) + f"{model.stat().st_mtime_ns}{template_for(model)}".encode()
-        folder = home / "servers" / hashlib.sha256(identity).hexdigest()[:12]
+        folder = home / "servers" / _identity_of(model)
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return cls(folder)
 
     @classmethod
     def all_in(cls, home: Path) -> list["ServerFiles"]:
         return [cls(folder) for folder in home.glob("servers/*/")]
+
+    @property
+    def identity(self) -> str:
+        return self.folder.name
+
+    @property
+    def prompts(self) -> Path:
+        """The folder in which all the servers of this home keep the states of prompts."""
+        return self.folder.parent.parent / "prompts"
 
     @property
     def address(self) -> Path:
@@ -49,12 +60,14 @@ class ServerFiles:
         """Return the lock that the server holds. The system releases it even after a crash."""
         return FileLock(self.folder / "life.lock")
 
+    def turn_lock(self) -> BaseFileLock:
+        return FileLock(self.folder / "turn.lock")
+
+    def waiting_lock(self) -> BaseFileLock:
+        return FileLock(self.folder / "waiting.lock")
+
     def is_alive(self) -> bool:
-        try:
-            with self.running_lock().acquire(blocking=False):
-                return False
-        except Timeout:
-            return True
+        return is_held(self.running_lock())
 
     def write_address(self, url: str, key: str) -> None:
         # mkstemp makes a file that only its owner can read, and it appears only when complete.
@@ -69,3 +82,34 @@ class ServerFiles:
 
     def mark_used(self) -> None:
         os.utime(self.address)
+
+    def recent_prompts(self) -> list[str]:
+        """Return a hash of our own part of each of the server's latest requests."""
+        with suppress(OSError, ValueError):
+            return (self.folder / "recent.txt").read_text("ascii").split()
+        return []
+
+    def note_recent_prompts(self, hashes: list[str]) -> None:
+        with suppress(OSError):  # the list only saves time
+            (self.folder / "recent.txt").write_text("\n".join(hashes), "ascii")
+
+
+def is_held(lock: BaseFileLock) -> bool:
+    try:
+        with lock.acquire(blocking=False):
+            return False
+    except Timeout:
+        return True
+
+
+def _identity_of(model: Path) -> str:
+    """Hash all that a prompt's state depends on. After any change, a new server takes over."""
+    status = model.stat()
+    with model.open("rb") as file:  # hashing all the weights would take seconds
+        file.seek(max(0, status.st_size - SAMPLE_BYTES))
+        last_weights = file.read()
+    runtime = [package.version for package in metadata.distributions(name="xllamacpp")]
+    settings = Path(__file__).with_name("daemon.py").read_bytes()  # such as the context's size
+    parts = [str(model), status.st_size, status.st_mtime_ns, last_weights]
+    parts += [template_for(model), runtime, settings]
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:12]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from agentkit.core import Call, Json, Message, Phrase, Reply
 from agentkit.core.model import OnToken
+from agentkit.models.status import reading
 from agentkit.parsing import Unreadable, parse_json
 
 if TYPE_CHECKING:
@@ -56,6 +57,8 @@ def _collect(response: "httpx2.Response", on_token: OnToken) -> tuple[Message, J
     for chunk in _chunks(response, summary, on_token):
         if chunk.get("error"):
             raise ErrorInBody(chunk["error"])
+        if progress := chunk.get("prompt_progress"):  # llama.cpp sends this if it is asked to
+            on_token(reading(progress["processed"], progress["total"]))
         summary |= {key: chunk[key] for key in ("model", "usage") if chunk.get(key)}
         if not chunk.get("choices"):
             continue

@@ -14,7 +14,7 @@ from starlette.middleware import Middleware
 from agentkit.host.environment import temporary_environment
 from agentkit.host.listening import is_port_free, prepare_to_serve
 from agentkit.host.network import variables_that_bypass_the_proxy
-from agentkit.models.recorded import shipped
+from agentkit.models.recordings import shipped
 from agentkit.page.drawing.layout import build_page
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.drawing.theme import html_head, theme

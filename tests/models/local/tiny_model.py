@@ -1,6 +1,7 @@
 """A llama with random weights and one token a byte. It talks nonsense, but it really runs."""
 
 import json
+import struct
 from pathlib import Path
 
 import ml_dtypes
@@ -64,3 +65,16 @@ def tiny_tensors() -> dict[str, np.ndarray]:
         )
         for name, shape in shapes.items()
     }
+
+
+def saved_texts(home: Path) -> list[str]:
+    """Decode the tokens that llama.cpp wrote into each file of a prompt's state."""
+    byte_of = {character: byte for byte, character in bytes_to_unicode().items()}
+    texts = []
+    for file in home.glob("prompts/*.bin"):
+        content = file.read_bytes()
+        *_, count = struct.unpack_from("=6i", content)  # the header ends with the count
+        tokens = struct.unpack_from(f"={count}i", content, 24)
+        spelled = "".join(TOKENS[token] for token in tokens)
+        texts.append(bytes(byte_of[character] for character in spelled).decode(errors="replace"))
+    return texts
