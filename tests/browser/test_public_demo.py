@@ -72,6 +72,8 @@ def test_visitors_use_the_demo_until_it_is_full(proxy, visit, endpoint):
     press(second, "Write the reply myself")
     second.get_by_label("Your reply, as the model").fill(finish("My own answer"))
     press(second, "Send reply")
+    expect(cards(second, "thought")).to_contain_text("written by a person")
+    press(second, "Step")
     expect(cards(second, "answer")).to_contain_text("My own answer")
     assert endpoint.bodies == []
 

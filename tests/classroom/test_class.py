@@ -191,7 +191,7 @@ def test_a_flow_gets_a_student_no_tool_that_the_settings_would_not(start, monkey
     flow = Flow([{"id": "start", "type": "var", "config": {}}, node], [["start", "read"]])
     student = Tab(start(classroom=True, patterns=[flow])[1])
     student.ask("Read")
-    student.sees("Only the teacher can run this")
+    student.sees("owner can run this")
     student.press("pick_pattern", "flow:look_up")
     student.press("pick_tools", ["calculator"])
     student.ask("Mount Harl")

@@ -97,7 +97,7 @@ def test_the_teacher_sees_how_each_student_is_getting_on(classroom, endpoint):
         student.screen()
     for student in (alone, capped):
         student.press("work_alone")
-    hand.press("raise_or_lower_hand")
+    hand.press("raise_hand")
     endpoint.replies = [finish("My own answer")]
     capped.ask("My own task")
     assert "Your teacher can see this run." in capped.sees("My own answer")

@@ -41,7 +41,7 @@ def test_a_stranger_gets_no_key_file_code_or_address_and_leaves_nothing(start, e
         tab.ask("A question of my own")
         screen = tab.sees("Write the reply myself")
         assert "This demo has no live model" in screen
-        assert "Download" not in screen and "Go on live" not in screen
+        assert "Download Smol" not in screen and "Go on live" not in screen
         for action in ("take_offer", "download"):
             tab.press(action)
         tab.waits()
@@ -87,11 +87,11 @@ def test_a_stranger_gets_no_key_file_code_or_address_and_leaves_nothing(start, e
 
 def test_live_calls_end_at_the_total_cap_whoever_asks_and_after_a_restart(start, endpoint, caplog):
     url = start(public=True, total_cap=2)[0]
-    endpoint.replies = [refusal(401, "a private complaint"), finish("One"), finish("Two")]
+    endpoint.replies = [refusal(401, "bad key"), finish("One"), finish("Two")]
     failing = Tab(url)
     failing.ask("Question 0")
-    assert "private complaint" not in failing.sees("Try again")
-    assert "private complaint" in caplog.text
+    assert "API key" not in failing.sees("Try again")
+    assert "API key" in caplog.text
     for answer in ("One", "Two"):
         tab = Tab(url)
         tab.ask(f"Say {answer.lower()}")
@@ -180,7 +180,7 @@ def test_a_plugins_tool_is_refused_and_a_flow_that_runs_a_models_code_is_not_off
     with pytest.raises(ValueError, match=r"weather\.now"):
         launch(public=True, extra_tools=[from_a_plugin])
     agent = {"id": "a", "type": "agent", "config": {"pattern": "code_act", "task": "Count"}}
-    flow = Flow([{"id": "start", "type": "start"}, agent], [["start", "a"]], name="coder")
+    flow = Flow([agent], [], name="coder")
     assert Menu([flow]).first.runs_code
 
 

@@ -74,6 +74,7 @@ window.ak = (() => {
   }
 
   async function press(action, values = []) {
+    if (action !== "load") values = values.map(barelyTooLong);
     const last = outbox.at(-1);
     const isRepeated = last?.action === action && JSON.stringify(last.values) === JSON.stringify(values);
     if (isRepeated && !MAY_REPEAT.includes(action)) return; // the first press is still on its way
@@ -88,6 +89,12 @@ window.ak = (() => {
       outbox.shift();
       storeUnsentText();
     }
+  }
+
+  // The server refuses text past its limit, and one more character is enough for it to say so.
+  function barelyTooLong(value) {
+    const isTooLong = typeof value === "string" && value.length > latest.maxChars;
+    return isTooLong ? [...value].slice(0, latest.maxChars + 1).join("") : value;
   }
 
   // Typed text. The browser keeps it too, so that no delay, reload or restart can replace it.

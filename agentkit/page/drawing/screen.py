@@ -21,7 +21,6 @@ from pydantic import ValidationError, validate_call
 
 from agentkit.core import Json, Phrase
 from agentkit.host.language import gettext, in_language, translate
-from agentkit.page.state import demo
 from agentkit.page.state.drafts import Draft
 from agentkit.page.state.visit import Visit
 from agentkit.player.presses import describe_error
@@ -33,8 +32,8 @@ Draw = Callable[[Visit], Json]  # returns a component's properties
 Condition = Callable[[Visit], object]
 About = Callable[[Visit], object]  # identifies what a button acts on
 
-MAX_TYPED_CHARS = 200_000
 TYPING = "type"  # the action that page.js sends as the visitor types
+UPLOAD = "load"  # the action that sends a file, which has a limit of its own
 TOO_LATE = Phrase("The page had changed, so that press did nothing. Look again, and then press.")
 _with_checked_types = validate_call(config={"arbitrary_types_allowed": True, "strict": True})
 
@@ -224,7 +223,8 @@ class Screen:
             try:
                 if meaning is not None and meaning != self._meaning_of(action, visit):
                     raise ValueError(TOO_LATE)
-                _check_lengths(visit, action, values)
+                if not is_typing and action != UPLOAD:
+                    visit.drafts.check_length(*values)
                 self.actions[action](visit, *values)
             except ValidationError:
                 visit.problem = Phrase("Choose something first.")
@@ -265,15 +265,9 @@ class Screen:
 
     def _store_typing(self, visit: Visit, box: str, text: str) -> None:
         if box in self._boxes:
-            visit.drafts.set(box, text)
-
-
-def _check_lengths(visit: Visit, action: str, values: Sequence[object]) -> None:
-    limit = demo.MAX_TYPED_CHARS if visit.demo else MAX_TYPED_CHARS
-    if action != "load" and any(isinstance(text, str) and len(text) > limit for text in values):
-        raise ValueError(
-            Phrase("A box takes {limit} characters. Shorten the text.", limit=f"{limit:,}")
-        )
+            # Text that is too long is kept too long, so that no button uses an older draft.
+            visit.drafts.set(box, text[: visit.drafts.max_chars + 1])
+            visit.drafts.check_length(text)
 
 
 def _checksum(value: object) -> int:

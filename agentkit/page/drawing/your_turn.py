@@ -40,7 +40,9 @@ def pick_move(visit: Visit, move: str) -> None:
 
 def send_reply(visit: Visit) -> None:
     if visit.player:
-        visit.player.reply(_reply_draft(visit, visit.player.run_list.asking).value)
+        reply = _reply_draft(visit, visit.player.run_list.asking).value
+        visit.drafts.check_length(reply)
+        visit.player.reply(reply)
 
 
 def _moves(visit: Visit, run: Run) -> Json:

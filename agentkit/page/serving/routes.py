@@ -93,6 +93,7 @@ def routes(screen: Screen, visits: Visits) -> APIRouter:
                 "changed": changed,
                 "language": visit.language,
                 "drafts": visit.drafts.id,
+                "maxChars": visit.drafts.max_chars,
                 "presses": visit.presses_done.get(watch.load, 0),
             }
 

@@ -12,6 +12,7 @@ from agentkit.flows.tools import tools_for
 from agentkit.host.atomic import write_atomically
 from agentkit.host.language import translate
 from agentkit.host.textfiles import FileError
+from agentkit.page.state.drafts import Drafts
 from agentkit.page.state.menu import NOT_FOR_GUESTS, Menu
 from agentkit.player.run_list import Room
 from agentkit.player.workspace import Workspace
@@ -47,6 +48,9 @@ class Demo:
 
     def new_guest(self) -> DemoGuest:
         return DemoGuest(QueuedModel(self.model_queue), self.model_queue.total_cap > 0)
+
+    def new_drafts(self) -> Drafts:
+        return Drafts(MAX_TYPED_CHARS)
 
     def new_workspace(self) -> Workspace:
         return Workspace(room=ROOM)

@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 from secrets import token_hex
 from typing import Any
 
+from agentkit.core import Phrase
+
+MAX_TYPED_CHARS = 200_000
 MAX_SUBJECTS = 20  # for each box; the text that was typed longest ago is dropped first
 
 
@@ -29,7 +32,8 @@ class _Box:
 
 
 class Drafts:
-    def __init__(self) -> None:
+    def __init__(self, max_chars: int = MAX_TYPED_CHARS) -> None:
+        self.max_chars = max_chars  # for one box
         self.id = token_hex(4)  # a browser that gets a new id sends its text again
         self._boxes: dict[str, _Box] = {}
 
@@ -86,6 +90,14 @@ class Drafts:
         box = self._box(name)
         box.entered.pop(box.subject, None)
         self.fill(name, box.suggestion or "")
+
+    def check_length(self, *values: object) -> None:
+        """Refuse to use a text that is longer than a box allows."""
+        if any(isinstance(text, str) and len(text) > self.max_chars for text in values):
+            limit = f"{self.max_chars:,}"
+            raise ValueError(
+                Phrase("A box takes {limit} characters. Shorten the text.", limit=limit)
+            )
 
     def _box(self, name: str) -> _Box:
         return self._boxes.setdefault(name, _Box(Draft("")))

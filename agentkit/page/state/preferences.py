@@ -167,6 +167,7 @@ class Preferences:
             raise ValueError(
                 Phrase("Only the page's owner can run this: it runs code on their computer.")
             )
+        self.drafts.check_length(self.drafts["task"], self.drafts["system_prompt"])
         like = like or entry
         example = find_example(entry.id, task)
         any_example = example or find_example(like.id, task)

@@ -42,7 +42,7 @@ class Visit:
         self.student = student
         self.demo = demo
         self.member: Member | None = student or (classroom.teacher if classroom else None)
-        self.drafts = Drafts()
+        self.drafts = demo.new_drafts() if demo else Drafts()
         guest = demo.new_guest() if demo else student
         self.preferences = Preferences(menu, self.drafts, guest, memory or VisitorMemory())
         self.notifier = Notifier()
