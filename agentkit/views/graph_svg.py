@@ -72,9 +72,10 @@ def _arrowhead(base: Point, tip: Point) -> str:
 def _text(anchor: Point, lines: Sequence[str], colours: Sequence[str]) -> str:
     # The middle of a line of text is about a third of an em above its baseline.
     first_baseline = anchor.y - (len(lines) - 1) * LINE_HEIGHT / 2 + 0.35
+    # An untrusted notebook removes the SVG but keeps its words, so a space follows each line.
     return "".join(
         f'<text x="{_units(anchor.x)}" y="{_units(first_baseline + index * LINE_HEIGHT)}" '
-        f'fill="{colour}">{escape(line)}</text>'
+        f'fill="{colour}">{escape(line)}</text> '
         for index, (line, colour) in enumerate(zip(lines, colours, strict=True))
     )
 

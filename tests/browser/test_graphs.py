@@ -31,7 +31,7 @@ FAULTS = """async (pictures) => {
     for (const text of all("svg text")) {
       texts += 1;
       const size = parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a;
-      if (size < 0.84 * cardSize || size > 1.31 * cardSize) report(`${size} px`, text);
+      if (size < 0.84 * cardSize || size > 1.26 * cardSize) report(`${size} px`, text);
       const frame = text.closest(".ak-box")?.querySelector("rect");
       if (frame && !isInside(bounds(text), bounds(frame), size / 5)) report("touches", text);
       if (!isInside(bounds(text), bounds(text.closest("svg")), 0)) report("cut off", text);
