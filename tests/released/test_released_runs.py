@@ -13,7 +13,7 @@ from agentkit.flows import Flow
 from agentkit.models import Recorded, Scripted
 from agentkit.sessions import Store
 from agentkit.tools import plugin_tools
-from tests.classroom.test_taking_part import restart, results  # noqa: F401
+from tests.classroom.conftest import restart, results  # noqa: F401
 from tests.page.conftest import Tab
 
 HERE = Path(__file__).parent

@@ -99,9 +99,12 @@ def add(screen: Screen, classroom: Classroom) -> None:
                 screen.button(Phrase("Send"), send_words, box, number)
             screen.on(box.submit, send_words, box, number)
         with gr.Row(elem_id="poll-buttons"):
-            screen.button(Phrase("Back to its run"), return_to_poll, draw=return_button)
-            screen.button(Phrase("Show the tally"), show_tally, draw=tally_button)
-            screen.button(Phrase("Put it away"), put_poll_away, draw=put_away_button)
+            for label, action, draw in [
+                (Phrase("Back to its run"), return_to_poll, return_button),
+                (Phrase("Show the tally"), show_tally, tally_button),
+                (Phrase("Put it away"), put_poll_away, put_away_button),
+            ]:
+                screen.button(label, action, draw=draw, about=lambda visit: len(polls.all))
 
 
 def is_shown(visit: Visit) -> bool:
