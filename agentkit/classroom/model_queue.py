@@ -18,7 +18,7 @@ REMOTE_CALLS_AT_ONCE = 4  # the local model takes one call at a time
 # These stay in a run's trace, so they say what happened. The page says how things stand now.
 NO_CALLS_LEFT = Phrase("The model was not asked, because no live calls were left at the time.")
 NO_MODEL = Phrase("The model was not asked, because there was no live model at the time.")
-NO_REPLY = Phrase("The class's model gave no reply. Try again, or tell your teacher.")
+NO_REPLY = Phrase("The shared model gave no reply. You can try again.")
 
 
 class QueuedModel:

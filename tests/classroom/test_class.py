@@ -23,7 +23,7 @@ def load(tab, run):
 def approval(tab):
     """Return the press that approves the call which waits in this tab."""
     question = tab.part("Waiting for your decision")["value"]
-    return "approve", question, tab.part("Arguments")["value"], question
+    return "approve", question, tab.part("Arguments")["value"]
 
 
 def test_only_the_code_lets_a_student_in(start):
@@ -103,7 +103,7 @@ def test_a_student_reaches_no_file_key_or_other_address(start, endpoint, monkeyp
     student.press("reset")
     student.press("pick_pattern", "react")
     student.ask("Live")
-    shown = student.sees("tell your teacher")
+    shown = student.sees("The shared model gave no reply")
     assert endpoint.key not in shown
     assert endpoint.url.split("/")[2] not in shown
 

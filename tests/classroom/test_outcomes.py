@@ -108,7 +108,7 @@ def test_only_the_run_that_was_asked_about_decides_a_vote(classroom, endpoint):
     teacher.press("ask_the_class")
     mia.press("vote", "1:Reject")
     question = mia.part("Waiting for your decision")["value"]
-    mia.press("approve", question, mia.part("Arguments")["value"], question)
+    mia.press("approve", question, mia.part("Arguments")["value"])
     mia.sees("Refunded")
     teacher.press("project", 1)
     assert "Answered: 1 of 1" in teacher.sees("Refunded")

@@ -141,14 +141,14 @@ def test_all_that_was_shown_outlasts_a_killed_server(endpoint):
         for _ in range(3):
             omar.press("step")
         omar.sees("3. Observation")
-        mia.press("raise_or_lower_hand")
+        mia.press("raise_hand")
 
     with killed_at_the_end(port):
         teacher.sees("stuck 1")
         assert "following your teacher" in mia.sees("Counted: Action")
         assert "I am fine now" in mia.screen()
         assert li.part("任务")["value"] == "Half a question"
-        assert li.part("模式")["value"] == "reflection"
+        li.sees("<b>反思")
         li.press("open_drawer", "settings")
         li.sees("Be brief")
         assert "Yours: My own sum" in omar.sees("3. Observation")

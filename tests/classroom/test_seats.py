@@ -1,5 +1,6 @@
 """One browser has one seat. The teacher can look at it or remove it, and the class has a cap."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
@@ -71,11 +72,10 @@ def test_more_seats_bring_the_class_no_more_calls(restart, endpoint):
     for student in students:
         student.ask("One call")
     for student in students:
-        eventually(lambda s=student: "done · " in s.screen() or "failed · " in s.screen())
-    restart(cap=5, total_cap=2)
-    _, late = seats(printed.replace(printed.split()[-1], f"{teacher.http.base_url}/?"), "E")
+        eventually(lambda s=student: re.search("done · |Needs a reply", s.screen()))
+    _, late = seats(restart(cap=5, total_cap=2), "E")
     late.ask("One more")
-    assert "The class has used all its live calls" in late.sees("failed · ")
+    assert "The class has used all its live calls" in late.sees("Needs a reply")
     assert len(endpoint.bodies) == 2
     teacher.sees("Renew them in the Class drawer")
 
