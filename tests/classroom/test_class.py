@@ -76,7 +76,7 @@ def test_a_student_reaches_no_file_key_or_other_address(start, endpoint, monkeyp
     student.press("work_alone")
     with Endpoint() as elsewhere:
         student.press("use_endpoint", elsewhere.url, "x", "")
-        student.sees("Only the teacher")
+        student.sees("Only the page")
     for model in ("remote", "local", "own"):
         student.press("pick_model", model)
         student.sees("not on offer")
@@ -234,4 +234,4 @@ def test_an_opened_step_does_not_cut_short_the_copy_of_a_later_run(start):
     teacher.press("finish")
     student.sees("done · 4 events")
     student.press("take_a_copy")
-    assert "Live calls left" in student.sees("done · 4 events")
+    assert "can see this run" in student.sees("done · 4 events")

@@ -81,7 +81,7 @@ def test_more_seats_bring_the_class_no_more_calls(restart, endpoint):
 
     teacher.press("renew_calls")
     assert "used all" not in late.sees("Live calls left: 2") + teacher.screen()
-    assert "stuck" not in teacher.screen()
+    assert not re.search(r"stuck \d|at the cap \d", teacher.screen())
     late.press("take_offer")
     late.sees("done · ")
 

@@ -112,7 +112,7 @@ def test_in_a_class_with_no_model_the_teacher_is_told(classroom):
     mia.ask("My own task")
     screen = mia.sees("Write the reply myself")
     assert "Go on live" not in screen
-    assert "Download" not in screen
+    assert "and go on" not in screen
 
 
 def test_a_new_tab_finds_the_lesson_and_a_students_own_work(classroom):

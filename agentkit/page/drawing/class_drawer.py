@@ -54,13 +54,14 @@ def add(screen: Screen, visits: Visits, classroom: Classroom) -> None:
     overview = gr.Column(elem_id="class-overview")
     with screen.visible_when(lambda visit: not student_panel.student_of(visit), overview):
         screen.html("invitation", lambda visit: invitation(classroom))
-        screen.html("roster", lambda visit: roster(classroom, visits.present(), visit.shows_names))
-        screen.html("census", lambda visit: _model_use(classroom))
         with gr.Row():
             button(Phrase("Show names"), show_names, lambda visit: not visit.shows_names)
             button(Phrase("Hide names"), hide_names, lambda visit: visit.shows_names)
             button(Phrase("Close to new students"), close_class, lambda visit: classroom.is_open)
             button(Phrase("Open to new students"), open_class, lambda visit: not classroom.is_open)
+        screen.html("roster", lambda visit: roster(classroom, visits.present(), visit.shows_names))
+        screen.html("census", lambda visit: _model_use(classroom))
+        with gr.Row():
             button(Phrase("Renew everybody's calls"), renew_calls, lambda visit: True)
             screen.button(Phrase("Download the results"), "ak.download('results.csv')", size="sm")
         screen.html("earlier-classes", lambda visit: _earlier_classes(classroom))

@@ -133,7 +133,8 @@ def ask_the_class(visit: Visit) -> None:
 
 
 def _poll_html(poll: Poll, classroom: Classroom, visit: Visit) -> str:
-    question = f"<h2>{gettext(poll.question)}</h2>{_subject(poll, classroom, visit)}"
+    mark = "" if poll.outcome else " data-undecided"
+    question = f"<h2{mark}>{gettext(poll.question)}</h2>{_subject(poll, classroom, visit)}"
     if poll.call:
         question += verbatim(poll.call, code=True)
     if not poll.is_open:

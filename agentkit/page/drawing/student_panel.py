@@ -22,8 +22,8 @@ def add(screen: Screen, visits: Visits, classroom: Classroom) -> None:
     def look_at_student(visit: Visit, number: int) -> None:
         """Open a student's details, or with 0 go back to the roster."""
         if visit.is_teacher:
-            visit.looking_at = number
             visit.drawer = "class"
+            visit.looking_at = number
 
     def project(visit: Visit, number: int) -> None:
         """Show the class a copy of a student's run. The copy never holds their name."""
