@@ -12,6 +12,12 @@ from tests.helpers import SETTINGS
 USERS_OWN_HOME = Settings().home
 
 
+@pytest.fixture(scope="session", autouse=True)
+def never_the_users_home(tmp_path_factory):
+    """A page's threads may read the settings between two tests."""
+    os.environ["AGENTKIT_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
 @pytest.fixture(autouse=True)
 def clean_settings(monkeypatch, tmp_path_factory):
     """No test sees the developer's keys, .env file or data folder."""

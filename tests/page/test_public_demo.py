@@ -149,10 +149,11 @@ def test_one_visitor_has_limited_room_and_is_told_so(start, monkeypatch):
     tab.press("be_the_model")
     for number in range(7):
         tab.reply(f"Thought: {str(number) * 3900}\nAction: calculator[{number}]")
-        tab.press("finish")
         tab.waits()
         if "fill the room" in tab.screen():
             break
+        tab.press("finish")
+        tab.waits()
     assert 0 < number < 6
     assert str(number) * 3900 in tab.part("Your reply, as the model")["value"]  # nothing is lost
 
@@ -179,7 +180,7 @@ def test_a_plugins_tool_is_refused_and_a_flow_that_runs_a_models_code_is_not_off
 
     with pytest.raises(ValueError, match=r"weather\.now"):
         launch(public=True, extra_tools=[from_a_plugin])
-    agent = {"id": "a", "type": "agent", "config": {"pattern": "code_act", "task": "Count"}}
+    agent = {"id": "start", "type": "agent", "config": {"pattern": "code_act", "task": "Count"}}
     flow = Flow([agent], [], name="coder")
     assert Menu([flow]).first.runs_code
 

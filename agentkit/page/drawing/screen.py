@@ -22,6 +22,7 @@ from pydantic import ValidationError, validate_call
 from agentkit.core import Json, Phrase
 from agentkit.host.language import gettext, in_language, translate
 from agentkit.page.state.drafts import Draft
+from agentkit.page.state.preparing import prepare_model
 from agentkit.page.state.visit import Visit
 from agentkit.player.presses import describe_error
 from agentkit.views.advice import advice_for
@@ -268,6 +269,8 @@ class Screen:
             # Text that is too long is kept too long, so that no button uses an older draft.
             visit.drafts.set(box, text[: visit.drafts.max_chars + 1])
             visit.drafts.check_length(text)
+        if box == "task":
+            prepare_model(visit)
 
 
 def _checksum(value: object) -> int:

@@ -58,9 +58,7 @@ def test_many_visitors_typing_make_one_thread_read_each_prompt_once(home):
     assert "The user writes in Chinese" in other and "</tools>" in other and "井" not in other
 
 
-def test_typing_starts_nothing_if_another_model_would_answer(
-    school_mirror, home, monkeypatch
-):
+def test_typing_starts_nothing_if_another_model_would_answer(school_mirror, home, monkeypatch):
     calls = []
 
     def own_pattern(task, tools):
