@@ -19,7 +19,9 @@ _JOIN_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1"><title>agentkit</title>
 <style>:root {{ color-scheme: light dark; font: 20px system-ui, sans-serif }}
 form {{ max-width: 16em; margin: 5vh auto; display: grid; gap: .6em }}
-input, button {{ font: inherit; padding: .5em; min-width: 0 }}</style>
+input, button {{ font: inherit; padding: .5em; min-width: 0; border-radius: 8px }}
+input {{ border: 1px solid #8888 }} small {{ font-size: .75em }}
+button {{ border: 0; background: #4f46e5; color: white; font-weight: 700 }}</style>
 <form action="/"><b>agentkit</b><div role="alert">{problem}</div>
 <input type="hidden" name="form" value="1">
 <label for="code">{code_label}</label>

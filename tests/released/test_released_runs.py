@@ -100,3 +100,14 @@ def test_a_class_goes_on_with_its_votes(restart):  # noqa: F811
     teacher.sees("2. Action")
     rows = [(row["name"], row["vote"], row["matches"]) for row in results(teacher)]
     assert rows == [("Mia", "Action", "1"), ("李明", "Answer", "0")]
+
+
+def test_a_class_goes_on_with_its_students_work(restart):  # noqa: F811
+    shutil.copytree(HERE / "class-2/classes", restart.file.parent / "classes")
+    shutil.copyfile(HERE / "class-2/class.json", restart.file)
+    teacher = Tab(restart().split()[-1])
+    assert "stuck 1" in teacher.sees("2. Action")
+    rows = [(row["name"], row["matches"], row["removed"]) for row in results(teacher)]
+    assert rows == [("Mia", "1", ""), ("李明", "0", ""), ("Omar", "1", "1")]
+    teacher.press("look_at_student", 2)
+    assert "半个问题" in teacher.sees("done · 4 events")

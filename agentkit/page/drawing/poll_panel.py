@@ -133,8 +133,7 @@ def ask_the_class(visit: Visit) -> None:
 
 
 def _poll_html(poll: Poll, classroom: Classroom, visit: Visit) -> str:
-    mark = "" if poll.outcome else " data-undecided"
-    question = f"<h2{mark}>{gettext(poll.question)}</h2>{_subject(poll, classroom, visit)}"
+    question = f"<h2>{gettext(poll.question)}</h2>{_subject(poll, classroom, visit)}"
     if poll.call:
         question += verbatim(poll.call, code=True)
     if not poll.is_open:
