@@ -180,8 +180,8 @@ def test_a_plugins_tool_is_refused_and_a_flow_that_runs_a_models_code_is_not_off
 
     with pytest.raises(ValueError, match=r"weather\.now"):
         launch(public=True, extra_tools=[from_a_plugin])
-    agent = {"id": "start", "type": "agent", "config": {"pattern": "code_act", "task": "Count"}}
-    flow = Flow([agent], [], name="coder")
+    agent = {"id": "code", "type": "agent", "config": {"pattern": "code_act", "task": "Count"}}
+    flow = Flow([{"id": "start", "type": "var"}, agent], [["start", "code"]], name="coder")
     assert Menu([flow]).first.runs_code
 
 

@@ -174,6 +174,7 @@ class Visit:
     def drawer(self, name: str) -> None:
         self._side_view_then = self.side_view
         self._drawer = name
+        self.looking_at = 0  # the Class drawer opens on the roster, since it may be on a projector
 
     def close_forms(self) -> None:
         self.drawer = self.drawer if self.drawer in VIEWS else ""
