@@ -16,15 +16,16 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from agentkit.run.examples import catalogue, examples_of
 from agentkit.storage.saved_run import SavedRun
-from tests.browser.moves import choose_from_menu, drawer
+from tests.browser.moves import button, choose_from_menu, drawer, press
 from tests.daemons import eventually
 
 MOVES = 45
 DEVICES = [{}, {"width": 390, "height": 720, "has_touch": True, "is_mobile": True}]
 SEEDS = [int(seed) for seed in os.environ.get("RANDOM_PRESS_SEEDS", "0,1").split(",")]
-PATTERNS = ["ReAct", "Human in the loop", "Parallel Plan-Execute", "Function calling"]
-DRAWERS = ["Code", "What if", "What if", "Compare", "Follow up", "Keep", "Settings"]
+PATTERNS = ["react", "react", "hitl", "hitl", "plan_execute"]
+DRAWERS = ["What if", "What if", "Compare", "Follow up", "Follow up", "Keep", "Settings"]
 BUTTONS = ":is(#transport, #stage, #trace) button:visible:enabled"
 # The first would fetch a model, the second needs an address, and the rest only save a file.
 NEVER_PRESSED = ("Yes, download it", "Use this endpoint", "Download the run", "Export")
@@ -96,12 +97,12 @@ class Visitor:
             "all => all.map((b) => [b.innerText, b.closest('#stage, #transport')?.id])"
         )
         weights = [
-            0 if label.startswith(NEVER_PRESSED) else {"stage": 8, "transport": 2}.get(place, 0.3)
+            0 if label.startswith(NEVER_PRESSED) else {"stage": 16, "transport": 2}.get(place, 0.3)
             for label, place in places
         ]
-        button = buttons.nth(self.rng.choices(range(len(places)), weights)[0])
-        button.click(trial=True)
-        box = button.bounding_box()
+        chosen = buttons.nth(self.rng.choices(range(len(places)), weights)[0])
+        chosen.click(trial=True)
+        box = chosen.bounding_box()
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         started = self.page.evaluate("performance.now()")
         for tap in range(times):
@@ -121,7 +122,7 @@ class Visitor:
     def type(self):
         boxes = [box for box in BOXES if self._box(box).is_visible()]
         if boxes:
-            box = self.rng.choice(boxes)
+            [box] = self.rng.choices(boxes, [0.2 if box == "task" else 1 for box in boxes])
             self.typed[box] = f"Words {self.rng.randrange(10**6)}"
             self._box(box).fill(self.typed[box])
 
@@ -136,9 +137,15 @@ class Visitor:
     def open_drawer(self):
         drawer(self.page, self.rng.choice(DRAWERS))
 
-    def pick_pattern(self):
-        if self.page.locator("#patterns").is_visible():
-            choose_from_menu(self.page, "patterns", self.rng.choice(PATTERNS))
+    def play_an_example(self):
+        """Play to an answer or an approval, from where the forms have something to act on."""
+        if button(self.page, "Reset").is_enabled():
+            press(self.page, "Reset")
+        example = examples_of(self.rng.choice(PATTERNS))[0]
+        choose_from_menu(self.page, "patterns", catalogue()[example.pattern].title)
+        choose_from_menu(self.page, "examples", example.task)
+        self.typed.pop("task", None)  # choosing an example is a wish to replace it
+        press(self.page, "To the end")
 
     def switch_run(self):
         if self.page.locator("#showing").is_visible():
@@ -194,8 +201,10 @@ def test_no_order_of_presses_breaks_the_rules(app, visit, seed):
         visitor.type_and_reload: 0.7,
         visitor.reload: 0.7,
         visitor.switch_run: 1,
-        visitor.pick_pattern: 1,
+        visitor.play_an_example: 2,
     }
+    visitor.settle()
+    visitor.play_an_example()
     visitor.settle()
     for _ in range(MOVES):
         [move] = rng.choices(list(moves), list(moves.values()))
