@@ -9,7 +9,7 @@ from agentkit import Run
 from agentkit.core import Plan
 from agentkit.models import Reply, Scripted
 from agentkit.patterns import PATTERNS
-from agentkit.views import bylines, graphs, terminal
+from agentkit.views import bylines, graph_layout, graphs, terminal
 from agentkit.views.diff import diff_text
 from agentkit.views.flowcharts import current_box
 from agentkit.views.graph_text import wrapped
@@ -96,15 +96,21 @@ def test_one_order_stands_side_by_side_and_every_status_is_in_words():
     assert all(status in drawn.text for status in statuses)
 
 
+def forget_drawings():
+    graphs._draw.cache_clear()
+    graph_layout.lay_out.cache_clear()
+
+
 def test_graphs_drawn_at_once_are_the_same_as_drawn_alone():
-    def chain(name):
-        boxes = tuple(graphs.Box(str(n), f"{name}.{n}") for n in range(6))
+    def chain(number):  # each has boxes of its own sizes, so that no layout is reused
+        labels = ["x" * (number // 10), "x" * (number % 10), *"abcd"]
+        boxes = tuple(graphs.Box(str(n), label) for n, label in enumerate(labels))
         return graphs.Picture(boxes, tuple(graphs.Arrow(str(n), "5", "x") for n in range(5)), "")
 
-    pictures = [chain(name) for name in range(100)]
+    pictures = [chain(number) for number in range(100)]
     usual_interval = sys.getswitchinterval()
     alone = [picture._repr_html_() for picture in pictures]
-    graphs._draw.cache_clear()
+    forget_drawings()
     sys.setswitchinterval(1e-6)  # so that threads take turns in the middle of a drawing
     try:
         with ThreadPoolExecutor(8) as visitors:
@@ -117,11 +123,11 @@ def test_graphs_drawn_at_once_are_the_same_as_drawn_alone():
 
 def test_without_graphviz_a_graph_is_shown_as_text(monkeypatch):
     monkeypatch.setitem(sys.modules, "pygraphviz", None)
-    graphs._draw.cache_clear()
+    forget_drawings()
     run = run_with_plan(("Look <it> up", 1, "running"))
     assert Rendered(run.plan_graph()._repr_html_()).text == "1. [► running] Look <it> up"
     assert Rendered(run.flowchart()._repr_html_()).text.startswith("Now at: Answer")
-    graphs._draw.cache_clear()
+    forget_drawings()
 
 
 @pytest.mark.parametrize(
