@@ -5,8 +5,10 @@ once for a run, and after that only where another model writes.
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from agentkit.core import Event, Phrase, Reply
+from agentkit.core.events import WHOLE_RUN
 from agentkit.core.phrase import message_of
 from agentkit.host.language import gettext, translate
 from agentkit.views.labels import translate_label
@@ -52,6 +54,15 @@ def model_of(event: Event) -> str:
     if not reply or event.fields.get("is_progress"):
         return ""
     return reply.model if reply.source in ("live", "recorded") else ""
+
+
+def with_pointer(event: Event, events: Sequence[Event]) -> Event:
+    """Have a watched program's answer point to the card that already shows its last reply."""
+    if event.kind != "answer" or event.place != WHOLE_RUN or not event.reply:
+        return event
+    earlier = events[: event.seq - 1]
+    shown = [each for each in earlier if each.reply is event.reply and each.kind != "prompt"]
+    return replace(event, fields=event.fields | {"same_as": shown[-1].seq}) if shown else event
 
 
 def repeats_a_reply(event: Event) -> bool:

@@ -29,11 +29,9 @@ def final_event(end: ProgramEnd, log: Log) -> Event:
         text = Phrase("The program has ended. Its last reply had no words to show as the answer.")
         fields = {"text": text, "stop_reason": "finished", "by": "agentkit"}
         return Event("answer", WHOLE_RUN, fields, "answer")
-    shown = [event for event in log.events if event.reply is last_reply and event.kind != "prompt"]
-    # `same_as` names the card that already shows these words, so that no view repeats them.
-    repeated = {"same_as": shown[-1].seq} if shown else {}
-    answer_fields = {"text": answer, "stop_reason": "finished", **repeated}
-    return Event("answer", WHOLE_RUN, answer_fields, "answer", last_reply)
+    return Event(
+        "answer", WHOLE_RUN, {"text": answer, "stop_reason": "finished"}, "answer", last_reply
+    )
 
 
 def _answer_in(reply: Reply) -> str | None:
