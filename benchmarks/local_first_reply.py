@@ -33,7 +33,7 @@ CASES = {
 
 
 class Timing(NamedTuple):
-    loading: float  # seconds, to within the 0.2 s between two reports
+    loading: float  # seconds until the last report of loading
     replying: float
     reply: str
 
@@ -44,10 +44,10 @@ class Timing(NamedTuple):
 def time_first_reply(pattern: str, task: str) -> Timing:
     """Time a run from Step to its first event, and then end the server."""
     began = time.perf_counter()
-    loaded = []
+    loaded = [began]
 
     def note_the_end_of_loading(_scope: str, token: str) -> None:
-        if token is not LOADING:
+        if token is LOADING:
             loaded.append(time.perf_counter())
 
     run = Run(pattern, task, model=Local(), on_token=note_the_end_of_loading)
@@ -55,7 +55,7 @@ def time_first_reply(pattern: str, task: str) -> Timing:
     ended = time.perf_counter()
     stop(Settings().home)
     assert event.reply, event
-    return Timing(loaded[0] - began, ended - loaded[0], event.reply.raw or event.reply.text)
+    return Timing(loaded[-1] - began, ended - loaded[-1], event.reply.raw or event.reply.text)
 
 
 def delete_saved_states() -> None:

@@ -74,7 +74,7 @@ def suites(arguments: Namespace) -> dict[str, Callable[..., Any]]:
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="the suites to run; by default those with targets")
-    parser.add_argument("--data", type=Path, required=True, help="the folder of public rows")
+    parser.add_argument("--data", type=Path, default=Path(), help="the folder of public rows")
     parser.add_argument("--out", type=Path, default=Settings().home / "evals" / "benchmarks")
     parser.add_argument("--peers", metavar="PYTHON", help="a Python that has peers.txt installed")
     arguments = parser.parse_args()

@@ -7,6 +7,9 @@ from agentkit.player.player import Player
 from agentkit.run import Run
 from agentkit.views.markup import escape, muted, verbatim
 
+# Gradio's style sheet would take away the browser's own look of the bar.
+_BAR_STYLE = "all:revert;accent-color:var(--ak-accent,auto)"
+
 
 def reply_in_progress(player: Player, run: Run) -> str:
     texts = player.progress.texts_in_progress(run)
@@ -24,4 +27,5 @@ def _status(status: Status | None) -> str:
         return muted(gettext("Waiting for the model."))
     message = translate(status.message)
     amount = f'value="{status.done}" max="{status.total}"' if status.total else ""
-    return f'<progress {amount} aria-label="{escape(message)}"></progress> {muted(message)}'
+    bar = f'<progress {amount} aria-label="{escape(message)}" style="{_BAR_STYLE}"></progress>'
+    return f"{bar} {muted(message)}"

@@ -9,6 +9,7 @@ from agentkit import Run, user, watching
 from agentkit.core import Tool
 from agentkit.models import Local
 from agentkit.models.local.server import stop
+from agentkit.models.status import Status
 from tests.conftest import USERS_OWN_HOME
 from tests.helpers import need, of_kind
 
@@ -75,3 +76,21 @@ def test_a_tuple_in_a_schema_of_an_older_draft():
     depth = Tool("depth", "The sea's depth at a position.", schema, lambda position: "41 metres")
     run = Run("react", "How deep is the sea at position 3, 4?", [depth]).finish()
     assert of_kind(run, "action")[0].args == {"position": [3, 4]}
+
+
+def test_a_saved_prompt_is_not_read_again_and_gives_the_same_reply(tmp_path, monkeypatch):
+    def first_thought():
+        tokens = []
+        run = Run("react", "Who founded Kestow?", on_token=lambda _, token: tokens.append(token))
+        try:
+            reply = run.step().reply
+        finally:
+            stop(tmp_path)
+        known = min(token.done for token in tokens if isinstance(token, Status) and token.total)
+        return reply.text, reply.prompt_tokens - known
+
+    monkeypatch.setenv("AGENTKIT_LOCAL_MODEL", str(Local().weights.path))
+    monkeypatch.setenv("AGENTKIT_HOME", str(tmp_path))
+    (cold, read_cold), (warm, read_warm) = first_thought(), first_thought()
+    assert cold == warm
+    assert read_cold > 500 and read_warm < 30
