@@ -7,7 +7,7 @@ from agentkit.core.phrase import join_phrases
 from agentkit.host.language import gettext, translate
 from agentkit.player.conversation import conversation_tree
 from agentkit.player.player import Player
-from agentkit.player.progress_view import reply_in_progress
+from agentkit.player.progress_view import download_bar, reply_in_progress
 from agentkit.player.run_list import ListedRun
 from agentkit.player.run_names import names_of
 from agentkit.run import Run, display
@@ -54,9 +54,7 @@ def _inside_button(side: int, event: Event) -> str:
 def activity(player: Player) -> str:
     """Draw a download's progress, or else what went wrong with the latest press."""
     if downloaded := player.progress.downloaded:
-        stage, done, total = downloaded
-        amount = muted(f"{translate(stage)}: {done // 10**6:,} / {total // 10**6:,} MB")
-        return f'<label><progress value="{done}" max="{total}"></progress> {amount}</label>'
+        return download_bar(*downloaded)
     problem = alert(advice.adapt_message(player.presses.problem))
     if missing := player.run.recipe.missing:
         notice = gettext(

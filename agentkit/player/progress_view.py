@@ -1,4 +1,4 @@
-"""The HTML for a reply that is still on its way."""
+"""The HTML for a reply or a download that is still on its way."""
 
 from agentkit.host.keys import hide_keys
 from agentkit.host.language import gettext, translate
@@ -22,10 +22,17 @@ def reply_in_progress(player: Player, run: Run) -> str:
     return f'<div class="ak-writing">{html}</div>'
 
 
+def download_bar(stage: str, done: int, total: int) -> str:
+    return _bar(f"{translate(stage)}: {done // 10**6:,} / {total // 10**6:,} MB", done, total)
+
+
 def _status(status: Status | None) -> str:
     if status is None:
         return muted(gettext("Waiting for the model."))
-    message = translate(status.message)
-    amount = f'value="{status.done}" max="{status.total}"' if status.total else ""
+    return _bar(translate(status.message), status.done, status.total)
+
+
+def _bar(message: str, done: int, total: int) -> str:
+    amount = f'value="{done}" max="{total}"' if total else ""
     bar = f'<progress {amount} aria-label="{escape(message)}" style="{_BAR_STYLE}"></progress>'
     return f"{bar} {muted(message)}"

@@ -1,13 +1,12 @@
 """HTML for a trace: each event is a card, and a run is a column of cards."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from agentkit.core import Event, Message
 from agentkit.host.language import gettext
 from agentkit.patterns.about import card_for
 from agentkit.views import advice, wording
-from agentkit.views.bylines import byline, model_of, needs_model_name, repeats_a_reply
+from agentkit.views.bylines import byline, model_of, needs_model_name, with_pointer
 from agentkit.views.diff import diff_html, is_a_patch, patch_html
 from agentkit.views.exchange import exchange, traffic
 from agentkit.views.labels import role_name, status_name
@@ -81,9 +80,6 @@ def _body_html(event: Event, text: str) -> str:
 
 def card_by_itself(event: Event, events: Sequence[Event] = ()) -> str:
     """Draw one of a run's `events` as a notebook cell's output. A plan comes with its graph."""
-    if repeats_a_reply(event):  # the card that it would point to is not in view
-        fields = {name: value for name, value in event.fields.items() if name != "same_as"}
-        event = replace(event, fields=fields)
     graph = plan_graph([event])
     graph_html = graph._repr_html_() if graph else ""
     return card(event, graph_html + _folded_request(event), needs_model_name(event, events))
@@ -135,7 +131,7 @@ def column(events: Sequence[Event], task: str, extra: Extra | None = None, after
 
     def card_of(event: Event) -> str:
         with_model = event is not first_by_model and needs_model_name(event, events)
-        return card(event, ending_of(event), with_model)
+        return card(with_pointer(event, events), ending_of(event), with_model)
 
     shown = events[after:]
     heading = _model_heading(first_by_model) if first_by_model and first_by_model in shown else ""
@@ -158,7 +154,7 @@ def footer(status: str, events: Sequence[Event]) -> str:
 def _folded_request(event: Event, earlier: Sequence[Event] | None = None, task: str = "") -> str:
     if messages := traffic(event):
         return folded(gettext("The protocol's messages"), messages)
-    if not event.reply or event.fields.get("is_progress") or repeats_a_reply(event):
+    if not event.reply or event.fields.get("is_progress") or with_pointer(event):
         return ""
     if event.kind == "prompt":
         summary = gettext("The whole request")

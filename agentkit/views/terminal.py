@@ -7,13 +7,14 @@ from agentkit.core import Ask, Event
 from agentkit.host.language import gettext
 from agentkit.tools import describe
 from agentkit.views import advice, wording
-from agentkit.views.bylines import byline, needs_model_name
+from agentkit.views.bylines import byline, needs_model_name, with_pointer
 from agentkit.views.diff import diff_text
 from agentkit.views.markup import for_a_terminal
 
 
 def lines(event: Event, events: Sequence[Event] = ()) -> str:
     """Write out one of a run's `events`."""
+    event = with_pointer(event, events)
     heading = f"{event.seq}. {wording.title(event)}"
     if small_print := byline(event, needs_model_name(event, events)):
         heading += f"  [{small_print}]"

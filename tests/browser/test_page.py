@@ -126,8 +126,8 @@ def test_a_live_reply_streams_while_another_visitor_goes_on(app, visit, endpoint
     expect(second.locator(".ak-model")).to_have_text("Model: mock-1")
     go_on.set()
     expect(cards(first, "answer")).to_contain_text("apples")
-    assert "pears" not in first.content()
-    assert "apples" not in second.content()
+    assert "pears" not in first.locator("body").inner_text()
+    assert "apples" not in second.locator("body").inner_text()
 
 
 def test_several_waiting_calls_are_decided_in_any_order(app, visit, endpoint):

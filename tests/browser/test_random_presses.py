@@ -27,6 +27,7 @@ SEEDS = [int(seed) for seed in os.environ.get("RANDOM_PRESS_SEEDS", "0,1").split
 PATTERNS = ["react", "react", "hitl", "hitl", "plan_execute"]
 DRAWERS = ["What if", "What if", "Compare", "Follow up", "Follow up", "Keep", "Settings"]
 BUTTONS = ":is(#transport, #stage, #trace) button:visible:enabled"
+FORM_BUTTON = ".ak-drawer button.primary:visible:enabled"
 # The first would fetch a model, the second needs an address, and the rest only save a file.
 NEVER_PRESSED = ("Yes, download it", "Use this endpoint", "Download the run", "Export")
 BOXES = ("task", "what_if", "follow_up", "reply", "reason", "system_prompt")
@@ -90,9 +91,9 @@ class Visitor:
 
     # The moves
 
-    def press(self, times=1):
+    def press(self, times=1, among=BUTTONS):
         """Press one button, and prefer those of a form or a question."""
-        buttons = self.page.locator(BUTTONS)
+        buttons = self.page.locator(among)
         places = buttons.evaluate_all(
             "all => all.map((b) => [b.innerText, b.closest('#stage, #transport')?.id])"
         )
@@ -125,6 +126,13 @@ class Visitor:
             [box] = self.rng.choices(boxes, [0.2 if box == "task" else 1 for box in boxes])
             self.typed[box] = f"Words {self.rng.randrange(10**6)}"
             self._box(box).fill(self.typed[box])
+
+    def use_a_form(self):
+        drawer(self.page, self.rng.choice(["What if", "Compare", "Follow up"]))
+        self.settle()
+        self.actions.clear()
+        if self.page.locator(FORM_BUTTON).count():
+            self.press(times=2, among=FORM_BUTTON)
 
     def type_and_reload(self):
         self.type()
@@ -194,9 +202,10 @@ def test_no_order_of_presses_breaks_the_rules(app, visit, seed):
     page = visit(app, **device)
     visitor = Visitor(page, rng, "has_touch" in device)
     moves = {
-        visitor.press: 5,
-        visitor.press_twice: 6,
-        visitor.open_drawer: 4,
+        visitor.press: 3,
+        visitor.press_twice: 5,
+        visitor.use_a_form: 4,
+        visitor.open_drawer: 3,
         visitor.type: 3,
         visitor.type_and_reload: 0.7,
         visitor.reload: 0.7,

@@ -28,7 +28,7 @@ def test_only_a_real_failure_is_a_red_error(stop_reason, title, status):
 
 def test_a_watched_programs_answer_points_to_its_last_reply_unless_it_is_shown_alone():
     reply = Reply("It is 42.", source="live", model="tiny")
-    fields = {"text": reply.text, "stop_reason": "finished", "same_as": 1}
+    fields = {"text": reply.text, "stop_reason": "finished"}
     says = Event("text", WHOLE_RUN, {"text": reply.text}, reply=reply, seq=1)
     answer = Event("answer", WHOLE_RUN, fields, reply=reply, seq=2)
     events = [says, answer]

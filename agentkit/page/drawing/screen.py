@@ -233,6 +233,8 @@ class Screen:
                 visit.problem = describe_error(error)
             if visit.classroom and visit.is_teacher and not is_typing:
                 visit.classroom.inspected = visit.inspected
+        if action == Visit.pick_pattern.__name__ or (is_typing and "task" in values[:1]):
+            prepare_model(visit)
         if is_typing:
             visit.notifier.notify()  # no other tab sees the text
         else:
@@ -269,8 +271,6 @@ class Screen:
             # Text that is too long is kept too long, so that no button uses an older draft.
             visit.drafts.set(box, text[: visit.drafts.max_chars + 1])
             visit.drafts.check_length(text)
-        if box == "task":
-            prepare_model(visit)
 
 
 def _checksum(value: object) -> int:
