@@ -7,7 +7,17 @@ from playwright.sync_api import expect
 from agentkit.page.drawing.drawers import DRAWERS
 from agentkit.page.state.menu import Menu
 from agentkit.run.examples import examples_of
-from tests.browser.moves import ask, button, cards, drawer, pick, press, teachers_link
+from tests.browser.moves import (
+    ask,
+    button,
+    cards,
+    choose_from_menu,
+    drawer,
+    pick,
+    press,
+    task_box,
+    teachers_link,
+)
 from tests.helpers import act, finish
 
 SCREENS = {"projector": (1280, 720), "laptop": (1366, 768), "phone": (390, 720)}
@@ -26,6 +36,11 @@ BROKEN_WORDS = """(pane) => {
   }
   return { seen, broken };
 }"""
+PLACES = """(controls) => controls.map((control) => {
+  const { x, y, width, height } = control.getBoundingClientRect();
+  return [control.textContent.trim(), x, y, width, height];
+})"""
+FERRY = examples_of("react")[0]
 
 
 def in_view(page, *parts):
@@ -38,6 +53,18 @@ def step_to(page, count):
         press(page, "Step")
         expect(cards(page)).to_have_count(number)
         in_view(page, cards(page).last.locator("b").first)
+
+
+def fonts_of(page, selector):
+    """Name the fonts with which the browser has really drawn an element's text."""
+    page.evaluate("document.fonts.ready.then(() => {})")
+    tools = page.context.new_cdp_session(page)
+    tools.send("DOM.enable")
+    tools.send("CSS.enable")
+    root = tools.send("DOM.getDocument")["root"]["nodeId"]
+    node = tools.send("DOM.querySelector", {"nodeId": root, "selector": selector})
+    fonts = tools.send("CSS.getPlatformFontsForNode", node)["fonts"]
+    return {font["postScriptName"] for font in fonts}
 
 
 def serious_faults(page):
@@ -54,9 +81,14 @@ def test_the_newest_card_and_the_next_control_are_in_view(app, visit, screen):
     page = visit(app, *SCREENS[screen])
     if screen == "projector":
         press(page, "Projector size")
+    expect(page.locator("#watch-for")).to_contain_text(FERRY.watch_for)
+    in_view(page, "#step", "#watch-for", "#patterns", "#box-task", "#examples", "#drawers")
+    controls = page.locator("#transport > button, #drawers nav > button")
+    places = controls.evaluate_all(PLACES)
+    assert [name for name, x, _, width, _ in places if x + width > SCREENS[screen][0]] == []
     for count in range(1, 8):
         step_to(page, count)
-        in_view(page, "#step", "#meter", page.locator(".ak-lit").first)
+        in_view(page, "#step", "#meter", "#watch-for", page.locator(".ak-lit").first)
         words = page.locator("#source").evaluate(BROKEN_WORDS)
         assert words["seen"] > 50
         assert words["broken"] == []
@@ -65,11 +97,15 @@ def test_the_newest_card_and_the_next_control_are_in_view(app, visit, screen):
 
     cards(page).nth(3).locator("[data-inspect]").click()
     expect(page.locator("#inside .ak-new").first).to_be_in_viewport()
-    drawer(page, "What if")
-    press(page, "Fork")
     press(page, "To the end")
-    in_view(page, cards(page.locator(".ak-side").last, "answer"))
-    assert page.locator("#trace").evaluate(BROKEN_WORDS)["broken"] == []
+    expect(cards(page, "answer")).to_be_visible()
+    drawer(page, "What if")
+    in_view(page, button(page, "Fork"))
+    press(page, "Fork")
+    expect(page.locator(".ak-side")).to_have_count(2)
+    expect(page.locator("#watch-for")).to_be_hidden()
+    assert controls.evaluate_all(PLACES) == places  # nothing has slid under a finger
+    check_both_runs_from_their_parting(page)
 
     press(page, "Reset")
     pick(page, examples_of("hitl")[0])
@@ -77,6 +113,60 @@ def test_the_newest_card_and_the_next_control_are_in_view(app, visit, screen):
     in_view(page, cards(page, "approval"), button(page, "Approve"), button(page, "Reject"))
     expect(cards(page, "action").last).to_be_in_viewport()  # which led to it
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def check_both_runs_from_their_parting(page):
+    """Step a fork of the ferry example, beside its finished parent."""
+    sides = page.locator(".ak-side").all()
+    for side in sides:
+        in_view(page, side.locator("header"), cards(side).first)
+    press(page, "Step")
+    press(page, "Step")
+    for side in sides:
+        in_view(page, side.get_by_text("3. Observation"), side.get_by_text("5. Action"))
+    press(page, "To the end")
+    for side in sides:
+        in_view(page, side.get_by_text("3. Observation"), cards(side, "answer"))
+        text_size = cards(side).last.evaluate("(card) => getComputedStyle(card).fontSize")
+        assert float(text_size.removesuffix("px")) >= 15
+    assert page.locator("#trace").evaluate(BROKEN_WORDS)["broken"] == []
+    for side, text in zip(sides, [FERRY.task, FERRY.what_if], strict=True):
+        assert side.locator("header").evaluate("(it) => it.scrollWidth <= it.clientWidth")
+        last_word = side.locator("header b").inner_text().removesuffix("…").split()[-1]
+        assert last_word in text.split()
+
+
+def test_bold_and_plain_text_are_each_drawn_in_one_font_of_one_family(app, visit):
+    page = visit(app)
+    step_to(page, 2)
+    for selector in ("#step", "#patterns b", '[data-kind="action"] b', "#heading h1"):
+        assert fonts_of(page, selector) == {"SourceSans3-Bold"}, selector
+    for selector in ("#back", "#drawers button span", '[data-kind="thought"] pre'):
+        assert fonts_of(page, selector) == {"SourceSans3-Regular"}, selector
+
+
+def test_the_menus_fit_a_phone_and_close_without_acting(app, visit):
+    page = visit(app, *SCREENS["phone"], has_touch=True)
+    for id in ("patterns", "examples", "drawers"):
+        menu = page.locator(f"#{id} .ak-menu")
+        page.locator(f"#{id} .ak-opener").tap()
+        in_view(page, menu)
+        assert menu.evaluate(BROKEN_WORDS)["broken"] == []
+        assert serious_faults(page) == []
+        page.keyboard.press("ArrowRight")  # with no menu open, this would step
+        page.keyboard.press("Escape")
+        expect(menu).to_be_hidden()
+    page.locator("#examples .ak-opener").tap()
+    page.locator("#heading").tap()
+    expect(page.locator("#examples .ak-menu")).to_be_hidden()
+
+    tokyo = examples_of("react")[2]
+    choose_from_menu(page, "examples", tokyo.task)
+    expect(task_box(page)).to_have_value(tokyo.task)
+    expect(page.locator("#watch-for")).to_contain_text(tokyo.watch_for)
+    expect(page.locator("#showing")).to_be_hidden()  # so no run was begun
+    drawer(page, "Graph")
+    in_view(page, page.locator("#pictures .node").first)
 
 
 def test_an_approval_and_a_fork_are_made_by_keyboard_alone(app, visit):
@@ -153,6 +243,7 @@ def test_a_vote_is_in_view_on_the_projector_and_on_a_phone(serve, visit):
     assert serious_faults(teacher) == []
 
     step_to(teacher, 1)
+    expect(phone.locator("#watch-for")).to_contain_text(FERRY.watch_for)
     press(teacher, "Ask the class")
     in_view(phone, cards(phone).last, phone.locator("#poll").get_by_text("Something else"))
     phone.locator("#poll").get_by_label("Action").click()
