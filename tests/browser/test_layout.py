@@ -68,6 +68,7 @@ def fonts_of(page, selector):
 
 
 def serious_faults(page):
+    page.wait_for_function("document.getAnimations().length === 0")  # a panel fades in
     found = Axe().run(page).response["violations"]
     return [
         (fault["id"], [node["html"][:150] for node in fault["nodes"]])
@@ -166,7 +167,7 @@ def test_the_menus_fit_a_phone_and_close_without_acting(app, visit):
     expect(page.locator("#watch-for")).to_contain_text(tokyo.watch_for)
     expect(page.locator("#showing")).to_be_hidden()  # so no run was begun
     drawer(page, "Graph")
-    in_view(page, page.locator("#pictures .node").first)
+    in_view(page, "#pictures .ak-current")
 
 
 def test_an_approval_and_a_fork_are_made_by_keyboard_alone(app, visit):
@@ -246,12 +247,14 @@ def test_a_vote_is_in_view_on_the_projector_and_on_a_phone(serve, visit):
     expect(phone.locator("#watch-for")).to_contain_text(FERRY.watch_for)
     press(teacher, "Ask the class")
     in_view(phone, cards(phone).last, phone.locator("#poll").get_by_text("Something else"))
+    for page in (teacher, phone):
+        expect(page.locator("#watch-for")).to_be_hidden()  # it would give the answer away
     phone.locator("#poll").get_by_label("Action").click()
     expect(teacher.locator("#poll")).to_contain_text("Answered: 1 of 1")
     assert serious_faults(phone) == []
     press(teacher, "Step")
     for page in (teacher, phone):
-        in_view(page, ".ak-tally")
+        in_view(page, ".ak-tally", "#watch-for")
         expect(cards(page)).to_have_count(1)
     step_to(teacher, 2)
     expect(phone.locator(".ak-tally")).to_contain_text("1 ✓ what happened")

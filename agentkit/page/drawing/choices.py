@@ -35,9 +35,15 @@ def watch_for(visit: Visit) -> str:
         line = "" if player.run_list.beside else what_to_watch_for(player.run_list.main.run)
     else:
         line = "" if visit.is_following else example_lines(visit).get(visit.task, "")
-    if not line:
+    if not line or _is_predicting(visit):
         return ""
     return f"<p><b>{gettext('What to watch for')}</b> {escape(translate(line))}</p>"
+
+
+def _is_predicting(visit: Visit) -> bool:
+    """Say whether the class is voting on what happens next, which the line might give away."""
+    polls = visit.classroom.polls if visit.classroom else None
+    return bool(polls and polls.is_voting and not polls.all[-1].call)
 
 
 def _patterns(visit: Visit) -> str:

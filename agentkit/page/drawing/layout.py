@@ -113,7 +113,7 @@ def _style_marker(visit: Visit) -> str:
         stage = "form"
     elif question_panels.is_asking(visit) or poll_panel.is_shown(visit):
         stage = "question"
-    elif drawer:
+    elif drawer and (visit.shown or not visit.is_following):
         stage = "view"
     else:
         stage = "empty"

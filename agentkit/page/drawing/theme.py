@@ -11,7 +11,7 @@ from agentkit.core import Phrase
 FOLDER = Path(__file__).parent
 STYLE_SHEETS = ("style.css", "controls.css", "panes.css", "phone.css", "graphs.css", "class.css")
 # menus.js comes before page.js, because an open menu must get each key first.
-SCRIPTS = ("scrolling.js", "graphs.js", "taps.js", "menus.js", "page.js")
+SCRIPTS = ("empty_parts.js", "scrolling.js", "graphs.js", "taps.js", "menus.js", "page.js")
 # The browser shows these when the server cannot answer it. style.css knows them by these names.
 BANNERS = {
     "--ak-offline": Phrase("No connection. Trying again…"),

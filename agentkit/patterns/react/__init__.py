@@ -7,8 +7,8 @@ from agentkit.patterns.react.react import STOP, react, react_loop, react_prompt
 __all__ = ["STOP", "react", "react_loop", "react_prompt"]
 
 _SEARCHES_FIRST = (
-    "The model cannot know the price, so it searches first. Its next Thought uses the 14 crowns "
-    "that the Observation gave it."
+    "The model does not guess. It searches for the price, and then gives that price to the "
+    "calculator."
 )
 
 
