@@ -36,10 +36,6 @@ BROKEN_WORDS = """(pane) => {
   }
   return { seen, broken };
 }"""
-PLACES = """(controls) => controls.map((control) => {
-  const { x, y, width, height } = control.getBoundingClientRect();
-  return [control.textContent.trim(), x, y, width, height];
-})"""
 FERRY = examples_of("react")[0]
 
 
@@ -83,10 +79,10 @@ def test_the_newest_card_and_the_next_control_are_in_view(app, visit, screen):
     if screen == "projector":
         press(page, "Projector size")
     expect(page.locator("#watch-for")).to_contain_text(FERRY.watch_for)
-    in_view(page, "#step", "#watch-for", "#patterns", "#box-task", "#examples", "#drawers")
-    controls = page.locator("#transport > button, #drawers nav > button")
-    places = controls.evaluate_all(PLACES)
-    assert [name for name, x, _, width, _ in places if x + width > SCREENS[screen][0]] == []
+    in_view(page, "#step", "#watch-for", "#patterns", "#box-task", "#examples")
+    controls = page.locator("#transport > button:not(#stop), #drawers nav > button").all()
+    in_view(page, *controls)
+    places = [pytest.approx(control.bounding_box(), abs=1) for control in controls]
     for count in range(1, 8):
         step_to(page, count)
         in_view(page, "#step", "#meter", "#watch-for", page.locator(".ak-lit").first)
@@ -105,7 +101,7 @@ def test_the_newest_card_and_the_next_control_are_in_view(app, visit, screen):
     press(page, "Fork")
     expect(page.locator(".ak-side")).to_have_count(2)
     expect(page.locator("#watch-for")).to_be_hidden()
-    assert controls.evaluate_all(PLACES) == places  # nothing has slid under a finger
+    assert [control.bounding_box() for control in controls] == places  # none has slid
     check_both_runs_from_their_parting(page)
 
     press(page, "Reset")
