@@ -1,5 +1,7 @@
 """On a projector, a laptop and a phone, what matters now is in view and within reach."""
 
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -164,6 +166,13 @@ def test_the_menus_fit_a_phone_and_close_without_acting(app, visit):
     expect(page.locator("#showing")).to_be_hidden()  # so no run was begun
     drawer(page, "Graph")
     in_view(page, "#pictures .ak-current")
+
+    press(page, "Step")
+    expect(task_box(page)).to_be_hidden()
+    page.evaluate("(task) => ak.press('pick_example', [task])", "A task of two lines. " * 3)
+    expect(task_box(page)).to_be_visible()
+    expect(task_box(page)).to_have_value(re.compile("two lines"))
+    assert task_box(page).evaluate("(box) => box.scrollHeight <= box.clientHeight + 1")
 
 
 def test_an_approval_and_a_fork_are_made_by_keyboard_alone(app, visit):

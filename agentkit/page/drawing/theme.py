@@ -29,6 +29,8 @@ HIGHER_CONTRAST = {
     "block_info_text_color": "*neutral_600",
     "body_text_color_subdued": "*neutral_600",
     "body_text_color_subdued_dark": "*neutral_300",
+    "checkbox_border_color": "*neutral_500",
+    "checkbox_border_color_dark": "*neutral_400",
     "button_primary_background_fill": "*primary_600",
     "button_primary_background_fill_hover": "*primary_700",
     "button_cancel_background_fill": "#b91c1c",
