@@ -29,7 +29,7 @@ SETTLING_MILLISECONDS = 1000  # for the fonts to load and the panes to scroll
 def photographed(browser: Browser, file_name: str, **options: Any) -> Iterator[Page]:
     """Serve a page and open it. Its picture is taken at the end of the block."""
     server = launch(open_browser=False, block=False, quiet=True, **options)
-    page = browser.new_page(viewport={"width": 1366, "height": 812}, locale="en-US")
+    page = browser.new_page(viewport={"width": 1366, "height": 824}, locale="en-US")
     try:
         page.goto(str(server.local_url))
         yield page
