@@ -154,7 +154,7 @@ def footer(status: str, events: Sequence[Event]) -> str:
 def _folded_request(event: Event, earlier: Sequence[Event] | None = None, task: str = "") -> str:
     if messages := traffic(event):
         return folded(gettext("The protocol's messages"), messages)
-    if not event.reply or event.fields.get("is_progress") or with_pointer(event):
+    if not event.reply or event.fields.get("is_progress"):
         return ""
     if event.kind == "prompt":
         summary = gettext("The whole request")

@@ -21,3 +21,8 @@ STORED_STATE = "deep_link"  # a query parameter that would make Gradio read a fi
 def is_closing(blocks: gr.Blocks) -> bool:
     server = getattr(blocks, "server", None)
     return bool(getattr(server, "should_exit", False))
+
+
+def stop_queue(blocks: gr.Blocks) -> None:
+    """Stop Gradio's queue. We give it no jobs, but it would look for one every millisecond."""
+    blocks._queue.close()

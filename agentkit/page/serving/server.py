@@ -19,7 +19,7 @@ from agentkit.page.drawing.layout import build_page
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.drawing.theme import html_head, theme
 from agentkit.page.serving.access_control import AccessControl
-from agentkit.page.serving.gradio_internals import is_closing
+from agentkit.page.serving.gradio_internals import is_closing, stop_queue
 from agentkit.page.serving.hub import HubRoute
 from agentkit.page.serving.routes import routes
 from agentkit.page.serving.saving import SaveBeforeReply, keep_class_current, save_everything
@@ -87,6 +87,7 @@ def _serve_on(port: int, visits: Visits, hub: HubRoute | None) -> gr.Blocks:
                 "lifespan": background_jobs,
             },
         )
+    stop_queue(blocks)
     return blocks
 
 
