@@ -144,7 +144,7 @@ def test_every_example_and_its_rival_play_from_recordings_whatever_keys_are_set(
     for example in EXAMPLES:
         entry, rival = menu.entry(example.pattern), menu.entry(example.rival)
         if is_student and entry.runs_code:
-            with pytest.raises(ValueError, match="Only the teacher"):
+            with pytest.raises(ValueError, match="owner can run this"):
                 preferences.start(entry, example.task)
             continue
         own = preferences.start(entry, example.task)

@@ -25,4 +25,4 @@ def is_closing(blocks: gr.Blocks) -> bool:
 
 def stop_queue(blocks: gr.Blocks) -> None:
     """Stop Gradio's queue. We give it no jobs, but it would look for one every millisecond."""
-    blocks._queue.close()
+    blocks._queue.close()  # type: ignore[no-untyped-call]
