@@ -1,14 +1,16 @@
 """The page, in real Chromium."""
 
+import shlex
 import threading
 
 from playwright.sync_api import expect
 
 from agentkit import Run
 from agentkit.run.examples import EXAMPLES, catalogue, examples_of
-from tests.browser.moves import ask, cards, choose, drawer, pick, press
+from tests.browser.moves import ask, cards, choose, choose_from_menu, drawer, pick, press
 from tests.endpoint import Endpoint, Raw, call, calls, delta, refusal, sse
 from tests.helpers import act, finish
+from tests.tools.test_mcp import SERVER
 
 AWKWARD = '<order id="7"> costs $5 or $6; 2*3*4 & C:\\new ${1+1} {{x}} <img src=http://a.invalid/>'
 
@@ -172,3 +174,15 @@ def test_a_model_is_downloaded_only_after_that_is_confirmed(serve, visit, school
     # A model server starts and writes a whole reply, which is slow on a busy machine.
     expect(cards(page).last).to_contain_text("model (live)", timeout=180_000)
     expect(page.locator(".ak-model")).to_have_text("Model: tiny-Q8_0")
+
+
+def test_an_mcp_servers_tools_join_each_patterns_own(serve, visit, endpoint):
+    endpoint.replies = [finish("One"), "Two"]
+    page = visit(serve("app", "--mcp", shlex.join(SERVER)))
+    for pattern, usual_tool in [("react", "calculator"), ("hitl", "refund")]:
+        if pattern == "hitl":
+            choose_from_menu(page, "patterns", catalogue()[pattern].title)
+            expect(cards(page)).to_have_count(0)
+        ask(page, f"A task for {pattern}")
+        expect(cards(page, "answer")).to_be_visible()
+        assert all(name in str(endpoint.bodies[-1]) for name in (usual_tool, "echo"))

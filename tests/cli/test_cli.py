@@ -178,7 +178,7 @@ def test_a_crash_inside_a_tool_is_remembered(command, endpoint):
         (["--pattern", "own.py:plain"], "has no `yield`"),
         (["--pattern", "own.py:missing"], "no function named"),
         (["--pattern", "reakt"], "no pattern named"),
-        (["--cap", "3"], "add --class"),
+        (["--cap", "3"], "need --class or --public"),
     ],
 )
 def test_app_refuses_what_it_cannot_put_on_the_page(capsys, options, complaint):

@@ -57,13 +57,15 @@ def test_a_key_that_is_given_is_used_and_is_never_shown(endpoint, monkeypatch, c
     assert not Path(".env").exists()
 
 
-def test_the_stepper_downloads_a_model_at_a_press_and_goes_on(school_mirror):  # noqa: F811
+def test_the_stepper_downloads_a_model_once_that_is_confirmed_and_goes_on(school_mirror):  # noqa: F811
     # This model reads a letter a token, and only the planner's prompt is short enough.
     stepper = click(Stepper(Run("plan_execute_replan", "Mine", model="recorded")), "Step")
     assert "Choose who writes the reply." in stepper.trace.value
     assert stepper.buttons["Go on"].description.startswith("Download tiny-Q8_0")
+    for button in ["Go on", "Go on", "Not now", "Yes, download it", "Go on"]:
+        click(stepper, button)
     assert school_mirror.downloads == []
-    assert "Model: tiny-Q8_0" in click(stepper, "Go on").trace.value
+    assert "Model: tiny-Q8_0" in click(stepper, "Yes, download it").trace.value
 
 
 def test_on_a_miss_the_stepper_has_a_box_for_the_reply():

@@ -113,7 +113,7 @@ def test_follow_ups_branch_and_remember_only_their_own_history():
         "a+b+c",
         "a+d",
     ]
-    assert panes.tree(player).count('class="node"') == 8
+    assert panes.tree(player).count('class="ak-box') == 8
 
 
 def test_a_follow_up_keeps_the_tools_state_and_works_for_flows():

@@ -103,7 +103,7 @@ def test_structured_content_reaches_the_model_beside_the_text(tools):
 
 def test_a_class_is_not_offered_the_teachers_server(tools):
     menu = Menu(tools=tools)
-    assert "echo" in menu.tools(is_student=False) and "echo" not in menu.tools(is_student=True)
+    assert "echo" in menu.tools(is_guest=False) and "echo" not in menu.tools(is_guest=True)
 
 
 def test_a_server_gets_none_of_our_keys_and_ends_with_the_block(monkeypatch):

@@ -3,8 +3,10 @@
 layout.py            what is on the page; begin here
 screen.py            how the components are kept up to date, together with page.js
 theme.py             the theme, and the style sheets and scripts that the browser gets
+choices.py           Pattern, Task and Examples; menus.py draws their lists
 status_lines.py      the lines under the trace
 buttons.py           Step, Play and the others in their row
+careful_buttons.py   buttons that remove or discard something
 question_panels.py   the panel for an approval
 recovery_panel.py    the panel for a run that needs a model
 your_turn.py         the panel in which you are the model

@@ -4,6 +4,7 @@ import gradio as gr
 
 from agentkit.core import Phrase
 from agentkit.host.language import gettext, translate
+from agentkit.page.drawing.careful_buttons import confirm_button
 from agentkit.page.drawing.panels import name_of_run_on_show, run_on_show
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.state.loading import MAX_UPLOAD_BYTES, TOO_BIG, open_upload
@@ -37,7 +38,7 @@ def add(screen: Screen) -> None:
     screen.allow(load)
     screen.html("load", _file_chooser)
     with screen.visible_when(can_remove, gr.Column()):
-        screen.confirm_button(Phrase("Remove this run"), remove_run, about=run_on_show)
+        confirm_button(screen, Phrase("Remove this run"), remove_run, about=run_on_show)
 
 
 def _file_chooser(visit: Visit) -> str:

@@ -4,6 +4,7 @@ import gradio as gr
 
 from agentkit.core import Json, Phrase
 from agentkit.host.language import gettext
+from agentkit.page.drawing.careful_buttons import confirm_button
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.state.visit import Visit
 from agentkit.views.markup import muted, verbatim
@@ -15,7 +16,7 @@ def add(screen: Screen) -> None:
     with screen.visible_when(_facts, gr.Column()):
         fact = screen.dropdown(Phrase("A fact"), pick_fact, _fact_choices)
         screen.button(Phrase("Forget this fact"), forget_fact, fact)
-        screen.confirm_button(Phrase("Forget everything"), forget_all_facts)
+        confirm_button(screen, Phrase("Forget everything"), forget_all_facts)
 
 
 def pick_fact(visit: Visit, id: str) -> None:

@@ -12,7 +12,7 @@ with a checksum of its meaning, a press brings that back, and the two must still
 import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, wraps
+from functools import cache
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -20,7 +20,7 @@ import gradio as gr
 from pydantic import ValidationError, validate_call
 
 from agentkit.core import Json, Phrase
-from agentkit.host.language import gettext, in_language, translate
+from agentkit.host.language import in_language, translate
 from agentkit.page.state.drafts import Draft
 from agentkit.page.state.preparing import prepare_model
 from agentkit.page.state.visit import Visit
@@ -121,30 +121,6 @@ class Screen:
             assert action.__name__ not in self._buttons, "each button needs an action of its own"
             self._buttons[action.__name__] = self.parts[-1]
 
-    def confirm_button(
-        self, label: Phrase, action: Callable[[Visit], None], about: About = lambda visit: None
-    ) -> None:
-        """Add a button that takes two presses in a row, for an action that cannot be undone."""
-        name = action.__name__
-
-        @wraps(action)
-        def act_on_second_press(visit: Visit) -> None:
-            if visit.to_confirm == name:
-                action(visit)
-                visit.to_confirm = ""
-            else:
-                visit.to_confirm = name
-
-        def draw(visit: Visit) -> Json:
-            if visit.to_confirm == name:
-                return {"value": gettext("This cannot be undone. Press again")}
-            return {}
-
-        def meaning(visit: Visit) -> object:
-            return visit.to_confirm == name, about(visit)
-
-        self.button(label, act_on_second_press, draw=draw, about=meaning)
-
     def textbox(
         self, box: str, label: Phrase, draw: Draw = lambda visit: {}, **options: Any
     ) -> Any:
@@ -157,18 +133,6 @@ class Screen:
             return usual | draw(visit)
 
         return self.show(textbox, draw_box)
-
-    def discard_button(self, box: str) -> None:
-        """Add a button that gives up the text typed in a box, for the page's suggestion."""
-
-        def discard(visit: Visit) -> None:
-            visit.drafts.discard(box)
-
-        def draw(visit: Visit) -> Json:
-            return {"visible": visit.drafts.is_entered(box)}
-
-        discard.__name__ = f"discard_{box}"
-        self.button(Phrase("Discard my text"), discard, draw=draw, size="sm")
 
     def dropdown(self, label: Phrase, action: Action, draw: Draw, **options: Any) -> Any:
         """Add a dropdown list, whose action is called with the value that is chosen."""

@@ -4,6 +4,7 @@ import gradio as gr
 
 from agentkit.core import Json, Phrase
 from agentkit.host.language import gettext
+from agentkit.page.drawing.careful_buttons import discard_button
 from agentkit.page.drawing.panels import name_of_run_on_show, run_on_show
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.state.visit import Visit
@@ -21,7 +22,7 @@ def add(screen: Screen) -> None:
         box = screen.textbox("what_if", Phrase("Had it been"), _new_text, lines=3, max_lines=6)
         screen.html("fork-mark", _recorded_mark)
         screen.button(Phrase("Fork"), fork, point, box, about=run_on_show, variant="primary")
-        screen.discard_button("what_if")
+        discard_button(screen, "what_if")
 
 
 def pick_point(visit: Visit, seq: int) -> None:

@@ -5,6 +5,7 @@ from functools import partial
 import gradio as gr
 
 from agentkit.core import Json, Phrase
+from agentkit.page.drawing.careful_buttons import discard_button
 from agentkit.page.drawing.panels import asking_run, panel, with_asking_run
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.state.drafts import Draft
@@ -30,7 +31,7 @@ def add(screen: Screen) -> None:
         screen.html("reply-form", _reply_format)
         with screen.visible_when(_overrides_the_boxes, gr.Column(visible=False)):
             screen.hint(Phrase("You wrote this reply yourself, so the boxes do not change it."))
-            screen.discard_button("reply")
+            discard_button(screen, "reply")
 
 
 def pick_move(visit: Visit, move: str) -> None:

@@ -10,6 +10,7 @@ menu.py          the patterns and tools on offer
 rivals.py        which patterns can be compared with a run
 loading.py       opening a saved run safely
 class_runs.py    the tools, memory and model of a class's restored and projected runs
+preparing.py     having the local model read a prompt while a task is typed
 autosave.py      saving a run as it goes
 memory.py        what the `remember` tool keeps for a visitor
 notifier.py      waking the request that waits for a change
