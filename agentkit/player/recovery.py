@@ -41,7 +41,5 @@ def live_offer(run: Run) -> Offer | None:
     label = gettext(
         "Download {model} ({size}) and go on", model=weights.label, size=weights.download_size
     )
-    question = gettext(
-        "This downloads {size} from the internet. Download it now?", size=weights.download_size
-    )
+    question = gettext("The download is {size}. Download it now?", size=weights.download_size)
     return Offer(label, "local", weights.fetch, question)

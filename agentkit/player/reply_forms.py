@@ -4,12 +4,13 @@ import json
 from collections.abc import Iterator
 
 from agentkit.core import Ask, Json
+from agentkit.core.messages import text_in
 from agentkit.host.language import gettext
 from agentkit.parsing import Step
 from agentkit.parsing.json_schema import as_object, properties_of
 from agentkit.patterns.about import about_of
 from agentkit.run import Run
-from agentkit.views.markup import muted, verbatim
+from agentkit.views.markup import folded, muted, verbatim
 
 BLANK = "..."
 MAX_DEPTH = 6  # a schema may refer to itself
@@ -27,10 +28,19 @@ def skeleton(run: Run) -> str:
 
 
 def explanation(run: Run) -> str:
-    """Describe the form of the reply, as HTML."""
+    """Describe the form of the reply, and give the model's instructions, as HTML."""
     request = _waiting_request(run)
-    if not request:
+    return _form(run, request) + _instructions(request) if request else ""
+
+
+def _instructions(request: Ask) -> str:
+    texts = [text_in(message) for message in request.messages if message["role"] == "system"]
+    if not texts:
         return ""
+    return folded(gettext("The model's instructions"), "".join(map(verbatim, texts)))
+
+
+def _form(run: Run, request: Ask) -> str:
     if request.tool_names:
         form = _call_or_answer(request)
     elif request.schema:
@@ -39,7 +49,7 @@ def explanation(run: Run) -> str:
     else:
         form = skeleton(run)
     if not form:
-        return muted(gettext("Reply in plain words, unless the request asks for another form."))
+        return muted(gettext("Reply in plain words, unless the instructions ask for another form."))
     return muted(gettext("The form of a reply")) + verbatim(form, code=True)
 
 
