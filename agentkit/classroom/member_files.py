@@ -50,6 +50,8 @@ class IndexedRun:
     detail: str = ""
     origin: Origin = field(default_factory=Origin)
     family: str = ""  # the key of the first run with the same recipe, which its forks share
+    number: int | None = None
+    is_imported: bool = True
 
 
 @dataclass
@@ -158,7 +160,16 @@ class MemberFiles:
             family = families.setdefault(id(listed.run.recipe), listed.key)
             origin = self._origins.get(listed.key, Origin())
             index.runs.append(
-                IndexedRun(listed.key, listed.name, listed.seq, listed.detail, origin, family)
+                IndexedRun(
+                    listed.key,
+                    listed.name,
+                    listed.seq,
+                    listed.detail,
+                    origin,
+                    family,
+                    listed.number,
+                    listed.is_imported,
+                )
             )
         if player := member.workspace.player:
             run_list = player.run_list
@@ -221,6 +232,10 @@ class MemberFiles:
             workspace.open(run, name, indexed.seq, indexed.detail)
             [listed] = self._runs()
         listed.key = indexed.key
+        listed.is_imported = indexed.is_imported
+        if workspace.player and indexed.number is not None:
+            listed.number = indexed.number
+            workspace.player.run_list.next_number = indexed.number + 1
         self._origins[listed.key] = indexed.origin
         self._versions[listed.key] = _version_of(run)
         return listed

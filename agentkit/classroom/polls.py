@@ -145,6 +145,9 @@ class Polls:
                 if not poll.outcome and (outcome := self._find_outcome(poll)):
                     poll.outcome = outcome
                     poll.is_open = False
+            awaited = {poll.run for poll in self.all if not poll.outcome}
+            for listed in self._runs():
+                listed.is_awaited = listed.key in awaited
             shown = self.shown
             if not (shown and shown.outcome) or (lesson and lesson.presses.is_busy):
                 return
@@ -170,8 +173,8 @@ class Polls:
             return True
         run, own = listed.run, self.run_of(poll)
         is_fork = own is not None and run.recipe is own.run.recipe
-        is_loaded = run.recipe.saved is not None and not is_fork  # it may be a student's
-        if is_loaded or listed.key in poll.other_runs:
+        is_somebody_elses = listed.is_imported and not is_fork
+        if is_somebody_elses or listed.key in poll.other_runs:
             return False
         return _digest(run, poll.seq) == poll.events_digest
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import count
 from secrets import token_hex
 
 from agentkit.core import Event, Phrase
@@ -27,6 +26,8 @@ class ListedRun:
     number: int = 0  # counts from 0, and does not change when other runs are removed
     seq: int = 0  # the event at which it was forked from another run
     detail: str = ""  # tells it apart from the other runs; by default its task is shown
+    is_imported: bool = False  # it came from a file or from another person, or is a fork of that
+    is_awaited: bool = False  # a class has voted on its next event, so it must not be dropped
 
     @property
     def chars(self) -> int:
@@ -36,7 +37,7 @@ class ListedRun:
     def has_own_work(self) -> bool:
         """False if an example's recordings could play the whole run again."""
         log, recipe = self.run.log, self.run.recipe
-        if self.seq or self.detail or recipe.history or recipe.saved:
+        if self.is_awaited or self.seq or self.detail or recipe.history or recipe.saved:
             return True
         if log.of_kind("decision") or any("edited" in event.fields for event in log.events):
             return True
@@ -48,17 +49,20 @@ class RunList:
 
     def __init__(self, run: Run, name: str) -> None:
         self.room = Room()
-        self.main = ListedRun(run, name)
+        self.main = ListedRun(run, name, is_imported=run.recipe.saved is not None)
         self.beside: ListedRun | None = None
         self.runs = [self.main]
         self.run = run  # the main run or, after Back, a rewound copy of it
         self.on_add: Callable[[Run], None] = lambda run: None
-        self._numbers = count(1)
+        self.next_number = 1
 
     def add(self, run: Run, name: str, seq: int = 0, detail: str = "") -> ListedRun:
         self.make_room(new_runs=1)
         self.on_add(run)
-        listed = ListedRun(run, name, number=next(self._numbers), seq=seq, detail=detail)
+        listed = ListedRun(run, name, number=self.next_number, seq=seq, detail=detail)
+        self.next_number += 1
+        relative = next((other for other in self.runs if other.run.recipe is run.recipe), None)
+        listed.is_imported = relative.is_imported if relative else run.recipe.saved is not None
         self.runs = [*self.runs, listed]  # a new list, since other threads may be drawing the old
         return listed
 

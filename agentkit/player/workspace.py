@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from threading import RLock
+from typing import NamedTuple
 
 from agentkit.core import Model
 from agentkit.player.player import Player
@@ -9,6 +10,13 @@ from agentkit.player.run_list import Room
 from agentkit.run import Run
 
 MAX_TYPED_TASKS = 20
+
+
+class Selection(NamedTuple):
+    """The pattern and the task that were chosen last, in whichever tab."""
+
+    pattern: str
+    task: str
 
 
 class Workspace:
@@ -21,6 +29,7 @@ class Workspace:
         self.player: Player | None = None
         self.is_blank = True  # after Reset the player keeps its runs, but none is shown
         self.typed_tasks: list[str] = []  # the newest first
+        self.selection: Selection | None = None
         self.lock = RLock()
         self.on_change: Callable[[], None] = lambda: None
         self.on_add = on_add

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from tests.browser.moves import button, cards, press, task_box
+from tests.browser.moves import button, cards, drawer, press, task_box
 from tests.classroom.conftest import results
 from tests.daemons import eventually
 from tests.page.conftest import Tab, start  # noqa: F401
@@ -102,3 +102,29 @@ def test_eighty_students_are_in_view_beside_the_code(start, visit):  # noqa: F81
     press(teacher, "Remove this student")
     expect(teacher.locator("#roster button")).to_have_count(79)
     expect(phone.get_by_role("alert")).to_contain_text("Your teacher has removed you")
+
+
+def test_a_vote_hides_nothing_and_the_private_look_follows_the_run(start, visit):  # noqa: F811
+    own, join = start(classroom=True)
+    phone, projector, teacher = visit(f"{join}&name=Mia", **PHONE), visit(own), Tab(own)
+    teacher.press("pick_pattern", "hitl")
+    teacher.press("finish")
+    teacher.sees("Waiting for your decision")
+    teacher.waits()
+    teacher.press("ask_the_class")
+    expect(phone.locator("#poll")).to_be_visible()
+    drawer(phone, "Code")
+    expect(phone.locator(".ak-lit").first).to_be_in_viewport()
+
+    press(phone, "Take my own copy")
+    for panel in ("#approval", "#poll"):
+        expect(phone.locator(panel)).to_be_visible()
+        assert phone.locator(panel).evaluate("it => it.scrollHeight <= it.clientHeight + 1")
+    press(phone, "Put it away")
+    expect(button(phone, "Reject")).to_be_in_viewport(ratio=1)
+
+    drawer(projector, "Class")
+    press(projector, "Student 1")
+    press(phone, "Approve")
+    press(phone, "To the end")
+    expect(projector.locator('#student-run [data-kind="answer"]')).to_be_in_viewport()

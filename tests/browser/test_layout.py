@@ -249,7 +249,10 @@ def test_a_vote_is_in_view_on_the_projector_and_on_a_phone(serve, visit):
     assert serious_faults(teacher) == []
 
     step_to(teacher, 1)
-    expect(phone.locator("#watch-for")).to_contain_text(FERRY.watch_for)
+    line = phone.locator("#watch-for")
+    expect(line).to_have_text("What to watch for", use_inner_text=True)  # folded, in a class
+    line.get_by_text("What to watch for").click()
+    expect(line).to_contain_text(FERRY.watch_for, use_inner_text=True)
     press(teacher, "Ask the class")
     in_view(phone, cards(phone).last, phone.locator("#poll").get_by_text("Something else"))
     for page in (teacher, phone):
@@ -259,7 +262,8 @@ def test_a_vote_is_in_view_on_the_projector_and_on_a_phone(serve, visit):
     assert serious_faults(phone) == []
     press(teacher, "Step")
     for page in (teacher, phone):
-        in_view(page, ".ak-tally", "#watch-for")
+        in_view(page, ".ak-tally")
+        expect(page.locator("#watch-for")).to_be_hidden()
         expect(cards(page)).to_have_count(1)
     step_to(teacher, 2)
     expect(phone.locator(".ak-tally")).to_contain_text("1 ✓ what happened")

@@ -129,3 +129,37 @@ def test_only_the_run_that_was_asked_about_decides_a_vote(classroom, endpoint):
     teacher.press("take_offer")
     teacher.sees(WHAT_HAPPENED)
     assert outcomes(teacher) == [("Reject", "1"), ("Thought", "1")]
+
+
+def test_a_replay_keeps_the_polls_run_and_settles_it_after_a_restart(voted, restart):
+    teacher, _, _ = voted
+    teacher.press("step")
+    step_to(teacher, 2)
+    teacher.press("ask_the_class")
+    for action in ("show_tally", "reset"):
+        teacher.press(action)
+    step_to(teacher, 1)
+    assert teacher.part("Showing")["value"] == 1  # the first run is still in the list
+    restart()
+    for seq in (2, 3):
+        step_to(teacher, seq)
+    teacher.waits()
+    assert outcomes(teacher)[1] == ("Observation", "")
+
+
+def test_steps_that_were_pressed_during_the_vote_do_not_skip_its_tally(voted):
+    teacher, mia, _ = voted
+    meaning = teacher.meaning_of("step")
+    for _ in range(3):
+        teacher.press("step", meaning=meaning)
+    assert "running · 1 event" in mia.sees("ak-tally")
+    assert outcomes(teacher) == [("not known", "")]
+
+
+def test_a_student_who_works_alone_can_put_the_ballot_away_and_find_it_again(voted):
+    _, _, omar = voted
+    omar.sees("Your vote")
+    omar.press("put_poll_away")
+    assert "Your vote" not in omar.screen()
+    omar.press("follow")
+    omar.sees("Your vote")

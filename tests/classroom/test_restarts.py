@@ -269,3 +269,24 @@ def test_a_name_in_a_class_of_format_1_stays_hidden(restart):
         assert "李明" not in teacher.sees("2. A student's run") + omar.sees("2. Action")
     teacher.press("show_names")
     teacher.sees("A copy of the run of <bdi>李明")
+
+
+def test_runs_keep_their_numbers(restart):
+    [teacher] = seats(restart())
+    for action in ("step", "reset", "step"):  # the second run takes the place of the first
+        teacher.press(action)
+    teacher.press("compare_with", "no_tools")
+    teacher.sees("3. No tools")
+    restart()
+    assert [number for _, number in teacher.part("Showing")["choices"]] == [1, 2]
+    teacher.press("compare_with", "function_calling")
+    teacher.sees("4. Function calling")
+
+
+def test_two_windows_of_the_teacher_agree_about_the_pattern(restart):
+    printed = restart()
+    [projector], [laptop] = seats(printed), seats(printed)
+    projector.press("step")
+    laptop.press("pick_pattern", "hitl")
+    projector.press("step")
+    assert projector.saved_run()["pattern"] == "hitl"

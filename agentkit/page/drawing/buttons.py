@@ -30,9 +30,9 @@ def add(screen: Screen) -> None:
         screen.button(label, action, draw=lambda visit: {"visible": bool(is_visible(visit))})
 
     with gr.Row(elem_id="transport"):
-        run_button(Phrase("Step"), step, _can_step, variant="primary")
+        run_button(Phrase("Step"), step, _can_step, about=_shows_tally, variant="primary")
         screen.button(Phrase("Play"), play_or_pause, draw=_play_button, elem_id="play")
-        run_button(Phrase("To the end"), finish, _can_step)
+        run_button(Phrase("To the end"), finish, _can_step, about=_shows_tally)
         run_button(Phrase("Back"), back, lambda visit: visit.player and visit.player.run.events)
         run_button(Phrase("Reset"), Visit.reset, lambda visit: visit.player)
         run_button(Phrase("You be the model"), be_the_model, _can_be_the_model)
@@ -81,10 +81,14 @@ def be_the_model(visit: Visit) -> None:
 def _go_forward(visit: Visit, move: Callable[[Player], None]) -> None:
     """Move the player. During a vote, the teacher's first press only shows the tally."""
     visit.close_forms()
-    if visit.classroom and visit.is_teacher and visit.classroom.polls.is_voting:
+    if visit.classroom and _shows_tally(visit):
         visit.classroom.polls.close()
     else:
         move(visit.start_if_needed())
+
+
+def _shows_tally(visit: Visit) -> bool:
+    return bool(visit.classroom and visit.is_teacher and visit.classroom.polls.is_voting)
 
 
 def back(visit: Visit) -> None:

@@ -37,13 +37,16 @@ def watch_for(visit: Visit) -> str:
         line = "" if visit.is_following else example_lines(visit).get(visit.task, "")
     if not line or _is_predicting(visit):
         return ""
-    return f"<p><b>{gettext('What to watch for')}</b> {escape(translate(line))}</p>"
+    title, text = gettext("What to watch for"), escape(translate(line))
+    if visit.is_teacher or visit.is_following:  # the line would answer the teacher's questions
+        return f"<details><summary><b>{title}</b></summary>{text}</details>"
+    return f"<p><b>{title}</b> {text}</p>"
 
 
 def _is_predicting(visit: Visit) -> bool:
-    """Say whether the class is voting on what happens next, which the line might give away."""
-    polls = visit.classroom.polls if visit.classroom else None
-    return bool(polls and polls.is_voting and not polls.all[-1].call)
+    """Say whether the class waits to see what happens next, which the line might give away."""
+    poll = visit.classroom.polls.shown if visit.classroom else None
+    return poll is not None and not (poll.call or poll.outcome)
 
 
 def _patterns(visit: Visit) -> str:

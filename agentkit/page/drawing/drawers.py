@@ -18,7 +18,7 @@ from agentkit.page.drawing import (
     what_if_drawer,
 )
 from agentkit.page.drawing.screen import Screen
-from agentkit.page.state.visit import LATEST_EVENT, Visit
+from agentkit.page.state.visit import Visit
 from agentkit.page.state.visits import Visits
 from agentkit.player import panes
 from agentkit.views.inside import inside
@@ -90,8 +90,7 @@ def add(screen: Screen, visits: Visits) -> None:
 
 def open_drawer(visit: Visit, name: str) -> None:
     if name in _drawers_of(visit):
-        visit.drawer = name
-        visit.inspected = LATEST_EVENT
+        visit.open_drawer(name)
 
 
 def inspect(visit: Visit, side: int, seq: int) -> None:

@@ -109,9 +109,11 @@ def _meter(visit: Visit) -> str:
 def _style_marker(visit: Visit) -> str:
     """Draw a hidden element from which the style sheets learn what is on the stage."""
     drawer = visit.drawer
-    if drawer not in ("", "code", "graph"):
+    is_form = drawer not in ("", "code", "graph")
+    is_asking, is_polling = question_panels.is_asking(visit), poll_panel.is_shown(visit)
+    if is_form or (visit.has_just_opened_drawer and (is_asking or is_polling)):
         stage = "form"
-    elif question_panels.is_asking(visit) or poll_panel.is_shown(visit):
+    elif is_asking or is_polling:
         stage = "question"
     elif drawer and (visit.shown or not visit.is_following):
         stage = "view"
@@ -119,4 +121,5 @@ def _style_marker(visit: Visit) -> str:
         stage = "empty"
     blank = "" if visit.shown else " data-blank"
     views = f'data-drawer="{drawer}" data-side-view="{visit.side_view}"'
-    return f'<i data-stage="{stage}" {views}{blank}></i>'
+    crowded = " data-crowded" if visit.student and is_polling and (is_asking or is_form) else ""
+    return f'<i data-stage="{stage}" {views}{blank}{crowded}></i>'

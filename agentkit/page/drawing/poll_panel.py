@@ -46,7 +46,7 @@ def add(screen: Screen, classroom: Classroom) -> None:
     def put_poll_away(visit: Visit) -> None:
         if visit.is_teacher:
             polls.put_away()
-        elif not polls.is_voting:
+        else:
             visit.closed_poll = len(polls.all)
 
     def return_to_poll(visit: Visit) -> None:
@@ -72,7 +72,7 @@ def add(screen: Screen, classroom: Classroom) -> None:
         return {"visible": visit.is_teacher and polls.is_voting}
 
     def put_away_button(visit: Visit) -> Json:
-        return {"visible": not (polls.is_voting or visit.is_following)}
+        return {"visible": not (polls.is_voting if visit.is_teacher else visit.is_following)}
 
     def return_button(visit: Visit) -> Json:
         poll = polls.all[-1]
@@ -108,16 +108,19 @@ def add(screen: Screen, classroom: Classroom) -> None:
 
 
 def is_shown(visit: Visit) -> bool:
-    """Show an open poll to everybody, and its tally to all who follow or have answered."""
+    """Show a poll to everybody, and its tally to all who follow or have answered.
+
+    A student who works alone may put either of them away.
+    """
     poll = visit.classroom.polls.shown if visit.classroom else None
     if not poll:
         return False
-    if poll.is_open or visit.is_following:
+    if visit.is_following:
         return True
     if not visit.student:
-        return visit.drawer != "class"  # the tally makes way for the roster
+        return poll.is_open or visit.drawer != "class"  # the tally makes way for the roster
     has_answered = str(visit.student.number) in poll.votes | poll.words
-    return has_answered and visit.closed_poll != poll.number
+    return (poll.is_open or has_answered) and visit.closed_poll != poll.number
 
 
 def ask_the_class(visit: Visit) -> None:
@@ -138,7 +141,7 @@ def _poll_html(poll: Poll, classroom: Classroom, visit: Visit) -> str:
         question += verbatim(poll.call, code=True)
     if not poll.is_open:
         comments = _comments(poll) if visit.is_teacher else ""
-        waiting = "" if poll.outcome else muted(gettext("That run's next step shows what happens."))
+        waiting = "" if poll.outcome else muted(gettext("The outcome comes when that run goes on."))
         return question + _tally(poll) + waiting + comments
     if visit.student:
         receipt = _receipt(poll, classroom, str(visit.student.number))

@@ -42,6 +42,9 @@
       whenChanged(side, `${size(side.querySelector(".ak-later"))} ${side.dataset.current}`, () => followColumn(side));
     }
 
+    const studentRun = byId("student-run"); // the Class drawer scrolls it, under a fixed header
+    whenChanged(studentRun, size(studentRun), () => (byId("class").scrollTop = byId("class").scrollHeight));
+
     const source = byId("source");
     const litLine = source?.querySelector(".ak-lit");
     whenChanged(source, `${litLine?.textContent} ${size(source)}`, () => {

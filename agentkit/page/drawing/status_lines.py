@@ -116,6 +116,8 @@ def _warnings(classroom: Classroom) -> list[str]:
         warning = gettext("Some runs cannot be saved: {cause}.", cause=_as_clause(causes[0]))
         warnings.append(warning)
     queue = classroom.model_queue
+    if queue.problem:
+        warnings.append(gettext("The class's model is failing. The Class drawer says why."))
     if queue.total_used and not queue.total_left:
         warnings.append(
             gettext("The class has used all its live calls. Renew them in the Class drawer.")

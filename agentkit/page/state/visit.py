@@ -16,7 +16,7 @@ from agentkit.page.state.preferences import Preferences
 from agentkit.page.state.task_box import TaskBox
 from agentkit.player import Player, availability
 from agentkit.player.run_list import ListedRun
-from agentkit.player.workspace import Workspace
+from agentkit.player.workspace import Selection, Workspace
 from agentkit.run import Run
 
 VIEWS = ("code", "graph", "inside")  # these drawers stay open during steps; the rest are forms
@@ -69,6 +69,8 @@ class Visit:
 
         self._drawer = "class" if self.is_teacher and not self.player else ""
         self._side_view_then = "code"  # the side view when that drawer was chosen
+        self._drawer_opened_at: object = None
+        self._known_selection = self.workspace.selection
         self._inspected = LATEST_EVENT
         self._inspected_run: ListedRun | None = None
         self._synced_run: ListedRun | None = None  # the run that Pattern and Task were set from
@@ -176,6 +178,22 @@ class Visit:
         self._drawer = name
         self.looking_at = 0  # the Class drawer opens on the roster, since it may be on a projector
 
+    def open_drawer(self, name: str) -> None:
+        self.drawer = name
+        self.inspected = LATEST_EVENT
+        self._drawer_opened_at = self._moment
+
+    @property
+    def has_just_opened_drawer(self) -> bool:
+        """True until the run or the class moves on. Till then, no question hides the drawer."""
+        return self._drawer_opened_at == self._moment
+
+    @property
+    def _moment(self) -> object:
+        player = self.shown
+        polls = len(self.classroom.polls.all) if self.classroom else 0
+        return polls, player and (player.run_list.main.key, len(player.run.events))
+
     def close_forms(self) -> None:
         self.drawer = self.drawer if self.drawer in VIEWS else ""
 
@@ -218,14 +236,25 @@ class Visit:
             self.preferences.tools = None
             self.entry = entry
             self.task_box.replace(self.task_box.own_text or self._first_task(entry) or self.task)
+            self._share_selection()
 
     def pick_example(self, task: str) -> None:
         self.reset()
         self.task_box.replace(task)
+        self._share_selection()
+
+    def _share_selection(self) -> None:
+        self.workspace.selection = self._known_selection = Selection(self.entry.id, self.task)
 
     def sync(self) -> None:
         """Set Pattern and Task from the shown run, whichever press or tab brought it there."""
         self._drop_solved_problem()
+        selection = self.workspace.selection
+        if selection and selection is not self._known_selection and not self.player:
+            self.entry = self.menu.entry(selection.pattern)
+            if not self.task_box.own_text:
+                self.task_box.replace(selection.task)
+        self._known_selection = selection
         main = self.player.run_list.main if self.player and not self.is_watching else None
         if main and main is not self._synced_run:
             self.entry = self.menu.entries.get(main.run.recipe.pattern_name, self.entry)
