@@ -103,6 +103,7 @@ class About:
     cards: Sequence[Card] = ()
     not_passed: Sequence[str] = ()  # stop reasons which mean that a critic refused the answer
     tools: Sequence[str | Tool] | None = None  # the tools that it gets when a run names none
+    required_tools: Sequence[str] = ()  # the names of the tools that its own code calls
     examples: Sequence[Example] = ()
     chinese: Mapping[str, str] | Path = field(default_factory=dict)  # translations, or their file
     group: str = ""  # the heading under which the page lists it

@@ -88,8 +88,7 @@ def cost(player: Player) -> str:
 
 
 def tree(player: Player) -> str:
-    runs = [listed.run for listed in player.run_list.runs]
-    return conversation_tree(runs, player.run_list.main.run)._repr_html_()
+    return conversation_tree(player.run_list.runs, player.run_list.main.run)._repr_html_()
 
 
 def name_of(player: Player, listed: ListedRun) -> str:

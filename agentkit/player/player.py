@@ -169,6 +169,8 @@ class Player:
                 return
             fork = self.run_list.add(shown.fork(seq, text), Phrase("Fork"), seq, text)
             self.run_list.show(fork, beside=parent)
+            if len(fork.run.events) < seq and not fork.run.pending:
+                self._step_each([fork.run])  # a changed reply has no card until its first step
 
         self._pause_and(fork_and_compare)
 
@@ -270,7 +272,11 @@ class Player:
             self._pause_at_breakpoint(self.run.events[-1])
             self._on_change()
             return True
-        runs = self.run_list.in_view
+        has_moved = self._step_each(self.run_list.in_view)
+        self._stalled_at = None if has_moved else self._position()
+        return has_moved
+
+    def _step_each(self, runs: list[Run]) -> bool:
         # Resume both runs first, so that a Stop during one run's step holds for the other too.
         for run in runs:
             if run.status != "failed" or run.stop_reason == "interrupted":
@@ -283,7 +289,6 @@ class Player:
                 self.progress.finish_writing(run, event)
                 self._pause_at_breakpoint(event)
                 has_moved = True
-        self._stalled_at = None if has_moved else self._position()
         return has_moved
 
     def _pause_at_breakpoint(self, event: Event) -> None:

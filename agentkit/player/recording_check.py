@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from agentkit.core import Event, PatternError
 from agentkit.host.language import gettext
-from agentkit.patterns.about import is_built_in
+from agentkit.patterns.about import about_of, is_built_in
 from agentkit.run import Run
 from agentkit.run.recipe import FLOW
 from agentkit.toolsets import builtin_name
@@ -46,6 +46,9 @@ def can_begin(run: Run) -> bool:
 
     A pattern may lack the tools that it needs, and a flow may refuse the task.
     """
+    names = {tool.name for tool in run.recipe.tools}
+    if not names.issuperset(about_of(run.recipe.pattern).required_tools):
+        return False
     if not _is_built_in(run):
         return True
     trial = run.fork(0, model="you")

@@ -10,6 +10,7 @@ from agentkit.parsing import Step
 from agentkit.parsing.json_schema import as_object, properties_of
 from agentkit.patterns.about import about_of
 from agentkit.run import Run
+from agentkit.views.bylines import byline
 from agentkit.views.markup import folded, muted, verbatim
 
 BLANK = "..."
@@ -27,6 +28,16 @@ def skeleton(run: Run) -> str:
     return about_of(run.recipe.pattern).reply_forms.get(request.purpose, "")
 
 
+def subject(run: Run) -> str:
+    """Say which prompt the reply is for, as HTML, unless that is simply the latest card."""
+    prompts = run.prompts
+    if not prompts or not prompts[0].request or prompts[0] is run.events[-1]:
+        return ""
+    prompt, message = prompts[0], prompts[0].request.messages[-1]
+    title = gettext("You are replying to event {seq}", seq=prompt.seq)
+    return f"<b>{title}</b> {muted(byline(prompt))}{_scrolling(verbatim(text_in(message)))}"
+
+
 def explanation(run: Run) -> str:
     """Describe the form of the reply, and give the model's instructions, as HTML."""
     request = _waiting_request(run)
@@ -37,7 +48,13 @@ def _instructions(request: Ask) -> str:
     texts = [text_in(message) for message in request.messages if message["role"] == "system"]
     if not texts:
         return ""
-    return folded(gettext("The model's instructions"), "".join(map(verbatim, texts)))
+    title, html = gettext("The model's instructions"), _scrolling("".join(map(verbatim, texts)))
+    # A list of tools says enough by itself. Any other reply cannot be written without these.
+    return folded(title, html) if request.tool_names else f"<div>{muted(title)}</div>{html}"
+
+
+def _scrolling(html: str) -> str:
+    return f'<div tabindex="0" style="max-height:7.5em;overflow:auto">{html}</div>'
 
 
 def _form(run: Run, request: Ask) -> str:

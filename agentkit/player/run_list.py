@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from secrets import token_hex
 
-from agentkit.core import Event, Phrase
+from agentkit.core import Event, Phrase, assistant
 from agentkit.run import Run
 
 
@@ -99,8 +99,18 @@ class RunList:
         example = (listed.run.recipe.pattern_name, listed.run.task)
         for other in self.runs:
             is_same_example = (other.run.recipe.pattern_name, other.run.task) == example
-            if is_same_example and other is not listed and not other.has_own_work:
+            is_needed = other is listed or other.has_own_work or self._has_offspring(other.run)
+            if is_same_example and not is_needed:
                 self.remove(other)
+
+    def _has_offspring(self, run: Run) -> bool:
+        """Say whether a fork or a follow-up of this run is in the list."""
+        for listed in self.runs:
+            recipe = listed.run.recipe
+            is_fork = listed.run is not run and recipe is run.recipe
+            if is_fork or (run.answer is not None and assistant(run.answer) in recipe.history):
+                return True
+        return False
 
     def show(self, main: ListedRun, beside: ListedRun | None = None) -> None:
         self.main = main
@@ -146,7 +156,7 @@ class RunList:
         for run in runs:
             if run.status == "failed":
                 return run
-        return self.run
+        return next((run for run in runs if run.status != "done"), self.run)
 
     @property
     def questions(self) -> dict[str, Event]:
@@ -158,7 +168,10 @@ class RunList:
         """A unique name for the prompt that waits for the user's reply, if there is one."""
         return next(map(self._unique_name, self.asking.prompts), "")
 
-    def _unique_name(self, question: Event) -> str:
+    @property
+    def listed_asking(self) -> ListedRun:
         beside = self.beside
-        listed = beside if beside and beside.run is self.asking else self.main
-        return f"{question.id}@{listed.key}"
+        return beside if beside and beside.run is self.asking else self.main
+
+    def _unique_name(self, question: Event) -> str:
+        return f"{question.id}@{self.listed_asking.key}"

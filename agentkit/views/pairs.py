@@ -26,6 +26,9 @@ def side_by_side(left: Side, right: Side) -> str:
     task = cards.task_and_history(left.task) if is_same_task else ""
     shared = shared_events(left.events, right.events) if is_same_task else 0
     divider = gettext("They part after event {seq}.", seq=shared) if shared else ""
+    are_alike = shared == len(left.events) == len(right.events) and not (left.tail or right.tail)
+    if shared and are_alike:
+        divider = gettext("So far, the two runs are the same.")
     has_parting = bool(shared) or _begin_with_same_request(left, right)
     columns = "".join(
         _column(side, other, shared, has_parting) for side, other in [(left, right), (right, left)]
@@ -34,7 +37,7 @@ def side_by_side(left: Side, right: Side) -> str:
         f'<div class="ak-trace">{task}'
         f"{cards.column(left.events[:shared], left.task, left.extra)}"
         f'<div style="text-align:center">{muted(divider)}</div>'
-        f'<div class="ak-pair" style="display:flex;gap:10px">{columns}</div></div>'
+        f'<div class="ak-pair" {"data-alike" if are_alike else ""} style="display:flex;gap:10px">{columns}</div></div>'
     )
 
 

@@ -23,10 +23,11 @@ class YourTurn:
         self._blanks_row = ui.HBox(layout=WRAPPING_ROW)
         self._blanks_made_for: object = None
         self.reply = ui.Textarea(description=gettext("Your reply"), rows=3, layout=WIDE)
+        self._subject = ui.HTML()
         self._hint = ui.HTML()
         send = controls.button(Phrase("Send reply"), player.reply, self.reply, style="primary")
         reply_row = ui.HBox([self.reply, send])
-        self.widget = ui.VBox([self.choice, self._blanks_row, reply_row, self._hint])
+        self.widget = ui.VBox([self._subject, self.choice, self._blanks_row, reply_row, self._hint])
 
     def draw(self, run: Run) -> None:
         choices = replying.choices(run)
@@ -41,6 +42,7 @@ class YourTurn:
             self._make_blanks(run, choice)
         typed = {name: box.value for name, box in self.blanks.items()}
         self._controls.suggest_text(self.reply, replying.compose_reply(run, choice, typed))
+        self._subject.value = reply_forms.subject(run)
         self._hint.value = reply_forms.explanation(run)
         show_if(choices, self.choice)
         show_if(run.prompts, self.widget)

@@ -46,7 +46,7 @@ def test_the_second_tap_does_not_press_what_has_appeared_under_the_finger(app, v
     page.touchscreen.tap(x + 8, y - 5)
     page.evaluate("ak.press('stop')")  # presses keep their order, so this one comes last
     expect(offer).to_be_visible()
-    page.wait_for_function("sessionStorage['ak-unsent'] == '[]'")
+    page.wait_for_function("JSON.parse(sessionStorage['ak-typed']).unsent.length == 0")
     assert [action for action in actions if action not in ("type", "stop")] == ["reject"]
 
 
@@ -79,6 +79,8 @@ def test_text_that_is_typed_on_bad_wifi_outlasts_a_suggestion_and_a_reload(app, 
 def test_a_typed_task_outlasts_a_server_that_has_forgotten_the_tab(app, visit):
     page = visit(app)
     ask(page, "My own question", "Step")
+    expect(cards(page, "choice")).to_be_visible()
+    page.reload()
     expect(cards(page, "choice")).to_be_visible()
     tab = page.evaluate("sessionStorage['ak-tab']")
     # From now on the server takes this tab for a new one, as it would after a restart.

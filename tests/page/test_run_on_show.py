@@ -166,3 +166,53 @@ def test_a_watched_program_is_asked_about_again_and_an_edit_is_no_error(start):
             tab.waits()
             assert "Waiting for your decision" not in tab.screen()
         assert ran() == ["7"]
+
+
+def test_the_form_says_which_of_several_prompts_it_answers(tab):
+    tab.press("pick_pattern", "plan_execute")
+    tab.press("be_the_model")
+    steps = [{"instruction": text, "order": 1} for text in ("Measure the tower", "Count the gulls")]
+    tab.reply(json.dumps({"tasks": steps}))
+    for step in steps:
+        tab.waits()
+        tab.press("finish")
+        tab.waits()
+        [subject] = [str(part) for part in tab.parts().values() if "You are replying" in str(part)]
+        assert step["instruction"] in subject
+        tab.reply(finish("Done"))
+
+
+def test_a_question_of_the_run_beside_is_named_and_you_can_play_that_run(tab):
+    finished(tab)
+    tab.press("compare_with", "function_calling")
+    tab.waits()
+    tab.press("be_the_model")
+    assert "<b>This acts on run 2. Function calling" in tab.sees("Your reply, as the model")
+    assert len(tab.part("Showing")["choices"]) == 2
+
+
+def test_a_changed_reply_shows_at_once_and_its_parent_outlasts_a_replay(tab):
+    finished(tab)
+    tab.press("fork", 1, finish("I would rather not say"))
+    tab.sees("written by a person")
+    for action in ("reset", "step"):
+        tab.press(action)
+    assert len(tab.part("Showing")["choices"]) == 3
+
+
+def test_a_deleted_suggestion_can_be_brought_back(tab):
+    finished(tab)
+    tab.press("open_drawer", "chat")
+    tab.parts()
+    tab.press("type", "follow_up", "")
+    tab.sees("Bring back the suggestion")
+    tab.press("discard_follow_up")
+    assert tab.part("Next question")["value"] == FERRY.follow_up
+
+
+def test_two_runs_that_are_the_same_are_not_said_to_part(tab):
+    finished(tab)
+    tab.press("compare_with", "react")
+    tab.waits()
+    finished(tab)
+    assert "They part" not in tab.sees("the two runs are the same")

@@ -49,7 +49,8 @@ def test_every_rival_on_offer_gets_as_far_as_the_model(pattern):
     run = examples_of(pattern)[0].start()
     offered = possible_rivals(run, preferences)
     assert ("coding_agent" in offered) == (pattern == "coding_agent")
-    assert len(offered) >= len(menu.entries) - 3
+    assert "triage" not in offered  # it calls hand_over, which none of these runs has
+    assert len(offered) >= len(menu.entries) - 5
     for id in offered:
         assert preferences.rival(menu.entries[id], run).resume("you").finish().prompts, id
 

@@ -44,7 +44,10 @@ def discard_button(screen: Screen, box: str) -> None:
         visit.drafts.discard(box)
 
     def draw(visit: Visit) -> Json:
-        return {"visible": visit.drafts.is_entered(box)}
+        if visit.drafts.is_entered(box):
+            return {"visible": True}
+        label = gettext("Bring back the suggestion")
+        return {"visible": visit.drafts.hides_suggestion(box), "value": label}
 
     discard.__name__ = f"discard_{box}"
     screen.button(Phrase("Discard my text"), discard, draw=draw, size="sm")

@@ -4,6 +4,7 @@ import gradio as gr
 
 from agentkit.core import Json, Phrase
 from agentkit.host.language import gettext, translate
+from agentkit.page.drawing.careful_buttons import discard_button
 from agentkit.page.drawing.panels import run_on_show
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.state.visit import Visit
@@ -24,6 +25,7 @@ def add(screen: Screen) -> None:
         screen.button(
             Phrase("Ask"), ask, box, draw=_ask_button, about=run_on_show, variant="primary"
         )
+        discard_button(screen, "follow_up")
     screen.on(box.submit, ask, box)
     screen.html("tree", lambda visit: panes.tree(visit.player) if visit.player else "")
 

@@ -87,7 +87,7 @@ window.ak = (() => {
     while (outbox.length) {
       await post("press", outbox[0]);
       outbox.shift();
-      storeUnsentText();
+      storeTypedText();
     }
   }
 
@@ -99,35 +99,39 @@ window.ak = (() => {
 
   // Typed text. The browser keeps it too, so that no delay, reload or restart can replace it.
 
+  const stored = JSON.parse(readStored("ak-typed") ?? "{}"); // from before a reload
   const typed = {}; // by box: the text, and the number of the press that carries it
+  for (const box in stored.texts) typed[box] = { text: stored.texts[box], number: 0 };
+
   function type(box, text) {
     const sending = press("type", [box, text]);
     typed[box] = { text, number: pressCount };
-    storeUnsentText();
+    storeTypedText();
     return sending;
   }
-  function storeUnsentText() {
+  function storeTypedText() {
+    const texts = Object.fromEntries(Object.entries(typed).map(([box, { text }]) => [box, text]));
     const unsent = outbox.filter((each) => each.action === "type").map((each) => each.values);
-    store("ak-unsent", JSON.stringify(unsent));
+    store("ak-typed", JSON.stringify({ texts, unsent, drafts: latest.drafts }));
   }
   // The server may fill a box only if it had read all that was typed there when it drew the page.
   function protectTypedText(properties, pressesRead) {
     const box = properties.ak?.box;
     if (!typed[box] || !("value" in properties)) return;
-    if (typed[box].number > pressesRead) delete properties.value;
-    else if (typed[box].text !== properties.value) delete typed[box];
+    if (typed[box].number <= pressesRead && typed[box].text !== properties.value) delete typed[box];
+    else properties.value = typed[box].text;
   }
 
   // Drawing
 
   let changed = {}; // the properties that Gradio has not been given yet, by the part's index
   let seen = []; // a checksum of each part
-  let latest = { version: 0 }; // the server's latest reply
+  let latest = { version: 0, drafts: stored.drafts }; // the server's latest reply
   async function start() {
     for (const look of ["dark", "ak-large"]) {
       if (readStored(look)) document.body.classList.toggle(look, readStored(look) === "true");
     }
-    for (const [box, text] of JSON.parse(readStored("ak-unsent") ?? "[]")) await type(box, text);
+    for (const [box, text] of stored.unsent ?? []) await type(box, text);
     while (true) {
       const { version, drafts } = latest;
       const reply = await post("watch", { load: loadId, version, drafts, seen, language: navigator.language });
@@ -145,6 +149,7 @@ window.ak = (() => {
         protectTypedText(reply.changed[index], reply.presses);
         changed[index] = { ...changed[index], ...reply.changed[index] };
       }
+      storeTypedText();
       if (Object.keys(changed).length) ak.redraw(); // Gradio then calls `updates`
     }
   }

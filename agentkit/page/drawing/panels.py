@@ -1,7 +1,7 @@
 """What the panels and forms share. A panel takes the stage when a run needs a person."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import gradio as gr
 
@@ -12,7 +12,7 @@ from agentkit.page.state.visit import Visit
 from agentkit.player import panes
 from agentkit.player.run_list import RunList
 from agentkit.run import Run
-from agentkit.views.markup import muted
+from agentkit.views.markup import escape, muted
 
 
 def asking_run(visit: Visit) -> Run | None:
@@ -38,17 +38,26 @@ def name_of_run_on_show(visit: Visit) -> str:
     return muted(gettext("This acts on run {name}", name=name))
 
 
-def panel(
-    screen: Screen, id: str, is_needed: Callable[[Run], object]
-) -> AbstractContextManager[None]:
-    """Begin a panel that is visible while the asking run needs it."""
+def _name_of_asking_run(visit: Visit) -> str:
+    player = visit.player
+    if not (player and player.run_list.beside):
+        return ""
+    name = panes.name_of(player, player.run_list.listed_asking)
+    return f"<b>{escape(gettext('This acts on run {name}', name=name))}</b>"
+
+
+@contextmanager
+def panel(screen: Screen, id: str, is_needed: Callable[[Run], object]) -> Iterator[None]:
+    """Fill a panel that is visible while the asking run needs it."""
 
     def is_visible(visit: Visit) -> bool:
         run = asking_run(visit)
         return run is not None and bool(is_needed(run))
 
     column = gr.Column(visible=False, elem_id=id, elem_classes="ak-question")
-    return screen.visible_when(is_visible, column)
+    with screen.visible_when(is_visible, column):
+        screen.html(f"{id}-of", _name_of_asking_run)
+        yield
 
 
 def with_run_list(draw: Callable[[Visit, RunList], Json]) -> Draw:

@@ -35,7 +35,8 @@ def fork(visit: Visit, seq: int, text: str) -> None:
         has_ended = visit.player.presses.wait(1)
         if not visit.player.presses.problem:  # after a mistake the form stays open
             visit.close_forms()
-            if has_ended:  # otherwise it may still fail, and the text would be lost
+            # The text is kept while the fork may still fail, or be rejected.
+            if has_ended and not (visit.is_watching and visit.player.run.pending):
                 visit.drafts.discard("what_if")
 
 

@@ -18,6 +18,7 @@ MAX_ARGUMENT_BOXES = 5  # a tool's further arguments can be written into the rep
 
 def add(screen: Screen) -> None:
     with panel(screen, "your-turn", lambda run: run.prompts):
+        screen.html("replying-to", _subject)
         screen.dropdown(Phrase("As the model, you"), pick_move, with_asking_run(_moves))
         with gr.Row(elem_id="blanks"):
             for number in range(MAX_ARGUMENT_BOXES):
@@ -58,6 +59,11 @@ def _argument_box(number: int, visit: Visit, run: Run) -> Json:
     name, description = arguments[number]
     draft = _argument_draft(visit, run, number)
     return {"visible": True, "label": name, "placeholder": description, "value": draft}
+
+
+def _subject(visit: Visit) -> str:
+    run = asking_run(visit)
+    return reply_forms.subject(run) if run else ""
 
 
 def _reply_format(visit: Visit) -> str:

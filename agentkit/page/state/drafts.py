@@ -85,6 +85,11 @@ class Drafts:
         box = self._box(name)
         return box.subject in box.entered
 
+    def hides_suggestion(self, name: str) -> bool:
+        """Say whether the visitor has typed over a suggestion, or has deleted it."""
+        box = self._box(name)
+        return bool(box.suggestion) and box.draft.value != box.suggestion
+
     def discard(self, name: str) -> None:
         """Put the suggestion back, because the visitor has sent their text or given it up."""
         box = self._box(name)
@@ -100,4 +105,4 @@ class Drafts:
             )
 
     def _box(self, name: str) -> _Box:
-        return self._boxes.setdefault(name, _Box(Draft("")))
+        return self._boxes.setdefault(name, _Box(Draft("", self.id)))

@@ -10,6 +10,7 @@ register(
     coding_agent,
     title="Coding agent",
     group="Code",
+    required_tools=["list_files", "run_tests"],
     chart=Chart(
         """
         Task > Run the tests

@@ -10,6 +10,7 @@ register(
     rag,
     title="Retrieval (RAG)",
     group="Context",
+    required_tools=["search"],
     chart=Chart(
         """
         Task > Rewrite the query

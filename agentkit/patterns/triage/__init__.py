@@ -27,6 +27,7 @@ register(
     triage,
     title="Triage",
     group="Teams",
+    required_tools=["hand_over"],
     chart=Chart(
         """
         Task > Classify
