@@ -33,11 +33,12 @@ def side_by_side(left: Side, right: Side) -> str:
     columns = "".join(
         _column(side, other, shared, has_parting) for side, other in [(left, right), (right, left)]
     )
+    marker = " data-alike" if are_alike else ""
     return (
         f'<div class="ak-trace">{task}'
         f"{cards.column(left.events[:shared], left.task, left.extra)}"
         f'<div style="text-align:center">{muted(divider)}</div>'
-        f'<div class="ak-pair" {"data-alike" if are_alike else ""} style="display:flex;gap:10px">{columns}</div></div>'
+        f'<div class="ak-pair" style="display:flex;gap:10px"{marker}>{columns}</div></div>'
     )
 
 

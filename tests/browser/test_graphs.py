@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from agentkit.host.language import in_language
 from agentkit.player.conversation import conversation_tree
+from agentkit.player.run_list import ListedRun
 from agentkit.run.display import Pictures
 from agentkit.run.examples import EXAMPLES, examples_of
 from tests.browser.moves import cards, pick, press
@@ -61,7 +62,8 @@ def pictures():
     for language in ("en", "zh"):
         with in_language(language):
             drawn += [Pictures.of(run).html() for run in [*runs.values(), tall, wide]]
-            drawn.append(conversation_tree(list(runs.values())[:5], runs["react"])._repr_html_())
+            listed = [ListedRun(run, name) for name, run in runs.items()]
+    drawn.append(conversation_tree(listed[:5], runs["react"])._repr_html_())
     return drawn
 
 

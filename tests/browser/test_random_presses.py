@@ -36,7 +36,7 @@ STARTS_THE_BOX = ("step", "play_or_pause", "finish", "be_the_model")
 LEAVES_THE_RUN = ("reset", "remove_run", "switch_to", "pick_pattern", "pick_example")
 # A reply and a reason are about one question, so they leave the box when another is shown.
 KEEPS_THE_QUESTION = ("type", "open_drawer", "inspect", "stop")
-USES_THE_TEXT = {"what_if": ("fork", "discard_what_if"), "follow_up": ("ask",)}
+USES_THE_TEXT = {"what_if": ("fork", "discard_what_if"), "follow_up": ("ask", "discard_follow_up")}
 
 
 class Visitor:
