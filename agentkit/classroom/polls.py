@@ -80,8 +80,9 @@ class Polls:
     def ask(self, player: Player) -> None:
         """Ask about the call that waits for approval, or else about the next event."""
         run_list = player.run_list
-        run = run_list.asking if run_list.asking.pending else player.run
-        listed = run_list.beside if run_list.beside and run is not player.run else run_list.main
+        run, listed = player.run, run_list.main
+        if run_list.asking.pending:
+            run, listed = run_list.asking, run_list.listed_asking
         poll = Poll(len(self.all) + 1, WHAT_NEXT, _options(run), run.task, len(run.events))
         if run.pending:
             call = run.pending[0]

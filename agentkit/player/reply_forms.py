@@ -19,7 +19,7 @@ MAX_DEPTH = 6  # a schema may refer to itself
 
 def skeleton(run: Run) -> str:
     """Return a reply with blanks to fill in, or "" if plain words or a tool's boxes will do."""
-    request = _waiting_request(run)
+    request = waiting_request(run)
     if not request or request.tool_names:
         return ""
     if request.schema:
@@ -40,7 +40,7 @@ def subject(run: Run) -> str:
 
 def explanation(run: Run) -> str:
     """Describe the form of the reply, and give the model's instructions, as HTML."""
-    request = _waiting_request(run)
+    request = waiting_request(run)
     return _form(run, request) + _instructions(request) if request else ""
 
 
@@ -70,7 +70,8 @@ def _form(run: Run, request: Ask) -> str:
     return muted(gettext("The form of a reply")) + verbatim(form, code=True)
 
 
-def _waiting_request(run: Run) -> Ask | None:
+def waiting_request(run: Run) -> Ask | None:
+    """Return the request that the user is to answer, which is the first one that waits."""
     prompts = run.prompts
     return prompts[0].request if prompts else None
 

@@ -11,7 +11,7 @@ from agentkit.core import Json, Phrase
 from agentkit.host.language import gettext
 from agentkit.parsing import Step
 from agentkit.parsing.json_schema import allows_text, properties_of
-from agentkit.player.reply_forms import BLANK, skeleton
+from agentkit.player.reply_forms import BLANK, skeleton, waiting_request
 from agentkit.run import Run
 
 ANSWER = "(answer)"  # the choice of giving an answer; no tool can have this name
@@ -41,7 +41,7 @@ def compose_reply(run: Run, choice: str, typed: Mapping[str, str]) -> str:
     if not (any(typed.values()) or is_tool_without_arguments):
         return ""
     if choice == ANSWER:
-        request = run.prompts[0].request
+        request = waiting_request(run)
         if request and request.actions:
             return Step("", answer=typed["answer"]).text
         return typed["answer"]
@@ -59,8 +59,7 @@ def check_filled_in(run: Run, reply: str) -> None:
 
 def _offered(run: Run) -> dict[str, Json]:
     """Return the tools that the waiting prompt offers, by name."""
-    prompts = run.prompts
-    request = prompts[0].request if prompts else None
+    request = waiting_request(run)
     if not request:
         return {}
     return {spec["name"]: spec for spec in request.actions or request.tools}

@@ -99,11 +99,11 @@ class RunList:
         example = (listed.run.recipe.pattern_name, listed.run.task)
         for other in self.runs:
             is_same_example = (other.run.recipe.pattern_name, other.run.task) == example
-            is_needed = other is listed or other.has_own_work or self._has_offspring(other.run)
+            is_needed = other is listed or other.has_own_work or self._is_parent(other.run)
             if is_same_example and not is_needed:
                 self.remove(other)
 
-    def _has_offspring(self, run: Run) -> bool:
+    def _is_parent(self, run: Run) -> bool:
         """Say whether a fork or a follow-up of this run is in the list."""
         for listed in self.runs:
             recipe = listed.run.recipe

@@ -20,12 +20,13 @@ Feature = Callable[[Run, Sequence[Run]], str]  # describes a run, given the runs
 
 
 def names_of(runs: Sequence[ListedRun]) -> dict[ListedRun, str]:
+    origins = {listed: _origin(listed) for listed in runs}
     details = {listed: _brief(listed.detail or listed.run.task) for listed in runs}
     differences: dict[ListedRun, list[str]] = {listed: [] for listed in runs}
     for feature in FEATURES:
         groups = defaultdict(list)
         for listed in runs:
-            groups[_origin(listed), details[listed], *differences[listed]].append(listed)
+            groups[origins[listed], details[listed], *differences[listed]].append(listed)
         for alike in groups.values():
             for listed, text in _described_if_different(alike, feature).items():
                 differences[listed].append(text)
@@ -33,7 +34,7 @@ def names_of(runs: Sequence[ListedRun]) -> dict[ListedRun, str]:
     names = {}
     for listed in runs:
         notes = "; ".join(filter(None, differences[listed]))
-        origin = f"{_origin(listed)} ({notes})" if notes else _origin(listed)
+        origin = f"{origins[listed]} ({notes})" if notes else origins[listed]
         names[listed] = f"{listed.number + 1}. {origin}: {details[listed]}"
     return names
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from agentkit.core import Event, Reply
 from agentkit.host.language import gettext
 from agentkit.views import wording
-from agentkit.views.bylines import byline, repeats_a_reply
+from agentkit.views.bylines import byline
 from agentkit.views.exchange import exchange, traffic
 from agentkit.views.markup import heading, muted, verbatim
 
@@ -36,7 +36,7 @@ def _parsed_from(reply: Reply, events: Sequence[Event]) -> str:
             continue
         if event.kind == "repair":
             repairs += verbatim(wording.body(event))
-        elif not repeats_a_reply(event):
+        else:
             parsed += verbatim(f"{wording.title(event)}: {wording.body(event)}")
     return (
         heading(gettext("Parsed so far"))

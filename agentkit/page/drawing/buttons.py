@@ -18,7 +18,7 @@ NO_RUN = -1  # the choice in the list of runs while they are all set aside
 
 def add(screen: Screen) -> None:
     def run_button(label: Phrase, action: Action, can_act: Condition, **options: Any) -> None:
-        """Add a button that keeps its place when hidden, so no other slides under a finger."""
+        """Add a button that is dimmed while it cannot act, so that the others do not move."""
 
         def draw(visit: Visit) -> Json:
             is_own_run = not visit.is_following

@@ -232,7 +232,8 @@ class Screen:
 
     def _store_typing(self, visit: Visit, box: str, text: str) -> None:
         if box in self._boxes:
-            # Text that is too long is kept too long, so that no button uses an older draft.
+            # A text that is too long is stored with one character more than the limit. Buttons
+            # then refuse it, instead of using what the box held before.
             visit.drafts.set(box, text[: visit.drafts.max_chars + 1])
             visit.drafts.check_length(text)
 

@@ -38,7 +38,6 @@ def add(screen: Screen, visits: Visits, classroom: Classroom) -> None:
         model = visit.preferences.model_for(is_example=False)
         run = visits.class_runs.copy_for_teacher(player.run.to_saved(), number, model)
         visit.open(run, STUDENTS_RUN)
-        visit.looking_at = 0
         visit.close_forms()
 
     def ask_to_remove(visit: Visit, number: int) -> None:

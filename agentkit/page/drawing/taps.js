@@ -1,5 +1,5 @@
 // A double tap counts once. Its second half would hit whatever had appeared under the finger,
-// so a small invisible shield covers that spot for a moment. Only Step and Back may be hurried.
+// so a small invisible shield covers that spot for a moment. Step and Back count every tap.
 (() => {
   const DOUBLE_TAP_MILLISECONDS = 500;
   const CONTROLS = "button:not(#step, #back), [role=option], [role=menuitem], label:has([type=radio], [type=checkbox])";

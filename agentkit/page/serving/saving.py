@@ -8,6 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from agentkit.classroom.classroom import Classroom
 from agentkit.classroom.members import Member, Student
+from agentkit.page.state.class_choices import remember_choices
 from agentkit.page.state.visits import Visits
 
 TICK_SECONDS = 0.5
@@ -40,7 +41,7 @@ class SaveBeforeReply:
 
     def _after_press(self, classroom: Classroom, student: Student | None, tab: str) -> None:
         if visit := self._visits.find(student, tab):
-            visit.remember_choices()
+            remember_choices(visit)
         _save_what_is_seen_by(classroom, student)
 
 

@@ -90,7 +90,6 @@ class Demo:
 
     def _write_count(self) -> None:
         with self._count_lock:
-            self.count_file.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(self.count_file, f"{self.model_queue.total_used}\n")
 
 

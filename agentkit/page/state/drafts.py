@@ -105,4 +105,6 @@ class Drafts:
             )
 
     def _box(self, name: str) -> _Box:
-        return self._boxes.setdefault(name, _Box(Draft("", self.id)))
+        if name not in self._boxes:
+            self._boxes[name] = _Box(Draft("", self.id))
+        return self._boxes[name]

@@ -37,7 +37,7 @@ class TabFact(NamedTuple):
 
 
 class TabMemory:
-    """Facts that go when their tab does. A public demo stores nothing about its visitors."""
+    """Facts that are kept only for one tab, since a public demo stores no visitor's text."""
 
     def __init__(self) -> None:
         self._facts: list[TabFact] = []

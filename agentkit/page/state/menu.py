@@ -111,7 +111,11 @@ class Menu:
         docs: Path | None = None,
         extra_tools: Tools = (),
     ) -> None:
-        """`tools` replace the first pattern's usual tools. Otherwise, own tools are added."""
+        """Make the menu.
+
+        The first pattern gets `tools` in place of its usual tools, and the other patterns get
+        them as well as their own. Every pattern also gets `extra_tools`.
+        """
         given, extra = list(Registry(tools or [])), list(Registry(extra_tools))
         self._first_tools = [tool.name for tool in given + extra] if given else []
         self.own_tools = {tool.name: tool for tool in given + extra}

@@ -38,7 +38,7 @@ class Preparer:
 
     def _work(self) -> None:
         while visit := self._take_next():
-            # Such as a wrong setting or limit, which is reported when the visitor presses Step.
+            # An error, such as a wrong setting, is reported later, when the visitor presses Step.
             with suppress(Exception):
                 if not _prepare(visit):
                     self._give_up_for_a_while()

@@ -1,4 +1,4 @@
-"""The Task box. It shows the task of the run on show, but never at the cost of typed text."""
+"""The Task box. It shows the task of the run on show, unless the visitor has typed another."""
 
 from agentkit.page.state.drafts import Drafts
 from agentkit.page.state.menu import Menu

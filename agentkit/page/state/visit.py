@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from agentkit.classroom.classroom import Classroom
-from agentkit.classroom.members import Choices, Member, Student
+from agentkit.classroom.members import Member, Student
 from agentkit.flows import Flow
 from agentkit.page.state.autosave import autosave
 from agentkit.page.state.demo import Demo
@@ -77,8 +77,6 @@ class Visit:
         self.entry = menu.first
         self.task_box = TaskBox(self.drafts, self.workspace, menu)
         self.task_box.replace(self._first_task(menu.first))
-        if self.member and self.member.choices:
-            self._take_up(self.member.choices)
 
     @property
     def is_teacher(self) -> bool:
@@ -115,41 +113,6 @@ class Visit:
             if self.problem is problem and not is_true():
                 self.problem = ""
 
-    # In a class, what a person has chosen outlasts their tab and the server
-
-    def remember_choices(self) -> None:
-        """Hand this tab's choices to its person, after a press."""
-        if not self.member:
-            return
-        with self.lock:
-            self.sync()
-            self.member.restore_problem = ""
-            self.member.choices = Choices(
-                self.language,
-                self.entry.id,
-                self.drafts["task"] if self.task_box.differs_from_run else None,
-                self.preferences.model,
-                self.preferences.tools,
-                {box: self.drafts[box] for box in self._settings_boxes if self.drafts[box]},
-            )
-
-    def _take_up(self, choices: Choices) -> None:
-        self.language = choices.language
-        self.preferences.tools = choices.tools
-        if choices.model in self.preferences.models:  # "own" went with its key
-            self.preferences.model = choices.model
-        for box, text in choices.settings.items():
-            self.drafts.fill(box, text)
-        self.sync()
-        if choices.task is not None:
-            if not self.player:
-                self.entry = self.menu.entries.get(choices.pattern, self.entry)
-            self.drafts.fill("task", choices.task)
-
-    @property
-    def _settings_boxes(self) -> list[str]:
-        return ["system_prompt", "breakpoint", *self.menu.limits]
-
     # The drawers
 
     @property
@@ -185,7 +148,10 @@ class Visit:
 
     @property
     def has_just_opened_drawer(self) -> bool:
-        """True until the run or the class moves on. Till then, no question hides the drawer."""
+        """True from the opening of a drawer until the next event or poll.
+
+        On a phone, a question usually hides the drawer, but not during this time.
+        """
         return self._drawer_opened_at == self._moment
 
     @property

@@ -9,6 +9,7 @@ from threading import Lock
 from agentkit.classroom.classroom import Classroom
 from agentkit.classroom.members import Student
 from agentkit.host.keys import forget_key
+from agentkit.page.state.class_choices import restore_choices
 from agentkit.page.state.class_runs import ClassRuns
 from agentkit.page.state.demo import Demo
 from agentkit.page.state.memory import MemoryStore, TabMemory, VisitorMemory
@@ -150,6 +151,7 @@ class Visits:
             self._make_room_in_demo(self.demo)
         memory = VisitorMemory(TabMemory() if self.demo else self._memory_store, visitor)
         visit = Visit(self.menu, self.classroom, student, memory, self.demo)
+        restore_choices(visit)
         if student:
             student.workspace.on_change = partial(self._notify_tabs_of, student)
         elif self.watching:
