@@ -10,6 +10,11 @@ from agentkit.core.phrase import Phrase
 from agentkit.host.textfiles import FileError, read_text
 
 MAX_NOTEBOOK_BYTES = 100_000_000
+NEEDS_KEY = "agentkit_needs"
+_NEEDS = {
+    "process": Phrase("This lesson starts another program, which a browser cannot do."),
+    "port": Phrase("This lesson starts a server on a port, which a browser cannot do."),
+}
 _CHECK_LINE = re.compile(r"^check\((\w+)\)", re.MULTILINE)
 
 
@@ -58,3 +63,12 @@ def solved(notebook: Any, path: Path) -> Any:
             assertions = [f"assert check({name}), check({name})" for name in names]
             cell.source = "\n".join([solutions, *assertions])
     return notebook
+
+
+def why_not_in_a_browser(notebook: Any) -> Phrase | None:
+    """Return the reason for which a lesson cannot run in a browser, if its metadata gives one."""
+    need = notebook["metadata"].get(NEEDS_KEY)
+    if need is not None and not (isinstance(need, str) and need in _NEEDS):
+        template = Phrase("{key} must be one of these: {choices}.")
+        raise FileError(Phrase(template, key=NEEDS_KEY, choices=", ".join(_NEEDS)))
+    return _NEEDS.get(need)

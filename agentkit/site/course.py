@@ -1,0 +1,14 @@
+"""The part of a course's folder that a site publishes."""
+
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+
+@dataclass(frozen=True)
+class Course:
+    folder: Path
+    files: list[PurePosixPath]  # sorted, and relative to the folder
+
+    @property
+    def notebooks(self) -> list[PurePosixPath]:
+        return [file for file in self.files if file.suffix == ".ipynb"]

@@ -1,0 +1,1 @@
+"""Python compiled to WebAssembly (Pyodide), with agentkit and the packages that it needs there."""
