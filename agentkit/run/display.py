@@ -17,7 +17,7 @@ from agentkit.views.flowcharts import StepsTaken, chart_keys, flowchart
 from agentkit.views.graphs import Picture
 from agentkit.views.markup import escape, muted
 from agentkit.views.meter import Meter, cost
-from agentkit.views.offline import offline_page
+from agentkit.views.offline import Branch, offline_page
 from agentkit.views.pairs import Side
 from agentkit.views.plan_graph import plan_graph
 from agentkit.views.source import Code, source
@@ -121,6 +121,11 @@ def side(run: ShownRun, name: str) -> Side:
 
 def as_one_file(run: ShownRun) -> str:
     """Return an HTML page that holds a frame for each event, and steps through them."""
+    return offline_page(run.recipe.task[:80], as_branch(run))
+
+
+def as_branch(run: ShownRun) -> Branch:
+    """Draw the trace, and a frame for each event, for the offline player."""
     entries = list(run.log.entries)
     meter = Meter()
     pictures = Pictures(run.recipe)
@@ -138,4 +143,4 @@ def as_one_file(run: ShownRun) -> str:
             frames.append(frame(entry.seq))
     events = [entry for entry in entries if entry.seq]
     shown = cards.trace(run.recipe.task, events, run.status, history=run.recipe.history)
-    return offline_page(run.recipe.task[:80], shown, frames)
+    return Branch(shown, frames)

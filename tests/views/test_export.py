@@ -31,8 +31,9 @@ def test_a_recursive_patterns_export_doubles_when_its_events_do():
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.pattern)
 def test_each_frame_has_the_pictures_that_the_whole_log_gives(example):
     run = example.start().finish()
-    data, _ = json.JSONDecoder().raw_decode(display.as_one_file(run).partition("steps } = ")[2])
-    shown = [data["views"][step["pictures"]] for step in data["steps"]]
+    page = display.as_one_file(run)
+    data, _ = json.JSONDecoder().raw_decode(page.partition('type="application/json">')[2])
+    shown = [data["views"][step["pictures"]] for step in data["branches"][0]["steps"]]
     assert shown[-1] == display.Pictures.of(run).html()
     chart = about_of(example.pattern).chart
     for count, frame in enumerate(shown):
