@@ -1,0 +1,61 @@
+"""The page on which a notebook or a Markdown file is read."""
+
+from urllib.parse import quote
+
+from agentkit.host.language import gettext
+from agentkit.site.pages.cells import cells_html
+from agentkit.site.pages.contents import Contents
+from agentkit.site.pages.documents import Document
+from agentkit.site.pages.layout import other_language, render
+from agentkit.site.pages.links import Links, way_to_top
+from agentkit.site.paths import COURSE_FILES, FRONT_PAGES, reading_page
+
+
+def lesson_page(document: Document, contents: dict[str, Contents], links: Links) -> str:
+    page = reading_page(document.file)
+    twin = contents[other_language()].versions[document.original]
+    previous, following = _neighbours(document, contents)
+    return render(
+        "lesson.html",
+        page,
+        FRONT_PAGES[other_language()] if twin is document else reading_page(twin.file),
+        document=document,
+        has_heading=any(part.find("h1") for part in document.prose.values()),
+        cells=cells_html(document, links),
+        download=way_to_top(page) + quote(f"{COURSE_FILES}/{document.file}"),
+        previous=previous,
+        following=following,
+        words=_words(document),
+    )
+
+
+def _neighbours(
+    document: Document, contents: dict[str, Contents]
+) -> tuple[Document | None, Document | None]:
+    """Return the documents before and after this one, in the reading order of its language."""
+    order = contents[document.language].reading_order
+    names = [each.original for each in order]
+    if document.original not in names:
+        return None, None
+    index = names.index(document.original)
+    padded = [None, *order, None]
+    return padded[index], padded[index + 2]
+
+
+def _words(document: Document) -> dict[str, str]:
+    return {
+        "run": gettext("Run this notebook"),
+        "running": gettext(
+            "This page shows saved outputs. The notebook runs in your browser, "
+            "and your work is kept only there."
+        ),
+        "installing": gettext(
+            "You can read it here, with its saved outputs. To run it, install agentkit on a "
+            "computer, run the command below, and open {file}.",
+            file=str(document.file),
+        ),
+        "download": gettext("Download the notebook"),
+        "lessons": gettext("Lessons"),
+        "previous": gettext("Previous"),
+        "next": gettext("Next"),
+    }
