@@ -14,6 +14,7 @@ from agentkit.cli import (
     options,
     running,
     serving,
+    site,
     watching,
 )
 from agentkit.cli.options import whole_number
@@ -36,6 +37,7 @@ def parser() -> ArgumentParser:
     commands = main.add_subparsers(required=True, metavar="COMMAND")
     _add_app(commands)
     _add_lab(commands)
+    _add_site(commands)
     _add_run(commands)
     _add_resume(commands)
     _add_flow(commands)
@@ -125,6 +127,35 @@ def _add_lab(commands: Commands) -> None:
         "--copy-only", action="store_true", help=gettext("do not start JupyterLab")
     )
     options.add_port(command, gettext("JupyterLab's port"))
+    options.add_no_browser(command)
+
+
+def _add_site(commands: Commands) -> None:
+    command = _add_command(
+        commands, "site", gettext("Build the course as a website whose notebooks run in a browser.")
+    )
+    command.set_defaults(command=site.site)
+    command.add_argument(
+        "folder",
+        type=Path,
+        metavar="FOLDER",
+        help=gettext("where to put the site: a new folder, or one with a site to update"),
+    )
+    command.add_argument(
+        "--course",
+        type=Path,
+        metavar="DIR",
+        help=gettext("your own folder of lessons (default: agentkit's course)"),
+    )
+    command.add_argument(
+        "--solutions", action="store_true", help=gettext("publish the exercises' solutions too")
+    )
+    command.add_argument(
+        "--serve", action="store_true", help=gettext("then show the site on this computer")
+    )
+    options.add_port(
+        command, gettext("the port to listen on (default: {port})", port=site.DEFAULT_PORT)
+    )
     options.add_no_browser(command)
 
 

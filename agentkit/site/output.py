@@ -29,6 +29,18 @@ def is_site(folder: Path) -> bool:
     return (folder / MANIFEST).is_file() or (folder / WORKSPACE).is_dir()
 
 
+def built_files(site: Path) -> list[Path]:
+    return [site / name for name in _read_manifest(site.resolve())]
+
+
+def other_files(site: Path) -> list[str]:
+    """Return what the folder holds beside the site, without looking inside others' folders."""
+    built = {site / MANIFEST, *built_files(site)}
+    folders = {site / folder for file in built for folder in file.relative_to(site).parents}
+    others = {path for folder in folders for path in folder.iterdir()} - built - folders
+    return sorted(path.relative_to(site).as_posix() for path in others)
+
+
 def check_destination(folder: Path) -> None:
     """Raise an error unless the folder is new, is empty, or holds a site that agentkit built."""
     if os.path.lexists(folder) and not folder.is_dir():
