@@ -23,6 +23,7 @@
   }
   function scrollToStep(card) {
     const position = scrollY;
+    if (!card) part("source").scrollTop = 0;
     for (const lit of part("panes").querySelectorAll(".ak-lit, .ak-current")) {
       lit.scrollIntoView({ block: "center", inline: "nearest" });
     }
@@ -63,8 +64,11 @@
     setTimer(null);
     actions[name]();
   }
-  for (const name in actions) part(name).onclick = () => press(name);
-  // Inside a longer page, these keys must still scroll that page.
+  for (const name in actions) {
+    part(name).onclick = () => press(name);
+    part(name).disabled = false; // on a slow network, the buttons are drawn before this script runs
+  }
+  // In a longer page, the keys work only on the buttons, so that they can still scroll that page.
   (isWholePage ? document : part("controls")).onkeydown = (event) => {
     const keys = { ArrowRight: "step", PageDown: "step", ArrowLeft: "back", PageUp: "back", r: "reset" };
     const name = event.key === "p" ? (timer ? "pause" : "play") : keys[event.key];

@@ -52,7 +52,7 @@ def player_html(original: Branch, fork: Fork | None = None) -> str:
     data = {"views": list(numbers), "branches": stored, "forkedAt": fork.seq if fork else None}
     return Template(_read("offline_player.html")).substitute(
         trace="".join(branch.trace for branch in branches),
-        data=json.dumps(data).replace("<", "\\u003c"),
+        data=_inside_a_script_tag(data),
         step=gettext("Step"),
         play=gettext("Play"),
         pause=gettext("Pause"),
@@ -63,6 +63,11 @@ def player_html(original: Branch, fork: Fork | None = None) -> str:
 
 def player_script() -> str:
     return _read("offline.js")
+
+
+def _inside_a_script_tag(data: object) -> str:
+    """Return JSON without `</` and `<!`, with which a text could end the tag or keep it open."""
+    return json.dumps(data).replace("</", "<\\/").replace("<!", "<\\u0021")
 
 
 def _read(name: str) -> str:

@@ -22,7 +22,7 @@ def write_pages(course: Course, site: Path) -> None:
             _write(site / path, front_page(contents[language]))
     for document in documents.values():
         with in_language(document.language):
-            page = lesson_page(document, contents, links)
+            page = lesson_page(document, course, contents, links)
         _write(site / reading_page(document.file), page)
 
 

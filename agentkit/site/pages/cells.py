@@ -80,7 +80,7 @@ def _data_html(data: Mapping[str, Any], metadata: Mapping[str, Any]) -> str:
         size = f' width="{escape(width)}"' if width else ""
         return f'<img src="{escape(address)}" alt="{escape(text)}"{size}>'
     if has_script or any(kind.startswith(_INTERACTIVE_TYPES) for kind in data):
-        return _interactive_notice()
+        return _interactive_notice() + html  # the part that needs no script may still be useful
     if "text/markdown" in data:
         return markdown_html(str(data["text/markdown"]))
     if "text/latex" in data:

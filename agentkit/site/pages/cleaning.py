@@ -14,7 +14,10 @@ _SVG_ATTRIBUTES |= {"x1", "y1", "x2", "y2", "points", "transform", "opacity", "f
 _SVG_ATTRIBUTES |= {"stroke-width", "stroke-dasharray", "text-anchor", "font-size", "font-family"}
 _COMMON_ATTRIBUTES = {"id", "class", "style", "title", "lang", "align", "role", "tabindex"}
 _COMMON_ATTRIBUTES |= {"aria-label", "aria-current", "data-kind"}
-TAGS = nh3.ALLOWED_TAGS | _SVG_TAGS | {"tfoot", "section", "font"}
+_MATH_TAGS = {"math", "mrow", "mi", "mn", "mo", "mtext", "msub", "msup", "mfrac", "msqrt"}
+_SAFE_TAGS = nh3.ALLOWED_TAGS | _SVG_TAGS | _MATH_TAGS | {"tfoot", "section", "font"}
+EMBEDDING_TAGS = ["iframe", "video", "audio", "embed"]  # each of these becomes a link
+_EXPECTED_TAGS = {*_SAFE_TAGS, *EMBEDDING_TAGS, "style"}
 _FETCHING_STYLE = re.compile(r"(url|image|image-set|src)\(", re.IGNORECASE)
 
 
@@ -24,17 +27,20 @@ def parse_html(html: str) -> BeautifulSoup:
 
 
 def clean_html(html: BeautifulSoup) -> str:
-    """Return only the markup that is known to be safe. Any other tag is shown as text."""
-    for style_sheet in html.find_all("style"):  # it would restyle the whole page
-        style_sheet.decompose()
-    for tag in html.find_all():
-        if tag.name not in TAGS and not tag.find_parent("svg"):
-            _show_as_text(tag)
+    """Return only the markup that is known to be safe."""
     return _CLEANER.clean(str(html))
 
 
+def show_unknown_tags(prose: BeautifulSoup) -> None:
+    """Turn tags such as <think> and <script> into text, so that cleaning hides no words."""
+    for tag in prose.find_all():
+        if tag.name not in _EXPECTED_TAGS and not tag.find_parent(
+            ["svg", "math", "video", "audio"]
+        ):
+            _show_as_text(tag)
+
+
 def _show_as_text(tag: Tag) -> None:
-    """Keep a word such as <think> in the prose, where a browser would hide it."""
     attributes = "".join(
         f' {name}="{value}"' if value else f" {name}" for name, value in tag.attrs.items()
     )
@@ -64,7 +70,7 @@ def _safe_style(style: str) -> str:
 
 
 _CLEANER = nh3.Cleaner(
-    tags=TAGS,
+    tags=_SAFE_TAGS,
     attributes=nh3.ALLOWED_ATTRIBUTES
     | dict.fromkeys(_SVG_TAGS, _SVG_ATTRIBUTES)
     | {"*": _COMMON_ATTRIBUTES, "details": {"open"}, "font": {"color"}},

@@ -12,7 +12,7 @@ from agentkit.core import Phrase
 from agentkit.host.textfiles import FileError, read_text
 from agentkit.lessons.notebook_files import read_notebook, why_not_in_a_browser
 from agentkit.site.course import Course
-from agentkit.site.pages.cleaning import parse_html
+from agentkit.site.pages.cleaning import parse_html, show_unknown_tags
 from agentkit.site.pages.markdown import markdown_html
 
 CHINESE_FOLDER = "zh"  # it holds translations, each with the name of its original
@@ -75,6 +75,8 @@ def _read_document(course: Course, file: PurePosixPath) -> Document:
         if cell["cell_type"] == "markdown"
     }
     parts = list(prose.values())
+    for part in parts:
+        show_unknown_tags(part)
     titles = (heading.get_text().strip() for part in parts for heading in part.find_all(HEADING))
     return Document(
         file,

@@ -2,13 +2,15 @@
 
 from agentkit.host.language import current_language, gettext
 from agentkit.patterns.parts import tasks
+from agentkit.run import Run
 from agentkit.run.display import as_branch
 from agentkit.run.examples import find_example
 from agentkit.site.pages.contents import Contents
 from agentkit.site.pages.layout import TEMPLATES, other_language, render
 from agentkit.site.paths import FRONT_PAGES
-from agentkit.views.offline import Fork, player_html, player_script
+from agentkit.views.offline import Branch, Fork, player_html, player_script
 
+_PANES = ("code", "pictures")
 _TASKS = {"en": tasks.FERRY, "zh": tasks.FERRY_IN_CHINESE}
 
 
@@ -36,7 +38,13 @@ def _player() -> str:
     assert search_result
     fork = run.fork(search_result.seq, example.what_if).finish()
     question = gettext("What if the search had said 25 crowns?")
-    return player_html(as_branch(run), Fork(as_branch(fork), search_result.seq, question))
+    return player_html(_branch(run), Fork(_branch(fork), search_result.seq, question))
+
+
+def _branch(run: Run) -> Branch:
+    """Draw a run with only the panes that the front page shows, to keep that page small."""
+    trace, frames = as_branch(run)
+    return Branch(trace, [{pane: frame[pane] for pane in _PANES} for frame in frames])
 
 
 def _words() -> dict[str, str]:

@@ -3,6 +3,8 @@
 from urllib.parse import quote
 
 from agentkit.host.language import gettext
+from agentkit.lessons.course import NOTEBOOKS
+from agentkit.site.course import Course
 from agentkit.site.pages.cells import cells_html
 from agentkit.site.pages.contents import Contents
 from agentkit.site.pages.documents import Document
@@ -11,7 +13,9 @@ from agentkit.site.pages.links import Links, way_to_top
 from agentkit.site.paths import COURSE_FILES, FRONT_PAGES, reading_page
 
 
-def lesson_page(document: Document, contents: dict[str, Contents], links: Links) -> str:
+def lesson_page(
+    document: Document, course: Course, contents: dict[str, Contents], links: Links
+) -> str:
     page = reading_page(document.file)
     twin = contents[other_language()].versions[document.original]
     previous, following = _neighbours(document, contents)
@@ -25,7 +29,7 @@ def lesson_page(document: Document, contents: dict[str, Contents], links: Links)
         download=way_to_top(page) + quote(f"{COURSE_FILES}/{document.file}"),
         previous=previous,
         following=following,
-        words=_words(document),
+        words=_words(document, course),
     )
 
 
@@ -42,18 +46,28 @@ def _neighbours(
     return padded[index], padded[index + 2]
 
 
-def _words(document: Document) -> dict[str, str]:
+def _how_to_run(document: Document, course: Course) -> str:
+    if course.folder.resolve() == NOTEBOOKS.resolve():
+        return gettext(
+            'You can read it here. To run it, install agentkit on a computer, run "agentkit lab", '
+            "and open {file}.",
+            file=str(document.file),
+        )
+    return gettext(
+        "You can read it here. To run it, install agentkit on a computer, and get the course's "
+        'folder from your teacher. Run "jupyter lab" in that folder, and open {file}.',
+        file=str(document.file),
+    )
+
+
+def _words(document: Document, course: Course) -> dict[str, str]:
     return {
         "run": gettext("Run this notebook"),
         "running": gettext(
             "This page shows saved outputs. The notebook runs in your browser, "
             "and your work is kept only there."
         ),
-        "installing": gettext(
-            "You can read it here, with its saved outputs. To run it, install agentkit on a "
-            "computer, run the command below, and open {file}.",
-            file=str(document.file),
-        ),
+        "installing": _how_to_run(document, course),
         "download": gettext("Download the notebook"),
         "lessons": gettext("Lessons"),
         "previous": gettext("Previous"),

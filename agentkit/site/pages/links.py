@@ -10,12 +10,12 @@ from bs4 import BeautifulSoup, Tag
 
 from agentkit.host.language import gettext
 from agentkit.site.course import Course
+from agentkit.site.pages.cleaning import EMBEDDING_TAGS
 from agentkit.site.pages.documents import Document, Documents, anchor_for
 from agentkit.site.pages.pictures import picture_address
 from agentkit.site.paths import COURSE_FILES, reading_page
 
 _OTHER_HOSTS = ("http://", "https://", "//", "mailto:")
-_EMBEDDING_TAGS = ["iframe", "video", "audio", "embed"]
 
 
 def way_to_top(page: str) -> str:
@@ -43,7 +43,7 @@ class Links:
                 _mark_as_absent(link)
         for picture in html.find_all("img"):
             self._rewrite_picture(picture, source, attachments)
-        for player in html.find_all(_EMBEDDING_TAGS):
+        for player in html.find_all(EMBEDDING_TAGS):
             tag_with_address = player.find("source") or player
             address = str(tag_with_address.get("src", ""))
             self._replace_with_link(player, address, str(player.get("title", "")), source)
@@ -55,11 +55,12 @@ class Links:
         picture["alt"] = description = str(picture.get("alt", ""))
         if address.startswith("data:image/"):
             return
+        found = None
         if address.startswith("attachment:"):
             name = address.removeprefix("attachment:")
             found = picture_address(attachments.get(name) or attachments.get(unquote(name), {}))
-        else:
-            found = None if _is_elsewhere(address) else self._address_on_site(address, source)
+        elif address and not _is_elsewhere(address):
+            found = self._address_on_site(address, source)
         if found:
             picture["src"] = found
         else:
@@ -84,9 +85,8 @@ class Links:
             return address
         top = way_to_top(reading_page(source.file))
         # People also write a file's name as it is, with any # or % that it has.
-        literal_names = [unquote(address), address]
-        files = [file_named_by(quote(name), source.file) for name in literal_names]
-        files += [file := file_named_by(address, source.file), file / "README.md"]
+        spellings = [address, address.replace("#", "%23"), quote(address)]
+        files = [file_named_by(spelling, source.file) for spelling in spellings]
         found = next((file for file in files if file in self._files), None)
         if found is None:
             return None

@@ -12,6 +12,7 @@ from pygments.util import ClassNotFound
 from agentkit.views.markup import escape
 
 _FRONT_MATTER = re.compile(r"\A---\n(\w+:.*?\n)---\n", re.DOTALL)
+_TEX_ENVIRONMENT = r"\\begin\{(?P<tex_name>[a-z*]+)\}[\s\S]*?\\end\{(?P=tex_name)\}"
 _PLUGINS = ["table", "strikethrough", "url", "math"]
 
 
@@ -19,6 +20,7 @@ def markdown_html(text: str) -> str:
     # Jupyter lets Markdown hold HTML. `cleaning.py` decides which tags and addresses may stay.
     renderer = _Renderer(escape=False, allow_harmful_protocols=True)
     convert = mistune.create_markdown(renderer=renderer, plugins=_PLUGINS)
+    convert.inline.register("environment", _TEX_ENVIRONMENT, _read_environment, before="escape")
     return str(convert(_FRONT_MATTER.sub(r"```yaml\n\1```\n", text)))
 
 
@@ -34,6 +36,12 @@ def code_html(code: str, language: str) -> str:
 def formula_html(tex: str) -> str:
     """Show a formula as it was written, so that Markdown does not take `*` and `_` for emphasis."""
     return f'<span class="formula">{escape(tex)}</span>'
+
+
+def _read_environment(parser: object, match: re.Match[str], state: mistune.InlineState) -> int:
+    """Read a formula such as `\\begin{align}`, which Jupyter accepts with no dollar signs."""
+    state.append_token({"type": "inline_html", "raw": formula_html(match[0])})
+    return match.end()
 
 
 class _Renderer(mistune.HTMLRenderer):
