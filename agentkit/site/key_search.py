@@ -31,7 +31,8 @@ _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY-----")
 
 def is_env_file(path: Path) -> bool:
     parts = path.name.lower().split(".")
-    return "env" in parts and not {"example", "sample", "template", "py", "md"} & set(parts)
+    is_harmless = {"example", "sample", "template", "py", "md", "ipynb"} & set(parts)
+    return "env" in parts and not is_harmless and path.is_file()
 
 
 def refuse_keys(folder: Path, files: Iterable[Path], env_files: Iterable[Path]) -> None:
@@ -84,5 +85,5 @@ def _has_key(text: str) -> bool:
 
 
 def _looks_random(text: str) -> bool:
-    is_words = re.fullmatch(r"([a-z]+|[A-Z]+|\d+)([_-]([a-z]+|[A-Z]+|\d+))*", text)
+    is_words = re.fullmatch(r"(?:([a-z]*|[A-Z]+)\d*[_-])+", f"{text}-")
     return len(set(text)) >= MIN_DIFFERENT_CHARACTERS and not is_words

@@ -8,7 +8,7 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -103,7 +103,7 @@ def _install(draft: Path, site: Path, old_files: Path) -> None:
     """Move in the files that differ, and take out those that are no longer published."""
     new = {path.relative_to(draft).as_posix(): _hash(path) for path in _files_in(draft)}
     ours = _read_manifest(site)
-    present = {name: _hash(site / name) for name in new | ours if os.path.lexists(site / name)}
+    present = {name: _hash(site / name) for name in _files_in_the_way(site, new | ours)}
     differing = [name for name in present if present[name] != new.get(name)]
     _refuse_to_lose(site, [name for name in differing if present[name] not in ours.get(name, [])])
     arriving = [name for name in new if present.get(name) != new[name]]
@@ -115,18 +115,32 @@ def _install(draft: Path, site: Path, old_files: Path) -> None:
         _write_manifest(site, both)
         for name in differing:
             _move(site / name, old_files / name, undo)
+        _remove_empty_folders(site, differing)
         for name in arriving:
             _move(draft / name, site / name, undo)
         _write_manifest(site, {name: [digest] for name, digest in new.items()})
         undo.pop_all()
-    _remove_empty_folders(site, differing)
+
+
+def _files_in_the_way(site: Path, names: Iterable[str]) -> list[str]:
+    """Return the files at these names, inside them, or where one of them needs a folder."""
+    found = set()
+    for name in names:
+        places = [site / name, *(site / folder for folder in Path(name).parents)]
+        found.update(path for path in places if os.path.lexists(path) and not path.is_dir())
+        if (site / name).is_dir():
+            found.update(_files_in(site / name))
+    return sorted(path.relative_to(site).as_posix() for path in found)
 
 
 def _move(source: Path, target: Path, undo: ExitStack) -> None:
     """Rename a file, and note how to take that back."""
 
     def move_back() -> None:
-        if not source.exists():
+        if target.is_file() and not source.is_file():
+            with suppress(OSError):  # a new folder, now empty, may have taken the file's name
+                source.rmdir()
+            source.parent.mkdir(parents=True, exist_ok=True)
             retry_while_locked(lambda: target.replace(source))
 
     target.parent.mkdir(parents=True, exist_ok=True)

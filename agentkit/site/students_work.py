@@ -63,14 +63,16 @@ def _prose_of(notebook: Any) -> set[str]:
 
 def is_record_of_work(file: Path) -> bool:
     """Say whether a file is a zip of notebooks, a result of marking, or a database of sessions."""
-    if "-feedback" in file.name and file.suffix == ".html":
+    if re.search(r"-feedback(-\d+)?\.html$|\.(db|sqlite3?)-(wal|shm)$", file.name):
         return True
     if file.suffix.lower() == ".zip":
         with suppress(zipfile.BadZipFile), zipfile.ZipFile(file) as archive:
             return any(name.endswith((".ipynb", ".zip")) for name in archive.namelist())
     with file.open("rb") as stream:
-        start = stream.read(100_000)
+        start = stream.read(10_000)
     if start.startswith(b"SQLite format 3"):
-        return b"alembic_version" in start
+        log = Path(f"{file}-wal")  # An open database has its newest tables there.
+        files = [file, log] if log.is_file() else [file]
+        return any(b"alembic_version" in path.read_bytes() for path in files)
     first_line = start.replace(b"\0", b"").partition(b"\n")[0]  # UTF-16 has the zeros
     return file.suffix.lower() == ".csv" and bool(_MARKS_HEADER.search(first_line))

@@ -7,6 +7,7 @@ from base64 import b64encode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 import httpx2
 from packaging.utils import canonicalize_name
@@ -98,6 +99,10 @@ class RegistryClient:
     def _url_of(self, path: str) -> httpx2.URL:
         if not self._registry.url.lower().startswith(("http://", "https://")):
             raise RegistryError(Phrase("its address must begin with http:// or https://"))
+        try:
+            urlsplit(self._registry.url)
+        except ValueError:  # httpx2 finds some mistakes only when it connects
+            raise httpx2.InvalidURL("") from None
         return httpx2.URL(f"{self._registry.url.rstrip('/')}/{path}").copy_with(userinfo=b"")
 
     def _authorization_for(self, url: httpx2.URL) -> dict[str, str]:
