@@ -5,11 +5,13 @@ import pytest
 from agentkit.models.remote import client
 from agentkit.patterns import PATTERNS
 from agentkit.settings import Settings
+from agentkit.wasm.downloads import cache_folder
 from tests.daemons import postgres, postgres_url  # noqa: F401
 from tests.endpoint import Endpoint
 from tests.helpers import SETTINGS
 
 USERS_OWN_HOME = Settings().home
+DOWNLOADS = cache_folder()  # shared by all tests, so that Pyodide is downloaded once
 
 
 @pytest.fixture(scope="session", autouse=True)

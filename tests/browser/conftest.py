@@ -20,13 +20,17 @@ expect.set_options(timeout=30_000)
 BROWSERS = ["chromium", "chromium-browser", "google-chrome", "chrome", "msedge"]
 
 
-@pytest.fixture(scope="package")
-def browser():
+def find_chromium():
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
     need(path, "no Chromium is on the PATH; install one, or name it in CHROMIUM")
+    return path
+
+
+@pytest.fixture(scope="package")
+def browser():
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-        browser = playwright.chromium.launch(executable_path=path, args=quiet)
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=quiet)
         yield browser
         browser.close()
 

@@ -1,0 +1,35 @@
+// Add the settings that differ from tab to tab to JupyterLite's own.
+{
+  const site = JSON.parse(document.getElementById("agentkit-site").textContent);
+  const siteUrl = new URL("../..", location.href);
+  const jupyterUrl = new URL("..", location.href);
+  const settings = {
+    siteUrl: siteUrl.href,
+    runtimeUrl: new URL(site.runtime, jupyterUrl).href,
+    courseUrl: new URL(site.course, jupyterUrl).href,
+    notebook: new URLSearchParams(location.search).get("path") ?? "",
+    channel: `agentkit ${crypto.getRandomValues(new Uint32Array(4)).join(" ")}`,
+    // Students' work is stored under this name, so it must never change.
+    storageName: `agentkit ${siteUrl.pathname}`,
+  };
+  const kernel = {
+    pyodideUrl: new URL("worker.js", document.currentScript.src).href,
+    disablePyPIFallback: true,
+    loadPyodideOptions: {
+      // The kernel would otherwise try to install these.
+      packages: ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"],
+      agentkit: settings,
+    },
+  };
+  // JupyterLite first collects its settings in this element, and then starts the application.
+  const config = document.getElementById("jupyter-config-data");
+  new MutationObserver((_, observer) => {
+    observer.disconnect();
+    config.textContent = JSON.stringify({
+      ...JSON.parse(config.textContent),
+      contentsStorageName: settings.storageName,
+      litePluginSettings: { "@jupyterlite/pyodide-kernel-extension:kernel": kernel },
+    });
+  }).observe(config, { childList: true });
+  window.agentkitSite = { ...site, ...settings };
+}

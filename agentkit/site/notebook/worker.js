@@ -1,0 +1,65 @@
+// JupyterLite's kernel imports this file in place of Pyodide, and calls its loadPyodide.
+import { Storage } from "./storage.js";
+
+// Nearly every lesson imports these in its first cell.
+const NEEDED_AT_ONCE = `agentkit IPython traitlets comm pygments micropip piplite pyodide_kernel
+  ipykernel pydantic pydantic_core annotated_types typing_extensions typing_inspection
+  docstring_parser simpleeval tenacity yaml chardet`.split(/\s+/);
+const STOP_CHECK_MILLISECONDS = 250;
+const SIGINT = 2;
+
+export async function loadPyodide({ agentkit: settings, stdout, stderr }) {
+  const tab = new BroadcastChannel(settings.channel);
+  const stopSignal = new StopSignal(tab);
+  try {
+    const { download, startPython } = await import(settings.runtimeUrl);
+    const [pyodide, course] = await Promise.all([
+      startPython(NEEDED_AT_ONCE, { stdout, stderr }),
+      download(settings.courseUrl),
+    ]);
+    const storage = new Storage(settings.storageName);
+    const kernel = pyodide.pyimport("agentkit.site.notebook.kernel");
+    await kernel.start(course, settings.notebook, settings.siteUrl, storage, stopSignal);
+    pyodide.setInterruptBuffer(stopSignal);
+    tab.postMessage({ state: "ready" });
+    return pyodide;
+  } catch (error) {
+    tab.postMessage({ state: "failed", cause: String(error) });
+    throw error;
+  }
+}
+
+// A busy worker receives no messages, and shared memory needs headers that most hosts do not send.
+// But a worker can always try to read a blob's URL, so the page says "stop" by revoking that URL.
+// Pyodide reads item 0 of this object while Python runs, and raises KeyboardInterrupt for SIGINT.
+class StopSignal {
+  isCellRunning = false;
+  #url = "";
+  #nextCheck = 0;
+
+  constructor(tab) {
+    tab.onmessage = ({ data }) => (this.#url = data.stopUrl);
+    tab.postMessage({ state: "starting" });
+  }
+
+  get 0() {
+    if (!this.isCellRunning || !this.#url || Date.now() < this.#nextCheck) return 0;
+    const isStopped = !canRead(this.#url);
+    // After an interrupt, Python needs time to show it. If the loop has caught it, another follows.
+    this.#nextCheck = Date.now() + (isStopped ? 8 : 1) * STOP_CHECK_MILLISECONDS;
+    return isStopped ? SIGINT : 0;
+  }
+
+  set 0(_) {}
+}
+
+function canRead(url) {
+  const request = new XMLHttpRequest();
+  try {
+    request.open("GET", url, false);
+    request.send();
+    return request.status === 200;
+  } catch {
+    return false;
+  }
+}

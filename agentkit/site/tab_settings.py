@@ -1,0 +1,88 @@
+"""The notebooks as JupyterLite gets them, and what the bar above a notebook needs to know."""
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+from agentkit.core import Phrase, join_phrases
+from agentkit.host.language import LANGUAGES, in_language, translate
+from agentkit.lessons.notebook_files import read_notebook, why_not_in_a_browser
+from agentkit.site import paths
+from agentkit.site.course import Course
+from agentkit.storage.replies import digest
+
+EDITION_KEY = "agentkit_site_edition"
+# The kernel writes these into a notebook. If they differed, opening it would count as a change.
+KERNEL_METADATA = {
+    "kernelspec": {"name": "python", "display_name": "Python (Pyodide)", "language": "python"},
+    "language_info": {
+        "codemirror_mode": {"name": "python", "version": 3},
+        "file_extension": ".py",
+        "mimetype": "text/x-python",
+        "name": "python",
+        "nbconvert_exporter": "python",
+        "pygments_lexer": "ipython3",
+        "version": "3.8",
+    },
+}
+TEXTS = {
+    "lessons": Phrase("All lessons"),
+    "files": Phrase("Your files"),
+    "download": Phrase("Download this notebook"),
+    "stop": Phrase("Stop this cell"),
+    "close": Phrase("Close"),
+    "starting": Phrase("Python is starting. You can read and type while you wait."),
+    "kept": Phrase(
+        "Your work is saved in this browser only. Download it to hand it in, or to keep it safe."
+    ),
+    "failed": Phrase(
+        "Python could not start. Check your network, and reload the page. Your work is kept."
+    ),
+    "anotherTab": Phrase(
+        "This notebook is already open in another tab. Close one of them before you go on."
+    ),
+    "updated": Phrase(
+        "The site has a newer edition of this lesson. This is your own copy, which may not match "
+        "the new checks and recordings. If you open the new one, yours stays in Your files."
+    ),
+    "openNew": Phrase("Open the new lesson"),
+}
+READ_ONLY = Phrase("You can read it here. To run it, install agentkit and use `agentkit lab`.")
+
+
+def copy_course(course: Course, folder: Path) -> None:
+    for file in course.files:
+        target = folder / file
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if file.suffix == ".ipynb":
+            notebook = read_notebook(course.folder / file)
+            notebook.metadata.update(KERNEL_METADATA | {EDITION_KEY: _edition(notebook)})
+            target.write_text(json.dumps(notebook), "utf-8")
+        else:
+            shutil.copyfile(course.folder / file, target)
+
+
+def tab_settings(course: Course) -> dict[str, object]:
+    notebooks = {str(file): read_notebook(course.folder / file) for file in course.notebooks}
+    return {
+        "frontPages": paths.FRONT_PAGES,
+        "fileList": paths.FILE_LIST,
+        "editionKey": EDITION_KEY,
+        "editions": {name: _edition(notebook) for name, notebook in notebooks.items()},
+        "texts": {language: _texts_in(language, notebooks) for language in LANGUAGES},
+    }
+
+
+def _edition(notebook: Any) -> str:
+    return digest([cell.source for cell in notebook.cells])
+
+
+def _texts_in(language: str, notebooks: dict[str, Any]) -> dict[str, object]:
+    with in_language(language):
+        needs = {
+            name: translate(join_phrases([reason, READ_ONLY]))
+            for name, notebook in notebooks.items()
+            if (reason := why_not_in_a_browser(notebook))
+        }
+        return {name: translate(text) for name, text in TEXTS.items()} | {"needs": needs}
