@@ -10,7 +10,7 @@ from typing import Any
 from agentkit.lessons.notebook_files import code_of, exercises_in
 
 _RAISE_LINE = re.compile(r"^[^#\n]*\braise NotImplementedError", re.MULTILINE)
-_MARKS_HEADER = re.compile(rb"\bfile\W.*\btotal\W+remarks\W+feedback\b")
+_MARKS_SHEET = re.compile(rb"(?i)\bfile\W.*\btotal\W+remarks\b|-feedback\.html")
 _PRIVATE_NAME = re.compile(
     r"(?<![a-z])(solutions?|solved|answers|grades|marks|feedback|roster|students|class.?list"
     r"|submissions?|hand(ed)?.?ins?|private|untitled)(?![a-z])|答案|解答|成绩|名单|未命名",
@@ -74,5 +74,5 @@ def is_record_of_work(file: Path) -> bool:
         log = Path(f"{file}-wal")  # An open database has its newest tables there.
         files = [file, log] if log.is_file() else [file]
         return any(b"alembic_version" in path.read_bytes() for path in files)
-    first_line = start.replace(b"\0", b"").partition(b"\n")[0]  # UTF-16 has the zeros
-    return file.suffix.lower() == ".csv" and bool(_MARKS_HEADER.search(first_line))
+    text = start.replace(b"\0", b"")  # UTF-16 has the zeros
+    return file.suffix.lower() == ".csv" and bool(_MARKS_SHEET.search(text))

@@ -63,7 +63,7 @@ def test_a_teachers_real_folder():
         write(name)
     for name in (".git/config", "venv/pyvenv.cfg", "__pycache__/a.pyc", "../outside.txt"):
         write(name)
-    write("marks.csv", '"file","shout","total","remarks","feedback"\n', "utf-8-sig")
+    write("marks.csv", "Week 1\nfeedback;total;file\nann-feedback.html;1;ann.ipynb\n", "utf-16")
     write("marks-feedback/ann-feedback.html")
     lesson("lesson-solved.ipynb", ANSWER, prose=prose)
     lesson("ann.ipynb", STUB.replace("    raise", "    half = text\n    raise"), prose=prose)
@@ -78,6 +78,7 @@ def test_a_teachers_real_folder():
     store.create()
     assert "lesson.db" not in published()
     store.close()
+    Path("course/lesson.db.lock").unlink(missing_ok=True)
     Path("course/documents/link.txt").symlink_to(Path("outside.txt").resolve())
     with replacing(Path("course/documents/site")) as draft:
         (draft / "index.html").touch()
