@@ -130,6 +130,13 @@ def test_a_lesson_links_to_its_translation(sites):
     assert (read(english).html["lang"], read(chinese).html["lang"]) == ("en", "zh")
 
 
+def test_a_bilingual_glossary_is_english_and_a_phone_labels_its_cells(sites):
+    page = read(sites / "ours/lessons/glossary.md.html")
+    assert page.html["lang"] == "en"
+    labels = [cell["data-label"] for cell in page.select_one(".stacked tbody tr").select("td")]
+    assert labels == texts(page.select_one("thead"), "th")
+
+
 def test_cleaning_keeps_every_word_of_our_code_and_cards(sites, courses):
     def letters(text):
         return "".join(text.split())

@@ -13,6 +13,7 @@ from agentkit.site.pages.documents import Document
 from agentkit.site.pages.links import Links
 from agentkit.site.pages.markdown import code_html, formula_html, markdown_html
 from agentkit.site.pages.pictures import picture_address
+from agentkit.site.pages.tables import fit_to_a_phone
 from agentkit.views.markup import escape
 
 # Widgets, scripts, and the charts of Plotly, Vega and Bokeh.
@@ -25,8 +26,8 @@ _OVERWRITTEN_TEXT = re.compile(r"^.*\r(?=[^\r\n])", re.MULTILINE)  # as a progre
 def cells_html(document: Document, links: Links) -> Iterator[str]:
     def publish(html: BeautifulSoup, attachments: Mapping[str, Any] | None = None) -> str:
         links.rewrite(html, document, attachments or {})
-        for table in html.find_all("table"):  # a wide table scrolls, and the page does not
-            table.wrap(html.new_tag("div", attrs={"class": "table", "tabindex": "0"}))
+        for table in html.find_all("table"):
+            fit_to_a_phone(table)
         return clean_html(html)
 
     for index, cell in enumerate(document.cells):

@@ -106,5 +106,6 @@ def _add_anchors(parts: list[BeautifulSoup]) -> set[str]:
 def _language_of(file: PurePosixPath, prose: str) -> str:
     chinese_characters = re.findall("[\u4e00-\u9fff]", prose)
     english_words = re.findall("[A-Za-z]+", prose)
-    is_mostly_chinese = len(chinese_characters) > len(english_words)
+    # A translation has about two characters for each word, so a bilingual page stays English.
+    is_mostly_chinese = len(chinese_characters) > 3 * len(english_words)
     return "zh" if CHINESE_FOLDER in file.parts or is_mostly_chinese else "en"
