@@ -11,11 +11,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
-
-from filelock import BaseFileLock, FileLock, Timeout
+from typing import TYPE_CHECKING
 
 from agentkit.host.atomic import retry_while_locked
 from agentkit.models.local.template import template_for
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 SAMPLE_BYTES = 65_536
 
@@ -52,19 +54,19 @@ class ServerFiles:
     def log(self) -> Path:
         return self.folder / "server.log"
 
-    def decision_lock(self) -> BaseFileLock:
+    def decision_lock(self) -> "BaseFileLock":
         """Return the lock that lets one process at a time start, use or end the server."""
-        return FileLock(self.folder / "decision.lock")
+        return _lock(self.folder / "decision.lock")
 
-    def running_lock(self) -> BaseFileLock:
+    def running_lock(self) -> "BaseFileLock":
         """Return the lock that the server holds. The system releases it even after a crash."""
-        return FileLock(self.folder / "life.lock")
+        return _lock(self.folder / "life.lock")
 
-    def turn_lock(self) -> BaseFileLock:
-        return FileLock(self.folder / "turn.lock")
+    def turn_lock(self) -> "BaseFileLock":
+        return _lock(self.folder / "turn.lock")
 
-    def waiting_lock(self) -> BaseFileLock:
-        return FileLock(self.folder / "waiting.lock")
+    def waiting_lock(self) -> "BaseFileLock":
+        return _lock(self.folder / "waiting.lock")
 
     def is_alive(self) -> bool:
         return is_held(self.running_lock())
@@ -94,12 +96,18 @@ class ServerFiles:
             (self.folder / "recent.txt").write_text("\n".join(hashes), "ascii")
 
 
-def is_held(lock: BaseFileLock) -> bool:
+def is_held(lock: "BaseFileLock") -> bool:
     try:
         with lock.acquire(blocking=False):
             return False
-    except Timeout:
+    except TimeoutError:
         return True
+
+
+def _lock(path: Path) -> "BaseFileLock":
+    from filelock import FileLock  # imported late, because a browser has no use for it
+
+    return FileLock(path)
 
 
 def _identity_of(model: Path) -> str:

@@ -8,12 +8,14 @@ one for the program that is next. The second keeps a busy program from taking ev
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-
-from filelock import BaseFileLock, Timeout
+from typing import TYPE_CHECKING
 
 from agentkit.core.model import OnToken
 from agentkit.models.local.server_files import ServerFiles, is_held
 from agentkit.models.status import BUSY
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 POLL_SECONDS = 0.2
 STALLED_SECONDS = 10  # a turn in which the server has no work for this long has stalled
@@ -50,7 +52,7 @@ def is_anybody_waiting(files: ServerFiles) -> bool:
     return is_held(files.waiting_lock())
 
 
-def _wait_for(lock: BaseFileLock, files: ServerFiles, on_token: OnToken) -> bool:
+def _wait_for(lock: "BaseFileLock", files: ServerFiles, on_token: OnToken) -> bool:
     status: str = BUSY
     while not _try_to_take(lock, POLL_SECONDS):
         if _has_stalled(files):
@@ -60,10 +62,10 @@ def _wait_for(lock: BaseFileLock, files: ServerFiles, on_token: OnToken) -> bool
     return True
 
 
-def _try_to_take(lock: BaseFileLock, seconds: float) -> bool:
+def _try_to_take(lock: "BaseFileLock", seconds: float) -> bool:
     try:
         lock.acquire(timeout=seconds, poll_interval=0.02)
-    except Timeout:
+    except TimeoutError:
         return False
     return True
 
