@@ -10,7 +10,7 @@ from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
 from agentkit.host.textfiles import FileError
 from agentkit.lessons.course import NOTEBOOKS
@@ -18,7 +18,7 @@ from agentkit.lessons.notebook_files import read_notebook
 from agentkit.site import paths
 from agentkit.site.pages import write_pages
 from agentkit.site.selecting import select
-from tests.browser.conftest import browser, visit  # noqa: F401
+from tests.browser.conftest import find_chromium, visit  # noqa: F401
 from tests.browser.test_layout import serious_faults
 from tests.site.awkward_course import (
     ELSEWHERE,
@@ -62,6 +62,12 @@ def host(sites):
         Thread(target=server.serve_forever).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_chromium())
 
 
 @cache
