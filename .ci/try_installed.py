@@ -1,12 +1,16 @@
 """Use an installed agentkit as a student would. The argument is the checkout, to compare with."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
+from platformdirs import user_data_path
+
 import agentkit
 from agentkit.sessions import Store
+from agentkit.site.paths import COURSE_FILES, FRONT_PAGES
 
 checkout, scripts = Path(sys.argv[1]), Path(sys.executable).parent
 assert not Path(agentkit.__file__).is_relative_to(checkout)
@@ -34,6 +38,14 @@ assert mine.read_text("utf-8") == "my work"
 run("jupyter-execute", "course/zh/class_in_90_minutes.ipynb")  # with no model installed
 run("agentkit", "mark", "course/zh/class_in_90_minutes.ipynb")  # with the installed checks
 assert ',0,"",' in Path("marks.csv").read_text("utf-8-sig")  # a total of 0, and no remarks
+
+# The site must need no Node, so the PATH has only this environment. The tests share the downloads.
+downloads = user_data_path("agentkit", appauthor=False) / "downloads"
+without_node = {"AGENTKIT_DOWNLOADS": str(downloads), **os.environ, "PATH": str(scripts)}
+subprocess.run([scripts / "agentkit", "site", "site"], check=True, env=without_node)
+lessons = {path for path in files_in(checkout / "notebooks") if "solutions" not in path.parts}
+assert files_in(Path("site", COURSE_FILES)) == lessons
+assert Path("site", FRONT_PAGES["en"]).is_file() and any(Path("site").rglob("*.wasm"))
 
 with subprocess.Popen([scripts / "agentkit", "app", "--no-browser"], stdout=subprocess.PIPE) as app:
     try:
