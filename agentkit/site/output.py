@@ -124,7 +124,7 @@ def _install(draft: Path, site: Path, old_files: Path) -> None:
 
 def _files_in_the_way(site: Path, names: Iterable[str]) -> list[str]:
     """Return the files at these names, inside them, or where one of them needs a folder."""
-    found = set()
+    found: set[Path] = set()
     for name in names:
         places = [site / name, *(site / folder for folder in Path(name).parents)]
         found.update(path for path in places if os.path.lexists(path) and not path.is_dir())

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Never
 
 from filelock import FileLock
 from packaging.utils import canonicalize_version
@@ -170,7 +170,7 @@ def _store(content: bytes, path: Path) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _progress_bar(files: int) -> "tqdm[None]":
+def _progress_bar(files: int) -> "tqdm[Never]":
     return tqdm(
         total=files,
         desc=gettext("Downloading Python for the browser"),
