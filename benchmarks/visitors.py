@@ -192,6 +192,7 @@ def class_server() -> Iterator[tuple[psutil.Process, str, str, str]]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "agentkit", "app", "--class", "--no-browser", f"--port={port}"]
+    command.append("--no-course")
     with tempfile.TemporaryDirectory() as home:
         settings = {
             "AGENTKIT_VISIT_SECONDS": str(GRACE_SECONDS),

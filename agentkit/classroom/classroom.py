@@ -8,6 +8,7 @@ from hashlib import sha256
 from hmac import compare_digest
 from threading import Lock
 
+from agentkit.classroom.course_site import CourseSite
 from agentkit.classroom.member_files import MemberFiles
 from agentkit.classroom.members import Member, Student
 from agentkit.classroom.model_queue import DEFAULT_CAP, DEFAULT_TOTAL_CAP, ModelQueue, QueuedModel
@@ -31,6 +32,7 @@ class Classroom:
         self.addresses: list[str] = []  # where students join; known once the server has a port
         self.is_ready = False  # until a class that was under way has been read from its file
         self.is_open = True  # to new students
+        self.course_site: CourseSite | None = None  # the notebooks, if the class serves them
 
         self.teacher_token = secrets.token_urlsafe(24)
         self.teacher_hashes = [hash_token(self.teacher_token)]  # and those from before a restart

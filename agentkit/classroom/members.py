@@ -1,9 +1,13 @@
 """The people in a class. What they have done and chosen belongs to them, and not to a tab."""
 
+import math
+import time
 from dataclasses import dataclass, field
 
 from agentkit.classroom.model_queue import QueuedModel
 from agentkit.player.workspace import Workspace
+
+NOTEBOOK_SECONDS = 300  # after a notebook's call, its student counts as present for this long
 
 
 @dataclass(frozen=True)
@@ -35,3 +39,8 @@ class Student(Member):
     model: QueuedModel = field(repr=False)  # the live model of this student's runs
     number: int = 0  # from 1, in the order of joining; it is never given to anybody else
     name: str = ""
+    last_notebook_call: float = -math.inf  # by the monotonic clock
+
+    @property
+    def is_in_a_notebook(self) -> bool:
+        return time.monotonic() - self.last_notebook_call < NOTEBOOK_SECONDS

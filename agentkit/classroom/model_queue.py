@@ -115,8 +115,17 @@ class ModelQueue:
                 return None
             return len(self._running) + callers.index(caller)
 
-    def ask(self, caller: QueuedModel, request: Ask, on_token: OnToken) -> Reply | None:
-        """Wait for a turn, and then pass the request to the class's model."""
+    def ask(
+        self,
+        caller: QueuedModel,
+        request: Ask,
+        on_token: OnToken,
+        while_waiting: OnToken | None = None,
+    ) -> Reply | None:
+        """Wait for a turn, and then pass the request to the class's model.
+
+        Until the turn comes, `while_waiting` is called in place of `on_token`, if it is given.
+        """
         model = self.check_model()
         if not model:
             raise ModelError(NO_MODEL, "no_recording")
@@ -127,7 +136,7 @@ class ModelQueue:
             tokens.append(token)
             on_token(token)
 
-        with self._turn(caller, calls_at_once, on_token):
+        with self._turn(caller, calls_at_once, while_waiting or on_token):
             try:
                 reply = model(request, pass_on)
             except ModelError as error:

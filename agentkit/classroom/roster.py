@@ -28,7 +28,8 @@ NOT_KNOWN = Phrase("not known")  # the outcome of a poll whose run has not gone 
 
 def state_of(student: Student, present: Collection[Student]) -> str:
     """Return a key of STATE_LABELS. `present` holds the students who have a tab open."""
-    is_at_the_cap = student.is_alone and not student.model.calls_left and _wants_calls(student)
+    is_working = student.is_alone or student.is_in_a_notebook
+    is_at_the_cap = is_working and not student.model.calls_left and _wants_calls(student)
     # A student who waits for help puts their phone down, so this comes before "away".
     if student.is_stuck or (student.is_alone and not is_at_the_cap and _has_failed(student)):
         return "stuck"
@@ -36,11 +37,12 @@ def state_of(student: Student, present: Collection[Student]) -> str:
         return "away"
     if is_at_the_cap:
         return "at the cap"
-    return "on their own" if student.is_alone else "following"
+    return "on their own" if is_working else "following"
 
 
 def _wants_calls(student: Student) -> bool:
-    return bool(student.model.calls_used) or _failure_of(student) == NO_CALLS_LEFT
+    has_asked = student.model.calls_used or student.is_in_a_notebook
+    return bool(has_asked) or _failure_of(student) == NO_CALLS_LEFT
 
 
 def _has_failed(student: Student) -> bool:

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from typing import Any
 
+from agentkit.cli.class_site import class_site
 from agentkit.cli.tool_options import chosen_tools
 from agentkit.cli.usage import UsageError, as_usage_error, busy_port_as_usage_error
 from agentkit.core import Phrase
@@ -17,6 +18,10 @@ def app(arguments: Namespace) -> int:
         raise UsageError(Phrase("--cap and --total-cap need --class or --public."))
     if arguments.new_class and not arguments.classroom:
         raise UsageError(Phrase("--new-class is only for a class, so add --class."))
+    if (arguments.course or arguments.no_course) and not arguments.classroom:
+        raise UsageError(Phrase("--course and --no-course are only for a class, so add --class."))
+    serves_a_course = arguments.classroom and not arguments.no_course
+    course_site = class_site(arguments.course) if serves_a_course else None
 
     from agentkit.classroom.model_queue import DEFAULT_CAP
     from agentkit.page import launch
@@ -37,6 +42,7 @@ def app(arguments: Namespace) -> int:
             total_cap=arguments.total_cap,
             public=arguments.public,
             new_class=arguments.new_class,
+            course_site=course_site,
         )
     return 0
 

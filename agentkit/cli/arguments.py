@@ -109,6 +109,18 @@ def _add_app(commands: Commands) -> None:
         action="store_true",
         help=gettext("with --class: do not continue a class from the last three hours"),
     )
+    course = command.add_mutually_exclusive_group()
+    course.add_argument(
+        "--course",
+        type=Path,
+        metavar="DIR",
+        help=gettext("with --class: serve your own folder of lessons (default: agentkit's course)"),
+    )
+    course.add_argument(
+        "--no-course",
+        action="store_true",
+        help=gettext("with --class: serve no notebooks, and so download and build nothing"),
+    )
 
 
 def _add_lab(commands: Commands) -> None:

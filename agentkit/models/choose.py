@@ -2,6 +2,8 @@
 
 from agentkit.core import Ask, Model, ModelError, Phrase, Reply
 from agentkit.core.model import OnToken
+from agentkit.host.browser import IN_BROWSER
+from agentkit.models.browser.class_model import ClassModel, is_in_class
 from agentkit.models.local.model import Local, NotDownloaded
 from agentkit.models.person import Person
 from agentkit.models.recorded import Recorded
@@ -9,6 +11,10 @@ from agentkit.models.remote.client import Remote
 from agentkit.settings import Settings, SettingsError
 
 MODEL_CHOICES = ("auto", "recorded", "local", "remote", "you")
+NO_KEY_YET = Phrase(
+    "No key has been given since Python started. Run give_key, as in the lesson “Start here”, "
+    "and type your key into its box. Then try again."
+)
 
 
 class Auto:
@@ -16,7 +22,8 @@ class Auto:
 
     def __init__(self, settings: Settings) -> None:
         self.live = False
-        self.local = Local(settings=settings)
+        self.local: Local | ClassModel
+        self.local = ClassModel(settings) if is_in_class() else Local(settings=settings)
 
     def __call__(self, request: Ask, on_token: OnToken) -> Reply:
         try:
@@ -50,6 +57,8 @@ def choose_model(choice: Model | str | None, settings: Settings) -> Model:
         return name
     if name.lower() in ("auto", "local", "remote") and settings.get("AGENTKIT_RECORDED_ONLY"):
         return Recorded()
+    if IN_BROWSER and (model := _choose_in_a_browser(name.lower(), settings)):
+        return model
     match name.lower():
         case "auto":
             return Remote(settings=settings) if settings.endpoint else Auto(settings)
@@ -72,3 +81,18 @@ def choose_model(choice: Model | str | None, settings: Settings) -> Model:
             name=repr(name),
         )
     )
+
+
+def _choose_in_a_browser(name: str, settings: Settings) -> Model | None:
+    """Return the model for a name that means something else in a browser, or else None.
+
+    A browser cannot run the local model. In a class, the teacher's model takes its place.
+    """
+    lacks_a_key = name == "remote" and not settings.endpoint
+    if (name == "local" or lacks_a_key) and is_in_class():
+        return ClassModel(settings)
+    if lacks_a_key:
+        raise SettingsError(NO_KEY_YET)
+    if name == "auto" and not (settings.endpoint or is_in_class()):
+        return Recorded()
+    return None

@@ -5,15 +5,18 @@ import os
 import webbrowser
 from collections.abc import Sequence
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING
 
 from agentkit.classroom.class_file import ClassFile
 from agentkit.classroom.classroom import Classroom
+from agentkit.classroom.course_site import CourseSite
 from agentkit.classroom.model_queue import DEFAULT_CAP, DEFAULT_TOTAL_CAP
 from agentkit.core import Phrase
 from agentkit.flows import Flow
 from agentkit.host.language import translate
 from agentkit.host.network import own_addresses
+from agentkit.models.browser.class_calls import SITE_PATH
 from agentkit.page.serving.hub import HubRoute
 from agentkit.page.state.demo import Demo, check_fit_for_public
 from agentkit.page.state.menu import Menu
@@ -47,6 +50,7 @@ def launch(
     breakpoint: str = "",
     new_class: bool = False,
     hub: HubRoute | None = None,
+    course_site: CourseSite | None = None,
 ) -> "gr.Blocks":
     """Serve the page. With `block=False`, return at once; `.close()` on the result stops it.
 
@@ -61,6 +65,7 @@ def launch(
         breakpoint: Where the watched run is to stop.
         new_class: Do not continue a class that was on this port in the last three hours.
         hub: The route by which a browser reaches the page on a JupyterHub.
+        course_site: The notebooks that a class serves. `agentkit app --class` provides them.
     """
     # This import loads Gradio. It is here so that importing the page's state does not.
     from agentkit.page.serving.server import serve
@@ -77,6 +82,8 @@ def launch(
         visits = Visits(menu, None, watched)
     if visits.watching:
         visits.watching.breakpoint = breakpoint
+    if visits.classroom:
+        visits.classroom.course_site = course_site
     blocks = serve(visits, hub.port if hub else port, hub)
 
     url = f"http://127.0.0.1:{blocks.server_port}"
@@ -91,6 +98,8 @@ def launch(
         notices = [Phrase("The page: {url}", url=url)]
     if not quiet:
         print("\n".join(translate(notice) for notice in notices), flush=True)
+    if visits.classroom and course_site:
+        Thread(target=course_site.prepare, daemon=True).start()
     if open_browser and not public:  # a demo's server may have no screen
         webbrowser.open(url)
     if block:
@@ -139,4 +148,7 @@ def _open_class(classroom: Classroom, visits: Visits, port: int, is_new: bool) -
         address=classroom.addresses[0],
         code=classroom.code,
     )
-    return [invitation, *about_earlier_class]
+    if not classroom.course_site:
+        return [invitation, *about_earlier_class]
+    notebooks = Phrase("The notebooks are at {address}", address=classroom.addresses[0] + SITE_PATH)
+    return [invitation, notebooks, *about_earlier_class]

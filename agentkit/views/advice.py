@@ -11,8 +11,10 @@ from contextvars import ContextVar
 
 from agentkit.core import Event
 from agentkit.core.phrase import Phrase, join_phrases
+from agentkit.host.browser import IN_BROWSER
 from agentkit.host.language import fill_in_translation, gettext, translate
-from agentkit.models.local.model import NOT_DOWNLOADED
+from agentkit.models.browser.class_model import is_in_class
+from agentkit.models.local.model import NOT_DOWNLOADED, NOT_IN_A_BROWSER
 from agentkit.models.recorded import NO_RECORDING
 
 NEEDS_A_MODEL = ("no_recording", "needs_download")  # stop reasons
@@ -22,14 +24,21 @@ SET_MODEL = Phrase(
     'MODEL = "local" at the top, which downloads a model once; or MODEL = "remote", with '
     "a key as in the lesson “Start here”."
 )
+SET_MODEL_ON_A_SITE = Phrase(
+    "To go back to the lesson's recorded run, undo your change. To ask something new, run give_key "
+    'as in the lesson “Start here”, and set MODEL = "remote" at the top.'
+)
+SET_MODEL_IN_CLASS = Phrase(
+    "To go back to the lesson's recorded run, undo your change. To ask something new, set "
+    'MODEL = "local" at the top. In class, that is your teacher\'s model.'
+)
 BE_THE_MODEL = Phrase("To write the reply yourself, show Stepper(run), from agentkit.widgets.")
 CHOOSE_WHO_REPLIES = Phrase("Choose who writes the reply.")
-# For each place, what its reader can do when a run has no model to reply.
+# What a reader can do when a run has no model to reply. In a notebook, see `_next_steps`.
 NEXT_STEPS = {
     "page": CHOOSE_WHO_REPLIES,
     "class": CHOOSE_WHO_REPLIES,  # a guest's page, which has no endpoint to set
     "stepper": CHOOSE_WHO_REPLIES,
-    "notebook": join_phrases([SET_MODEL, BE_THE_MODEL]),
     "terminal": Phrase(
         "Go on with --model local or --model remote, or with --model you to write the reply "
         "yourself."
@@ -46,13 +55,19 @@ CONTROLS = {
     "OPENAI_API_KEY": Phrase("“API key” in Settings"),
     "DEEPSEEK_API_KEY": Phrase("“API key” in Settings"),
 }
+# In a browser, there is no .env.
+GIVE_KEY_ARGUMENTS = {
+    "OPENAI_BASE_URL": Phrase("the address in give_key"),
+    "OPENAI_MODEL": Phrase("the model's name in give_key"),
+    "OPENAI_API_KEY": Phrase("the key for give_key"),
+}
 _SETTING_NAME = re.compile(rf"(?<![A-Z_])({'|'.join(CONTROLS)})(?![A-Z_])")
 _place = ContextVar("place", default="notebook")
 
 
 @contextmanager
 def advice_for(place: str) -> Iterator[None]:
-    """Give the advice for this place, a key of NEXT_STEPS, inside a `with` block."""
+    """Give the advice for this place, "notebook" or a key of NEXT_STEPS, inside a `with` block."""
     token = _place.set(place)
     try:
         yield
@@ -66,15 +81,16 @@ def needs_a_model(event: Event) -> bool:
 
 def on_failure(event: Event) -> str:
     """Return the text of an error event, with advice if a recording is missing."""
-    # The stop reason is not enough: a missing vector and a class's used-up calls have it too.
-    if isinstance(event.text, Phrase) and event.text.template == NO_RECORDING.template:
-        return translate(join_phrases([NO_RECORDING, NEXT_STEPS[_place.get()]]))
+    if _lacks_a_live_model(event.text):
+        return translate(join_phrases([event.text, _next_steps()]))
     return adapt_message(event.text)
 
 
 def on_no_reply(message: str) -> str:
     """Add advice to a model's error that a lesson's cell raised, where there is no card."""
-    return f"{translate(message)}\n{translate(SET_MODEL)}"
+    if IN_BROWSER and not _lacks_a_live_model(message):
+        return adapt_message(message)
+    return f"{translate(message)}\n{translate(_how_to_set_the_model())}"
 
 
 def on_your_turn() -> str:
@@ -90,16 +106,34 @@ def adapt_message(message: str) -> str:
     # The terminal keeps the whole message, because no button there shows the download's size.
     if message.template == NOT_DOWNLOADED.template and place != "terminal":
         cause = Phrase("The local model is not on this computer yet.")
-        message = join_phrases([cause, NEXT_STEPS[place], message.values["warning"]])
+        message = join_phrases([cause, _next_steps(), message.values["warning"]])
 
     template = gettext(message.template)
     values = {name: adapt_message(value) for name, value in message.values.items()}
-    if place == "page":
+    if place == "page" or IN_BROWSER:
         template = _SETTING_NAME.sub(lambda match: _control_for(match[0]), template)
         values = {name: _control_for(value) for name, value in values.items()}
     return fill_in_translation(template, values)
 
 
+def _lacks_a_live_model(message: str) -> bool:
+    # The stop reason is not enough: a missing vector and a class's used-up calls have it too.
+    templates = (NO_RECORDING.template, NOT_IN_A_BROWSER.template)
+    return isinstance(message, Phrase) and message.template in templates
+
+
+def _next_steps() -> Phrase:
+    if _place.get() == "notebook":
+        return join_phrases([_how_to_set_the_model(), BE_THE_MODEL])
+    return NEXT_STEPS[_place.get()]
+
+
+def _how_to_set_the_model() -> Phrase:
+    if is_in_class():
+        return SET_MODEL_IN_CLASS
+    return SET_MODEL_ON_A_SITE if IN_BROWSER else SET_MODEL
+
+
 def _control_for(text: str) -> str:
-    """Return the page's control if the text is exactly a setting's name, and else the text."""
-    return translate(CONTROLS.get(text, text))
+    """Say where the reader changes a setting, if the text is exactly its name. Else return it."""
+    return translate((GIVE_KEY_ARGUMENTS if IN_BROWSER else CONTROLS).get(text, text))

@@ -157,7 +157,7 @@ def test_ones_own_pattern_is_kept_loaded_and_exported(serve, visit):
 
 
 def test_a_class_on_phones_in_chinese(serve, visit, endpoint):
-    url = serve("app", "--class", "--cap", "5")
+    url = serve("app", "--class", "--no-course", "--cap", "5")
     student = visit(url, 390, 800, locale="zh-CN", has_touch=True)
     student.wait_for_function("document.querySelector('#code')")
     teacher = visit(teachers_link())

@@ -235,7 +235,7 @@ def test_axe_finds_nothing_serious_in_a_dropdown_with_nothing_chosen(app, visit,
 
 
 def test_a_vote_is_in_view_on_the_projector_and_on_a_phone(serve, visit):
-    url = serve("app", "--class")
+    url = serve("app", "--class", "--no-course")
     teacher, phone = visit(teachers_link(), *SCREENS["projector"]), visit(url, *SCREENS["phone"])
     press(teacher, "Projector size")
     in_view(teacher, "#join-code", ".ak-invitation svg")

@@ -113,6 +113,7 @@ def test_a_student_is_told_while_their_work_cannot_be_saved(restart, monkeypatch
 @contextmanager
 def killed_at_the_end(port):
     command = [*COMMAND, "app", "--class", "--no-browser", f"--port={port}", "--total-cap=7"]
+    command.append("--no-course")
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             printed = ""

@@ -217,5 +217,6 @@ def test_pattern_code_and_scripted_replies_stay_on_one_thread_inside_an_event_lo
 
 def test_importing_the_kit_loads_nothing_heavy():
     heavy = ["gradio", "openai", "xllamacpp", "sqlalchemy", "numpy", "ipywidgets", "graphviz"]
+    heavy += ["filelock", "httpx2"]  # a browser would have to download these
     code = f"import sys, agentkit.patterns, agentkit.models; print(set({heavy}) & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -21,7 +21,9 @@ from tests.helpers import free_port
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such limit")
-@pytest.mark.parametrize("words", [["app", "--class", "--no-browser"], ["serve"]], ids=str)
+@pytest.mark.parametrize(
+    "words", [["app", "--class", "--no-course", "--no-browser"], ["serve"]], ids=str
+)
 def test_a_full_class_is_served_under_the_open_file_limit_of_macos(words):
     import resource
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from agentkit.core import Ask, Json, ModelError, Phrase, Reply
 from agentkit.core.model import OnToken
 from agentkit.core.threads import in_background
+from agentkit.host.browser import IN_BROWSER
 from agentkit.models.local.forced_call import as_forced_call, ask_for_arguments
 from agentkit.models.local.grammar import step_grammar
 from agentkit.models.local.own_prompts import own_part
@@ -40,6 +41,7 @@ NOT_DOWNLOADED = Phrase(
     'The local model, {model}, is not on this computer yet ({size}). Choose the model "local" to '
     'download it, set an API key in .env, or choose "you" to write the reply yourself. {warning}'
 )
+NOT_IN_A_BROWSER = Phrase("There is no local model on this site, because a browser cannot run one.")
 
 
 class NotDownloaded(ModelError):
@@ -72,6 +74,8 @@ class Local:
         self._has_warned = False
 
     def __call__(self, request: Ask, on_token: OnToken) -> Reply:
+        if IN_BROWSER:
+            raise ModelError(NOT_IN_A_BROWSER, "no_recording")
         warning = self._language_warning(request)
         if self.weights.needs_download and not self._may_download:
             model, size = self.weights.label, self.weights.download_size

@@ -14,12 +14,15 @@ from urllib.parse import parse_qsl
 from agentkit.core import Json, ModelError, Phrase, Reply
 from agentkit.core.model import OnToken
 from agentkit.core.threads import in_background
+from agentkit.host.browser import IN_BROWSER
 from agentkit.host.network import client_for, retry_after_seconds
+from agentkit.models.browser.failures import explain_no_response
 from agentkit.models.remote.failures import Refusal, address_advice, host_of
 from agentkit.models.remote.response import BadResponse, BrokenReply, ErrorInBody, read_response
 from agentkit.settings import OPENAI_URL, Endpoint, same_host
 
 if TYPE_CHECKING:
+    import httpx2
     import openai
 
 CONNECT_SECONDS = 10
@@ -52,6 +55,16 @@ def _headers_for(endpoint: Endpoint) -> Json:
     if "api-version=" in url:  # Azure wants the key in a header of its own
         headers["api-key"] = key
     return headers
+
+
+def _http_client(url: str) -> "httpx2.Client":
+    if not IN_BROWSER:
+        return client_for(url)
+    import httpx2
+
+    from agentkit.models.browser.transport import BrowserTransport
+
+    return httpx2.Client(transport=BrowserTransport())
 
 
 class Connection:
@@ -160,6 +173,8 @@ class Connection:
         except openai.APIConnectionError as error:
             if isinstance(error.__cause__, httpx2.ReadTimeout):
                 raise TimeoutError from None
+            if IN_BROWSER:  # the usual cause there is CORS, which another try cannot change
+                raise ModelError(explain_no_response(self.endpoint.base_url, self.host)) from None
             raise Unreachable(
                 Phrase(
                     "Could not connect to {host}: "
@@ -200,7 +215,7 @@ class Connection:
                 default_query=dict(parse_qsl(query, keep_blank_values=True)),
                 default_headers=_headers_for(self.endpoint),
                 max_retries=0,
-                http_client=client_for(url),
+                http_client=_http_client(url),
             )
         except (httpx2.InvalidURL, ValueError, ImportError):
             raise ModelError(

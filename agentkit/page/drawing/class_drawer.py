@@ -6,10 +6,10 @@ from functools import wraps
 import gradio as gr
 
 from agentkit.classroom.classroom import Classroom
-from agentkit.classroom.joining import invitation
+from agentkit.classroom.joining import course_link, invitation
 from agentkit.classroom.roster import roster
 from agentkit.core import Phrase
-from agentkit.host.language import gettext
+from agentkit.host.language import gettext, translate
 from agentkit.page.drawing import student_panel
 from agentkit.page.drawing.screen import Condition, Screen
 from agentkit.page.state.visit import Visit
@@ -82,7 +82,9 @@ def _model_use(classroom: Classroom) -> str:
         notice = gettext("No live model: students can play the examples, and be the model.")
     with advice_for("terminal"):  # the class's model is set in .env, and not on the page
         problem = alert(adapt_message(queue.problem))
-    return f"{counts} · {muted(notice)}{problem}"
+    if classroom.course_site:
+        problem += alert(translate(classroom.course_site.problem))
+    return f"{counts} · {muted(notice)}{course_link(classroom)}{problem}"
 
 
 def _earlier_classes(classroom: Classroom) -> str:

@@ -6,6 +6,7 @@ Each warning is drawn from the present state, so it goes as soon as it stops bei
 from functools import partial
 
 from agentkit.classroom.classroom import Classroom
+from agentkit.classroom.joining import course_link
 from agentkit.classroom.members import Student
 from agentkit.classroom.model_queue import ModelQueue, QueuedModel
 from agentkit.classroom.roster import name_of, roster_summary
@@ -32,6 +33,7 @@ def _activity(visit: Visit) -> str:
         html += alert(translate(visit.member.restore_problem))
     if visit.student and visit.classroom:
         html += _student_status(visit, visit.student, visit.classroom.model_queue)
+        html += course_link(visit.classroom)
     if visit.demo and visit.preferences.guest:
         html += _demo_status(visit.preferences.guest.model, visit.demo.model_queue)
     return html

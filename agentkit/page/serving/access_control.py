@@ -27,6 +27,9 @@ SPARE_REQUESTS = 200  # a page that is loading asks for many files at once
 FULL = "This demo is full. Try again in a minute."
 RETRY_LATER = {"Retry-After": "5"}
 ONLY_THIS_SERVER = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
+# A notebook's code can send requests with the cookies of its host. So where a class serves
+# notebooks, the teacher is recognised only at this host, and the notebooks are never served there.
+TEACHERS_HOST = "127.0.0.1"
 LOGIN_COOKIE_SECONDS = 12 * 3600
 VISITOR_COOKIE = "agentkit-visitor"  # by this, a browser finds what `remember` has kept for it
 VISITOR_COOKIE_SECONDS = 365 * 86_400
@@ -143,23 +146,37 @@ def _visitor(request: Request) -> str:
 
 def _check_class_member(request: Request, classroom: Classroom) -> Response | None:
     """Let in a student who has joined, and the teacher, who must be on this computer."""
-    _, port = request.scope.get("server") or ("", 0)
-    cookie = _login_cookie(port)
+    cookie = _class_cookie(request)
     is_home_page = request.scope["path"] == "/"
     teacher_token = request.query_params.get("teacher", "")
     if _is_local(request) and matches_secret(teacher_token, classroom.teacher_token):
+        if not _may_be_the_teacher(request, classroom):
+            return RedirectResponse(request.url.replace(hostname=TEACHERS_HOST), 303)
         return _log_in(cookie, classroom.teacher_token)
     if not classroom.is_ready and not is_home_page:
         return PlainTextResponse("The class is starting.", 503)
 
-    token_hash = hash_token(request.cookies.get(cookie, ""))
-    is_teacher = _is_local(request) and token_hash in classroom.teacher_hashes
+    token_hash = token_hash_of(request)
+    is_teacher = _may_be_the_teacher(request, classroom) and token_hash in classroom.teacher_hashes
     if is_teacher or token_hash in classroom.students:
         request.scope["student"] = classroom.students.get(token_hash)
         return None
     if not is_home_page:
         return PlainTextResponse("Join the class first.", 401)
     return _join(request, classroom, cookie)
+
+
+def token_hash_of(request: Request) -> str:
+    """Return the hash by which a class knows the browser that sent this request."""
+    return hash_token(request.cookies.get(_class_cookie(request), ""))
+
+
+def is_at_the_teachers_host(request: Request) -> bool:
+    return host_name(request.headers.get("host", "")) == TEACHERS_HOST
+
+
+def _may_be_the_teacher(request: Request, classroom: Classroom) -> bool:
+    return _is_local(request) and (is_at_the_teachers_host(request) or not classroom.course_site)
 
 
 def _join(request: Request, classroom: Classroom, cookie: str) -> Response:
@@ -169,16 +186,16 @@ def _join(request: Request, classroom: Classroom, cookie: str) -> Response:
     name = query.get("name", "")
     if "code" not in query or not classroom.is_ready:
         problem = "" if classroom.is_open else CLOSED
-        if classroom.removed_seat(hash_token(request.cookies.get(cookie, ""))):
+        if classroom.removed_seat(token_hash_of(request)):
             problem = REMOVED
-        return HTMLResponse(join_page(problem, code, name))
+        return HTMLResponse(join_page(classroom, problem, code, name))
     # The form came with a cookie. A browser that drops it would leave an empty seat at each try.
     if "form" in query and not request.cookies.get(VISITOR_COOKIE):
-        return HTMLResponse(join_page(NEEDS_COOKIES, code, name), 403)
+        return HTMLResponse(join_page(classroom, NEEDS_COOKIES, code, name), 403)
     try:
         return _log_in(cookie, classroom.join(code, _address(request), _visitor(request), name))
     except ValueError as error:
-        return HTMLResponse(join_page(message_of(error), code, name), 403)
+        return HTMLResponse(join_page(classroom, message_of(error), code, name), 403)
 
 
 def _check_ticket(request: Request, hub: HubRoute) -> Response | None:
@@ -188,6 +205,11 @@ def _check_ticket(request: Request, hub: HubRoute) -> Response | None:
     if matches_secret(request.query_params.get("ticket", ""), hub.ticket):
         return _log_in(cookie, hub.ticket, f"{hub.path}/")
     return PlainTextResponse("Run the notebook's cell again, to open this page.", 401)
+
+
+def _class_cookie(request: Request) -> str:
+    _, port = request.scope.get("server") or ("", 0)
+    return _login_cookie(port)
 
 
 def _login_cookie(port: int) -> str:

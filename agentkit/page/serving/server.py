@@ -19,6 +19,7 @@ from agentkit.page.drawing.layout import build_page
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.drawing.theme import html_head, theme
 from agentkit.page.serving.access_control import AccessControl
+from agentkit.page.serving.course import ServeCourse
 from agentkit.page.serving.gradio_internals import is_closing, stop_queue
 from agentkit.page.serving.hub import HubRoute
 from agentkit.page.serving.routes import routes
@@ -81,6 +82,7 @@ def _serve_on(port: int, visits: Visits, hub: HubRoute | None) -> gr.Blocks:
             app_kwargs={
                 "routes": routes(screen, visits).routes,
                 "middleware": [
+                    Middleware(ServeCourse, visits.classroom),
                     Middleware(AccessControl, visits.classroom, hub, visits.demo),
                     Middleware(SaveBeforeReply, visits=visits),
                 ],

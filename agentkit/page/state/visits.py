@@ -122,8 +122,9 @@ class Visits:
             tracked.closed_at = time.monotonic()
 
     def present(self) -> set[Student]:
-        """Return the students who have a tab open."""
-        return {
+        """Return the students who have a tab open, or whose notebook has just asked the model."""
+        students = list(self.classroom.students.values()) if self.classroom else []
+        return {student for student in students if student.is_in_a_notebook} | {
             student
             for (student, _), tracked in list(self._tracked.items())
             if student and tracked.was_seen_within(OPEN_TAB_SECONDS)
