@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from agentkit.core import Phrase, join_phrases
 from agentkit.host.language import LANGUAGES, in_language, translate
@@ -68,6 +69,11 @@ def tab_settings(course: Course) -> dict[str, object]:
     return {
         "frontPages": paths.FRONT_PAGES,
         "fileList": paths.FILE_LIST,
+        "readingPages": {
+            str(file): quote(paths.reading_page(file))
+            for file in course.files
+            if file.suffix == ".md"
+        },
         "editionKey": EDITION_KEY,
         "editions": {name: _edition(notebook) for name, notebook in notebooks.items()},
         "texts": {language: _texts_in(language, notebooks) for language in LANGUAGES},

@@ -16,6 +16,8 @@ if (document.body.dataset.notebook === "notebooks") {
   offerStop(app, panel, stop);
   warnOfAnotherTab(panel.context.path);
   describeLesson(panel.context);
+} else if (Object.hasOwn(site.readingPages, site.notebook)) {
+  location.replace(site.siteUrl + site.readingPages[site.notebook]); // not its Markdown source
 } else {
   showStatus(texts.kept);
 }

@@ -1,0 +1,183 @@
+"""A student's work survives a reload, a loop that never ends, and an update of the site."""
+
+import shutil
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from agentkit.lessons.course import NOTEBOOKS
+from agentkit.lessons.notebook_files import code_of
+from agentkit.site import paths
+from agentkit.site.selecting import select
+from tests.jupyterlite.conftest import build_site
+from tests.jupyterlite.hosting import hosted
+from tests.jupyterlite.notebook import PANEL, Notebook
+
+START = "00_start_here.ipynb"
+STORED = "path => jupyterapp.serviceManager.contents.get(path, {content: true, format: 'text'})"
+
+
+def wait_until_saved(notebook):
+    notebook.page.wait_for_function(f"!{PANEL}.model.dirty")
+
+
+def download(notebook):
+    with notebook.page.expect_download() as started:
+        notebook.bar.get_by_role("button", name="Download this notebook").click()
+    return started.value
+
+
+def test_typing_and_files_are_kept_with_no_press_of_save(open_notebook, insecure_site):
+    notebook = open_notebook(START, insecure_site)
+    assert not notebook.page.evaluate("isSecureContext")
+    assert not notebook.page.evaluate(f"{PANEL}.model.dirty")
+    expect(notebook.bar).to_contain_text("saved in this browser only")
+    notebook.run(
+        "from pathlib import Path\nfrom agentkit import Run\n"
+        "Run('react', 'What is 1234 * 5678?', model='recorded').finish().save('我的/run.json')\n"
+        "Path('all.bin').write_bytes(bytes(range(256)))\nPath('empty').touch()\n"
+        "Path('gone.txt').write_text('x')"
+    )
+    notebook.run("Path('gone.txt').unlink()")
+    notebook.page.locator(".cm-content").last.fill("# 还没有运行")
+    wait_until_saved(notebook)
+
+    notebook.reload()
+    assert code_of(notebook.content)[-1] == "# 还没有运行"
+    output = notebook.run(
+        "from pathlib import Path\nfrom agentkit import Run\n"
+        "assert Path('all.bin').read_bytes() == bytes(range(256))\n"
+        "assert Path('empty').read_bytes() == b'' and not Path('gone.txt').exists()\n"
+        "print(Run.load('我的/run.json').answer)"
+    )
+    expect(output).to_have_text("7006652")
+    assert "7006652" in notebook.page.evaluate(STORED, "我的/run.json")["content"]
+
+
+def test_a_download_is_an_ordinary_notebook_and_opens_in_another_browser(
+    open_notebook, site, insecure_site, tmp_path
+):
+    notebook = open_notebook(START)
+    notebook.run("print('我的答案', 6 * 7)")
+    file = download(notebook)
+    assert file.suggested_filename == START
+    handed_in = nbformat.read(file.path(), 4)
+    nbformat.validate(handed_in)
+    assert handed_in.metadata.kernelspec.name == "python3"
+    assert handed_in.cells[-1].outputs[0].text == "我的答案 42\n"
+
+    file.save_as(tmp_path / "mine.ipynb")
+    (tmp_path / "quiz.csv").write_bytes("question,answer\r\n一加一？,2\r\n".encode("gb18030"))
+    (tmp_path / "data.json").write_bytes(b'{"big": 12345678901234567890, "real": 1.0}')
+    names = ["mine.ipynb", "quiz.csv", "data.json"]
+    notebook.page.goto(insecure_site + paths.FILE_LIST)  # another origin has another store
+    with notebook.page.expect_file_chooser() as chooser:
+        notebook.page.get_by_role("button", name="Upload").click()
+    chooser.value.set_files([tmp_path / name for name in names])
+    for name in names:
+        expect(notebook.page.get_by_text(name, exact=True)).to_be_visible()
+
+    elsewhere = open_notebook("mine.ipynb", insecure_site)
+    assert "我的答案" in code_of(elsewhere.content)[-1]
+    for name in names[1:]:
+        output = elsewhere.run(f"print(open({name!r}, 'rb').read().hex())")
+        assert output.inner_text().strip() == (tmp_path / name).read_bytes().hex()
+
+
+def test_a_loop_that_never_ends_costs_neither_the_work_nor_the_variables(
+    open_notebook, insecure_site
+):
+    notebook = open_notebook(START, insecure_site)
+    notebook.run("import time\nkept = 42")
+    for body, button in [("pass", "Stop this cell"), ("time.sleep(0.1)", "Interrupt the kernel")]:
+        cell = notebook.start(f"print('begun')\nwhile True: {body}")
+        expect(cell.locator(".jp-OutputArea")).to_contain_text("begun")
+        notebook.page.get_by_role("button", name=button).click()
+        expect(notebook.wait_for(cell)).to_contain_text("KeyboardInterrupt")
+    for call in ["print('again')", "display('again')", "print('x' * 100_000)"]:
+        notebook.run(f"while True:\n    try: {call}\n    except Exception: pass")
+        assert "printed more than a browser can show" in str(notebook.content.cells[-1].outputs[-1])
+    expect(notebook.run("print(kept)")).to_have_text("42")
+
+    unstoppable = "print('begun')\nsum(range(10**15))"  # Python checks for no signal in here
+    expect(notebook.start(unstoppable).locator(".jp-OutputArea")).to_contain_text("begun")
+    assert code_of(nbformat.read(download(notebook).path(), 4))[-1] == unstoppable
+    wait_until_saved(notebook)
+    notebook.reload()
+    assert code_of(notebook.content)[-1] == unstoppable
+
+
+def test_two_tabs_never_overwrite_each_others_files(open_notebook):
+    first = open_notebook(START)
+    second = open_notebook(START)
+    expect(second.bar).to_contain_text("already open in another tab")
+    second.page.close()
+
+    second = open_notebook("zh/" + START)
+    expect(second.bar).to_contain_text("只保存在这个浏览器")
+    slow = first.start(
+        "import asyncio, pathlib\npathlib.Path('a.txt').write_text('first')\nprint('begun')\n"
+        "while True: pass"
+    )
+    expect(slow.locator(".jp-OutputArea")).to_contain_text("begun")
+    second.run("import pathlib\npathlib.Path('../a.txt').write_text('second')")
+    first.page.get_by_role("button", name="Stop this cell").click()
+    expect(first.wait_for(slow)).to_contain_text("kept as a (2).txt")
+    output = first.run("print(open('a.txt').read(), open('a (2).txt').read())")
+    expect(output).to_have_text("second first")
+
+
+@pytest.fixture
+def own_course(tmp_path):
+    return shutil.copytree(NOTEBOOKS / "my_lesson", tmp_path / "course")
+
+
+def test_work_outlasts_an_update_of_a_teachers_site(student, own_course, tmp_path):
+    lesson = nbformat.read(own_course / "lesson.ipynb", 4)
+    (own_course / "zh").mkdir()
+    nbformat.write(lesson, own_course / "zh" / "lesson.ipynb")
+    build_site(select(own_course), tmp_path / "site")
+    with hosted(tmp_path / "site") as host:
+        dropped = Notebook(student.new_page(), host.url, "zh/lesson.ipynb")
+        dropped.run("# in a lesson that the update drops")
+        wait_until_saved(dropped)
+        dropped.page.close()
+        notebook = Notebook(student.new_page(), host.url, "lesson.ipynb")
+        outputs = [out for cell in notebook.run_all().cells for out in cell.get("outputs", [])]
+        assert "is not written yet" in str(outputs)
+        assert [out for out in outputs if out.output_type == "error"] == []
+        notebook.run("open('notes.txt', 'w').write('my notes')")
+
+        host.is_down = True
+        expect(notebook.run("import tabulate")).to_contain_text("Check your network")
+        host.is_down = False
+        expect(notebook.run("import tabulate\nprint('there')")).to_have_text("there")
+        expect(notebook.run("input()")).to_contain_text("cannot wait for typed input")
+        wait_until_saved(notebook)
+        mine = code_of(notebook.content)
+
+        lesson.cells[0].source += "\n\nThe second edition."
+        nbformat.write(lesson, own_course / "lesson.ipynb")
+        shutil.rmtree(own_course / "zh")
+        with (own_course / "checks.py").open("a", encoding="utf-8") as checks:
+            checks.write("# the second edition\n")
+        build_site(select(own_course), tmp_path / "site")
+
+        notebook.reload()
+        assert code_of(notebook.content) == mine
+        with notebook.page.expect_navigation():
+            notebook.bar.get_by_role("button", name="Open the new lesson").click()
+        notebook.wait_for_python()
+        assert "The second edition." in notebook.content.cells[0].source
+        expect(notebook.bar).not_to_contain_text("newer edition")
+        output = notebook.run("print(open('notes.txt').read(), open('checks.py').readlines()[-1])")
+        expect(output).to_have_text("my notes # the second edition")
+
+        notebook.page.goto(host.url + paths.FILE_LIST)
+        names = notebook.page.locator(".jp-DirListing-itemText")
+        expect(names.filter(has_text="zh")).to_be_visible()
+        earlier = names.filter(has_text="lesson (").inner_text()
+        assert code_of(Notebook(student.new_page(), host.url, earlier).content) == mine
+        dropped = Notebook(student.new_page(), host.url, "zh/lesson.ipynb")
+        assert "the update drops" in code_of(dropped.content)[-1]
