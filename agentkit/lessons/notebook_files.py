@@ -68,7 +68,9 @@ def solved(notebook: Any, path: Path) -> Any:
 def why_not_in_a_browser(notebook: Any) -> Phrase | None:
     """Return the reason for which a lesson cannot run in a browser, if its metadata gives one."""
     need = notebook["metadata"].get(NEEDS_KEY)
-    if need is not None and not (isinstance(need, str) and need in _NEEDS):
+    if need is None:
+        return None
+    if not (isinstance(need, str) and need in _NEEDS):
         template = Phrase("{key} must be one of these: {choices}.")
         raise FileError(Phrase(template, key=NEEDS_KEY, choices=", ".join(_NEEDS)))
-    return _NEEDS.get(need)
+    return _NEEDS[need]

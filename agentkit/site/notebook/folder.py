@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from agentkit.host.language import gettext
 
 MAX_FILE_BYTES = 20_000_000
-INTERVAL_SECONDS = 2.0  # A stepper's buttons can write files while no cell is running.
 
 
 class Version(NamedTuple):
@@ -30,14 +29,9 @@ class Folder:
         self._lock = asyncio.Lock()
         self._last_error = ""
 
-    def keep_synchronising(self) -> None:
-        async def repeat() -> None:
-            while True:
-                await asyncio.sleep(INTERVAL_SECONDS)
-                if self._look() != self._versions:
-                    await self.synchronise()
-
-        self._task = asyncio.create_task(repeat())
+    def store_soon(self) -> None:
+        if not self._lock.locked() and self._look() != self._versions:
+            self._task = asyncio.ensure_future(self.synchronise())
 
     async def synchronise(self) -> None:
         async with self._lock:

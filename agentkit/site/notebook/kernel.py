@@ -16,7 +16,7 @@ from agentkit.site.notebook.output import OutputLimit
 COURSE = Path("/course")
 
 
-async def start(course: Any, notebook: str, site_url: str, storage: Any, stop_signal: Any) -> None:
+def start(course: Any, notebook: str, site_url: str, storage: Any, stop_signal: Any) -> Folder:
     """Unpack the course's files, add the student's own, and start IPython beside the notebook."""
     with ZipFile(io.BytesIO(course.to_bytes())) as archive:
         archive.extractall(COURSE)
@@ -35,16 +35,16 @@ async def start(course: Any, notebook: str, site_url: str, storage: Any, stop_si
         builtins.input = getpass.getpass = _refuse_input  # the kernel sets both for each cell
         await folder.synchronise()
         with OutputLimit(kernel.interpreter):
-            stop_signal.isCellRunning = True
+            stop_signal.listen(True)
             try:
                 reply = await run_cell(code)
             finally:
-                stop_signal.isCellRunning = False
+                stop_signal.listen(False)
         await folder.synchronise()
         return reply
 
     kernel.run = run
-    folder.keep_synchronising()
+    return folder
 
 
 def _refuse_input(*arguments: object, **options: object) -> NoReturn:

@@ -6,6 +6,7 @@ const NEEDED_AT_ONCE = `agentkit IPython traitlets comm pygments micropip piplit
   ipykernel pydantic pydantic_core annotated_types typing_extensions typing_inspection
   docstring_parser simpleeval tenacity yaml chardet`.split(/\s+/);
 const STOP_CHECK_MILLISECONDS = 250;
+const STORE_MILLISECONDS = 2000;
 const SIGINT = 2;
 
 export async function loadPyodide({ agentkit: settings, stdout, stderr }) {
@@ -19,7 +20,9 @@ export async function loadPyodide({ agentkit: settings, stdout, stderr }) {
     ]);
     const storage = new Storage(settings.storageName);
     const kernel = pyodide.pyimport("agentkit.site.notebook.kernel");
-    await kernel.start(course, settings.notebook, settings.siteUrl, storage, stopSignal);
+    const folder = kernel.start(course, settings.notebook, settings.siteUrl, storage, stopSignal);
+    // A stepper's buttons can write files while no cell is running.
+    setInterval(() => stopSignal.isListening || folder.store_soon(), STORE_MILLISECONDS);
     pyodide.setInterruptBuffer(stopSignal);
     tab.postMessage({ state: "ready" });
     return pyodide;
@@ -33,17 +36,25 @@ export async function loadPyodide({ agentkit: settings, stdout, stderr }) {
 // But a worker can always try to read a blob's URL, so the page says "stop" by revoking that URL.
 // Pyodide reads item 0 of this object while Python runs, and raises KeyboardInterrupt for SIGINT.
 class StopSignal {
-  isCellRunning = false;
-  #url = "";
+  #newestUrl = "";
+  #url = ""; // the one that was newest when the running cell began
   #nextCheck = 0;
 
   constructor(tab) {
-    tab.onmessage = ({ data }) => (this.#url = data.stopUrl);
+    tab.onmessage = ({ data }) => (this.#newestUrl = data.stopUrl);
     tab.postMessage({ state: "starting" });
   }
 
+  get isListening() {
+    return this.#url !== "";
+  }
+
+  listen(isCellRunning) {
+    this.#url = isCellRunning ? this.#newestUrl : "";
+  }
+
   get 0() {
-    if (!this.isCellRunning || !this.#url || Date.now() < this.#nextCheck) return 0;
+    if (!this.isListening || Date.now() < this.#nextCheck) return 0;
     const isStopped = !canRead(this.#url);
     // After an interrupt, Python needs time to show it. If the loop has caught it, another follows.
     this.#nextCheck = Date.now() + (isStopped ? 8 : 1) * STOP_CHECK_MILLISECONDS;
