@@ -44,11 +44,9 @@ def _names_in_code(code: str) -> Iterator[str]:
     for _, command in _MAGIC_LINE.findall(code):  # as in "%run helper.py"
         yield from (word.strip("\"'") for word in command.split() if "." in word)
     try:
-        tree = ast.parse(_MAGIC_LINE.sub(r"\1pass", code))
-    except (SyntaxError, ValueError):  # A cell may be left unfinished on purpose.
+        yield from _names_under(ast.parse(_MAGIC_LINE.sub(r"\1pass", code)))
+    except (SyntaxError, ValueError, RecursionError):  # A cell may be unfinished on purpose.
         yield from _QUOTED.findall(code)
-    else:
-        yield from _names_under(tree)
 
 
 def _names_under(node: ast.AST) -> Iterator[str]:

@@ -26,7 +26,8 @@ def is_answered(notebook: Any) -> bool:
     """Say whether any exercise has an answer in place of its stub."""
     code = code_of(notebook)
     for cell, source in zip(notebook.cells, code, strict=True):
-        is_tagged = "exercise" in (cell.get("metadata", {}).get("tags") or [])
+        tags = cell.get("metadata", {}).get("tags")
+        is_tagged = isinstance(tags, list) and "exercise" in tags
         if is_tagged and source and not _is_stub(source):
             return True
     for name in exercises_in(code):
@@ -40,7 +41,7 @@ def is_answered(notebook: Any) -> bool:
 
 def _is_stub(source: str) -> bool:
     """Say whether a cell still raises NotImplementedError, with no `return` just above that."""
-    with suppress(SyntaxError, ValueError):
+    with suppress(SyntaxError, ValueError, RecursionError):
         for node in ast.walk(ast.parse(source)):
             match getattr(node, "body", None):
                 case [*_, ast.Return(), ast.Raise()]:

@@ -119,6 +119,7 @@ def test_an_answered_notebook_is_never_a_lesson(code):
 
 def test_a_stub_may_be_apart_from_its_check_and_a_file_may_be_named_in_many_ways():
     code = ["%run tools/setup.py", 'glob("tables/*.csv")', 'open("notes.txt"', "from kit import a"]
+    code.append(" + ".join(["1"] * 1500))
     lesson("lesson.ipynb", *STUB.split("\n\n\n"), *code, prose='<img src="plot.svg">')
     named = {"tools/setup.py", "tables/a.csv", "notes.txt", "kit/__init__.py", "kit/a.py"}
     for name in [*named, "plot.svg", "tables/a.txt"]:
