@@ -4,7 +4,7 @@ import { Storage } from "./storage.js";
 // Nearly every lesson imports these in its first cell.
 const NEEDED_AT_ONCE = `agentkit IPython traitlets comm pygments micropip piplite pyodide_kernel
   ipykernel pydantic pydantic_core annotated_types typing_extensions typing_inspection
-  docstring_parser simpleeval tenacity yaml chardet`.split(/\s+/);
+  docstring_parser simpleeval tenacity yaml`.split(/\s+/);
 const STOP_CHECK_MILLISECONDS = 250;
 const STORE_MILLISECONDS = 2000;
 const SIGINT = 2;

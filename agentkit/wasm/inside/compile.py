@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 # No browser can use these, or no lesson does. Babel is used only to read our catalogue.
 LEFT_OUT = ["*-linux-gnu.so", "*.pyi", "*.data/*", "*/tests/*", "*/RECORD", "babel/locale-data/*"]
-KEPT = ["babel/locale-data/root.dat", "babel/locale-data/zh*.dat", "babel/locale-data/LICENSE*"]
+KEPT = [f"babel/locale-data/{name}" for name in ("root.dat", "en.dat", "zh*.dat", "LICENSE*")]
 # This header tells Python to use the bytecode without comparing it with a source file (PEP 552).
 HEADER = importlib.util.MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
 
