@@ -10,6 +10,7 @@ from agentkit.core import Json, Model, ModelError
 from agentkit.evals.cases import Case
 from agentkit.evals.fingerprints import describe_model
 from agentkit.evals.run_cache import RunCache, cache_key
+from agentkit.host.browser import IN_BROWSER
 from agentkit.host.language import gettext, translate
 from agentkit.models import choose_model
 from agentkit.run import Run
@@ -81,6 +82,8 @@ def run_trials(
     """Run and judge each trial. Runs that the folder `out` holds are reused, unless `fresh`."""
     from tqdm import tqdm
 
+    if IN_BROWSER:
+        tqdm.monitor_interval = 0  # or tqdm warns that it cannot start its thread
     model = choose_model(model, Settings())
     cache = RunCache(Path(out)) if out else None
     if cache and fresh:

@@ -1,5 +1,42 @@
 """Whether this Python runs in a browser, where it can start no thread, process or server."""
 
 import sys
+import traceback
+
+from agentkit.core import Phrase
+from agentkit.host.language import translate
 
 IN_BROWSER = sys.platform == "emscripten"
+
+
+class NotInBrowser(Exception):
+    """A part of agentkit cannot work in a browser. No model could correct this, so it is raised."""
+
+    def __init__(self, cause: str) -> None:
+        template = Phrase("{cause} To use it, install agentkit on a computer.")
+        super().__init__(Phrase(template, cause=cause))
+
+    def _render_traceback_(self) -> list[str]:  # IPython shows this in place of a traceback.
+        return [translate(self)]
+
+
+class _MissingPackages:
+    """Python asks this finder last. It explains why a package that agentkit imports is missing."""
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if path is None and _importing_package() == "agentkit":
+            template = Phrase("This feature needs the package {name}, which this site lacks.")
+            raise NotInBrowser(Phrase(template, name=name))
+
+
+def _importing_package() -> str:
+    """Return the package whose code asked for the import that is in progress."""
+    for frame, _ in traceback.walk_stack(sys._getframe(2)):
+        package: str = frame.f_globals.get("__name__", "").partition(".")[0]
+        if "importlib" not in package:
+            return package
+    return ""
+
+
+if IN_BROWSER:
+    sys.meta_path.append(_MissingPackages())

@@ -28,7 +28,8 @@ _LIBRARY_FOLDERS = [
     sysconfig.get_path("stdlib"),
     sysconfig.get_path("purelib"),
 ]
-_OWN_FILES = (__file__, contextlib.__file__)  # the watchdog must not interrupt itself
+# The watchdog must not interrupt itself. In a browser, contextlib's `__file__` is not its source.
+_OWN_FILES = (__file__, contextlib.contextmanager.__code__.co_filename)
 
 
 class Stuck(PatternError):

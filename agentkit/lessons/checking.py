@@ -13,6 +13,7 @@ from typing import Any
 
 from agentkit.core import PatternError
 from agentkit.core.phrase import Phrase, join_phrases, message_of
+from agentkit.host.browser import IN_BROWSER, NotInBrowser
 from agentkit.host.language import gettext, translate
 from agentkit.host.textfiles import FileError
 from agentkit.host.watchdog import is_user_code, watchdog
@@ -29,6 +30,16 @@ from agentkit.views.markup import folded, for_a_terminal, verbatim
 BUSY_SECONDS = 5.0  # the limit for a loop that computes
 MAX_SECONDS = 60.0  # the limit for a loop that sleeps
 MAX_CARDS = 100  # A run that never ends has thousands, which are not shown.
+NO_SUCH_CHECK = Phrase(
+    "There is no check named {name}. Pass the function itself, under the name that the "
+    "exercise gave it. If this lesson is from an earlier release, the exercise may have "
+    "been removed: `agentkit lab` puts the new lessons beside yours."
+)
+NO_SUCH_CHECK_ON_THE_SITE = Phrase(
+    "There is no check named {name}. Pass the function itself, under the name that the "
+    "exercise gave it. If you began this lesson before the site was updated, the exercise may "
+    "have been removed."
+)
 _SYMBOLS = {"passed": "✓", "wrong": "✗", "not begun": "○"}
 _COLOURS = {"passed": "#2e9e44", "wrong": "#dc2626", "not begun": "#808a99"}
 
@@ -75,13 +86,8 @@ def apply_check(work: Any, rng: Random | None) -> Verdict:
     """Apply one of the checks that are already loaded."""
     name = name_of(work)
     if name not in CHECKS:
-        unknown = Phrase(
-            "There is no check named {name}. Pass the function itself, under the name that the "
-            "exercise gave it. If this lesson is from an earlier release, the exercise may have "
-            "been removed: `agentkit lab` puts the new lessons beside yours.",
-            name=repr(name),
-        )
-        return Verdict("wrong", unknown)
+        template = NO_SUCH_CHECK_ON_THE_SITE if IN_BROWSER else NO_SUCH_CHECK
+        return Verdict("wrong", Phrase(template, name=repr(name)))
     deadline = time.monotonic() + MAX_SECONDS
     with attempting(rng) as attempt:
         try:
@@ -92,7 +98,7 @@ def apply_check(work: Any, rng: Random | None) -> Verdict:
                 "{name} is not written yet. Replace its `raise` with your code.", name=name
             )
             return Verdict("not begun", unwritten)
-        except (Wrong, PatternError, MissingCourseFile) as error:
+        except (Wrong, PatternError, MissingCourseFile, NotInBrowser) as error:
             return Verdict("wrong", message_of(error), attempt.run)
         except (Exception, SystemExit) as error:
             return Verdict("wrong", _explain_crash(error, name), attempt.run)

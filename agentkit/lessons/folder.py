@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from agentkit.core.phrase import Phrase
+from agentkit.host.browser import IN_BROWSER
 from agentkit.host.language import add_chinese, parse_catalogue
 from agentkit.host.nearby import nearby_folders
 from agentkit.host.textfiles import FileError, read_text
@@ -16,6 +17,19 @@ from agentkit.storage.replies import digest
 CHECKS_FILE, CHECKS_PACKAGE = "checks.py", "checks"
 CHECKS_MODULE = "agentkit_checks"  # how the name of a loaded file of checks begins
 CHINESE_FILE = "zh.po"  # beside checks.py, or inside the package
+MISSING = Phrase(
+    "This lesson needs `{name}` from its course's folder, but that is not in {folder} "
+    "or in the folder above it. If your teacher wrote the lesson, ask for its whole "
+    "folder. If it is one of agentkit's, then your copy is from an earlier release, or "
+    "you opened the notebook alone. Run the line below in a new cell, and then run the "
+    "notebook again from the top. It copies the missing files, and changes none of "
+    "yours.\n\n{command}"
+)
+MISSING_ON_THE_SITE = Phrase(
+    "This lesson needs `{name}` from its course's folder, but that is not beside this notebook "
+    "or in the folder above it. If you moved the notebook, move it back. If it belongs to "
+    "another course, open that course's site, or upload the course's files beside it."
+)
 
 
 class MissingCourseFile(FileError):
@@ -24,19 +38,11 @@ class MissingCourseFile(FileError):
     def __init__(self, name: str) -> None:
         folder = nearby_folders()[0]
         course = folder.parent if folder.name == "zh" else folder
-        super().__init__(
-            Phrase(
-                "This lesson needs `{name}` from its course's folder, but that is not in {folder} "
-                "or in the folder above it. If your teacher wrote the lesson, ask for its whole "
-                "folder. If it is one of agentkit's, then your copy is from an earlier release, or "
-                "you opened the notebook alone. Run the line below in a new cell, and then run the "
-                "notebook again from the top. It copies the missing files, and changes none of "
-                "yours.\n\n{command}",
-                name=name,
-                folder=folder,
-                command=f'%run -m agentkit lab "{course.as_posix()}" --copy-only',
-            )
-        )
+        command = f'%run -m agentkit lab "{course.as_posix()}" --copy-only'
+        if IN_BROWSER:
+            super().__init__(Phrase(MISSING_ON_THE_SITE, name=name))
+        else:
+            super().__init__(Phrase(MISSING, name=name, folder=folder, command=command))
 
 
 def course_file(name: str) -> Path:

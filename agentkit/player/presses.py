@@ -11,6 +11,7 @@ from threading import Condition
 from agentkit.core import ModelError, PatternError
 from agentkit.core.phrase import Phrase, message_of
 from agentkit.core.threads import in_background
+from agentkit.host.browser import NotInBrowser
 from agentkit.host.keys import hide_keys
 
 MAX_WAITING = 50  # further presses are ignored
@@ -62,6 +63,6 @@ class Presses:
 
 def describe_error(error: BaseException) -> str:
     """Return the message to show for an error. An unexpected error is shown with its type."""
-    if isinstance(error, ValueError | PatternError | ModelError):
+    if isinstance(error, ValueError | PatternError | ModelError | NotInBrowser):
         return hide_keys(message_of(error))
     return hide_keys(Phrase("{type}: {message}", type=type(error).__name__, message=error))

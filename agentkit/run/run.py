@@ -13,6 +13,7 @@ from agentkit.core.runner import Runner
 from agentkit.flows import Flow
 from agentkit.host.language import translate
 from agentkit.host.user_files import write_with_backup
+from agentkit.host.browser import NotInBrowser
 from agentkit.host.watchdog import Stuck, watchdog
 from agentkit.models import Person, Recorded, Scripted, choose_model
 from agentkit.models.normalise import NormalisedModel
@@ -149,6 +150,9 @@ class Run:
             raise Interrupted from None
         except NotSaved as error:
             self._fail(message_of(error), "not_saved")
+            raise
+        except NotInBrowser as error:
+            self._fail(message_of(error), "not_in_browser")
             raise
         except Exception as error:
             text = Phrase("{kind}: {error}", kind=type(error).__name__, error=error)

@@ -1,15 +1,16 @@
 """A SQLite or PostgreSQL database whose tables are up to date, and its transactions."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from threading import RLock
 from typing import Any
 
-from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url, text
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, exc, make_url, text
 
 from agentkit.core import Phrase
+from agentkit.host.browser import IN_BROWSER
 from agentkit.host.keys import hide_keys, remember_key
 from agentkit.sessions.errors import StoreError
 from agentkit.settings import Settings
@@ -70,14 +71,14 @@ class Database:
         self._engine.dispose()
 
     def _migrate(self) -> None:
+        if IN_BROWSER:  # Alembic would ask for a terminal's width, and fail, if it found termios
+            sys.modules["termios"] = None  # type: ignore[assignment]
         from alembic import command, config, util
 
         settings = config.Config()
         folder = str(Path(__file__).with_name("migrations"))
         settings.set_main_option("script_location", folder.replace("%", "%%"))
-        # Two processes that both find a new file would both try to switch its journal mode.
-        file_lock = FileLock(f"{self.url.database}.lock") if self._is_sqlite else nullcontext()
-        with _ONE_MIGRATION_AT_A_TIME, file_lock, self.writing() as connection:
+        with _ONE_MIGRATION_AT_A_TIME, self._file_lock(), self.writing() as connection:
             if not self._is_sqlite:
                 connection.execute(text(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})"))
             settings.attributes["connection"] = connection
@@ -89,6 +90,14 @@ class Database:
                     "Update agentkit, or check AGENTKIT_DATABASE_URL."
                 )
                 raise StoreError(message) from None
+
+    def _file_lock(self) -> AbstractContextManager[Any]:
+        """Keep two processes that both find a new file from both switching its journal mode."""
+        if IN_BROWSER or not self._is_sqlite:
+            return nullcontext()
+        from filelock import FileLock
+
+        return FileLock(f"{self.url.database}.lock")
 
 
 def _parse_url(address: str | Path | None) -> URL:
@@ -117,12 +126,19 @@ def _sqlite_url(path: str | Path) -> URL:
 
 def _sqlite_engine(url: URL) -> Engine:
     Path(url.database or "").parent.mkdir(parents=True, exist_ok=True)
-    engine = create_engine(url, connect_args={"timeout": 30}, max_overflow=20)
+    if IN_BROWSER:
+        # Between two cells, the site stores the file, or replaces it with another tab's version.
+        # So the database must be whole in one file, and no connection may stay open.
+        engine = create_engine(url, poolclass=NullPool)
+        journal_mode = "DELETE"
+    else:
+        engine = create_engine(url, connect_args={"timeout": 30}, max_overflow=20)
+        journal_mode = "WAL"  # readers never wait for the writer
 
     @event.listens_for(engine, "connect")
     def set_up(connection: Any, _: Any) -> None:
         connection.isolation_level = None  # `writing` begins its own transactions
-        connection.execute("PRAGMA journal_mode = WAL")  # readers never wait for the writer
+        connection.execute(f"PRAGMA journal_mode = {journal_mode}")
         connection.execute("PRAGMA foreign_keys = ON")
 
     return engine

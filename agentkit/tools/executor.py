@@ -5,13 +5,16 @@ import time
 from concurrent.futures import wait
 from copy import deepcopy
 from dataclasses import replace
+from threading import get_ident
 from typing import Any
 
 from agentkit.core import Json, Phrase, Result, Tool, ToolError, join_phrases, message_of
 from agentkit.core.errors import OutcomeUnknown
 from agentkit.core.result import excerpt_of
 from agentkit.core.threads import in_background
+from agentkit.host.browser import NotInBrowser
 from agentkit.host.keys import hide_keys
+from agentkit.host.watchdog import Stuck, watchdog
 from agentkit.tools.descriptions import signature
 from agentkit.tools.registry import Registry
 from agentkit.tools.results import as_json, error_text, result_of
@@ -55,21 +58,24 @@ class Executor:
         return tool
 
     def execute(self, tool: Tool, args: Json, changes: list[Json]) -> Result:
-        """Run the tool and return its result. A failure is returned as a result too.
-
-        Where Python has no threads, the tool runs inline, so its time-out cannot be enforced.
-        """
+        """Run the tool and return its result. A failure is returned as a result too."""
         state = with_changes(self.initial_state, changes) if tool.uses_state else {}
+        waiting_thread = get_ident()
+
+        def call() -> Result:
+            if get_ident() == waiting_thread:  # there are no threads, so nobody else can time it
+                return _call_under_a_watchdog(tool, args, state)
+            return _call(tool, args, state)
+
         start = time.perf_counter()
-        future = in_background(lambda: _call(tool, args, state))
+        future = in_background(call)
         has_finished = wait([future], tool.timeout).done
         seconds = round(time.perf_counter() - start, 3)
         if not has_finished:
-            cause = Phrase(
-                "{name} timed out after {seconds} s.", name=tool.name, seconds=f"{tool.timeout:g}"
-            )
-            return _unknown_outcome(tool, cause, seconds)
+            return _unknown_outcome(tool, _timed_out(tool), seconds)
         error = future.exception()
+        if isinstance(error, NotInBrowser):
+            raise error
         if isinstance(error, OutcomeUnknown):
             return _unknown_outcome(tool, _for_the_model(message_of(error)), seconds)
         if isinstance(error, Exception | SystemExit):
@@ -100,6 +106,11 @@ def _cause_of(error: BaseException) -> str:
     return cause
 
 
+def _timed_out(tool: Tool) -> Phrase:
+    template = Phrase("{name} timed out after {seconds} s.")
+    return Phrase(template, name=tool.name, seconds=f"{tool.timeout:g}")
+
+
 def _unknown_outcome(tool: Tool, cause: str, seconds: float) -> Result:
     text = error_text(cause)
     if not tool.repeatable:
@@ -110,6 +121,15 @@ def _unknown_outcome(tool: Tool, cause: str, seconds: float) -> Result:
 def _arguments_for(tool: Tool, args: Json) -> Json:
     args = deepcopy(args)  # the tool may change them, and the log holds the original
     return tool.convert(args) if tool.convert else args
+
+
+def _call_under_a_watchdog(tool: Tool, args: Json, state: Json) -> Result:
+    deadline = time.monotonic() + tool.timeout
+    try:
+        with watchdog(tool.timeout, lambda: time.monotonic() > deadline):
+            return _call(tool, args, state)
+    except Stuck:
+        raise OutcomeUnknown(_timed_out(tool)) from None
 
 
 def _call(tool: Tool, args: Json, state: Json) -> Result:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from agentkit.core import Json, Phrase, ToolError, join_phrases
 from agentkit.core.result import excerpt_of
+from agentkit.host.browser import IN_BROWSER, NotInBrowser
 
 MAX_SECONDS = 5.0
 MAX_MEMORY_BYTES = 100_000_000
@@ -116,9 +117,13 @@ def as_json(value: Any) -> Any:
 
 
 def _import_monty() -> ModuleType:
+    if IN_BROWSER:
+        raise NotInBrowser(
+            Phrase("The sandbox is a separate program, which a browser cannot start.")
+        )
     try:
         import pydantic_monty
-    except ImportError as error:  # as in a browser, which cannot start a process
+    except ImportError as error:
         raise ToolError(Phrase(COULD_NOT_RUN, cause=error)) from None
     return pydantic_monty
 

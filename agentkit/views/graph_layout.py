@@ -8,9 +8,12 @@ import os
 from collections.abc import Iterable
 from contextlib import closing
 from functools import cache, lru_cache
+from importlib import import_module
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
+
+from agentkit.host.browser import IN_BROWSER
 
 POINTS_PER_EM = 18  # Graphviz measures positions in points, and sizes in inches
 INCHES_PER_EM = POINTS_PER_EM / 72
@@ -118,6 +121,9 @@ def dot_source(
 
 
 def render(source: str, format: str) -> bytes:
+    if IN_BROWSER:  # the site has Graphviz as a JavaScript module, which draws no PNG
+        return bytes(import_module("viz").render(source, format).encode())
+
     import pygraphviz  # its wheels include Graphviz, so students need not install `dot`
 
     with _GRAPHVIZ_LOCK:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from agentkit.core import Phrase, join_phrases, message_of
 from agentkit.host.language import gettext
+from agentkit.host.browser import NotInBrowser
 from agentkit.host.textfiles import FileError
 from agentkit.parsing.characters import normalise_characters
 from agentkit.tools.builtin.formats import READERS, Document, read_plain
@@ -106,7 +107,10 @@ def _is_plain_text(file: Path) -> bool:
 def _read_file(path: Path, name: str, skipped: list[str]) -> list[Document]:
     """Return the file's documents that have text. Search results call the file `name`."""
     read = READERS.get(path.suffix.lower(), read_plain)
-    reading = read(path)
+    try:
+        reading = read(path)
+    except NotInBrowser as error:
+        raise FileError(Phrase("{file}: {cause}", file=path, cause=error)) from None
     documents = [
         Document(
             title=normalise_characters(document.title),

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from agentkit.host import officefiles
+from agentkit.host.browser import NotInBrowser
 from agentkit.host.textfiles import FileError
 
 MAX_TEXT_BYTES = 50_000_000
@@ -48,7 +49,7 @@ def reporting_damage(path: Path) -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
-    except FileError:
+    except (FileError, NotInBrowser):
         raise
     except Exception:
         raise officefiles.damaged(path) from None
