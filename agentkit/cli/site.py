@@ -52,7 +52,8 @@ def _build(arguments: Namespace) -> int:
     folder = arguments.folder
     check_destination(folder)
     if arguments.course:
-        tell(Phrase("Building a site from the course in {folder}.", folder=arguments.course))
+        source = arguments.course.absolute()
+        tell(Phrase("Building a site from the course in {folder}.", folder=source))
     else:
         tell(Phrase("Building a site from agentkit's course. To publish your own, add --course."))
     course = select(arguments.course or NOTEBOOKS, arguments.solutions)

@@ -1,6 +1,7 @@
 """Serve a built site, to one person or to a whole class."""
 
 import gzip
+import re
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -15,6 +16,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Scope
 
 from agentkit.host.listening import prepare_to_serve
+from agentkit.site.paths import JUPYTER
 
 # Python asks Windows' registry for a file's type, and other programs often put wrong ones there.
 # A browser refuses a script, a style sheet or WebAssembly that comes with the wrong type.
@@ -31,6 +33,10 @@ COMPRESSIBLE_TYPES = {
     ".wasm": "application/wasm",
 }
 CHUNK_BYTES = 65_536
+# These paths hold a hash of their content, so an update gives the file a new name.
+_NEVER_CHANGES = re.compile(
+    rf"{JUPYTER}/([a-z]+-[0-9a-f]{{12}}[/.].*|(build|extensions)/.*\.[0-9a-f]{{7,}}\.js)"
+)
 
 
 def static_files(folder: Path) -> ASGIApp:
@@ -65,8 +71,10 @@ class _SiteFiles(StaticFiles):
             response = await super().get_response(path, scope)
         except HTTPException as error:
             return PlainTextResponse(error.detail, error.status_code, error.headers)
-        # A browser keeps each file, but asks whether it has changed, so that an update is seen.
-        response.headers["Cache-Control"] = "no-cache"
+        if _NEVER_CHANGES.fullmatch(Path(path).as_posix()):
+            response.headers["Cache-Control"] = "max-age=31536000, immutable"
+        else:  # A browser keeps the file, but asks whether it has changed, so an update is seen.
+            response.headers["Cache-Control"] = "no-cache"
         response.headers["Vary"] = "Accept-Encoding"
         if isinstance(response, FileResponse) and Path(response.path).suffix in COMPRESSIBLE_TYPES:
             response.headers["Content-Type"] = COMPRESSIBLE_TYPES[Path(response.path).suffix]

@@ -61,6 +61,16 @@ def test_a_browser_keeps_a_file_until_it_changes(ask):
     assert ask("", **kept)[0].text == "updated"
 
 
+def test_only_a_file_named_after_its_content_is_kept_without_asking(ask):
+    hashed = ["python-0123456789ab/a.wasm", "course-0123456789ab.zip", "build/12.0abc123.js"]
+    paths = [f"jupyter/{name}" for name in [*hashed, "build/bundle.js", "files/a.0abc123.js"]]
+    for path in paths:
+        Path("site", path).parent.mkdir(parents=True, exist_ok=True)
+        Path("site", path).touch()
+    is_kept = ["immutable" in reply.headers["cache-control"] for reply in ask(*paths)]
+    assert is_kept == [True, True, True, False, False]
+
+
 def test_only_the_site_is_served(ask):
     replies = ask(".git/config", "%2e%2e/secret", "missing.js", "%00")
     assert [reply.status_code for reply in replies] == [404] * 4
