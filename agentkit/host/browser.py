@@ -1,4 +1,4 @@
-"""Whether this Python runs in a browser, where it can start no thread, process or server."""
+"""What differs when Python runs in a browser, where it can start no thread, process or server."""
 
 import sys
 import traceback
@@ -7,6 +7,8 @@ from agentkit.core import Phrase
 from agentkit.host.language import translate
 
 IN_BROWSER = sys.platform == "emscripten"
+# A browser's stack can overflow after about 600 calls, which kills Python. The usual limit is 1000.
+RECURSION_LIMIT = 400
 
 
 class NotInBrowser(Exception):
@@ -39,4 +41,5 @@ def _importing_package() -> str:
 
 
 if IN_BROWSER:
+    sys.setrecursionlimit(RECURSION_LIMIT)
     sys.meta_path.append(_MissingPackages())

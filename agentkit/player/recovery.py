@@ -4,8 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from agentkit.core import Model
+from agentkit.host.browser import IN_BROWSER
 from agentkit.host.language import gettext
 from agentkit.models import Local
+from agentkit.models.browser.class_model import is_in_class
 from agentkit.models.local.progress import Progress
 from agentkit.models.remote.failures import host_of
 from agentkit.run import Run
@@ -35,6 +37,10 @@ def live_offer(run: Run) -> Offer | None:
     endpoint = Settings().endpoint
     if endpoint and run.stop_reason == "no_recording":
         return Offer(gettext("Go on live with {model}", model=model_at(endpoint)), "remote")
+    if is_in_class():
+        return Offer(gettext("Go on live with your teacher's model"), "local")
+    if IN_BROWSER:  # until give_key has been run, pressing this explains how to run it
+        return Offer(gettext("Go on live with your own key"), "remote")
     weights = Local().weights
     if not weights.needs_download:
         return Offer(gettext("Go on live with {model}", model=weights.label), "local")

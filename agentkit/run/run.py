@@ -11,9 +11,9 @@ from agentkit.core import Event, Json, Model, ModelError, Phrase, message_of
 from agentkit.core.events import WHOLE_RUN
 from agentkit.core.runner import Runner
 from agentkit.flows import Flow
+from agentkit.host.browser import NotInBrowser
 from agentkit.host.language import translate
 from agentkit.host.user_files import write_with_backup
-from agentkit.host.browser import NotInBrowser
 from agentkit.host.watchdog import Stuck, watchdog
 from agentkit.models import Person, Recorded, Scripted, choose_model
 from agentkit.models.normalise import NormalisedModel

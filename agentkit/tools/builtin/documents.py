@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from agentkit.core import Phrase, join_phrases, message_of
-from agentkit.host.language import gettext
 from agentkit.host.browser import NotInBrowser
+from agentkit.host.language import gettext
 from agentkit.host.textfiles import FileError
 from agentkit.parsing.characters import normalise_characters
 from agentkit.tools.builtin.formats import READERS, Document, read_plain
