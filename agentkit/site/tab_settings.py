@@ -32,6 +32,11 @@ TEXTS = {
     "files": Phrase("Your files"),
     "download": Phrase("Download this notebook"),
     "stop": Phrase("Stop this cell"),
+    "doesNotStop": Phrase(
+        "This cell does not stop. If you restart Python, your notebook is kept, and you then run "
+        "its cells again from the top."
+    ),
+    "restart": Phrase("Restart Python"),
     "close": Phrase("Close"),
     "starting": Phrase("Python is starting. You can read and type while you wait."),
     "kept": Phrase(

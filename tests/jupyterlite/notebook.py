@@ -53,8 +53,10 @@ class Notebook:
         self._command("notebook:insert-cell-below")
         index = self.page.evaluate(f"{PANEL}.content.activeCellIndex")
         cell = self.page.locator(f'.jp-Cell[data-windowed-list-index="{index}"]')
-        cell.locator(".cm-content").fill(code)
-        self.page.keyboard.press("Control+Enter")
+        editor = cell.locator(".cm-content")
+        editor.click()
+        editor.fill(code)
+        editor.press("Control+Enter")
         return cell
 
     def run(self, code):

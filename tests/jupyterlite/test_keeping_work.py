@@ -90,7 +90,7 @@ def test_a_loop_that_never_ends_costs_neither_the_work_nor_the_variables(
 ):
     notebook = open_notebook(START, insecure_site)
     notebook.run("import time\nkept = 42")
-    for body, button in [("pass", "Stop this cell"), ("time.sleep(0.1)", "Interrupt the kernel")]:
+    for body, button in [("pass", "Stop this cell"), ("time.sleep(1000)", "Interrupt the kernel")]:
         cell = notebook.start(f"print('begun')\nwhile True: {body}")
         expect(cell.locator(".jp-OutputArea")).to_contain_text("begun")
         notebook.page.get_by_role("button", name=button).click()
@@ -104,8 +104,13 @@ def test_a_loop_that_never_ends_costs_neither_the_work_nor_the_variables(
     expect(notebook.start(unstoppable).locator(".jp-OutputArea")).to_contain_text("begun")
     assert code_of(nbformat.read(download(notebook).path(), 4))[-1] == unstoppable
     wait_until_saved(notebook)
-    notebook.reload()
-    assert code_of(notebook.content)[-1] == unstoppable
+    assert "sum(range(10**15))" in notebook.page.evaluate(STORED, START)["content"]
+    notebook.bar.get_by_role("button", name="Stop this cell").click()
+    notebook.bar.get_by_role("button", name="Restart Python").click()
+    expect(notebook.bar).to_contain_text("Python is starting")
+    notebook.wait_for_python()
+    expect(notebook.run("print('going on')")).to_have_text("going on")
+    assert code_of(notebook.content)[-2] == unstoppable
 
 
 def test_two_tabs_never_overwrite_each_others_files(open_notebook):

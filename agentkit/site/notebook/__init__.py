@@ -6,5 +6,6 @@ worker.js      in the kernel's web worker: it starts Python, and listens for Sto
 storage.js     the files that the browser keeps, as the worker reaches them
 kernel.py      what happens before and after each cell
 folder.py      Python's copy of the student's files
+interrupts.py  what Stop does to a running cell
 output.py      a limit on what one cell may print
 """

@@ -11,6 +11,7 @@ from zipfile import ZipFile
 
 from agentkit.host.language import gettext
 from agentkit.site.notebook.folder import Folder
+from agentkit.site.notebook.interrupts import allow_interrupts
 from agentkit.site.notebook.output import OutputLimit
 
 COURSE = Path("/course")
@@ -29,6 +30,7 @@ def start(course: Any, notebook: str, site_url: str, storage: Any, stop_signal: 
 
     kernel = import_module("pyodide_kernel").kernel_instance
     kernel.interpreter.Completer.use_jedi = False  # it is large, and slow in a browser
+    allow_interrupts(kernel.interpreter)
     run_cell = kernel.run
 
     async def run(code: str) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 from agentkit.host.language import gettext
 
 MAX_OUTPUTS = 4_000  # `print` makes two: its text, and the end of the line
-MAX_CHARACTERS = 5_000_000
+MAX_CHARACTERS = 3_000_000
 
 
 class TooMuchOutput(BaseException):

@@ -73,16 +73,31 @@ function download(context) {
   element("a", { href: URL.createObjectURL(file), download: context.path.split("/").at(-1) }).click();
 }
 
+// A slow cell gets a Stop button. If it ignores that too, the way out is to restart Python.
 function offerStop(app, { sessionContext }, stop) {
-  app.commands.commandExecuted.connect((_, { id }) => id.includes("interrupt") && stop());
   const button = addButton(texts.stop, () => app.commands.execute("notebook:interrupt-kernel"));
-  button.hidden = true;
-  let timer;
-  sessionContext.statusChanged.connect((_, status) => {
+  let timer, notice;
+  function ifStillBusy(action) {
     clearTimeout(timer);
+    const isRunning = sessionContext.session?.kernel?.status === "busy";
+    if (isRunning) timer = setTimeout(action, SLOW_CELL_MILLISECONDS);
+  }
+  function offerRestart() {
+    notice?.remove();
+    notice = addNotice(texts.doesNotStop);
+    addButton(texts.restart, () => sessionContext.restartKernel(), notice);
+  }
+  function reset() {
     button.hidden = true;
-    if (status !== "busy") return;
-    timer = setTimeout(() => (button.hidden = false), SLOW_CELL_MILLISECONDS);
+    notice?.remove();
+    ifStillBusy(() => (button.hidden = document.body.dataset.python !== "ready"));
+  }
+  reset();
+  sessionContext.statusChanged.connect(reset);
+  app.commands.commandExecuted.connect((_, { id }) => {
+    if (!id.includes("interrupt")) return;
+    stop();
+    ifStillBusy(offerRestart);
   });
 }
 

@@ -34,7 +34,7 @@ export async function loadPyodide({ agentkit: settings, stdout, stderr }) {
 
 // A busy worker receives no messages, and shared memory needs headers that most hosts do not send.
 // But a worker can always try to read a blob's URL, so the page says "stop" by revoking that URL.
-// Pyodide reads item 0 of this object while Python runs, and raises KeyboardInterrupt for SIGINT.
+// Pyodide reads item 0 of this object while Python runs, and takes its value as a signal.
 class StopSignal {
   #newestUrl = "";
   #url = ""; // the one that was newest when the running cell began
@@ -55,10 +55,8 @@ class StopSignal {
 
   get 0() {
     if (!this.isListening || Date.now() < this.#nextCheck) return 0;
-    const isStopped = !canRead(this.#url);
-    // After an interrupt, Python needs time to show it. If the loop has caught it, another follows.
-    this.#nextCheck = Date.now() + (isStopped ? 8 : 1) * STOP_CHECK_MILLISECONDS;
-    return isStopped ? SIGINT : 0;
+    this.#nextCheck = Date.now() + STOP_CHECK_MILLISECONDS;
+    return canRead(this.#url) ? 0 : SIGINT;
   }
 
   set 0(_) {}

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from functools import lru_cache
 
 import nh3
 import tinycss2
@@ -59,6 +60,7 @@ def _safe_attribute(tag: str, name: str, value: str) -> str | None:
     return None if name in ("fill", "stroke") and _FETCHING_STYLE.search(value) else value
 
 
+@lru_cache(maxsize=1024)  # the cards repeat a few styles thousands of times
 def _safe_style(style: str) -> str:
     """Drop the declarations that fetch a file, or that could cover the rest of the page."""
     declarations = [
