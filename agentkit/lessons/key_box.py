@@ -14,15 +14,13 @@ from agentkit.host.language import gettext
 from agentkit.views.markup import escape
 
 # With "one-time-code", a browser has no reason to offer to save the key as a password.
-_BOX = """<form class="ak-key-box" data-channel="{channel}" onsubmit="
-  event.preventDefault();
-  const box = this.querySelector('input');
-  if (!box.value.trim()) return;
-  new BroadcastChannel(this.dataset.channel).postMessage(box.value.trim());
+_BOX = """<div><label>{prompt}<input type="password" autocomplete="one-time-code"
+onkeydown="if (event.key === 'Enter') this.parentElement.nextElementSibling.click()"></label>
+<button onclick="
+  const box = this.parentElement.querySelector('input');
+  if (box.value.trim()) new BroadcastChannel('{channel}').postMessage(box.value.trim());
   box.value = '';
-  this.querySelector('p').hidden = false;
-"><label>{prompt}<input type="password" autocomplete="one-time-code" required></label>
-<button>{button}</button><p role="status" hidden>{waiting}</p></form>"""
+">{button}</button><div><small>{hint}</small></div></div>"""
 
 
 def show_key_box(prompt: str, on_key: Callable[[str], str]) -> None:
@@ -42,11 +40,11 @@ def show_key_box(prompt: str, on_key: Callable[[str], str]) -> None:
 
 
 def _box(channel: str, prompt: str) -> Json:
-    waiting = gettext("Waiting for Python. If no cell is running, run this cell again.")
+    hint = gettext("The key is not stored. If this box stays after you use it, run the cell again.")
     html = _BOX.format(
         channel=channel,
         prompt=escape(prompt),
         button=escape(gettext("Use this key")),
-        waiting=escape(waiting),
+        hint=escape(hint),
     )
     return {"text/html": html, "text/plain": prompt}

@@ -3,6 +3,7 @@
 from agentkit.core import Ask, Model, ModelError, Phrase, Reply
 from agentkit.core.model import OnToken
 from agentkit.host.browser import IN_BROWSER
+from agentkit.host.language import translate
 from agentkit.models.browser.class_model import ClassModel, is_in_class
 from agentkit.models.local.model import Local, NotDownloaded
 from agentkit.models.person import Person
@@ -15,6 +16,13 @@ NO_KEY_YET = Phrase(
     "No key has been given since Python started. Run give_key, as in the lesson “Start here”, "
     "and type your key into its box. Then try again."
 )
+
+
+class NoKeyYet(SettingsError):
+    """A notebook in a browser has chosen "remote". A key is lost there at each reload."""
+
+    def _render_traceback_(self) -> list[str]:  # IPython shows this in place of a traceback.
+        return [translate(self)]
 
 
 class Auto:
@@ -92,7 +100,7 @@ def _choose_in_a_browser(name: str, settings: Settings) -> Model | None:
     if (name == "local" or lacks_a_key) and is_in_class():
         return ClassModel(settings)
     if lacks_a_key:
-        raise SettingsError(NO_KEY_YET)
+        raise NoKeyYet(NO_KEY_YET)
     if name == "auto" and not (settings.endpoint or is_in_class()):
         return Recorded()
     return None
