@@ -47,12 +47,17 @@ function listenToTheWorker() {
 
 // Jupyter saves every second. This also saves at the last moments before a tab might be lost.
 function keepWork({ context, sessionContext }) {
-  let isSaving = false;
-  async function save() {
-    if (isSaving || !context.model.dirty) return;
-    isSaving = true;
-    await context.save().catch(() => {}); // Jupyter shows the error itself
-    isSaving = false;
+  // Saves must take turns, or Jupyter would mistake one of them for a change in another tab.
+  const saveNow = context.save.bind(context);
+  let latest = Promise.resolve();
+  let unfinished = 0;
+  context.save = () => {
+    unfinished++;
+    latest = latest.then(saveNow, saveNow).finally(() => unfinished--);
+    return latest;
+  };
+  function save() {
+    if (context.model.dirty && !unfinished) context.save().catch(() => {}); // Jupyter shows errors
   }
   sessionContext.statusChanged.connect((_, status) => status === "busy" && save());
   document.addEventListener("visibilitychange", save);

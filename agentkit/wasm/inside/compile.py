@@ -10,6 +10,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 # No browser can use these, or no lesson does. Babel is used only to read our catalogue.
 LEFT_OUT = ["*-linux-gnu.so", "*.pyi", "*.data/*", "*/tests/*", "*/RECORD", "babel/locale-data/*"]
 KEPT = [f"babel/locale-data/{name}" for name in ("root.dat", "en.dat", "zh*.dat", "LICENSE*")]
+# Students read agentkit's source. anyio reads its own, or else imports what a browser lacks.
+WITH_SOURCE = ("agentkit/", "anyio/__init__.py", "anyio/abc/__init__.py")
 # This header tells Python to use the bytecode without comparing it with a source file (PEP 552).
 HEADER = importlib.util.MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
 
@@ -29,11 +31,11 @@ def _is_needed(name: str) -> bool:
 
 
 def _compile_file(name: str, content: bytes, folder: str) -> dict[str, bytes]:
-    """Return the files that take this file's place. Only agentkit's source is there to be read."""
+    """Return the files that take this file's place. Most packages get only their bytecode."""
     if not name.endswith(".py"):
         return {name: content}
     code = compile(content, f"{folder}/{name}", "exec", dont_inherit=True)
     bytecode = HEADER + marshal.dumps(code)
-    if name.startswith("agentkit/"):
+    if name.startswith(WITH_SOURCE):
         return {name: content, importlib.util.cache_from_source(name): bytecode}
     return {f"{name}c": bytecode}
