@@ -30,7 +30,9 @@ CONFIG = {
     "disabledExtensions": [
         # A page on plain HTTP cannot have one, and the site must behave alike everywhere.
         "@jupyterlite/application-extension:service-worker-manager",
+        "@jupyterlab/console-extension",
         "@jupyter-notebook/console-extension",
+        "@jupyter-notebook/notebook-extension:trusted",  # it would always say "Not Trusted"
         "@jupyter-notebook/notebook-extension:tab-icon",  # JupyterLite lacks its pictures
     ],
     "settingsOverrides": {

@@ -40,7 +40,20 @@ def test_typing_and_files_are_kept_with_no_press_of_save(open_notebook, insecure
         "Path('gone.txt').write_text('x')"
     )
     notebook.run("Path('gone.txt').unlink()")
-    notebook.page.locator(".cm-content").last.fill("# 还没有运行")
+    # Two saves overlap, and then the student types while a third is being written.
+    notebook.page.evaluate(
+        f"""async () => {{
+            const {{ context, model }} = {PANEL}, {{ contents }} = jupyterapp.serviceManager;
+            const cell = model.cells.get(model.cells.length - 1).sharedModel;
+            const type = () => cell.setSource("# 还没有运行");
+            await Promise.all([context.save(), context.save()]);
+            contents.fileChanged.connect(function once() {{
+                contents.fileChanged.disconnect(once);
+                type();
+            }});
+            await context.save();
+        }}"""
+    )
     wait_until_saved(notebook)
 
     notebook.reload()

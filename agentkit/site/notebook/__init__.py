@@ -1,7 +1,8 @@
 """What runs in a student's browser, beside JupyterLite.
 
 configure.js   in the page: the settings that differ from tab to tab
-tab.js         in the page: saving, Download and Stop, with bar.js and bar.css
+tab.js         in the page: Download, Stop and notices, with bar.js and bar.css
+saving.js      in the page: it sees that nothing typed stays unsaved
 worker.js      in the kernel's web worker: it starts Python, and listens for Stop
 storage.js     the files that the browser keeps, as the worker reaches them
 kernel.py      what happens before and after each cell

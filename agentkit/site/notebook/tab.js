@@ -1,30 +1,32 @@
 // What a student's tab adds to JupyterLite: it keeps the work, hands it over, and stops a loop.
 import { addButton, addNotice, element, showStatus, texts } from "./bar.js";
-import { Storage } from "./storage.js";
+import { keepSaved } from "./saving.js";
 
 const site = window.agentkitSite;
 const SLOW_CELL_MILLISECONDS = 3000;
 
-if (document.body.dataset.notebook === "notebooks") {
-  showStatus(texts.starting);
+const kindOfPage = document.body.dataset.notebook;
+showStatus(kindOfPage === "notebooks" ? texts.starting : texts.kept);
+if (kindOfPage === "notebooks") {
   const stop = listenToTheWorker();
-  const app = await until(() => window.jupyterapp);
-  const panel = await until(() => app.shell.currentWidget?.sessionContext && app.shell.currentWidget);
-  await panel.context.ready;
-  keepWork(panel);
-  addButton(texts.download, () => download(panel.context)).className = "ak-main";
-  offerStop(app, panel, stop);
-  warnOfAnotherTab(panel.context.path);
-  describeLesson(panel.context);
-} else if (Object.hasOwn(site.readingPages, site.notebook)) {
+  const { context, sessionContext } = await openDocument();
+  const save = keepSaved(context);
+  sessionContext.statusChanged.connect((_, status) => status === "busy" && save());
+  addButton(texts.download, () => download(context)).className = "ak-main";
+  offerStop(jupyterapp, sessionContext, stop);
+  warnOfAnotherTab(context.path);
+  describeLesson(context);
+} else if (kindOfPage === "edit" && Object.hasOwn(site.readingPages, site.notebook)) {
   location.replace(site.siteUrl + site.readingPages[site.notebook]); // not its Markdown source
-} else {
-  showStatus(texts.kept);
+} else if (kindOfPage === "edit") {
+  keepSaved((await openDocument()).context);
 }
 
-async function until(find) {
-  while (!find()) await new Promise((resolve) => setTimeout(resolve, 50));
-  return find();
+async function openDocument() {
+  while (!window.jupyterapp?.shell.currentWidget?.context?.isReady) {
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+  return jupyterapp.shell.currentWidget;
 }
 
 // Follow Python's start, and return a function that interrupts it. worker.js explains how.
@@ -45,31 +47,6 @@ function listenToTheWorker() {
   return renewStopUrl;
 }
 
-// Jupyter saves every second. This also saves at the last moments before a tab might be lost.
-function keepWork({ context, sessionContext }) {
-  // Saves must take turns, or Jupyter would mistake one of them for a change in another tab.
-  const saveNow = context.save.bind(context);
-  let latest = Promise.resolve();
-  let unfinished = 0;
-  context.save = () => {
-    unfinished++;
-    latest = latest.then(saveNow, saveNow).finally(() => unfinished--);
-    return latest;
-  };
-  function save() {
-    if (context.model.dirty && !unfinished) context.save().catch(() => {}); // Jupyter shows errors
-  }
-  sessionContext.statusChanged.connect((_, status) => status === "busy" && save());
-  document.addEventListener("visibilitychange", save);
-  addEventListener("beforeunload", (event) => {
-    if (!context.model.dirty) return;
-    save();
-    event.preventDefault();
-  });
-  new Storage(site.storageName).keepFoldersOf(context.path);
-  navigator.storage?.persist?.(); // or the browser may clear the work to make room
-}
-
 // The file is made from what is on the screen, so this works with a stuck kernel and no network.
 function download(context) {
   const notebook = context.model.toJSON();
@@ -79,7 +56,7 @@ function download(context) {
 }
 
 // A slow cell gets a Stop button. If it ignores that too, the way out is to restart Python.
-function offerStop(app, { sessionContext }, stop) {
+function offerStop(app, sessionContext, stop) {
   const button = addButton(texts.stop, () => app.commands.execute("notebook:interrupt-kernel"));
   let timer, notice;
   function ifStillBusy(action) {
