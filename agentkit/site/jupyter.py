@@ -31,6 +31,7 @@ CONFIG = {
         # A page on plain HTTP cannot have one, and the site must behave alike everywhere.
         "@jupyterlite/application-extension:service-worker-manager",
         "@jupyterlab/console-extension",
+        "@jupyterlab/tooltip-extension:consoles",
         "@jupyter-notebook/console-extension",
         "@jupyter-notebook/notebook-extension:trusted",  # it would always say "Not Trusted"
         "@jupyter-notebook/notebook-extension:tab-icon",  # JupyterLite lacks its pictures

@@ -11,7 +11,7 @@ from zipfile import ZipFile, ZipInfo
 from agentkit.wasm.compiling import INSIDE, compile_archives
 from agentkit.wasm.deno import pin_for_this_computer
 from agentkit.wasm.downloads import Pin
-from agentkit.wasm.pins import pinned
+from agentkit.wasm.pins import PINS_FILE, pinned
 
 PACKAGE = Path(__file__).parents[1]
 # A browser cannot use the first two. The course, with its solutions, is inside an installed wheel.
@@ -57,6 +57,7 @@ def write_runtime(
     shutil.copyfile(standard_library, folder / "python_stdlib.zip")
     for name, new_name in _OWN_FILES.items():
         shutil.copyfile(INSIDE / name, folder / new_name)
+    shutil.copyfile(PINS_FILE, folder / "sources.txt")  # some licences ask us to name the source
     for package in packages:
         shutil.copyfile(package, folder / package.name)
     archives = {module: package.name for package in packages for module in _modules_in(package)}
