@@ -14,7 +14,7 @@ from typing import Any
 
 from agentkit.core import Json, Model, Phrase, Tool, ToolError
 from agentkit.evals.cases import Case, check_choices, select_cases
-from agentkit.evals.repairs import APPS
+from agentkit.evals.repairs import load_apps
 from agentkit.evals.repairs.scenario import KINDS, App, Scenario
 from agentkit.evals.report import Report, Table
 from agentkit.evals.trials import Trial, Verdict, run_trials
@@ -40,7 +40,7 @@ def evaluate_self_correction(
     *,
     kinds: Sequence[str] = tuple(KINDS),
     arms: Sequence[str] = ARMS,
-    apps: Sequence[App] = APPS,
+    apps: Sequence[App] | None = None,
     limit: int | None = None,
     skip: int = 0,
     out: str | Path | None = None,
@@ -52,7 +52,7 @@ def evaluate_self_correction(
     check_choices(arms, ARMS)
     scenarios = [
         (app, scenario, Case(scenario.task, _goal(scenario), f"{app.name}-{number}"))
-        for app in apps
+        for app in (load_apps() if apps is None else apps)
         for number, scenario in _interleave_kinds(app.scenarios)
         if scenario.kind in kinds
     ]

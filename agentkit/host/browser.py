@@ -2,6 +2,7 @@
 
 import sys
 import traceback
+import warnings
 
 from agentkit.core import Phrase
 from agentkit.host.language import translate
@@ -42,4 +43,5 @@ def _importing_package() -> str:
 
 if IN_BROWSER:
     sys.setrecursionlimit(RECURSION_LIMIT)
+    warnings.filterwarnings("ignore", "only soft file lock")  # which is enough for one process
     sys.meta_path.append(_MissingPackages())

@@ -2,12 +2,14 @@ import csv
 import re
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
 from agentkit import Ask
 from agentkit.cli import main
 from agentkit.evals import compare
+from agentkit.evals.plot import Bar, Plot
 from agentkit.host.language import in_language
 from agentkit.models import ModelError, Scripted
 from agentkit.settings import Settings
@@ -162,3 +164,18 @@ def test_the_command(served, capsys):
 def test_the_command_downloads_nothing_unasked(capsys):
     assert main(["eval", "word-problems", "--skip", "49"]) == 1
     assert "not on this computer yet" in capsys.readouterr().err
+
+
+def test_the_plot_is_drawn_to_scale_and_in_the_readers_language():
+    plot = Plot([Bar("<a>\0", 0.5, (0.25, 1.0), 4, 0), Bar("乙", 1.0, (0.5, 1.0), 1, 0)])
+    with in_language("zh"):
+        svg = ElementTree.fromstring(plot.svg)
+    assert {"<a>\ufffd", "乙", "模型调用次数"} <= set(svg.itertext())
+    accuracy, calls, seconds = (
+        [float(bar.get("width")) for bar in panel.findall("{*}rect")]
+        for panel in svg.findall("{*}g")
+    )
+    assert accuracy == [150, 300]
+    assert calls[0] == pytest.approx(4 * calls[1], abs=0.5)
+    assert seconds == [0, 0]
+    assert "M75.0 48 H300.0" in plot.svg  # the first interval

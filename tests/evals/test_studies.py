@@ -6,12 +6,13 @@ import pytest
 
 from agentkit import Call
 from agentkit.evals import evaluate_self_correction, evaluate_triage, triage_cases
-from agentkit.evals.repairs import APPS
+from agentkit.evals.repairs import load_apps
 from agentkit.evals.repairs.scenario import KINDS
 from agentkit.host.textfiles import FileError
 from agentkit.models import Scripted
 from tests.helpers import of_kind
 
+APPS = load_apps()
 SCENARIOS = {scenario.task: scenario for app in APPS for scenario in app.scenarios}
 
 

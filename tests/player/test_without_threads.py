@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from agentkit import Run
+from agentkit import Call, Run, tool
 from agentkit.models import Scripted
 from agentkit.run.examples import EXAMPLES
 from agentkit.widgets import Stepper, approval
@@ -80,6 +80,20 @@ def events_of_example(index):
 )
 def test_an_example_gives_the_same_events(without_threads, index):
     assert without_threads(events_of_example, index) == events_of_example(index)
+
+
+def call_an_endless_tool():
+    @tool(timeout=0.3, repeatable=True)
+    def spin() -> str:
+        """Never return."""
+        while True:
+            pass
+
+    return Run("function-calling", "task", [spin], Scripted([Call("spin", {})])).step(2).text
+
+
+def test_a_tool_that_never_returns_times_out(without_threads):
+    assert without_threads(call_an_endless_tool) == "Error: spin timed out after 0.3 s."
 
 
 def click(stepper, *labels):
