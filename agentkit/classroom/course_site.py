@@ -9,12 +9,12 @@ from agentkit.core import Phrase
 if TYPE_CHECKING:
     from starlette.types import ASGIApp
 
-NOTEBOOKS = Phrase("The course's notebooks")
+NOTEBOOKS = Phrase("Notebooks")
 DOWNLOAD_YOUR_WORK = Phrase(
     "Download your notebooks before you leave. This browser keeps them under today's address, "
     "which may be different next time."
 )
-BEING_BUILT = Phrase("The notebooks are being prepared. They will open here when they are ready.")
+BEING_BUILT = Phrase("The notebooks are being prepared, and will be ready soon.")
 NOT_BUILT = Phrase("The notebooks could not be prepared. The teacher's terminal says why.")
 
 

@@ -67,7 +67,7 @@ def course_link(classroom: Classroom) -> str:
     """Return a link to the notebooks for the end of a line, if the class serves them."""
     if not classroom.course_site:
         return ""
-    return f' · <a href="{SITE_PATH}" target="_blank">{translate(NOTEBOOKS)}</a>'
+    return f' · <a class="ak-course" href="{SITE_PATH}" target="_blank">{translate(NOTEBOOKS)}</a>'
 
 
 def not_ready_page(site: CourseSite) -> str:

@@ -65,6 +65,7 @@ def _update(course_folder: Path, folder: Path) -> bool:
 def _build_if_stale(course: "Course", folder: Path) -> None:
     from agentkit.site.building import build
     from agentkit.site.output import built_files
+    from agentkit.site.survey import SOLUTIONS
 
     stamp = folder.with_suffix(".sources")
     sources = _digest_of_sources(course)
@@ -76,8 +77,9 @@ def _build_if_stale(course: "Course", folder: Path) -> None:
     build(course, folder)
     stamp.write_bytes(sources)
     for reason, names in course.left_out.items():
-        tell(Phrase("Not served ({reason}): {names}", reason=reason, names=", ".join(names)))
-    tell(Phrase("The notebooks are ready, and need no internet from now on."))
+        if reason != SOLUTIONS:  # that reason names an option which a class does not have
+            tell(Phrase("Not served ({reason}): {names}", reason=reason, names=", ".join(names)))
+    tell(Phrase("The notebooks are ready, without solutions. They need no internet from now on."))
 
 
 def _digest_of_sources(course: "Course") -> bytes:

@@ -226,7 +226,8 @@ def test_the_site_is_built_only_when_it_is_missing_or_stale(monkeypatch, capsys)
     assert "needs the internet once" in told
 
     has_internet = True
-    assert "solutions" in start()[1]
+    Path("mine/marks.csv").write_text("Mia,90", "utf-8")
+    assert "marks.csv" in start()[1]
     assert start() == ("", "")
     assert builds == [["one.ipynb"]]
     for path in ("mine/one.ipynb", "package/react.py"):

@@ -83,7 +83,7 @@ def _model_use(classroom: Classroom) -> str:
     with advice_for("terminal"):  # the class's model is set in .env, and not on the page
         problem = alert(adapt_message(queue.problem))
     if classroom.course_site:
-        problem += alert(translate(classroom.course_site.problem))
+        problem = f" {muted(translate(classroom.course_site.problem))}{problem}"
     return f"{counts} · {muted(notice)}{course_link(classroom)}{problem}"
 
 

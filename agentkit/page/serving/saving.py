@@ -93,6 +93,7 @@ def _warnings(classroom: Classroom) -> object:
     return (
         classroom.save_problem,
         failing,
+        classroom.course_site and classroom.course_site.problem,
         queue.has_model,
         queue.problem,
         min(queue.total_left, queue.cap),
