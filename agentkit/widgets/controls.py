@@ -84,4 +84,5 @@ class Controls:
 
 
 def show_if(condition: object, widget: ui.Widget) -> None:
-    widget.layout.display = None if condition else "none"
+    # None would be the usual value, but a browser's kernel does not pass it on to the widget.
+    widget.layout.display = "" if condition else "none"

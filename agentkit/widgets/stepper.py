@@ -143,7 +143,7 @@ class Stepper:
             "Stop": player.presses.is_busy or player.is_playing,
         }
         for name, usable in is_usable.items():  # a hidden button keeps its place in the row
-            self.buttons[name].layout.visibility = None if usable else "hidden"
+            self.buttons[name].layout.visibility = "visible" if usable else "hidden"
         show_if(not player.is_playing, self.buttons["Play"])
         show_if(player.is_playing, self.buttons["Pause"])
 

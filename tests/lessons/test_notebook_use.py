@@ -71,7 +71,7 @@ def test_the_stepper_downloads_a_model_once_that_is_confirmed_and_goes_on(school
 def test_on_a_miss_the_stepper_has_a_box_for_the_reply():
     stepper = click(Stepper(Run("react", "Mine", model="recorded")), "Step")
     assert stepper.your_turn.layout.display == "none"
-    assert click(stepper, "Be the model").your_turn.layout.display is None
+    assert click(stepper, "Be the model").your_turn.layout.display == ""
     stepper.reply.value = finish("So it is.")
     click(click(stepper, "Send reply"), "To the end")
     assert stepper.run.answer == "So it is."

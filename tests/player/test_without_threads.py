@@ -184,7 +184,7 @@ async def pause_during_play():
     stepper = stamping_stepper(spy)
     stepper.player.play(pace=0.01)
     assert (kinds(stepper.run), stepper.player.is_playing) == (["thought"], True)
-    assert stepper.buttons["Pause"].layout.display is None
+    assert stepper.buttons["Pause"].layout.display == ""
     click(stepper, "Pause")
     await asyncio.sleep(0.05)
     assert (kinds(stepper.run), stepper.player.is_playing) == (["thought"], False)

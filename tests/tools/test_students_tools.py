@@ -19,9 +19,10 @@ from pydantic import BaseModel, Field
 
 from agentkit import Call, Run, ToolError, tool
 from agentkit.core import Phrase, threads
+from agentkit.host.browser import NotInBrowser
 from agentkit.host.language import in_language, translate
 from agentkit.models import Scripted
-from agentkit.tools import Executor, McpError, Registry, coroutines, mcp_tools, python
+from agentkit.tools import Executor, Registry, coroutines, mcp_tools, python
 from tests.helpers import of_kind
 
 
@@ -276,5 +277,5 @@ def test_without_threads_inside_a_loop_an_async_tool_runs_unless_it_has_to_wait(
 
 
 def test_mcp_says_that_it_needs_a_thread(no_threads):
-    with pytest.raises(McpError, match="needs a thread"), mcp_tools(["no-such-program-here"]):
+    with pytest.raises(NotInBrowser, match="needs a thread"), mcp_tools(["no-such-program-here"]):
         pass

@@ -9,6 +9,7 @@ from typing import Any
 
 from agentkit.core import Phrase, join_phrases, message_of
 from agentkit.core.threads import start_thread
+from agentkit.host.browser import NotInBrowser
 from agentkit.host.language import gettext
 from agentkit.tools.mcp.servers import McpError, Server, names_a_file, servers_in
 from agentkit.tools.mcp.tools import McpTools
@@ -36,7 +37,7 @@ def mcp_tools(
         trusted: Believe a server on another computer when it marks a tool as read-only.
     """
     if not start_thread(lambda: None):  # find out now, before the SDK tries to start its own
-        raise McpError(Phrase("MCP needs a thread, and Python cannot start one here."))
+        raise NotInBrowser(Phrase("MCP needs a thread, which a browser cannot start."))
     from agentkit.tools.mcp.connection import connected  # this imports the SDK
 
     problems: list[str] = []
