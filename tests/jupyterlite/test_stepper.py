@@ -33,19 +33,13 @@ def notebook(open_notebook):
     return open_notebook("00_start_here.ipynb")
 
 
-def test_step_back_play_pause_and_a_fork(notebook):
+def test_step_back_play_a_fork_and_pause(notebook):
     stepper = StepperOnScreen(notebook, "s = Stepper(examples_of('react')[0].start())\ns")
     for button, count in [("Step", 1), ("Step", 2), ("Back", 1)]:
         stepper.press(button)
         expect(stepper.cards).to_have_count(count)
     stepper.press("Play")
-    expect(stepper.cards.nth(1)).to_be_attached()
-    stepper.press("Pause")
-    expect(stepper.button("Play")).to_be_visible()
-    expect(notebook.run("s.run.status, s.player.is_playing")).to_contain_text("('running', False)")
-    stepper.press("Play")
-    expect(stepper.button("Step")).to_be_hidden()
-    expect(notebook.run("s.run.status")).to_contain_text("done")
+    expect(stepper.output.locator(".ak-status")).to_contain_text("done")
 
     stepper.output.get_by_role("tab", name="Graph").click()
     expect(stepper.output.locator(".ak-graph svg .ak-current")).to_be_visible()
@@ -54,8 +48,20 @@ def test_step_back_play_pause_and_a_fork(notebook):
     stepper.press("Fork")
     stepper.press("To the end")
     expect(stepper.button("Step")).to_be_hidden()
-    answers = notebook.run("len({run.answer for run in s.player.run_list.runs} - {None})")
+    answers = notebook.run("len({each.run.answer for each in s.player.run_list.runs} - {None})")
     expect(answers).to_contain_text(re.compile(r"\b2$"))
+
+    code = """
+def thinker(task, tools):
+    while True: yield Thought("Hmm.")
+s = show(thinker, task="Think.")
+s"""
+    stepper = StepperOnScreen(notebook, code)
+    stepper.press("Play")
+    expect(stepper.cards.nth(1)).to_be_attached()
+    stepper.press("Pause")
+    expect(stepper.button("Play")).to_be_visible()
+    expect(notebook.run("s.run.status, s.player.is_playing")).to_contain_text("('running', False)")
 
 
 def test_approve_edit_and_reject(notebook):
@@ -73,20 +79,19 @@ def spender(task, tools):
 show(spender, [pay], task="Spend.")"""
     stepper = StepperOnScreen(notebook, code)
 
-    def go_to_the_question_about(amount):
-        stepper.press("To the end")
+    def wait_for_the_question_about(amount):
         expect(stepper.output.get_by_label("Arguments")).to_have_value(re.compile(amount))
         notebook.page.wait_for_timeout(600)  # a quicker press would be taken for a double click
 
-    go_to_the_question_about("10")
+    stepper.press("To the end")
+    wait_for_the_question_about("10")
     stepper.press("Approve")
-    go_to_the_question_about("20")
+    wait_for_the_question_about("20")
     stepper.type("Arguments", '{"amount": 5}')
     stepper.press("Edit and run")
-    go_to_the_question_about("30")
+    wait_for_the_question_about("30")
     stepper.type("Reason", "Too much.")
     stepper.press("Reject")
-    stepper.press("To the end")
     expect(stepper.cards.last).to_contain_text("Their reason: Too much.")
     expect(notebook.run("paid")).to_contain_text("[10, 5]")
 
