@@ -21,10 +21,10 @@ class BrowserTransport(httpx2.BaseTransport):
         seconds = request.extensions["timeout"]["read"]
         try:
             response = send(request.method, str(request.url), headers, request.read(), seconds)
-        except TimeoutError:
-            raise httpx2.ReadTimeout("The browser gave up waiting.") from None
-        except ConnectionError:
-            raise httpx2.ConnectError("The browser got no response.") from None
+        except TimeoutError as error:
+            raise httpx2.ReadTimeout(repr(error)) from None
+        except ConnectionError as error:
+            raise httpx2.ConnectError(repr(error)) from None
         if response.was_redirected:  # only the address that was given may answer
             return httpx2.Response(httpx2.codes.TEMPORARY_REDIRECT)
         response.headers.pop("content-encoding", None)  # the browser has already undone it
