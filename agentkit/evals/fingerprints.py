@@ -18,12 +18,13 @@ from agentkit.core import Model, Tool
 from agentkit.host.user_files import version_of
 from agentkit.host.watchdog import is_user_code
 from agentkit.models import Auto, Local, Remote, Scripted
+from agentkit.models.browser.class_model import ClassModel
 from agentkit.storage.replies import digest
 from agentkit.tools.builtin.index import Index
 from agentkit.tools.builtin.meaning import MeaningIndex
 
 MAX_DEPTH = 4  # how many levels of helpers and closures are followed
-_SCRIPT_IDS = WeakKeyDictionary[Model, str]()
+_ONE_OFF_IDS = WeakKeyDictionary[Model, str]()
 
 
 def describe_model(model: Model) -> object:
@@ -40,8 +41,8 @@ def describe_model(model: Model) -> object:
             return [model.name, model.temperature]
         case Auto():
             return describe_model(model.local)
-        case Scripted():  # its replies cannot be known in advance, so it matches only itself
-            return _SCRIPT_IDS.setdefault(model, uuid4().hex)
+        case Scripted() | ClassModel():  # what replies here is unknown, so it matches only itself
+            return _ONE_OFF_IDS.setdefault(model, uuid4().hex)
     return [describe_code(model), describe_code(type(model).__call__)]
 
 

@@ -37,7 +37,7 @@ from agentkit.views.plan_graph import plan_graph
 from agentkit.views.source import Code
 
 STOPPED = Phrase("Stopped. Nothing is lost: go on, and the model is asked again.")
-INTERRUPTED = Phrase("Interrupted by Ctrl-C. Nothing is lost: resume the run to go on.")
+INTERRUPTED = Phrase("Interrupted. Nothing is lost: resume the run to go on.")
 # A saved run names its model only if it is one of these, so that loading a file never costs money.
 _FREE_MODELS: dict[type, str] = {Recorded: "recorded", Person: "you"}
 
@@ -392,7 +392,7 @@ class Run:
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped the run, which can be resumed."""
+    """Ctrl-C or a notebook's Stop button stopped the run, which can be resumed."""
 
     def _render_traceback_(self) -> list[str]:  # IPython shows this in place of a traceback
         return [f"{translate(INTERRUPTED)} (run.finish())"]

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from agentkit.classroom.course_site import DOWNLOAD_YOUR_WORK
 from agentkit.core import Phrase, join_phrases
 from agentkit.host.language import LANGUAGES, in_language, translate
 from agentkit.lessons.notebook_files import read_notebook, why_not_in_a_browser
@@ -42,6 +43,7 @@ TEXTS = {
     "kept": Phrase(
         "Your work is saved in this browser only. Download it to hand it in, or to keep it safe."
     ),
+    "keptToday": DOWNLOAD_YOUR_WORK,
     "failed": Phrase(
         "Python could not start. Check your network, and reload the page. Your work is kept."
     ),

@@ -4,9 +4,12 @@ import { keepSaved } from "./saving.js";
 
 const site = window.agentkitSite;
 const SLOW_CELL_MILLISECONDS = 3000;
+// A teacher's laptop is reached by its number on the wifi, which may change from day to day.
+const isOnALaptop = /^(?!127\.)[\d.]+$/.test(location.hostname);
+const whereWorkIs = isOnALaptop ? texts.keptToday : texts.kept;
 
 const kindOfPage = document.body.dataset.notebook;
-showStatus(kindOfPage === "notebooks" ? texts.starting : texts.kept);
+showStatus(kindOfPage === "notebooks" ? texts.starting : whereWorkIs);
 if (kindOfPage === "notebooks") {
   const stop = listenToTheWorker();
   const { context, sessionContext } = await openDocument();
@@ -40,7 +43,7 @@ function listenToTheWorker() {
   }
   worker.onmessage = ({ data }) => {
     document.body.dataset.python = data.state;
-    showStatus(data.state === "starting" ? texts.starting : texts.kept);
+    showStatus(data.state === "starting" ? texts.starting : whereWorkIs);
     if (data.state === "starting") renewStopUrl();
     if (data.state === "failed") addNotice(`${texts.failed} (${data.cause})`);
   };
