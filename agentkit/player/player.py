@@ -1,6 +1,7 @@
 """What each button does. The page and the notebook's stepper both drive this one class."""
 
 import json
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -15,6 +16,7 @@ from agentkit.player.run_list import RunList
 from agentkit.run import Run
 from agentkit.run.breakpoints import Breakpoint
 
+BURST_SECONDS = 1.0  # Without threads, "To the end" works this long before it takes clicks.
 PLAY_SECONDS = 1.0  # between events
 FIRST_RUN = Phrase("First run")
 
@@ -253,7 +255,10 @@ class Player:
     def _play_on(self) -> None:
         """Take one step, and then more for as long as the player is not paused."""
         self._pacer.cancel_timer()
+        burst_ends = time.monotonic() + BURST_SECONDS
         while self._advance() and self._can_move() and self._pacer.seconds is not None:
+            if self._pacer.seconds == 0 and time.monotonic() < burst_ends:
+                continue
             if self._pacer.set_timer(lambda: self.presses.add(self._play_on)):
                 return
             self._pacer.sleep()

@@ -3,12 +3,14 @@
 Its cell returns at once, because a notebook delivers no clicks while a cell is running.
 """
 
+import time
 from typing import Any
 
 import ipywidgets as ui
 from IPython.display import display
 
 from agentkit.core import Phrase
+from agentkit.host.browser import IN_BROWSER
 from agentkit.host.language import current_language, gettext, in_language
 from agentkit.player import Player, availability, panes
 from agentkit.run import Run
@@ -21,6 +23,7 @@ from agentkit.widgets.what_if import WhatIf
 from agentkit.widgets.your_turn import YourTurn
 
 LINES_AROUND = 5  # lines of code on each side of the highlighted one
+MIN_SECONDS_BETWEEN_DRAWINGS = 1.0  # in a browser, while a press is being carried out
 # A reversed column stays scrolled to its end without a script, so the newest card is in view.
 _NEWEST_IN_VIEW = "display:flex;flex-direction:column-reverse;max-height:400px;overflow:auto"
 
@@ -29,7 +32,8 @@ class Stepper:
     """A run with buttons. Put it on the last line of a cell. `stepper.run` is the run in view."""
 
     def __init__(self, run: Run) -> None:
-        self.player = Player(run, self._draw)
+        self.player = Player(run, self._draw_unless_too_soon)
+        self._drawn_at = 0.0
         self._language = current_language()
         self._controls = Controls(self._after_press)
         self.buttons = self._controls.buttons
@@ -107,6 +111,12 @@ class Stepper:
         self.player.presses.wait(PRESS_SECONDS)
         self._draw()
 
+    def _draw_unless_too_soon(self) -> None:
+        """Skip some drawings of a fast run, or Stop would wait behind hundreds of them."""
+        is_too_soon = time.monotonic() - self._drawn_at < MIN_SECONDS_BETWEEN_DRAWINGS
+        if not (IN_BROWSER and is_too_soon and self.player.presses.is_busy):
+            self._draw()
+
     def _draw(self) -> None:
         with self._controls.drawing(), in_language(self._language), advice_for("stepper"):
             self._draw_panes()
@@ -115,6 +125,7 @@ class Stepper:
             self._recovery.draw()
             self.what_if.draw(self.run)
             self._your_turn.draw(self.player.run_list.asking)
+        self._drawn_at = time.monotonic()
 
     def _draw_panes(self) -> None:
         player = self.player

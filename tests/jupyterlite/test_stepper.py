@@ -63,6 +63,9 @@ s"""
     expect(stepper.button("Play")).to_be_visible()
     expect(notebook.run("s.run.status, s.player.is_playing")).to_contain_text("('running', False)")
 
+    stepper.press("To the end")
+    expect(stepper.cards.last).to_contain_text("Too many requests.")
+
 
 def test_approve_edit_and_reject(notebook):
     code = """
