@@ -53,6 +53,12 @@ def test_a_lesson_runs_with_its_solutions(open_notebook, name):
     run_with_solutions(open_notebook(name), name)
 
 
+def test_a_translation_needs_what_its_original_needs():
+    for path in (NOTEBOOKS / "zh").glob("*.ipynb"):
+        twins = [read_notebook(path), read_notebook(NOTEBOOKS / path.name)]
+        assert len({why_not_in_a_browser(notebook) for notebook in twins}) == 1, path.name
+
+
 def test_a_lesson_runs_on_an_insecure_origin(open_notebook, insecure_site):
     notebook = open_notebook(CORE[3], insecure_site)
     assert not notebook.page.evaluate("isSecureContext")
