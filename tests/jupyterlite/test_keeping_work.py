@@ -169,6 +169,8 @@ def test_work_outlasts_an_update_of_a_teachers_site(student, own_course, tmp_pat
 
         host.is_down = True
         expect(notebook.run("import tabulate")).to_contain_text("Check your network")
+        in_chinese = "from agentkit.host.language import *\nwith in_language('zh'): gettext('Step')"
+        expect(notebook.run(in_chinese)).to_contain_text("babel could not be downloaded")
         host.is_down = False
         expect(notebook.run("import tabulate\nprint('there')")).to_have_text("there")
         expect(notebook.run("input()")).to_contain_text("cannot wait for typed input")

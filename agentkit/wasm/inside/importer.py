@@ -30,13 +30,14 @@ class PackageInstaller:
 
 
 def _explain_failure(name: str) -> str:
-    from agentkit.host.language import gettext
+    from agentkit.host.language import current_language, gettext, in_language
 
-    return gettext(
-        "The package {name} could not be downloaded from this site. Check your network, and run "
-        "the cell again. If that does not help, reload the page.",
-        name=name,
-    )
+    with in_language("en" if name == "babel" else current_language()):  # Chinese needs Babel
+        return gettext(
+            "The package {name} could not be downloaded from this site. Check your network, and "
+            "run the cell again. If that does not help, reload the page.",
+            name=name,
+        )
 
 
 def install(archives: Any, download: Callable[[str], Any]) -> None:
