@@ -3,6 +3,7 @@ import os
 import secrets
 import socket
 from contextlib import suppress
+from unittest.mock import patch
 
 import pytest
 
@@ -81,3 +82,8 @@ class SpyTools:
             return f"stamped {text}"
 
         self.tools = [order, refund, email, stamp]
+
+
+def no_keys_remembered():
+    """Forget the made-up keys of earlier tests for a while. Lesson 11 has one of them in it."""
+    return patch("agentkit.host.keys._keys", set())

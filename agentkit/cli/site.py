@@ -91,6 +91,9 @@ def _report(course: "Course", folder: Path) -> None:
             others=len(course.files) - len(course.notebooks),
         )
     )
+    # A teacher should see each data file that has been published, so this list is never cut.
+    if data := [str(file) for file in course.files if file.suffix not in (".ipynb", ".py")]:
+        print_result(Phrase("Beside notebooks and code, it has: {names}", names=", ".join(data)))
     if course.left_out:
         print_result(Phrase("These were left out:"))
     for reason, names in course.left_out.items():

@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import RLock
 from typing import Any, Self
 
-from agentkit.core import Event, Json, Model, ModelError, Phrase, message_of
+from agentkit.core import Event, Json, Model, ModelError, Phrase, join_phrases, message_of
 from agentkit.core.events import WHOLE_RUN
 from agentkit.core.runner import Runner
 from agentkit.flows import Flow
@@ -191,6 +191,8 @@ class Run:
         else:
             template = Phrase("There is no event {number}: the run waits for you after {count}.")
         text = Phrase(template, number=number, count=len(self.log.events))
+        if self.status == "failed":  # A notebook may not have shown that last event.
+            text = join_phrases([text, self.log.events[-1].text])
         return NotebookEvent("end", WHOLE_RUN, {"text": text})
 
     # Where the run stands

@@ -15,6 +15,7 @@ from agentkit.host.textfiles import FileError
 from agentkit.lessons.course import COURSE_RECORDINGS
 from agentkit.site import paths
 from agentkit.site.course import Course
+from agentkit.site.pages.layout import FRESH_PAGE_SCRIPT
 from agentkit.site.tab_settings import copy_course, tab_settings
 from agentkit.wasm.downloads import fetch
 from agentkit.wasm.pins import pinned
@@ -117,6 +118,7 @@ def _add_scripts(page: Path, scripts: str, settings: dict[str, object]) -> None:
     """Put our scripts just after the page's settings, which configure.js adds to."""
     data = json.dumps(settings).replace("<", "\\u003c")
     tags = (
+        f"<script>{FRESH_PAGE_SCRIPT}</script>"
         f'<script id="agentkit-site" type="application/json">{data}</script>'
         f'<script src="../{scripts}/configure.js"></script>'
         f'<script src="../{scripts}/tab.js" type="module"></script>'

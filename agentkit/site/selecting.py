@@ -1,7 +1,7 @@
 """Choose the files of a course's folder that a site publishes.
 
 A teacher's folder also holds keys, marks and students' work. So a file is published only if there
-is a reason to: it is a lesson, a page or a check, or one of those refers to it.
+is a reason to: it is a lesson, a README or a check, or one of those refers to it.
 """
 
 from pathlib import Path, PurePosixPath
@@ -42,6 +42,9 @@ def select(folder: Path = NOTEBOOKS, with_solutions: bool = False) -> Course:
     course = Course(survey.root, files, selection.left_out())
     if not course.notebooks:
         raise FileError(_no_lesson(folder, course))
+    if names := [str(file) for file in course.notebooks if set(str(file)) & set("#%?")]:
+        template = Phrase("JupyterLite cannot open a path that has #, % or ?. Rename {files}.")
+        raise FileError(Phrase(template, files=", ".join(names)))
     refuse_keys(survey.root, sorted(selection.files), survey.env_files)
     return course
 
@@ -70,10 +73,11 @@ class _Selection:
         needed = [RECORDINGS_FILE, VECTORS_FILE, CHINESE_FILE]
         needed += [path.name for path in checks_in(folder)]
         for path in self._survey.entries(folder):
-            is_page = path.suffix in (".ipynb", ".md") and path.is_file()
+            # Any other page may be the teacher's own notes, so it is published only through a link.
+            is_page = path.suffix == ".ipynb" or path.name.lower() == "readme.md"
             if path.name in needed or is_solutions(path) or self._survey.exercises(path):
                 self._add(path)
-            elif is_page:
+            elif is_page and path.is_file():
                 self._add_unless_private(path)
 
     def left_out(self) -> dict[str, list[str]]:
@@ -124,7 +128,7 @@ class _Selection:
             for path in found:
                 if path.is_file() and "*" not in name:
                     self._add(path)
-                else:
+                elif path.is_file() or name.endswith("/"):
                     self._add_unless_private(path)
             if found or folder == self._survey.root:
                 return

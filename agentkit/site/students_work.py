@@ -12,8 +12,9 @@ from agentkit.lessons.notebook_files import code_of, exercises_in
 _RAISE_LINE = re.compile(r"^[^#\n]*\braise NotImplementedError", re.MULTILINE)
 _MARKS_SHEET = re.compile(rb"(?i)\bfile\W.*\btotal\W+remarks\b|-feedback\.html")
 _PRIVATE_NAME = re.compile(
-    r"(?<![a-z])(solutions?|solved|answers|grades|marks|feedback|roster|students|class.?list"
-    r"|submissions?|hand(ed)?.?ins?|private|untitled)(?![a-z])|答案|解答|成绩|名单|未命名",
+    r"(?<![a-z])(solutions?|solved|answers|answer.?key|grades|gradebook|marks|scores|feedback$"
+    r"|roster|students|class.?list|submissions?|hand(ed)?.?ins?|private|untitled)(?![a-z])"
+    r"|答案|解答|成绩|分数|评分|名单|未命名",
     re.IGNORECASE,
 )
 

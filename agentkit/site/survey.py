@@ -27,7 +27,7 @@ PRIVATE = Phrase("Files with a name that sounds private, to which no lesson link
 HIDDEN = Phrase("Hidden files and settings")
 GENERATED = Phrase("Installed packages and built sites")
 LINKS = Phrase("Links, which are never followed")
-UNUSED = Phrase("Files that no lesson, page or check refers to")
+UNUSED = Phrase("Files that no lesson names or links to")
 
 _CACHE = re.compile(
     r"__pycache__|__MACOSX|\.ipynb_checkpoints|\..*_cache|\.DS_Store|Thumbs\.db|desktop\.ini"

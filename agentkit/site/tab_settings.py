@@ -47,6 +47,10 @@ TEXTS = {
     "failed": Phrase(
         "Python could not start. Check your network, and reload the page. Your work is kept."
     ),
+    "file": Phrase(
+        "A notebook cannot run from a folder on disk. Put this site on a web host, or build it "
+        "again with --serve."
+    ),
     "anotherTab": Phrase(
         "This notebook is already open in another tab. Close one of them before you go on."
     ),
@@ -66,6 +70,7 @@ def copy_course(course: Course, folder: Path) -> None:
         if file.suffix == ".ipynb":
             notebook = read_notebook(course.folder / file)
             notebook.metadata.update(KERNEL_METADATA | {EDITION_KEY: _edition(notebook)})
+            _remove_colab_accounts(notebook)
             target.write_text(json.dumps(notebook), "utf-8")
         else:
             shutil.copyfile(course.folder / file, target)
@@ -85,6 +90,13 @@ def tab_settings(course: Course) -> dict[str, object]:
         "editions": {name: _edition(notebook) for name, notebook in notebooks.items()},
         "texts": {language: _texts_in(language, notebooks) for language in LANGUAGES},
     }
+
+
+def _remove_colab_accounts(notebook: Any) -> None:
+    """Colab notes the name and the id of whoever wrote or ran a notebook."""
+    notebook.metadata.pop("colab", None)
+    for cell in notebook.cells:
+        cell.metadata.pop("executionInfo", None)
 
 
 def _edition(notebook: Any) -> str:

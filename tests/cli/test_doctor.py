@@ -6,6 +6,7 @@ from threading import Thread
 
 import pytest
 
+from agentkit.classroom.classroom import Classroom
 from agentkit.classroom.joining import join_page
 from agentkit.cli.join_check import join_problem
 from agentkit.run.examples import EXAMPLES
@@ -71,7 +72,7 @@ def test_the_join_address_is_checked(doctor, monkeypatch):
 def test_a_port_that_already_serves_a_class_is_no_problem():
     class JoinForm(BaseHTTPRequestHandler):
         def do_GET(self):
-            self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n" + join_page().encode())
+            self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n" + join_page(Classroom()).encode())
 
     with HTTPServer(("127.0.0.1", 0), JoinForm) as server:
         Thread(target=server.handle_request, daemon=True).start()

@@ -15,6 +15,7 @@ from agentkit.site.building import build
 from agentkit.site.selecting import select
 from tests.browser.conftest import find_chromium
 from tests.conftest import DOWNLOADS
+from tests.helpers import no_keys_remembered
 from tests.jupyterlite.hosting import BROWSER_OPTIONS, INSECURE_HOST, hosted
 from tests.jupyterlite.notebook import Notebook
 
@@ -38,7 +39,8 @@ def site_folder(tmp_path_factory):
     if built := os.environ.get("BUILT_SITE"):
         return Path(built)
     folder = tmp_path_factory.mktemp("site")
-    build_site(select(), folder)
+    with no_keys_remembered():
+        build_site(select(), folder)
     return folder
 
 

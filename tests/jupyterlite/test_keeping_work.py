@@ -1,6 +1,9 @@
 """A student's work survives a reload, a loop that never ends, and an update of the site."""
 
+import os
+import re
 import shutil
+import time
 
 import nbformat
 import pytest
@@ -153,11 +156,18 @@ def own_course(tmp_path):
 
 def test_work_outlasts_an_update_of_a_teachers_site(student, own_course, tmp_path):
     lesson = nbformat.read(own_course / "lesson.ipynb", 4)
+    lesson.cells[1].metadata["executionInfo"] = {"user": {"displayName": "Ms Colab"}}
     (own_course / "zh").mkdir()
     nbformat.write(lesson, own_course / "zh" / "lesson.ipynb")
     build_site(select(own_course), tmp_path / "site")
+    for file in (tmp_path / "site").rglob("*"):  # A browser trusts its copy of an old file longer.
+        os.utime(file, (0, time.time() - 100 * 86_400))
     with hosted(tmp_path / "site") as host:
+        reader = student.new_page()
+        reader.goto(host.url + "lessons/lesson.html")
+        reader.goto("about:blank")
         dropped = Notebook(student.new_page(), host.url, "zh/lesson.ipynb")
+        assert "Ms Colab" not in str(dropped.content)
         dropped.run("# in a lesson that the update drops")
         wait_until_saved(dropped)
         dropped.page.close()
@@ -168,12 +178,17 @@ def test_work_outlasts_an_update_of_a_teachers_site(student, own_course, tmp_pat
         notebook.run("open('notes.txt', 'w').write('my notes')")
 
         host.is_down = True
+        typo = notebook.run("print(undefined_name)").inner_text()
+        assert "NameError" in typo and "could not be downloaded" not in typo
         expect(notebook.run("import tabulate")).to_contain_text("Check your network")
         in_chinese = "from agentkit.host.language import *\nwith in_language('zh'): gettext('Step')"
         expect(notebook.run(in_chinese)).to_contain_text("babel could not be downloaded")
         host.is_down = False
         expect(notebook.run("import tabulate\nprint('there')")).to_have_text("there")
         expect(notebook.run("input()")).to_contain_text("cannot wait for typed input")
+        expect(notebook.run("!ls")).to_contain_text("cannot run a command")
+        output = notebook.run("!pip install -q a\n%pip install b\nprint('on')")
+        expect(output).to_have_text(re.compile(r"(Nothing was installed.*\s+){2}on"))
         wait_until_saved(notebook)
         mine = code_of(notebook.content)
 
@@ -184,7 +199,10 @@ def test_work_outlasts_an_update_of_a_teachers_site(student, own_course, tmp_pat
             checks.write("# the second edition\n")
         build_site(select(own_course), tmp_path / "site")
 
-        notebook.reload()
+        reader.goto(host.url + "lessons/lesson.html")
+        expect(reader.locator("main")).to_contain_text("The second edition.")
+        notebook.page.close()
+        notebook = Notebook(student.new_page(), host.url, "lesson.ipynb")
         assert code_of(notebook.content) == mine
         with notebook.page.expect_navigation():
             notebook.bar.get_by_role("button", name="Open the new lesson").click()

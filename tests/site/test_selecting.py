@@ -47,7 +47,7 @@ def test_a_teachers_real_folder():
     prose = "# Shouting\n[Answer](solutions/lesson.py) [Marks](marks.csv) ![](图%201.png)"
     code = 'import helper\nStore("lesson.db")\nlocal_search("documents")\nrun.save("run.json")'
     lesson("lesson.ipynb", code, 'count = {"people": 3}; open("../outside.txt")', STUB, prose=prose)
-    wanted = ["checks.py", "recordings.json", "图 1.png", "documents/a.txt", "syllabus.md"]
+    wanted = ["checks.py", "recordings.json", "图 1.png", "documents/a.txt", "README.md"]
     for name in [*wanted, "data/table.csv", "data/other.csv", "people/list.csv", "run.json"]:
         write(name)
     write("helper.py", 'TABLE = "data/table.csv"')
@@ -90,12 +90,12 @@ def test_a_teachers_real_folder():
         survey.ANSWERED: {"lesson-solved.ipynb", "week2/next-solved.ipynb"},
         survey.COPIES: {"ann.ipynb"},
         survey.WORK: {"bob/", "li/", "week2/in/", "marks.csv", "lesson.db", "documents/week1.zip"},
-        survey.PRIVATE: {"grades.md", "Untitled.ipynb", "documents/名单.csv"},
+        survey.PRIVATE: {"Untitled.ipynb", "documents/名单.csv"},
         survey.HIDDEN: {".env", ".git/"},
         survey.GENERATED: {"venv/", "documents/site/"},
         survey.LINKS: {"documents/link.txt"},
         survey.UNUSED: {
-            *("keys.txt", "private_checks.py", "run.json", "data/other.csv"),
+            *("grades.md", "keys.txt", "private_checks.py", "run.json", "data/other.csv"),
             *("people/", "idle/", "marks-feedback/"),
         },
     }
@@ -125,6 +125,29 @@ def test_a_stub_may_be_apart_from_its_check_and_a_file_may_be_named_in_many_ways
     for name in [*named, "plot.svg", "tables/a.txt"]:
         write(name)
     assert published() == {"lesson.ipynb", "plot.svg", *named}
+
+
+def test_a_folder_is_published_only_if_a_lesson_reads_it_whole_or_links_to_it():
+    code = [
+        'LABELS = ["homework", "exam"]\nDATA = HERE / "data"\nnotes = Path("notes")',
+        'open(DATA / "植物 表.csv"); open(os.path.join("data", "b.csv")); open(DATA / name)',
+        'local_search(folder=notes); (DATA / "deep").glob("*.txt")',
+    ]
+    lesson(
+        "05_feedback_loops.ipynb", *code, prose="[Pictures](pictures) [Plan](plan.md) [Up](#top)"
+    )
+    wanted = {"data/植物 表.csv", "data/b.csv", "data/deep/a.txt", "notes/a.md", "pictures/a.png"}
+    others = ["homework/Bob.py", "exam/final.txt", "data/term1.csv", "data/deep/a.csv"]
+    for name in [*wanted, *others, "plan.md", "teacher_notes.md", "notes/answer_key.md"]:
+        write(name)
+    assert published() == {"05_feedback_loops.ipynb", "plan.md", *wanted}
+
+
+@pytest.mark.parametrize("name", ["Lesson #3.ipynb", "100% right.ipynb"])
+def test_a_name_that_jupyterlite_cannot_open_is_refused(name):
+    lesson(name, STUB)
+    with pytest.raises(FileError, match=f"Rename {name}"):
+        published()
 
 
 def test_the_template_that_a_student_has_answered_is_left_out():

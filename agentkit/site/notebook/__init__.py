@@ -8,5 +8,6 @@ storage.js     the files that the browser keeps, as the worker reaches them
 kernel.py      what happens before and after each cell
 folder.py      Python's copy of the student's files
 interrupts.py  what Stop does to a running cell
+unavailable.py what `input()`, `!` and `%pip` say
 output.py      a limit on what one cell may print
 """

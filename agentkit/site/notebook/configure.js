@@ -31,5 +31,16 @@
       litePluginSettings: { "@jupyterlite/pyodide-kernel-extension:kernel": kernel },
     });
   }).observe(config, { childList: true });
+
+  // The lessons keep their names when the site is updated, so an old copy must not be used.
+  const plainFetch = fetch;
+  const mayChange = /\/(files\/|api\/contents\/|jupyter-lite\.json$)/;
+  window.fetch = (resource, options) =>
+    plainFetch(resource, mayChange.test(resource) ? { ...options, cache: "no-cache" } : options);
+
+  if (location.protocol === "file:") {
+    const explain = () => (document.body.innerText = `${site.texts.en.file}\n\n${site.texts.zh.file}`);
+    addEventListener("DOMContentLoaded", explain);
+  }
   window.agentkitSite = { ...site, ...settings };
 }

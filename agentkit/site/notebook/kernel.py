@@ -1,18 +1,16 @@
 """Prepare JupyterLite's kernel for the course, and add our own steps around each cell."""
 
-import builtins
-import getpass
 import io
 import os
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 from zipfile import ZipFile
 
-from agentkit.host.language import gettext
 from agentkit.site.notebook.folder import Folder
 from agentkit.site.notebook.interrupts import allow_interrupts
 from agentkit.site.notebook.output import OutputLimit
+from agentkit.site.notebook.unavailable import explain_commands, explain_input
 
 COURSE = Path("/course")
 
@@ -31,10 +29,11 @@ def start(course: Any, notebook: str, site_url: str, storage: Any, stop_signal: 
     kernel = import_module("pyodide_kernel").kernel_instance
     kernel.interpreter.Completer.use_jedi = False  # it is large, and slow in a browser
     allow_interrupts(kernel.interpreter)
+    explain_commands(kernel.interpreter)
     run_cell = kernel.run
 
     async def run(code: str) -> Any:
-        builtins.input = getpass.getpass = _refuse_input  # the kernel sets both for each cell
+        explain_input()
         await folder.synchronise()
         with OutputLimit(kernel.interpreter):
             stop_signal.listen(True)
@@ -47,9 +46,3 @@ def start(course: Any, notebook: str, site_url: str, storage: Any, stop_signal: 
 
     kernel.run = run
     return folder
-
-
-def _refuse_input(*arguments: object, **options: object) -> NoReturn:
-    raise RuntimeError(
-        gettext("On this site, a cell cannot wait for typed input. Put the text in the code.")
-    )

@@ -14,6 +14,7 @@ from agentkit.site import paths
 from agentkit.site.pages.links import way_to_top
 
 TEMPLATES = Path(__file__).with_name("templates")
+FRESH_PAGE_SCRIPT = (TEMPLATES / "fresh_page.js").read_text("utf-8")
 LANGUAGE_NAMES = {"en": "English", "zh": "中文"}
 _ENVIRONMENT = Environment(
     loader=FileSystemLoader(TEMPLATES),
@@ -42,7 +43,8 @@ def render(
 
     return _ENVIRONMENT.get_template(template).render(
         language=current_language(),
-        policy=_policy(scripts),
+        policy=_policy([FRESH_PAGE_SCRIPT, *scripts]),
+        fresh_page_script=FRESH_PAGE_SCRIPT,
         home=top + paths.FRONT_PAGES[current_language()],
         files={"link": top + paths.FILE_LIST, "name": gettext("Your files")},
         translation={
@@ -58,10 +60,9 @@ def render(
 
 
 def _policy(scripts: Sequence[str]) -> str:
-    """Let the browser run only these scripts, and fetch only this site's pictures."""
+    """Let the browser run only these scripts, and fetch only from this site."""
     hashes = [f"'sha256-{b64encode(sha256(each.encode()).digest()).decode()}'" for each in scripts]
-    allowed_scripts = " ".join(hashes) or "'none'"
     return (
-        f"default-src 'none'; script-src {allowed_scripts}; style-src 'unsafe-inline'; "
-        "img-src 'self' data:; base-uri 'none'; form-action 'none'"
+        f"default-src 'none'; script-src {' '.join(hashes)}; style-src 'unsafe-inline'; "
+        "img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'"
     )
