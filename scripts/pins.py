@@ -15,9 +15,11 @@ from agentkit.wasm.pins import PINS_FILE
 # Pyodide, the kernel and jupyterlite-core (in pyproject.toml) must be renewed together.
 NPM_PACKAGES = {"pyodide": "314.0.8", "@viz-js/viz": "3.31.0"}
 JUPYTER = ["jupyterlite-pyodide-kernel", "jupyterlab-widgets"]
+LANGUAGE_PACK = "jupyterlab-language-pack-zh-cn"
 OWN_VERSIONS = {
     "deno": "2.9.9",
     "httpx2-jsfetch": "1.0",
+    LANGUAGE_PACK: "4.5.post3",
     "jupyterlite-pyodide-kernel": "0.8.8",
     "micropip": "0.11.1",
     # The versions in pyproject.toml have no wheel for Pyodide.
@@ -57,6 +59,7 @@ def main() -> None:
         "runtime": [published_files("npm", *package)[0] for package in NPM_PACKAGES.items()],
         "deno": wheels("deno"),
         "jupyter": [wheel_for_a_browser(name) for name in JUPYTER],
+        "language_packs": [wheel_for_a_browser(LANGUAGE_PACK)],
         "packages": [wheel_for_a_browser(name) for name in PACKAGES.split()],
     }
     lines = ["# scripts/pins.py writes this file."]

@@ -38,7 +38,11 @@ CONFIG = {
         "@jupyter-notebook/notebook-extension:tab-icon",  # JupyterLite lacks its pictures
     ],
     "settingsOverrides": {
-        "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 1},
+        "@jupyterlab/docmanager-extension:plugin": {
+            "autosaveInterval": 1,
+            "lastModifiedCheckMargin": 10**15,  # saving.js deals with a change in another tab
+        },
+        "@jupyterlab/notebook-extension:tracker": {"autoStartDefaultKernel": True},
         "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
     },
 }
@@ -46,10 +50,12 @@ CONFIG = {
 
 def write_jupyter(course: Course, site: Path) -> None:
     folder = site / paths.JUPYTER
-    downloads = fetch([*runtime_pins(), *pinned("jupyter")])
+    (chinese,) = pinned("language_packs")
+    downloads = fetch([*runtime_pins(), *pinned("jupyter"), chinese])
     with TemporaryDirectory() as scratch:
         project = Path(scratch)
         copy_course(course, project / "files")
+        shutil.unpack_archive(downloads[chinese.name], project / "packages", "zip")
         _build_jupyterlite(project, [downloads[pin.name] for pin in pinned("jupyter")])
         shutil.copytree(project / "_output", folder, copy_function=shutil.copyfile)
 
@@ -84,10 +90,15 @@ def _build_jupyterlite(project: Path, extensions: list[Path]) -> None:
     }
     for name, content in files.items():
         (project / name).write_text(json.dumps(content), "utf-8")
+    settings = {
+        "JUPYTER_CONFIG_DIR": str(project),
+        "PYTHONPATH": str(project / "packages"),  # it takes the language packs that it can import
+        "PYTHONUTF8": "1",
+    }
     result = subprocess.run(
         [sys.executable, "-P", "-m", "jupyterlite_core", "build"],
         cwd=project,
-        env=os.environ | {"JUPYTER_CONFIG_DIR": str(project), "PYTHONUTF8": "1"},
+        env=os.environ | settings,
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",

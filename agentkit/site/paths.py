@@ -19,3 +19,8 @@ def reading_page(file: PurePosixPath) -> str:
 def running_notebook(file: PurePosixPath) -> str:
     """Return the link that opens a notebook in JupyterLite."""
     return f"{JUPYTER}/notebooks/index.html?path={quote(str(file))}"
+
+
+def file_list(folder: PurePosixPath) -> str:
+    """Return the link that lists one of the course's folders."""
+    return f"{FILE_LIST}?path={quote(str(folder))}" if folder.parts else FILE_LIST

@@ -51,9 +51,11 @@ TEXTS = {
         "A notebook cannot run from a folder on disk. Put this site on a web host, or build it "
         "again with --serve."
     ),
-    "anotherTab": Phrase(
-        "This notebook is already open in another tab. Close one of them before you go on."
+    "bothKept": Phrase(
+        "This was also changed in another tab. That version is in Your files, under this name:"
     ),
+    "nameIsTaken": Phrase("Another file of yours has this name. Rename or delete that one first:"),
+    "downloadFile": Phrase("Download this file"),
     "updated": Phrase(
         "The site has a newer edition of this lesson. This is your own copy, which may not match "
         "the new checks and recordings. If you open the new one, yours stays in Your files."

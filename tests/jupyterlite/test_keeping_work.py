@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import time
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -59,7 +60,13 @@ def test_typing_and_files_are_kept_with_no_press_of_save(open_notebook, insecure
     )
     wait_until_saved(notebook)
 
-    notebook.reload()
+    assert "还没有运行" in notebook.page.evaluate(STORED, START)["content"]
+    notebook.page.on("dialog", lambda dialog: dialog.accept())
+    with notebook.page.expect_navigation():  # The page is left with no time for a save.
+        last_words = f"{PANEL}.model.cells.get(0).sharedModel.setSource('the last words')"
+        notebook.page.evaluate(f"{last_words}; location.reload()")
+    notebook.wait_for_python()
+    assert notebook.content.cells[0].source == "the last words"
     assert code_of(notebook.content)[-1] == "# 还没有运行"
     output = notebook.run(
         "from pathlib import Path\nfrom agentkit import Run\n"
@@ -93,6 +100,28 @@ def test_a_download_is_an_ordinary_notebook_and_opens_in_another_browser(
     chooser.value.set_files([tmp_path / name for name in names])
     for name in names:
         expect(notebook.page.get_by_text(name, exact=True)).to_be_visible()
+
+    page = notebook.page
+    page.get_by_text("data.json", exact=True).click()
+    page.keyboard.press("F2")
+    page.locator(".jp-DirListing-editor").fill("mine.ipynb")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("Another file of yours has this name")
+    page.keyboard.press("Escape")
+    page.evaluate("jupyterapp.serviceManager.contents.copy('mine.ipynb', '')")
+    page.evaluate(
+        "jupyterapp.serviceManager.contents.rename('mine (copy).ipynb', 'Untitled.ipynb')"
+    )
+    page.get_by_text("New", exact=True).click()
+    with page.context.expect_page() as opened:
+        page.get_by_text("Python (Pyodide)").click()
+    opened.value.locator("body[data-python=ready]").wait_for()  # with no question about a kernel
+    assert opened.value.url.endswith("Untitled1.ipynb")
+    opened.value.close()
+    page.goto(f"{insecure_site}jupyter/edit/index.html?path=data.json")
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Download this file").click()
+    assert Path(started.value.path()).read_bytes() == (tmp_path / "data.json").read_bytes()
 
     elsewhere = open_notebook("mine.ipynb", insecure_site)
     assert "我的答案" in code_of(elsewhere.content)[-1]
@@ -132,11 +161,27 @@ def test_a_loop_that_never_ends_costs_neither_the_work_nor_the_variables(
 def test_two_tabs_never_overwrite_each_others_files(open_notebook):
     first = open_notebook(START)
     second = open_notebook(START)
-    expect(second.bar).to_contain_text("already open in another tab")
+    second.run("# an hour of work")
+    wait_until_saved(second)
+    first.page.evaluate("dispatchEvent(new Event('focus'))")  # a tab with no changes catches up
+    first.page.wait_for_function(f"{PANEL}.model.toString().includes('an hour of work')")
+    second.run("# another hour")
+    wait_until_saved(second)
     second.page.close()
+    first.page.evaluate(f"{PANEL}.model.cells.get(0).sharedModel.setSource('typed unawares')")
+    notice = first.bar.get_by_role("alert")
+    expect(notice).to_contain_text("also changed in another tab")
+    wait_until_saved(first)
+    copy = re.search(r"00_start_here \(.*\)\.ipynb", notice.inner_text())[0]
+    assert "another hour" in first.page.evaluate(STORED, copy)["content"]
+    assert "typed unawares" in first.page.evaluate(STORED, START)["content"]
 
     second = open_notebook("zh/" + START)
     expect(second.bar).to_contain_text("只保存在这个浏览器")
+    expect(second.page.get_by_role("menuitem", name="运行")).to_be_visible()
+    expect(second.bar.get_by_role("link", name="你的文件")).to_have_attribute(
+        "href", re.compile(r"\?path=zh$")
+    )
     slow = first.start(
         "import asyncio, pathlib\npathlib.Path('a.txt').write_text('first')\nprint('begun')\n"
         "while True: pass"

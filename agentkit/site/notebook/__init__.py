@@ -3,6 +3,7 @@
 configure.js   in the page: the settings that differ from tab to tab
 tab.js         in the page: Download, Stop and notices, with bar.js and bar.css
 saving.js      in the page: it sees that nothing typed stays unsaved
+names.js       in the page: no renamed or new file replaces a stored one
 worker.js      in the kernel's web worker: it starts Python, and listens for Stop
 storage.js     the files that the browser keeps, as the worker reaches them
 kernel.py      what happens before and after each cell

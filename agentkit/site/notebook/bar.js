@@ -1,7 +1,6 @@
 // The bar above every JupyterLite page: the way back, buttons, and notices.
 const site = window.agentkitSite;
-const isChinese = site.notebook.startsWith("zh/") || navigator.language.startsWith("zh");
-const language = isChinese ? "zh" : "en";
+const { language } = site;
 export const texts = site.texts[language];
 
 export function element(tag, properties, ...children) {
@@ -11,7 +10,10 @@ export function element(tag, properties, ...children) {
 }
 
 const home = element("a", { href: site.siteUrl + site.frontPages[language] }, `← ${texts.lessons}`);
-const files = element("a", { href: site.siteUrl + site.fileList, target: "_blank" }, texts.files);
+const isFileList = document.body.dataset.notebook === "tree";
+const folder = site.notebook.split("/").slice(0, -1).join("/");
+const fileList = `${site.siteUrl}${site.fileList}?path=${encodeURIComponent(folder)}`;
+const files = element("a", { href: fileList, target: "_blank", hidden: isFileList }, texts.files);
 const buttons = element("span", { className: "ak-buttons" });
 const status = element("span", { id: "ak-status", role: "status" });
 const row = element("div", {}, home, files, buttons, status);

@@ -3,11 +3,14 @@
   const site = JSON.parse(document.getElementById("agentkit-site").textContent);
   const siteUrl = new URL("../..", location.href);
   const jupyterUrl = new URL("..", location.href);
+  const path = new URLSearchParams(location.search).get("path") ?? "";
+  const isChinese = /^zh(\/|$)/.test(path) || navigator.language.startsWith("zh");
   const settings = {
     siteUrl: siteUrl.href,
     runtimeUrl: new URL(site.runtime, jupyterUrl).href,
     courseUrl: new URL(site.course, jupyterUrl).href,
-    notebook: new URLSearchParams(location.search).get("path") ?? "",
+    notebook: path,
+    language: isChinese ? "zh" : "en",
     channel: `agentkit ${crypto.getRandomValues(new Uint32Array(4)).join(" ")}`,
     // Students' work is stored under this name, so it must never change.
     storageName: `agentkit ${siteUrl.pathname}`,
@@ -25,8 +28,11 @@
   const config = document.getElementById("jupyter-config-data");
   new MutationObserver((_, observer) => {
     observer.disconnect();
+    const collected = JSON.parse(config.textContent);
+    const locale = isChinese ? "zh_CN" : "en";
+    collected.settingsOverrides["@jupyterlab/translation-extension:plugin"] = { locale };
     config.textContent = JSON.stringify({
-      ...JSON.parse(config.textContent),
+      ...collected,
       contentsStorageName: settings.storageName,
       litePluginSettings: { "@jupyterlite/pyodide-kernel-extension:kernel": kernel },
     });

@@ -1,5 +1,14 @@
 // Jupyter saves a changed document every second. This closes the gaps that such saving leaves.
+import { addNotice, texts } from "./bar.js";
 import { Storage } from "./storage.js";
+
+const site = window.agentkitSite;
+const LONGEST_SAVE_MILLISECONDS = 10_000;
+
+export function withTheTime(path) {
+  const time = new Date().toLocaleString("sv").replaceAll(":", "."); // as in 2027-01-31 14.05.59
+  return path.replace(/(\.[^./]*)?$/, ` (${time})$1`);
+}
 
 // Return a function that saves at once, for the moments at which a tab might be lost.
 export function keepSaved(context) {
@@ -8,13 +17,15 @@ export function keepSaved(context) {
   let changes = 0;
   model.contentChanged.connect(() => changes++);
   async function saveOnce() {
+    if (await hasChangedElsewhere(context)) await keepOtherVersion(context.path);
     const changesBefore = changes;
     await jupytersSave();
     // Jupyter now counts the document as saved, even if it was typed in during the save.
     if (changes !== changesBefore) model.dirty = true;
+    else localStorage.removeItem(draftKey(context));
   }
 
-  // Saves must take turns, or Jupyter would mistake one of them for a change in another tab.
+  // Saves must take turns, or one of them would be mistaken for a change in another tab.
   let latest = Promise.resolve();
   let unfinished = 0;
   context.save = () => {
@@ -26,12 +37,58 @@ export function keepSaved(context) {
     if (model.dirty && !unfinished) context.save().catch(() => {}); // Jupyter shows the error
   }
 
-  document.addEventListener("visibilitychange", saveIfChanged);
-  addEventListener("beforeunload", (event) => {
+  function leave(event) {
+    if (model.dirty && !keepDraft(context)) event.preventDefault();
     saveIfChanged();
-    if (model.dirty) event.preventDefault();
-  });
-  new Storage(window.agentkitSite.storageName).keepFoldersOf(context.path);
+  }
+  async function comeBack() {
+    const isOutOfDate = !unfinished && (await hasChangedElsewhere(context));
+    if (isOutOfDate && !model.dirty && !unfinished) await context.revert();
+  }
+  addEventListener("beforeunload", leave);
+  addEventListener("pagehide", leave);
+  addEventListener("focus", comeBack);
+  document.addEventListener("visibilitychange", (event) => (document.hidden ? leave(event) : comeBack()));
+
+  restoreDraft(context);
+  new Storage(site.storageName).keepFoldersOf(context.path);
   navigator.storage?.persist?.(); // or the browser may clear the work to make room
   return saveIfChanged;
+}
+
+async function hasChangedElsewhere({ path, contentsModel }) {
+  const stored = await new Storage(site.storageName).stampOf(path);
+  return stored !== "" && stored !== contentsModel.last_modified;
+}
+
+// Jupyter would ask which version to discard, in a dialog that the next typed space confirms.
+async function keepOtherVersion(path) {
+  const copy = withTheTime(path);
+  await new Storage(site.storageName).copy(path, copy);
+  addNotice(`${texts.bothKept} ${copy}`);
+}
+
+// A tab that is closing cannot wait for a save, but it can write to localStorage at once.
+function draftKey({ path }) {
+  return `${site.storageName} draft ${path}`;
+}
+
+function keepDraft(context) {
+  try {
+    const draft = { time: Date.now(), text: context.model.toString() };
+    localStorage.setItem(draftKey(context), JSON.stringify(draft));
+    return true;
+  } catch {
+    return false; // it is too large
+  }
+}
+
+async function restoreDraft(context) {
+  const draft = JSON.parse(localStorage.getItem(draftKey(context)));
+  if (!draft) return;
+  const age = Date.parse(context.contentsModel.last_modified) - draft.time;
+  const isStored = await new Storage(site.storageName).stampOf(context.path);
+  if (isStored && age > LONGEST_SAVE_MILLISECONDS) await keepOtherVersion(context.path);
+  context.model.fromString(draft.text);
+  context.model.dirty = true;
 }

@@ -26,6 +26,19 @@ export class Storage {
     });
   }
 
+  // Return when a file was last changed, or "" if the browser has not stored it.
+  stampOf(path) {
+    const read = async (files) => (await result(files.get(path)))?.last_modified ?? "";
+    return this.#transaction("readonly", read);
+  }
+
+  copy(path, newPath) {
+    return this.#transaction("readwrite", async (files) => {
+      const { name } = newRecord(newPath);
+      files.put({ ...(await result(files.get(path))), name, path: newPath }, newPath);
+    });
+  }
+
   // The format is "base64" or "text".
   read(path) {
     return this.#transaction("readonly", async (files) => {

@@ -1,6 +1,7 @@
 // What a student's tab adds to JupyterLite: it keeps the work, hands it over, and stops a loop.
 import { addButton, addNotice, element, showStatus, texts } from "./bar.js";
-import { keepSaved } from "./saving.js";
+import { protectStoredFiles } from "./names.js";
+import { keepSaved, withTheTime } from "./saving.js";
 
 const site = window.agentkitSite;
 const SLOW_CELL_MILLISECONDS = 3000;
@@ -17,18 +18,24 @@ if (kindOfPage === "notebooks") {
   sessionContext.statusChanged.connect((_, status) => status === "busy" && save());
   addButton(texts.download, () => download(context)).className = "ak-main";
   offerStop(jupyterapp, sessionContext, stop);
-  warnOfAnotherTab(context.path);
   describeLesson(context);
 } else if (kindOfPage === "edit" && Object.hasOwn(site.readingPages, site.notebook)) {
   location.replace(site.siteUrl + site.readingPages[site.notebook]); // not its Markdown source
 } else if (kindOfPage === "edit") {
-  keepSaved((await openDocument()).context);
+  const { context } = await openDocument();
+  keepSaved(context);
+  const downloadFile = () => saveAs(context.path, context.model.toString(), "application/octet-stream");
+  addButton(texts.downloadFile, downloadFile).className = "ak-main"; // as for an exported run
+}
+await until(() => window.jupyterapp);
+protectStoredFiles(jupyterapp.serviceManager.contents);
+
+async function until(find) {
+  while (!find()) await new Promise((resolve) => setTimeout(resolve, 50));
 }
 
 async function openDocument() {
-  while (!window.jupyterapp?.shell.currentWidget?.context?.isReady) {
-    await new Promise((resolve) => setTimeout(resolve, 50));
-  }
+  await until(() => window.jupyterapp?.shell.currentWidget?.context?.isReady);
   return jupyterapp.shell.currentWidget;
 }
 
@@ -54,8 +61,12 @@ function listenToTheWorker() {
 function download(context) {
   const notebook = context.model.toJSON();
   notebook.metadata.kernelspec = { name: "python3", display_name: "Python 3", language: "python" };
-  const file = new Blob([JSON.stringify(notebook, null, 1)], { type: "application/x-ipynb+json" });
-  element("a", { href: URL.createObjectURL(file), download: context.path.split("/").at(-1) }).click();
+  saveAs(context.path, JSON.stringify(notebook, null, 1), "application/x-ipynb+json");
+}
+
+function saveAs(path, text, type) {
+  const href = URL.createObjectURL(new Blob([text], { type }));
+  element("a", { href, download: path.split("/").at(-1) }).click();
 }
 
 // A slow cell gets a Stop button. If it ignores that too, the way out is to restart Python.
@@ -86,15 +97,6 @@ function offerStop(app, sessionContext, stop) {
   });
 }
 
-function warnOfAnotherTab(path) {
-  const tabs = new BroadcastChannel(`${site.storageName} ${path}`);
-  tabs.onmessage = ({ data }) => {
-    if (data === "opened") tabs.postMessage("open already");
-    else addNotice(texts.anotherTab);
-  };
-  tabs.postMessage("opened");
-}
-
 // Say if the lesson cannot run here, and if the site has a newer edition than the student's copy.
 function describeLesson(context) {
   const path = context.path;
@@ -106,8 +108,7 @@ function describeLesson(context) {
 
 async function openNewEdition(context) {
   const address = location.href;
-  const time = new Date().toLocaleString("sv").replaceAll(":", "."); // as in 2027-01-31 14.05.59
   await context.save();
-  await context.rename(context.path.split("/").at(-1).replace(/\.ipynb$/, ` (${time}).ipynb`));
+  await context.rename(withTheTime(context.path.split("/").at(-1)));
   location.replace(address);
 }

@@ -20,6 +20,7 @@ def front_page(contents: Contents) -> str:
         "front.html",
         FRONT_PAGES[current_language()],
         FRONT_PAGES[other_language()],
+        contents.reading_order[0].file.parent,
         scripts=[language_script, player_script()],
         language_script=language_script,
         player=_player(),

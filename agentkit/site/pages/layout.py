@@ -30,9 +30,17 @@ def other_language() -> str:
 
 
 def render(
-    template: str, page: str, translation: str, scripts: Sequence[str] = (), **values: Any
+    template: str,
+    page: str,
+    translation: str,
+    folder: PurePosixPath,
+    scripts: Sequence[str] = (),
+    **values: Any,
 ) -> str:
-    """Fill in a template for the site's `page`, which links to the page `translation`."""
+    """Fill in a template for the site's `page`, which links to the page `translation`.
+
+    `folder` is the part of the course, such as `zh`, in which this page's reader has their work.
+    """
     top = way_to_top(page)
 
     def reading_link(file: PurePosixPath) -> str:
@@ -46,7 +54,7 @@ def render(
         policy=_policy([FRESH_PAGE_SCRIPT, *scripts]),
         fresh_page_script=FRESH_PAGE_SCRIPT,
         home=top + paths.FRONT_PAGES[current_language()],
-        files={"link": top + paths.FILE_LIST, "name": gettext("Your files")},
+        files={"link": top + paths.file_list(folder), "name": gettext("Your files")},
         translation={
             "link": top + quote(translation),
             "language": other_language(),

@@ -23,6 +23,7 @@ def lesson_page(
         "lesson.html",
         page,
         FRONT_PAGES[other_language()] if twin is document else reading_page(twin.file),
+        document.file.parent,
         document=document,
         has_heading=any(part.find("h1") for part in document.prose.values()),
         cells=cells_html(document, links),
