@@ -79,7 +79,7 @@ def _build_jupyterlite(project: Path, extensions: list[Path]) -> None:
     build = {
         "apps": APPS,
         "federated_extensions": [str(wheel) for wheel in extensions],
-        "ignore_sys_prefix": True,  # the extensions that this computer has installed
+        "ignore_sys_prefix": ["federated_extensions"],  # those that this computer has installed
         "ignore_contents": [],
         "no_sourcemaps": True,
         "no_unused_shared_packages": True,

@@ -23,4 +23,4 @@ def running_notebook(file: PurePosixPath) -> str:
 
 def file_list(folder: PurePosixPath) -> str:
     """Return the link that lists one of the course's folders."""
-    return f"{FILE_LIST}?path={quote(str(folder))}" if folder.parts else FILE_LIST
+    return f"{FILE_LIST}?folder={quote(str(folder))}" if folder.parts else FILE_LIST

@@ -179,9 +179,10 @@ def test_two_tabs_never_overwrite_each_others_files(open_notebook):
     second = open_notebook("zh/" + START)
     expect(second.bar).to_contain_text("只保存在这个浏览器")
     expect(second.page.get_by_role("menuitem", name="运行")).to_be_visible()
-    expect(second.bar.get_by_role("link", name="你的文件")).to_have_attribute(
-        "href", re.compile(r"\?path=zh$")
-    )
+    with second.page.context.expect_page() as opened:
+        second.bar.get_by_role("link", name="你的文件").click()
+    expect(opened.value.locator(".jp-BreadCrumbs")).to_contain_text("zh")
+    opened.value.close()
     slow = first.start(
         "import asyncio, pathlib\npathlib.Path('a.txt').write_text('first')\nprint('begun')\n"
         "while True: pass"

@@ -97,6 +97,9 @@ def test_every_link_anchor_and_picture_leads_somewhere(sites, courses, name):
             address, target = urlsplit(link), file_behind(link, page)
             if address.scheme:
                 assert address.scheme in (("http", "https") if tag.name == "a" else ("data",))
+            elif address.query and target == site / paths.FILE_LIST:
+                (folder,) = parse_qs(address.query)["folder"]
+                assert (courses[name].folder / folder).is_dir()
             elif address.query:
                 (notebook,) = parse_qs(address.query)["path"]
                 assert notebook in map(str, courses[name].notebooks)

@@ -11,9 +11,16 @@ from scripts import pins as script
 
 def test_the_pins_have_the_versions_that_the_tests_run_with():
     """If this fails, run scripts/pins.py."""
-    pins = [pin for group in ("runtime", "deno", "jupyter", "packages") for pin in pinned(group)]
+    groups = ["runtime", "deno", "jupyter", "language_packs", "packages"]
+    pins = [pin for group in groups for pin in pinned(group)]
     wanted = script.wanted_versions()
-    names = [*script.NPM_PACKAGES, "deno", *script.JUPYTER, *script.PACKAGES.split()]
+    names = [
+        *script.NPM_PACKAGES,
+        "deno",
+        script.LANGUAGE_PACK,
+        *script.JUPYTER,
+        *script.PACKAGES.split(),
+    ]
     assert {(pin.name, pin.version) for pin in pins} == {(name, wanted[name]) for name in names}
     assert wanted["jupyterlite-pyodide-kernel"] == importlib.metadata.version("jupyterlite-core")
 

@@ -58,7 +58,11 @@ def _load(model: Path, key: str, threads: int, prompts: Path) -> Any:
     params.cache_ram_mib = PROMPT_CACHE_MIB
     params.slot_prompt_similarity = 0
     params.slot_save_path = f"{prompts}{os.sep}"
-    return xllamacpp.Server(params)
+    try:
+        return xllamacpp.Server(params)
+    except Exception:
+        time.sleep(POLL_SECONDS)  # llama.cpp is still writing the cause, on a thread of its own
+        raise
 
 
 def _wait_until_idle(files: ServerFiles, idle_seconds: float) -> None:

@@ -10,9 +10,9 @@ export function element(tag, properties, ...children) {
 }
 
 const home = element("a", { href: site.siteUrl + site.frontPages[language] }, `← ${texts.lessons}`);
-const isFileList = document.body.dataset.notebook === "tree";
-const folder = site.notebook.split("/").slice(0, -1).join("/");
-const fileList = `${site.siteUrl}${site.fileList}?path=${encodeURIComponent(folder)}`;
+const isFileList = site.app === "tree";
+const folder = site.path.split("/").slice(0, -1).join("/");
+const fileList = `${site.siteUrl}${site.fileList}?folder=${encodeURIComponent(folder)}`;
 const files = element("a", { href: fileList, target: "_blank", hidden: isFileList }, texts.files);
 const buttons = element("span", { className: "ak-buttons" });
 const status = element("span", { id: "ak-status", role: "status" });

@@ -3,13 +3,15 @@
   const site = JSON.parse(document.getElementById("agentkit-site").textContent);
   const siteUrl = new URL("../..", location.href);
   const jupyterUrl = new URL("..", location.href);
-  const path = new URLSearchParams(location.search).get("path") ?? "";
+  const query = new URLSearchParams(location.search);
+  const path = query.get("path") ?? query.get("folder") ?? ""; // of a document, or of a file list
   const isChinese = /^zh(\/|$)/.test(path) || navigator.language.startsWith("zh");
   const settings = {
     siteUrl: siteUrl.href,
     runtimeUrl: new URL(site.runtime, jupyterUrl).href,
     courseUrl: new URL(site.course, jupyterUrl).href,
-    notebook: path,
+    app: location.pathname.split("/").at(-2), // "notebooks", "edit" or "tree"
+    path,
     language: isChinese ? "zh" : "en",
     channel: `agentkit ${crypto.getRandomValues(new Uint32Array(4)).join(" ")}`,
     // Students' work is stored under this name, so it must never change.

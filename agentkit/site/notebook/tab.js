@@ -9,9 +9,8 @@ const SLOW_CELL_MILLISECONDS = 3000;
 const isOnALaptop = /^(?!127\.)[\d.]+$/.test(location.hostname);
 const whereWorkIs = isOnALaptop ? texts.keptToday : texts.kept;
 
-const kindOfPage = document.body.dataset.notebook;
-showStatus(kindOfPage === "notebooks" ? texts.starting : whereWorkIs);
-if (kindOfPage === "notebooks") {
+showStatus(site.app === "notebooks" ? texts.starting : whereWorkIs);
+if (site.app === "notebooks") {
   const stop = listenToTheWorker();
   const { context, sessionContext } = await openDocument();
   const save = keepSaved(context);
@@ -19,9 +18,9 @@ if (kindOfPage === "notebooks") {
   addButton(texts.download, () => download(context)).className = "ak-main";
   offerStop(jupyterapp, sessionContext, stop);
   describeLesson(context);
-} else if (kindOfPage === "edit" && Object.hasOwn(site.readingPages, site.notebook)) {
-  location.replace(site.siteUrl + site.readingPages[site.notebook]); // not its Markdown source
-} else if (kindOfPage === "edit") {
+} else if (site.app === "edit" && Object.hasOwn(site.readingPages, site.path)) {
+  location.replace(site.siteUrl + site.readingPages[site.path]); // not its Markdown source
+} else if (site.app === "edit") {
   const { context } = await openDocument();
   keepSaved(context);
   const downloadFile = () => saveAs(context.path, context.model.toString(), "application/octet-stream");
@@ -29,6 +28,10 @@ if (kindOfPage === "notebooks") {
 }
 await until(() => window.jupyterapp);
 protectStoredFiles(jupyterapp.serviceManager.contents);
+if (site.app === "tree" && site.path) {
+  await until(() => document.querySelector(".jp-DirListing-item"));
+  jupyterapp.commands.execute("filebrowser:go-to-path", { path: site.path });
+}
 
 async function until(find) {
   while (!find()) await new Promise((resolve) => setTimeout(resolve, 50));

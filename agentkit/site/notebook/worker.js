@@ -21,7 +21,7 @@ export async function loadPyodide({ agentkit: settings, stdout, stderr }) {
     ]);
     const storage = new Storage(settings.storageName);
     const kernel = pyodide.pyimport("agentkit.site.notebook.kernel");
-    const folder = kernel.start(course, settings.notebook, settings.siteUrl, storage, stopSignal);
+    const folder = kernel.start(course, settings.path, settings.siteUrl, storage, stopSignal);
     // A stepper's buttons can write files while no cell is running.
     setInterval(() => stopSignal.isListening || folder.store_soon(), STORE_MILLISECONDS);
     pyodide.setInterruptBuffer(stopSignal);
