@@ -44,27 +44,20 @@ def test_typing_and_files_are_kept_with_no_press_of_save(open_notebook, insecure
         "Path('gone.txt').write_text('x')"
     )
     notebook.run("Path('gone.txt').unlink()")
-    # Two saves overlap, and then the student types while a third is being written.
-    notebook.page.evaluate(
-        f"""async () => {{
-            const {{ context, model }} = {PANEL}, {{ contents }} = jupyterapp.serviceManager;
-            const cell = model.cells.get(model.cells.length - 1).sharedModel;
-            const type = () => cell.setSource("# 还没有运行");
-            await Promise.all([context.save(), context.save()]);
-            contents.fileChanged.connect(function once() {{
-                contents.fileChanged.disconnect(once);
-                type();
-            }});
-            await context.save();
-        }}"""
-    )
-    wait_until_saved(notebook)
-
+    notebook.page.locator(".cm-content").last.fill("# 还没有运行")
+    notebook.page.evaluate(f"Promise.all([{PANEL}.context.save(), {PANEL}.context.save()])")
+    expect(notebook.bar.get_by_role("alert")).to_have_count(0)  # neither came from another tab
     assert "还没有运行" in notebook.page.evaluate(STORED, START)["content"]
+
     notebook.page.on("dialog", lambda dialog: dialog.accept())
-    with notebook.page.expect_navigation():  # The page is left with no time for a save.
-        last_words = f"{PANEL}.model.cells.get(0).sharedModel.setSource('the last words')"
-        notebook.page.evaluate(f"{last_words}; location.reload()")
+    with notebook.page.expect_navigation():  # The page is left before a slow disk has answered.
+        notebook.page.evaluate(
+            f"""() => {{
+                jupyterapp.serviceManager.contents.save = () => new Promise(() => {{}});
+                {PANEL}.model.cells.get(0).sharedModel.setSource("the last words");
+                location.reload();
+            }}"""
+        )
     notebook.wait_for_python()
     assert notebook.content.cells[0].source == "the last words"
     assert code_of(notebook.content)[-1] == "# 还没有运行"

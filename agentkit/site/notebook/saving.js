@@ -14,15 +14,10 @@ export function withTheTime(path) {
 export function keepSaved(context) {
   const { model } = context;
   const jupytersSave = context.save.bind(context);
-  let changes = 0;
-  model.contentChanged.connect(() => changes++);
   async function saveOnce() {
     if (await hasChangedElsewhere(context)) await keepOtherVersion(context.path);
-    const changesBefore = changes;
     await jupytersSave();
-    // Jupyter now counts the document as saved, even if it was typed in during the save.
-    if (changes !== changesBefore) model.dirty = true;
-    else localStorage.removeItem(draftKey(context));
+    if (!model.dirty) localStorage.removeItem(draftKey(context));
   }
 
   // Saves must take turns, or one of them would be mistaken for a change in another tab.
