@@ -41,6 +41,7 @@ def test_typing_and_files_are_kept_with_no_press_of_save(open_notebook, insecure
         "from pathlib import Path\nfrom agentkit import Run\n"
         "Run('react', 'What is 1234 * 5678?', model='recorded').finish().save('我的/run.json')\n"
         "Path('all.bin').write_bytes(bytes(range(256)))\nPath('empty').touch()\n"
+        "Path('large.bin').write_bytes(b'large' * 5_000_000)\n"
         "Path('gone.txt').write_text('x')"
     )
     notebook.run("Path('gone.txt').unlink()")
@@ -64,6 +65,7 @@ def test_typing_and_files_are_kept_with_no_press_of_save(open_notebook, insecure
     output = notebook.run(
         "from pathlib import Path\nfrom agentkit import Run\n"
         "assert Path('all.bin').read_bytes() == bytes(range(256))\n"
+        "assert Path('large.bin').read_bytes() == b'large' * 5_000_000\n"
         "assert Path('empty').read_bytes() == b'' and not Path('gone.txt').exists()\n"
         "print(Run.load('我的/run.json').answer)"
     )

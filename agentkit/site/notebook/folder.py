@@ -8,8 +8,6 @@ from typing import Any, NamedTuple
 
 from agentkit.host.language import gettext
 
-MAX_FILE_BYTES = 20_000_000
-
 
 class Version(NamedTuple):
     """What shows that a file in Python's folder has been written to."""
@@ -58,19 +56,13 @@ class Folder:
         for name in self._versions.keys() - versions.keys():
             await self._storage.remove(name, self._stamps.pop(name, ""))
             del self._versions[name]
-        for name, version in versions.items():
+        # The smallest go first, so that a file which does not fit cannot keep the others out.
+        for name, version in sorted(versions.items(), key=lambda item: item[1].size):
             if version != self._versions.get(name):
                 await self._store(name, version.size)
                 self._versions[name] = version
 
     async def _store(self, name: str, size: int) -> None:
-        if size > MAX_FILE_BYTES:
-            too_big = gettext(
-                "{name} is larger than {limit} MB, so it will be lost when this page closes.",
-                name=name,
-                limit=MAX_FILE_BYTES // 10**6,
-            )
-            return _warn(too_big)
         path = self._root / name
         content = b64encode(path.read_bytes()).decode()
         if stamp := await self._storage.write(name, content, size, self._stamps.get(name, "")):
