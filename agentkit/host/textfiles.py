@@ -78,10 +78,6 @@ def decode(data: bytes, name: str) -> str:
 
 
 def _detect_encoding(data: bytes) -> str | None:
-    with suppress(UnicodeError):  # most files end here, which matters since chardet loads slowly
-        if not CONTROL_CHARACTER.search(data.decode("utf-8")):
-            return "utf-8"
-
     import chardet
 
     sample = data

@@ -1,10 +1,11 @@
 // JupyterLite's kernel imports this file in place of Pyodide, and calls its loadPyodide.
 import { Storage } from "./storage.js";
 
-// Nearly every lesson needs these. The last four show an error, even when the network has gone.
+// Nearly every lesson needs these. IPython needs the last four to show a traceback, and it must
+// be able to do that when the network has gone.
 const NEEDED_AT_ONCE = `agentkit IPython traitlets comm pygments micropip piplite pyodide_kernel
   ipykernel pydantic pydantic_core annotated_types typing_extensions typing_inspection
-  docstring_parser simpleeval tenacity yaml ipywidgets graphviz
+  docstring_parser simpleeval tenacity yaml chardet ipywidgets graphviz
   stack_data executing asttokens pure_eval`.split(/\s+/);
 const STOP_CHECK_MILLISECONDS = 250;
 const STORE_MILLISECONDS = 2000;
