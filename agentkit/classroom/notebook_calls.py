@@ -39,9 +39,12 @@ class NotebookCall:
         self._student = student
         self._last_asked_about = time.monotonic()
 
-    def describe(self) -> Json:
-        """Return the call's outcome, or how it stands, for the notebook that has asked."""
+    def mark_as_wanted(self) -> None:
+        """Note that the notebook is still waiting for this call."""
         self._last_asked_about = self._student.last_notebook_call = time.monotonic()
+
+    def describe(self) -> Json:
+        """Return the call's outcome or, if it has none yet, its status."""
         if self.outcome.done():
             return self.outcome.result()
         ahead = self._student.model.calls_ahead

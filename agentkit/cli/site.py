@@ -93,7 +93,9 @@ def _report(course: "Course", folder: Path) -> None:
     )
     # A teacher should see each data file that has been published, so this list is never cut.
     if data := [str(file) for file in course.files if file.suffix not in (".ipynb", ".py")]:
-        print_result(Phrase("Beside notebooks and code, it has: {names}", names=", ".join(data)))
+        print_result(
+            Phrase("The published pages and data files are: {names}", names=", ".join(data))
+        )
     if course.left_out:
         print_result(Phrase("These were left out:"))
     for reason, names in course.left_out.items():

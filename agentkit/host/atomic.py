@@ -3,8 +3,8 @@
 import os
 import secrets
 import shutil
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,22 +12,28 @@ T = TypeVar("T")
 LOCK_SECONDS = 3.0
 
 
-def write_atomically(path: Path, text: str) -> None:
-    """Write a temporary file beside `path`, and then move it into place in one step."""
-    path = path.resolve()  # write to the target of a symbolic link, so that the link stays
+@contextmanager
+def draft_of(path: Path) -> Iterator[Path]:
+    """Give a temporary path beside `path`, and move that file into place if no error is raised."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
     try:
-        with draft.open("wb") as file:
-            with suppress(OSError):  # a private file stays private
-                shutil.copymode(path, draft)
-            file.write(encoded(text))
-            file.flush()
-            os.fsync(file.fileno())
+        yield draft
         retry_while_locked(lambda: draft.replace(path))
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """Write a text to a temporary file, and then move it into place in one step."""
+    path = path.resolve()  # write to the target of a symbolic link, so that the link stays
+    with draft_of(path) as draft, draft.open("wb") as file:
+        with suppress(OSError):  # a private file stays private
+            shutil.copymode(path, draft)
+        file.write(encoded(text))
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def encoded(text: str) -> bytes:

@@ -61,7 +61,11 @@ def folder_for_new_lessons(folder: Path) -> Path | None:
 
 def stamp_edition(notebook: Any) -> None:
     """Note a digest of the cells. A student's edits leave it alone, so it shows only the age."""
-    notebook["metadata"]["agentkit_edition"] = digest([cell.source for cell in notebook.cells])
+    notebook["metadata"]["agentkit_edition"] = digest_of_cells(notebook)
+
+
+def digest_of_cells(notebook: Any) -> str:
+    return digest([cell.source for cell in notebook.cells])
 
 
 def _edition(path: Path) -> str | None:

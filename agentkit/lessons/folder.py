@@ -36,12 +36,12 @@ class MissingCourseFile(FileError):
     """The notebook lacks a file of its course. The message says how to get the file."""
 
     def __init__(self, name: str) -> None:
-        folder = nearby_folders()[0]
-        course = folder.parent if folder.name == "zh" else folder
-        command = f'%run -m agentkit lab "{course.as_posix()}" --copy-only'
         if IN_BROWSER:
             super().__init__(Phrase(MISSING_ON_THE_SITE, name=name))
         else:
+            folder = nearby_folders()[0]
+            course = folder.parent if folder.name == "zh" else folder
+            command = f'%run -m agentkit lab "{course.as_posix()}" --copy-only'
             super().__init__(Phrase(MISSING, name=name, folder=folder, command=command))
 
 

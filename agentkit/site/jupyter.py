@@ -15,8 +15,10 @@ from agentkit.host.textfiles import FileError
 from agentkit.lessons.course import COURSE_RECORDINGS
 from agentkit.site import paths
 from agentkit.site.course import Course
+from agentkit.site.course_copy import copy_for_jupyterlite
 from agentkit.site.pages.layout import FRESH_PAGE_SCRIPT
-from agentkit.site.tab_settings import copy_course, tab_settings
+from agentkit.site.tab_settings import tab_settings
+from agentkit.views.markup import json_for_a_script_tag
 from agentkit.wasm.downloads import fetch
 from agentkit.wasm.pins import pinned
 from agentkit.wasm.runtime import runtime_pins, write_runtime
@@ -54,7 +56,7 @@ def write_jupyter(course: Course, site: Path) -> None:
     downloads = fetch([*runtime_pins(), *pinned("jupyter"), chinese])
     with TemporaryDirectory() as scratch:
         project = Path(scratch)
-        copy_course(course, project / "files")
+        notebooks = copy_for_jupyterlite(course, project / "files")
         shutil.unpack_archive(downloads[chinese.name], project / "packages", "zip")
         _build_jupyterlite(project, [downloads[pin.name] for pin in pinned("jupyter")])
         shutil.copytree(project / "_output", folder, copy_function=shutil.copyfile)
@@ -67,7 +69,7 @@ def write_jupyter(course: Course, site: Path) -> None:
     _zip_for_the_kernel(course, folder / "course.zip")
 
     scripts = _name_after_content(folder / "scripts")
-    settings = tab_settings(course) | {
+    settings = tab_settings(course, notebooks) | {
         "runtime": f"{_name_after_content(folder / 'python')}/start.js",
         "course": _name_after_content(folder / "course.zip"),
     }
@@ -127,7 +129,7 @@ def _name_after_content(path: Path) -> str:
 
 def _add_scripts(page: Path, scripts: str, settings: dict[str, object]) -> None:
     """Put our scripts just after the page's settings, which configure.js adds to."""
-    data = json.dumps(settings).replace("<", "\\u003c")
+    data = json_for_a_script_tag(settings)
     tags = (
         f"<script>{FRESH_PAGE_SCRIPT}</script>"
         f'<script id="agentkit-site" type="application/json">{data}</script>'

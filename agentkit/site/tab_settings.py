@@ -1,33 +1,16 @@
-"""The notebooks as JupyterLite gets them, and what the bar above a notebook needs to know."""
+"""What the bar above a notebook needs to know."""
 
-import json
-import shutil
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from agentkit.classroom.course_site import DOWNLOAD_YOUR_WORK
 from agentkit.core import Phrase, join_phrases
 from agentkit.host.language import LANGUAGES, in_language, translate
-from agentkit.lessons.notebook_files import read_notebook, why_not_in_a_browser
+from agentkit.lessons.notebook_files import why_not_in_a_browser
 from agentkit.site import paths
 from agentkit.site.course import Course
-from agentkit.storage.replies import digest
+from agentkit.site.course_copy import EDITION_KEY
 
-EDITION_KEY = "agentkit_site_edition"
-# The kernel writes these into a notebook. If they differed, opening it would count as a change.
-KERNEL_METADATA = {
-    "kernelspec": {"name": "python", "display_name": "Python (Pyodide)", "language": "python"},
-    "language_info": {
-        "codemirror_mode": {"name": "python", "version": 3},
-        "file_extension": ".py",
-        "mimetype": "text/x-python",
-        "name": "python",
-        "nbconvert_exporter": "python",
-        "pygments_lexer": "ipython3",
-        "version": "3.8",
-    },
-}
 TEXTS = {
     "lessons": Phrase("All lessons"),
     "files": Phrase("Your files"),
@@ -65,21 +48,7 @@ TEXTS = {
 READ_ONLY = Phrase("You can read it here. To run it, install agentkit and use `agentkit lab`.")
 
 
-def copy_course(course: Course, folder: Path) -> None:
-    for file in course.files:
-        target = folder / file
-        target.parent.mkdir(parents=True, exist_ok=True)
-        if file.suffix == ".ipynb":
-            notebook = read_notebook(course.folder / file)
-            notebook.metadata.update(KERNEL_METADATA | {EDITION_KEY: _edition(notebook)})
-            _remove_colab_accounts(notebook)
-            target.write_text(json.dumps(notebook), "utf-8")
-        else:
-            shutil.copyfile(course.folder / file, target)
-
-
-def tab_settings(course: Course) -> dict[str, object]:
-    notebooks = {str(file): read_notebook(course.folder / file) for file in course.notebooks}
+def tab_settings(course: Course, notebooks: dict[str, Any]) -> dict[str, object]:
     return {
         "frontPages": paths.FRONT_PAGES,
         "fileList": paths.FILE_LIST,
@@ -89,20 +58,9 @@ def tab_settings(course: Course) -> dict[str, object]:
             if file.suffix == ".md"
         },
         "editionKey": EDITION_KEY,
-        "editions": {name: _edition(notebook) for name, notebook in notebooks.items()},
+        "editions": {name: each.metadata[EDITION_KEY] for name, each in notebooks.items()},
         "texts": {language: _texts_in(language, notebooks) for language in LANGUAGES},
     }
-
-
-def _remove_colab_accounts(notebook: Any) -> None:
-    """Colab notes the name and the id of whoever wrote or ran a notebook."""
-    notebook.metadata.pop("colab", None)
-    for cell in notebook.cells:
-        cell.metadata.pop("executionInfo", None)
-
-
-def _edition(notebook: Any) -> str:
-    return digest([cell.source for cell in notebook.cells])
 
 
 def _texts_in(language: str, notebooks: dict[str, Any]) -> dict[str, object]:

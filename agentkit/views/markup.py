@@ -4,6 +4,7 @@ The styles are inline, because notebooks remove style sheets.
 """
 
 import html
+import json
 import re
 
 MUTED = "opacity:.75;font-size:.85em"
@@ -65,3 +66,8 @@ def alert(text: str) -> str:
 def folded(summary: str, inside: str) -> str:
     style = f"cursor:pointer;display:list-item;{MUTED}"
     return f'<details><summary style="{style}">{escape(summary)}</summary>{inside}</details>'
+
+
+def json_for_a_script_tag(data: object) -> str:
+    """Return JSON without `</` and `<!`, with which a text could end the tag or keep it open."""
+    return json.dumps(data).replace("</", "<\\/").replace("<!", "<\\u0021")

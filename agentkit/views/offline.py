@@ -1,13 +1,12 @@
 """A player in plain HTML, with which a reader steps through a run with no server or network."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from string import Template
 from typing import NamedTuple
 
 from agentkit.host.language import current_language, gettext
-from agentkit.views.markup import escape
+from agentkit.views.markup import escape, json_for_a_script_tag
 
 Frame = dict[str, str]  # for each pane's id, its HTML at one step
 
@@ -52,7 +51,7 @@ def player_html(original: Branch, fork: Fork | None = None) -> str:
     data = {"views": list(numbers), "branches": stored, "forkedAt": fork.seq if fork else None}
     return Template(_read("offline_player.html")).substitute(
         trace="".join(branch.trace for branch in branches),
-        data=_inside_a_script_tag(data),
+        data=json_for_a_script_tag(data),
         step=gettext("Step"),
         play=gettext("Play"),
         pause=gettext("Pause"),
@@ -63,11 +62,6 @@ def player_html(original: Branch, fork: Fork | None = None) -> str:
 
 def player_script() -> str:
     return _read("offline.js")
-
-
-def _inside_a_script_tag(data: object) -> str:
-    """Return JSON without `</` and `<!`, with which a text could end the tag or keep it open."""
-    return json.dumps(data).replace("</", "<\\/").replace("<!", "<\\u0021")
 
 
 def _read(name: str) -> str:

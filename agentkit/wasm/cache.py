@@ -1,9 +1,9 @@
 """Keep what was made from the downloads beside them, so that a second build is quick."""
 
-import secrets
 from collections.abc import Callable
 from pathlib import Path
 
+from agentkit.host.atomic import draft_of
 from agentkit.wasm.downloads import cache_folder
 
 
@@ -12,14 +12,9 @@ def cache_path(name: str) -> Path:
 
 
 def cached(name: str, write: Callable[[Path], object]) -> Path:
-    """Return a file in the cache, and have it written if it is missing. It is never half there."""
+    """Return the path of a file in the cache. If the file is missing, `write` makes it first."""
     path = cache_path(name)
     if not path.is_file():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f"{path.name}.{secrets.token_hex(4)}.tmp")
-        try:
+        with draft_of(path) as draft:
             write(draft)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
     return path

@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from agentkit.core import Phrase
 from agentkit.core.phrase import join_phrases
-from agentkit.host.atomic import retry_while_locked
+from agentkit.host.atomic import draft_of, retry_while_locked
 from agentkit.host.language import gettext
 from agentkit.settings import Settings
 from agentkit.wasm.registries import Registry, npm_registry, python_registries
@@ -57,7 +57,9 @@ def fetch(pins: Sequence[Pin]) -> dict[str, Path]:
 
             for pin in missing:
                 if not _is_whole(paths[pin], pin):  # another build may have fetched it meanwhile
-                    _store(source.download(pin, show_size), paths[pin])
+                    content = source.download(pin, show_size)
+                    with draft_of(paths[pin]) as draft:
+                        draft.write_bytes(content)
                 bar.update()
     return {pin.name: path for pin, path in paths.items()}
 
@@ -158,16 +160,6 @@ def _hash(content: bytes) -> str:
 
 def _is_whole(path: Path, pin: Pin) -> bool:
     return path.is_file() and _hash(retry_while_locked(path.read_bytes)) == pin.sha256
-
-
-def _store(content: bytes, path: Path) -> None:
-    path.parent.mkdir(exist_ok=True)
-    draft = path.with_name("draft")
-    try:
-        draft.write_bytes(content)
-        retry_while_locked(lambda: draft.replace(path))
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _progress_bar(files: int) -> "tqdm[Never]":

@@ -97,8 +97,9 @@ class _CourseApp:
             return Response(status_code=400)
         if not call:
             return _json(UNKNOWN, 404)
-        call.describe()  # this tells the call that it is still wanted
+        call.mark_as_wanted()
         await asyncio.wait([asyncio.wrap_future(call.outcome)], timeout=POLL_SECONDS)
+        call.mark_as_wanted()  # the wait does not count as silence
         return _json(call.describe())
 
     async def _find_or_start(self, request: Request, student: Student) -> NotebookCall | None:

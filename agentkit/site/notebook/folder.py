@@ -10,7 +10,7 @@ from agentkit.host.language import gettext
 
 
 class Version(NamedTuple):
-    """What shows that a file in Python's folder has been written to."""
+    """A file's time and size. If either is different, the file has been changed."""
 
     modified: int
     size: int
@@ -18,7 +18,7 @@ class Version(NamedTuple):
 
 class Folder:
     def __init__(self, root: Path, storage: Any) -> None:
-        """`root` holds the course's own files so far, and `storage` is that of storage.js."""
+        """Start with a folder that holds only the course's files, and a Storage from storage.js."""
         self._root = root
         self._storage = storage
         self._versions = self._look()  # each file as it was when both sides last agreed

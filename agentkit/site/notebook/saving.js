@@ -3,6 +3,7 @@ import { addNotice, texts } from "./bar.js";
 import { Storage } from "./storage.js";
 
 const site = window.agentkitSite;
+const storage = new Storage(site.storageName);
 const LONGEST_SAVE_MILLISECONDS = 10_000;
 
 export function withTheTime(path) {
@@ -46,20 +47,20 @@ export function keepSaved(context) {
   document.addEventListener("visibilitychange", (event) => (document.hidden ? leave(event) : comeBack()));
 
   restoreDraft(context);
-  new Storage(site.storageName).keepFoldersOf(context.path);
+  storage.keepFoldersOf(context.path);
   navigator.storage?.persist?.(); // or the browser may clear the work to make room
   return saveIfChanged;
 }
 
 async function hasChangedElsewhere({ path, contentsModel }) {
-  const stored = await new Storage(site.storageName).stampOf(path);
+  const stored = await storage.stampOf(path);
   return stored !== "" && stored !== contentsModel.last_modified;
 }
 
 // Jupyter would ask which version to discard, in a dialog that the next typed space confirms.
 async function keepOtherVersion(path) {
   const copy = withTheTime(path);
-  await new Storage(site.storageName).copy(path, copy);
+  await storage.copy(path, copy);
   addNotice(`${texts.bothKept} ${copy}`);
 }
 
@@ -82,7 +83,7 @@ async function restoreDraft(context) {
   const draft = JSON.parse(localStorage.getItem(draftKey(context)));
   if (!draft) return;
   const age = Date.parse(context.contentsModel.last_modified) - draft.time;
-  const isStored = await new Storage(site.storageName).stampOf(context.path);
+  const isStored = await storage.stampOf(context.path);
   if (isStored && age > LONGEST_SAVE_MILLISECONDS) await keepOtherVersion(context.path);
   context.model.fromString(draft.text);
   context.model.dirty = true;

@@ -5,7 +5,7 @@ import { keepSaved, withTheTime } from "./saving.js";
 
 const site = window.agentkitSite;
 const SLOW_CELL_MILLISECONDS = 3000;
-// A teacher's laptop is reached by its number on the wifi, which may change from day to day.
+// A teacher's laptop is reached by its IP address, which may change from day to day.
 const isOnALaptop = /^(?!127\.)[\d.]+$/.test(location.hostname);
 const whereWorkIs = isOnALaptop ? texts.keptToday : texts.kept;
 

@@ -5,8 +5,8 @@ import { instance as loadGraphviz } from "./viz.js";
 
 const HERE = new URL(".", import.meta.url).href;
 
-export async function download(url, options) {
-  const response = await fetch(url, options);
+export async function download(url) {
+  const response = await fetch(url);
   if (!response.ok) throw new Error(`${response.status} ${url}`);
   return new Uint8Array(await response.arrayBuffer());
 }
