@@ -3,33 +3,38 @@
 It never raises, so that "Run All" goes on past an exercise that is not done yet.
 """
 
+import io
 import linecache
 import re
 import time
 import traceback
-from dataclasses import dataclass
+from contextlib import chdir, redirect_stdout
+from dataclasses import replace
 from random import Random
 from typing import Any
 
 from agentkit.core import PatternError
 from agentkit.core.phrase import Phrase, join_phrases, message_of
 from agentkit.host.browser import IN_BROWSER, NotInBrowser
-from agentkit.host.language import gettext, translate
 from agentkit.host.textfiles import FileError
 from agentkit.host.watchdog import is_user_code, watchdog
 from agentkit.lessons.folder import (
     CHECKS_MODULE,
     MissingCourseFile,
+    lesson_folder,
     load_nearest_checks,
     nearest_checks,
 )
-from agentkit.lessons.writing import CHECKS, Wrong, attempting, name_of
-from agentkit.run import Run
-from agentkit.views.markup import folded, for_a_terminal, verbatim
+from agentkit.lessons.inputs import Inputs
+from agentkit.lessons.verdict import Verdict
+from agentkit.lessons.writing import CHECKS, Part, Trial, Wrong, current_trial, name_of
+from agentkit.views.markup import shorten
 
 BUSY_SECONDS = 5.0  # the limit for a loop that computes
 MAX_SECONDS = 60.0  # the limit for a loop that sleeps
-MAX_CARDS = 100  # A run that never ends has thousands, which are not shown.
+DEFAULT_SEED = 0  # `agentkit mark` uses it too, so a student's check and the mark agree.
+MAX_VALUES_LENGTH = 200
+OTHER_INPUTS = Phrase("It passed with the first inputs, but not with these: {values}")
 NO_SUCH_CHECK = Phrase(
     "There is no check named {name}. Pass the function itself, under the name that the "
     "exercise gave it. If this lesson is from an earlier release, the exercise may have "
@@ -40,70 +45,88 @@ NO_SUCH_CHECK_ON_THE_SITE = Phrase(
     "exercise gave it. If you began this lesson before the site was updated, the exercise may "
     "have been removed."
 )
-_SYMBOLS = {"passed": "✓", "wrong": "✗", "not begun": "○"}
-_COLOURS = {"passed": "#2e9e44", "wrong": "#dc2626", "not begun": "#808a99"}
-
-
-@dataclass(frozen=True, repr=False)
-class Verdict:
-    """The result of a check. It is true if the work passed."""
-
-    outcome: str  # "passed", "wrong" or "not begun"
-    text: str
-    run: Run | None = None  # the last run that the check played
-
-    def __bool__(self) -> bool:
-        return self.outcome == "passed"
-
-    def __repr__(self) -> str:
-        return for_a_terminal(f"{_SYMBOLS[self.outcome]} {translate(self.text)}")
-
-    def _repr_html_(self) -> str:
-        colour = _COLOURS[self.outcome]
-        style = f"border-left:4px solid {colour};background:{colour}18;padding:6px 10px"
-        body = verbatim(repr(self))
-        if self.run and 0 < len(self.run.events) <= MAX_CARDS:
-            body += folded(gettext("See it run, on a scripted model"), self.run._repr_html_())
-        return f'<div class="ak-verdict" style="{style}">{body}</div>'
 
 
 def check(work: Any, chance: Random | None = None) -> Verdict:
     """Check a student's function or tool. Its name says which exercise it answers.
 
     Args:
-        chance: A random generator, for marking. It draws other inputs than a student sees.
+        chance: A random generator, which draws other nonsense words than a student sees.
     """
-    try:
-        load_nearest_checks()
-    except FileError as error:
-        return Verdict("wrong", message_of(error))
-    if name_of(work) not in CHECKS and not nearest_checks():
-        return Verdict("wrong", message_of(MissingCourseFile("checks")))
-    return apply_check(work, rng=chance)
-
-
-def apply_check(work: Any, rng: Random | None) -> Verdict:
-    """Apply one of the checks that are already loaded."""
-    name = name_of(work)
-    if name not in CHECKS:
-        template = NO_SUCH_CHECK_ON_THE_SITE if IN_BROWSER else NO_SUCH_CHECK
-        return Verdict("wrong", Phrase(template, name=repr(name)))
-    deadline = time.monotonic() + MAX_SECONDS
-    with attempting(rng) as attempt:
+    with chdir(lesson_folder()):  # The checks may read the lesson's files, also after `%cd`.
         try:
-            with watchdog(BUSY_SECONDS, lambda: time.monotonic() > deadline):
-                remark = CHECKS[name](work)
-        except NotImplementedError:
-            unwritten = Phrase(
-                "{name} is not written yet. Replace its `raise` with your code.", name=name
-            )
-            return Verdict("not begun", unwritten)
-        except (Wrong, PatternError, MissingCourseFile, NotInBrowser) as error:
-            return Verdict("wrong", message_of(error), attempt.run)
-        except (Exception, SystemExit) as error:
-            return Verdict("wrong", _explain_crash(error, name), attempt.run)
-    passed = Phrase("{name} does all that was asked.", name=name)
-    return Verdict("passed", join_phrases([passed, remark or ""]), attempt.run)
+            load_nearest_checks()
+        except FileError as error:
+            return Verdict("wrong", message_of(error))
+        name = name_of(work)
+        if name not in CHECKS and not nearest_checks():
+            return Verdict("wrong", message_of(MissingCourseFile("checks")))
+        if name not in CHECKS:
+            template = NO_SUCH_CHECK_ON_THE_SITE if IN_BROWSER else NO_SUCH_CHECK
+            return Verdict("wrong", Phrase(template, name=repr(name)))
+        seed = chance.getrandbits(32) if chance else DEFAULT_SEED
+        parts = [(part.name, apply_part(part, work, seed)) for part in CHECKS[name].parts]
+    return _combine(name, parts)
+
+
+def _combine(name: str, parts: list[tuple[str, Verdict]]) -> Verdict:
+    """Return the verdict on a whole exercise. It has the words of the first part that failed."""
+    verdicts = [verdict for _, verdict in parts]
+    if not verdicts:
+        return Verdict("wrong", Phrase("The check of {name} has no part.", name=name))
+    if all(verdicts):
+        passed = Phrase("{name} does all that was asked.", name=name)
+        text = join_phrases([passed, *(verdict.text for verdict in verdicts)])
+        run = next((verdict.run for verdict in verdicts if verdict.run), None)
+        return Verdict("passed", text, run, parts=tuple(parts))
+    failure = next(verdict for verdict in verdicts if not verdict)
+    if any(verdicts):  # Work that passes one part has been begun.
+        failure = replace(failure, outcome="wrong")
+    return replace(failure, parts=tuple(parts))
+
+
+def apply_part(part: Part, work: Any, seed: int) -> Verdict:
+    """Try the work with the exercise's own inputs, and then with the others. Marking does too."""
+    inputs = Inputs(Random(seed))
+    for _ in inputs.trials():
+        trial = Trial(inputs)
+        if inputs.is_first_trial:
+            first = _apply_once(part, work, trial)
+            if not first:
+                return first
+            continue
+        # What the work prints would be repeated for every trial, so only a failure's is shown.
+        with redirect_stdout(io.StringIO()) as printed:
+            verdict = _apply_once(part, work, trial)
+        if not verdict:
+            print(printed.getvalue(), end="")
+            values = shorten(", ".join(map(repr, trial.values)), MAX_VALUES_LENGTH)
+            text = join_phrases([verdict.text, Phrase(OTHER_INPUTS, values=values)], "\n")
+            return replace(verdict, outcome="wrong", text=text)
+    return first
+
+
+def _apply_once(part: Part, work: Any, trial: Trial) -> Verdict:
+    name = name_of(work)
+    deadline = time.monotonic() + MAX_SECONDS
+    token = current_trial.set(trial)
+    try:
+        with watchdog(BUSY_SECONDS, lambda: time.monotonic() > deadline):
+            remark = part.check(work)
+    except NotImplementedError:
+        unwritten = Phrase(
+            "{name} is not written yet. Replace its `raise` with your code.", name=name
+        )
+        return Verdict("not begun", unwritten)
+    except Wrong as error:
+        return Verdict("wrong", message_of(error), trial.run, error.expected, error.happened)
+    except (PatternError, MissingCourseFile, NotInBrowser) as error:
+        return Verdict("wrong", message_of(error), trial.run)
+    except (Exception, SystemExit) as error:
+        return Verdict("wrong", _explain_crash(error, name), trial.run)
+    finally:
+        current_trial.reset(token)
+    return Verdict("passed", message_of(remark or ""), trial.run)
 
 
 def _explain_crash(error: BaseException, name: str) -> Phrase:

@@ -1,14 +1,21 @@
 """Debugging exercises: the student finds where a run went wrong, and proves it with a fork."""
 
 from collections.abc import Callable
+from contextlib import chdir
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from agentkit.core import Event
 from agentkit.core.events import Place
 from agentkit.core.phrase import Phrase, join_phrases
-from agentkit.lessons.folder import MissingCourseFile, load_nearest_checks, nearest_checks
-from agentkit.lessons.writing import CHECKS, Wrong, expect, show_with_verdict
+from agentkit.lessons.folder import (
+    MissingCourseFile,
+    lesson_folder,
+    load_nearest_checks,
+    nearest_checks,
+)
+from agentkit.lessons.writing import Exercise, Wrong, expect, show_with_verdict
 from agentkit.run import Run
 from agentkit.run.log_edits import NotChangeable, NotText
 
@@ -26,20 +33,27 @@ class Failure:
 
 
 FAILURES: dict[str, Callable[[], Failure]] = {}
+FINDS_IT = Phrase("The fork changes the event at which the run went wrong.")
+FIXES_IT = Phrase("With the new text, the run comes out right.")
 
 
-def debugging(make_failure: Callable[[], Failure]) -> Callable[[], Failure]:
+def debugging(make_failure: Callable[[], Failure] | None = None, *, points: float = 1) -> Any:
     """Add an exercise of this name. The student's function takes the run, and returns a fork."""
+    if make_failure is None:
+        return partial(debugging, points=points)
     FAILURES[make_failure.__name__] = make_failure
-    CHECKS[make_failure.__name__] = lambda work: _check_fork(work, make_failure())
+    exercise = Exercise(make_failure.__name__)
+    exercise.part(FINDS_IT, points / 2)(lambda work: _check_place(work, make_failure()))
+    exercise.part(FIXES_IT, points / 2)(lambda work: _check_fix(work, make_failure()))
     return make_failure
 
 
 def failed_run(name: str) -> Run:
     """Return the run that the debugging exercise of this name is about."""
-    load_nearest_checks()
-    if name in FAILURES:
-        return FAILURES[name]().run.finish()
+    with chdir(lesson_folder()):
+        load_nearest_checks()
+        if name in FAILURES:
+            return FAILURES[name]().run.finish()
     if not nearest_checks():
         raise MissingCourseFile("checks")
     raise ValueError(Phrase("There is no debugging exercise named {name}.", name=repr(name)))
@@ -54,7 +68,11 @@ def expect_a_fork(returned: object, of: Run) -> Run:
     return show_with_verdict(returned)
 
 
-def _check_fork(work: Any, failure: Failure) -> None:
+def _check_place(work: Any, failure: Failure) -> None:
+    _expect_a_change_at_the_cause(work, failure)
+
+
+def _expect_a_change_at_the_cause(work: Any, failure: Failure) -> Event:
     run = failure.run.finish()
     fork = expect_a_fork(_call_work(work, run), run)
     changes = [entry for entry in fork.log.entries if _is_by_a_person(entry)]
@@ -65,9 +83,14 @@ def _check_fork(work: Any, failure: Failure) -> None:
     change = changes[0]
     if change.place != _origin(run, run.events[failure.at - 1]):
         raise Wrong(_describe_wrong_place(run, change, failure.at))
+    return change
+
+
+def _check_fix(work: Any, failure: Failure) -> None:
+    change = _expect_a_change_at_the_cause(work, failure)
     # The fork is made again here, so that it goes on with the exercise's own model.
     text = (change.reply.raw or change.reply.text) if change.reply else change.text
-    fork = show_with_verdict(run.fork(failure.at, text)).finish()
+    fork = show_with_verdict(failure.run.fork(failure.at, text)).finish()
     expect(
         not (change.reply and fork.answer and fork.answer in text),
         Phrase(

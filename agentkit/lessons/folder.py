@@ -67,6 +67,12 @@ def nearest_checks(folders: Iterable[Path] | None = None) -> list[Path]:
     return []
 
 
+def lesson_folder() -> Path:
+    """Return the notebook's own folder, unless only the working folder has checks near it."""
+    own = nearby_folders()[0]
+    return own if nearest_checks([own, own.parent]) else Path.cwd()
+
+
 def load_nearest_checks() -> None:
     for path in nearest_checks():
         _load_once(path)

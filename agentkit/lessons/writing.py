@@ -2,23 +2,22 @@
 
 import functools
 import inspect
-import string
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+import math
+import sys
+from collections.abc import Callable, Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass
-from random import Random
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from agentkit.core import Ask, Event, Reply, Result, Steps, Tool
 from agentkit.core.phrase import Phrase, join_phrases
+from agentkit.lessons.inputs import Inputs
 from agentkit.models import Scripted
 from agentkit.run import Run
 from agentkit.toolsets import lesson_tools
 
 T = TypeVar("T")
 Check = Callable[[Any], str | None]  # A check may return a remark, which is shown with a pass.
-CHECKS: dict[str, Check] = {}
 FORGOT_RETURN = Phrase("Did you forget `return`? What is printed is not returned.")
 ASKS_TOO_OFTEN = Phrase("It asks the model more often than it should.")
 
@@ -26,36 +25,85 @@ ASKS_TOO_OFTEN = Phrase("It asks the model more often than it should.")
 class Wrong(Exception):
     """The work does not do what was asked. The message says how."""
 
+    def __init__(self, message: str, expected: str = "", happened: str = "") -> None:
+        super().__init__(message)
+        self.expected = expected
+        self.happened = happened
+
 
 @dataclass
-class Attempt:
+class Trial:
     """One application of a check to a student's work."""
 
-    rng: Random | None = None  # set only during marking
+    inputs: Inputs
+    values: list[object] = field(default_factory=list)  # what `vary` has returned
     run: Run | None = None  # the latest run that the check played, for the student to see
 
 
-_attempt: ContextVar[Attempt | None] = ContextVar("attempt", default=None)
+current_trial: ContextVar[Trial | None] = ContextVar("trial", default=None)
 
 
-@contextmanager
-def attempting(rng: Random | None) -> Iterator[Attempt]:
-    attempt = Attempt(rng)
-    token = _attempt.set(attempt)
-    try:
-        yield attempt
-    finally:
-        _attempt.reset(token)
+@dataclass
+class Part:
+    """One thing that an exercise asks for. It is checked by itself, and earns its own points."""
+
+    name: str
+    points: float
+    check: Check
 
 
-def exercise(check: Check) -> Check:
-    """Register this function as the check for the student's function or tool of the same name."""
-    CHECKS[check.__name__] = check
-    return check
+class Exercise:
+    """The check for the student's function or tool of this name, in place of any earlier one."""
+
+    def __init__(self, name: str) -> None:
+        self.parts: list[Part] = []
+        CHECKS[name] = self
+
+    def part(self, name: str, points: float = 1) -> Callable[[Check], Check]:
+        """Return a decorator that adds a part. Its name says what the work is expected to do."""
+        _require_points(points)
+        if not isinstance(name, str) or any(part.name == name for part in self.parts):
+            raise ValueError(Phrase("Give each part of an exercise a name of its own."))
+
+        def add(check: Check) -> Check:
+            self.parts.append(Part(name, points, check))
+            return check
+
+        return add
+
+
+CHECKS: dict[str, Exercise] = {}
+
+
+def exercise(check: Check | None = None, *, points: float = 1) -> Any:
+    """Register this function as the whole check for the student's function or tool of its name."""
+    if check is None:
+        return functools.partial(exercise, points=points)
+    if not callable(check):
+        raise TypeError(Phrase("Write the points with their name, as in points=2."))
+    return Exercise(check.__name__).part("", points)(check)
+
+
+def worth(name: str, points: float) -> None:
+    """Change the points of an exercise that already has a check. Its parts keep their shares."""
+    _require_points(points)
+    if name not in CHECKS:
+        raise ValueError(Phrase("There is no check named {name}.", name=repr(name)))
+    parts = CHECKS[name].parts
+    total = sum(part.points for part in parts)
+    for part in parts:
+        part.points = points * (part.points / total if total else 1 / len(parts))
+
+
+def _require_points(points: object) -> None:
+    if not (isinstance(points, int | float) and 0 <= points < math.inf):
+        raise ValueError(
+            Phrase("Points must be a number that is 0 or more, not {value}.", value=repr(points))
+        )
 
 
 def vary(shown: T, others: Sequence[T] = ()) -> T:
-    """Return `shown` in a student's notebook, and one of `others` during marking.
+    """Return `shown` in a check's first trial, and each of `others` in a later one.
 
     With no `others`, a text becomes a nonsense word, and a whole number becomes a larger one.
     """
@@ -65,20 +113,27 @@ def vary(shown: T, others: Sequence[T] = ()) -> T:
                 "Give vary a list of others to choose from, in place of {value}.", value=repr(shown)
             )
         )
-    attempt = _attempt.get()
-    if attempt is None or attempt.rng is None:
+    trial = current_trial.get()
+    if trial is None:
         return shown
-    if others:
-        return attempt.rng.choice(others)
-    if isinstance(shown, int):
-        return shown + attempt.rng.randint(1, 20)  # type: ignore[return-value]
-    return "".join(attempt.rng.choices(string.ascii_lowercase, k=8))  # type: ignore[return-value]
+    caller = sys._getframe(1)
+    value: T = trial.inputs.choose(shown, others, place=(caller.f_code, caller.f_lasti))
+    trial.values.append(value)
+    return value
 
 
 def expect(is_so: object, otherwise: str) -> None:
     """Fail the check with this message, a Phrase or plain text, unless the condition is true."""
     if not is_so:
         raise Wrong(otherwise)
+
+
+def expect_equal(happened: object, expected: object, what: str) -> None:
+    """Fail the check unless two values are equal. `what` names them, as "The answer" does."""
+    if happened != expected:
+        values = {"expected": repr(expected), "happened": repr(happened)}
+        template = Phrase("{what} should be {expected}, but is {happened}.")
+        raise Wrong(Phrase(template, what=what, **values), **values)
 
 
 def gives(work: Any, args: Sequence[object], wanted: object, advice: str = "") -> None:
@@ -97,7 +152,7 @@ def gives(work: Any, args: Sequence[object], wanted: object, advice: str = "") -
         wanted=repr(wanted),
         returned=repr(returned),
     )
-    raise Wrong(join_phrases([difference, advice]))
+    raise Wrong(join_phrases([difference, advice]), repr(wanted), repr(returned))
 
 
 def expect_a(kind: type[T], given: object) -> T:
@@ -141,8 +196,8 @@ def expect_no_failure(run: Run) -> None:
 
 def show_with_verdict(run: Run) -> Run:
     """Choose this run as the one that the student can open under the verdict."""
-    if attempt := _attempt.get():
-        attempt.run = run
+    if trial := current_trial.get():
+        trial.run = run
     return run
 
 
