@@ -12,7 +12,7 @@ from agentkit.settings import Settings
 
 if TYPE_CHECKING:
     from agentkit.classroom.course_site import CourseSite
-    from agentkit.site.course import Course
+    from agentkit.handout.course import Course
 
 PACKAGE = Path(__file__).parents[1]
 
@@ -35,7 +35,7 @@ def _update(course_folder: Path, folder: Path) -> bool:
     """Build the site if it is missing or out of date. Return whether there is one to serve."""
     from filelock import FileLock
 
-    from agentkit.site.selecting import select
+    from agentkit.handout.selecting import select
     from agentkit.wasm.downloads import DownloadError
 
     try:
@@ -63,9 +63,9 @@ def _update(course_folder: Path, folder: Path) -> bool:
 
 
 def _build_if_stale(course: "Course", folder: Path) -> None:
+    from agentkit.handout.survey import SOLUTIONS
     from agentkit.site.building import build
     from agentkit.site.output import built_files
-    from agentkit.site.survey import SOLUTIONS
 
     stamp = folder.with_suffix(".sources")
     sources = _digest_of_sources(course)

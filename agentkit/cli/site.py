@@ -20,7 +20,7 @@ from agentkit.cli.usage import (
 from agentkit.core import Phrase
 
 if TYPE_CHECKING:
-    from agentkit.site.course import Course
+    from agentkit.handout.course import Course
 
 # A browser keeps a student's work under the site's address, so the port never changes by itself.
 DEFAULT_PORT = 7850
@@ -43,10 +43,10 @@ def site(arguments: Namespace) -> int:
 
 
 def _build(arguments: Namespace) -> int:
+    from agentkit.handout.selecting import select
     from agentkit.lessons.course import NOTEBOOKS
     from agentkit.site.building import build
     from agentkit.site.output import check_destination
-    from agentkit.site.selecting import select
     from agentkit.wasm.downloads import DownloadError
 
     folder = arguments.folder

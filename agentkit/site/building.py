@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from agentkit.site.course import Course
+from agentkit.handout.course import Course
 from agentkit.site.jupyter import write_jupyter
 from agentkit.site.output import replacing
 from agentkit.site.pages import write_pages

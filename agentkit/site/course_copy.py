@@ -5,9 +5,9 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from agentkit.handout.course import Course
 from agentkit.lessons.course import digest_of_cells
 from agentkit.lessons.notebook_files import read_notebook
-from agentkit.site.course import Course
 
 EDITION_KEY = "agentkit_site_edition"
 # The kernel writes these into a notebook. If they differed, opening it would count as a change.

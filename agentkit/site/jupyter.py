@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from agentkit.core import Phrase
+from agentkit.handout.course import Course
 from agentkit.host.textfiles import FileError
 from agentkit.lessons.course import COURSE_RECORDINGS
 from agentkit.site import paths
-from agentkit.site.course import Course
 from agentkit.site.course_copy import copy_for_jupyterlite
 from agentkit.site.pages.layout import FRESH_PAGE_SCRIPT
 from agentkit.site.tab_settings import tab_settings

@@ -15,18 +15,13 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from agentkit.core import Phrase
+from agentkit.handout.built_site import MANIFEST, WORKSPACE
 from agentkit.host.atomic import retry_while_locked, write_atomically
 from agentkit.host.textfiles import FileError
 
-MANIFEST = ".agentkit-site.json"  # each file that the build wrote, with its hash
-WORKSPACE = ".agentkit-building"
 # A new folder may already have these, from a host or from the system.
 HARMLESS = {".git", ".gitignore", ".nojekyll", "CNAME", ".DS_Store", "Thumbs.db", "desktop.ini"}
 MAX_NAMES_SHOWN = 5
-
-
-def is_site(folder: Path) -> bool:
-    return (folder / MANIFEST).is_file() or (folder / WORKSPACE).is_dir()
 
 
 def built_files(site: Path) -> list[Path]:

@@ -5,10 +5,10 @@ from urllib.parse import quote
 
 from agentkit.classroom.course_site import DOWNLOAD_YOUR_WORK
 from agentkit.core import Phrase, join_phrases
+from agentkit.handout.course import Course
 from agentkit.host.language import LANGUAGES, in_language, translate
 from agentkit.lessons.notebook_files import why_not_in_a_browser
 from agentkit.site import paths
-from agentkit.site.course import Course
 from agentkit.site.course_copy import EDITION_KEY
 
 TEXTS = {

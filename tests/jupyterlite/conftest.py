@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from agentkit.handout.selecting import select
 from agentkit.host.environment import temporary_environment
 from agentkit.site.building import build
-from agentkit.site.selecting import select
 from tests.browser.conftest import find_chromium
 from tests.conftest import DOWNLOADS
 from tests.helpers import no_keys_remembered

@@ -10,10 +10,10 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from agentkit.handout.selecting import select
 from agentkit.lessons.course import NOTEBOOKS
 from agentkit.lessons.notebook_files import code_of
 from agentkit.site import paths
-from agentkit.site.selecting import select
 from tests.jupyterlite.conftest import build_site
 from tests.jupyterlite.hosting import hosted
 from tests.jupyterlite.notebook import PANEL, Notebook

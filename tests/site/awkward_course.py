@@ -8,7 +8,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output, new_raw_cell
 from PIL import Image
 
-from agentkit.site.course import Course
+from agentkit.handout.course import Course
 
 SCRIPT = "<script>window.ran = 1</script>"
 ELSEWHERE = "http://pictures.invalid"

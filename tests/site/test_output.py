@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from agentkit.handout.built_site import MANIFEST
 from agentkit.host.textfiles import FileError
-from agentkit.site.output import MANIFEST, other_files, replacing
+from agentkit.site.output import other_files, replacing
 
 SITE = Path("site")
 OLD = {"index.html": "old\n", "same.js": "same", "solutions/a.py": "answer"}

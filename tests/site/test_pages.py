@@ -12,12 +12,12 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect, sync_playwright
 
+from agentkit.handout.selecting import select
 from agentkit.host.textfiles import FileError
 from agentkit.lessons.course import NOTEBOOKS
 from agentkit.lessons.notebook_files import read_notebook
 from agentkit.site import paths
 from agentkit.site.pages import write_pages
-from agentkit.site.selecting import select
 from tests.browser.conftest import find_chromium, visit  # noqa: F401
 from tests.browser.test_layout import serious_faults
 from tests.site.awkward_course import (

@@ -6,12 +6,12 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from agentkit.handout import survey
+from agentkit.handout.selecting import select
 from agentkit.host.textfiles import FileError
 from agentkit.lessons.course import NOTEBOOKS, course_files
 from agentkit.sessions import Store
-from agentkit.site import survey
 from agentkit.site.output import replacing
-from agentkit.site.selecting import select
 
 STUB = "def shout(text):\n    raise NotImplementedError\n\n\ncheck(shout)"
 ANSWER = STUB.replace("raise NotImplementedError", "return text.upper()")

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from agentkit.handout.course import Course
 from agentkit.host.language import in_language
-from agentkit.site.course import Course
 from agentkit.site.pages.contents import contents_in
 from agentkit.site.pages.documents import read_documents
 from agentkit.site.pages.front_page import front_page

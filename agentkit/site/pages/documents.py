@@ -9,9 +9,9 @@ from typing import Any
 from bs4 import BeautifulSoup
 
 from agentkit.core import Phrase
+from agentkit.handout.course import Course
 from agentkit.host.textfiles import FileError, read_text
 from agentkit.lessons.notebook_files import read_notebook, why_not_in_a_browser
-from agentkit.site.course import Course
 from agentkit.site.pages.cleaning import parse_html, show_unknown_tags
 from agentkit.site.pages.markdown import markdown_html
 

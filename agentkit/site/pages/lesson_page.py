@@ -2,9 +2,9 @@
 
 from urllib.parse import quote
 
+from agentkit.handout.course import Course
 from agentkit.host.language import gettext
 from agentkit.lessons.course import NOTEBOOKS
-from agentkit.site.course import Course
 from agentkit.site.pages.cells import cells_html
 from agentkit.site.pages.contents import Contents
 from agentkit.site.pages.documents import Document

@@ -8,8 +8,8 @@ from urllib.parse import quote, unquote
 
 from bs4 import BeautifulSoup, Tag
 
+from agentkit.handout.course import Course
 from agentkit.host.language import gettext
-from agentkit.site.course import Course
 from agentkit.site.pages.cleaning import EMBEDDING_TAGS
 from agentkit.site.pages.documents import Document, Documents, anchor_for
 from agentkit.site.pages.pictures import picture_address

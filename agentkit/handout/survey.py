@@ -10,13 +10,13 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from agentkit.core import Phrase
+from agentkit.handout.built_site import is_site
+from agentkit.handout.key_search import is_env_file
+from agentkit.handout.students_work import has_private_name, is_answered, is_copy_of
 from agentkit.host.language import LANGUAGES
 from agentkit.host.textfiles import FileError
 from agentkit.lessons.folder import checks_in
 from agentkit.lessons.notebook_files import code_of, exercises_in, read_notebook, solutions_folder
-from agentkit.site.key_search import is_env_file
-from agentkit.site.output import is_site
-from agentkit.site.students_work import has_private_name, is_answered, is_copy_of
 
 # The reasons for leaving something out.
 SOLUTIONS = Phrase("Solutions, which --solutions would publish")

@@ -7,16 +7,11 @@ is a reason to: it is a lesson, a README or a check, or one of those refers to i
 from pathlib import Path, PurePosixPath
 
 from agentkit.core import Phrase
-from agentkit.host.textfiles import FileError
-from agentkit.lessons.course import NOTEBOOKS
-from agentkit.lessons.folder import CHINESE_FILE, checks_in
-from agentkit.lessons.recorded import VECTORS_FILE
-from agentkit.models.recorded import FILE_NAME as RECORDINGS_FILE
-from agentkit.site.course import Course
-from agentkit.site.key_search import refuse_keys
-from agentkit.site.references import names_in
-from agentkit.site.students_work import has_private_name, is_record_of_work
-from agentkit.site.survey import (
+from agentkit.handout.course import Course
+from agentkit.handout.key_search import refuse_keys
+from agentkit.handout.references import names_in
+from agentkit.handout.students_work import has_private_name, is_record_of_work
+from agentkit.handout.survey import (
     ANSWERED,
     COPIES,
     PRIVATE,
@@ -26,6 +21,11 @@ from agentkit.site.survey import (
     is_solutions,
     without_caches,
 )
+from agentkit.host.textfiles import FileError
+from agentkit.lessons.course import NOTEBOOKS
+from agentkit.lessons.folder import CHINESE_FILE, checks_in
+from agentkit.lessons.recorded import VECTORS_FILE
+from agentkit.models.recorded import FILE_NAME as RECORDINGS_FILE
 
 
 def select(folder: Path = NOTEBOOKS, with_solutions: bool = False) -> Course:
