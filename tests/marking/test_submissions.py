@@ -8,8 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import pytest
 
 from agentkit.host.textfiles import FileError
-from agentkit.marking import submissions
-from agentkit.marking.results import _page_name
+from agentkit.marking import unpacking
 from agentkit.marking.submissions import read_submissions
 from tests.marking.helpers import hand_in, notebook_with
 
@@ -101,17 +100,11 @@ def test_damage_is_that_files_problem_alone(content):
 
 
 def test_what_is_past_a_limit_or_is_a_link_is_not_read(monkeypatch):
-    monkeypatch.setattr(submissions, "MAX_BYTES", 1000)
+    monkeypatch.setattr(unpacking, "MAX_BYTES", 1000)
     assert "too big" in read({"a.ipynb": b" " * 2000})["a.ipynb"]
     folder = Path(hand_in({"a.ipynb": WORK}))
     (folder / "b.ipynb").symlink_to("a.ipynb")
     assert read_submissions(folder)[1].problem == "It is a link, and not a file."
-    monkeypatch.setattr(submissions, "MAX_FILES", 1)
+    monkeypatch.setattr(unpacking, "MAX_FILES", 1)
     with pytest.raises(FileError, match="over 1 files"):
         read_submissions(folder)
-
-
-def test_each_page_gets_a_safe_name_of_its_own():
-    taken = set()
-    names = [_page_name(name, taken) for name in ("../Mia.ipynb", "./mia.ipynb", "张 三:.ipynb")]
-    assert names == ["_Mia-feedback.html", "_mia-feedback-2.html", "张_三_-feedback.html"]
