@@ -26,15 +26,13 @@ from agentkit.lessons.folder import (
     nearest_checks,
 )
 from agentkit.lessons.inputs import Inputs
+from agentkit.lessons.trial import Trial, current_trial
 from agentkit.lessons.verdict import Verdict
-from agentkit.lessons.writing import CHECKS, Part, Trial, Wrong, current_trial, name_of
-from agentkit.views.markup import shorten
+from agentkit.lessons.writing import CHECKS, Part, Wrong, name_of
 
-BUSY_SECONDS = 5.0  # the limit for a loop that computes
+BUSY_SECONDS = 5.0  # the limit for a loop that computes, in one trial of one part
 MAX_SECONDS = 60.0  # the limit for a loop that sleeps
 DEFAULT_SEED = 0  # `agentkit mark` uses it too, so a student's check and the mark agree.
-MAX_VALUES_LENGTH = 200
-OTHER_INPUTS = Phrase("It passed with the first inputs, but not with these: {values}")
 NO_SUCH_CHECK = Phrase(
     "There is no check named {name}. Pass the function itself, under the name that the "
     "exercise gave it. If this lesson is from an earlier release, the exercise may have "
@@ -51,21 +49,20 @@ def check(work: Any, chance: Random | None = None) -> Verdict:
     """Check a student's function or tool. Its name says which exercise it answers.
 
     Args:
-        chance: A random generator, which draws other nonsense words than a student sees.
+        chance: A random generator, which draws other nonsense words and random numbers.
     """
-    with chdir(lesson_folder()):  # The checks may read the lesson's files, also after `%cd`.
-        try:
-            load_nearest_checks()
-        except FileError as error:
-            return Verdict("wrong", message_of(error))
-        name = name_of(work)
-        if name not in CHECKS and not nearest_checks():
-            return Verdict("wrong", message_of(MissingCourseFile("checks")))
-        if name not in CHECKS:
-            template = NO_SUCH_CHECK_ON_THE_SITE if IN_BROWSER else NO_SUCH_CHECK
-            return Verdict("wrong", Phrase(template, name=repr(name)))
-        seed = chance.getrandbits(32) if chance else DEFAULT_SEED
-        parts = [(part.name, apply_part(part, work, seed)) for part in CHECKS[name].parts]
+    try:
+        load_nearest_checks()
+    except FileError as error:
+        return Verdict("wrong", message_of(error))
+    name = name_of(work)
+    if name not in CHECKS and not nearest_checks():
+        return Verdict("wrong", message_of(MissingCourseFile("checks")))
+    if name not in CHECKS:
+        template = NO_SUCH_CHECK_ON_THE_SITE if IN_BROWSER else NO_SUCH_CHECK
+        return Verdict("wrong", Phrase(template, name=repr(name)))
+    seed = chance.getrandbits(32) if chance else DEFAULT_SEED
+    parts = [(part.name, apply_part(part, work, seed)) for part in CHECKS[name].parts]
     return _combine(name, parts)
 
 
@@ -81,13 +78,15 @@ def _combine(name: str, parts: list[tuple[str, Verdict]]) -> Verdict:
         return Verdict("passed", text, run, parts=tuple(parts))
     failure = next(verdict for verdict in verdicts if not verdict)
     if any(verdicts):  # Work that passes one part has been begun.
-        failure = replace(failure, outcome="wrong")
-    return replace(failure, parts=tuple(parts))
+        return replace(failure, outcome="wrong", parts=tuple(parts))
+    # A part that only looks at a stub, and does not call it, finds it wrong.
+    unwritten = (verdict for verdict in verdicts if verdict.outcome == "not begun")
+    return replace(next(unwritten, failure), parts=tuple(parts))
 
 
 def apply_part(part: Part, work: Any, seed: int) -> Verdict:
     """Try the work with the exercise's own inputs, and then with the others. Marking does too."""
-    inputs = Inputs(Random(seed))
+    inputs = Inputs(seed)
     for _ in inputs.trials():
         trial = Trial(inputs)
         if inputs.is_first_trial:
@@ -100,8 +99,7 @@ def apply_part(part: Part, work: Any, seed: int) -> Verdict:
             verdict = _apply_once(part, work, trial)
         if not verdict:
             print(printed.getvalue(), end="")
-            values = shorten(", ".join(map(repr, trial.values)), MAX_VALUES_LENGTH)
-            text = join_phrases([verdict.text, Phrase(OTHER_INPUTS, values=values)], "\n")
+            text = join_phrases([verdict.text, trial.describe_changes()], "\n")
             return replace(verdict, outcome="wrong", text=text)
     return first
 
@@ -111,7 +109,8 @@ def _apply_once(part: Part, work: Any, trial: Trial) -> Verdict:
     deadline = time.monotonic() + MAX_SECONDS
     token = current_trial.set(trial)
     try:
-        with watchdog(BUSY_SECONDS, lambda: time.monotonic() > deadline):
+        # The checks may read the lesson's files, also after `%cd`.
+        with chdir(lesson_folder()), watchdog(BUSY_SECONDS, lambda: time.monotonic() > deadline):
             remark = part.check(work)
     except NotImplementedError:
         unwritten = Phrase(
@@ -126,7 +125,7 @@ def _apply_once(part: Part, work: Any, trial: Trial) -> Verdict:
         return Verdict("wrong", _explain_crash(error, name), trial.run)
     finally:
         current_trial.reset(token)
-    return Verdict("passed", message_of(remark or ""), trial.run)
+    return Verdict("passed", remark if isinstance(remark, str) else "", trial.run)
 
 
 def _explain_crash(error: BaseException, name: str) -> Phrase:

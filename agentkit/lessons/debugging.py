@@ -15,7 +15,8 @@ from agentkit.lessons.folder import (
     load_nearest_checks,
     nearest_checks,
 )
-from agentkit.lessons.writing import Exercise, Wrong, expect, show_with_verdict
+from agentkit.lessons.trial import current_trial
+from agentkit.lessons.writing import NAME_THE_POINTS, Exercise, Wrong, expect, show_with_verdict
 from agentkit.run import Run
 from agentkit.run.log_edits import NotChangeable, NotText
 
@@ -41,18 +42,20 @@ def debugging(make_failure: Callable[[], Failure] | None = None, *, points: floa
     """Add an exercise of this name. The student's function takes the run, and returns a fork."""
     if make_failure is None:
         return partial(debugging, points=points)
+    if not callable(make_failure):
+        raise TypeError(NAME_THE_POINTS)
     FAILURES[make_failure.__name__] = make_failure
     exercise = Exercise(make_failure.__name__)
-    exercise.part(FINDS_IT, points / 2)(lambda work: _check_place(work, make_failure()))
+    exercise.part(FINDS_IT, points / 2)(lambda work: _check_place(work, make_failure))
     exercise.part(FIXES_IT, points / 2)(lambda work: _check_fix(work, make_failure()))
     return make_failure
 
 
 def failed_run(name: str) -> Run:
     """Return the run that the debugging exercise of this name is about."""
-    with chdir(lesson_folder()):
-        load_nearest_checks()
-        if name in FAILURES:
+    load_nearest_checks()
+    if name in FAILURES:
+        with chdir(lesson_folder()):
             return FAILURES[name]().run.finish()
     if not nearest_checks():
         raise MissingCourseFile("checks")
@@ -68,8 +71,10 @@ def expect_a_fork(returned: object, of: Run) -> Run:
     return show_with_verdict(returned)
 
 
-def _check_place(work: Any, failure: Failure) -> None:
-    _expect_a_change_at_the_cause(work, failure)
+def _check_place(work: Any, make_failure: Callable[[], Failure]) -> None:
+    if trial := current_trial.get():
+        trial.inputs = None  # One trial is enough, since the cause is the same with any inputs.
+    _expect_a_change_at_the_cause(work, make_failure())
 
 
 def _expect_a_change_at_the_cause(work: Any, failure: Failure) -> Event:

@@ -4,6 +4,7 @@ import importlib.util
 import sys
 import traceback
 from collections.abc import Iterable
+from contextlib import chdir
 from functools import cache
 from pathlib import Path
 
@@ -75,7 +76,8 @@ def lesson_folder() -> Path:
 
 def load_nearest_checks() -> None:
     for path in nearest_checks():
-        _load_once(path)
+        with chdir(lesson_folder()):  # The checks may read the lesson's files, also after `%cd`.
+            _load_once(path)
 
 
 def load_checks(path: Path) -> None:

@@ -3,63 +3,81 @@
 import string
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-MIN_TRIALS = 3  # with other inputs, after the trial with those that the exercise shows
-MAX_RANGE = 50  # A longer range is not a list of cases, so its values are drawn at random.
-INCREASES = (1, 2, 7, 20)  # for a whole number whose other values the check does not list
+MAX_RANGE = 50  # A longer range is not a list of cases, so some of its values are drawn at random.
+DRAWS = 3  # from such a range
+INCREASES = (1, 7, 20)  # for a whole number whose other values the check does not list
+
+# For each call of `vary` in a trial, the position of its case, or None for the value that is shown.
+Choices = dict[Hashable, int | None]
+
+
+@dataclass
+class _Call:
+    """One call of `vary`, which comes again in later trials."""
+
+    untried: list[int]  # the positions of the cases that it has not returned yet
+    route: Choices  # what the calls before it returned, in the trial that first reached it
 
 
 class Inputs:
-    """The values that `vary` returns. Only nonsense words and long ranges depend on `rng`."""
+    """The values that `vary` returns. Only nonsense words and long ranges depend on the seed."""
 
-    def __init__(self, rng: Random) -> None:
+    def __init__(self, seed: int) -> None:
         self.is_first_trial = True
-        self._rng = rng
+        self._rng = Random(seed)
         self._order = Random(0)
-        self._calls: Counter[Hashable] = Counter()  # in this trial, from each place in the check
-        self._upcoming: dict[Hashable, list[int]] = {}  # for each call, the positions of its cases
-        self._untried: set[tuple[Hashable, int]] = set()
-        self._longest_list = 0
-        self._has_varied = False
-        self._trials_without_news = 0
+        self._calls: dict[Hashable, _Call] = {}
+        self._counts: Counter[Hashable] = Counter()  # of this trial's calls from each place
+        self._choices: Choices = {}  # those of this trial so far
+        self._route: Choices = {}  # those that this trial must repeat
 
-    def trials(self) -> Iterator[int]:
-        """Yield the number of each trial, until every case has had its turn."""
-        yield 0
+    def trials(self) -> Iterator[None]:
+        """Yield once for each trial, until every case has had its turn."""
+        yield
         self.is_first_trial = False
-        number = 0
-        while self._has_varied and (number < MIN_TRIALS or self._can_reach_more_cases()):
-            number += 1
-            self._calls.clear()
-            self._trials_without_news += 1
-            yield number
+        while waiting := [key for key, call in self._calls.items() if call.untried]:
+            key = waiting[0]
+            call = self._calls[key]
+            # A call under an `if` may be passed by. Then repeat the choices that once led to it.
+            needs_its_route = key not in self._choices or self._route is call.route
+            self._begin_trial(call.route if needs_its_route else {})
+            yield
+            if needs_its_route and key not in self._choices:
+                call.untried.clear()  # Something other than `vary` decides whether it is reached.
+
+    def _begin_trial(self, route: Choices) -> None:
+        self._route = route
+        self._choices = {}
+        self._counts.clear()
 
     def choose(self, shown: Any, others: Sequence[Any], place: Hashable) -> Any:
-        self._has_varied = True
-        if self.is_first_trial:
-            return shown
+        """Return this trial's value for the call of `vary` at this place in the check."""
+        cases = self._cases(shown, others)
+        self._counts[place] += 1  # In a loop, each turn goes through all the cases by itself.
+        key = (place, self._counts[place], len(cases))
+        position = self._choices[key] = self._choose_position(key, len(cases))
+        return shown if position is None else cases[position]
+
+    def _cases(self, shown: Any, others: Sequence[Any]) -> Sequence[Any]:
         if isinstance(others, range) and len(others) > MAX_RANGE:
-            return self._rng.choice(others)
-        if not others and isinstance(shown, str):
-            return "".join(self._rng.choices(string.ascii_lowercase, k=8))
-        cases = others or [shown + increase for increase in INCREASES]
-        self._calls[place] += 1
-        return cases[self._next_position((place, self._calls[place], len(cases)), len(cases))]
+            return self._rng.choices(others, k=DRAWS)
+        if len(others) > 0:
+            return others
+        if isinstance(shown, str):
+            return ["".join(self._rng.choices(string.ascii_lowercase, k=8))]
+        return [shown + increase for increase in INCREASES]
 
-    def _next_position(self, call: Hashable, count: int) -> int:
-        if call not in self._upcoming:
-            self._untried.update((call, position) for position in range(count))
-            self._longest_list = max(self._longest_list, count)
-        if not self._upcoming.get(call):  # Shuffling keeps two lists from always moving in step.
-            self._upcoming[call] = self._order.sample(range(count), count)
-        position = self._upcoming[call].pop()
-        if (call, position) in self._untried:
-            self._untried.remove((call, position))
-            self._trials_without_news = 0
-        return position
-
-    def _can_reach_more_cases(self) -> bool:
-        # A call of `vary` inside an `if` may be reached in only a few trials, or never again.
-        return bool(self._untried) and self._trials_without_news <= self._longest_list**2
+    def _choose_position(self, key: Hashable, count: int) -> int | None:
+        if key not in self._calls:
+            # Shuffling keeps two lists from always moving in step.
+            self._calls[key] = _Call(self._order.sample(range(count), count), dict(self._choices))
+        if self.is_first_trial:
+            return None
+        if key in self._route:
+            return self._route[key]
+        untried = self._calls[key].untried
+        return untried.pop() if untried else self._order.randrange(count)

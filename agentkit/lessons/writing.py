@@ -5,13 +5,13 @@ import inspect
 import math
 import sys
 from collections.abc import Callable, Sequence
-from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from agentkit.core import Ask, Event, Reply, Result, Steps, Tool
 from agentkit.core.phrase import Phrase, join_phrases
-from agentkit.lessons.inputs import Inputs
+from agentkit.lessons.comparing import are_equal, is_true
+from agentkit.lessons.trial import current_trial
 from agentkit.models import Scripted
 from agentkit.run import Run
 from agentkit.toolsets import lesson_tools
@@ -20,6 +20,7 @@ T = TypeVar("T")
 Check = Callable[[Any], str | None]  # A check may return a remark, which is shown with a pass.
 FORGOT_RETURN = Phrase("Did you forget `return`? What is printed is not returned.")
 ASKS_TOO_OFTEN = Phrase("It asks the model more often than it should.")
+NAME_THE_POINTS = Phrase("Write the points with their name, as in points=2.")
 
 
 class Wrong(Exception):
@@ -29,18 +30,6 @@ class Wrong(Exception):
         super().__init__(message)
         self.expected = expected
         self.happened = happened
-
-
-@dataclass
-class Trial:
-    """One application of a check to a student's work."""
-
-    inputs: Inputs
-    values: list[object] = field(default_factory=list)  # what `vary` has returned
-    run: Run | None = None  # the latest run that the check played, for the student to see
-
-
-current_trial: ContextVar[Trial | None] = ContextVar("trial", default=None)
 
 
 @dataclass
@@ -80,7 +69,7 @@ def exercise(check: Check | None = None, *, points: float = 1) -> Any:
     if check is None:
         return functools.partial(exercise, points=points)
     if not callable(check):
-        raise TypeError(Phrase("Write the points with their name, as in points=2."))
+        raise TypeError(NAME_THE_POINTS)
     return Exercise(check.__name__).part("", points)(check)
 
 
@@ -107,40 +96,45 @@ def vary(shown: T, others: Sequence[T] = ()) -> T:
 
     With no `others`, a text becomes a nonsense word, and a whole number becomes a larger one.
     """
-    if not (others or isinstance(shown, str | int)):
+    if not (len(others) > 0 or isinstance(shown, str | int)):
         raise TypeError(
             Phrase(
                 "Give vary a list of others to choose from, in place of {value}.", value=repr(shown)
             )
         )
     trial = current_trial.get()
-    if trial is None:
+    if trial is None or trial.inputs is None:
         return shown
     caller = sys._getframe(1)
     value: T = trial.inputs.choose(shown, others, place=(caller.f_code, caller.f_lasti))
-    trial.values.append(value)
+    trial.note_change(shown, value)
     return value
 
 
 def expect(is_so: object, otherwise: str) -> None:
     """Fail the check with this message, a Phrase or plain text, unless the condition is true."""
-    if not is_so:
+    if not is_true(is_so):
         raise Wrong(otherwise)
 
 
-def expect_equal(happened: object, expected: object, what: str) -> None:
+def expect_equal(happened: object, expected: object, what: str, advice: str = "") -> None:
     """Fail the check unless two values are equal. `what` names them, as "The answer" does."""
-    if happened != expected:
-        values = {"expected": repr(expected), "happened": repr(happened)}
-        template = Phrase("{what} should be {expected}, but is {happened}.")
-        raise Wrong(Phrase(template, what=what, **values), **values)
+    if are_equal(happened, expected):
+        return
+    difference = Phrase(
+        "{what} should be {expected}, but is {happened}.",
+        what=what,
+        expected=repr(expected),
+        happened=repr(happened),
+    )
+    raise Wrong(join_phrases([difference, advice]), repr(expected), repr(happened))
 
 
 def gives(work: Any, args: Sequence[object], wanted: object, advice: str = "") -> None:
     """Call a plain function, and fail the check unless it returns what is wanted."""
     call = f"{name_of(work)}({', '.join(map(repr, args))})"
     returned = work(*args)
-    if returned == wanted:
+    if are_equal(returned, wanted):
         return
     if returned is None:
         advice = FORGOT_RETURN

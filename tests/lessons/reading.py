@@ -4,6 +4,7 @@ import io
 
 import nbformat
 
+from agentkit.cli.recording.files import run_notebook
 from agentkit.lessons.course import NOTEBOOKS
 
 LESSONS = sorted(path for path in NOTEBOOKS.glob("*.ipynb") if not path.name.startswith("00"))
@@ -32,3 +33,17 @@ def run_cell(source, names):
             eval(compile(ast.Expression(last.value), "<cell>", "eval"), names) if is_shown else None
         )
     return printed.getvalue(), value
+
+
+def outputs_of(folder, *sources):
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+    run_notebook(notebook, folder)
+    return [
+        "\n".join(
+            output.get("text")
+            or "\n".join(output.get("traceback", []))
+            or output.data["text/plain"]
+            for output in cell.outputs
+        )
+        for cell in notebook.cells
+    ]

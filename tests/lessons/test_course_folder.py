@@ -9,7 +9,6 @@ import nbformat
 import pytest
 
 from agentkit import Ask, Run
-from agentkit.cli.recording.files import run_notebook
 from agentkit.core import Reply
 from agentkit.host.language import in_language
 from agentkit.lessons import (
@@ -25,6 +24,7 @@ from agentkit.lessons.folder import MissingCourseFile, _load_once
 from agentkit.lessons.writing import CHECKS
 from agentkit.models.recorded import is_in_own_recordings
 from agentkit.models.recordings import Recordings
+from tests.lessons.reading import outputs_of
 
 TASK = "Does the guest house take puppies?"  # Only the course has a recording of it.
 TEACHERS_CHECK = """\
@@ -70,20 +70,6 @@ def older_copy():
         (folder / name).unlink()
     (folder / "04_react_as_a_generator.ipynb").write_text("my work", "utf-8")
     return folder
-
-
-def outputs_of(folder, *sources):
-    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
-    run_notebook(notebook, folder)
-    return [
-        "\n".join(
-            output.get("text")
-            or "\n".join(output.get("traceback", []))
-            or output.data["text/plain"]
-            for output in cell.outputs
-        )
-        for cell in notebook.cells
-    ]
 
 
 def test_an_older_copy_is_told_its_upgrade_step_which_works_and_changes_no_file():

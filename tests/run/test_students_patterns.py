@@ -16,7 +16,7 @@ from agentkit import Answer, Ask, Parallel, Run, Thought
 from agentkit.core import Critique, Note, Observation, PatternError, Plan
 from agentkit.host.textfiles import FileError
 from agentkit.lessons import check, checking
-from agentkit.lessons.writing import CHECKS
+from agentkit.lessons.writing import CHECKS, Exercise
 from agentkit.models import Scripted
 from agentkit.player import Player, panes
 from agentkit.player import player as player_module
@@ -121,7 +121,8 @@ def test_check_and_a_pattern_with_no_yield_do_not_hang(monkeypatch):
         while True:
             pass
 
-    monkeypatch.setitem(CHECKS, "is_looping", lambda work: work([]))
+    monkeypatch.setitem(CHECKS, "is_looping", None)  # so that it is removed afterwards
+    Exercise("is_looping").part("It ends.")(lambda work: work([]))
     monkeypatch.setattr(checking, "BUSY_SECONDS", 0)
     assert "is_looping() is stuck at line" in check(is_looping).text
     monkeypatch.setattr(recipe, "BUSY_SECONDS", 0)
