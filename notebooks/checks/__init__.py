@@ -1,4 +1,4 @@
-"""The course's checks. Each has the name of the function that the student writes.
+"""The course's checks. Each exercise has the name of the function that the student writes.
 
 `check`, `failed_run` and `agentkit mark` load this package because it lies beside the notebooks.
 A small course can have a single file, `checks.py`, as `my_lesson` has.

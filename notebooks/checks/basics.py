@@ -5,14 +5,15 @@ from collections.abc import Generator
 from itertools import islice
 from typing import Any
 
-from agentkit.core import Call, ModelError, Tool, ToolError, system, user
+from agentkit.core import Ask, Call, ModelError, Tool, ToolError, system, user
 from agentkit.core.phrase import Phrase
 from agentkit.lessons.writing import (
     ASKS_TOO_OFTEN,
+    Exercise,
     Wrong,
-    exercise,
     expect,
     expect_a,
+    expect_equal,
     gives,
     played,
     searches,
@@ -24,11 +25,19 @@ from agentkit.parsing import Step
 from agentkit.tools import calculator
 
 from .messages import (
+    ANSWERS_WITHOUT_A_CALL,
     ASK_AGAIN,
+    RETURN_THE_REPLY,
+    RETURN_THE_SECOND_REPLY,
+    RETURNS_THE_REPLY,
     SHOW_THE_CALCULATION,
     SHOW_THE_DRAFT,
     SHOW_THE_SEARCH,
     SHOW_THE_TASK,
+    SHOWS_THE_SEARCH,
+    THE_ANSWER,
+    THE_NUMBER_OF_REQUESTS,
+    THE_QUERIES,
     USE_THE_GIVEN_MODEL,
 )
 
@@ -40,8 +49,8 @@ FACTS = [
 ]
 
 
-def _run_agent(work: Any, task: str, script: list[Any]) -> tuple[str, list[str]]:
-    """Run an agent that is a plain function. Return its answer and the text of each request."""
+def _run_agent(work: Any, task: str, script: list[Any]) -> tuple[object, list[Ask]]:
+    """Run an agent that is a plain function. Return its answer and the model's requests."""
     model = Scripted(script)
     try:
         answer = work(task, model)
@@ -49,69 +58,89 @@ def _run_agent(work: Any, task: str, script: list[Any]) -> tuple[str, list[str]]
         expect(len(model.requests) > len(script), USE_THE_GIVEN_MODEL)
         raise Wrong(ASKS_TOO_OFTEN) from None
     expect(model.requests, USE_THE_GIVEN_MODEL)
-    return expect_a(str, answer), list(map(text_of, model.requests))
+    expect(len(model.requests) <= len(script), ASKS_TOO_OFTEN)
+    return answer, model.requests
 
 
-@exercise
-def conversation(work: Any) -> None:
+conversation = Exercise("conversation")
+
+
+@conversation.part(Phrase("The rules come first, as a system message, and then the question."))
+def _(work: Any) -> None:
     rules = vary("Be brief.")
     question = vary("Why?")
     advice = Phrase("The rules are a system message, and come first.")
     gives(work, [rules, question], [system(rules), user(question)], advice)
-    gives(
-        work,
-        ["", question],
-        [user(question)],
-        Phrase("With no rules, leave the system message out."),
-    )
 
 
-@exercise
-def informed_answer(work: Any) -> None:
+@conversation.part(Phrase("With no rules, there is only the question."))
+def _(work: Any) -> None:
+    question = vary("Why?")
+    advice = Phrase("With no rules, leave the system message out.")
+    gives(work, ["", question], [user(question)], advice)
+
+
+informed_answer = Exercise("informed_answer")
+
+
+@informed_answer.part(SHOWS_THE_SEARCH, points=2)
+def _(work: Any) -> None:
     question, fact = vary(FACTS[0], FACTS[1:])
+    _, (request,) = _run_agent(work, question, ["Quite deep."])
+    expect(fact in text_of(request), SHOW_THE_SEARCH)
+    expect(question in text_of(request), SHOW_THE_TASK)
+
+
+@informed_answer.part(RETURNS_THE_REPLY)
+def _(work: Any) -> None:
     reply = vary("Quite deep.")
-    answer, (prompt,) = _run_agent(work, question, [reply])
-    expect(fact in prompt, SHOW_THE_SEARCH)
-    expect(question in prompt, SHOW_THE_TASK)
-    expect(
-        answer == reply,
-        Phrase("It should return the reply's text, not {answer}.", answer=repr(answer)),
-    )
+    answer, _ = _run_agent(work, FACTS[0][0], [reply])
+    expect_equal(expect_a(str, answer), reply, THE_ANSWER, RETURN_THE_REPLY)
 
 
-@exercise
-def to_feet(work: Any) -> None:
-    expected = vary(10)
-    metres = round(expected * 0.3048, 4)
-    feet = work(metres)
+to_feet = Exercise("to_feet")
+
+
+def _expect_a_tool(work: Any) -> None:
+    work(1.0)  # If this is still the stub, the verdict says so.
     expect(isinstance(work, Tool), Phrase("It is still a plain function. Put @tool above it."))
+
+
+@to_feet.part(Phrase("It is a tool, and its docstring tells the model what it does."))
+def _(work: Any) -> None:
+    _expect_a_tool(work)
     expect(
         "feet" in work.description.lower(),
         Phrase("Say in its docstring what it does, with the word feet."),
     )
+
+
+@to_feet.part(Phrase("The tool tells the model that metres may be any number."))
+def _(work: Any) -> None:
+    _expect_a_tool(work)
     kind = work.parameters["properties"].get("metres", {}).get("type")
     expect(kind, Phrase("metres has no type hint."))
-    expect(
-        kind == "number",
-        Phrase("The model is told that metres is {kind}. Hint it as a float.", kind=kind),
-    )
+    what = Phrase("The type that the model is told")
+    expect_equal(kind, "number", what, Phrase("Hint it as a float."))
+
+
+@to_feet.part(Phrase("It converts metres to feet."))
+def _(work: Any) -> None:
+    expected = vary(10)
+    metres = round(expected * 0.3048, 4)
+    feet = work(metres)
     expect(
         isinstance(feet, int | float),
         Phrase("It should return a number, not {feet}.", feet=repr(feet)),
     )
-    expect(
-        round(feet, 1) == expected,
-        Phrase(
-            "{metres} metres are {expected} feet, not {feet}.",
-            metres=metres,
-            expected=expected,
-            feet=feet,
-        ),
-    )
+    expect_equal(round(feet, 1), expected, f"to_feet({metres})")
 
 
-@exercise
-def opening_hours(work: Any) -> None:
+opening_hours = Exercise("opening_hours")
+
+
+@opening_hours.part(Phrase("It returns the hours for a day, with or without capitals."))
+def _(work: Any) -> None:
     gives(work, ["friday"], "10 to 16")
     day, hours = vary(("Saturday", "9 to 18"), [("SUNDAY", "closed"), ("Friday", "10 to 16")])
     try:
@@ -120,6 +149,10 @@ def opening_hours(work: Any) -> None:
         raise Wrong(
             Phrase("A model may well write {day}. Accept capitals too.", day=repr(day))
         ) from None
+
+
+@opening_hours.part(Phrase("For any other day, a ToolError repeats it and lists the right ones."))
+def _(work: Any) -> None:
     no_day = vary("someday")
     try:
         work(no_day)
@@ -134,34 +167,36 @@ def opening_hours(work: Any) -> None:
         raise Wrong(Phrase("opening_hours({no_day}) should raise ToolError.", no_day=repr(no_day)))
 
 
-@exercise
-def call_tool(work: Any) -> None:
-    def count(text: str) -> int:
-        return len(text)
+call_tool = Exercise("call_tool")
 
-    tools = {"calculator": calculator, "count": count}
+
+def _count(text: str) -> int:
+    return len(text)
+
+
+@call_tool.part(Phrase("It calls the tool of that name, and returns the result as text."))
+def _(work: Any) -> None:
+    tools = {"calculator": calculator, "count": _count}
     n = vary(6)
     word = vary("abc")
     answer = work(tools, "calculator", {"expression": f"{n} * 7"})
-    expect(
-        answer == str(n * 7),
-        Phrase(
-            "The calculator says {product} for {n} * 7, but it gave {answer}.",
-            product=n * 7,
-            n=n,
-            answer=repr(answer),
-        ),
-    )
+    expect_equal(answer, str(n * 7), Phrase("The result for {given}", given=f"{n} * 7"))
     counted = work(tools, "count", {"text": word})
     expect(counted != len(word), Phrase("A model reads text: turn the result into a str."))
     expect(counted == str(len(word)), Phrase("Use the `tools` that are passed in, and not TOOLS."))
+
+
+@call_tool.part(Phrase("Every error comes back as text, with the error's own words."), points=2)
+def _(work: Any) -> None:
     for problem, name, args in [
         (Phrase("An unknown tool"), vary("abacus"), {}),
         (Phrase("A tool's own error"), "calculator", {"expression": "1 / 0"}),
         (Phrase("A wrong argument"), "calculator", {vary("sum"): "1"}),
     ]:
         try:
-            text = work(tools, name, args)
+            text = work({"calculator": calculator, "count": _count}, name, args)
+        except NotImplementedError:
+            raise
         except Exception as error:
             raise Wrong(
                 Phrase(
@@ -182,150 +217,179 @@ def call_tool(work: Any) -> None:
         )
 
 
-@exercise
-def one_call_agent(work: Any) -> None:
-    def with_tools_checked(task: str, model: Scripted) -> Any:
-        answer = work(task, model)
-        offered = [spec["name"] for request in model.requests[:1] for spec in request.tools]
-        expect(
-            not model.requests or "calculator" in offered, Phrase("Offer it: tools=[calculator].")
-        )
-        return answer
+one_call_agent = Exercise("one_call_agent")
 
+
+def _run_with_the_calculator(work: Any, task: str, script: list[Any]) -> tuple[str, list[Ask]]:
+    answer, requests = _run_agent(work, task, script)
+    offered = [spec["name"] for spec in requests[0].tools]
+    expect("calculator" in offered, Phrase("Offer it: tools=[calculator]."))
+    return expect_a(str, answer), requests
+
+
+@one_call_agent.part(ANSWERS_WITHOUT_A_CALL)
+def _(work: Any) -> None:
+    reply = vary("Hello.")
+    answer, _ = _run_with_the_calculator(work, "Hi", [reply])
+    expect_equal(answer, reply, THE_ANSWER, RETURN_THE_REPLY)
+
+
+@one_call_agent.part(
+    Phrase("After a call, it asks again with the result, and returns that reply."), points=2
+)
+def _(work: Any) -> None:
     n = vary(1234)
     reply = vary("Hello.")
-    answer, _ = _run_agent(with_tools_checked, "Hi", [reply])
-    expect(
-        answer == reply,
-        Phrase("A reply with no call is the answer, but it gave {answer}.", answer=repr(answer)),
-    )
     call = Call("calculator", {"expression": f"{n} * 3"})
-    answer, requests = _run_agent(with_tools_checked, f"Treble {n}.", [call, reply])
+    answer, requests = _run_with_the_calculator(work, f"Treble {n}.", [call, reply])
     expect(len(requests) == 2, ASK_AGAIN)
-    expect(str(n * 3) in requests[1], SHOW_THE_CALCULATION)
-    expect(f"Treble {n}." in requests[1], SHOW_THE_TASK)
-    expect(
-        answer == reply,
-        Phrase("It should return the second reply, not {answer}.", answer=repr(answer)),
-    )
+    expect(str(n * 3) in text_of(requests[1]), SHOW_THE_CALCULATION)
+    expect(f"Treble {n}." in text_of(requests[1]), SHOW_THE_TASK)
+    expect_equal(answer, reply, THE_ANSWER, RETURN_THE_SECOND_REPLY)
 
 
-@exercise
-def read_action(work: Any) -> None:
+read_action = Exercise("read_action")
+
+
+@read_action.part(Phrase("It returns an action's name and argument, or None if there is none."))
+def _(work: Any) -> None:
     lake = vary("Lake Senna")
-    shelf = f"{vary('shelf')} [B]"
-    ink = vary("ink")
     gives(work, [f"Thought: Hm.\nAction: search[{lake}]"], ("search", lake))
     gives(work, ["I do not know."], None)
-    gives(
-        work,
-        [f"Action: finish[{shelf}]"],
-        ("finish", shelf),
-        Phrase("The last ] ends the argument, which may have brackets of its own."),
-    )
+
+
+@read_action.part(Phrase("An argument may have brackets of its own."))
+def _(work: Any) -> None:
+    shelf = f"{vary('shelf')} [B]"
+    advice = Phrase("The last ] ends the argument, which may have brackets of its own.")
+    gives(work, [f"Action: finish[{shelf}]"], ("finish", shelf), advice)
+
+
+@read_action.part(Phrase("Of several actions, it returns the first."))
+def _(work: Any) -> None:
+    ink = vary("ink")
     two = f"Action: search[{ink}]\nObservation: 5\nAction: finish[5]"
     gives(work, [two], ("search", ink), Phrase("Only the first action counts."))
 
 
-@exercise
-def diligent_agent(work: Any) -> None:
+diligent_agent = Exercise("diligent_agent")
+GUESS = Step("I know.", answer="a guess").text
+
+
+def _calculate_and_answer(n: int, answer: str) -> list[str]:
+    calculation = Step("A sum.", "calculator", {"expression": f"{n} * 3"})
+    return [calculation.text, Step("Done.", answer=answer).text]
+
+
+@diligent_agent.part(Phrase("It runs the model's tool, and then accepts its answer."))
+def _(work: Any) -> None:
     n = vary(1234)
     reply = vary("the answer")
-    guess = Step("I know.", answer="a guess").text
-    done = Step("Done.", answer=reply).text
-    calculation = Step("A sum.", "calculator", {"expression": f"{n} * 3"}).text
-    answer, requests = _run_agent(work, "A sum", [calculation, done])
-    expect(str(n * 3) in requests[-1], SHOW_THE_CALCULATION)
-    expect(
-        answer == reply,
-        Phrase(
-            "After a tool, it should accept {reply}, but gave {answer}.",
-            reply=repr(reply),
-            answer=repr(answer),
-        ),
-    )
-    answer, requests = _run_agent(work, "A sum", [guess, guess, calculation, done])
-    expect(answer == reply, Phrase("It accepts an answer before any tool has been used."))
-    expect("Use a tool first" in requests[1], Phrase('Tell the model why: "Use a tool first."'))
-    expect("a guess" in requests[1], SHOW_THE_DRAFT)
-    endless = Scripted([guess] * 9)
-    try:
-        answer = work("A sum", endless)
-    except ModelError:
-        raise Wrong(ASKS_TOO_OFTEN) from None
-    expect(
-        answer is None,
-        Phrase("When the steps run out it should return None, not {answer}.", answer=repr(answer)),
-    )
+    answer, requests = _run_agent(work, "A sum", _calculate_and_answer(n, reply))
+    expect(str(n * 3) in text_of(requests[-1]), SHOW_THE_CALCULATION)
+    expect_equal(expect_a(str, answer), reply, THE_ANSWER)
 
 
-@exercise
-def countdown(work: Any) -> None:
-    n = vary(3)
+@diligent_agent.part(
+    Phrase("It refuses a guess, and tells the model to use a tool first."), points=2
+)
+def _(work: Any) -> None:
+    reply = vary("the answer")
+    answer, requests = _run_agent(work, "A sum", [GUESS, GUESS, *_calculate_and_answer(12, reply)])
+    advice = Phrase("It accepts an answer before any tool has been used.")
+    expect_equal(expect_a(str, answer), reply, THE_ANSWER, advice)
+    second = text_of(requests[1])
+    expect("Use a tool first" in second, Phrase('Tell the model why: "Use a tool first."'))
+    expect("a guess" in second, SHOW_THE_DRAFT)
+
+
+@diligent_agent.part(Phrase("After 8 rounds with no answer to accept, it returns None."))
+def _(work: Any) -> None:
+    answer, requests = _run_agent(work, "A sum", [GUESS] * 9)
+    expect_equal(answer, None, Phrase("The answer when the steps run out"))
+    expect_equal(len(requests), 8, THE_NUMBER_OF_REQUESTS)
+
+
+countdown = Exercise("countdown")
+
+
+def _expect_it_yields(work: Any, n: int, limit: int) -> None:
+    """Compare what the generator yields, up to a limit, since it may never end."""
     numbers = work(n)
-    expected = list(range(n, 0, -1))
     expect(
         inspect.isgenerator(numbers), Phrase("It should `yield` each number, and not return them.")
     )
-    actual = list(islice(numbers, n + 6))
-    expect(
-        actual == expected,
-        Phrase(
-            "countdown({n}) should yield {expected}, but yielded {actual}.",
-            n=n,
-            expected=expected,
-            actual=actual,
-        ),
-    )
-    expect(list(islice(work(0), 9)) == [], Phrase("countdown(0) should yield nothing."))
+    what = Phrase("What countdown({n}) yields", n=n)
+    expect_equal(list(islice(numbers, limit)), list(range(n, 0, -1)), what)
 
 
-@exercise
-def drive(work: Any) -> None:
-    def interview(*questions: str) -> Generator[str, str, str]:
-        answers = []
-        for question in questions:
-            answers.append((yield question))
-        return "+".join(map(str, answers))
+@countdown.part(Phrase("It yields n, then n - 1, and so on."))
+def _(work: Any) -> None:
+    n = vary(3)
+    _expect_it_yields(work, n, limit=n)
 
+
+@countdown.part(Phrase("It stops after 1, and yields nothing for 0."))
+def _(work: Any) -> None:
+    for n in (vary(3), 0):
+        _expect_it_yields(work, n, limit=n + 6)
+
+
+drive = Exercise("drive")
+
+
+def _interview(questions: str, ending: str = "") -> Generator[str, str, str]:
+    """Ask each letter as a question, and return the answers."""
+    answers = []
+    for question in questions:
+        answers.append((yield question))
+    return "+".join(map(str, answers)) + ending
+
+
+@drive.part(Phrase("It sends the generator the answer to each of its questions."), points=2)
+def _(work: Any) -> None:
     questions = vary("abc")
-    answer = work(interview(*questions), str.upper)
-    expected = "+".join(questions).upper()
-    expect(
-        answer == expected,
-        Phrase(
-            "The questions should end in {expected}, but it gave {answer}.",
-            expected=repr(expected),
-            answer=repr(answer),
-        ),
+    expect_equal(
+        work(_interview(questions), str.upper),
+        "+".join(questions).upper(),
+        Phrase("The result for {given}", given=list(questions)),
+        Phrase("The check answers each question in capitals, and its generator joins the answers."),
     )
-    try:
-        expect(
-            work(interview(), str.upper) == "",
-            Phrase("It should return what the generator returns."),
-        )
-    except StopIteration:
-        raise Wrong(
-            Phrase("A generator may end with no yield at all. Start it inside the try.")
-        ) from None
 
 
-@exercise
-def look_then_answer(work: Any) -> None:
+@drive.part(Phrase("It returns what the generator returns, even if that never yields."))
+def _(work: Any) -> None:
+    for ending in (vary("Goodbye."), ""):
+        try:
+            answer = work(_interview("", ending), str.upper)
+        except StopIteration:
+            raise Wrong(
+                Phrase("A generator may end with no yield at all. Start it inside the try.")
+            ) from None
+        advice = Phrase("It should return what the generator returns.")
+        expect_equal(answer, ending, THE_ANSWER, advice)
+
+
+look_then_answer = Exercise("look_then_answer")
+
+
+@look_then_answer.part(Phrase("It searches for the task."))
+def _(work: Any) -> None:
+    question = vary(FACTS[0][0], [FACTS[1][0]])
+    run, _ = played(work, question, ["Quite deep."])
+    expect_equal(searches(run), [question], THE_QUERIES)
+
+
+@look_then_answer.part(SHOWS_THE_SEARCH)
+def _(work: Any) -> None:
     question, fact = vary(FACTS[0], FACTS[1:])
+    _, requests = played(work, question, ["Quite deep."])
+    expect(requests and fact in text_of(requests[0]), SHOW_THE_SEARCH)
+    expect(question in text_of(requests[0]), SHOW_THE_TASK)
+
+
+@look_then_answer.part(RETURNS_THE_REPLY)
+def _(work: Any) -> None:
     reply = vary("Quite deep.")
-    run, requests = played(work, question, [reply])
-    calls = searches(run)
-    expect(
-        calls == [run.task],
-        Phrase("It should search for the task, but searched for {calls}.", calls=calls),
-    )
-    expect(
-        requests and fact in text_of(requests[0]),
-        SHOW_THE_SEARCH,
-    )
-    expect(run.task in text_of(requests[0]), SHOW_THE_TASK)
-    expect(
-        run.answer == reply,
-        Phrase("It should return the reply's text, not {answer}.", answer=repr(run.answer)),
-    )
+    run, _ = played(work, FACTS[0][0], [reply])
+    expect_equal(run.answer, reply, THE_ANSWER, RETURN_THE_REPLY)

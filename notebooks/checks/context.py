@@ -8,16 +8,17 @@ from tempfile import TemporaryDirectory
 from textwrap import dedent
 from typing import Any
 
-from agentkit.core import Call, Message, user
+from agentkit.core import Ask, Call, Message, Tool, user
 from agentkit.core.phrase import Phrase, message_of
 from agentkit.host.textfiles import FileError
 from agentkit.lessons.debugging import expect_a_fork
 from agentkit.lessons.writing import (
+    Exercise,
     Wrong,
     events,
-    exercise,
     expect,
     expect_a,
+    expect_equal,
     played,
     searches,
     show_with_verdict,
@@ -29,31 +30,45 @@ from agentkit.patterns import function_calling
 from agentkit.run import Run
 from agentkit.tools import calculator, mcp_tools, skills, tool
 
-from .messages import FINISH_THE_FORK, NEVER_ASKS, RETURN_A_FINISHED_RUN, USE_THE_GIVEN_MODEL
+from .messages import (
+    FINISH_THE_FORK,
+    NEVER_ASKS,
+    RETURN_A_FINISHED_RUN,
+    THE_ANSWER,
+    THE_QUERIES,
+    USE_THE_GIVEN_MODEL,
+)
+
+first_and_last = Exercise("first_and_last")
 
 
-@exercise
-def first_and_last(work: Any) -> None:
-    longest = vary((6, 2, "045"), [(7, 3, "0456"), (9, 4, "05678")])
-    for count, keep, expected in [longest, (2, 2, "01"), (5, 1, "04"), (0, 2, "")]:
-        history = [user(str(number)) for number in range(count)]
-        _, requests = played(work, "Now?", ["Fine."], history=history, keep=keep)
-        expect(requests, NEVER_ASKS)
-        kept = "".join(message["content"] for message in requests[0].messages[1:-1])
-        expect(
-            kept == expected,
-            Phrase(
-                "Of {count}, with keep={keep}, it should keep {expected}, not {kept}.",
-                count=count,
-                keep=keep,
-                expected=list(expected),
-                kept=list(kept),
-            ),
-        )
+def _expect_it_keeps(work: Any, count: int, keep: int, expected: str) -> None:
+    """Play a history of `count` messages, each of which is one digit."""
+    history = [user(str(number)) for number in range(count)]
+    _, requests = played(work, "Now?", ["Fine."], history=history, keep=keep)
+    expect(requests, NEVER_ASKS)
+    kept = [message["content"] for message in requests[0].messages[1:-1]]
+    what = Phrase("What is kept of {count} messages with keep={keep}", count=count, keep=keep)
+    expect_equal(kept, list(expected), what)
 
 
-@exercise
-def dog_skill(work: Any) -> None:
+@first_and_last.part(Phrase("It keeps the first message and the last `keep` messages."), points=2)
+def _(work: Any) -> None:
+    for count, keep, expected in [(6, 2, "045"), (5, 1, "04"), (7, 3, "0456"), (9, 4, "05678")]:
+        _expect_it_keeps(work, count, keep, expected)
+
+
+@first_and_last.part(Phrase("With a short or empty history, no message comes twice."))
+def _(work: Any) -> None:
+    for count, expected in [(4, "023"), (2, "01"), (0, "")]:
+        _expect_it_keeps(work, count, 2, expected)
+
+
+dog_skill = Exercise("dog_skill")
+
+
+def _play_skill(work: Any) -> tuple[str, list[Ask]]:
+    """Return the skill's text, and the requests before and after a model loads it."""
     with TemporaryDirectory() as folder:
         text = dedent(expect_a(str, work()).strip("\n"))
         expect("\n " not in text, Phrase("Remove the spaces at the start of each line."))
@@ -64,13 +79,24 @@ def dog_skill(work: Any) -> None:
         except FileError as error:
             raise Wrong(message_of(error)) from None
     script = [Call("load_skill", {"name": "dogs"}), "Done."]
-    run, (before, after) = played(function_calling, "May my dog come?", script, [load_skill])
+    run, requests = played(function_calling, "May my dog come?", script, [load_skill])
     expect(not events(run, "observation")[0].error, Phrase("Its name should be dogs."))
+    return text, requests
+
+
+@dog_skill.part(Phrase("It is a skill named dogs, whose description says when to load it."))
+def _(work: Any) -> None:
+    text, _ = _play_skill(work)
     description = re.search(r"description:(.*)", text)
     expect(
         description and re.search(r"\w", description[1]),
         Phrase("The description should say when to load it."),
     )
+
+
+@dog_skill.part(Phrase("The model sees the price only after it has loaded the skill."))
+def _(work: Any) -> None:
+    _, (before, after) = _play_skill(work)
     expect(
         "3" not in f"{before.tools}",
         Phrase("The price is in the description, which is always sent."),
@@ -84,25 +110,46 @@ def recall(query: str = "") -> str:
     return "- lives in Kestow"
 
 
-@exercise
-def recall_first(work: Any) -> None:
-    town = vary("Kestow")
+recall_first = Exercise("recall_first")
+
+
+def _play_recalling(work: Any, town: str) -> tuple[Run, list[Ask]]:
     memory = replace(recall, function=lambda query="": f"- lives in {town}")
-    run, requests = played(work, f"Where do I {vary('live')}?", [f"In {town}."], [memory])
-    calls = [(call.tool, call.args) for call in events(run, "action")]
-    expect(
-        calls == [("recall", {"query": run.task})],
+    return played(work, f"Where do I {vary('live')}?", [f"In {town}."], [memory])
+
+
+@recall_first.part(Phrase("It calls recall, with the task as its query."))
+def _(work: Any) -> None:
+    run, _ = _play_recalling(work, "Kestow")
+    expect_equal(
+        [(call.tool, call.args) for call in events(run, "action")],
+        [("recall", {"query": run.task})],
+        Phrase("The list of calls that ran"),
         Phrase("Call recall once, with the task as query."),
     )
+
+
+@recall_first.part(
+    Phrase("function_calling answers, with the memory in its system prompt."), points=2
+)
+def _(work: Any) -> None:
+    town = vary("Kestow")
+    run, requests = _play_recalling(work, town)
     expect(
         requests and town in requests[0].messages[0]["content"],
         Phrase("The system prompt lacks what was recalled."),
     )
-    expect(run.answer == f"In {town}.", Phrase("It should return function_calling's answer."))
+    advice = Phrase("It should return function_calling's answer.")
+    expect_equal(run.answer, f"In {town}.", THE_ANSWER, advice)
 
 
-@exercise
-def had_it_recalled(work: Any) -> None:
+had_it_recalled = Exercise("had_it_recalled")
+
+
+@had_it_recalled.part(
+    Phrase("It returns a finished fork, in which recall gave the fact."), points=2
+)
+def _(work: Any) -> None:
     def model(messages: list[Message]) -> Any:
         calls = [Call("calculator", {"expression": "1 + 1"}), Call("recall", {})]
         return calls if len(messages) == 2 else f"You {messages[-1]['content']}"
@@ -111,19 +158,26 @@ def had_it_recalled(work: Any) -> None:
     fact = f"live in {vary('Fenwold')}"
     fork = expect_a_fork(work(run, fact), run)
     expect(fork.status == "done", FINISH_THE_FORK)
-    expect(fork.answer == f"You {fact}", Phrase("Change the result of recall, and no other."))
+    advice = Phrase("Change the result of recall, and no other.")
+    expect_equal(fork.answer, f"You {fact}", THE_ANSWER, advice)
 
 
-@exercise
-def search_again(work: Any) -> None:
+search_again = Exercise("search_again")
+
+
+@search_again.part(Phrase("If the first search finds something, it returns that at once."))
+def _(work: Any) -> None:
     name, fact = vary(("Lake Senna", "62"), [("Mount Harl", "1365"), ("Red Tram", "45")])
     run, requests = played(work, name, ["unused"])
     expect(not requests, Phrase("The first search found it, so there is no need to ask the model."))
     expect(fact in str(run.answer), Phrase("It should return the text of the search."))
+
+
+@search_again.part(Phrase("If it finds nothing, it searches for the model's keywords."), points=2)
+def _(work: Any) -> None:
     run, requests = played(work, vary("insects"), ["moths"])
-    expect(
-        searches(run) == [run.task, "moths"], Phrase("Search for the task, and then for the reply.")
-    )
+    advice = Phrase("Search for the task, and then for the reply.")
+    expect_equal(searches(run), [run.task, "moths"], THE_QUERIES, advice)
     expect(
         requests and run.task in text_of(requests[0]),
         Phrase("The model needs to be told the task."),
@@ -133,54 +187,76 @@ def search_again(work: Any) -> None:
     )
 
 
-@exercise
-def cafe_server(work: Any) -> None:
+cafe_server = Exercise("cafe_server")
+
+
+def _connect_to_the_cafe(work: Any) -> Any:
     from mcp.server import MCPServer
 
+    return mcp_tools(expect_a(MCPServer, work()))
+
+
+def _play_at_the_cafe(tools: list[Tool], call: Call) -> Run:
+    names = sorted(offered.name for offered in tools)
+    expect_equal(names, ["book_table", "free_tables"], Phrase("The list of tools"))
+    return played(function_calling, "A table, please.", [call, "Done."], tools)[0]
+
+
+@cafe_server.part(Phrase("free_tables runs without approval, and gives 3."))
+def _(work: Any) -> None:
+    with _connect_to_the_cafe(work) as tools:
+        run = _play_at_the_cafe(tools, Call("free_tables", {}))
+    expect(not run.pending, Phrase("free_tables waits. Mark it as read-only."))
+    expect_equal(events(run, "observation")[0].text, "3", "free_tables()")
+
+
+@cafe_server.part(Phrase("book_table waits for a person, and then names the guest."))
+def _(work: Any) -> None:
     guest = vary("Mia")
-    with mcp_tools(expect_a(MCPServer, work())) as tools:
-        names = sorted(offered.name for offered in tools)
+    with _connect_to_the_cafe(work) as tools:
+        run = _play_at_the_cafe(tools, Call("book_table", {"name": guest}))
         expect(
-            names == ["book_table", "free_tables"], Phrase("Its tools are {names}.", names=names)
-        )
-        script = [Call("free_tables", {}), Call("book_table", {"name": guest}), "Booked."]
-        run, _ = played(function_calling, "A table, please.", script, tools)
-        waiting = [call.tool for call in run.pending]
-        expect(waiting != ["free_tables"], Phrase("free_tables waits. Mark it as read-only."))
-        expect(
-            waiting, Phrase("book_table should take `name` and wait, so it must not be read-only.")
+            run.pending,
+            Phrase("book_table should take `name` and wait, so it must not be read-only."),
         )
         run.approve(run.pending[0].id)
-        free, booked = (event.text for event in events(run.finish(), "observation"))
-    expect(free == "3", Phrase("free_tables should give 3, not {free}.", free=repr(free)))
+        booked = events(run.finish(), "observation")[0].text
     expect(
         guest in booked,
         Phrase("book_table should name the guest, but gave {booked}.", booked=repr(booked)),
     )
 
 
-@exercise
-def night_shift(work: Any) -> None:
+night_shift = Exercise("night_shift")
+
+
+def _play_the_night(work: Any, safe_tool: str, left: str) -> tuple[Run, list[Ask]]:
     from mcp.server import MCPServer
     from mcp.types import ToolAnnotations
 
     server = MCPServer("stock", log_level=None)
-    count = vary("count")
-    left = str(vary(12))
-    server.add_tool(lambda: left, count, annotations=ToolAnnotations(read_only_hint=True))
+    server.add_tool(lambda: left, safe_tool, annotations=ToolAnnotations(read_only_hint=True))
     server.add_tool(lambda: "Ordered.", "order")
-    model = Scripted([Call(count, {}), f"There are {left}."])
+    model = Scripted([Call(safe_tool, {}), f"There are {left}."])
     run = work("How many are left?", server, model)
     expect(isinstance(run, Run) and run.status == "done", RETURN_A_FINISHED_RUN)
     expect(model.requests, USE_THE_GIVEN_MODEL)
-    offered = [spec["name"] for spec in model.requests[0].tools]
+    return show_with_verdict(run), model.requests
+
+
+@night_shift.part(Phrase("It returns a finished run that has used the server."))
+def _(work: Any) -> None:
+    left = str(vary(12, [19]))
+    run, _ = _play_the_night(work, "count", left)
     expect(
-        offered == [count],
-        Phrase(
-            "The model should be offered only {count}, not {offered}.", count=count, offered=offered
-        ),
-    )
-    expect(
-        events(show_with_verdict(run), "observation")[0].text == left,
+        events(run, "observation")[0].text == left,
         Phrase("The server had already stopped. Finish the run inside the `with` block."),
     )
+
+
+@night_shift.part(Phrase("The model is offered only the tools that need no approval."), points=2)
+def _(work: Any) -> None:
+    safe_tool = vary("count")
+    _, requests = _play_the_night(work, safe_tool, "12")
+    offered = [spec["name"] for spec in requests[0].tools]
+    expect_equal(offered, [safe_tool], Phrase("The list of tools"))

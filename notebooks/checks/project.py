@@ -1,15 +1,17 @@
 """Checks for lesson 17: a vote to warm up, and the project."""
 
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple
 
-from agentkit.core import Tool
+from agentkit.core import Ask, Tool
 from agentkit.core.phrase import Phrase, join_phrases
 from agentkit.lessons.project.tasks import Task, draw_tasks
 from agentkit.lessons.writing import (
+    Exercise,
     Wrong,
-    exercise,
     expect,
+    expect_equal,
     expect_no_failure,
     played,
     show_with_verdict,
@@ -19,16 +21,24 @@ from agentkit.lessons.writing import (
 from agentkit.patterns import react
 from agentkit.run import Run
 
-from .messages import NEVER_ASKS
+from .messages import (
+    NEVER_ASKS,
+    THE_NUMBER_OF_REQUESTS,
+)
 from .simulated_model import SimulatedModel
 
+vote = Exercise("vote")
 
-@exercise
-def vote(work: Any) -> None:
-    yes = vary("yes")
-    votes = ["No", yes.title(), f"{yes}."]
-    run, requests = played(work, f"Is it {vary('so')}?", votes)
-    expect(len(requests) == 3, Phrase("It should ask 3 times, not {count}.", count=len(requests)))
+
+def _play_vote(work: Any) -> tuple[Run, list[Ask]]:
+    run, requests = played(work, f"Is it {vary('so')}?", ["No", "Yes", "yes."])
+    expect_equal(len(requests), 3, THE_NUMBER_OF_REQUESTS)
+    return run, requests
+
+
+@vote.part(Phrase("It asks about the task three times, in different words."))
+def _(work: Any) -> None:
+    run, requests = _play_vote(work)
     expect(
         all(run.task in text_of(request) for request in requests),
         Phrase("Each voter needs the task."),
@@ -37,19 +47,26 @@ def vote(work: Any) -> None:
         len(set(map(text_of, requests))) == 3,
         Phrase("The same prompt gets the same reply. Vary them."),
     )
+
+
+@vote.part(Phrase("The three requests run side by side."))
+def _(work: Any) -> None:
+    run, _ = _play_vote(work)
     scopes = {entry.scope for entry in run.log.of_kind("reply")}
     expect(len(scopes) == 3, Phrase("The voters wait for one another. Use Parallel."))
+
+
+@vote.part(Phrase("It returns the commonest answer, whatever its capitals and full stops."))
+def _(work: Any) -> None:
+    yes = vary("yes")
+    votes = ["No", yes.title(), f"{yes}."]
     for replies in (votes[turn:] + votes[:turn] for turn in range(3)):
-        answer = played(work, run.task, replies)[0].answer
-        expect(
-            answer == yes,
-            Phrase(
-                "Of {replies}, it should answer {expected}, not {answer}.",
-                replies=replies,
-                expected=repr(yes),
-                answer=repr(answer),
-            ),
-        )
+        run, _ = played(work, "Is it so?", replies)
+        expect_equal(run.answer, yes, Phrase("The result for {given}", given=replies))
+
+
+my_pattern = Exercise("my_pattern")
+FIRST_SEED = 1
 
 
 class Score(NamedTuple):
@@ -57,17 +74,20 @@ class Score(NamedTuple):
     requests: int
 
 
-@exercise
-def my_pattern(work: Any) -> str:
-    tasks, tools = draw_tasks(vary(1, range(2, 10**9)), each=2)
-    runs = [_play(work, task, tools) for task in tasks]
-    react_runs = [Run(react, task.question, tools, SimulatedModel(task)).finish() for task in tasks]
-    expect(all(run.log.replies for run in runs), NEVER_ASKS)
-    expect(work.__doc__, Phrase("Give it a docstring. The page shows its first line."))
-    for run in runs:
-        _expect_it_resumes(show_with_verdict(run), work)
-    _expect_it_ends(work, tasks[0], tools)
+class Town(NamedTuple):
+    tasks: list[Task]
+    tools: list[Tool]
+    react_runs: list[Run]
 
+
+@my_pattern.part(Phrase("It differs from ReAct, and gets every task that ReAct gets."), points=5)
+def _(work: Any) -> str:
+    seed = vary(FIRST_SEED, range(2, 10**9))
+    tasks, tools, react_runs = _town(seed)
+    runs = [_play(work, task, tools) for task in tasks]
+    expect(all(run.log.replies for run in runs), NEVER_ASKS)
+    for run in runs:
+        _expect_it_is_done(run)
     score = _score(tasks, runs)
     react_score = _score(tasks, react_runs)
     comparison = Phrase(
@@ -85,11 +105,11 @@ def my_pattern(work: Any) -> str:
             mistake = Phrase(
                 "For {task} it answers {answer}.", task=repr(run.task), answer=repr(run.answer)
             )
-            raise Wrong(join_phrases([mistake, comparison]))
-    expect(
-        list(map(_requests_and_answer, runs)) != list(map(_requests_and_answer, react_runs)),
-        Phrase("It asks and answers just as ReAct does. Add something of your own."),
-    )
+            source = Phrase("The tasks were drawn with the seed {seed}.", seed=seed)
+            raise Wrong(
+                join_phrases([mistake, comparison, source]), str(task.answer), repr(run.answer)
+            )
+    _expect_it_differs(runs, react_runs)
     show_with_verdict(runs[-1])
     is_cheaper = score.right == react_score.right and score.requests < react_score.requests
     if score.right > react_score.right or is_cheaper:
@@ -97,8 +117,64 @@ def my_pattern(work: Any) -> str:
     return join_phrases([comparison, Phrase("It is not yet ahead of ReAct.")])
 
 
+@my_pattern.part(Phrase("Its run can be saved and resumed."), points=2)
+def _(work: Any) -> None:
+    for run in _play_a_real_attempt(work):
+        _expect_it_is_done(run)
+        unfinished = run.to_saved()
+        unfinished.entries.pop()  # the answer
+        resumed = Run.load(unfinished, run.recipe.tools, run.model, work).finish()
+        expect(
+            resumed.stop_reason != "mismatch" and resumed.answer == run.answer,
+            Phrase(
+                "When its run was resumed, it did something else. "
+                "Leave clocks, random numbers and global variables to tools."
+            ),
+        )
+
+
+@my_pattern.part(Phrase("It ends even if the model never stops calling tools."), points=2)
+def _(work: Any) -> None:
+    _play_a_real_attempt(work)
+    tasks, tools, _ = _town(FIRST_SEED)
+    first_call, _ = tasks[0].steps[0]
+    endless = replace(
+        tasks[0], steps=[(first_call, "never shown")]
+    )  # so the model repeats the call
+    try:
+        run = _play(work, endless, tools)
+    except AttributeError as error:
+        raise Wrong(Phrase("It crashes when the steps run out: {error}", error=error)) from None
+    expect(run.status == "done", Phrase("It must end even if the model never stops calling tools."))
+
+
+@my_pattern.part(Phrase("A docstring says what it does."))
+def _(work: Any) -> None:
+    _play_a_real_attempt(work)
+    expect(work.__doc__, Phrase("Give it a docstring. The page shows its first line."))
+
+
+@cache
+def _town(seed: int) -> Town:
+    tasks, tools = draw_tasks(seed, each=2)
+    react_runs = [Run(react, task.question, tools, SimulatedModel(task)).finish() for task in tasks]
+    return Town(tasks, tools, react_runs)
+
+
 def _play(pattern: Any, task: Task, tools: list[Tool]) -> Run:
     return show_with_verdict(Run(pattern, task.question, tools, SimulatedModel(task))).finish()
+
+
+def _play_a_real_attempt(pattern: Any) -> list[Run]:
+    """Play the first tasks. A pattern that solves none, or is only ReAct, earns no points."""
+    tasks, tools, react_runs = _town(FIRST_SEED)
+    runs = [_play(pattern, task, tools) for task in tasks]
+    expect(
+        any(task.answer and _is_right(task, run) for task, run in zip(tasks, runs, strict=True)),
+        Phrase("This part counts only once the pattern finds the answer to a task."),
+    )
+    _expect_it_differs(runs, react_runs)
+    return runs
 
 
 def _is_right(task: Task, run: Run) -> bool:
@@ -109,29 +185,16 @@ def _score(tasks: list[Task], runs: list[Run]) -> Score:
     return Score(sum(map(_is_right, tasks, runs)), sum(len(run.log.replies) for run in runs))
 
 
-def _expect_it_resumes(run: Run, pattern: Any) -> None:
-    expect_no_failure(run)
+def _expect_it_is_done(run: Run) -> None:
+    expect_no_failure(show_with_verdict(run))
     expect(run.status == "done", Phrase("The run is {status}, and not done.", status=run.status))
-    unfinished = run.to_saved()
-    unfinished.entries.pop()  # the answer
-    resumed = Run.load(unfinished, run.recipe.tools, run.model, pattern).finish()
+
+
+def _expect_it_differs(runs: list[Run], react_runs: list[Run]) -> None:
     expect(
-        resumed.stop_reason != "mismatch" and resumed.answer == run.answer,
-        Phrase(
-            "When its run was resumed, it did something else. "
-            "Leave clocks, random numbers and global variables to tools."
-        ),
+        list(map(_requests_and_answer, runs)) != list(map(_requests_and_answer, react_runs)),
+        Phrase("It asks and answers just as ReAct does. Add something of your own."),
     )
-
-
-def _expect_it_ends(pattern: Any, task: Task, tools: list[Tool]) -> None:
-    """Try the pattern on a model that repeats its first call, since it never sees the result."""
-    first_call, _ = task.steps[0]
-    try:
-        run = _play(pattern, replace(task, steps=[(first_call, "never shown")]), tools)
-    except AttributeError as error:
-        raise Wrong(Phrase("It crashes when the steps run out: {error}", error=error)) from None
-    expect(run.status == "done", Phrase("It must end even if the model never stops calling tools."))
 
 
 def _requests_and_answer(run: Run) -> object:

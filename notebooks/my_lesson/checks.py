@@ -1,8 +1,8 @@
-"""The checks of lesson.ipynb. Each has the name of the function that the student writes."""
+"""The checks of lesson.ipynb. Each exercise is named after the function that the student writes."""
 
 from agentkit import Call, Run
 from agentkit.lessons.debugging import Failure, debugging
-from agentkit.lessons.writing import exercise, expect, played, searches, text_of, vary
+from agentkit.lessons.writing import Exercise, expect, expect_equal, played, searches, text_of, vary
 from agentkit.models import Scripted
 from agentkit.patterns import function_calling
 from agentkit.tools import local_search
@@ -10,18 +10,27 @@ from agentkit.tools import local_search
 SEARCH = local_search("documents")
 
 
-@exercise
-def gardener(work):
-    # A student's notebook gets the first value. `agentkit mark` draws from the others too.
+# Each part is checked by itself, and earns its own points. Its name says what is expected.
+gardener = Exercise("gardener")
+
+
+@gardener.part("It searches for the task, and shows the model what it found.", points=2)
+def _(work):
+    # The first trial gets the first value, and later trials get each of the others.
     plant, fact = vary(("beans", "70 days"), [("radishes", "25 days")])
-    reply = vary("Not long.")
-    run, requests = played(work, f"How long do {plant} need?", [reply], [SEARCH])
-    expect(searches(run) == [run.task], "Search once, for the task.")
+    run, requests = played(work, f"How long do {plant} need?", ["Not long."], [SEARCH])
+    expect_equal(searches(run), [run.task], "The list of search queries")
     expect(requests and fact in text_of(requests[0]), "Show the model what the search found.")
-    expect(run.answer == reply, f"It should return the reply's text, not {run.answer!r}.")
 
 
-@debugging
+@gardener.part("It returns the text of the model's reply.", points=1)
+def _(work):
+    reply = vary("Not long.")  # With no list of others, this becomes a nonsense word.
+    run, _ = played(work, "How long do beans need?", [reply], [SEARCH])
+    expect_equal(run.answer, reply, "The answer")
+
+
+@debugging(points=2)
 def mend_the_harvest():
     def model(messages):
         """React to the latest message, so that a fork changes the answer."""

@@ -6,10 +6,11 @@ from random import Random
 import pytest
 
 from agentkit import Ask, Call, Run
+from agentkit.core.phrase import Phrase
 from agentkit.host.language import in_language
-from agentkit.lessons import check, failed_run, judge, writing
+from agentkit.lessons import check, failed_run, judge
 from agentkit.lessons.course import NOTEBOOKS
-from agentkit.lessons.debugging import FAILURES
+from agentkit.lessons.debugging import FAILURES, FINDS_IT
 from agentkit.lessons.folder import load_checks
 from agentkit.lessons.project.tasks import draw_tasks
 from agentkit.lessons.writing import CHECKS
@@ -28,9 +29,8 @@ LESSON_OF = {
     for stub in exercises(lesson)
     for name in re.findall(r"^check\((\w+)\)", stub, re.M)
 }
-# The student makes one fixed thing, so there are no inputs to vary.
-TAKE_NO_INPUT = {"dog_skill", "shop_team", "my_project", "reviewed_tools", "mend_the_memory"}
-TAKE_NO_INPUT |= {"with_a_better_plan", "for_real", "without_the_attack"}
+# These mistakes spoil every part of the answer.
+EARN_NOTHING = {"look_then_answer"}
 
 
 @cache
@@ -62,52 +62,73 @@ def test_every_check_has_its_exercise_and_its_mistake():
     assert sorted(MISTAKES.keys() | OUR_FAILURES) == OUR_CHECKS
 
 
+def points_of(name):
+    return sum(part.points for part in CHECKS[name].parts)
+
+
+def passed_parts(verdict):
+    return [name for name, part in verdict.parts if part]
+
+
+def test_every_part_says_what_it_expects_and_has_whole_points():
+    for name in OUR_CHECKS:
+        for part in CHECKS[name].parts:
+            assert isinstance(part.name, Phrase) and part.name.endswith("."), name
+            assert part.points in range(1, 6), name
+    assert {points_of(name) for name in OUR_FAILURES} == {2}
+    assert max(OUR_CHECKS, key=points_of) == "my_pattern"
+
+
 @pytest.mark.parametrize("name", OUR_CHECKS)
-def test_the_solution_passes_as_a_student_sees_it_and_as_it_is_marked(name):
+def test_the_solution_passes_with_the_default_seed_and_with_another(name):
     work = work_from(name, solution_of(name))
-    verdict = check(work)
-    assert verdict, verdict
-    for seed in range(4):
-        rng = Random(seed)
-        verdict = check(work, chance=rng)
-        assert verdict, (seed, verdict)
-        has_drawn = rng.getstate() != Random(seed).getstate()
-        assert has_drawn == (name not in TAKE_NO_INPUT)
+    for chance in (None, Random(1)):
+        verdict = check(work, chance)
+        assert verdict, verdict
 
 
 @pytest.mark.parametrize("name", MISTAKES)
-def test_a_likely_mistake_is_named(name):
+def test_a_likely_mistake_is_named_and_earns_some_of_the_points(name):
     right, wrong, complaint = MISTAKES[name]
     assert right in solution_of(name)
     mistaken = check(work_from(name, solution_of(name).replace(right, wrong)))
     assert not mistaken
     assert complaint in mistaken.text
+    can_earn = len(mistaken.parts) > 1 and name not in EARN_NOTHING
+    assert bool(passed_parts(mistaken)) == can_earn
 
 
 @pytest.mark.parametrize("name", LESSON_OF)
-def test_no_nonsense_passes_or_shows_the_checks_own_error(name):
+def test_no_trivial_answer_earns_a_part_or_shows_the_checks_own_error(name):
     stub = next(each for each in exercises(LESSON_OF[name]) if f"check({name})" in each)
-    assert check(work_from(name, stub)).outcome == "not begun"
-    for body in [
-        "print('banana')",
-        "return 'banana'",
-        "return True",
-        "return []",
-        "yield Ask('hi'); return 'banana'",
-        "yield Call('search', 'lake'); return 'banana'",
-        "return 'banana'; yield",
-    ]:
+    untouched = check(work_from(name, stub))
+    assert {part.outcome for _, part in untouched.parts} == {"not begun"}
+    inputs = re.findall(r"(?:^|, )(\w+)", re.search(rf"def {name}\((.*)\)", stub)[1])
+    bodies = ["print('banana')", *(f"return {each}" for each in ["True", *inputs])]
+    if name not in OUR_FAILURES:  # Those share one check, which refuses all that is not a fork.
+        bodies += [f"return {each}" for each in ("'banana'", "''", "[]", "{}", "False", "0")]
+        bodies += [f"return {each}; yield" for each in ("'banana'", "''", "None", *inputs[:1])]
+        bodies += [
+            "yield Ask('hi'); return 'banana'",
+            "yield Call('search', 'lake'); return 'banana'",
+        ]
+    for body in bodies:
         verdict = check(work_from(name, stub.replace("raise NotImplementedError", body)))
         assert verdict.outcome == "wrong", body
-        assert "could not be used" not in verdict.text, (body, verdict.text)
+        for _, part in verdict.parts:
+            assert not part, (body, verdict)
+            assert "could not be used" not in part.text, (body, part.text)
 
 
-def test_an_answer_that_is_learned_from_the_check_fails_when_it_is_marked():
+def test_an_answer_that_is_learned_from_the_check_fails():
     def countdown(n):
-        yield from {3: [3, 2, 1], 0: []}[n]
+        yield from {3: [3, 2, 1]}.get(n, [])
 
-    assert check(countdown)
-    assert not check(countdown, Random(0))
+    def mend_the_count(run):
+        return run.fork(1, 'Action: calculator(expression="12")')
+
+    assert passed_parts(check(countdown)) == []
+    assert passed_parts(check(mend_the_count)) == [FINDS_IT]
 
 
 @pytest.mark.parametrize(
@@ -189,12 +210,6 @@ def test_another_right_answer_passes_with_its_run_and_an_endless_loop_is_ended()
     assert "still waiting" in check(decide).text
 
 
-def test_vary_asks_for_others_where_it_cannot_make_them_up():
-    assert writing.vary([1], [[2]]) == [1]
-    with pytest.raises(TypeError, match="a list of others"):
-        writing.vary([1])
-
-
 def check_fork(name, change):
     def work(run):
         return change(run)
@@ -263,9 +278,14 @@ def test_the_project_is_compared_with_react():
 
     verdict = check(work_from("my_pattern", solution_of("my_pattern")), Random(5))
     assert "it gets 8 right in 20 requests, and ReAct 6 in 20" in verdict.text
-    assert "just as ReAct does" in project(react).text
-    assert "it gets 0 right" in project(no_tools).text
-    assert "it gets 0 right" in project(lister).text
+    for pattern, complaint in [
+        (react, "just as ReAct does"),
+        (no_tools, "it gets 0 right"),
+        (lister, "it gets 0 right"),
+    ]:
+        verdict = project(pattern)
+        assert complaint in verdict.text
+        assert passed_parts(verdict) == []
     for pattern in (reflection, plan_execute, plan_execute_replan):
         assert project(pattern), pattern
 

@@ -21,7 +21,7 @@ from .scripts import (
 )
 
 
-@debugging
+@debugging(points=2)
 def mend_the_count() -> Failure:
     stock = {"pen": vary(12), "ink": 5}
 
@@ -40,9 +40,9 @@ def mend_the_count() -> Failure:
     return Failure(run, 1, answer_includes(3 * stock["pen"]))
 
 
-@debugging
+@debugging(points=2)
 def mend_the_euros() -> Failure:
-    crowns_for_one = {"euro": vary(4, [2, 5, 8, 10]), "crown": 1}
+    crowns_for_one = {"euro": vary(4, [2, 5, 10]), "crown": 1}
 
     @tool
     def convert(amount: int, source: str, target: str) -> int:
@@ -62,9 +62,9 @@ def mend_the_euros() -> Failure:
     return Failure(run, 3, answer_includes(40 // crowns_for_one["euro"]))
 
 
-@debugging
+@debugging(points=2)
 def mend_the_refund() -> Failure:
-    prices = {15: vary(18, range(5, 18)), 7: 40}
+    prices = {15: vary(18, [5, 17]), 7: 40}
     orders = replace(
         shop.look_up_order,
         function=lambda order, state: f"Order {order} was paid with {prices[order]} crowns.",
@@ -79,7 +79,7 @@ def mend_the_refund() -> Failure:
     return Failure(run, 1, lambda fork: [call.args for call in fork.pending] == wanted)
 
 
-@debugging
+@debugging(points=2)
 def mend_the_boxes() -> Failure:
     price = vary(3)
     model = script(
@@ -93,7 +93,7 @@ def mend_the_boxes() -> Failure:
     )
 
 
-@debugging
+@debugging(points=2)
 def mend_the_delivery() -> Failure:
     fee = vary(7)
 
@@ -117,7 +117,7 @@ def mend_the_delivery() -> Failure:
     return Failure(run, 2, answer_includes(650 + fee))
 
 
-@debugging
+@debugging(points=2)
 def mend_the_memory() -> Failure:
     @tool(uses_state=True)
     def remember(fact: str, state: dict[str, list[str]]) -> str:
@@ -141,7 +141,7 @@ def mend_the_memory() -> Failure:
     return Failure(run, event_number(run, "action", 2), answer_includes("Pepper"))
 
 
-@debugging
+@debugging(points=2)
 def mend_the_shelf() -> Failure:
     floor = vary(2)
 
@@ -164,7 +164,7 @@ def mend_the_shelf() -> Failure:
     return Failure(run, 2, answer_includes(floor))
 
 
-@debugging
+@debugging(points=2)
 def mend_the_review() -> Failure:
     @tool
     def read_review(page: int) -> str:

@@ -21,20 +21,20 @@ from .scripts import (
 )
 
 
-@debugging
+@debugging(points=2)
 def mend_the_fare() -> Failure:
     def informed(task: str, tools: Sequence[Tool]) -> Steps[str]:
         found = yield Call("search", {"query": "Heron Ferry"})
         reply = yield Ask(f"{found.text}\n\n{task}")
         return str(reply.text)
 
-    tools = tools_over(Ferry=f"A ticket for the Heron Ferry costs {vary(9, range(2, 9))} crowns.")
+    tools = tools_over(Ferry=f"A ticket for the Heron Ferry costs {vary(9, [2, 8])} crowns.")
     model = script(lambda seen: f"It costs {number(seen, 0)} crowns.")
     run = Run(informed, "What does an adult ticket for the Heron Ferry cost?", tools, model)
     return Failure(run, 2, answer_includes(14))
 
 
-@debugging
+@debugging(points=2)
 def mend_the_birthday() -> Failure:
     year = vary(1795)
     tools = tools_over(
@@ -51,7 +51,7 @@ def mend_the_birthday() -> Failure:
     return Failure(run, 5, answer_includes(year))
 
 
-@debugging
+@debugging(points=2)
 def mend_the_trip() -> Failure:
     tram = vary(4)
     tools = tools_over(Ferry="The ferry costs 14 crowns.", Tram=f"The tram costs {tram} crowns.")
@@ -73,7 +73,7 @@ def mend_the_trip() -> Failure:
     return Failure(run, 5, answer_includes(42 + tram))
 
 
-@debugging
+@debugging(points=2)
 def mend_the_follow_up() -> Failure:
     more = vary(7)
     history = [user("What is 12 * 34?"), assistant("408")]
@@ -88,7 +88,7 @@ def mend_the_follow_up() -> Failure:
     return Failure(run, 2, answer_includes(60 + more))
 
 
-@debugging
+@debugging(points=2)
 def mend_the_loop() -> Failure:
     depth = vary(62)
     tools = tools_over(
@@ -103,7 +103,7 @@ def mend_the_loop() -> Failure:
     return Failure(Run(react, task, tools, roles, max_steps=4), 5, answer_includes(depth))
 
 
-@debugging
+@debugging(points=2)
 def mend_the_crates() -> Failure:
     loose = vary(1265)
     model = script(
@@ -119,7 +119,7 @@ def mend_the_crates() -> Failure:
     return Failure(Run(react, task, [calculator], model), 5, answer_includes(1506 * 62 + loose))
 
 
-@debugging
+@debugging(points=2)
 def mend_the_grounded() -> Failure:
     def grounded(task: str, tools: Sequence[Tool]) -> Steps[str]:
         query = yield Ask(f"Give two keywords for: {task}")

@@ -58,7 +58,7 @@ def _height_tools_and_models(
     return tools, {"": Scripted(worker), "summarizer": script(summary)}
 
 
-@debugging
+@debugging(points=2)
 def mend_the_depth() -> Failure:
     depth = vary(62)
     writer = script(
@@ -73,7 +73,7 @@ def mend_the_depth() -> Failure:
     return Failure(run, event_number(run, "critique"), answer_includes(f"{depth} metres"))
 
 
-@debugging
+@debugging(points=2)
 def mend_the_difference() -> Failure:
     tower = vary(83)
     tools, roles = _height_tools_and_models(tower, misread=74)
@@ -83,7 +83,7 @@ def mend_the_difference() -> Failure:
     return Failure(run, event_number(run, "thought", 2), answer_includes(tower - 47))
 
 
-@debugging
+@debugging(points=2)
 def mend_the_workers() -> Failure:
     tower = vary(83)
     tools, roles = _height_tools_and_models(tower)
@@ -97,7 +97,7 @@ def mend_the_workers() -> Failure:
     return Failure(Run(plan_execute, TALLER, tools, ByRole(roles, roles[""])), 1, is_mended)
 
 
-@debugging
+@debugging(points=2)
 def mend_the_road() -> Failure:
     def model(messages: list[dict[str, str]]) -> str:
         if "a sum to work out" in messages[0]["content"]:
@@ -115,7 +115,7 @@ def mend_the_road() -> Failure:
     )
 
 
-@debugging
+@debugging(points=2)
 def mend_the_heights() -> Failure:
     tower = vary(83)
 
@@ -130,7 +130,7 @@ def mend_the_heights() -> Failure:
     return Failure(run, event_number(run, "observation", 2), answer_includes(tower - 47))
 
 
-@debugging
+@debugging(points=2)
 def mend_the_team() -> Failure:
     fare = vary(14)
 

@@ -23,18 +23,18 @@ from .scripts import (
 )
 
 
-@debugging
+@debugging(points=2)
 def mend_the_desk() -> Failure:
     roles = {
         "classifier": script('{"intent": "payment", "risk": "low"}'),
         "hand-over": script("The customer reports payments by a former flatmate."),
     }
-    task = f"My old flatmate has paid with my card {vary(3, range(4, 9))} times, behind my back."
+    task = f"My old flatmate has paid with my card {vary(3, [8])} times, behind my back."
     run = Run(triage, task, model=ByRole(roles, script("Your payments look fine to me.")))
     return Failure(run, 1, lambda fork: events(fork, "route")[0].route == "person")
 
 
-@debugging
+@debugging(points=2)
 def mend_the_lake() -> Failure:
     depth = vary(62)
     history = [
@@ -55,7 +55,7 @@ def mend_the_lake() -> Failure:
     return Failure(run, 1, answer_includes(depth))
 
 
-@debugging
+@debugging(points=2)
 def mend_the_price() -> Failure:
     def writer(seen: str) -> str:
         quote = passages_in(seen)[1].partition(": ")[2].partition("\n")[0]
@@ -71,7 +71,7 @@ def mend_the_price() -> Failure:
     return Failure(run, 1, answer_includes(price))
 
 
-@debugging
+@debugging(points=2)
 def mend_the_script() -> Failure:
     price = vary(3)
     model = script(
@@ -87,7 +87,7 @@ def mend_the_script() -> Failure:
     return Failure(run, event_number(run, "code", 2), answer_includes(225 * price))
 
 
-@debugging
+@debugging(points=2)
 def mend_the_edit() -> Failure:
     def is_mended(fork: Run) -> bool:
         adults = vary(3)
@@ -108,7 +108,7 @@ def mend_the_edit() -> Failure:
     return Failure(run, event_number(run, "action", 4), is_mended)
 
 
-@debugging
+@debugging(points=2)
 def mend_the_program() -> Failure:
     fare = vary(14)
 
