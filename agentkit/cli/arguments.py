@@ -312,9 +312,7 @@ def _add_mark(commands: Commands) -> None:
     command = _add_command(
         commands,
         "mark",
-        gettext(
-            "Mark handed-in notebooks. This runs their code on your computer, with no sandbox."
-        ),
+        gettext("Mark handed-in notebooks in a sandbox, and add the marks to a gradebook."),
     )
     command.set_defaults(command=_mark)
     command.add_argument(
@@ -331,6 +329,17 @@ def _add_mark(commands: Commands) -> None:
         help=gettext("the sheet of marks (default: marks.csv)"),
     )
     command.add_argument(
+        "--gradebook",
+        type=Path,
+        metavar="FILE",
+        help=gettext("the totals of all lessons (default: gradebook.csv beside the sheet)"),
+    )
+    command.add_argument(
+        "--no-sandbox",
+        action="store_true",
+        help=gettext("run the students' code on this computer, with your rights"),
+    )
+    command.add_argument(
         "--lesson",
         help=gettext("a lesson's number, or your own notebook (default: the lesson of most files)"),
     )
@@ -344,7 +353,7 @@ def _add_mark(commands: Commands) -> None:
         "--seed",
         type=whole_number(1, 10**9),
         metavar="N",
-        help=gettext("draw the same test inputs as an earlier marking with this seed"),
+        help=gettext("draw other random inputs than those of the students' own checks"),
     )
     command.add_argument(
         "--seconds",

@@ -1,87 +1,129 @@
 """The `agentkit mark` command."""
 
-import secrets
 from argparse import Namespace
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
-from agentkit.cli.usage import UsageError, exiting_on_signals, tell
-from agentkit.core.phrase import Phrase
-from agentkit.host.language import gettext, translate
-from agentkit.views.markup import for_a_terminal
+from agentkit.cli.usage import UsageError, exiting_on_signals, print_result, tell
+from agentkit.core.phrase import Phrase, message_of
 
-WARNING = Phrase(
-    "This runs the students' code on this computer, with your rights. There is no sandbox."
+if TYPE_CHECKING:
+    from agentkit.marking.lesson import Lesson
+    from agentkit.marking.marker import Marker
+    from agentkit.marking.submissions import Submission
+    from agentkit.marking.worker import Launcher
+
+NO_SANDBOX = Phrase(
+    "With --no-sandbox, the students' code runs on this computer with your rights. "
+    "It can read, change and delete your files."
+)
+FIRST_USE = Phrase(
+    "Marking runs each notebook in a sandbox, which is now downloaded (about {megabytes} MB). "
+    "After this, marking works with no network."
+)
+SANDBOX_MEGABYTES = 70
+INTERRUPTED = Phrase(
+    "Stopped. The marks that were made are saved, and the same command goes on with the rest."
 )
 
 
 def mark(arguments: Namespace) -> int:
-    """Mark handed-in notebooks. It runs their code on this computer, with no sandbox."""
-    from agentkit.marking.forbidden import classmates_work, teachers_files
-    from agentkit.marking.kernel import Limits
-    from agentkit.marking.lesson import find_lesson, recognise_lesson
+    """Mark handed-in notebooks, and add the marks to the gradebook."""
+    from agentkit.lessons.checking import DEFAULT_SEED
+    from agentkit.marking.execution import Setup
+    from agentkit.marking.gradebook import check_writable, result_paths
+    from agentkit.marking.lesson_files import LessonFiles
     from agentkit.marking.marker import Marker
-    from agentkit.marking.results import feedback_folder, result_paths, write_results
-    from agentkit.marking.submissions import read_submissions
+    from agentkit.marking.worker import Limits
 
-    source, sheet = arguments.folder.resolve(), arguments.out.resolve()
-    _check_writable(sheet)
-    results = result_paths(sheet)
-    submissions = [
-        submission
-        for submission in read_submissions(arguments.folder)
-        if not any((source / submission.name).is_relative_to(result) for result in results)
-    ]
-    if arguments.lesson:
-        lesson = find_lesson(arguments.lesson)
-    else:
-        lesson = recognise_lesson(submissions, source)
+    sheet = arguments.out.resolve()
+    gradebook = (arguments.gradebook or sheet.with_name("gradebook.csv")).resolve()
+    check_writable(sheet, gradebook)
+    results = result_paths(sheet, gradebook)
+    lesson, submissions = _read_hand_ins(arguments, results)
+
+    source = arguments.folder.resolve()
+    is_beside_the_lesson = lesson.course_folder.is_relative_to(source)
+    handed_in = [source / each.name for each in submissions if each.code]
     private_checks = arguments.checks.resolve() if arguments.checks else None
-    lesson.try_checks(private_checks)
-    seed = arguments.seed or secrets.randbelow(10**6) + 1
-    tell(WARNING)
-    tell(
-        Phrase(
-            "Marking {count} files as {lesson}, with --seed {seed}.",
-            count=len(submissions),
-            lesson=lesson.path.stem,
-            seed=seed,
-        )
-    )
-
-    forbidden = results + classmates_work(source, submissions)
-    forbidden += teachers_files(lesson, private_checks)
-    all_marks = []
-    with exiting_on_signals(), TemporaryDirectory() as files:
-        lesson.copy_files(Path(files), leave_out=[source, *forbidden])
-        limits = Limits(arguments.seconds, arguments.memory)
-        marker = Marker(lesson, private_checks, Path(files), forbidden, seed, limits)
-        with closing(marker.mark_all(submissions)) as marks_in_order:
-            for marks in marks_in_order:
-                all_marks.append(marks)
-                score = f"{marks.total}/{len(lesson.exercises)}" if marks.verdicts else "-"
-                remark = translate(marks.remarks[0]) if marks.remarks else ""
-                tell(f"{score:>5}  {marks.submission.name}  {remark}")
-    write_results(sheet, lesson, all_marks)
-    summary = gettext(
-        "{marked} of {count} files were marked. "
-        "The marks are in {sheet}, and the feedback in {folder}.",
-        marked=len([marks for marks in all_marks if marks.verdicts]),
-        count=len(all_marks),
-        sheet=arguments.out,
-        folder=feedback_folder(arguments.out),
-    )
-    print(for_a_terminal(summary))
+    never = [*results, *(handed_in if is_beside_the_lesson else [source])]
+    files = LessonFiles.of(lesson, private_checks, never)
+    limits = Limits(arguments.seconds, arguments.memory)
+    with exiting_on_signals(), TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        launcher = _choose_launcher(arguments, lesson, Path(scratch))
+        tell(Phrase("Trying your own copy of {lesson} first.", lesson=lesson.path.stem))
+        marker = Marker(Setup(lesson, files, launcher, limits, arguments.seed or DEFAULT_SEED))
+        try:
+            _mark_all(marker, lesson, submissions, sheet, gradebook)
+        except KeyboardInterrupt:
+            tell(INTERRUPTED)
+            return 1
     return 0
 
 
-def _check_writable(sheet: Path) -> None:
-    """Fail now, and not after the last notebook. Excel locks a file that it has open."""
-    if sheet.suffix.lower() != ".csv":
-        raise UsageError(Phrase("--out must name a .csv file, not {name}.", name=sheet.name))
-    sheet.parent.mkdir(parents=True, exist_ok=True)
-    was_there = sheet.exists()
-    sheet.open("ab").close()
-    if not was_there:
-        sheet.unlink()
+def _read_hand_ins(arguments: Namespace, results: list[Path]) -> "tuple[Lesson, list[Submission]]":
+    from agentkit.marking.lesson import find_lesson, recognise_lesson, without_other_notebooks
+    from agentkit.marking.submissions import read_submissions
+
+    everything = read_submissions(arguments.folder, leave_out=results)
+    if arguments.lesson:
+        lesson = find_lesson(arguments.lesson)
+    else:
+        lesson = recognise_lesson(everything, arguments.folder.resolve())
+    submissions = without_other_notebooks(lesson, everything)
+    if count := len(everything) - len(submissions):
+        template = Phrase(
+            "Notebooks left out: {count}. They are other lessons or untouched copies, from "
+            "students who also answered this lesson."
+        )
+        tell(Phrase(template, count=count))
+    return lesson, submissions
+
+
+def _choose_launcher(arguments: Namespace, lesson: "Lesson", scratch: Path) -> "Launcher":
+    from agentkit.marking.launchers import NoSandbox, Sandbox
+    from agentkit.marking.rehearsal import refuse_unless_for_the_sandbox
+    from agentkit.wasm.downloads import DownloadError, is_fetched
+    from agentkit.wasm.runtime import runtime_pins
+
+    if arguments.no_sandbox:
+        tell(NO_SANDBOX)
+        return NoSandbox()
+    refuse_unless_for_the_sandbox(lesson)
+    if not is_fetched(runtime_pins()):
+        tell(Phrase(FIRST_USE, megabytes=SANDBOX_MEGABYTES))
+    try:
+        return Sandbox(scratch / "runtime")
+    except DownloadError as error:
+        raise UsageError(message_of(error)) from None
+
+
+def _mark_all(
+    marker: "Marker",
+    lesson: "Lesson",
+    submissions: "list[Submission]",
+    sheet: Path,
+    gradebook: Path,
+) -> None:
+    from agentkit.marking.gradebook import open_lesson
+
+    with open_lesson(lesson, marker.scheme, sheet, gradebook, tell) as book:
+        waiting = []
+        for submission in submissions:
+            fingerprint = marker.fingerprint(submission)
+            earlier = book.stored(submission, fingerprint)
+            if earlier and earlier.exercises:  # One that got no marks at all is tried again.
+                book.add(submission, fingerprint, earlier)
+            else:
+                waiting.append(submission)
+        if count := len(submissions) - len(waiting):
+            tell(Phrase("Hand-ins that are unchanged and already marked: {count}.", count=count))
+        tell(Phrase("Hand-ins to mark: {count}.", count=len(waiting)))
+        with closing(marker.mark_all(waiting)) as results:
+            for submission, result in results:
+                score = book.add(submission, marker.fingerprint(submission), result)
+                remark = result.remarks[0] if result.remarks else ""
+                tell(f"{score:>7}  {submission.name}  {remark}")
+    print_result(book.summary())

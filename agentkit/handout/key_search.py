@@ -1,4 +1,4 @@
-"""Stop a build before it publishes a key."""
+"""Find a key among the files that students would get."""
 
 import io
 import re
@@ -10,7 +10,6 @@ from pathlib import Path
 
 from dotenv import dotenv_values
 
-from agentkit.core import Phrase
 from agentkit.host.keys import hide_keys, remember_secrets_in
 from agentkit.host.textfiles import FileError, read_bytes, read_text
 from agentkit.settings import MAX_ENV_FILE_BYTES, Settings
@@ -35,8 +34,8 @@ def is_env_file(path: Path) -> bool:
     return "env" in parts and not is_harmless and path.is_file()
 
 
-def refuse_keys(folder: Path, files: Iterable[Path], env_files: Iterable[Path]) -> None:
-    """Raise an error if a file holds one of the user's keys, or something shaped like a key."""
+def files_with_keys(folder: Path, files: Iterable[Path], env_files: Iterable[Path]) -> list[str]:
+    """Name the files that hold one of the user's keys, or something shaped like a key."""
     # Reading the settings makes `hide_keys` remember every key that they have.
     for place in {Path.cwd(), folder, *(file.parent for file in env_files)}:
         Settings(place)
@@ -44,17 +43,9 @@ def refuse_keys(folder: Path, files: Iterable[Path], env_files: Iterable[Path]) 
         with suppress(FileError):
             values = dotenv_values(stream=io.StringIO(read_text(file, MAX_ENV_FILE_BYTES)))
             remember_secrets_in({name: value or "" for name, value in values.items()})
-    names = [
+    return [
         file.relative_to(folder).as_posix() for file in files if any(map(_has_key, _texts_in(file)))
     ]
-    if names:
-        raise FileError(
-            Phrase(
-                "The site was not built, because there seems to be a key in {files}. "
-                "Remove it, from a notebook's saved outputs too, and keep it in .env instead.",
-                files=", ".join(names),
-            )
-        )
 
 
 def _texts_in(file: Path) -> Iterator[str]:

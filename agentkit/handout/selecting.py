@@ -1,4 +1,4 @@
-"""Choose the files of a course's folder that a site publishes.
+"""Choose the files of a course's folder that a site publishes, or that a hand-in gets.
 
 A teacher's folder also holds keys, marks and students' work. So a file is published only if there
 is a reason to: it is a lesson, a README or a check, or one of those refers to it.
@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from agentkit.core import Phrase
 from agentkit.handout.course import Course
-from agentkit.handout.key_search import refuse_keys
+from agentkit.handout.key_search import files_with_keys
 from agentkit.handout.references import names_in
 from agentkit.handout.students_work import has_private_name, is_record_of_work
 from agentkit.handout.survey import (
@@ -45,8 +45,29 @@ def select(folder: Path = NOTEBOOKS, with_solutions: bool = False) -> Course:
     if names := [str(file) for file in course.notebooks if set(str(file)) & set("#%?")]:
         template = Phrase("JupyterLite cannot open a path that has #, % or ?. Rename {files}.")
         raise FileError(Phrase(template, files=", ".join(names)))
-    refuse_keys(survey.root, sorted(selection.files), survey.env_files)
+    if names := files_with_keys(survey.root, sorted(selection.files), survey.env_files):
+        raise FileError(
+            Phrase(
+                "The site was not built, because there seems to be a key in {files}. "
+                "Remove it, from a notebook's saved outputs too, and keep it in .env instead.",
+                files=", ".join(names),
+            )
+        )
     return course
+
+
+def files_needed_by(path: Path, root: Path) -> list[Path]:
+    """Return what one notebook needs in order to run, or a file or a package of checks with it."""
+    survey = Survey(root, with_solutions=False, lesson_folders=[root, path.parent])
+    selection = _Selection(survey, with_notebooks=False)
+    if path.suffix == ".ipynb":
+        for folder in survey.lesson_folders:
+            selection.add_means_in(folder)
+        selection.add_named_in(path)
+    else:
+        selection.add(path)
+        selection.add(path.with_name(CHINESE_FILE))
+    return sorted(selection.files)
 
 
 def _no_lesson(folder: Path, course: Course) -> Phrase:
@@ -64,21 +85,33 @@ def _no_lesson(folder: Path, course: Course) -> Phrase:
 
 
 class _Selection:
-    def __init__(self, survey: Survey) -> None:
+    def __init__(self, survey: Survey, with_notebooks: bool = True) -> None:
         self.files: set[Path] = set()
         self._survey = survey
+        self._with_notebooks = with_notebooks
 
     def add_lessons_in(self, folder: Path) -> None:
         """Add a folder's lessons and pages, and what they need."""
-        needed = [RECORDINGS_FILE, VECTORS_FILE, CHINESE_FILE]
-        needed += [path.name for path in checks_in(folder)]
+        self.add_means_in(folder)
         for path in self._survey.entries(folder):
             # Any other page may be the teacher's own notes, so it is published only through a link.
             is_page = path.suffix == ".ipynb" or path.name.lower() == "readme.md"
-            if path.name in needed or is_solutions(path) or self._survey.exercises(path):
-                self._add(path)
+            if is_solutions(path) or self._survey.exercises(path):
+                self.add(path)
             elif is_page and path.is_file():
                 self._add_unless_private(path)
+
+    def add_means_in(self, folder: Path) -> None:
+        """Add the files that agentkit finds by itself, such as the checks and the recordings."""
+        needed = [RECORDINGS_FILE, VECTORS_FILE, CHINESE_FILE]
+        needed += [path.name for path in checks_in(folder)]
+        for path in self._survey.entries(folder):
+            if path.name in needed:
+                self.add(path)
+
+    def add_named_in(self, file: Path) -> None:
+        for name in sorted(names_in(file)):
+            self._add_named(name, file)
 
     def left_out(self) -> dict[str, list[str]]:
         """Return the names under each reason. A folder that is left out whole is named once."""
@@ -95,12 +128,14 @@ class _Selection:
                     names.setdefault(self._survey.reasons.get(path, UNUSED), []).append(name)
         return names
 
-    def _add(self, path: Path) -> None:
+    def add(self, path: Path) -> None:
         """Add a file with all that it refers to, or a folder with all that it holds."""
         survey = self._survey
         if path in self.files or path in survey.lesson_folders:
             return
         if survey.reasons.get(path) in (ANSWERED, COPIES, WORK):
+            return
+        if path.suffix == ".ipynb" and not self._with_notebooks:
             return
         if path.is_dir():
             for entry in survey.entries(path):
@@ -109,8 +144,7 @@ class _Selection:
             survey.reasons[path] = WORK
         elif path.is_file():
             self.files.add(path)
-            for name in sorted(names_in(path)):
-                self._add_named(name, path)
+            self.add_named_in(path)
 
     def _add_unless_private(self, path: Path) -> None:
         """Add a path that nobody named by itself, unless it has a name such as `grades.md`."""
@@ -119,7 +153,7 @@ class _Selection:
         if has_private_name(path) and not is_a_solution:
             self._survey.reasons.setdefault(path, PRIVATE)
         else:
-            self._add(path)
+            self.add(path)
 
     def _add_named(self, name: str, named_in: Path) -> None:
         """Add what a name refers to. Look beside the file first, and then above it."""
@@ -127,7 +161,7 @@ class _Selection:
             found = self._survey.find(name, folder)
             for path in found:
                 if path.is_file() and "*" not in name:
-                    self._add(path)
+                    self.add(path)
                 elif path.is_file() or name.endswith("/"):
                     self._add_unless_private(path)
             if found or folder == self._survey.root:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cache
@@ -45,7 +45,8 @@ def is_solutions(path: Path) -> bool:
 
 
 class Survey:
-    def __init__(self, root: Path, with_solutions: bool) -> None:
+    def __init__(self, root: Path, with_solutions: bool, lesson_folders: Sequence[Path] = ()) -> None:
+        """Find the folders that have lessons, and the copies in them, unless those are given."""
         self.root = root
         self.reasons: dict[Path, Phrase] = {}
         self.env_files: list[Path] = []
@@ -53,9 +54,10 @@ class Survey:
         self.notebook = cache(read_notebook)
         self.entries = cache(self._permitted_entries)
         self.holds_work = cache(self._holds_work)
-        self.lesson_folders = list(self._lesson_folders_from(root))
-        for folder in self.lesson_folders:
-            self._find_copies(folder)
+        self.lesson_folders = list(lesson_folders or self._lesson_folders_from(root))
+        if not lesson_folders:
+            for folder in self.lesson_folders:
+                self._find_copies(folder)
 
     def find(self, name: str, folder: Path) -> list[Path]:
         """Return the permitted paths that a relative name stands for, as `data/*.csv` does."""

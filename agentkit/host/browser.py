@@ -3,6 +3,8 @@
 import sys
 import traceback
 import warnings
+from collections.abc import Callable
+from typing import ClassVar
 
 from agentkit.core import Phrase
 from agentkit.host.language import translate
@@ -15,7 +17,11 @@ RECURSION_LIMIT = 400
 class NotInBrowser(Exception):
     """A part of agentkit cannot work in a browser. No model could correct this, so it is raised."""
 
+    # Marking's sandbox has the same limits. It must hear of one even if the error is caught.
+    on_creation: ClassVar[Callable[[str], None]] = lambda cause: None
+
     def __init__(self, cause: str) -> None:
+        NotInBrowser.on_creation(cause)
         template = Phrase("{cause} To use it, install agentkit on a computer.")
         super().__init__(Phrase(template, cause=cause))
 

@@ -1,23 +1,22 @@
-"""The lesson that is being marked: its exercises, its checks and the files that it needs."""
+"""The lesson that is being marked, and which of the hand-ins belong to it."""
 
-import os
-import shutil
+import re
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import chdir
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 from agentkit.core.phrase import Phrase
-from agentkit.host.textfiles import FileError
+from agentkit.handout.students_work import is_answered
+from agentkit.host.language import LANGUAGES
+from agentkit.host.textfiles import FileError, read_text
 from agentkit.lessons.course import NOTEBOOKS
-from agentkit.lessons.folder import CHECKS_FILE, checks_in, load_checks, nearest_checks
-from agentkit.lessons.notebook_files import code_of, exercises_in, read_notebook
-from agentkit.lessons.writing import CHECKS
+from agentkit.lessons.folder import checks_in, nearest_checks
+from agentkit.lessons.notebook_files import code_of, exercises_in, read_notebook, solutions_folder
 from agentkit.marking.submissions import Submission
-
-MAX_BYTES = 200_000_000  # for the files beside a lesson, since each notebook gets a copy of them
+from agentkit.marking.written import Question, questions_in
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,29 @@ class Lesson:
     def read(cls, path: Path) -> "Lesson":
         return cls(path.resolve(), tuple(exercises_in(code_of(read_notebook(path)))))
 
+    @cached_property
+    def versions(self) -> list[Any]:
+        """The notebook itself, and then the same lesson in other languages."""
+        folder = self.path.parent
+        if folder.name in LANGUAGES:
+            folder = folder.parent
+        twins = [folder / self.path.name, *(folder / code / self.path.name for code in LANGUAGES)]
+        return [read_notebook(path) for path in dict.fromkeys([self.path, *twins]) if path.is_file()]
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        return questions_in(self.versions[0])
+
+    @cached_property
+    def solutions(self) -> str:
+        file = solutions_folder(self.path) / f"{self.path.stem}.py"
+        return read_text(file) if file.is_file() else ""
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether this is a lesson of agentkit's course, or a copy or a translation of one."""
+        return (NOTEBOOKS / self.path.name).is_file()
+
     @property
     def checks(self) -> list[Path]:
         """The checks that `check` finds in this notebook: beside it, or one folder above."""
@@ -40,45 +62,12 @@ class Lesson:
     def course_folder(self) -> Path:
         return self.checks[0].parent if self.checks else self.path.parent
 
+    def defines_once(self, name: str) -> bool:
+        """Say whether only the stub has this name, and no example in the lesson has it too."""
+        return len(re.findall(rf"\bdef\s+{name}\b", "\n".join(code_of(self.versions[0])))) <= 1
+
     def count_exercises_in(self, submission: Submission) -> int:
         return len(submission.names.intersection(self.exercises))
-
-    def try_checks(self, private_checks: Path | None) -> None:
-        """Load the checks before marking, so that a mistake in them costs no student a mark."""
-        with chdir(self.path.parent):  # The checks may read the lesson's documents.
-            for path in self.checks:
-                load_checks(path)
-            if private_checks:
-                load_checks(private_checks)
-        for name in self.exercises:
-            if name not in CHECKS:
-                places = [private_checks] if private_checks else self.checks
-                place = places[0] if places else self.path.with_name(CHECKS_FILE)
-                raise FileError(Phrase("{name} has no check in {path}.", name=name, path=place))
-
-    def copy_files(self, target: Path, leave_out: Sequence[Path]) -> None:
-        """Copy what was handed out with the lesson, such as documents, checks and recordings."""
-
-        def is_handed_out(path: Path) -> bool:
-            if path.name.startswith((".", "__pycache__")) or path in leave_out:
-                return False
-            return path.name != "solutions" and path.suffix != ".ipynb"
-
-        course, size = self.course_folder, 0
-        for parent, subfolders, names in os.walk(course):
-            subfolders[:] = [name for name in subfolders if is_handed_out(Path(parent, name))]
-            copy = target / Path(parent).relative_to(course)
-            copy.mkdir(exist_ok=True)
-            for path in filter(is_handed_out, (Path(parent, name) for name in names)):
-                size += path.stat().st_size
-                if size > MAX_BYTES:
-                    raise FileError(
-                        Phrase(
-                            "{folder} is too big. Give the lesson a folder of its own.",
-                            folder=course,
-                        )
-                    )
-                shutil.copyfile(path, copy / path.name)
 
 
 @cache
@@ -94,7 +83,7 @@ def find_lesson(name: str) -> Lesson:
                 return lesson
         raise FileError(Phrase("The course has no lesson {number}.", number=name))
     lesson = Lesson.read(Path(name))
-    if not lesson.exercises:
+    if not (lesson.exercises or lesson.questions):
         raise FileError(
             Phrase("{file} has no exercise: no line of its code is check(name).", file=name)
         )
@@ -120,10 +109,37 @@ def _teachers_lessons(source: Path) -> list[Lesson]:
     # A copy of one of our lessons is left out, because its folder may be a student's.
     our_names = {lesson.path.name for lesson in our_lessons()}
     paths = sorted(Path.cwd().resolve().glob("*.ipynb"))
-    return [Lesson.read(path) for path in paths if path != source and path.name not in our_names]
+    lessons = [Lesson.read(path) for path in paths if path != source and path.name not in our_names]
+    # A solved copy may lie beside the lesson, and must not win a tie with it.
+    return sorted(lessons, key=lambda lesson: is_answered(lesson.versions[0]))
 
 
 def best_fit(lessons: Sequence[Lesson], submission: Submission) -> Lesson | None:
     """Return the lesson with the most exercises in the submission. The first wins a tie."""
     best = max(lessons, key=lambda lesson: lesson.count_exercises_in(submission))
     return best if best.count_exercises_in(submission) else None
+
+
+def describe_wrong_lesson(lesson: Lesson, submission: Submission) -> str:
+    """Say why a notebook does not answer this lesson. If it does, return an empty text."""
+    fit = best_fit([lesson, *our_lessons()], submission)
+    if fit is None and lesson.exercises:
+        template = Phrase("It is the wrong lesson: it has no exercise of {lesson}.")
+        return Phrase(template, lesson=lesson.path.stem)
+    if fit and fit != lesson:
+        return Phrase("It is the wrong lesson: {lesson}.", lesson=fit.path.stem)
+    return ""
+
+
+def without_other_notebooks(lesson: Lesson, submissions: Sequence[Submission]) -> list[Submission]:
+    """Drop a student's other lessons and untouched copies, if they also answered this lesson."""
+    untouched = [code_of(version) for version in lesson.versions]
+
+    def is_other(submission: Submission) -> bool:
+        if submission.problem:
+            return False
+        is_untouched = submission.code in untouched and not lesson.questions
+        return is_untouched or bool(describe_wrong_lesson(lesson, submission))
+
+    answered = {each.student for each in submissions if not (each.problem or is_other(each))}
+    return [each for each in submissions if not (each.student in answered and is_other(each))]

@@ -4,7 +4,8 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from agentkit.host.language import current_language, in_language, translate
+from agentkit.core import Phrase
+from agentkit.host.language import LANGUAGES, current_language, in_language, translate
 
 
 class Words(BaseModel, frozen=True):
@@ -14,11 +15,16 @@ class Words(BaseModel, frozen=True):
     zh: str = ""
 
     @classmethod
-    def of(cls, message: str) -> Self:
-        with in_language("en"):
-            english = translate(message)
-        with in_language("zh"):
-            return cls(en=english, zh=translate(message))
+    def of(cls, message: str, /, **values: object) -> Self:
+        """Translate a message. If values are given, it is their template, and they may be Words."""
+        texts = {}
+        for language in LANGUAGES:
+            with in_language(language):
+                texts[language] = translate(Phrase(message, **values) if values else message)
+        return cls(**texts)
+
+    def __bool__(self) -> bool:
+        return bool(self.en)
 
     def __str__(self) -> str:
         return self.zh if current_language() == "zh" else self.en

@@ -16,6 +16,7 @@ from agentkit.wasm.downloads import Pin
 from agentkit.wasm.pins import pinned
 
 PROGRAM = "deno.exe" if os.name == "nt" else "deno"
+OFFLINE_OPTIONS = ["--no-prompt", "--no-remote", "--no-npm", "--no-config", "--no-lock"]
 
 
 def pin_for_this_computer() -> Pin:
@@ -44,15 +45,18 @@ def unpack(wheel: Path) -> Path:
     return cached(f"{wheel.stem}/{PROGRAM}", extract)
 
 
+def settings(folder: Path) -> dict[str, str]:
+    """Return the environment variables that keep Deno quiet, and its own files in this folder."""
+    return {"DENO_DIR": str(folder / ".deno"), "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
+
+
 def run(program: Path, folder: Path, arguments: Sequence[str]) -> "subprocess.Popen[str]":
     """Start a script that can use this folder, and no other file, variable or network."""
-    limits = ["--no-prompt", "--no-remote", "--no-npm", "--no-config", "--no-lock"]
     permissions = ["--allow-read=.", "--allow-write=."]
-    settings = {"DENO_DIR": str(folder / ".deno"), "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
     return subprocess.Popen(
-        [str(program), "run", *limits, *permissions, *arguments],
+        [str(program), "run", *OFFLINE_OPTIONS, *permissions, *arguments],
         cwd=folder,
-        env=os.environ | settings,
+        env=os.environ | settings(folder),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

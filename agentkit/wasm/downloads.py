@@ -45,7 +45,7 @@ def cache_folder() -> Path:
 def fetch(pins: Sequence[Pin]) -> dict[str, Path]:
     """Return each package's file by the package's name. Only what the cache lacks is downloaded."""
     cache = cache_folder()
-    paths = {pin: cache / pin.sha256[:16] / pin.file for pin in pins}
+    paths = {pin: _path_of(pin) for pin in pins}
     missing = [pin for pin in pins if not _is_whole(paths[pin], pin)]
     if missing:
         cache.mkdir(parents=True, exist_ok=True)
@@ -62,6 +62,14 @@ def fetch(pins: Sequence[Pin]) -> dict[str, Path]:
                         draft.write_bytes(content)
                 bar.update()
     return {pin.name: path for pin, path in paths.items()}
+
+
+def is_fetched(pins: Sequence[Pin]) -> bool:
+    return all(_path_of(pin).is_file() for pin in pins)
+
+
+def _path_of(pin: Pin) -> Path:
+    return cache_folder() / pin.sha256[:16] / pin.file
 
 
 def published_files(registry: Literal["pypi", "npm"], name: str, version: str) -> list[Pin]:
@@ -165,7 +173,7 @@ def _is_whole(path: Path, pin: Pin) -> bool:
 def _progress_bar(files: int) -> "tqdm[Never]":
     return tqdm(
         total=files,
-        desc=gettext("Downloading Python for the browser"),
+        desc=gettext("Downloading Python in WebAssembly"),
         bar_format="{desc}: {n}/{total} |{bar}| {elapsed}{postfix}",
         miniters=0,
         mininterval=0.1 if sys.stderr.isatty() else 5,  # so that a log stays short

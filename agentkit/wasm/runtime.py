@@ -1,4 +1,4 @@
-"""Write a folder from which a browser can start Python and import agentkit."""
+"""Write a folder from which a browser, or Deno, can start Python and import agentkit."""
 
 import json
 import shutil
@@ -14,8 +14,8 @@ from agentkit.wasm.downloads import Pin
 from agentkit.wasm.pins import PINS_FILE, pinned
 
 PACKAGE = Path(__file__).parents[1]
-# A browser cannot use the first two. The course, with its solutions, is inside an installed wheel.
-_LEFT_OUT = ("server", "marking", "notebooks")
+# A browser cannot use the first. The course, with its solutions, is inside an installed wheel.
+_LEFT_OUT = ("server", "notebooks")
 # Many web servers do not know the ending .mjs, and some refuse to send a file that ends in .py.
 _PYODIDE_FILES = {
     "pyodide.mjs": "pyodide.js",

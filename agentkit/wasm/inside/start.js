@@ -25,7 +25,7 @@ function downloadNow(url) {
 }
 
 // The modules in `needed` are downloaded at once, side by side, and the others when imported.
-export async function startPython(needed, options) {
+export async function startPython(needed, options, readNow = downloadNow) {
   const text = async (name) => new TextDecoder().decode(await download(HERE + name));
   const { archives, lock } = JSON.parse(await text("packages.json"));
   const early = new Map();
@@ -42,7 +42,7 @@ export async function startPython(needed, options) {
   const globals = pyodide.toPy({});
   pyodide.runPython(importer, { globals, filename: "/lib/python3.14/site-packages/importer.py" });
   globals.get("install")(archives, (file) => {
-    const content = early.get(file) ?? downloadNow(HERE + file);
+    const content = early.get(file) ?? readNow(HERE + file);
     early.delete(file);
     return content;
   });

@@ -1,0 +1,10 @@
+"""The worker: the program in which one notebook runs and is checked. The marker never imports it.
+
+sandbox.js         what Deno starts. It passes lines between the marker and python.js
+python.js          starts Python in WebAssembly, as the site does
+__main__.py        what is started in their place under --no-sandbox
+session.py         answers the marker's requests
+shell.py           runs the cells
+lacks.py           notes what a notebook needs and the sandbox does not have
+examining.py       applies the checks
+"""

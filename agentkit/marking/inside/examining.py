@@ -1,0 +1,102 @@
+"""Apply the checks to what a notebook has defined. This is imported after its last cell."""
+
+from pathlib import Path
+from typing import Any
+
+from agentkit.core import Json, Phrase
+from agentkit.core.phrase import message_of
+from agentkit.host.textfiles import FileError
+from agentkit.lessons.checking import apply_part
+from agentkit.lessons.folder import load_checks
+from agentkit.lessons.verdict import MAX_CARDS, Verdict
+from agentkit.lessons.writing import CHECKS, Part, name_of
+from agentkit.marking.inside.lacks import Missing
+from agentkit.marking.inside.shell import Definition, Shell, TooMuchOutput
+from agentkit.marking.messages import as_words
+from agentkit.views.markup import shorten
+
+MAX_TEXT_LENGTH = 2000
+MAX_RUN_LENGTH = 500_000
+RUN_TOO_LONG = Phrase("The run that failed is too long to be shown.")
+
+
+def load(paths: list[Path], exercises: list[str]) -> Json:
+    """Load the checks, and return the parts and the points of each exercise that has one."""
+    try:
+        for path in paths:
+            load_checks(path)
+    except FileError as error:
+        return {"error": as_words(message_of(error))}
+    checked = [name for name in exercises if name in CHECKS and CHECKS[name].parts]
+    return {"scheme": [{"name": name, "parts": _parts_of(name)} for name in checked]}
+
+
+def _parts_of(name: str) -> list[Json]:
+    return [{"name": as_words(part.name), "points": part.points} for part in CHECKS[name].parts]
+
+
+def examine(shell: Shell, name: str, position: int, seed: int, has_one_stub: bool) -> Json:
+    """Check one part of an exercise. Say also which cells define it, and which one was used."""
+    part = CHECKS[name].parts[position]
+    definitions = shell.definitions[name] if name in shell.user_ns else []
+    if not definitions:
+        undefined = Verdict("not begun", Phrase("The notebook does not define {name}.", name=name))
+        return {"part": _as_json(undefined)}
+    used = definitions[-1]
+    verdict = _check(part, name, used.work, seed)
+    if verdict.outcome == "not begun" and has_one_stub:
+        used, verdict = _look_above_the_stub(shell, part, name, seed) or (used, verdict)
+    return {
+        "part": _as_json(verdict),
+        "defined_in": [definition.cell for definition in definitions],
+        "used": next(index for index, each in enumerate(definitions) if each is used),
+    }
+
+
+def _look_above_the_stub(
+    shell: Shell, part: Part, name: str, seed: int
+) -> tuple[Definition, Verdict] | None:
+    """Find the answer of a student who wrote it in a copy, and left the stub below untouched."""
+    for definition in shell.definitions[name][-2::-1]:
+        if _is_written_here(name, definition.work):
+            shell.user_ns[name] = definition.work  # It may call itself, or be used by later answers.
+            verdict = _check(part, name, definition.work, seed)
+            if verdict.outcome != "not begun":
+                return definition, verdict
+    return None
+
+
+def _is_written_here(name: str, work: Any) -> bool:
+    if isinstance(work, Missing) or name_of(work) != name:
+        return False
+    return getattr(getattr(work, "function", work), "__module__", "") == "__main__"
+
+
+def _check(part: Part, name: str, work: Any, seed: int) -> Verdict:
+    try:
+        if isinstance(work, Missing):
+            work.fail()
+        if not _is_written_here(name, work):
+            template = Phrase("{name} is not a function of that name, written in this notebook.")
+            return Verdict("wrong", Phrase(template, name=name))
+        return apply_part(part, work, seed)
+    except BaseException as error:  # A check lets these through, such as KeyboardInterrupt.
+        if isinstance(error, TooMuchOutput):
+            return Verdict("wrong", message_of(error))
+        return Verdict("wrong", Phrase("{kind}: {message}", kind=type(error).__name__, message=error))
+
+
+def _as_json(verdict: Verdict) -> Json:
+    text, run = verdict.text, ""
+    if verdict.run and verdict.run.events and not verdict:
+        if len(verdict.run.events) <= MAX_CARDS:
+            run = verdict.run.to_saved().to_text()
+        if not 0 < len(run) <= MAX_RUN_LENGTH:
+            text, run = Phrase("{text} {note}", text=text, note=RUN_TOO_LONG), ""
+    return {
+        "outcome": verdict.outcome,
+        "text": as_words(text, MAX_TEXT_LENGTH),
+        "expected": shorten(verdict.expected, MAX_TEXT_LENGTH),
+        "happened": shorten(verdict.happened, MAX_TEXT_LENGTH),
+        "run": run,
+    }

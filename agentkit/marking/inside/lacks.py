@@ -1,0 +1,115 @@
+"""Note what a notebook needs and the sandbox lacks, so that this never counts as a mistake.
+
+Nothing here protects the teacher's computer. Deno's permissions do that.
+"""
+
+import builtins
+import dis
+import getpass
+import os
+import socket
+import subprocess
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from types import CodeType
+from typing import Any, NoReturn
+
+from agentkit.core import Json, Phrase
+from agentkit.host.browser import IN_BROWSER, NotInBrowser
+from agentkit.host.watchdog import is_user_code
+from agentkit.marking.messages import AS_IN_A_BROWSER, as_words
+
+NO_PROCESS = Phrase("It starts another program, which the sandbox cannot do.")
+NO_NETWORK = Phrase("It uses the network, which the sandbox does not have.")
+NO_THREAD = Phrase("It starts a thread, which the sandbox cannot do.")
+NO_PACKAGE = Phrase("It imports {name}, which the sandbox does not have.")
+
+
+class Lacks:
+    def __init__(self) -> None:
+        self.count = 0
+        self._latest: Json = {}
+        self._unreported: list[Json] = []
+
+    def take(self) -> list[Json]:
+        """Return what has been noted since the last call."""
+        noted, self._unreported = self._unreported, []
+        return noted
+
+    def note(self, lack: Json) -> None:
+        self.count += 1
+        self._latest = lack
+        if lack not in self._unreported:
+            self._unreported.append(lack)
+
+    def watch(self, shell: Any) -> None:
+        builtins.input = getpass.getpass = _refuse_input
+        if not IN_BROWSER:
+            return
+        # Many notebooks begin with `!pip install`, and no exercise depends on such a command.
+        shell.system = shell.getoutput = lambda *arguments, **options: []
+        sys.meta_path.append(self)
+        for owner, name, cause in [
+            (os, "system", NO_PROCESS),
+            (subprocess.Popen, "_execute_child", NO_PROCESS),
+            (socket, "getaddrinfo", NO_NETWORK),
+            (socket.socket, "connect", NO_NETWORK),
+            (socket.socket, "bind", NO_NETWORK),
+        ]:
+            setattr(owner, name, self._refusal(cause))
+        subprocess._can_fork_exec = True  # type: ignore[attr-defined]  # so that it gets that far
+        self._watch_threads()
+        NotInBrowser.on_creation = lambda cause: self.note(
+            {"cause": as_words(Phrase(AS_IN_A_BROWSER, cause=cause))}
+        )
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        """Note a missing package. Python asks this finder last."""
+        callers = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe(1)))
+        importer = next((file for file in callers if "importlib" not in file), "")
+        if path is None and is_user_code(importer):
+            self.note({"cause": as_words(Phrase(NO_PACKAGE, name=name)), "module": name})
+
+    def stand_in_for_names_of(self, statement: CodeType, namespace: dict[str, Any]) -> None:
+        """Define the names that a failed statement would have, to learn which work needs them."""
+        for instruction in dis.get_instructions(statement):
+            if instruction.opname == "STORE_NAME" and instruction.argval not in namespace:
+                namespace[instruction.argval] = Missing(instruction.argval, self, self._latest)
+
+    def _refusal(self, cause: Phrase) -> Callable[..., NoReturn]:
+        def refuse(*arguments: object, **options: object) -> NoReturn:
+            self.note({"cause": as_words(cause)})
+            raise PermissionError(cause)
+
+        return refuse
+
+    def _watch_threads(self) -> None:
+        start = threading.Thread.start
+
+        def start_or_note(thread: threading.Thread) -> None:
+            # agentkit only tries whether there are threads, and does without them.
+            if sys._getframe(1).f_globals.get("__name__") != "agentkit.core.threads":
+                self.note({"cause": as_words(NO_THREAD)})
+            start(thread)
+
+        threading.Thread.start = start_or_note  # type: ignore[method-assign, assignment]
+
+
+class Missing:
+    """A value that could not be made here. Using it notes the same lack again."""
+
+    def __init__(self, name: str, lacks: Lacks, lack: Json) -> None:
+        self._name, self._lacks, self._lack = name, lacks, lack
+
+    def fail(self, *arguments: object, **options: object) -> NoReturn:
+        self._lacks.note(self._lack)
+        raise NameError(f"name {self._name!r} is not defined")
+
+    __getattr__ = __call__ = __getitem__ = __iter__ = __len__ = __str__ = __format__ = fail
+    __add__ = __radd__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = __eq__ = fail
+
+
+def _refuse_input(*arguments: object, **options: object) -> NoReturn:
+    raise EOFError(Phrase("Nobody can type an answer while a notebook is marked."))

@@ -1,0 +1,108 @@
+"""Run a notebook's cells in IPython, and note which of them define the exercises."""
+
+import io
+import sys
+from collections.abc import Callable
+from types import CodeType
+from typing import Any, NamedTuple, Self
+
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from agentkit.core import Json, Phrase
+from agentkit.core.phrase import message_of
+from agentkit.marking.inside.lacks import Lacks
+from agentkit.marking.messages import as_words
+
+MAX_CHARACTERS = 3_000_000  # that one cell may print, as on the site
+MAX_ERROR_LENGTH = 300
+
+
+class TooMuchOutput(BaseException):
+    """It is not an Exception, so a loop with `except Exception` in it ends too."""
+
+
+class Output(io.TextIOBase):
+    """Count what a notebook prints. None of it is kept."""
+
+    encoding = "utf-8"
+    _characters = 0
+
+    def begin(self) -> None:
+        self._characters = 0
+        sys.stdout = sys.stderr = self
+
+    def write(self, text: str) -> int:
+        self._characters += len(text)
+        if self._characters > MAX_CHARACTERS:
+            self._characters = 0
+            template = Phrase("It printed over {limit} characters. Does a loop never end?")
+            raise TooMuchOutput(Phrase(template, limit=f"{MAX_CHARACTERS:,}"))
+        return len(text)
+
+
+class Definition(NamedTuple):
+    cell: int
+    work: Any
+
+
+class Shell(InteractiveShell):
+    exercises: list[str]
+    definitions: dict[str, list[Definition]]  # each value that an exercise's name has had
+    output = Output()
+    _lacks: Lacks
+    _announce: Callable[[int], None]
+
+    @classmethod
+    def start(cls, exercises: list[str], lacks: Lacks, announce: Callable[[int], None]) -> Self:
+        shell = cls.instance(config=Config({"HistoryManager": {"enabled": False}}))
+        shell.exercises, shell._lacks, shell._announce = exercises, lacks, announce
+        shell.definitions = {name: [] for name in exercises}
+        shell.display_formatter.active_types = ["text/plain"]  # Nobody looks at the pictures.
+        sys.path.insert(0, "")  # as in Jupyter, so that the course's modules can be imported
+        lacks.watch(shell)
+        return shell
+
+    async def run_numbered_cell(self, number: int, code: str, skipped: list[int]) -> Json | None:
+        """Run a cell without the statements at these positions. Return its error, if it has one."""
+        self._cell, self._skipped, self._statement = number, skipped, 0
+        self.output.begin()
+        try:
+            python = self.transform_cell(code)
+        except Exception as error:  # as for wrong indentation
+            return _describe(error)
+        result = await self.run_cell_async(code, store_history=True, transformed_cell=python)
+        failure = result.error_before_exec or result.error_in_exec
+        return _describe(failure) if failure else None
+
+    async def run_code(self, code_obj: CodeType, result: Any = None, **options: Any) -> bool:
+        """Run one statement. IPython calls this, and ends the cell if it returns True."""
+        self._statement += 1
+        if self._statement in self._skipped:
+            return False
+        self._announce(self._statement)
+        noted_before = self._lacks.count
+        has_failed: bool = await super().run_code(code_obj, result, **options)
+        if has_failed and self._lacks.count > noted_before:
+            # The statement might work on the student's computer, so the rest of its cell goes on.
+            self._lacks.stand_in_for_names_of(code_obj, self.user_ns)
+            has_failed = False
+        for name, earlier in self.definitions.items():
+            if name in self.user_ns and not (earlier and earlier[-1].work is self.user_ns[name]):
+                earlier.append(Definition(self._cell, self.user_ns[name]))
+        return has_failed
+
+    def _ignore(self, *arguments: Any, **options: Any) -> None:
+        """Do nothing. There is no screen, and `exit()` must not end the marking."""
+
+    showtraceback = showsyntaxerror = ask_exit = _ignore
+
+    def enable_matplotlib(self, gui: str | None = None) -> tuple[str, str]:
+        return "inline", "inline"
+
+
+def _describe(error: BaseException) -> Json:
+    text = message_of(error)
+    if not isinstance(error, TooMuchOutput):
+        text = Phrase("{kind}: {message}", kind=type(error).__name__, message=text)
+    return as_words(text, MAX_ERROR_LENGTH)

@@ -1,0 +1,83 @@
+"""Turn what happened in a worker into a result, with remarks that name the real causes."""
+
+import re
+from collections.abc import Iterator
+
+from agentkit.core.phrase import Phrase
+from agentkit.marking.execution import Execution
+from agentkit.marking.lesson import Lesson
+from agentkit.marking.messages import Message
+from agentkit.marking.records import ExerciseResult, PartResult, Result, Words
+
+MAX_CELL_REMARKS = 3
+NOT_MARKED = Phrase(
+    "{name} has no mark yet. {cause} The teacher can mark it by hand, or with --no-sandbox."
+)
+ABOVE_THE_STUB = Phrase(
+    "The answer to {name} in cell {used} was marked, although the stub in cell {last} replaces it."
+)
+DEFINED_AGAIN = Phrase(
+    "{name} is defined more than once. The last definition, in cell {last}, was marked."
+)
+IN_CELL = Phrase("Cell {number}: {problem}")
+MORE_CELLS = Phrase("Further cells that failed: {count}.")
+NEVER_DEFINED = Phrase("The answer to {name} in cell {number} was not defined: {problem}")
+
+
+def judge(execution: Execution, rehearsal: Execution, lesson: Lesson) -> Result:
+    """Compare a hand-in's execution with the rehearsal, which is that of the teacher's copy."""
+    remarks = [execution.why_unfinished] if execution.why_unfinished else []
+    exercises = []
+    for exercise in rehearsal.loading.scheme if execution.parts else []:
+        name = exercise.name
+        keys = [(name, position) for position in range(len(exercise.parts))]
+        parts = [_part_result(execution, rehearsal, key) for key in keys]
+        exercises.append(ExerciseResult(name=name, parts=parts))
+        replies = [execution.parts[key] for key in keys if key in execution.parts]
+        remarks += _remarks_on_exercise(name, parts, replies, execution, lesson)
+    remarks += _remarks_on_cells(execution, rehearsal)
+    return Result(exercises=exercises, remarks=list(dict.fromkeys(remarks)))
+
+
+def _part_result(execution: Execution, rehearsal: Execution, key: tuple[str, int]) -> PartResult:
+    reply = execution.parts.get(key)
+    if not (reply and reply.part):
+        return PartResult(outcome="not marked", text=execution.why_unfinished)
+    # If the solution passes with the same lack, then that lack is not why this work fails.
+    lacks = [lack for lack in reply.lacks if lack not in rehearsal.parts[key].lacks]
+    if reply.part.outcome == "wrong" and lacks:
+        text = Words.of(NOT_MARKED, name=key[0], cause=lacks[0].cause)
+        return PartResult(outcome="not marked", text=text)
+    return reply.part
+
+
+def _remarks_on_exercise(
+    name: str, parts: list[PartResult], replies: list[Message], execution: Execution, lesson: Lesson
+) -> Iterator[Words]:
+    yield from (part.text for part in parts if part.outcome == "not marked")
+    cells = max((reply.defined_in for reply in replies), key=len, default=[])
+    earlier = [reply.used for reply in replies if reply.defined_in and reply.used < len(cells) - 1]
+    if earlier:
+        yield Words.of(ABOVE_THE_STUB, name=name, used=cells[earlier[0]], last=cells[-1])
+    if all(part.outcome in ("passed", "not marked") for part in parts):
+        return
+    if len(cells) > 1 and not earlier and lesson.defines_once(name):
+        yield Words.of(DEFINED_AGAIN, name=name, last=cells[-1])
+    for number, reply in execution.cells.items():
+        has_an_answer = re.search(rf"\bdef\s+{name}\b", execution.code[number - 1])
+        if has_an_answer and reply.error and number not in cells:
+            yield Words.of(NEVER_DEFINED, name=name, number=number, problem=reply.error)
+
+
+def _remarks_on_cells(execution: Execution, rehearsal: Execution) -> list[Words]:
+    """Name the first cells that failed, except those that fail in the teacher's copy as well."""
+    usual = [(rehearsal.code[number - 1], cell.error) for number, cell in rehearsal.cells.items()]
+    remarks: list[Words] = []
+    for number, cell in sorted(execution.cells.items()):
+        if cell.error and (execution.code[number - 1], cell.error) not in usual:
+            problem = (cell.lacks[-1].cause if cell.lacks else cell.error)
+            remarks.append(Words.of(IN_CELL, number=number, problem=problem))
+    if more := remarks[MAX_CELL_REMARKS:]:
+        count = Words.of(MORE_CELLS, count=len(more))
+        return [*remarks[:MAX_CELL_REMARKS], count]
+    return remarks

@@ -1,0 +1,32 @@
+"""What a worker sends to the marker. A student's code can send anything, so all of it is checked."""
+
+from pydantic import BaseModel
+
+from agentkit.core import Json, Phrase
+from agentkit.marking.records import ExerciseScheme, PartResult, Words
+from agentkit.views.markup import shorten
+
+MARKER = "agentkit: "  # Each message is a line that begins with this. Other lines are Deno's own.
+AS_IN_A_BROWSER = Phrase("The sandbox has the limits of a browser. {cause}")
+
+
+class Lack(BaseModel, frozen=True):
+    """Something that the notebook needed and the sandbox does not have."""
+
+    cause: Words
+    module: str = ""
+
+
+class Message(BaseModel):
+    statement: int = 0  # If this is set, that statement of a cell begins, and the reply comes later.
+    error: Words | None = None
+    lacks: list[Lack] = []
+    scheme: list[ExerciseScheme] = []
+    part: PartResult | None = None
+    defined_in: list[int] = []  # the cell of each definition of an exercise
+    used: int = 0  # the position among those of the one that was checked
+
+
+def as_words(message: str, max_length: int = 2000) -> Json:
+    """Translate a message in the worker, since only it has loaded the course's catalogue."""
+    return {language: shorten(text, max_length) for language, text in Words.of(message)}
