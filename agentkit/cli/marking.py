@@ -4,16 +4,22 @@ from argparse import Namespace
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
 
-from agentkit.cli.usage import UsageError, exiting_on_signals, print_result, tell
+from agentkit.cli.usage import exiting_on_signals, print_result, tell
 from agentkit.core.phrase import Phrase, message_of
-
-if TYPE_CHECKING:
-    from agentkit.marking.lesson import Lesson
-    from agentkit.marking.marker import Marker
-    from agentkit.marking.submissions import Submission
-    from agentkit.marking.worker import Launcher
+from agentkit.host.textfiles import FileError
+from agentkit.lessons.checking import DEFAULT_SEED
+from agentkit.marking.execution import Setup
+from agentkit.marking.gradebook import check_writable, open_lesson, result_paths
+from agentkit.marking.launchers import NoSandbox, Sandbox
+from agentkit.marking.lesson import Lesson, find_lesson, recognise_lesson, without_other_notebooks
+from agentkit.marking.lesson_files import LessonFiles
+from agentkit.marking.marker import Marker
+from agentkit.marking.rehearsal import refuse_unless_for_the_sandbox
+from agentkit.marking.submissions import Submission, read_submissions
+from agentkit.marking.worker import Launcher, Limits
+from agentkit.wasm.downloads import DownloadError, is_fetched
+from agentkit.wasm.runtime import runtime_pins
 
 NO_SANDBOX = Phrase(
     "With --no-sandbox, the students' code runs on this computer with your rights. "
@@ -31,12 +37,6 @@ INTERRUPTED = Phrase(
 
 def mark(arguments: Namespace) -> int:
     """Mark handed-in notebooks, and add the marks to the gradebook."""
-    from agentkit.lessons.checking import DEFAULT_SEED
-    from agentkit.marking.execution import Setup
-    from agentkit.marking.gradebook import check_writable, result_paths
-    from agentkit.marking.lesson_files import LessonFiles
-    from agentkit.marking.marker import Marker
-    from agentkit.marking.worker import Limits
 
     sheet = arguments.out.resolve()
     gradebook = (arguments.gradebook or sheet.with_name("gradebook.csv")).resolve()
@@ -45,10 +45,8 @@ def mark(arguments: Namespace) -> int:
     lesson, submissions = _read_hand_ins(arguments, results)
 
     source = arguments.folder.resolve()
-    is_beside_the_lesson = lesson.course_folder.is_relative_to(source)
-    handed_in = [source / each.name for each in submissions if each.code]
     private_checks = arguments.checks.resolve() if arguments.checks else None
-    never = [*results, *(handed_in if is_beside_the_lesson else [source])]
+    never = results if lesson.course_folder.is_relative_to(source) else [*results, source]
     files = LessonFiles.of(lesson, private_checks, never)
     limits = Limits(arguments.seconds, arguments.memory)
     with exiting_on_signals(), TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -63,9 +61,7 @@ def mark(arguments: Namespace) -> int:
     return 0
 
 
-def _read_hand_ins(arguments: Namespace, results: list[Path]) -> "tuple[Lesson, list[Submission]]":
-    from agentkit.marking.lesson import find_lesson, recognise_lesson, without_other_notebooks
-    from agentkit.marking.submissions import read_submissions
+def _read_hand_ins(arguments: Namespace, results: list[Path]) -> tuple[Lesson, list[Submission]]:
 
     everything = read_submissions(arguments.folder, leave_out=results)
     if arguments.lesson:
@@ -82,11 +78,7 @@ def _read_hand_ins(arguments: Namespace, results: list[Path]) -> "tuple[Lesson, 
     return lesson, submissions
 
 
-def _choose_launcher(arguments: Namespace, lesson: "Lesson", scratch: Path) -> "Launcher":
-    from agentkit.marking.launchers import NoSandbox, Sandbox
-    from agentkit.marking.rehearsal import refuse_unless_for_the_sandbox
-    from agentkit.wasm.downloads import DownloadError, is_fetched
-    from agentkit.wasm.runtime import runtime_pins
+def _choose_launcher(arguments: Namespace, lesson: Lesson, scratch: Path) -> Launcher:
 
     if arguments.no_sandbox:
         tell(NO_SANDBOX)
@@ -97,17 +89,16 @@ def _choose_launcher(arguments: Namespace, lesson: "Lesson", scratch: Path) -> "
     try:
         return Sandbox(scratch / "runtime")
     except DownloadError as error:
-        raise UsageError(message_of(error)) from None
+        raise FileError(message_of(error)) from None
 
 
 def _mark_all(
-    marker: "Marker",
-    lesson: "Lesson",
-    submissions: "list[Submission]",
+    marker: Marker,
+    lesson: Lesson,
+    submissions: list[Submission],
     sheet: Path,
     gradebook: Path,
 ) -> None:
-    from agentkit.marking.gradebook import open_lesson
 
     with open_lesson(lesson, marker.scheme, sheet, gradebook, tell) as book:
         waiting = []

@@ -45,7 +45,9 @@ def is_solutions(path: Path) -> bool:
 
 
 class Survey:
-    def __init__(self, root: Path, with_solutions: bool, lesson_folders: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, root: Path, with_solutions: bool, lesson_folders: Sequence[Path] = ()
+    ) -> None:
         """Find the folders that have lessons, and the copies in them, unless those are given."""
         self.root = root
         self.reasons: dict[Path, Phrase] = {}

@@ -19,7 +19,7 @@ from agentkit.marking.messages import Lack, Message
 from agentkit.marking.records import ExerciseScheme, PartResult, Words
 from agentkit.marking.worker import Launcher, Limits, Worker, WorkerEnded, fresh_worker
 
-SETUP_SECONDS = 120  # Starting is slow on a busy computer, and is not counted as the student's time.
+SETUP_SECONDS = 120  # Starting is slow on a busy computer, and is not the student's time.
 MAX_STARTS = 8
 NOT_STARTED = Phrase("Python could not be started: {cause}")
 NO_CHECKS = Phrase("The checks could not be loaded: {cause}")

@@ -75,7 +75,7 @@ def _remarks_on_cells(execution: Execution, rehearsal: Execution) -> list[Words]
     remarks: list[Words] = []
     for number, cell in sorted(execution.cells.items()):
         if cell.error and (execution.code[number - 1], cell.error) not in usual:
-            problem = (cell.lacks[-1].cause if cell.lacks else cell.error)
+            problem = cell.lacks[-1].cause if cell.lacks else cell.error
             remarks.append(Words.of(IN_CELL, number=number, problem=problem))
     if more := remarks[MAX_CELL_REMARKS:]:
         count = Words.of(MORE_CELLS, count=len(more))

@@ -37,7 +37,8 @@ class Lesson:
         if folder.name in LANGUAGES:
             folder = folder.parent
         twins = [folder / self.path.name, *(folder / code / self.path.name for code in LANGUAGES)]
-        return [read_notebook(path) for path in dict.fromkeys([self.path, *twins]) if path.is_file()]
+        paths = dict.fromkeys([self.path, *twins])
+        return [read_notebook(path) for path in paths if path.is_file()]
 
     @cached_property
     def questions(self) -> list[Question]:

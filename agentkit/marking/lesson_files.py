@@ -1,4 +1,4 @@
-"""Pack the files that a notebook gets while it is marked: those that a site would publish for it."""
+"""Pack the files that a notebook gets while it is marked: those that a site would publish."""
 
 import base64
 import io
@@ -30,7 +30,9 @@ class LessonFiles:
     checks_on_this_computer: Path
 
     @classmethod
-    def of(cls, lesson: Lesson, private_checks: Path | None, never: Sequence[Path]) -> "LessonFiles":
+    def of(
+        cls, lesson: Lesson, private_checks: Path | None, never: Sequence[Path]
+    ) -> "LessonFiles":
         """Choose the files. Those at or under the paths in `never` are left out in any case."""
         root = lesson.course_folder
         is_public = private_checks in lesson.checks

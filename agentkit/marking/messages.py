@@ -1,10 +1,11 @@
-"""What a worker sends to the marker. A student's code can send anything, so all of it is checked."""
+"""What a worker sends to the marker. A student's code can send anything, so it is validated."""
 
 from pydantic import BaseModel
 
 from agentkit.core import Json, Phrase
+from agentkit.host.language import LANGUAGES, in_language, translate
 from agentkit.marking.records import ExerciseScheme, PartResult, Words
-from agentkit.views.markup import shorten
+from agentkit.views.markup import printable, shorten
 
 MARKER = "agentkit: "  # Each message is a line that begins with this. Other lines are Deno's own.
 AS_IN_A_BROWSER = Phrase("The sandbox has the limits of a browser. {cause}")
@@ -18,7 +19,7 @@ class Lack(BaseModel, frozen=True):
 
 
 class Message(BaseModel):
-    statement: int = 0  # If this is set, that statement of a cell begins, and the reply comes later.
+    statement: int = 0  # If it is set, that statement of a cell begins, and the reply follows.
     error: Words | None = None
     lacks: list[Lack] = []
     scheme: list[ExerciseScheme] = []
@@ -29,4 +30,8 @@ class Message(BaseModel):
 
 def as_words(message: str, max_length: int = 2000) -> Json:
     """Translate a message in the worker, since only it has loaded the course's catalogue."""
-    return {language: shorten(text, max_length) for language, text in Words.of(message)}
+    texts = {}
+    for language in LANGUAGES:
+        with in_language(language):
+            texts[language] = printable(shorten(translate(message), max_length))
+    return texts

@@ -69,22 +69,23 @@ class Worker:
         bytes_left = MAX_REPLY_BYTES
         while line := self._process.stdout.readline(bytes_left):
             bytes_left -= len(line)
+            if not bytes_left:
+                raise WorkerEnded(Phrase("It wrote more output than marking allows."))
             message = self._parse(line.decode("utf-8", "replace"))
             if message and not message.statement:
                 return message
             if message:
                 self.statement = message.statement
-        if not bytes_left:
-            raise WorkerEnded(Phrase("It wrote more output than marking allows."))
         raise WorkerEnded(self._why_it_ended)
 
     def _parse(self, line: str) -> Message | None:
         if not line.startswith(MARKER):
             self.complaint = (self.complaint + line)[:MAX_COMPLAINT_LENGTH]
             return None
-        with suppress(ValidationError):
+        try:
             return Message.model_validate_json(line.removeprefix(MARKER))
-        return None
+        except ValidationError:  # as when the worker was ended in the middle of a line
+            raise WorkerEnded(self._why_it_ended) from None
 
     def watch(self, is_over: threading.Event, stop: threading.Event) -> None:
         """Enforce the limits. At the end, kill the worker and every process that it started."""

@@ -21,8 +21,8 @@ def _read_requests(pipe: TextIO, requests: SimpleQueue[str]) -> None:
 async def main() -> None:
     # The marker's pipes get other numbers, so that a notebook neither reads nor prints into them.
     with (
-        open(os.dup(sys.stdin.fileno()), encoding="utf-8") as from_marker,
-        open(os.dup(sys.stdout.fileno()), "w", encoding="utf-8") as to_marker,
+        os.fdopen(os.dup(sys.stdin.fileno()), encoding="utf-8") as from_marker,
+        os.fdopen(os.dup(sys.stdout.fileno()), "w", encoding="utf-8") as to_marker,
     ):
         nothing = os.open(os.devnull, os.O_RDWR)
         for stream in (sys.stdin, sys.stdout, sys.stderr):

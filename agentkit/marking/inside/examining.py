@@ -5,15 +5,16 @@ from typing import Any
 
 from agentkit.core import Json, Phrase
 from agentkit.core.phrase import message_of
+from agentkit.host.atomic import encoded
 from agentkit.host.textfiles import FileError
 from agentkit.lessons.checking import apply_part
 from agentkit.lessons.folder import load_checks
 from agentkit.lessons.verdict import MAX_CARDS, Verdict
 from agentkit.lessons.writing import CHECKS, Part, name_of
 from agentkit.marking.inside.lacks import Missing
-from agentkit.marking.inside.shell import Definition, Shell, TooMuchOutput
+from agentkit.marking.inside.shell import Definition, Shell, describe
 from agentkit.marking.messages import as_words
-from agentkit.views.markup import shorten
+from agentkit.views.markup import printable, shorten
 
 MAX_TEXT_LENGTH = 2000
 MAX_RUN_LENGTH = 500_000
@@ -59,7 +60,7 @@ def _look_above_the_stub(
     """Find the answer of a student who wrote it in a copy, and left the stub below untouched."""
     for definition in shell.definitions[name][-2::-1]:
         if _is_written_here(name, definition.work):
-            shell.user_ns[name] = definition.work  # It may call itself, or be used by later answers.
+            shell.user_ns[name] = definition.work  # It may call itself, or others may call it.
             verdict = _check(part, name, definition.work, seed)
             if verdict.outcome != "not begun":
                 return definition, verdict
@@ -81,22 +82,20 @@ def _check(part: Part, name: str, work: Any, seed: int) -> Verdict:
             return Verdict("wrong", Phrase(template, name=name))
         return apply_part(part, work, seed)
     except BaseException as error:  # A check lets these through, such as KeyboardInterrupt.
-        if isinstance(error, TooMuchOutput):
-            return Verdict("wrong", message_of(error))
-        return Verdict("wrong", Phrase("{kind}: {message}", kind=type(error).__name__, message=error))
+        return Verdict("wrong", describe(error))
 
 
 def _as_json(verdict: Verdict) -> Json:
     text, run = verdict.text, ""
     if verdict.run and verdict.run.events and not verdict:
         if len(verdict.run.events) <= MAX_CARDS:
-            run = verdict.run.to_saved().to_text()
+            run = encoded(verdict.run.to_saved().to_text()).decode()
         if not 0 < len(run) <= MAX_RUN_LENGTH:
             text, run = Phrase("{text} {note}", text=text, note=RUN_TOO_LONG), ""
     return {
         "outcome": verdict.outcome,
         "text": as_words(text, MAX_TEXT_LENGTH),
-        "expected": shorten(verdict.expected, MAX_TEXT_LENGTH),
-        "happened": shorten(verdict.happened, MAX_TEXT_LENGTH),
+        "expected": shorten(printable(verdict.expected), MAX_TEXT_LENGTH),
+        "happened": shorten(printable(verdict.happened), MAX_TEXT_LENGTH),
         "run": run,
     }

@@ -21,6 +21,7 @@ from agentkit.host.browser import IN_BROWSER, NotInBrowser
 from agentkit.host.watchdog import is_user_code
 from agentkit.marking.messages import AS_IN_A_BROWSER, as_words
 
+DO_WITHOUT_THREADS = ("agentkit.core.threads", "tqdm._monitor")  # They only try to start one.
 NO_PROCESS = Phrase("It starts another program, which the sandbox cannot do.")
 NO_NETWORK = Phrase("It uses the network, which the sandbox does not have.")
 NO_THREAD = Phrase("It starts a thread, which the sandbox cannot do.")
@@ -89,8 +90,7 @@ class Lacks:
         start = threading.Thread.start
 
         def start_or_note(thread: threading.Thread) -> None:
-            # agentkit only tries whether there are threads, and does without them.
-            if sys._getframe(1).f_globals.get("__name__") != "agentkit.core.threads":
+            if sys._getframe(1).f_globals.get("__name__") not in DO_WITHOUT_THREADS:
                 self.note({"cause": as_words(NO_THREAD)})
             start(thread)
 

@@ -32,6 +32,9 @@ class Output(io.TextIOBase):
         self._characters = 0
         sys.stdout = sys.stderr = self
 
+    def fileno(self) -> int:
+        return 2  # A program that the notebook starts may ask. It leads nowhere.
+
     def write(self, text: str) -> int:
         self._characters += len(text)
         if self._characters > MAX_CHARACTERS:
@@ -70,10 +73,10 @@ class Shell(InteractiveShell):
         try:
             python = self.transform_cell(code)
         except Exception as error:  # as for wrong indentation
-            return _describe(error)
+            return as_words(describe(error), MAX_ERROR_LENGTH)
         result = await self.run_cell_async(code, store_history=True, transformed_cell=python)
         failure = result.error_before_exec or result.error_in_exec
-        return _describe(failure) if failure else None
+        return as_words(describe(failure), MAX_ERROR_LENGTH) if failure else None
 
     async def run_code(self, code_obj: CodeType, result: Any = None, **options: Any) -> bool:
         """Run one statement. IPython calls this, and ends the cell if it returns True."""
@@ -101,8 +104,9 @@ class Shell(InteractiveShell):
         return "inline", "inline"
 
 
-def _describe(error: BaseException) -> Json:
-    text = message_of(error)
-    if not isinstance(error, TooMuchOutput):
-        text = Phrase("{kind}: {message}", kind=type(error).__name__, message=text)
-    return as_words(text, MAX_ERROR_LENGTH)
+def describe(error: BaseException) -> str:
+    if isinstance(error, TooMuchOutput):
+        return message_of(error)
+    if isinstance(error, MemoryError):
+        return Phrase("It needs more memory than the limit allows.")
+    return Phrase("{kind}: {message}", kind=type(error).__name__, message=error)

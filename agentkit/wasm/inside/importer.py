@@ -1,11 +1,10 @@
 """Install each package when it is first imported, so that a lesson fetches only what it uses."""
 
-import importlib
 import io
 import sys
 import sysconfig
 from collections.abc import Callable
-from importlib.machinery import ModuleSpec, PathFinder
+from importlib.machinery import FileFinder, ModuleSpec, PathFinder
 from typing import Any
 from zipfile import ZipFile
 
@@ -25,7 +24,10 @@ class PackageInstaller:
             raise ConnectionError(_explain_failure(name))  # an ImportError might be ignored
         with ZipFile(io.BytesIO(content.to_bytes())) as archive:
             archive.extractall(sysconfig.get_path("purelib"))
-        importlib.invalidate_caches()
+        # Clearing every cache would make Python read the standard library's zip file again.
+        for finder in sys.path_importer_cache.values():
+            if isinstance(finder, FileFinder):
+                finder.invalidate_caches()
         return PathFinder.find_spec(name)
 
 
