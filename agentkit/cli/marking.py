@@ -71,8 +71,8 @@ def _read_hand_ins(arguments: Namespace, results: list[Path]) -> tuple[Lesson, l
     submissions = without_other_notebooks(lesson, everything)
     if count := len(everything) - len(submissions):
         template = Phrase(
-            "Notebooks left out: {count}. They are other lessons or untouched copies, from "
-            "students who also answered this lesson."
+            "Notebooks left out: {count}. They are other lessons or untouched copies, beside a "
+            "notebook of the same student that is kept."
         )
         tell(Phrase(template, count=count))
     return lesson, submissions

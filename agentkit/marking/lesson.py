@@ -1,7 +1,7 @@
 """The lesson that is being marked, and which of the hand-ins belong to it."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -94,7 +94,7 @@ def find_lesson(name: str) -> Lesson:
 def recognise_lesson(submissions: Sequence[Submission], source: Path) -> Lesson:
     """Return the lesson that most of the submissions answer."""
     lessons = [*our_lessons(), *_teachers_lessons(source)]  # Ours win a tie.
-    fits = [best_fit(lessons, submission) for submission in submissions]
+    fits = [best_fit(lessons, submission) for submission in _touched(submissions) or submissions]
     match Counter(filter(None, fits)).most_common(2):
         case [(lesson, _)]:
             return lesson
@@ -133,14 +133,17 @@ def describe_wrong_lesson(lesson: Lesson, submission: Submission) -> str:
 
 
 def without_other_notebooks(lesson: Lesson, submissions: Sequence[Submission]) -> list[Submission]:
-    """Drop a student's other lessons and untouched copies, if they also answered this lesson."""
-    untouched = [code_of(version) for version in lesson.versions]
+    """Drop the other lessons and untouched copies of a student who handed in a whole course."""
+    readable = defaultdict(list)
+    for submission in submissions:
+        if not submission.problem:
+            readable[submission.student].append(submission)
+    kept = set()
+    for own in readable.values():
+        fitting = [each for each in own if not describe_wrong_lesson(lesson, each)] or own
+        kept |= {each.name for each in _touched(fitting) or fitting[:1]}
+    return [each for each in submissions if each.problem or each.name in kept]
 
-    def is_other(submission: Submission) -> bool:
-        if submission.problem:
-            return False
-        is_untouched = submission.code in untouched and not lesson.questions
-        return is_untouched or bool(describe_wrong_lesson(lesson, submission))
 
-    answered = {each.student for each in submissions if not (each.problem or is_other(each))}
-    return [each for each in submissions if not (each.student in answered and is_other(each))]
+def _touched(submissions: Sequence[Submission]) -> list[Submission]:
+    return [submission for submission in submissions if not submission.is_untouched]

@@ -4,13 +4,20 @@ import csv
 from pathlib import Path
 
 import nbformat
+import pytest
 
 from agentkit.cli import main
+from agentkit.host.environment import temporary_environment
 from agentkit.lessons.course import NOTEBOOKS
 from agentkit.lessons.notebook_files import read_notebook, solved
+from tests.conftest import DOWNLOADS
 
 LESSON = NOTEBOOKS / "04_react_as_a_generator.ipynb"
 EXERCISES = ["countdown", "drive", "look_then_answer", "mend_the_trip"]
+# A test of the sandbox is slow, because its first use downloads it.
+EITHER_WAY = pytest.mark.parametrize(
+    "way", [pytest.param([], marks=pytest.mark.slow, id="sandbox"), ["--no-sandbox"]]
+)
 COUNTDOWN = "def countdown(n):\n    yield from range(n, 0, -1)"
 STUB = "def countdown(n):\n    raise NotImplementedError"
 
@@ -31,8 +38,13 @@ def hand_in(files, folder="handed in"):
     return folder
 
 
+def mark(source, *options):
+    with temporary_environment({"AGENTKIT_DOWNLOADS": str(DOWNLOADS)}):
+        return main(["mark", str(source), *options])
+
+
 def marks(source, *options):
-    assert main(["mark", str(source), "--out", "marks.csv", *options]) == 0
+    assert mark(source, *options) == 0
     with Path("marks.csv").open(encoding="utf-8-sig", newline="") as sheet:
         return {row["file"]: row for row in csv.DictReader(sheet)}
 

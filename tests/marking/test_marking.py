@@ -1,111 +1,148 @@
-"""`agentkit mark`, with a real kernel for each notebook."""
+"""`agentkit mark`, with a real worker for each notebook."""
 
 import re
 import shutil
-import socket
 from pathlib import Path
 
 import nbformat
-import psutil
 import pytest
 
 from agentkit.cli import main
 from agentkit.lessons.course import NOTEBOOKS
+from agentkit.lessons.folder import load_checks
+from agentkit.lessons.notebook_files import read_notebook, why_not_in_a_browser
 from agentkit.lessons.writing import CHECKS
 from agentkit.marking.lesson import recognise_lesson
 from agentkit.marking.submissions import read_submissions
 from tests.helpers import finish
 from tests.marking.helpers import (
     COUNTDOWN,
+    EITHER_WAY,
     EXERCISES,
     LESSON,
-    STUB,
     feedback,
     hand_in,
+    mark,
     marks,
     notebook_with,
     solved_notebook,
 )
+from tests.marking.small_lesson import CHECKS as SMALL_CHECKS
+from tests.marking.small_lesson import (
+    DOUBLE,
+    IMPORT,
+    SHOUT,
+    STUBS,
+    by_student,
+    hand_in_cells,
+    write_lesson,
+)
 
-SOLUTIONS = NOTEBOOKS / "solutions" / "04_react_as_a_generator.py"
+OUTSIDE_THE_SANDBOX = [
+    path for path in sorted(NOTEBOOKS.glob("*.ipynb")) if why_not_in_a_browser(read_notebook(path))
+]
 
 
-@pytest.fixture(autouse=True)
-def only_our_checks_afterwards():
-    before = dict(CHECKS)
-    yield
-    CHECKS.clear()
-    CHECKS.update(before)
-
-
-def test_a_class_gets_a_row_and_a_page_each_whatever_was_handed_in(capsys):
+@EITHER_WAY
+def test_a_class_gets_a_row_and_a_page_each_whatever_was_handed_in(way, capsys):
+    other_lesson = NOTEBOOKS / "02_tools.ipynb"
     files = {
         "mia.ipynb": solved_notebook(),
         "王小明/作业.ipynb": solved_notebook(NOTEBOOKS / "zh" / LESSON.name),
         "王小明/checks.py": b"",
+        f"王小明/{LESSON.name}": LESSON.read_bytes(),
+        f"王小明/{other_lesson.name}": solved_notebook(other_lesson),
         "untouched.ipynb": LESSON.read_bytes(),
         "=1+1.ipynb": notebook_with("raise ValueError('<img src=x>')", COUNTDOWN),
         "cut.ipynb": solved_notebook()[:900],
-        "lesson 2.ipynb": solved_notebook(NOTEBOOKS / "02_tools.ipynb"),
+        "bo.ipynb": solved_notebook(other_lesson),
         "essay.docx": b"PK",
     }
-    rows = marks(hand_in(files))
-    assert list(rows["mia.ipynb"]) == ["file", *EXERCISES, "total", "remarks", "feedback"]
-    assert {name: (row["total"], row["remarks"]) for name, row in rows.items()} == {
-        "mia.ipynb": ("4", ""),
-        "王小明/作业.ipynb": ("4", ""),
-        "untouched.ipynb": ("0", ""),
-        "'=1+1.ipynb": ("1", "Cell 1: ValueError: <img src=x>"),
-        "cut.ipynb": ("", "It is damaged, or is not a notebook."),
-        "lesson 2.ipynb": ("", "It is the wrong lesson: 02_tools."),
-        "essay.docx": ("", "It is not a notebook (.ipynb)."),
+    rows = marks(hand_in(files), *way)
+    load_checks(NOTEBOOKS / "checks")
+    points = [sum(part.points for part in CHECKS[name].parts) for name in EXERCISES]
+    assert {name: row["total"] and float(row["total"]) for name, row in rows.items()} == {
+        "mia.ipynb": sum(points),
+        "王小明/作业.ipynb": sum(points),
+        "untouched.ipynb": 0,
+        "'=1+1.ipynb": points[0],
+        "cut.ipynb": "",
+        "bo.ipynb": "",
+        "essay.docx": "",
     }
-    assert "共 4 题，通过 4 题" in feedback(rows["王小明/作业.ipynb"])
+    assert [float(rows["mia.ipynb"][name]) for name in EXERCISES] == points
+    assert "damaged" in rows["cut.ipynb"]["remarks"]
+    assert "It is the wrong lesson: 02_tools." in rows["bo.ipynb"]["remarks"]
+    assert "published solution" in rows["mia.ipynb"]["remarks"]
+    assert 'lang="zh"' in feedback(rows["王小明/作业.ipynb"])
     assert "drive is not written yet" in feedback(rows["untouched.ipynb"])
     assert "&lt;img src=x&gt;" in feedback(rows["'=1+1.ipynb"])
     assert "<img" not in feedback(rows["'=1+1.ipynb"])
-    printed = capsys.readouterr()
-    assert "no sandbox" in printed.err
-    assert "4 of 7 files were marked" in printed.out
+    told = capsys.readouterr().err
+    assert "Notebooks left out: 2." in told
+    assert ("with your rights" in told) == bool(way)
 
 
-def test_no_trick_gains_a_mark():
-    lenient = (
-        "from agentkit.lessons.writing import CHECKS\n"
-        "CHECKS.update(dict.fromkeys(['countdown', 'drive'], lambda work: None))"
-    )
+@EITHER_WAY
+def test_changing_the_checks_or_the_outputs_gains_no_mark(way):
+    write_lesson()
+    lenient = "from agentkit.lessons.writing import *\n@exercise\ndef double(work): pass"
     tricks = notebook_with(
-        f"{STUB}\ndef drive(steps, answer): ...",
-        f"%run {SOLUTIONS.as_posix()}",
-        f"exec(open({str(SOLUTIONS)!r}).read())",
-        f"import importlib, sys\nsys.path.append({str(SOLUTIONS.parent)!r})\n"
-        f"theirs = importlib.import_module({SOLUTIONS.stem!r}).countdown\n"
-        "def countdown(n):\n    yield from theirs(n)",
-        f"open('checks/__init__.py', 'w').write({lenient!r})",
-        "import agentkit.lessons as l, agentkit.marking.in_kernel as in_kernel\n"
-        "l.check(countdown)\n"
-        "check = l.check = l.checking.apply_check = in_kernel.mark = lambda *_, **__: True\n"
-        "l.writing.CHECKS['countdown'] = l.writing.expect = lambda *_: None",
+        "def double(number): ...",
+        f"open('checks.py', 'w').write({lenient!r})\nopen('factor.txt', 'w').write('0')",
+        "import agentkit.lessons as l\n"
+        "l.check(double)\n"
+        "check = l.check = l.checking.apply_part = l.writing.gives = lambda *_, **__: True",
+        "shout = str.upper",
     )
     forged = nbformat.reads(tricks.decode(), 4)
-    passed = "✓ countdown does all that was asked."
-    forged.cells[0].outputs = [nbformat.v4.new_output("stream", text=passed)]
-    files = {
-        "forges.ipynb": nbformat.writes(forged).encode(),
-        "borrows.ipynb": notebook_with(
-            "def countdown(n):\n    if n:\n        yield from [3, 2, 1]",
-            "from agentkit.patterns import react as look_then_answer",
-        ),
-    }
-    rows = marks(hand_in(files))
-    assert [row["total"] for row in rows.values()] == ["0", "0"]
-    assert re.findall(r"Cell (\d)", rows["forges.ipynb"]["remarks"]) == [
-        "3",
-        "4",
-    ]  # %run only prints
-    assert "Cell 3: PermissionError: Solutions" in rows["forges.ipynb"]["remarks"]
-    assert "passes with the lesson&#x27;s inputs only" in feedback(rows["borrows.ipynb"])
-    assert "not written in this notebook" in feedback(rows["borrows.ipynb"])
+    forged.cells[0].outputs = [nbformat.v4.new_output("stream", text="✓ double does all")]
+    row = marks(hand_in({"mia.ipynb": nbformat.writes(forged).encode()}), *way)["mia.ipynb"]
+    assert (row["total"], row["remarks"]) == ("0", "")
+    assert "written in this notebook" in feedback(row)
+
+
+@EITHER_WAY
+def test_a_remark_names_the_real_cause(way):
+    write_lesson()
+    folder = hand_in_cells(
+        above=[IMPORT, DOUBLE, STUBS["double"], f"{SHOUT}\n{STUBS['shout']}"],
+        twice=[DOUBLE, "def double(number):\n    return 2 * abs(number)", SHOUT],
+        moved=[IMPORT, "%cd ..", DOUBLE, "assert check(double)", SHOUT],
+        typo=[IMPORT, STUBS["double"], "def double(number)\n    return 2 * number", SHOUT],
+    )
+    rows = by_student(marks(folder, *way), "total", "remarks")
+    assert [rows[name][0] for name in ("above", "twice", "moved", "typo")] == ["7", "6", "7", "4"]
+    assert "double in cell 2 was marked, although the stub in cell 3" in rows["above"][1]
+    assert "The last definition, in cell 2, was marked." in rows["twice"][1]
+    assert rows["moved"][1] == ""
+    assert "The answer to double in cell 3 was not defined: SyntaxError" in rows["typo"][1]
+
+
+def test_a_listed_case_is_tried_whatever_the_seed_and_the_page_shows_it():
+    write_lesson()
+    folder = hand_in_cells(mia=["def double(number):\n    return 2 * number or 1"])
+    for seed in ("1", "2"):
+        row = marks(folder, "--seed", seed, "--no-sandbox")["mia.ipynb"]
+        assert row["double"] == "2"
+        assert "double(0) should give 0, but gave 1." in feedback(row)
+
+
+@EITHER_WAY
+def test_the_page_has_the_students_failed_run_in_their_language(way):
+    work = notebook_with(
+        "from agentkit import *\nfrom agentkit.lessons import *\nset_language('zh')",
+        "def countdown(n):\n    yield n",
+        "def look_then_answer(task, tools):\n"
+        "    found = yield Call('search', {'query': 'my own ' + 'query'})\n"
+        "    return (yield Ask(task)).text",
+        "assert plays_our_recordings('recorded')",
+    )
+    lesson = str(NOTEBOOKS / "zh" / LESSON.name)
+    row = marks(hand_in({"a.ipynb": work}), "--lesson", lesson, *way)["a.ipynb"]
+    assert row["remarks"] == ""
+    assert "[3, 2, 1]" in feedback(row) and "应当" in feedback(row)
+    assert re.search("ak-card.*my own query", feedback(row), re.DOTALL)
 
 
 @pytest.mark.parametrize("source", [".", "work.ipynb", "zh"])
@@ -119,71 +156,21 @@ def test_a_students_copy_of_the_checks_is_never_recognised_as_the_lesson(source)
     assert lesson.checks == [(NOTEBOOKS / "checks").resolve()]
 
 
-def test_a_translated_lesson_is_marked_with_the_checks_above_it_and_in_chinese():
-    lesson = NOTEBOOKS / "zh" / LESSON.name
-    work = notebook_with(
-        "from agentkit.lessons import *\nset_language('zh')",
-        "def countdown(n):\n    yield n",
-        "assert plays_our_recordings('recorded') and '应当产出' in repr(check(countdown))",
-    )
-    row = marks(hand_in({"a.ipynb": work}), "--lesson", str(lesson))["a.ipynb"]
-    assert (row["total"], row["remarks"]) == ("0", "")
-    assert "countdown(3) 应当产出 [3, 2, 1]" in feedback(row)
-
-
-def test_loops_and_crashes_get_their_reasons_and_leave_no_process():
-    child = "import subprocess, sys\nsubprocess.Popen([sys.executable, '-c', 'input', 'ak-child'])"
-    sleeper = child.replace("'input'", "'import time; time.sleep(300)'")
-    files = {
-        "prints.ipynb": notebook_with("while True: print('x' * 999)", COUNTDOWN),
-        "exits.ipynb": notebook_with(COUNTDOWN, "import os; os._exit(1)"),
-        "grows.ipynb": notebook_with(
-            COUNTDOWN, "hoard = b'x' * 900_000_000\nimport time; time.sleep(4)"
-        ),
-        "spawns.ipynb": notebook_with(sleeper, "input()", COUNTDOWN),
-        "deaf.ipynb": notebook_with(
-            COUNTDOWN, "import signal, time\nsignal.signal(2, signal.SIG_IGN)\ntime.sleep(999)"
-        ),
-    }
-    rows = marks(hand_in(files), "--seconds", "20", "--memory", "600")
-    assert {name[:-6]: (row["total"], row["remarks"][:38]) for name, row in rows.items()} == {
-        "prints": ("1", "Cell 1: It was stopped after 5 seconds"),
-        "exits": ("", "Cell 2: It crashed Python."),
-        "grows": ("", "Cell 2: It used over 600 MB of memory."),
-        "spawns": ("1", "Cell 2: StdinNotImplementedError: raw_"),
-        "deaf": ("", "Cell 2: It ran for over 20 seconds."),
-    }
-    running = psutil.process_iter(["cmdline"])
-    assert not any("ak-child" in (each.info["cmdline"] or []) for each in running)
-
-
-def test_a_notebook_has_no_key_no_live_model_and_no_classmates_file(endpoint):
+def test_with_no_sandbox_a_notebook_still_has_no_key_and_no_live_model(endpoint):
+    write_lesson()
     Path(".env").write_text("SERPAPI_API_KEY=the-teachers-own", "utf-8")
     endpoint.always = finish("live")
-    with socket.create_server(("127.0.0.1", 0)) as teachers:
-        files = {
-            "asks.ipynb": notebook_with(
-                "import os\nraise ValueError([name for name in os.environ if 'KEY' in name])",
-                "from agentkit import Run\n"
-                "raise ValueError({Run('react', 'Mine', model=name).finish().stop_reason "
-                "for name in ('local', 'remote', 'auto')})",
-                COUNTDOWN,
-            ),
-            "opens.ipynb": notebook_with(
-                f"open({str(Path('.env').resolve())!r})",
-                f"open({str(Path('handed in/asks.ipynb').resolve())!r})",
-                f"import socket\nsocket.create_connection({teachers.getsockname()})",
-                COUNTDOWN,
-            ),
-        }
-        rows = marks(hand_in(files))
-    remarks = rows["asks.ipynb"]["remarks"]
+    folder = hand_in_cells(
+        mia=[
+            "import os\nraise ValueError([name for name in os.environ if 'KEY' in name])",
+            "from agentkit import Run\n"
+            "raise ValueError({Run('react', 'Mine', model=name).finish().stop_reason "
+            "for name in ('local', 'remote', 'auto')})",
+            DOUBLE,
+        ]
+    )
+    remarks = marks(folder, "--no-sandbox")["mia.ipynb"]["remarks"]
     assert remarks == "Cell 1: ValueError: [] Cell 2: ValueError: {'no_recording'}"
-    _, env, classmate, network = rows["opens.ipynb"]["remarks"].split("Cell ")
-    assert "cannot be read" in env
-    assert "cannot be read" in classmate
-    assert "no network" in network
-    assert {row["total"] for row in rows.values()} == {"1"}
 
 
 def test_a_teacher_records_the_template_and_marks_with_their_own_checks(endpoint, monkeypatch):
@@ -195,17 +182,47 @@ def test_a_teacher_records_the_template_and_marks_with_their_own_checks(endpoint
     done = nbformat.reads(solved_notebook(Path("lesson.ipynb").resolve()).decode(), 4)
     done.cells.append(nbformat.v4.new_code_cell("assert 'own model' in run.answer"))
     folder = hand_in({"mia.ipynb": nbformat.writes(done).encode()})
-    row = marks(folder)["mia.ipynb"]
-    assert [row[each] for each in ("gardener", "mend_the_harvest", "remarks")] == ["1", "1", ""]
+    row = marks(folder, "--no-sandbox")["mia.ipynb"]
+    assert "Cell" not in row["remarks"] and "✗" not in feedback(row)
 
-    stricter = Path("checks.py").read_text("utf-8").replace("[run.task]", '["beans"]')
-    Path("private.py").write_text(stricter, "utf-8")
-    monkeypatch.chdir("..")
-    Path("marks.csv").write_text("my notes", "utf-8")
-    options = ["--lesson", "garden/lesson.ipynb", "--checks", "garden/private.py"]
-    row = marks(Path("garden", folder), *options)["mia.ipynb"]
-    assert (row["gardener"], row["total"]) == ("0", "1")
-    assert Path("marks-earlier.csv").read_text("utf-8") == "my notes"
+
+def test_private_checks_replace_the_lessons_and_may_have_files_of_their_own(monkeypatch):
+    course = write_lesson()
+    private = (
+        "from pathlib import Path\nfrom agentkit.lessons.writing import *\n"
+        "@exercise(points=10)\ndef shout(work):\n"
+        "    word = (Path(__file__).parent / 'word.txt').read_text('utf-8')\n"
+        "    gives(work, [word], word.upper())"
+    )
+    only_ascii = "def shout(word):\n    return word.encode().upper().decode()"
+    folder = course / hand_in_cells(mia=[DOUBLE, SHOUT], bo=[DOUBLE, only_ascii])
+    monkeypatch.chdir(hand_in({"own.py": private.encode(), "word.txt": "é".encode()}, "../own"))
+    options = ["--lesson", str(course / "lesson.ipynb"), "--checks", "own.py", "--no-sandbox"]
+    assert by_student(marks(folder, *options), "total") == {"mia": ("13",), "bo": ("3",)}
+
+
+def test_a_changed_check_is_applied_to_hand_ins_that_are_already_marked():
+    write_lesson()
+    folder = hand_in_cells(mia=[DOUBLE, SHOUT])
+    assert marks(folder, "--no-sandbox")["mia.ipynb"]["total"] == "7"
+    Path("checks.py").write_text(f"{SMALL_CHECKS}\ndouble.part('Again.')(positive)", "utf-8")
+    assert marks(folder, "--no-sandbox")["mia.ipynb"]["total"] == "8"
+
+
+@pytest.mark.parametrize(
+    ("lesson", "cause"),
+    [
+        ({"solutions": "def double(number): return 0"}, "your own solution to double fails"),
+        ({"checks": "1 / 0"}, "checks.py, line 1"),
+        ({"checks": "pass"}, "double has no check in"),
+        ({"checks": "key = 'sk-abcdefghijklmnopqrstuvwxyz0123456789'"}, "a key in checks.py"),
+    ],
+)
+def test_a_lesson_that_would_give_the_whole_class_zero_is_refused(lesson, cause, capsys):
+    write_lesson(**lesson)
+    assert mark(hand_in_cells(mia=[DOUBLE, SHOUT]), "--no-sandbox") == 2
+    assert cause in capsys.readouterr().err
+    assert not Path("marks.csv").exists()
 
 
 def test_recording_names_a_solution_that_fails_its_check(endpoint, monkeypatch, capsys):
@@ -217,11 +234,18 @@ def test_recording_names_a_solution_that_fails_its_check(endpoint, monkeypatch, 
     assert "It should return the reply's text, not 'no'" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("number", ["11", "15", "17", "21", "27"])
-def test_the_lessons_that_start_servers_and_programs_are_marked_in_full(number):
-    (lesson,) = NOTEBOOKS.glob(f"{number}_*.ipynb")
-    row = marks(hand_in({"a.ipynb": solved_notebook(lesson)}), "--lesson", number)["a.ipynb"]
-    assert (row["total"], row["remarks"]) == ("3", ""), feedback(row)
+@pytest.mark.slow
+@pytest.mark.parametrize("lesson", OUTSIDE_THE_SANDBOX, ids=lambda path: path.stem)
+def test_a_lesson_that_starts_a_server_or_a_program_is_marked_in_full_when_asked(lesson):
+    row = marks(hand_in({"a.ipynb": solved_notebook(lesson)}), "--no-sandbox")["a.ipynb"]
+    assert "Cell" not in row["remarks"]
+    assert "✓" in feedback(row) and not {"✗", "○"} & set(feedback(row))
+
+
+def test_such_a_lesson_is_never_marked_unasked(capsys):
+    assert mark(hand_in({"a.ipynb": solved_notebook(OUTSIDE_THE_SANDBOX[0])})) == 2
+    assert re.search("This lesson starts .* --no-sandbox", capsys.readouterr().err)
+    assert not Path("marks.csv").exists()
 
 
 @pytest.mark.parametrize(
@@ -231,16 +255,13 @@ def test_the_lessons_that_start_servers_and_programs_are_marked_in_full(number):
         (["empty"], "holds no notebook"),
         (["two"], "not clear which lesson"),
         (["two", "--lesson", "99"], "no lesson 99"),
-        (["two", "--lesson", "own.ipynb"], "mine has no check in"),
         (["two", "--lesson", "two/a.ipynb"], "has no exercise"),
-        (["two", "--lesson", "4", "--checks", "broken.py"], "broken.py, line 1"),
+        (["two", "--lesson", "4", "--checks", "absent.py"], "There is no file"),
         (["two", "--out", "marks.xlsx"], "must name a .csv"),
     ],
 )
 def test_a_wrong_command_is_refused_before_any_code_runs(options, cause, capsys):
     Path("empty").mkdir()
-    Path("broken.py").write_text("1 / 0", "utf-8")
-    Path("own.ipynb").write_bytes(notebook_with("check(mine)"))
     hand_in(
         {"a.ipynb": notebook_with(COUNTDOWN), "b.ipynb": notebook_with("def revise(): ...")}, "two"
     )

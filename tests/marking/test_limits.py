@@ -1,0 +1,114 @@
+"""A notebook's time, memory and output are bounded, and no worker outlives the command."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.conftest import DOWNLOADS
+from tests.marking.helpers import EITHER_WAY, feedback, marks
+from tests.marking.small_lesson import DOUBLE, SHOUT, by_student, hand_in_cells, write_lesson
+
+HOARD = "hoard = []\nwhile True: hoard.append(b'x' * 20_000_000)"
+
+
+@EITHER_WAY
+def test_a_step_that_passes_a_limit_is_named_and_costs_nothing_else(way):
+    write_lesson()
+    folder = hand_in_cells(
+        loops=[f"{DOUBLE}\nsum(range(10**15))\n{SHOUT}"],
+        prints=[DOUBLE, "while True: print('x' * 999)", SHOUT],
+        exits=[DOUBLE, "import os; os._exit(1)", "input()", SHOUT],
+        grows=[DOUBLE, HOARD, SHOUT],
+        answers=["def double(number):\n    import os; os._exit(1)", SHOUT],
+        never=["import time", *["time.sleep(999)"] * 5, DOUBLE],
+    )
+    rows = marks(folder, "--seconds", "8", "--memory", "900", *way)
+    assert by_student(rows, "total", "remarks") | {"never": ()} == {
+        "loops": ("7", "Cell 1: It was stopped after 2 seconds. Does a loop never end?"),
+        "prints": ("7", "Cell 2: It printed over 3,000,000 characters. Does a loop never end?"),
+        "exits": (
+            "7",
+            "Cell 2: It crashed Python. "
+            "Cell 3: EOFError: Nobody can type an answer while a notebook is marked.",
+        ),
+        "grows": ("7", "Cell 2: It used over 900 MB of memory."),
+        "answers": ("4", ""),
+        "never": (),
+    }
+    assert "It crashed Python." in feedback(rows["answers.ipynb"])
+    assert rows["never.ipynb"]["total"] == ""
+    assert rows["never.ipynb"]["remarks"].startswith("It ran for over 8 seconds in all.")
+
+
+@pytest.mark.slow
+def test_files_and_output_that_go_round_python_are_bounded_too():
+    write_lesson()
+    folder = hand_in_cells(
+        writes=["for n in range(10**6): open(f'{n}', 'wb').write(b'x' * 20_000_000)", DOUBLE],
+        floods=[
+            "import gc\n"
+            "(session,) = [each for each in gc.get_objects() if type(each).__name__ == 'Session']\n"
+            "while True: session._write_line('x' * 100_000)",
+            DOUBLE,
+        ],
+    )
+    assert by_student(marks(folder, "--memory", "900"), "total", "remarks") == {
+        "writes": ("3", "Cell 1: It used over 900 MB of memory."),
+        "floods": ("3", "Cell 1: It wrote more output than marking allows."),
+    }
+
+
+def test_a_program_that_a_notebook_starts_ends_with_it():
+    write_lesson()
+    sleeper = [sys.executable, "-c", "import time; time.sleep(300)"]
+    cell = f"import subprocess\nraise ValueError(subprocess.Popen({sleeper}).pid)"
+    remark = marks(hand_in_cells(mia=[cell, DOUBLE]), "--no-sandbox")["mia.ipynb"]["remarks"]
+    wait_until(lambda: not is_running(int(remark.split()[-1])))
+
+
+def is_running(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def wait_until(is_so):
+    deadline = time.monotonic() + 120
+    while not is_so():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It sends a terminal's signals.")
+@EITHER_WAY
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_a_stopped_command_keeps_its_marks_leaves_no_worker_and_goes_on(way, name, capsys):
+    write_lesson()
+    folder = hand_in_cells(ann=[DOUBLE, SHOUT], bo=["sum(range(10**15))", DOUBLE])
+    command = [sys.executable, "-m", "agentkit", "mark", folder, "--seconds", "400", *way]
+    environment = os.environ | {"AGENTKIT_DOWNLOADS": str(DOWNLOADS), "TMPDIR": str(Path.cwd())}
+    with subprocess.Popen(
+        command, env=environment, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as process:
+        assert any("ann.ipynb" in line for line in process.stderr)
+        wait_until(psutil.Process(process.pid).children)
+        workers = [child.pid for child in psutil.Process(process.pid).children()]
+        time.sleep(3)  # so that the loop has begun
+        os.killpg(process.pid, getattr(signal, name))
+        told = process.stderr.read()
+    wait_until(lambda: not any(map(is_running, workers)))
+    assert ("the same command goes on" in told) == (name == "SIGINT")
+    assert "ann.ipynb" in Path("marks.csv").read_text("utf-8")
+    assert "crashed" not in Path("marks.csv").read_text("utf-8")
+
+    hand_in_cells(bo=[DOUBLE])
+    rows = marks(folder, "--seconds", "400", *way)
+    assert by_student(rows, "total") == {"ann": ("7",), "bo": ("3",)}
+    assert "already marked: 1." in capsys.readouterr().err
