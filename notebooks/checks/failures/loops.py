@@ -28,7 +28,7 @@ def mend_the_fare() -> Failure:
         reply = yield Ask(f"{found.text}\n\n{task}")
         return str(reply.text)
 
-    tools = tools_over(Ferry=f"A ticket for the Heron Ferry costs {vary(9, [2, 8])} crowns.")
+    tools = tools_over(Ferry=f"A ticket for the Heron Ferry costs {vary(9, [6])} crowns.")
     model = script(lambda seen: f"It costs {number(seen, 0)} crowns.")
     run = Run(informed, "What does an adult ticket for the Heron Ferry cost?", tools, model)
     return Failure(run, 2, answer_includes(14))
@@ -36,7 +36,7 @@ def mend_the_fare() -> Failure:
 
 @debugging(points=2)
 def mend_the_birthday() -> Failure:
-    year = vary(1795)
+    year = vary(1795, [1802])
     tools = tools_over(
         Lighthouse="The Gull Lighthouse was designed by Ida Renn.",
         Renn=f"Ida Renn was born in {year}.",
@@ -53,7 +53,7 @@ def mend_the_birthday() -> Failure:
 
 @debugging(points=2)
 def mend_the_trip() -> Failure:
-    tram = vary(4)
+    tram = vary(4, [11])
     tools = tools_over(Ferry="The ferry costs 14 crowns.", Tram=f"The tram costs {tram} crowns.")
 
     def model(messages: list[dict[str, str]]) -> str:
@@ -75,7 +75,7 @@ def mend_the_trip() -> Failure:
 
 @debugging(points=2)
 def mend_the_follow_up() -> Failure:
-    more = vary(7)
+    more = vary(7, [14])
     history = [user("What is 12 * 34?"), assistant("408")]
     history += [user("What is 5 * 6?"), assistant("30")]
     model = script(
@@ -90,7 +90,7 @@ def mend_the_follow_up() -> Failure:
 
 @debugging(points=2)
 def mend_the_loop() -> Failure:
-    depth = vary(62)
+    depth = vary(62, [69])
     tools = tools_over(
         River="The River Olm flows into Senna.", Senna=f"Senna is {depth} metres deep."
     )
@@ -105,7 +105,7 @@ def mend_the_loop() -> Failure:
 
 @debugging(points=2)
 def mend_the_crates() -> Failure:
-    loose = vary(1265)
+    loose = vary(1265, [1272])
     model = script(
         calculator_step("48 + 14", "First, how many crates?"),
         lambda seen: calculator_step(f"1560 * {number(seen)}", "Now the plums in them."),
@@ -128,7 +128,7 @@ def mend_the_grounded() -> Failure:
         reply = yield Ask(f"{found.text}\n\nAnswer in one short sentence: {task}")
         return str(reply.text) if str(number(reply.text)) in found.text else "I do not know."
 
-    length = vary(215)
+    length = vary(215, [222])
     tools = tools_over(
         Willow=f"The Willow Bridge is {length} m long.", Iron="The Iron Bridge is 40 m."
     )

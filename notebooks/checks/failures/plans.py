@@ -60,7 +60,7 @@ def _height_tools_and_models(
 
 @debugging(points=2)
 def mend_the_depth() -> Failure:
-    depth = vary(62)
+    depth = vary(62, [69])
     writer = script(
         Call("search", {"query": "Lake Senna"}),
         lambda seen: f"It is {number(seen)} metres deep.",
@@ -75,7 +75,7 @@ def mend_the_depth() -> Failure:
 
 @debugging(points=2)
 def mend_the_difference() -> Failure:
-    tower = vary(83)
+    tower = vary(83, [90])
     tools, roles = _height_tools_and_models(tower, misread=74)
     roles["planner"] = script(json.dumps({"steps": STEPS}))
     roles["replanner"] = script('{"reason": "The plan stands.", "need_replan": false}')
@@ -85,7 +85,7 @@ def mend_the_difference() -> Failure:
 
 @debugging(points=2)
 def mend_the_workers() -> Failure:
-    tower = vary(83)
+    tower = vary(83, [90])
     tools, roles = _height_tools_and_models(tower)
     plan = {"tasks": [{"instruction": step, "order": 1} for step in STEPS]}
     roles |= {"planner": script(json.dumps(plan)), "critic": script(PASSED)}
@@ -107,7 +107,7 @@ def mend_the_road() -> Failure:
         is_react = "Action:" in messages[0]["content"]
         return calculator_step(f"{n} * 56") if is_react else "The documents do not say."
 
-    n = vary(1234)
+    n = vary(1234, [1241])
     tools = tools_over(Senna="Lake Senna is 62 metres deep.")
     run = Run(Flow.load("router"), f"What is {n} * 56?", tools, Scripted(model)).finish()
     return Failure(
@@ -117,7 +117,7 @@ def mend_the_road() -> Failure:
 
 @debugging(points=2)
 def mend_the_heights() -> Failure:
-    tower = vary(83)
+    tower = vary(83, [90])
 
     @tool
     def height(building: str) -> int:
@@ -132,7 +132,7 @@ def mend_the_heights() -> Failure:
 
 @debugging(points=2)
 def mend_the_team() -> Failure:
-    fare = vary(14)
+    fare = vary(14, [21])
 
     def research(seen: str) -> str:
         return f"The fare is {number(seen)} crowns."

@@ -36,7 +36,7 @@ def mend_the_desk() -> Failure:
 
 @debugging(points=2)
 def mend_the_lake() -> Failure:
-    depth = vary(62)
+    depth = vary(62, [69])
     history = [
         user("I want to swim in Lake Senna. My aunt went to Lake Orla, and found it too cold."),
         assistant("That sounds like a fine plan for a warm day."),
@@ -62,7 +62,7 @@ def mend_the_price() -> Failure:
         cited = [{"passage": 1, "quote": quote}]
         return json.dumps({"citations": cited, "answer": f"{number(quote)} crowns"})
 
-    price = vary(5)
+    price = vary(5, [12])
     tools = tools_over(
         Dogs=f"A dog costs {price} crowns a night.", Rooms="A room costs 60 crowns a night."
     )
@@ -73,7 +73,7 @@ def mend_the_price() -> Failure:
 
 @debugging(points=2)
 def mend_the_script() -> Failure:
-    price = vary(3)
+    price = vary(3, [10])
     model = script(
         "<code>\ndays = list(range(1, 31))\nprint(len(days))\n</code>",
         "<code>\nodd = [day for day in days if day % 2 == 0]\nprint(len(odd))\n</code>",
@@ -90,8 +90,8 @@ def mend_the_script() -> Failure:
 @debugging(points=2)
 def mend_the_edit() -> Failure:
     def is_mended(fork: Run) -> bool:
-        adults = vary(3)
-        children = vary(4)
+        adults = vary(3, [5])
+        children = vary(4, [11])
         code = f"{fork.state['files']['fares.py']}\nfare({adults}, {children})"
         try:
             return str(python(code)) == str(14 * adults + 6 * children)
@@ -110,7 +110,7 @@ def mend_the_edit() -> Failure:
 
 @debugging(points=2)
 def mend_the_program() -> Failure:
-    fare = vary(14)
+    fare = vary(14, [21])
 
     @tool
     def ticket_price(passenger: str) -> int:
