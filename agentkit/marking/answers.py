@@ -81,10 +81,11 @@ def parse(cell: str) -> ast.Module | None:
 
 
 def is_stub(node: ast.stmt) -> bool:
-    """Say whether this is a function that does nothing but raise NotImplementedError."""
-    if not isinstance(node, Function):
+    """Say whether this is a function that at most sets variables, and then is "not implemented"."""
+    if not isinstance(node, Function) or any(isinstance(n, ast.Yield) for n in ast.walk(node)):
         return False
-    match [statement for statement in node.body if not does_nothing(statement)]:
+    steps = [step for step in node.body if not (does_nothing(step) or isinstance(step, ast.Assign))]
+    match steps:
         case [ast.Raise(exc=ast.Name(id=error) | ast.Call(func=ast.Name(id=error)))]:
             return error == "NotImplementedError"
     return False

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from agentkit.marking.file_names import person_in
+
 # Mia Chen_1234_assignsubmission_file/work.ipynb, or the same with "_" in place of "/"
 _MOODLE = re.compile(r"(?:^|/)([^/]+?)_(\d+)_assignsubmission_")
 # 1234-567 - Mia Chen - Oct 10, 2026 1022 AM/work.ipynb, or the same with " - " in place of "/"
@@ -55,10 +57,11 @@ def _on_blackboard(paths: Sequence[str]) -> dict[str, Account]:
 
 
 def _on_canvas(paths: Sequence[str]) -> dict[str, Account]:
-    matches = {path: match for path in paths if (match := _CANVAS.search(path))}
-    accounts = {path: Account(f"{match[1]} ({match[2]})") for path, match in matches.items()}
-    # People also put numbers in names, as in agents_2026_1001_mia and agents_2026_1002_omar.
-    is_one_account = len(set(accounts.values())) == 1
-    if is_one_account and len({match[0] for match in matches.values()}) > 1:
-        return {}
-    return accounts
+    # People also put numbers in names, as in lesson_4_1001_mia or garden_2026_1001_mia.
+    accounts = {
+        path: Account(f"{match[1]} ({match[2]})")
+        for path in paths
+        if (match := _CANVAS.search(path)) and person_in(match[1])
+    }
+    notebooks = [path for path in accounts if path.endswith(".ipynb") and ".zip/" not in path]
+    return {} if len(set(accounts.values())) == 1 and len(notebooks) > 1 else accounts

@@ -1,19 +1,27 @@
 """Remark on answers that are the same apart from names and comments. No mark depends on this."""
 
 import ast
+import html
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from agentkit.core.phrase import Phrase
-from agentkit.marking.answers import definitions_of_answer, does_nothing, parse
+from agentkit.marking.answers import Function, definitions_of_answer, does_nothing, parse
 from agentkit.marking.normal_form import normal_form, parts_of
 
-# Students who work alone often write the same answer if it is shorter than this. The size is the
-# number of names, values, operations and statements that the lesson did not give.
-MIN_SIZE = 40
+# An answer could hardly differ from others unless it has this many statements of its own, or this
+# many terms (names, values and operations) in fewer statements.
+MIN_STATEMENTS = 5
+MIN_TERMS = 40
+# A simpler statement, such as `return x`, is in every lesson, so it does not count as given.
+MIN_TERMS_OF_GIVEN = 5
 MAX_NAMES = 3  # of classmates in one remark
 
+_CODE_IN_PROSE = re.compile(r"(?:`|<code>)([^`<]+)(?:`|</code>)")
+
+Outline = tuple[str, ...]  # the terms of one statement
 Key = TypeVar("Key", bound=Hashable)
 
 
@@ -26,13 +34,13 @@ def remarks_on_copies(
 ) -> dict[Key, list[Phrase]]:
     """Return the remarks on each answer to the exercise `name`.
 
-    `solution` is the text of the solutions file, and `given` is the code of the lesson's cells.
+    `solution` is the text of the solutions file, and `given` has the source of the lesson's cells.
     """
-    lines_given = {line for cell in given if (tree := parse(cell)) for line in _lines(tree)}
+    outlines_given = _outlines_in_lesson(given)
     keys_with_form = defaultdict(list)
     for key, answer in answers.items():
         nodes = _nodes(answer, name, given)
-        if size_of(nodes, lines_given) >= MIN_SIZE and (form := normal_form(nodes, name)):
+        if _could_differ(nodes, outlines_given) and (form := normal_form(nodes, name)):
             keys_with_form[form].append(key)
 
     form_of_solution = normal_form(_nodes(solution, name, given), name)
@@ -50,9 +58,19 @@ def remarks_on_copies(
     return remarks
 
 
-def size_of(nodes: Mapping[str, ast.stmt], lines_given: set[tuple[str, ...]]) -> int:
-    lines = [line for node in nodes.values() for line in _lines(node)]
-    return sum(len(line) for line in lines if line not in lines_given)
+def _could_differ(nodes: Mapping[str, ast.stmt], given: set[Outline]) -> bool:
+    outlines = [each for node in nodes.values() for each in _outlines(node)]
+    if given.issuperset(outlines):
+        return False
+    own = [each for each in outlines if each not in given or len(each) < MIN_TERMS_OF_GIVEN]
+    return len(own) >= MIN_STATEMENTS or sum(map(len, own)) >= MIN_TERMS
+
+
+def _outlines_in_lesson(cells: Sequence[str]) -> set[Outline]:
+    """Return the statements that the lesson gives, in its code or in its hints."""
+    hints = [html.unescape(code) for cell in cells for code in _CODE_IN_PROSE.findall(cell)]
+    trees = filter(None, map(parse, [*cells, *hints]))
+    return {each for tree in trees for each in _outlines(tree)}
 
 
 def _same_as(name: str, classmates: list[str]) -> Phrase:
@@ -74,10 +92,11 @@ def _nodes(source: str, name: str, given: Sequence[str]) -> dict[str, ast.stmt]:
     return {defined: definition.node for defined, definition in definitions.items()}
 
 
-def _lines(tree: ast.AST) -> Iterator[tuple[str, ...]]:
+def _outlines(tree: ast.AST) -> Iterator[Outline]:
     """Yield the outline of each statement, without its names and without the block under it."""
     for statement in ast.walk(tree):
-        if isinstance(statement, ast.stmt) and not does_nothing(statement):
+        is_a_heading = isinstance(statement, Function | ast.ClassDef)
+        if isinstance(statement, ast.stmt) and not (is_a_heading or does_nothing(statement)):
             outline = []
             waiting: list[ast.AST] = [statement]
             while waiting:

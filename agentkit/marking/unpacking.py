@@ -74,6 +74,9 @@ class _Allowance:
         self.files_used += len(files)
         to_read = [file for file in files if file.is_notebook or file.is_zip]
         self.bytes_used += sum(file.size for file in to_read if file.size <= MAX_BYTES)
+        self.check()
+
+    def check(self) -> None:
         if self.files_used > MAX_FILES:
             template = Phrase("{name} has over {limit} files.")
             raise FileError(Phrase(template, name=self.name, limit=f"{MAX_FILES:,}"))
@@ -119,9 +122,12 @@ def _unpack(file: File, allowance: _Allowance) -> list[File]:
             )
             for inner in _with_unique_paths(_in_zip(file.read(), allowance))
         ]
+        found = []
+        for inner in inside:
+            found += _unpack(inner, allowance)
+            allowance.check()  # If a zip inside has used it up, all of this zip is refused.
     except FileError as error:
         return [replace(file, problem=message_of(error))]
-    found = [each for inner in inside for each in _unpack(inner, allowance)]
     return found or [replace(file, is_folder=True)]
 
 

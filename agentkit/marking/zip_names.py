@@ -8,8 +8,11 @@ from zipfile import ZipInfo
 
 # Windows writes names in the code page of its language, and macOS in UTF-8. Code page 850 has
 # the accented letters of 437, which is the format's default, in the same places.
-ENCODINGS = ["utf-8", "gb18030", "big5", "euc-kr", "shift_jis_2004", "cp866", "cp850"]
 WESTERN = "cp850"
+COMMON_ENCODINGS = ["utf-8", "gb18030", WESTERN]
+# One name is too short to tell these apart, and MANY_NAMES together are enough.
+ALL_ENCODINGS = [*COMMON_ENCODINGS, "big5", "euc-kr", "shift_jis_2004"]
+MANY_NAMES = 10
 _IS_UTF8 = 0x800  # a flag of a zip's entry
 _UNICODE_PATH = 0x7075  # the id of Info-ZIP's extra field
 
@@ -35,20 +38,24 @@ def stored_name(entry: ZipInfo) -> str | bytes:
 
 def decode_names(names: Sequence[str | bytes]) -> list[Name]:
     """Return the names as text. A name is in doubt if it reads differently among the others."""
-    together = _encoding_of(b"\n".join(name for name in names if isinstance(name, bytes)))
-    return [Name(name) if isinstance(name, str) else _decode(name, together) for name in names]
+    unmarked = [name for name in names if isinstance(name, bytes)]
+    together = _encoding_of(b"\n".join(unmarked), ALL_ENCODINGS) if unmarked else WESTERN
+
+    def decode(name: bytes) -> Name:
+        alone = _encoding_of(name, COMMON_ENCODINGS)
+        text, other = name.decode(alone, "replace"), name.decode(together, "replace")
+        # Any bytes are valid in the Western code page, so a zip that mixes encodings gets it too.
+        if other == text or (alone, together) == ("utf-8", WESTERN):
+            return Name(text)
+        if len(unmarked) >= MANY_NAMES and WESTERN not in (alone, together):
+            return Name(other, text)
+        return Name(text, other)
+
+    return [Name(name) if isinstance(name, str) else decode(name) for name in names]
 
 
-def _decode(name: bytes, together: str) -> Name:
-    alone = _encoding_of(name)
-    # Any bytes are valid in the Western code page, so that guess may only mean a mixed zip.
-    first, second = (alone, together) if together == WESTERN else (together, alone)
-    text, other = name.decode(first, "replace"), name.decode(second, "replace")
-    return Name(text, other if other != text else "")
-
-
-def _encoding_of(data: bytes) -> str:
+def _encoding_of(data: bytes, encodings: list[str]) -> str:
     import chardet
 
-    guess = chardet.detect(data, include_encodings=ENCODINGS, no_match_encoding=WESTERN)
+    guess = chardet.detect(data, include_encodings=encodings, no_match_encoding=WESTERN)
     return guess["encoding"] or WESTERN

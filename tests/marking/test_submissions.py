@@ -2,12 +2,17 @@
 
 import io
 import json
+import os
+import struct
+import sys
+import zlib
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile, ZipInfo
 
 import pytest
 
 from agentkit.host.textfiles import FileError
+from agentkit.lessons.course import NOTEBOOKS
 from agentkit.marking import unpacking
 from agentkit.marking.submissions import read_submissions
 from tests.marking.helpers import hand_in, notebook_with
@@ -16,11 +21,13 @@ WORK = notebook_with("# 我的作业\nx = 1")
 
 
 def zipped(files, encoding=None):
-    """With an encoding, the names are not marked as UTF-8."""
+    """With an encoding, or one for each name, the names are not marked as UTF-8."""
+
+    encodings = encoding if isinstance(encoding, dict) else dict.fromkeys(files, encoding)
 
     class Entry(ZipInfo):
         def _encodeFilenameFlags(self):
-            return self.filename.encode(encoding), self.flag_bits
+            return self.filename.encode(encodings[self.filename]), self.flag_bits
 
     with ZipFile(data := io.BytesIO(), "w") as archive:
         for name, content in files.items():
@@ -28,9 +35,13 @@ def zipped(files, encoding=None):
     return data.getvalue()
 
 
+def submissions_of(files, encoding=None):
+    Path("handed in.zip").write_bytes(zipped(files, encoding))
+    return read_submissions(Path("handed in.zip"))
+
+
 def read(files, encoding=None):
-    Path("all.zip").write_bytes(zipped(files, encoding))
-    return {each.name: each.problem or each.code for each in read_submissions(Path("all.zip"))}
+    return {each.name: each.problem or each.code for each in submissions_of(files, encoding)}
 
 
 @pytest.mark.parametrize("encoding", [None, "gbk", "utf-8"])
@@ -66,7 +77,7 @@ def test_zips_within_are_opened_and_clutter_is_passed_over():
         "bad.zip": "It is damaged, or is not a zip.",
         "omar/scan.pdf": "It is not a notebook (.ipynb).",
     }
-    assert [path.name for path in Path().iterdir()] == ["all.zip"]
+    assert [path.name for path in Path().iterdir()] == ["handed in.zip"]
 
 
 def test_a_file_that_is_no_notebook_has_its_row_in_a_folder_of_the_whole_class():
@@ -108,3 +119,158 @@ def test_what_is_past_a_limit_or_is_a_link_is_not_read(monkeypatch):
     monkeypatch.setattr(unpacking, "MAX_FILES", 1)
     with pytest.raises(FileError, match="over 1 files"):
         read_submissions(folder)
+
+
+@pytest.mark.parametrize("wrapper", ["", "week 4/", "CS101/Agents/", "Agents.zip/"])
+@pytest.mark.parametrize("loose", [{}, {"teacher.ipynb": WORK}], ids=["", "loose"])
+def test_every_student_has_a_submission_whatever_they_handed_in(wrapper, loose):
+    files = {
+        "mia/work.ipynb": WORK,
+        "mia/notes.pdf": b"%PDF",
+        "bo/work.ipynb": WORK,
+        "bo/more.zip": b"PK",
+        "omar/a.txt": b"",
+        "omar/work.py": b"x = 1",
+        "zoe.docx": b"PK",
+        "ida.rar": b"Rar!",
+        "eva.zip": b"PK",
+        "tom.zip": zipped({}),
+        "ana/": b"",
+        "raj/.ipynb_checkpoints/work.ipynb": WORK,
+        "kim/.work.ipynb": WORK,
+        ".lee.pdf": b"%PDF",
+        ".DS_Store": b"",
+    }
+    if wrapper.endswith(".zip/"):
+        files = {wrapper[:-1]: zipped(files)}
+    else:
+        files = {wrapper + name: content for name, content in files.items()}
+    found = {each.student: each for each in submissions_of(files | loose)}
+    assert {student: each.problem[:22] for student, each in found.items()} == {
+        **dict.fromkeys(["mia", "bo", "kim", *(["teacher"] if loose else [])], ""),
+        **dict.fromkeys(["omar", "zoe", "lee"], "It is not a notebook ("),
+        **dict.fromkeys(["tom", "ana", "raj"], "It is empty."),
+        "ida": "It is an archive, but ",
+        "eva": "It is damaged, or is n",
+    }
+    assert found["omar"].name == f"{wrapper}omar/work.py"
+    assert "more.zip was also handed in" in found["bo"].remarks[0]
+
+
+def test_a_folder_is_read_like_a_zip_without_the_results_of_marking():
+    files = {"mia/a.ipynb": WORK, "bo.py": b"", "out/marks.csv": b"", "pages/mia.html": b""}
+    folder = Path(hand_in(files)).resolve()
+    (folder / "ana").mkdir()
+    (folder / "eva").symlink_to(folder / "mia")
+    found = read_submissions(folder, [folder / "out/marks.csv", folder / "pages"])
+    assert [each.name for each in found] == ["ana", "bo.py", "eva", "mia/a.ipynb"]
+
+
+def test_a_class_with_no_notebook_has_its_rows_and_an_empty_one_is_refused():
+    assert list(read({"class/mia.py": b"", "class/bo.pdf": b""})) == [
+        "class/bo.pdf",
+        "class/mia.py",
+    ]
+    with pytest.raises(FileError, match="holds no notebook"):
+        read({"__MACOSX/._a": b""})
+
+
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_two_entries_of_one_name_are_both_read_and_kept_apart():
+    with ZipFile("all.zip", "w") as archive:
+        for code in ("x = 1", "x = 2"):
+            archive.writestr("mia.ipynb", notebook_with(code))
+    second, first = read_submissions(Path("all.zip"))
+    assert (first.code, second.code, second.name) == (["x = 1"], ["x = 2"], "mia (2).ipynb")
+    assert first.student != second.student
+
+
+@pytest.mark.parametrize("place", ["mia/", "mia/notebooks/", "mia_lesson4.zip/"])
+def test_a_whole_course_folder_is_one_students(place):
+    course = {
+        path.relative_to(NOTEBOOKS).as_posix(): path.read_bytes()
+        for pattern in ("0[1-3]*", "*/0[1-3]*", "*.md", "checks/*.py", "my_lesson/*.*")
+        for path in NOTEBOOKS.glob(pattern)
+    }
+    edited = min(course)
+    course[edited] = course[edited].replace(b"raise NotImplementedError", b"return 1")
+    files = {place + name: content for name, content in course.items()}
+    if ".zip" in place:
+        files = {place[:-1]: zipped(course)}
+    found = submissions_of(files | {"bo.py": b""})
+    assert {each.student for each in found} == {"mia", "bo"}
+    assert [each.name for each in found if not each.is_untouched] == ["bo.py", place + edited]
+
+
+@pytest.mark.parametrize(
+    "encodings",
+    [
+        {"Pérez": "cp850"},
+        {"Pérez": "cp437", "Müller": "cp437", "José García": "cp437"},
+        {"Pérez": "utf-8", "Øster": "cp850"},
+        {"Pérez": "cp850", "王小明": "gbk", "张三": "gbk", "欧阳娜娜": "utf-8"},
+        # Alone, the first is also valid UTF-8.
+        dict.fromkeys(["郑爽", *(f"{surname}小明" for surname in "王李张刘陈杨黄赵吴周")], "gbk"),
+    ],
+    ids=range(5),
+)
+def test_names_in_any_encoding_are_read(encodings):
+    paths = {f"{name}.ipynb": encoding for name, encoding in encodings.items()}
+    assert {each.student for each in submissions_of(dict.fromkeys(paths, WORK), paths)} == set(
+        encodings
+    )
+
+
+def test_a_name_whose_encoding_is_in_doubt_has_a_remark_with_the_other_reading():
+    found = submissions_of({"郑爽.ipynb": WORK, "王小明.ipynb": WORK}, "gbk")
+    assert [[remark[-9:] for remark in each.remarks][-1:] for each in found] == [
+        ["郑爽.ipynb."],
+        [],
+    ]
+
+
+@pytest.mark.parametrize("stored, name", [(b"_.ipynb", "Иванов.ipynb"), (b"older", "_.ipynb")])
+def test_the_unicode_path_field_is_used_unless_the_entry_was_renamed(stored, name):
+    field = struct.pack("<BL", 1, zlib.crc32(stored)) + "Иванов.ipynb".encode()
+    entry = ZipInfo("_.ipynb")
+    entry.extra = struct.pack("<HH", 0x7075, len(field)) + field
+    with ZipFile("all.zip", "w") as archive:
+        archive.writestr(entry, WORK)
+    assert read_submissions(Path("all.zip"))[0].name == name
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux allows names that are not text.")
+def test_names_that_unzip_left_undecoded_are_read():
+    folder = hand_in({os.fsdecode("王小明.ipynb".encode("gbk")): WORK})
+    assert read_submissions(Path(folder))[0].student == "王小明"
+
+
+def test_the_language_is_kept_when_the_line_that_sets_it_is_deleted():
+    lesson = min((NOTEBOOKS / "zh").glob("01*.ipynb")).read_bytes()
+    english = min(NOTEBOOKS.glob("01*.ipynb")).read_bytes()
+    files = {"a.ipynb": lesson, "b.ipynb": lesson.replace(b"set_language", b"print")}
+    found = submissions_of(files | {"张三.ipynb": english, "李四.pdf": b""})
+    assert [each.language for each in found] == ["zh", "zh", "en", "zh"]
+
+
+def test_half_of_a_character_is_replaced_so_that_the_code_can_be_saved():
+    assert read({"a.ipynb": WORK.replace(b"x = 1", rb"\ud800")}) == {"a.ipynb": ["# 我的作业\n?"]}
+
+
+def test_a_students_zip_bomb_is_refused_unread_and_the_class_is_kept(monkeypatch):
+    monkeypatch.setattr(unpacking, "MAX_INNER_ZIP_BYTES", 100_000)
+    layer = zipped({f"{number}.ipynb": b" " * 30_000 for number in range(3)})
+    deep = zipped({"a.zip": zipped({"b.zip": zipped({"c.zip": layer})})})
+    with ZipFile(bzip2 := io.BytesIO(), "w", ZIP_BZIP2) as archive:
+        archive.writestr("a.ipynb", WORK)
+    bomb = zipped({f"{number}.zip": layer for number in range(9)})
+    found = read({"bo.zip": bomb, "eva.zip": deep, "ida.zip": bzip2.getvalue(), "mia.ipynb": WORK})
+    assert found == {
+        "bo.zip": "It unpacks to over 100,000 bytes.",
+        "eva.zip/a.zip/b.zip/c.zip": "It lies inside too many other zips.",
+        "ida.zip/a.ipynb": "It is packed by an unusual method. Unpack it yourself.",
+        "mia.ipynb": ["# 我的作业\nx = 1"],
+    }
+    monkeypatch.setattr(unpacking, "MAX_ZIP_BYTES", 200_000)
+    with pytest.raises(FileError, match="unpacks to over 200,000"):
+        read({f"{number}.zip": layer for number in range(3)})

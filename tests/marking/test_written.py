@@ -1,0 +1,150 @@
+"""Written questions as teachers write them, and answers as students give them."""
+
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell as code
+from nbformat.v4 import new_markdown_cell as prose
+from nbformat.v4 import new_notebook
+from nbformat.v4 import new_raw_cell as raw
+
+from agentkit.lessons.course import NOTEBOOKS
+from agentkit.lessons.notebook_files import read_notebook
+from agentkit.marking.submissions import read_submissions
+from agentkit.marking.written import answers_in, questions_in
+
+WHY, HOW = "**1.** Why does the agent search first?", "**2.** How would you stop a loop?"
+LABEL, STUB = "**Your answer** (2 points):", "def f():\n    raise NotImplementedError\ncheck(f)"
+TITLE, END = "# A lesson about agents", "That is the end of the lesson."
+TAGGED = {"tags": ["exercise"]}
+
+
+def notebook_of(*cells):
+    return new_notebook(cells=[prose(each) if isinstance(each, str) else each for each in cells])
+
+
+LESSON = notebook_of(
+    TITLE, WHY, prose(LABEL, id="why"), code(STUB), HOW, prose(LABEL, id="how"), END
+)
+
+
+def answers(*cells, lessons=(LESSON,)):
+    nbformat.write(notebook_of(*cells), "mia.ipynb")
+    return list(answers_in(read_submissions(Path("mia.ipynb"))[0], lessons).values())
+
+
+@pytest.mark.parametrize(
+    "cells, points",
+    [
+        ([WHY, LABEL], 2),
+        ([WHY, "**Your answer (1.5 points):** *two sentences*"], 1.5),
+        ([WHY, code("run.step()"), "**你的回答**（3 分）："], 3),
+        ([f"{WHY}\n\n{LABEL}"], 2),
+        ([f"{WHY} *Your answer here.*"], 1),
+        ([WHY, "### Your answer\n\n_Write your answer here_"], 1),
+        ([f"{WHY} [4 marks]", "YOUR ANSWER HERE"], 4),
+        ([WHY, "答："], 1),
+        ([WHY, "（请在此作答）"], 1),
+        ([WHY, ""], 1),
+        ([prose(WHY, metadata=TAGGED)], 1),
+        ([prose(WHY, metadata=TAGGED), LABEL], 2),
+        ([WHY, prose("*Write here*", metadata=TAGGED)], 1),
+        ([WHY, prose("It must.", metadata={"nbgrader": {"solution": True, "points": 5}})], 5),
+    ],
+)
+def test_a_question_is_found_however_the_teacher_wrote_it(cells, points):
+    lesson = notebook_of(TITLE, *cells, END)
+    [question] = questions_in(lesson)
+    assert (question.name, question.points) == ("question 1", points)
+    assert question.text.startswith(WHY)
+    assert answers(TITLE, *cells, END, lessons=[lesson]) == [""]
+    assert answers(TITLE, *cells, "To learn.", END, lessons=[lesson]) == ["To learn."]
+
+
+def test_prose_about_answers_is_no_question_and_only_the_template_has_one():
+    lesson = notebook_of(
+        "Your answer should be short. Put your answer here in the function below.",
+        "What is 2 + 2?\n\n**Answer:** 4",
+        "Answer:\n\nIt is 4.\n```\nYour answer:\n```",
+        prose("Write `f`.", metadata=TAGGED),
+        code(STUB),
+    )
+    assert questions_in(lesson) == []
+    found = {
+        path.parent.name: [(question.name, question.points) for question in questions]
+        for path in NOTEBOOKS.rglob("*.ipynb")
+        if (questions := questions_in(read_notebook(path)))
+    }
+    assert found == {"my_lesson": [("question 3", 2)]}
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [WHY, f"{LABEL} To learn."],
+        [WHY, "**Your answer**: To learn."],
+        [WHY, f"{LABEL}\n\nTo learn."],
+        [WHY, "To learn."],
+        [WHY, LABEL, "To learn."],
+        [WHY, LABEL, raw("To learn.")],
+        [WHY, LABEL, code("# To learn.")],
+        [WHY, code("To learn.")],
+        [f"{WHY} To learn.", LABEL],
+        [f"{WHY}\nTo learn."],
+        [prose("To learn.", id="why")],
+        [WHY, LABEL, code(STUB), "To learn."],
+    ],
+)
+def test_an_answer_is_found_however_the_student_gave_it(cells):
+    rest = [code("def f():\n    # Mine\n    return 1"), HOW, f"{LABEL} Count.", END]
+    assert answers(TITLE, *cells, *rest) == ["To learn.", "Count."]
+
+
+def test_moved_cells_keep_their_questions():
+    assert answers(HOW, "Count.", TITLE, WHY, "To learn.") == ["To learn.", "Count."]
+    moved = prose(f"{LABEL} To learn.", id="why")
+    assert answers(WHY, HOW, f"{LABEL} Count.", moved) == ["To learn.", "Count."]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [WHY, "To learn.", HOW, LABEL, END, "Count."],
+        [WHY, f"{LABEL} To learn.", f"{LABEL} Count.", END],
+        [WHY, "To learn.", "Count.", END],
+    ],
+)
+def test_words_that_may_be_an_answer_are_shown_with_the_doubt(cells):
+    first, second = answers(TITLE, *cells)
+    assert first.startswith("To learn.")
+    assert second.startswith("[Cell ")
+    assert second.endswith("is not under this question, but says:]\nCount.")
+
+
+def test_an_answer_may_repeat_the_lessons_words_and_keeps_its_layout():
+    lesson = notebook_of(TITLE, f"{WHY}\n- To guess\n- To learn", LABEL, END)
+    own = f"- To learn\n\n    {TITLE}"
+    assert answers(*lesson.cells[:3], own, END, lessons=[lesson]) == [own]
+
+
+def test_two_questions_in_one_cell_have_an_answer_each():
+    lesson = notebook_of(f"{WHY}\n\nYour answer here\n\n{HOW}\n\nYour answer here")
+    own = f"{WHY}\n\nTo learn.\n\n{HOW}\n\nCount."
+    assert answers(own, lessons=[lesson]) == ["To learn.", "Count."]
+
+
+def test_a_picture_is_mentioned():
+    for picture in ("![a.png](attachment:a.png)", '<img src="data:image/png;base64,AAAA">'):
+        assert answers(WHY, f"See {picture}", HOW) == [
+            "See [There is a picture here. Open the notebook to see it.]",
+            "",
+        ]
+
+
+def test_a_translation_has_the_same_questions():
+    label = "**你的回答**（2 分）："
+    cells = ["**1.** 为什么？", label, "**2.** 怎么办？", label, "完。"]
+    lessons = [LESSON, notebook_of(*cells)]
+    cells[3] += "计数。"
+    assert answers(*cells, lessons=lessons) == ["", "计数。"]
