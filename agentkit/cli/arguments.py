@@ -45,6 +45,7 @@ def parser() -> ArgumentParser:
     _add_serve(commands)
     _add_record(commands)
     _add_mark(commands)
+    _add_gradebook(commands)
     _add_memory(commands)
     _add_eval(commands)
     _add_doctor(commands)
@@ -373,6 +374,30 @@ def _add_mark(commands: Commands) -> None:
     )
 
 
+def _add_gradebook(commands: Commands) -> None:
+    command = _add_command(
+        commands,
+        "gradebook",
+        gettext("Mark written answers, and update all marks from what you typed into the sheets."),
+    )
+    command.set_defaults(command=_gradebook)
+    command.add_argument(
+        "file",
+        type=Path,
+        nargs="?",
+        default=Path("gradebook.csv"),
+        metavar="FILE",
+        help=gettext("the gradebook (default: gradebook.csv)"),
+    )
+    command.add_argument(
+        "--no-page",
+        action="store_true",
+        help=gettext("only update the files, and do not serve the written answers"),
+    )
+    options.add_port(command, gettext("the port of the page (default: any free port)"))
+    options.add_no_browser(command)
+
+
 def _add_memory(commands: Commands) -> None:
     command = _add_command(
         commands, "memory", gettext("Show or delete what the tool remember has stored for a user.")
@@ -453,7 +478,7 @@ def _add_doctor(commands: Commands) -> None:
     options.add_port(command, gettext("the port at which a class joins (default: 7860)"), 7860)
 
 
-# These two commands are imported only when needed, so that every other command starts sooner.
+# These commands are imported only when needed, so that every other command starts sooner.
 def _record(arguments: Namespace) -> int:
     from agentkit.cli.recording.command import record
 
@@ -464,3 +489,9 @@ def _mark(arguments: Namespace) -> int:
     from agentkit.cli.marking import mark
 
     return mark(arguments)
+
+
+def _gradebook(arguments: Namespace) -> int:
+    from agentkit.cli.gradebook import gradebook
+
+    return gradebook(arguments)

@@ -24,3 +24,9 @@ def _as_text(cell: object) -> object:
         return cell
     text = printable(cell)
     return f"'{text}" if _WOULD_CHANGE.match(cell) else text
+
+
+def cell_text(cell: str) -> str:
+    """Return the text of a cell that was read back, without the apostrophe that protected it."""
+    text = cell.strip()
+    return text[1:].strip() if text.startswith("'") and _WOULD_CHANGE.match(text[1:]) else text

@@ -1,0 +1,85 @@
+"""A student's page of feedback. It omits the teacher's remarks, which may name a classmate."""
+
+from collections.abc import Iterator
+
+from agentkit.host.language import gettext, in_language
+from agentkit.marking.gradebook.failed_run import failed_run_html
+from agentkit.marking.gradebook.marks import Mark, Marks, parts_of
+from agentkit.marking.gradebook.page import heading, label, labelled, page, score
+from agentkit.marking.gradebook.stored import HandIn, StoredLesson
+from agentkit.marking.records import PartResult, PartScheme
+from agentkit.views.markup import alert, escape, verbatim
+
+SYMBOLS = {"passed": "✓", "wrong": "✗", "not begun": "○", "not marked": "?"}
+STYLES = {"passed": "passed", "wrong": "wrong", "not begun": "", "not marked": "waiting"}
+
+
+def feedback_page(lesson: StoredLesson, marks: Marks, hand_in: HandIn) -> str:
+    """Return the page, in the language of the student's notebook."""
+    with in_language(hand_in.language):
+        parts = [label(hand_in.file), *_total(lesson, marks)]
+        parts += [alert(str(remark)) for remark in hand_in.result.remarks]
+        for exercise in lesson.scheme:
+            parts += _exercise(exercise.name, marks.each[exercise.name], hand_in)
+        for question in lesson.questions:
+            mark, answer = marks.each[question.name], hand_in.answers.get(question.name, "")
+            if hand_in.is_readable or mark.typed or mark.comment:
+                parts += [
+                    heading("h2", question.name, score(mark.points, mark.out_of)),
+                    verbatim(question.text),
+                    labelled(gettext("Your answer"), answer)
+                    or label(gettext("No answer was found.")),
+                    _on_earlier_answer(mark),
+                    labelled(gettext("Your teacher's comment"), mark.comment),
+                ]
+        return page(f"{marks.student} · {lesson.name}", parts)
+
+
+def _total(lesson: StoredLesson, marks: Marks) -> Iterator[str]:
+    points = score(marks.total.points, sum(lesson.points.values()))
+    remark = ""
+    if marks.total.points is None:
+        total = gettext("Not marked.")
+    elif marks.waiting:
+        total = gettext("Total so far: {points}", points=points)
+        remark = gettext("Your teacher has yet to mark: {names}.", names=", ".join(marks.waiting))
+    else:
+        total = gettext("Total: {points}", points=points)
+        remark = gettext("Your teacher has set this mark.") if marks.total.typed else ""
+    yield f'<p class="total">{escape(total)}</p>'
+    yield f"<p>{escape(remark)}</p>" if remark else ""
+
+
+def _exercise(name: str, mark: Mark, hand_in: HandIn) -> Iterator[str]:
+    parts = parts_of(hand_in, name)
+    if not parts and not mark.typed and not hand_in.answers.get(name):
+        return
+    yield heading("h2", name, score(mark.points, mark.out_of))
+    if mark.typed and mark.points is not None:
+        yield f"<p>{escape(gettext('Your teacher has set this mark.'))}</p>"
+        yield _on_earlier_answer(mark)
+    yield labelled(gettext("Your code"), hand_in.answers.get(name, ""), code=True)
+    shown_runs: list[str] = []
+    for scheme, result in parts:
+        run = ""
+        if result.run and result.outcome == "wrong":
+            run = failed_run_html(result.run, is_open=not shown_runs)
+            shown_runs.append(result.run)
+        yield f'<div class="part {STYLES[result.outcome]}">{_part(scheme, result)}{run}</div>'
+
+
+def _part(scheme: PartScheme, result: PartResult) -> str:
+    points = {"passed": scheme.points, "not marked": None}.get(result.outcome, 0)
+    name = str(scheme.name) or gettext("The check")
+    parts = [heading("h3", f"{SYMBOLS[result.outcome]} {name}", score(points, scheme.points))]
+    if text := str(result.text):
+        parts.append(verbatim(text))
+    parts.append(labelled(gettext("What was expected"), result.expected, code=True))
+    parts.append(labelled(gettext("What happened"), result.happened, code=True))
+    return "".join(parts)
+
+
+def _on_earlier_answer(mark: Mark) -> str:
+    if not mark.is_for_another_answer:
+        return ""
+    return alert(gettext("This mark was given to an earlier version of the answer."))

@@ -1,0 +1,113 @@
+"""Decide which column of the gradebook a lesson belongs in.
+
+A file's name does not say: every week's notebook may be lesson.ipynb, and a copy may be renamed.
+"""
+
+import re
+from collections.abc import Callable
+from difflib import SequenceMatcher
+from itertools import chain, count
+from pathlib import Path
+
+from agentkit.core import Phrase
+from agentkit.lessons.notebook_files import code_of
+from agentkit.marking.gradebook.columns import GRADEBOOK_COLUMNS
+from agentkit.marking.gradebook.folder import EARLIER, Folder
+from agentkit.marking.gradebook.stored import StoredLesson
+from agentkit.marking.lesson import Lesson
+from agentkit.marking.records import ExerciseScheme
+from agentkit.marking.submissions import cells_of
+from agentkit.views.markup import printable
+
+MIN_LIKENESS = 0.8  # the share of its lines that a corrected lesson keeps
+MAX_NAME_LENGTH = 40
+
+
+def enter_lesson(
+    folder: Folder,
+    lesson: Lesson,
+    scheme: list[ExerciseScheme],
+    name: str,
+    tell: Callable[[str], None],
+) -> StoredLesson:
+    """Add a lesson to the records, or renew it there. A `name` chooses its column outright."""
+    entry = StoredLesson(
+        name="",
+        number=max((other.number for other in folder.lessons.values()), default=0) + 1,
+        notebook="" if lesson.is_ours else _place_of_notebook(folder, lesson.path),
+        texts=["\n".join(cell.source for cell in cells_of(version)) for version in lesson.versions],
+        scheme=scheme,
+        questions=list(lesson.questions),
+        given=[code for version in lesson.versions for code in code_of(version) if code],
+        solutions=lesson.solutions,
+    )
+    known = _lesson_named(folder, name) if name else _recognised(folder, entry)
+    if known:
+        if entry.notebook and entry.texts[0] not in known.texts and not name:
+            tell(
+                Phrase(
+                    "{file} has changed a little since it was marked as {lesson}, and is taken "
+                    "for the same lesson. If it is a new one, stop, and name it with --name.",
+                    file=lesson.path.name,
+                    lesson=known.name,
+                )
+            )
+        kept = ("name", "number", "sheet", "page_names", "page_versions")
+        entry = entry.model_copy(update={field: getattr(known, field) for field in kept})
+    else:
+        entry.name = _unused_name(folder, name or _natural_name(folder, lesson))
+    folder.lessons[entry.name] = entry
+    return entry
+
+
+def _place_of_notebook(folder: Folder, path: Path) -> str:
+    is_on_the_same_drive = path.resolve().drive == folder.gradebook.drive
+    return folder.place_of(path) if is_on_the_same_drive else f"{path.parent.name}/{path.name}"
+
+
+def _lesson_named(folder: Folder, name: str) -> StoredLesson | None:
+    by_name = {known.name.casefold(): known for known in folder.lessons.values()}
+    return by_name.get(_as_file_name(name).casefold())
+
+
+def _recognised(folder: Folder, entry: StoredLesson) -> StoredLesson | None:
+    same = [known for known in folder.lessons.values() if _is_same(folder, known, entry)]
+    return max(same, key=lambda known: (_likeness(known, entry), known.number), default=None)
+
+
+def _is_same(folder: Folder, known: StoredLesson, entry: StoredLesson) -> bool:
+    old, new = ({item.name for item in lesson.scheme} for lesson in (known, entry))
+    if not known.notebook and not entry.notebook:  # In our course, the exercises tell.
+        return old == new or len(old & new) > len(old | new) / 2
+    if entry.texts[0] in known.texts[1:] or known.texts[0] in entry.texts[1:]:
+        return True  # One is a translation of the other.
+    is_another_file = known.notebook not in ("", entry.notebook)
+    if is_another_file and folder.path_at(known.notebook).exists():
+        return False
+    # After the hand-in, a teacher may correct the text or drop an exercise, but cannot add one.
+    return new <= old and _likeness(known, entry) >= MIN_LIKENESS
+
+
+def _likeness(known: StoredLesson, entry: StoredLesson) -> float:
+    old, new = (re.findall(r".*\S", lesson.texts[0]) for lesson in (known, entry))
+    return SequenceMatcher(None, old, new, autojunk=False).ratio()
+
+
+def _natural_name(folder: Folder, lesson: Lesson) -> str:
+    """Name a lesson after its file, and after its folder too if the file's name says too little."""
+    stem, parent = lesson.path.stem, lesson.path.resolve().parent
+    says_too_little = stem.casefold() == "lesson" or _lesson_named(folder, stem)
+    has_own_folder = not folder.gradebook.is_relative_to(parent)
+    return f"{parent.name}-{stem}" if says_too_little and has_own_folder else stem
+
+
+def _unused_name(folder: Folder, wanted: str) -> str:
+    in_use = [*folder.lessons, *GRADEBOOK_COLUMNS, *folder.index.gradebook.own_columns, EARLIER]
+    taken = {name.casefold() for name in in_use}
+    first = _as_file_name(wanted)
+    names = chain([first], (f"{first}-{number}" for number in count(2)))
+    return next(name for name in names if name.casefold() not in taken)
+
+
+def _as_file_name(name: str) -> str:
+    return re.sub(r"[^\w-]+", "_", printable(name))[:MAX_NAME_LENGTH]
