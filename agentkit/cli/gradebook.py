@@ -3,6 +3,7 @@
 import webbrowser
 from argparse import Namespace
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from threading import Thread
 from urllib.parse import quote
@@ -58,7 +59,7 @@ def _serve(path: Path, lesson: str, arguments: Namespace) -> None:
     from agentkit.marking.gradebook.serving import marking_app
     from agentkit.server.app import listen, server_for
 
-    app, secret = marking_app(path, tell)
+    app, secret = marking_app(path, cache(tell))  # The cache shows each message only once.
     with as_usage_error():
         listener = listen("127.0.0.1", arguments.port or 0)
     url = f"http://127.0.0.1:{listener.getsockname()[1]}{secret}/{quote(lesson)}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from agentkit.core import Phrase
@@ -34,6 +35,7 @@ def open_lesson(
     name: str = "",
 ) -> Iterator["Book"]:
     """Open a lesson's records. However the `with` block ends, all the files are then written."""
+    tell = cache(tell)  # The files are read twice, but each message is shown once.
     with locked(gradebook) as folder:
         take_typing(folder, tell)
         stored = enter_lesson(folder, lesson, scheme, name, tell)

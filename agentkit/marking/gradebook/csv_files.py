@@ -1,6 +1,7 @@
 """Read and write the sheets and the gradebook, without ever replacing a file that is not ours."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from agentkit.core import Phrase
@@ -12,7 +13,13 @@ from agentkit.marking.gradebook.columns import ROW_ID
 from agentkit.marking.gradebook.edits import Edits, is_copy_of
 from agentkit.marking.gradebook.folder import EARLIER, Folder, shown, unused
 from agentkit.marking.gradebook.rows import Grid
-from agentkit.marking.gradebook.saved_csv import cell_name, parse_csv, row_id
+from agentkit.marking.gradebook.saved_csv import (
+    NOT_OUR_SHEET,
+    SavedCsv,
+    cell_name,
+    parse_csv,
+    row_id,
+)
 from agentkit.marking.gradebook.stored import CsvFile, Table, WrittenRow
 from agentkit.storage.replies import digest
 from agentkit.views.markup import printable
@@ -30,28 +37,29 @@ def table_of(folder: Folder, file: CsvFile) -> Table:
 def take_typing(folder: Folder, place: str, tell: Tell) -> None:
     """Add to the records whatever the teacher has typed into this file since we last read it."""
     path, file = folder.path_at(place), folder.index.files[place]
-    own_table = table_of(folder, file)
     name = str(shown(path))
+    _warn_of_workbooks(path, tell)
     try:
-        content = read_bytes(path, MAX_BYTES, name) if path.exists() else None
-        if content is not None and version_of(content) == file.version:
-            return
-        own_table.is_outdated = True
-        if content is None:
+        content = read_bytes(path, MAX_BYTES, name)
+        if version_of(content) == file.version:
             return
         saved = parse_csv(decode(content, name), name)
+        table = _table_shown_by(folder, file, saved, name)
     except FileError as error:
-        if file.version:
+        table_of(folder, file).is_outdated = True
+        if file.version and path.exists():
             tell(join_phrases([message_of(error), Phrase("Nothing that is typed in it was read.")]))
+        elif file.version:
+            tell(
+                Phrase(
+                    "{path} is missing, so it is written again. Marks that you type into a file "
+                    "of another name are not read.",
+                    path=name,
+                )
+            )
         return
 
-    # A spreadsheet that stayed open may have saved last week's sheet over this week's.
-    tables = [own_table, *(lesson.sheet for lesson in folder.lessons.values())]
-    table = next((each for each in tables if is_copy_of(each, saved, each is own_table)), None)
-    if not table:
-        if file.version:
-            tell(Phrase("{path} now holds another table, so nothing in it was read.", path=name))
-        return
+    table_of(folder, file).is_outdated = True
     copy = folder.path / EARLIER / f"{path.stem}-{version_of(content)[:8]}{path.suffix}"
     with draft_of(copy) as draft:
         draft.write_bytes(content)
@@ -62,6 +70,30 @@ def take_typing(folder: Folder, place: str, tell: Tell) -> None:
         tell(Phrase(AT_PLACE, path=name, remark=remark))
     if remarks:
         tell(Phrase("The file as you saved it is kept as {copy}.", copy=shown(copy)))
+
+
+def _table_shown_by(folder: Folder, file: CsvFile, saved: SavedCsv, name: str) -> Table:
+    """Recognise a file, since a spreadsheet may have saved last week's sheet over this week's."""
+    own_table = table_of(folder, file)
+    for table in (own_table, *(lesson.sheet for lesson in folder.lessons.values())):
+        if is_copy_of(table, saved, is_at_its_place=table is own_table):
+            return table
+    raise FileError(Phrase(NOT_OUR_SHEET, name=name))
+
+
+def _warn_of_workbooks(path: Path, tell: Tell) -> None:
+    """Warn a teacher whose spreadsheet has saved the file in its own format, as Excel advises."""
+    for workbook in map(path.with_suffix, (".xlsx", ".xls", ".ods", ".et", ".numbers")):
+        with suppress(OSError):
+            if workbook.stat().st_mtime > path.stat().st_mtime:
+                tell(
+                    Phrase(
+                        "{workbook} is not read. If you typed marks into it, save it as {name}, "
+                        "in the format CSV UTF-8.",
+                        workbook=shown(workbook),
+                        name=path.name,
+                    )
+                )
 
 
 def remember_rows(table: Table, grid: Grid) -> list[str]:
@@ -96,8 +128,9 @@ def write_csv(folder: Folder, place: str, grid: Grid, headings: list[str], tell:
         return as_csv([*table.title, headings, *rows])
 
     if version_of(encoded(text_at(file.revision))) != current_version(path):
-        file.version = write_ours(path, text_at(file.revision + 1), file.version, tell)
-        file.revision += 1
+        folder.index.revision += 1
+        file.version = write_ours(path, text_at(folder.index.revision), file.version, tell)
+        file.revision = folder.index.revision
     for number, row in enumerate(grid.rows, len(table.title) + 2):
         for column, mark in row.marks.items():
             if mark.problem:

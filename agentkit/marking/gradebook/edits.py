@@ -41,7 +41,7 @@ class Edits:
         self.is_sheet = columns.FILE in self.table.columns
         self.name_column = columns.FILE if self.is_sheet else columns.STUDENT
         # What is missing from an old copy has not been deleted. It was just not there yet.
-        self.is_current = any(row.revision >= self.file.revision for row in self.saved.rows)
+        self.is_current = self.file.revision in {row.revision for row in self.saved.rows if row.id}
 
     def take(self) -> None:
         """Add the teacher's typing to the table."""
@@ -156,8 +156,9 @@ class Edits:
                 continue
             taken[column] = text
             if self._is_only_ours(column, row, written):
-                cell = cell_name(position, row.number)
-                notes.append((cell, column, text.removeprefix(original).strip()))
+                source = written or self.table.written.get(row.checksum)  # The row may be a copy.
+                own_words = text.removeprefix(source.cells.get(column, "") if source else "")
+                notes.append((cell_name(position, row.number), column, own_words.strip()))
             else:
                 about = written.about.get(column, "") if written else ""
                 self.table.set_cell(key, column, text, about)

@@ -3,9 +3,6 @@
 The run is only read as a log. No `Run` is made, so no pattern, tool or model that it names is used.
 """
 
-from collections.abc import Sequence
-
-from agentkit.core import Event
 from agentkit.core.log import Log
 from agentkit.host.language import gettext
 from agentkit.marking.gradebook.page import label
@@ -15,26 +12,29 @@ from agentkit.views import cards
 from agentkit.views.markup import escape
 
 MAX_CARDS = 60
-MAX_REQUEST_CHARACTERS = 300_000  # A short file can repeat one long message in many requests.
+MAX_CHARACTERS = 1_000_000
+MAX_CHARACTERS_WITH_REQUESTS = 100_000  # A message is stored once, but every request shows it.
 
 
 def failed_run_html(text: str, is_open: bool) -> str:
+    if len(text) > MAX_CHARACTERS:
+        return label(gettext("Your run cannot be shown, because it is too long."))
     try:
-        inside = _draw(SavedRun.from_text(text, ""))
+        inside = _draw(SavedRun.from_text(text, ""), len(text) <= MAX_CHARACTERS_WITH_REQUESTS)
     except Exception:  # Whatever is wrong with one run, the class must get its feedback.
         return label(gettext("Your run cannot be shown, because its record is damaged."))
     summary = f"<summary>{escape(gettext('Your run that failed'))}</summary>"
     return f'<details class="run"{" open" if is_open else ""}>{summary}{inside}</details>'
 
 
-def _draw(run: SavedRun) -> str:
+def _draw(run: SavedRun, with_requests: bool) -> str:
     log = Log(map(normalise_note, run.entries))
     events = log.events[:MAX_CARDS]
     parts = []
     if log.replies and all(reply.source == "scripted" for reply in log.replies):
         parts.append(label(gettext("Its model was scripted: the check chose every reply.")))
     parts.append(cards.task_and_history(run.task))
-    if _has_short_requests(events):
+    if with_requests:
         parts.append(cards.column(events, run.task))
     else:
         parts.append(cards.column(events, run.task, extra=lambda event: ""))
@@ -47,13 +47,3 @@ def _draw(run: SavedRun) -> str:
         )
         parts.append(label(remark))
     return "".join(parts)
-
-
-def _has_short_requests(events: Sequence[Event]) -> bool:
-    size = 0
-    for reply in (event.reply for event in events if event.reply):
-        for message in reply.request.messages:
-            size += len(str(message))
-            if size > MAX_REQUEST_CHARACTERS:
-                return False
-    return True

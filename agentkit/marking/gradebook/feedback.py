@@ -59,12 +59,12 @@ def _exercise(name: str, mark: Mark, hand_in: HandIn) -> Iterator[str]:
         yield f"<p>{escape(gettext('Your teacher has set this mark.'))}</p>"
         yield _on_earlier_answer(mark)
     yield labelled(gettext("Your code"), hand_in.answers.get(name, ""), code=True)
-    shown_runs: list[str] = []
+    is_first_run = True
     for scheme, result in parts:
         run = ""
         if result.run and result.outcome == "wrong":
-            run = failed_run_html(result.run, is_open=not shown_runs)
-            shown_runs.append(result.run)
+            run = failed_run_html(result.run, is_open=is_first_run)
+            is_first_run = False
         yield f'<div class="part {STYLES[result.outcome]}">{_part(scheme, result)}{run}</div>'
 
 

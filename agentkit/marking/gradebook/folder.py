@@ -9,8 +9,9 @@ gradebook/earlier/                        replaced hand-ins, and each file as th
 """
 
 import os
+import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -144,8 +145,8 @@ def check_writable(sheet: Path, gradebook: Path) -> None:
     if sheet.resolve().drive != gradebook.resolve().drive:
         raise FileError(Phrase("--out and --gradebook must be on the same drive."))
     folder = records_folder(gradebook)
-    is_in_use = folder.is_file() or any(path.name != LOCK for path in folder.glob("*"))
-    if is_in_use and not has_records(gradebook):
+    is_in_use = folder.is_file() or any(folder.glob("[!.]*"))
+    if is_in_use and not ((folder / LOCK).exists() or has_records(gradebook)):
         raise FileError(
             Phrase(
                 "The records of {gradebook} belong in {folder}, which holds something else. "
@@ -161,10 +162,11 @@ def check_writable(sheet: Path, gradebook: Path) -> None:
 def _try_writing(path: Path) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        was_there = path.exists()
-        path.open("ab").close()
-        if not was_there:
-            path.unlink(missing_ok=True)
+        trial = path.with_name(f".{secrets.token_hex(4)}.tmp")
+        trial.touch()
+        trial.unlink()
+        with suppress(FileNotFoundError):
+            path.open("r+b").close()
     except OSError as error:
         raise FileError(cannot_write(path, error)) from None
 

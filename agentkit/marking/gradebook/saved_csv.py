@@ -13,9 +13,10 @@ from openpyxl.utils import get_column_letter
 
 from agentkit.core import Phrase
 from agentkit.host.textfiles import ENCODINGS, FileError
-from agentkit.marking.gradebook.columns import REMARKS, ROW_ID, STUDENT, TOTAL
+from agentkit.marking.gradebook.columns import ROW_ID, STUDENT, TOTAL
 from agentkit.views.spreadsheet import cell_text
 
+NOT_OUR_SHEET = Phrase("{name} no longer holds the table that agentkit wrote.")
 # A row's id is a checksum of the row as we wrote it, and then the revision of its file.
 _ROW_ID = re.compile(r"r([0-9a-f]{10})-(\d{1,9})")
 # Excel saves "CSV" in the computer's own encoding, with a question mark for each letter it lacks.
@@ -71,9 +72,10 @@ def parse_csv(text: str, name: str) -> SavedCsv:
         with suppress(csv.Error):
             lines = [list(map(cell_text, line)) for line in reader]
             for number, line in enumerate(lines):
-                if len({STUDENT, TOTAL, REMARKS, ROW_ID}.intersection(map(_simplified, line))) > 2:
+                headings = set(map(_simplified, line))
+                if ROW_ID in headings or {STUDENT, TOTAL} <= headings:
                     return _split_at_header(lines, number)
-    raise FileError(Phrase("{name} lacks the header of a sheet of marks.", name=name))
+    raise FileError(Phrase(NOT_OUR_SHEET, name=name))
 
 
 def _split_at_header(lines: list[list[str]], header_index: int) -> SavedCsv:
@@ -115,7 +117,8 @@ def is_garbled(written: str, saved: str) -> bool:
     """Say whether a cell differs only because it was saved or opened in another encoding."""
     if written.isascii():
         return False
-    if re.fullmatch(re.sub(r"[^\0-\x7f]", r"(?:\g<0>|\\?\\??)", re.escape(written)), saved):
+    old, new = (re.sub(r"(?:[^\0-\x7f]|\?)+", "?", text) for text in (written, saved))
+    if old == new and saved.count("?") > written.count("?"):
         return True
     spellings = (
         written.encode(saved_as, "replace").decode(read_as, "replace")

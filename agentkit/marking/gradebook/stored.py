@@ -129,10 +129,11 @@ class CsvFile(BaseModel):
     lesson: str = ""  # the lesson whose sheet it is; it is empty for the gradebook itself
     feedback: str = ""  # the folder that its `feedback` column points into
     version: str = ""  # its checksum when we last wrote it or took the teacher's typing from it
-    revision: int = 0  # how many times we have written it
-    taken: dict[str, dict[str, str]] = {}  # by a row's id, the typing that we already took from it
+    revision: int = 0  # the index's revision when we last wrote it
+    taken: dict[str, dict[str, str]] = {}  # the typing that we took from it, by row and revision
 
 
 class Index(Record):
+    revision: int = 0  # how many times we have written any CSV file
     gradebook: Table = Table()
     files: dict[str, CsvFile] = {}  # by their paths

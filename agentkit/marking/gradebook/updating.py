@@ -14,7 +14,7 @@ from agentkit.marking.gradebook.feedback import feedback_page
 from agentkit.marking.gradebook.folder import Folder, cannot_write, feedback_folder, numbered, shown
 from agentkit.marking.gradebook.marks import Mark, Marks, plain
 from agentkit.marking.gradebook.rows import Grid, gradebook_grid, marks_by_column, sheet_grid
-from agentkit.marking.gradebook.stored import CsvFile, StoredLesson, Table
+from agentkit.marking.gradebook.stored import CsvFile, StoredLesson, Table, Typed
 from agentkit.marking.gradebook.students import all_marks, follow_corrections
 from agentkit.marking.gradebook.written_page import written_answers_page
 from agentkit.views.markup import printable
@@ -25,29 +25,32 @@ MAX_NAME_LENGTH = 60  # characters, each of which may take three bytes
 def take_typing(folder: Folder, tell: Tell) -> None:
     """Add to the records what the teacher has typed into the gradebook and into every sheet."""
     _forget_missing_places(folder)
+    gradebook = folder.index.gradebook
     before = all_marks(folder)
+    tables = [gradebook, *(lesson.sheet for lesson in folder.lessons.values())]
+    older = [typed for table in tables for row in table.typed.values() for typed in row.values()]
     for place in folder.index.files:
         csv_files.take_typing(folder, place, tell)
     follow_corrections(folder, before)
 
     for name, lesson_marks in all_marks(folder).items():
         for marks in lesson_marks:
-            _forget_needless(folder.lessons[name].sheet, marks.key, marks_by_column(marks))
-    gradebook = folder.index.gradebook
+            _forget_needless(folder.lessons[name].sheet, marks.key, marks_by_column(marks), older)
     for row in gradebook_grid(gradebook, folder.lessons, all_marks(folder)).rows:
-        _forget_needless(gradebook, row.key, row.marks)
+        _forget_needless(gradebook, row.key, row.marks, older)
     folder.save()
 
 
-def _forget_needless(table: Table, key: str, marks: dict[str, Mark]) -> None:
-    """Forget a typed mark that is the automatic one, such as a total that was corrected by hand."""
+def _forget_needless(table: Table, key: str, marks: dict[str, Mark], older: list[Typed]) -> None:
+    """Forget a newly typed mark that is the automatic one, such as a total added up by hand."""
     for column, mark in marks.items():
-        if mark.typed and mark.automatic is not None and mark.cell == plain(mark.automatic):
+        is_automatic = mark.automatic is not None and mark.cell == plain(mark.automatic)
+        if mark.typed and is_automatic and not any(mark.typed is typed for typed in older):
             table.set_cell(key, column, "")
 
 
 def _forget_missing_places(folder: Folder) -> None:
-    """Follow a gradebook that was renamed or moved, and a lesson whose records were deleted."""
+    """Follow a gradebook that was moved, and forget a deleted lesson or a deleted second sheet."""
     files = folder.index.files
     gradebook = next((file for file in files.values() if not file.lesson), CsvFile())
     folder.index.files = {folder.gradebook.name: gradebook} | {
@@ -56,6 +59,10 @@ def _forget_missing_places(folder: Folder) -> None:
         if file.lesson in folder.lessons and folder.path_at(place).parent.is_dir()
     }
     for lesson in folder.lessons.values():
+        for place in folder.sheets_of(lesson):
+            is_deleted = files[place].version and not folder.path_at(place).exists()
+            if is_deleted and len(folder.sheets_of(lesson)) > 1:
+                del folder.index.files[place]
         if not folder.sheets_of(lesson):
             _give_own_sheet(folder, lesson, folder.gradebook.with_name("marks.csv"))
 
