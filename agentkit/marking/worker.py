@@ -63,8 +63,9 @@ class Worker:
         assert self._process.stdin and self._process.stdout
         self.statement = 0
         self._deadline, self._seconds = time.monotonic() + seconds, seconds
+        request = {"method": method, "arguments": arguments, "seconds": seconds}
         with suppress(OSError):  # If the worker has ended, reading will find that out.
-            self._process.stdin.write(json.dumps({"method": method, **arguments}).encode() + b"\n")
+            self._process.stdin.write(json.dumps(request).encode() + b"\n")
             self._process.stdin.flush()
         bytes_left = MAX_REPLY_BYTES
         while line := self._process.stdout.readline(bytes_left):

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest.mock import ANY
 
 import psutil
 import pytest
@@ -14,36 +15,45 @@ from tests.conftest import DOWNLOADS
 from tests.marking.helpers import EITHER_WAY, feedback, marks
 from tests.marking.small_lesson import DOUBLE, SHOUT, by_student, hand_in_cells, write_lesson
 
+ENDLESS = "sum(range(10**15))"  # No signal and no trace function can break into this.
 HOARD = "hoard = []\nwhile True: hoard.append(b'x' * 20_000_000)"
 
 
 @EITHER_WAY
-def test_a_step_that_passes_a_limit_is_named_and_costs_nothing_else(way):
+def test_a_step_that_crashes_or_passes_a_limit_is_named_and_costs_nothing_else(way):
     write_lesson()
     folder = hand_in_cells(
-        loops=[f"{DOUBLE}\nsum(range(10**15))\n{SHOUT}"],
         prints=[DOUBLE, "while True: print('x' * 999)", SHOUT],
-        exits=[DOUBLE, "import os; os._exit(1)", "input()", SHOUT],
+        exits=[f"{DOUBLE}\nimport os; os._exit(1)\n{SHOUT}", "input()"],
         grows=[DOUBLE, HOARD, SHOUT],
-        answers=["def double(number):\n    import os; os._exit(1)", SHOUT],
-        never=["import time", *["time.sleep(999)"] * 5, DOUBLE],
+        falls=["def double(number):\n    import os; os._exit(1)", SHOUT],
     )
-    rows = marks(folder, "--seconds", "8", "--memory", "900", *way)
-    assert by_student(rows, "total", "remarks") | {"never": ()} == {
-        "loops": ("7", "Cell 1: It was stopped after 2 seconds. Does a loop never end?"),
+    rows = marks(folder, "--memory", "900", *way)
+    assert by_student(rows, "total", "remarks") == {
         "prints": ("7", "Cell 2: It printed over 3,000,000 characters. Does a loop never end?"),
         "exits": (
             "7",
-            "Cell 2: It crashed Python. "
-            "Cell 3: EOFError: Nobody can type an answer while a notebook is marked.",
+            "Cell 1: It crashed Python. "
+            "Cell 2: EOFError: Nobody can type an answer while a notebook is marked.",
         ),
         "grows": ("7", "Cell 2: It used over 900 MB of memory."),
-        "answers": ("4", ""),
-        "never": (),
+        "falls": ("4", ""),
     }
-    assert "It crashed Python." in feedback(rows["answers.ipynb"])
-    assert rows["never.ipynb"]["total"] == ""
-    assert rows["never.ipynb"]["remarks"].startswith("It ran for over 8 seconds in all.")
+    assert "It crashed Python." in feedback(rows["falls.ipynb"])
+
+
+@EITHER_WAY
+def test_a_cell_and_a_whole_notebook_have_time_limits(way):
+    write_lesson()
+    folder = hand_in_cells(
+        loops=[f"{DOUBLE}\n{ENDLESS}\n{SHOUT}"],
+        sleeps=["import time", *["time.sleep(999)"] * 5, DOUBLE],
+    )
+    assert by_student(marks(folder, "--seconds", "12", *way), "total", "remarks") == {
+        "loops": ("7", "Cell 1: It was stopped after 3 seconds. Does a loop never end?"),
+        "sleeps": ("", ANY),
+    }
+    assert "It ran for over 12 seconds in all." in Path("marks.csv").read_text("utf-8")
 
 
 @pytest.mark.slow
@@ -88,11 +98,11 @@ def wait_until(is_so):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It sends a terminal's signals.")
 @EITHER_WAY
-@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("name", ["SIGINT", pytest.param("SIGKILL", marks=pytest.mark.slow)])
 def test_a_stopped_command_keeps_its_marks_leaves_no_worker_and_goes_on(way, name, capsys):
     write_lesson()
-    folder = hand_in_cells(ann=[DOUBLE, SHOUT], bo=["sum(range(10**15))", DOUBLE])
-    command = [sys.executable, "-m", "agentkit", "mark", folder, "--seconds", "400", *way]
+    folder = hand_in_cells(ann=[DOUBLE, SHOUT], bo=[ENDLESS, DOUBLE])
+    command = [sys.executable, "-m", "agentkit", "mark", folder, "--seconds", "60", *way]
     environment = os.environ | {"AGENTKIT_DOWNLOADS": str(DOWNLOADS), "TMPDIR": str(Path.cwd())}
     with subprocess.Popen(
         command, env=environment, stderr=subprocess.PIPE, text=True, start_new_session=True
@@ -109,6 +119,6 @@ def test_a_stopped_command_keeps_its_marks_leaves_no_worker_and_goes_on(way, nam
     assert "crashed" not in Path("marks.csv").read_text("utf-8")
 
     hand_in_cells(bo=[DOUBLE])
-    rows = marks(folder, "--seconds", "400", *way)
+    rows = marks(folder, "--seconds", "60", *way)
     assert by_student(rows, "total") == {"ann": ("7",), "bo": ("3",)}
     assert "already marked: 1." in capsys.readouterr().err

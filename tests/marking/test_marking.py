@@ -15,6 +15,7 @@ from agentkit.lessons.writing import CHECKS
 from agentkit.marking.lesson import recognise_lesson
 from agentkit.marking.submissions import read_submissions
 from tests.helpers import finish
+from tests.site.test_selecting import KEY
 from tests.marking.helpers import (
     COUNTDOWN,
     EITHER_WAY,
@@ -73,7 +74,7 @@ def test_a_class_gets_a_row_and_a_page_each_whatever_was_handed_in(way, capsys):
     assert [float(rows["mia.ipynb"][name]) for name in EXERCISES] == points
     assert "damaged" in rows["cut.ipynb"]["remarks"]
     assert "It is the wrong lesson: 02_tools." in rows["bo.ipynb"]["remarks"]
-    assert "published solution" in rows["mia.ipynb"]["remarks"]
+    assert "the same as the lesson's solution" in rows["mia.ipynb"]["remarks"]
     assert 'lang="zh"' in feedback(rows["王小明/作业.ipynb"])
     assert "drive is not written yet" in feedback(rows["untouched.ipynb"])
     assert "&lt;img src=x&gt;" in feedback(rows["'=1+1.ipynb"])
@@ -215,7 +216,7 @@ def test_a_changed_check_is_applied_to_hand_ins_that_are_already_marked():
         ({"solutions": "def double(number): return 0"}, "your own solution to double fails"),
         ({"checks": "1 / 0"}, "checks.py, line 1"),
         ({"checks": "pass"}, "double has no check in"),
-        ({"checks": "key = 'sk-abcdefghijklmnopqrstuvwxyz0123456789'"}, "a key in checks.py"),
+        ({"checks": f"key = {KEY!r}"}, "a key in checks.py"),
     ],
 )
 def test_a_lesson_that_would_give_the_whole_class_zero_is_refused(lesson, cause, capsys):
@@ -231,7 +232,7 @@ def test_recording_names_a_solution_that_fails_its_check(endpoint, monkeypatch, 
     solutions = Path("solutions/lesson.py")
     solutions.write_text(solutions.read_text("utf-8").replace("reply.text", "'no'"), "utf-8")
     assert main(["record", "lesson.ipynb", "--model", "remote"]) == 1
-    assert "It should return the reply's text, not 'no'" in capsys.readouterr().err
+    assert "but is 'no'" in capsys.readouterr().err
 
 
 @pytest.mark.slow

@@ -1,6 +1,8 @@
 """Answer the marker's requests in an ordinary Python, with no sandbox."""
 
 import asyncio
+import faulthandler
+import json
 import os
 import sys
 from functools import partial
@@ -10,6 +12,8 @@ from threading import Thread
 from typing import TextIO
 
 from agentkit.marking.inside.session import Session
+
+GRACE_SECONDS = 5  # in which the marker, if it is still there, ends a worker that is too slow
 
 
 def _read_requests(pipe: TextIO, requests: SimpleQueue[str]) -> None:
@@ -31,7 +35,12 @@ async def main() -> None:
         Thread(target=_read_requests, args=(from_marker, requests), daemon=True).start()
         session = Session(str(Path.cwd()), partial(print, file=to_marker, flush=True))
         while True:
-            await session.answer(requests.get())
+            request = requests.get()
+            # A loop inside C code keeps every Python thread from running, but not this timer.
+            seconds = json.loads(request)["seconds"] + GRACE_SECONDS
+            faulthandler.dump_traceback_later(seconds, exit=True, file=nothing)
+            await session.answer(request)
+            faulthandler.cancel_dump_traceback_later()
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ class Session:
 
     async def answer(self, line: str) -> None:
         request = json.loads(line)
-        reply = await getattr(self, request.pop("method"))(**request)
+        reply = await getattr(self, request["method"])(**request["arguments"])
         self._send(reply | {"lacks": self._lacks.take()})
 
     async def begin(self, files: str, folder: str, exercises: list[str]) -> Json:
