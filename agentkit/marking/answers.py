@@ -11,7 +11,7 @@ from agentkit.lessons.notebook_files import exercises_in
 
 # Parsing takes much memory, and no answer is nearly this long.
 MAX_CELL_CHARACTERS = 100_000
-MAX_NOTEBOOK_CHARACTERS = 1_000_000
+MAX_NOTEBOOK_CHARACTERS = 300_000
 _MAGIC_LINE = re.compile(r"^([ \t]*)(?:\w+ ?= ?)?[%!].*", re.MULTILINE)
 _CELL_THAT_IS_NOT_RUN = re.compile(r"\s*%%(?!time|capture|prun)")
 
@@ -34,10 +34,12 @@ def code_of_answer(code: Sequence[str], name: str, given: Sequence[str] = ()) ->
     """
     if definitions := definitions_of_answer(code, name, given):
         in_order = sorted(set(definitions.values()), key=lambda definition: definition.position)
-        return "\n\n\n".join(definition.source for definition in in_order)
+        return "\n\n\n".join(dict.fromkeys(definition.source for definition in in_order))
     # An answer with a syntax error is still an answer.
     start = re.compile(rf"^[ \t]*def {re.escape(name)}\b", re.MULTILINE)
-    broken = [cell for cell in code if name in cell and start.search(cell) and not parse(cell)]
+    stubs = {definition.source for definition in _definitions(tuple(code)).get(name, [])}
+    cells = [cell for cell in code if name in cell and start.search(cell)]
+    broken = [cell for cell in cells if not any(stub in cell for stub in stubs)]
     return broken[-1] if broken else ""
 
 

@@ -12,16 +12,19 @@ COPY_NUMBER = re.compile(r"[(（]\d{1,3}[)）]")  # as in "work (1).ipynb"
 _ENDING = re.compile(r"(\.tar)?\.(7z|[a-z][a-z0-9]{0,4})$", re.IGNORECASE)
 _WORD_START = r"(?:(?<![^\W\d_\u4e00-\u9fff])|(?-i:(?<=[a-z])(?=[A-Z])))"
 _WORD_END = r"(?![^\W\d_\u4e00-\u9fff])"
-_SMALL_NUMBER = r"\d{1,2}(?!\d)"
+_SMALL_NUMBER = r"(?<!\d)\d{1,2}(?!\d)"
 _WORDS_FOR_WORK = """lessons? homework hw assignments? exercises? labs? week unit chapter work
     submissions? submitted handed[-_\\s]?in hand[-_\\s]?ins? notebooks? course untitled solutions?
     solved answers? report final draft version attempt copy(?:[-_\\s]of)? backup late agentkit
-    downloads? desktop documents"""
+    downloads? desktop documents helpers? utils data notes readme requirements screenshots?"""
 _CHINESE_WORDS_FOR_WORK = (
     r"第[\d一二三四五六七八九十]+[课周次章讲节]|(?:的?作业|实验|练习|课程)(?:报告)?[一二三四五六七八九十]?"
     r"|的?副本|最终版|修改版|未命名|附件|提交"
 )
-_GROUP = re.compile(r"(?<![a-z])(class|section|students)(?![a-z]{2})|\w班|班级", re.IGNORECASE)
+_GROUP = re.compile(
+    r"(?i:(?<![a-z])(class|section|students|(mon|tues|wednes|thurs|fri)day)(?![a-z]{2}))"
+    r"|^[A-Z]{2,4} ?\d{3}$|\w班|班级"
+)
 
 
 def stem_of(name: str) -> str:
@@ -48,10 +51,19 @@ def shared_words(stems: Collection[str]) -> set[str]:
     """Return the words that nearly all of a class's names have, such as the lesson's title."""
     people = {person_in(stem).casefold() for stem in stems} - {""}
     counts = Counter(word for person in people for word in set(person.split()))
-    return {word for word, count in counts.items() if count >= 3 and count > len(people) * 2 / 3}
+    words = {word for word, count in counts.items() if count >= 3 and count > len(people) * 2 / 3}
+    # The lesson's number is in mia_04 as well as in omar_lesson4.
+    numbers = Counter(
+        number for stem in stems for number in set(map(int, re.findall(_SMALL_NUMBER, stem)))
+    )
+    for number, count in numbers.items():
+        if count >= 3 and count > len(stems) * 2 / 3:
+            words |= {str(number), f"{number:02}"}
+    return words
 
 
 def names_a_class(stem: str) -> bool:
+    """Say whether a folder's name is like "Section 2", "Monday" or "CS101"."""
     return bool(_GROUP.search(stem))
 
 

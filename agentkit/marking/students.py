@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -23,6 +23,10 @@ SAME_NAME = Phrase(
     "people. Correct the student's name if they are not."
 )
 NO_NAME = Phrase("The file's name does not say whose it is. Correct the student's name.")
+ONE_FOLDER = Phrase(
+    "{folder} has two hand-ins. They are kept apart, since they may be from two people. Correct "
+    "the student's name if they are not."
+)
 FROM_FOLDER = Phrase("The student's name is taken from {folder}. Correct it if that is wrong.")
 
 
@@ -39,6 +43,7 @@ class _Entry:
     parts: tuple[str, ...]
     files: list[File]
     lesson_of: Mapping[str, Hashable]
+    doubt: Phrase | None = None
 
     @cached_property
     def children(self) -> list["_Entry"]:
@@ -62,6 +67,10 @@ class _Entry:
     @cached_property
     def person(self) -> str:
         return "" if self.is_course_file else person_in(self.stem)
+
+    @property
+    def may_be_a_person(self) -> bool:
+        return bool(self.person) and not names_a_class(self.stem)
 
     @property
     def is_course_file(self) -> bool:
@@ -114,39 +123,50 @@ def _named_after(folder: Path, top: _Entry) -> Student:
 def _hand_ins(folder: _Entry) -> Iterator[_Entry]:
     """Yield one entry for each student in a folder of several students."""
     subfolders = [entry for entry in folder.children if entry.children]
+    course_files = [entry for entry in folder.children if entry.is_course_file]
     for entry in folder.children:
-        if entry.is_course_file and not entry.lessons:
+        # One folder alone may be a student's who has its name by chance.
+        if entry.is_course_file and not entry.lessons and (course_files[1:] or not entry.children):
             continue
-        if entry.children and _holds_several_students(entry, is_alone=len(subfolders) == 1):
-            yield from _hand_ins(entry)
-        else:
+        if not (entry.children and _holds_several_students(entry, is_alone=len(subfolders) == 1)):
             yield entry
+            continue
+        inside = list(_hand_ins(entry))
+        if len(inside) == 2 and len(folder.children) > 1 and entry.may_be_a_person:
+            inside = [replace(each, doubt=Phrase(ONE_FOLDER, folder=entry.stem)) for each in inside]
+        yield from inside
 
 
 def _holds_several_students(folder: _Entry, is_alone: bool) -> bool:
-    if not folder.person or names_a_class(folder.stem):
+    if not folder.person:
         return not _is_one_course_folder(folder)
-    own_name = folder.person.casefold()
-    named = [
-        entry
-        for entry in folder.children
-        if entry.person and own_name not in entry.person.casefold()
-    ]
-    if len(folder.children) == 1:  # A wrapper may hold another wrapper.
-        [inner] = folder.children
-        return bool(inner.children) and _names_several_people(inner)
-    if not is_alone:
-        return _share_a_lesson(named)
+    if not folder.may_be_a_person and any(entry.person for entry in folder.children):
+        return True
+    contents = folder.children
+    while len(contents) == 1 and contents[0].children:  # A wrapper may hold another wrapper.
+        contents = contents[0].children
+    named = _with_different_names([folder, *contents])[1:]
+    if _share_a_lesson(named):
+        return True
+    has_the_course = sum(entry.is_course_file for entry in contents) > 1
+    if folder.may_be_a_person and (has_the_course or not is_alone):
+        return False
     # The only folder is usually a wrapper around the class, even if only one file is a notebook.
-    notebooks = [entry for entry in folder.children if entry.lessons and not entry.children]
+    notebooks = [entry for entry in contents if entry.lessons and not entry.children]
     has_named_work = any(entry.lessons for entry in named) or not folder.lessons
-    return (len(named) > 1 and has_named_work) or _share_a_lesson(notebooks, at_least=3)
+    copies_needed = 3 if folder.may_be_a_person else 2
+    return (len(named) > 1 and has_named_work) or _share_a_lesson(notebooks, copies_needed)
 
 
-def _names_several_people(folder: _Entry) -> bool:
-    if len(folder.children) == 1:
-        return _names_several_people(folder.children[0])
-    return _share_a_lesson([entry for entry in folder.children if entry.person])
+def _with_different_names(entries: list[_Entry]) -> list[_Entry]:
+    """Return the entries whose names do not just add words to an earlier one, as "mia old" does."""
+    different: dict[str, _Entry] = {}
+    for entry in [entries[0], *sorted(entries[1:], key=lambda entry: len(entry.person))]:
+        words = entry.person.casefold().split()
+        beginnings = {" ".join(words[:length]) for length in range(1, len(words) + 1)}
+        if words and beginnings.isdisjoint(different):
+            different[" ".join(words)] = entry
+    return list(different.values())
 
 
 def _is_one_course_folder(folder: _Entry) -> bool:
@@ -175,8 +195,8 @@ def _from_entries(entries: list[_Entry], taken: set[str]) -> dict[str, Student]:
         name = person_in(group[0].stem, shared)
         is_in_doubt = key in taken or _may_be_several_people(group)
         for entry in group:
-            if not name:
-                student = Student("/".join(entry.parts), NO_NAME)
+            if entry.doubt or not name:
+                student = Student("/".join(entry.parts), entry.doubt or NO_NAME)
             elif is_in_doubt:
                 student = Student("/".join(entry.parts), Phrase(SAME_NAME, name=name))
             else:

@@ -23,6 +23,7 @@ MAX_ZIP_BYTES = 2_000_000_000
 MAX_INNER_ZIP_BYTES = 200_000_000  # so that one student's zip cannot use up the class's limit
 MAX_ZIP_DEPTH = 3
 MAX_FOLDER_DEPTH = 40
+MAX_PATH_CHARACTERS = 1000
 IT = Phrase("It")  # A remark stands beside the file's name, so it does not repeat the name.
 
 # A browser may add a number or an ending of its own when it downloads a notebook.
@@ -174,6 +175,9 @@ def _in_zip(data: bytes, allowance: _Allowance) -> list[File]:
             Phrase("{name} is damaged, or is not a zip.", name=allowance.name)
         ) from None
     entries = archive.infolist()
+    if len(entries) > 4 * MAX_FILES:  # too many to look through, even if most are clutter
+        allowance.files_used += len(entries)
+        allowance.check()
     files = []
     for entry, name in zip(entries, decode_names(list(map(stored_name, entries))), strict=True):
         file = _file(name, partial(_read_entry, archive, entry), entry.file_size)
@@ -213,6 +217,8 @@ def _file(name: Name, read: Callable[[], bytes], size: int = 0) -> File:
 
 
 def _parts(path: str) -> tuple[str, ...]:
+    if len(path) > MAX_PATH_CHARACTERS:
+        path = f"{path[: MAX_PATH_CHARACTERS // 2]}…{path[-MAX_PATH_CHARACTERS // 2 :]}"
     # Control characters are replaced, because names are printed on the teacher's terminal.
     path = re.sub(r"[\x00-\x1f\x7f-\x9f]", "\ufffd", unicodedata.normalize("NFC", path))
     parts = re.split(r"[/\\]", path, maxsplit=MAX_FOLDER_DEPTH)

@@ -41,6 +41,7 @@ def students_of(*paths):
         ("{name}_2026{id}_第{week}次作业.ipynb", "2026{id} {name}"),
         ("{name}-第{week}课.ipynb", "{name}"),
         ("{name}_lesson{week}.ipynb", "{name}"),
+        ("{name}_0{week}.ipynb", "{name}"),
         ("{name} HW {week} v2.zip", "{name}"),
         ("{name}/{title}.ipynb", "{name}"),
         ("garden{week}_{name}.ipynb", "{name}"),
@@ -69,6 +70,9 @@ def test_a_student_has_the_same_name_every_week(layout, student):
         (["lesson.ipynb", "lesson(1).ipynb"], True),
         (["lesson.ipynb", "homework.py"], True),
         (["Agents/lesson.ipynb", "Agents/lesson(1).ipynb"], True),
+        (["CS101/lesson.ipynb", "CS101/lesson(1).ipynb"], True),
+        (["Prof Li/2026/mia.ipynb", "Prof Li/2026/bo.py"], False),
+        (["CS101/mia/a.ipynb", "CS101/bo/a.py", "Friday/eva.py", "zh/a.py"], False),
         (["student1.ipynb", "student2.ipynb"], False),
         (["student_1.ipynb", "student_2.ipynb", "student_3.ipynb"], False),
         (["2026001-王伟.zip", "2026002-王伟.zip"], False),
@@ -96,6 +100,11 @@ def test_two_people_are_never_merged(paths, is_in_doubt):
 )
 def test_what_comes_with_a_notebook_has_no_submission(paths):
     assert [each.name for each in submissions_of(dict.fromkeys(paths, WORK))] == paths[:1]
+
+
+def test_two_names_in_a_folder_that_may_be_a_students_are_kept_apart_with_a_remark():
+    found = students_of("bo/a.ipynb", "bo/a old.ipynb", "red/eva.ipynb", "red/mia.ipynb")
+    assert found == (["bo", "bo", "red/eva.ipynb", "red/mia.ipynb"], [False, False, True, True])
 
 
 def test_each_of_a_students_notebooks_is_a_submission():

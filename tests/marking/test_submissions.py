@@ -194,6 +194,8 @@ def test_a_whole_course_folder_is_one_students(place):
     }
     edited = min(course)
     course[edited] = course[edited].replace(b"raise NotImplementedError", b"return 1")
+    course |= {"scratch.ipynb": (NOTEBOOKS / edited).read_bytes()}
+    course |= {"experiment.py": b""}
     files = {place + name: content for name, content in course.items()}
     if ".zip" in place:
         files = {place[:-1]: zipped(course)}

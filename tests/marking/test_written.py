@@ -86,6 +86,7 @@ def test_prose_about_answers_is_no_question_and_only_the_template_has_one():
         [WHY, "**Your answer**: To learn."],
         [WHY, f"{LABEL}\n\nTo learn."],
         [WHY, "To learn."],
+        [WHY.replace(" ", "\xa0"), "To learn."],
         [WHY, LABEL, "To learn."],
         [WHY, LABEL, raw("To learn.")],
         [WHY, LABEL, code("# To learn.")],
@@ -140,6 +141,10 @@ def test_a_picture_is_mentioned():
             "See [There is a picture here. Open the notebook to see it.]",
             "",
         ]
+
+
+def test_an_answer_that_is_cut_says_so():
+    assert answers(WHY, "word " * 20_000, HOW)[0].endswith("too long to show. Open the notebook.]")
 
 
 def test_a_translation_has_the_same_questions():
