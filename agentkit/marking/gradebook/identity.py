@@ -1,6 +1,7 @@
 """Decide which column of the gradebook a lesson belongs in.
 
 A file's name does not say: every week's notebook may be lesson.ipynb, and a copy may be renamed.
+In doubt, a lesson gets a new column, because that replaces no marks.
 """
 
 import re
@@ -10,16 +11,15 @@ from itertools import chain, count
 from pathlib import Path
 
 from agentkit.core import Phrase
-from agentkit.lessons.notebook_files import code_of
 from agentkit.marking.gradebook.columns import GRADEBOOK_COLUMNS
-from agentkit.marking.gradebook.folder import EARLIER, Folder
+from agentkit.marking.gradebook.folder import EARLIER, Folder, shown
 from agentkit.marking.gradebook.stored import StoredLesson
 from agentkit.marking.lesson import Lesson
 from agentkit.marking.records import ExerciseScheme
 from agentkit.marking.submissions import cells_of
 from agentkit.views.markup import printable
 
-MIN_LIKENESS = 0.8  # the share of its lines that a corrected lesson keeps
+MIN_LIKENESS = 0.9  # the share of its lines that a corrected lesson keeps
 MAX_NAME_LENGTH = 40
 
 
@@ -35,27 +35,29 @@ def enter_lesson(
         name="",
         number=max((other.number for other in folder.lessons.values()), default=0) + 1,
         notebook="" if lesson.is_ours else _place_of_notebook(folder, lesson.path),
-        texts=["\n".join(cell.source for cell in cells_of(version)) for version in lesson.versions],
+        versions=[[cell.source for cell in cells_of(version)] for version in lesson.versions],
         scheme=scheme,
         questions=list(lesson.questions),
-        given=[code for version in lesson.versions for code in code_of(version) if code],
         solutions=lesson.solutions,
     )
     known = _lesson_named(folder, name) if name else _recognised(folder, entry)
     if known:
-        if entry.notebook and entry.texts[0] not in known.texts and not name:
-            tell(
-                Phrase(
-                    "{file} has changed a little since it was marked as {lesson}, and is taken "
-                    "for the same lesson. If it is a new one, stop, and name it with --name.",
-                    file=lesson.path.name,
-                    lesson=known.name,
-                )
-            )
         kept = ("name", "number", "sheet", "page_names", "page_versions")
         entry = entry.model_copy(update={field: getattr(known, field) for field in kept})
     else:
         entry.name = _unused_name(folder, name or _natural_name(folder, lesson))
+        alike = [other for other in folder.lessons.values() if _names_in(other) == _names_in(entry)]
+        if alike and not name:
+            tell(
+                Phrase(
+                    "This lesson gets a new column, {new}, though its exercises have the same "
+                    "names as those of {old}. If they are one lesson, delete the folder {folder}, "
+                    "and mark again with --name {old}.",
+                    new=entry.name,
+                    old=alike[-1].name,
+                    folder=shown(folder.path / entry.name),
+                )
+            )
     folder.lessons[entry.name] = entry
     return entry
 
@@ -76,10 +78,10 @@ def _recognised(folder: Folder, entry: StoredLesson) -> StoredLesson | None:
 
 
 def _is_same(folder: Folder, known: StoredLesson, entry: StoredLesson) -> bool:
-    old, new = ({item.name for item in lesson.scheme} for lesson in (known, entry))
+    old, new = _names_in(known), _names_in(entry)
     if not known.notebook and not entry.notebook:  # In our course, the exercises tell.
         return old == new or len(old & new) > len(old | new) / 2
-    if entry.texts[0] in known.texts[1:] or known.texts[0] in entry.texts[1:]:
+    if entry.versions[0] in known.versions[1:] or known.versions[0] in entry.versions[1:]:
         return True  # One is a translation of the other.
     is_another_file = known.notebook not in ("", entry.notebook)
     if is_another_file and folder.path_at(known.notebook).exists():
@@ -88,8 +90,12 @@ def _is_same(folder: Folder, known: StoredLesson, entry: StoredLesson) -> bool:
     return new <= old and _likeness(known, entry) >= MIN_LIKENESS
 
 
+def _names_in(lesson: StoredLesson) -> set[str]:
+    return {exercise.name for exercise in lesson.scheme}
+
+
 def _likeness(known: StoredLesson, entry: StoredLesson) -> float:
-    old, new = (re.findall(r".*\S", lesson.texts[0]) for lesson in (known, entry))
+    old, new = (re.findall(r".*\S", "\n".join(lesson.versions[0])) for lesson in (known, entry))
     return SequenceMatcher(None, old, new, autojunk=False).ratio()
 
 

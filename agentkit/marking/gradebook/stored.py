@@ -107,14 +107,18 @@ class StoredLesson(Record):
     name: str  # its column in the gradebook, and its folder
     number: int  # its place among the columns
     notebook: str  # the path of the teacher's notebook; it is empty for a lesson of our course
-    texts: list[str]  # the text of that notebook, and then of each translation
+    versions: list[list[str]]  # the cells of that notebook, and then those of each translation
     scheme: list[ExerciseScheme]
     questions: list[Question]
-    given: list[str]  # the code in those notebooks
     solutions: str  # the text of the file of solutions
     sheet: Table = Table()
     page_names: dict[str, str] = {}  # the name of each hand-in's feedback page, by its key
     page_versions: dict[str, str] = {}  # the checksum of each page that we wrote, by its path
+
+    @property
+    def given(self) -> list[str]:
+        """All that the students were given, which is therefore not their own work."""
+        return [cell for version in self.versions for cell in version]
 
     @property
     def points(self) -> dict[str, float]:

@@ -31,7 +31,7 @@ PARTS = [
 
 def notebook(exercise="count", body="raise NotImplementedError", answer=""):
     cells = [
-        new_markdown_cell(f"# A lesson\n\nWrite `{exercise}`."),
+        new_markdown_cell(f"# A lesson\n\nWrite `{exercise}`." + "\nTake your time." * 6),
         new_code_cell(f"def {exercise}(text):\n    {body}"),
         new_code_cell(f"check({exercise})"),
         new_markdown_cell("Why must every loop have a limit?"),

@@ -88,7 +88,7 @@ def test_three_weeks_with_the_same_names_keep_all_their_marks(paths, exercises, 
     assert column("total", "gradebook.csv") == {"Ana": "4", "Bo": "3"}
 
 
-def test_a_corrected_moved_or_translated_lesson_keeps_its_column(capsys):
+def test_a_corrected_moved_or_translated_lesson_keeps_its_column():
     lesson_at("week1/zh/lesson.ipynb")
     translation = notebook()
     translation.cells[0].source = "# 一节课"
@@ -104,9 +104,22 @@ def test_a_corrected_moved_or_translated_lesson_keeps_its_column(capsys):
 
     assert lessons_in() == ["week1-lesson"]
     assert list(by_student()) == ["Ana", "Bo", "Cy", "Di"]
-    assert "is taken for the same lesson" in capsys.readouterr().err
-    mark(Lesson.read(Path("first/lesson.ipynb")), work("Di"), name="Second try")
-    assert lessons_in() == ["week1-lesson", "Second_try"]
+
+
+def test_a_rewritten_lesson_gets_a_new_column_unless_the_teacher_names_the_old_one(capsys):
+    mark(lesson_at(), work("Ana"))
+    rewritten = notebook()
+    rewritten.cells[0].source = "# Another task"
+    nbformat.write(rewritten, "lesson.ipynb")
+    mark(lesson := Lesson.read(Path("lesson.ipynb")), work("Bo"))
+    assert lessons_in() == ["lesson", "lesson-2"]
+    assert "mark again with --name lesson." in capsys.readouterr().err
+
+    shutil.rmtree("gradebook/lesson-2")
+    mark(lesson, work("Bo"), name="lesson")
+    assert lessons_in() == ["lesson"]
+    assert "lesson-2" not in rows_in("gradebook.csv")[0]
+    assert list(by_student()) == ["Ana", "Bo"]
 
 
 def test_our_lesson_its_translation_and_a_copy_are_one_lesson():
