@@ -35,8 +35,8 @@ LONG_ANSWER = """counts = {}
 
 
 def saved_run(text="Let me add.", steps=1):
-    action = f'Thought: {text}\nAction: calculator({{"expression": "6 * 7"}})'
-    model = Scripted([*[action] * steps, "Thought: I know.\nFinal Answer: 42"])
+    action = f'Thought: {text}\nAction: calculator(expression="6 * 7")'
+    model = Scripted([*[action] * steps, "Thought: I know.\nAction: finish(answer='42')"])
     return Run(react, text, model=model, max_steps=steps + 1).finish().to_saved().to_text()
 
 
