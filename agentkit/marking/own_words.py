@@ -10,7 +10,7 @@ from typing import Any
 
 from agentkit.host.language import gettext
 from agentkit.marking.prompts import is_blank, points_in, without_prompt
-from agentkit.marking.questions import places_in
+from agentkit.marking.questions import holds_a_solution, places_in
 from agentkit.marking.submissions import Cell, cells_of
 
 MAX_CELL_CHARACTERS = 50_000
@@ -43,6 +43,8 @@ class AnswerReader:
         self.unread: dict[str, list[_Line]] = defaultdict(list)
         self.code: set[str] = set()
         for number, cell in enumerate(cells):
+            if holds_a_solution(lesson.cells[number]):  # A student may write the same words.
+                continue
             lines = [(row, line.strip()) for row, line in enumerate(lines_of(cell.source))]
             for index, (row, line) in enumerate(each for each in lines if each[1]):
                 if cell.type == "code":
@@ -50,9 +52,9 @@ class AnswerReader:
                 else:
                     question = self.question_at(number, row)
                     self.unread[line].append(_Line(number, question, is_first=index == 0))
-        self.lines_of_questions = [
-            line for line, uses in self.unread.items() if any(u.question is not None for u in uses)
-        ]
+        self.lines_of_questions = {
+            line for line, uses in self.unread.items() for use in uses if use.question is not None
+        }
         ids = Counter(cells[place.end[0]].id for place in self.places)
         self.question_with_id = {
             cell_id: question
@@ -65,6 +67,7 @@ class AnswerReader:
         self.is_below_code = False
         self.characters_left = MAX_NOTEBOOK_CHARACTERS
         self.cell_of_prompt: dict[int | None, int] = {}
+        self.comments_below: dict[int, dict[int, str]] = {}  # in an exercise under a question
         self.questions_found: set[int] = set()
         # The student's lines, by question and by cell. Those under no question are under None.
         self.words: dict[int | None, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
@@ -85,7 +88,7 @@ class AnswerReader:
             self.begin(known_by_id)
         source = cell.source
         if cell.type == "code":
-            source = "\n".join(self.words_in_code(lines_of(source)))
+            source = "\n".join(self.words_in_code(number, lines_of(source)))
         lines = lines_of(self.text_to_read(source))
         is_first = True
         for line in lines:
@@ -113,16 +116,20 @@ class AnswerReader:
         if question is not None:
             self.questions_found.add(question)
 
-    def words_in_code(self, lines: list[str]) -> list[str]:
+    def words_in_code(self, number: int, lines: list[str]) -> list[str]:
         """Return the lines of a code cell that may be an answer, without their "#"."""
-        written = [line.strip() for line in lines if line.strip()]
-        if any(line.startswith(("def ", "check(")) for line in written):
+        own = [line for line in lines if line.strip() not in self.code]
+        comments = [line.strip().lstrip("# ") for line in own if line.lstrip().startswith("#")]
+        if any(line.startswith(("def ", "check(")) for line in lines):
+            if comments and self.question is not None and not self.is_below_code:
+                self.comments_below[self.question] = {
+                    number: self.text_to_read("\n".join(comments))
+                }
             self.is_below_code = True
             return []
-        own = [line for line in lines if line.strip() not in self.code]
-        self.is_below_code |= len(own) < len(lines)
+        self.is_below_code |= any(line.strip() in self.code for line in lines)
         if self.question is None or self.is_below_code:
-            own = [line for line in own if line.lstrip().startswith("#")]
+            return comments
         return [re.sub(r"^\s*#+ ?", "", line) for line in own]
 
     def without_the_lessons_words(self, line: str, is_first: bool) -> str:
@@ -135,7 +142,9 @@ class AnswerReader:
         for start in [text, *sorted(starts, key=len, reverse=True)]:
             if without_prompt(start) == "":
                 continue
-            for known in self.unread.get(start, []):
+            # Several questions may have the same line, so the present one is tried first.
+            uses = self.unread.get(start, [])
+            for known in sorted(uses, key=lambda use: use.question != self.question):
                 is_distinct = len(start) >= MIN_DISTINCT_CHARACTERS and (
                     is_first or self.lesson_cell is not None or known.question is not None
                 )
@@ -176,6 +185,7 @@ class AnswerReader:
             cells = ", ".join(map(str, elsewhere))
             parts.append(gettext("[The student also wrote in these cells: {cells}.]", cells=cells))
         elif not own:
+            elsewhere |= self.comments_below.get(question, {})
             if question not in self.questions_found:  # Its answer may have joined the one above.
                 above = [each for each in self.questions_found if each < question]
                 elsewhere |= dict(list(self.texts(max(above)).items())[1:]) if above else {}

@@ -37,7 +37,8 @@ def places_in(notebook: Any) -> list[Place]:
     for number, cell in enumerate(cells):
         if cell.type == "code":
             continue
-        metadata = notebook.cells[number].get("metadata", {})
+        original = notebook.cells[number]
+        metadata = original.get("metadata", {})
         nbgrader = metadata.get("nbgrader", {})
         lines = cell.source.splitlines()
         is_tagged = "exercise" in metadata.get("tags", []) or nbgrader.get("task")
@@ -45,13 +46,19 @@ def places_in(notebook: Any) -> list[Place]:
         if prompts := prompts_in(lines):
             for line in prompts:
                 _add(places, cells, (number, line), (number, line + 1), lines[line])
-        elif nbgrader.get("solution") or _is_space_for_an_answer(cells, number, is_tagged):
+        elif holds_a_solution(original) or _is_space_for_an_answer(cells, number, is_tagged):
             _add(places, cells, (number, 0), (number, len(lines)))
         elif is_tagged and not _introduces_code(cells, number):
             places.append(Place(cell.source.strip(), (number, 0), (number, len(lines))))
         if places and places[-1].end[0] == number and "points" in nbgrader:
             places[-1].points = float(nbgrader["points"])
     return places
+
+
+def holds_a_solution(cell: Any) -> bool:
+    """Say whether nbgrader would replace this Markdown cell by a space for the answer."""
+    nbgrader = cell.get("metadata", {}).get("nbgrader", {})
+    return bool(cell.cell_type != "code" and nbgrader.get("solution"))
 
 
 def _add(

@@ -50,7 +50,6 @@ def answers(*cells, lessons=(LESSON,)):
         ([prose(WHY, metadata=TAGGED)], 1),
         ([prose(WHY, metadata=TAGGED), LABEL], 2),
         ([WHY, prose("*Write here*", metadata=TAGGED)], 1),
-        ([WHY, prose("It must.", metadata={"nbgrader": {"solution": True, "points": 5}})], 5),
     ],
 )
 def test_a_question_is_found_however_the_teacher_wrote_it(cells, points):
@@ -60,6 +59,28 @@ def test_a_question_is_found_however_the_teacher_wrote_it(cells, points):
     assert question.text.startswith(WHY)
     assert answers(TITLE, *cells, END, lessons=[lesson]) == [""]
     assert answers(TITLE, *cells, "To learn.", END, lessons=[lesson]) == ["To learn."]
+
+
+def test_nbgraders_question_is_found_and_its_solution_may_be_a_students_answer():
+    solution = prose("To learn.", metadata={"nbgrader": {"solution": True, "points": 5}})
+    lesson = notebook_of(WHY, solution)
+    assert [(question.text, question.points) for question in questions_in(lesson)] == [(WHY, 5)]
+    assert answers(WHY, "To learn.", lessons=[lesson]) == ["To learn."]
+    assert answers(WHY, "YOUR ANSWER HERE", lessons=[lesson]) == [""]
+
+
+def test_a_line_that_two_questions_share_does_not_mix_their_answers():
+    label = f"{LABEL} *two sentences*"
+    lesson = notebook_of(WHY, label, HOW, label)
+    found = answers(WHY, "To learn.", HOW, label, "Count.", lessons=[lesson])
+    assert found == ["To learn.", "Count."]
+
+
+def test_comments_in_the_exercise_under_an_open_question_are_shown():
+    assert answers(WHY, LABEL, code(f"# To learn.\n{STUB}"), HOW) == [
+        "[Cell 3 is not under this question, but says:]\nTo learn.",
+        "",
+    ]
 
 
 def test_prose_about_answers_is_no_question_and_only_the_template_has_one():
