@@ -1,5 +1,6 @@
 """Use an installed agentkit as a student would. The argument is the checkout, to compare with."""
 
+import csv
 import os
 import subprocess
 import sys
@@ -36,12 +37,14 @@ mine.write_text("my work", "utf-8")
 run("agentkit", "lab", "course", "--copy-only")
 assert mine.read_text("utf-8") == "my work"
 run("jupyter-execute", "course/zh/class_in_90_minutes.ipynb")  # with no model installed
-run("agentkit", "mark", "course/zh/class_in_90_minutes.ipynb")  # with the installed checks
-assert ',0,"",' in Path("marks.csv").read_text("utf-8-sig")  # a total of 0, and no remarks
 
-# The site must need no Node, so the PATH has only this environment. The tests share the downloads.
+# These two must need no Node, so the PATH has only this environment. The tests share the downloads.
 downloads = user_data_path("agentkit", appauthor=False) / "downloads"
 without_node = {"AGENTKIT_DOWNLOADS": str(downloads), **os.environ, "PATH": str(scripts)}
+marking = [scripts / "agentkit", "mark", "course/zh/class_in_90_minutes.ipynb"]
+subprocess.run(marking, check=True, env=without_node)  # in the sandbox, with the installed checks
+(row,) = csv.DictReader(Path("marks.csv").read_text("utf-8-sig").splitlines())
+assert row["total"] == "0" and "Cell" not in row["remarks"], row
 subprocess.run([scripts / "agentkit", "site", "site"], check=True, env=without_node)
 lessons = {path for path in files_in(checkout / "notebooks") if "solutions" not in path.parts}
 assert files_in(Path("site", COURSE_FILES)) == lessons

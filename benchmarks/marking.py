@@ -31,7 +31,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--lesson", type=int, default=4)
     parser.add_argument("--students", type=int, default=60)
-    arguments = parser.parse_args()
+    arguments, options = parser.parse_known_args()  # The others are for `agentkit mark`.
     (english,) = NOTEBOOKS.glob(f"{arguments.lesson:02}_*.ipynb")
     with TemporaryDirectory() as folder:
         with ZipFile(Path(folder, "class.zip"), "w") as archive:
@@ -40,7 +40,7 @@ def main() -> None:
                 archive.writestr(f"学生{number}/{lesson.name}", handed_in(lesson, number))
         began = time.perf_counter()
         command = [sys.executable, "-m", "agentkit", "mark", "class.zip"]
-        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+        subprocess.run([*command, *options], cwd=folder, check=True, capture_output=True)
         seconds = time.perf_counter() - began
         rows = csv.DictReader(Path(folder, "marks.csv").read_text("utf-8-sig").splitlines())
         totals = Counter(row["total"] or "not marked" for row in rows)

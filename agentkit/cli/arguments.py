@@ -336,6 +336,11 @@ def _add_mark(commands: Commands) -> None:
         help=gettext("the totals of all lessons (default: gradebook.csv beside the sheet)"),
     )
     command.add_argument(
+        "--name",
+        default="",
+        help=gettext("the lesson's column in the gradebook (default: from its file's name)"),
+    )
+    command.add_argument(
         "--no-sandbox",
         action="store_true",
         help=gettext("run the students' code on this computer, with your rights"),

@@ -5,12 +5,14 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from agentkit.cli.running import FAILED
 from agentkit.cli.usage import exiting_on_signals, print_result, tell
 from agentkit.core.phrase import Phrase, message_of
 from agentkit.host.textfiles import FileError
 from agentkit.lessons.checking import DEFAULT_SEED
 from agentkit.marking.execution import Setup
 from agentkit.marking.gradebook import check_writable, open_lesson, result_paths
+from agentkit.marking.gradebook.book import Book
 from agentkit.marking.launchers import NoSandbox, Sandbox
 from agentkit.marking.lesson import Lesson, find_lesson, recognise_lesson, without_other_notebooks
 from agentkit.marking.lesson_files import LessonFiles
@@ -29,7 +31,7 @@ FIRST_USE = Phrase(
     "Marking runs each notebook in a sandbox, which is now downloaded (about {megabytes} MB). "
     "After this, marking works with no network."
 )
-SANDBOX_MEGABYTES = 70
+SANDBOX_MEGABYTES = 80
 INTERRUPTED = Phrase(
     "Stopped. The marks that were made are saved, and the same command goes on with the rest."
 )
@@ -37,7 +39,6 @@ INTERRUPTED = Phrase(
 
 def mark(arguments: Namespace) -> int:
     """Mark handed-in notebooks, and add the marks to the gradebook."""
-
     sheet = arguments.out.resolve()
     gradebook = (arguments.gradebook or sheet.with_name("gradebook.csv")).resolve()
     check_writable(sheet, gradebook)
@@ -54,15 +55,16 @@ def mark(arguments: Namespace) -> int:
         tell(Phrase("Trying your own copy of {lesson} first.", lesson=lesson.path.stem))
         marker = Marker(Setup(lesson, files, launcher, limits, arguments.seed or DEFAULT_SEED))
         try:
-            _mark_all(marker, lesson, submissions, sheet, gradebook)
+            with open_lesson(lesson, marker.scheme, sheet, gradebook, tell, arguments.name) as book:
+                _mark_all(marker, submissions, book)
         except KeyboardInterrupt:
             tell(INTERRUPTED)
-            return 1
-    return 0
+            return FAILED
+    print_result(book.summary())
+    return 0 if book.is_written else FAILED
 
 
 def _read_hand_ins(arguments: Namespace, results: list[Path]) -> tuple[Lesson, list[Submission]]:
-
     everything = read_submissions(arguments.folder, leave_out=results)
     if arguments.lesson:
         lesson = find_lesson(arguments.lesson)
@@ -79,7 +81,6 @@ def _read_hand_ins(arguments: Namespace, results: list[Path]) -> tuple[Lesson, l
 
 
 def _choose_launcher(arguments: Namespace, lesson: Lesson, scratch: Path) -> Launcher:
-
     if arguments.no_sandbox:
         tell(NO_SANDBOX)
         return NoSandbox()
@@ -92,29 +93,20 @@ def _choose_launcher(arguments: Namespace, lesson: Lesson, scratch: Path) -> Lau
         raise FileError(message_of(error)) from None
 
 
-def _mark_all(
-    marker: Marker,
-    lesson: Lesson,
-    submissions: list[Submission],
-    sheet: Path,
-    gradebook: Path,
-) -> None:
-
-    with open_lesson(lesson, marker.scheme, sheet, gradebook, tell) as book:
-        waiting = []
-        for submission in submissions:
-            fingerprint = marker.fingerprint(submission)
-            earlier = book.stored(submission, fingerprint)
-            if earlier and earlier.exercises:  # One that got no marks at all is tried again.
-                book.add(submission, fingerprint, earlier)
-            else:
-                waiting.append(submission)
-        if count := len(submissions) - len(waiting):
-            tell(Phrase("Hand-ins that are unchanged and already marked: {count}.", count=count))
-        tell(Phrase("Hand-ins to mark: {count}.", count=len(waiting)))
-        with closing(marker.mark_all(waiting)) as results:
-            for submission, result in results:
-                score = book.add(submission, marker.fingerprint(submission), result)
-                remark = result.remarks[0] if result.remarks else ""
-                tell(f"{score:>7}  {submission.name}  {remark}")
-    print_result(book.summary())
+def _mark_all(marker: Marker, submissions: list[Submission], book: Book) -> None:
+    waiting = []
+    for submission in submissions:
+        fingerprint = marker.fingerprint(submission)
+        earlier = book.stored(submission, fingerprint)
+        if earlier and earlier.exercises:  # One that got no marks at all is tried again.
+            book.add(submission, fingerprint, earlier)
+        else:
+            waiting.append(submission)
+    if count := len(submissions) - len(waiting):
+        tell(Phrase("Hand-ins that are unchanged and already marked: {count}.", count=count))
+    tell(Phrase("Hand-ins to mark: {count}.", count=len(waiting)))
+    with closing(marker.mark_all(waiting)) as results:
+        for submission, result in results:
+            score = book.add(submission, marker.fingerprint(submission), result)
+            remark = result.remarks[0] if result.remarks else ""
+            tell(f"{score:>7}  {submission.name}  {remark}")

@@ -10,7 +10,8 @@ from typing import Any
 from agentkit.lessons.notebook_files import code_of, exercises_in
 
 _RAISE_LINE = re.compile(r"^[^#\n]*\braise NotImplementedError", re.MULTILINE)
-_MARKS_SHEET = re.compile(rb"(?i)\bfile\W.*\btotal\W+remarks\b|-feedback\.html")
+_MARKS_SHEET = re.compile(rb"(?i)\btotal\W+(out of\W+)?remarks\b|\brow id\b|-feedback\.html")
+_MADE_BY_MARKING = re.compile(rb'("format": |name="generator" content=)"agentkit-gradebook"')
 _PRIVATE_NAME = re.compile(
     r"(?<![a-z])(solutions?|solved|answers|answer.?key|grades|gradebook|marks|scores|feedback$"
     r"|roster|students|class.?list|submissions?|hand(ed)?.?ins?|private|untitled)(?![a-z])"
@@ -76,5 +77,7 @@ def is_record_of_work(file: Path) -> bool:
         log = Path(f"{file}-wal")  # An open database has its newest tables there.
         files = [file, log] if log.is_file() else [file]
         return any(b"alembic_version" in path.read_bytes() for path in files)
+    if _MADE_BY_MARKING.search(start):
+        return True
     text = start.replace(b"\0", b"")  # UTF-16 has the zeros
     return file.suffix.lower() == ".csv" and bool(_MARKS_SHEET.search(text))

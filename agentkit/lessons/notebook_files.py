@@ -26,8 +26,8 @@ def parse_notebook(text: str, name: str) -> Any:
     import nbformat
 
     # nbformat raises any of these, depending on how the file is damaged.
-    errors = (ValueError, AttributeError, TypeError, LookupError, RecursionError, AssertionError)
-    with suppress(*errors, nbformat.ValidationError):
+    errors = (ValueError, AttributeError, TypeError, LookupError, NameError, AssertionError)
+    with suppress(*errors, RecursionError, nbformat.ValidationError):
         notebook = nbformat.reads(text, 4, capture_validation_error={})  # type: ignore[no-untyped-call]
         if all(isinstance(source, str) for source in code_of(notebook)):
             return notebook

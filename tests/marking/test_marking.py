@@ -8,6 +8,7 @@ import nbformat
 import pytest
 
 from agentkit.cli import main
+from agentkit.handout.selecting import files_needed_by
 from agentkit.lessons.course import NOTEBOOKS
 from agentkit.lessons.folder import load_checks
 from agentkit.lessons.notebook_files import read_notebook, why_not_in_a_browser
@@ -15,7 +16,6 @@ from agentkit.lessons.writing import CHECKS
 from agentkit.marking.lesson import recognise_lesson
 from agentkit.marking.submissions import read_submissions
 from tests.helpers import finish
-from tests.site.test_selecting import KEY
 from tests.marking.helpers import (
     COUNTDOWN,
     EITHER_WAY,
@@ -38,6 +38,7 @@ from tests.marking.small_lesson import (
     hand_in_cells,
     write_lesson,
 )
+from tests.site.test_selecting import KEY
 
 OUTSIDE_THE_SANDBOX = [
     path for path in sorted(NOTEBOOKS.glob("*.ipynb")) if why_not_in_a_browser(read_notebook(path))
@@ -200,6 +201,17 @@ def test_private_checks_replace_the_lessons_and_may_have_files_of_their_own(monk
     monkeypatch.chdir(hand_in({"own.py": private.encode(), "word.txt": "é".encode()}, "../own"))
     options = ["--lesson", str(course / "lesson.ipynb"), "--checks", "own.py", "--no-sandbox"]
     assert by_student(marks(folder, *options), "total") == {"mia": ("13",), "bo": ("3",)}
+
+
+def test_neither_a_site_nor_a_hand_in_gets_what_marking_wrote():
+    course = write_lesson()
+    assert mark(hand_in_cells(mia=[DOUBLE]), "--out", "documents/a.csv", "--no-sandbox") == 0
+    Path("documents/gradebook.csv").rename("documents/b.csv")
+    Path("documents/gradebook").rename("documents/c")
+    Path("documents/garden.txt").write_text("Beans need 70 days.", "utf-8")
+    write_lesson("local_search('documents')")
+    names = {path.name for path in files_needed_by(course / "lesson.ipynb", course)}
+    assert names == {"checks.py", "factor.txt", "garden.txt"}
 
 
 def test_a_changed_check_is_applied_to_hand_ins_that_are_already_marked():

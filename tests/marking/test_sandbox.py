@@ -86,7 +86,8 @@ def test_a_hand_in_sees_its_lessons_files_and_touches_nothing(monkeypatch, teach
     assert not Path(started).exists()
     assert set(by_student(rows, "total").values()) == {("7",)}
     remarks = {name: text for name, (text,) in by_student(rows, "remarks").items()}
-    assert "(['checks.py', 'factor.txt', 'recordings.json'], False)" in remarks["lists"]
+    # The README is IPython's own, and the recordings are those of our public course.
+    assert "(['README', 'checks.py', 'factor.txt', 'recordings.json'], False)" in remarks["lists"]
     assert remarks["opens"].count("FileNotFoundError") == 3
     assert "Cell 1: It starts another program" in remarks["starts"]
     assert "Cell 2: ValueError: -1" in remarks["starts"]
