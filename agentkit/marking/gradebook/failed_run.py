@@ -31,8 +31,8 @@ def _draw(run: SavedRun, with_requests: bool) -> str:
     log = Log(map(normalise_note, run.entries))
     events = log.events[:MAX_CARDS]
     parts = []
-    if log.replies and all(reply.source == "scripted" for reply in log.replies):
-        parts.append(label(gettext("Its model was scripted: the check chose every reply.")))
+    if any(reply.source == "scripted" for reply in log.replies):
+        parts.append(label(gettext("Its model was scripted: the check chose what it would reply.")))
     parts.append(cards.task_and_history(run.task))
     if with_requests:
         parts.append(cards.column(events, run.task))

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from agentkit.host.language import gettext, in_language
 from agentkit.marking.gradebook.failed_run import failed_run_html
 from agentkit.marking.gradebook.marks import Mark, Marks, parts_of
-from agentkit.marking.gradebook.page import heading, label, labelled, page, score
+from agentkit.marking.gradebook.page import (
+    heading,
+    label,
+    labelled,
+    on_earlier_answer,
+    page,
+    question_html,
+    score,
+)
 from agentkit.marking.gradebook.stored import HandIn, StoredLesson
 from agentkit.marking.records import PartResult, PartScheme
 from agentkit.views.markup import alert, escape, verbatim
@@ -21,17 +29,10 @@ def feedback_page(lesson: StoredLesson, marks: Marks, hand_in: HandIn) -> str:
         parts += [alert(str(remark)) for remark in hand_in.result.remarks]
         for exercise in lesson.scheme:
             parts += _exercise(exercise.name, marks.each[exercise.name], hand_in)
+        translated = lesson.translated_questions.get(hand_in.language, {})
         for question in lesson.questions:
-            mark, answer = marks.each[question.name], hand_in.answers.get(question.name, "")
-            if hand_in.is_readable or mark.typed or mark.comment:
-                parts += [
-                    heading("h2", question.name, score(mark.points, mark.out_of)),
-                    verbatim(question.text),
-                    labelled(gettext("Your answer"), answer)
-                    or label(gettext("No answer was found.")),
-                    _on_earlier_answer(mark),
-                    labelled(gettext("Your teacher's comment"), mark.comment),
-                ]
+            text = translated.get(question.name, question.text)
+            parts += _question(question.name, text, marks.each[question.name], hand_in)
         return page(f"{marks.student} · {lesson.name}", parts)
 
 
@@ -57,7 +58,7 @@ def _exercise(name: str, mark: Mark, hand_in: HandIn) -> Iterator[str]:
     yield heading("h2", name, score(mark.points, mark.out_of))
     if mark.typed and mark.points is not None:
         yield f"<p>{escape(gettext('Your teacher has set this mark.'))}</p>"
-        yield _on_earlier_answer(mark)
+        yield on_earlier_answer(mark)
     yield labelled(gettext("Your code"), hand_in.answers.get(name, ""), code=True)
     is_first_run = True
     for scheme, result in parts:
@@ -79,7 +80,12 @@ def _part(scheme: PartScheme, result: PartResult) -> str:
     return "".join(parts)
 
 
-def _on_earlier_answer(mark: Mark) -> str:
-    if not mark.is_for_another_answer:
-        return ""
-    return alert(gettext("This mark was given to an earlier version of the answer."))
+def _question(name: str, text: str, mark: Mark, hand_in: HandIn) -> Iterator[str]:
+    if not (hand_in.is_readable or mark.typed or mark.comment):
+        return
+    yield heading("h2", name, score(mark.points, mark.out_of))
+    yield question_html(text)
+    answer = labelled(gettext("Your answer"), hand_in.answers.get(name, ""))
+    yield answer or label(gettext("No answer was found."))
+    yield on_earlier_answer(mark)
+    yield labelled(gettext("Your teacher's comment"), mark.comment)

@@ -11,12 +11,14 @@ from itertools import chain, count
 from pathlib import Path
 
 from agentkit.core import Phrase
+from agentkit.lessons.notebook_files import code_of
 from agentkit.marking.gradebook.columns import GRADEBOOK_COLUMNS
 from agentkit.marking.gradebook.folder import EARLIER, Folder, shown
 from agentkit.marking.gradebook.stored import StoredLesson
 from agentkit.marking.lesson import Lesson
 from agentkit.marking.records import ExerciseScheme
-from agentkit.marking.submissions import cells_of
+from agentkit.marking.submissions import Submission, cells_of
+from agentkit.marking.written import questions_in
 from agentkit.views.markup import printable
 
 MIN_LIKENESS = 0.9  # the share of its lines that a corrected lesson keeps
@@ -38,6 +40,7 @@ def enter_lesson(
         versions=[[cell.source for cell in cells_of(version)] for version in lesson.versions],
         scheme=scheme,
         questions=list(lesson.questions),
+        translated_questions=_translated_questions(lesson),
         solutions=lesson.solutions,
     )
     known = _lesson_named(folder, name) if name else _recognised(folder, entry)
@@ -60,6 +63,14 @@ def enter_lesson(
             )
     folder.lessons[entry.name] = entry
     return entry
+
+
+def _translated_questions(lesson: Lesson) -> dict[str, dict[str, str]]:
+    texts: dict[str, dict[str, str]] = {}
+    for version in lesson.versions:
+        language = Submission("", code_of(version), cells=cells_of(version)).language
+        texts.setdefault(language, {each.name: each.text for each in questions_in(version)})
+    return texts
 
 
 def _place_of_notebook(folder: Folder, path: Path) -> str:

@@ -41,6 +41,10 @@ class Mark:
         return self.typed is not None and self.typed.about not in ("", self.about)
 
     @property
+    def needs_the_teacher(self) -> bool:
+        return self.points is None or self.is_for_another_answer
+
+    @property
     def problem(self) -> str:
         return not_a_mark(self.typed.text, self.out_of) if self.typed else ""
 

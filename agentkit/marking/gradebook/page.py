@@ -3,9 +3,11 @@
 from functools import cache
 from pathlib import Path
 
+import mistune
+
 from agentkit.host.language import current_language, gettext
-from agentkit.marking.gradebook.marks import plain
-from agentkit.views.markup import escape, verbatim
+from agentkit.marking.gradebook.marks import Mark, plain
+from agentkit.views.markup import alert, escape, printable, verbatim
 
 # The pages show what students wrote, so they may load nothing and run no script.
 NOTHING_BUT_STYLES = "default-src 'none'; style-src 'unsafe-inline'; form-action 'none'"
@@ -48,6 +50,11 @@ def score(points: float | None, out_of: float) -> str:
     return f"{plain(points)} / {plain(out_of)}"
 
 
+def question_html(text: str) -> str:
+    """Show the teacher's Markdown. Any HTML in it stays text."""
+    return f'<div class="question">{mistune.markdown(printable(text), escape=True)}</div>'
+
+
 def label(text: str) -> str:
     return f'<div class="label">{escape(text)}</div>'
 
@@ -55,3 +62,9 @@ def label(text: str) -> str:
 def labelled(title: str, text: str, code: bool = False) -> str:
     """Show somebody's text exactly as it was written. Show nothing if there is none."""
     return f'{label(title)}<div class="box">{verbatim(text, code)}</div>' if text else ""
+
+
+def on_earlier_answer(mark: Mark) -> str:
+    if not mark.is_for_another_answer:
+        return ""
+    return alert(gettext("This mark was given to an earlier version of the answer."))

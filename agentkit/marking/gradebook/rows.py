@@ -103,7 +103,7 @@ def _row(
         columns.STUDENT: student,
         columns.OUT_OF: plain(sum(points.values())),
         columns.EACH_OUT_OF: ", ".join(f"{name}: {plain(most)}" for name, most in points.items()),
-        columns.REMARKS: translate(join_phrases(remarks)),
+        columns.REMARKS: translate(join_phrases(remarks, " | ")),
     }
     return Row(key, _typed_cells(table, key) | ours)
 

@@ -117,7 +117,7 @@ def _save(folder: Folder, lesson: StoredLesson, change: Change, language: str) -
         lesson.sheet.set_cell(change.key, mark_column(change.question), text, change.about)
     folder.save()
     mark = marks_of(lesson, change.key, hand_in.student, hand_in).each[change.question]
-    return AsciiResponse({"isWaiting": mark.points is None or mark.is_for_another_answer})
+    return AsciiResponse({"isWaiting": mark.needs_the_teacher})
 
 
 def _refusal(problem: str, status: int, language: str) -> JSONResponse:

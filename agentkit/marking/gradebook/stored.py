@@ -110,6 +110,7 @@ class StoredLesson(Record):
     versions: list[list[str]]  # the cells of that notebook, and then those of each translation
     scheme: list[ExerciseScheme]
     questions: list[Question]
+    translated_questions: dict[str, dict[str, str]]  # the text of each, by language and by name
     solutions: str  # the text of the file of solutions
     sheet: Table = Table()
     page_names: dict[str, str] = {}  # the name of each hand-in's feedback page, by its key

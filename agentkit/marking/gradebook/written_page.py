@@ -9,12 +9,14 @@ from agentkit.marking.gradebook.page import (
     heading,
     label,
     labelled,
+    on_earlier_answer,
     page,
+    question_html,
     score,
 )
-from agentkit.marking.gradebook.stored import StoredLesson
+from agentkit.marking.gradebook.stored import HandIn, StoredLesson
 from agentkit.marking.written import Question
-from agentkit.views.markup import alert, escape, verbatim
+from agentkit.views.markup import alert, escape
 
 WITH_OUR_SCRIPT = f"{NOTHING_BUT_STYLES}; script-src 'self'; connect-src 'self'"
 
@@ -56,25 +58,31 @@ def marking_page(lesson: StoredLesson, lesson_marks: list[Marks], lessons: Seque
 def _questions(lesson: StoredLesson, lesson_marks: list[Marks], has_forms: bool) -> Iterator[str]:
     for question in lesson.questions:
         yield heading("h2", question.name, gettext("out of {most}", most=plain(question.points)))
-        yield verbatim(question.text)
-        answers = [
-            (marks, marks.hand_in.file, marks.hand_in.answers.get(question.name, ""))
-            for marks in lesson_marks
-            if marks.hand_in
-        ]
-        for marks, file, answer in sorted(answers, key=lambda item: not item[2]):
-            mark = marks.each[question.name]
-            is_waiting = mark.points is None or mark.is_for_another_answer
-            yield f'<section class="answer {"waiting" if is_waiting else "passed"}">'
-            yield heading("h3", marks.student, "" if has_forms else score(mark.points, mark.out_of))
-            yield labelled(file, answer) or label(f"{file}: {gettext('No answer was found.')}")
-            if mark.is_for_another_answer:
-                yield alert(gettext("This mark was given to an earlier version of the answer."))
-            if has_forms:
-                yield _form(question, marks, mark)
-            else:
-                yield alert(translate(mark.problem)) + labelled(gettext("Comment"), mark.comment)
-            yield "</section>"
+        yield question_html(question.text)
+        hand_ins = [(marks, marks.hand_in) for marks in lesson_marks if marks.hand_in]
+        # Those who wrote nothing come last.
+        hand_ins.sort(key=lambda pair: not pair[1].answers.get(question.name))
+        for marks, hand_in in hand_ins:
+            yield from _answer(question, marks, hand_in, has_forms)
+
+
+def _answer(question: Question, marks: Marks, hand_in: HandIn, has_form: bool) -> Iterator[str]:
+    mark = marks.each[question.name]
+    yield f'<section class="answer {"waiting" if mark.needs_the_teacher else "passed"}">'
+    yield heading("h3", marks.student, "" if has_form else score(mark.points, mark.out_of))
+    if answer := hand_in.answers.get(question.name):
+        yield labelled(hand_in.file, answer)
+    elif hand_in.is_readable:
+        yield label(f"{hand_in.file} · {gettext('No answer was found.')}")
+    else:
+        yield label(f"{hand_in.file} · {gettext('The file could not be read.')}")
+    yield on_earlier_answer(mark)
+    if has_form:
+        yield _form(question, marks, mark)
+    else:
+        yield alert(translate(mark.problem))
+        yield labelled(gettext("Comment"), mark.comment)
+    yield "</section>"
 
 
 def _form(question: Question, marks: Marks, mark: Mark) -> str:

@@ -4,21 +4,23 @@ import json
 import sys
 from pathlib import Path
 
+import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from starlette.testclient import TestClient
 
-from agentkit import Run
+from agentkit import Call, Run
 from agentkit.cli.usage import tell
 from agentkit.marking.gradebook.serving import marking_app
 from agentkit.models import Scripted
-from agentkit.patterns import react
+from agentkit.patterns import function_calling
 from tests.marking.gradebook.helpers import (
     QUESTION,
     column,
     feedback,
     lesson_at,
     mark,
+    notebook,
     opened,
     type_in,
     update,
@@ -35,9 +37,9 @@ LONG_ANSWER = """counts = {}
 
 
 def saved_run(text="Let me add.", steps=1):
-    action = f'Thought: {text}\nAction: calculator(expression="6 * 7")'
-    model = Scripted([*[action] * steps, "Thought: I know.\nAction: finish(answer='42')"])
-    return Run(react, text, model=model, max_steps=steps + 1).finish().to_saved().to_text()
+    model = Scripted([*[Call("calculator", {"expression": "6 * 7"})] * steps, "It is 42."])
+    run = Run(function_calling, text, model=model, max_steps=steps + 1)
+    return run.finish().to_saved().to_text()
 
 
 def parsed(html):
@@ -54,15 +56,20 @@ def test_feedback_shows_the_code_the_parts_and_the_failed_run():
     assert [box.text.strip() for box in wrong.select(".box")] == ["0", "1"]
     assert not passed.select(".run")
     kinds = [card["data-kind"] for card in wrong.select(".ak-card")]
-    assert kinds[:3] == ["thought", "action", "observation"]
+    assert kinds == ["action", "observation", "answer"]
     assert "Its model was scripted" in wrong.text
     assert "It may never end." in page.text
 
 
 def test_feedback_is_in_the_students_language_and_the_sheet_in_the_teachers():
+    translation = notebook(body='set_language("zh")')
+    translation.cells[3].source = "为什么每个循环都要有**上限**？"
+    Path("zh").mkdir()
+    nbformat.write(translation, "zh/lesson.ipynb")
     chinese = 'return set_language("zh")'
     mark(lesson_at(), work("Li", "+-", body=chinese), work("Wu", "", body=chinese))
     assert "它能数单词" in feedback("Li")
+    assert "都要有<strong>上限</strong>" in feedback("Li")
     assert "目前总分：1 / 4.5" in feedback("Li")
     assert "它崩溃了。" in feedback("Wu")
     assert column("remarks")["Wu"] == "It crashed."
@@ -105,10 +112,9 @@ def test_a_run_is_drawn_without_using_anything_that_it_names(monkeypatch):
     ("change", "remark"),
     [
         (lambda run: run[:200], "because its record is damaged"),
-        (lambda run: run.replace('"content": "Let me add."', '"content": [1]'), "Its model was"),
         (lambda run: run + " " * 100_000, "Its requests are too long"),
         (lambda run: run + " " * 1_000_000, "because it is too long"),
-        (lambda run: saved_run(steps=25), "Only the first 60 of its"),
+        (lambda run: saved_run(steps=35), "Only the first 60 of its"),
     ],
 )
 def test_the_page_says_what_it_cannot_show_of_a_run(change, remark):
