@@ -30,7 +30,8 @@ class Verdict:
     def __repr__(self) -> str:
         lines = [f"{SYMBOLS[self.outcome]} {translate(self.text)}"]
         if self.outcome == "wrong" and len(self.parts) > 1:
-            lines += [f"    {SYMBOLS[part.outcome]} {translate(name)}" for name, part in self.parts]
+            lines += ["", gettext("The parts of this exercise:")]
+            lines += [f"  {SYMBOLS[part.outcome]} {translate(name)}" for name, part in self.parts]
         return for_a_terminal("\n".join(lines))
 
     def _repr_html_(self) -> str:

@@ -42,7 +42,7 @@ def outputs_of(folder, *sources):
         "\n".join(
             output.get("text")
             or "\n".join(output.get("traceback", []))
-            or output.data["text/plain"]
+            or output.data.get("text/plain", "")
             for output in cell.outputs
         )
         for cell in notebook.cells

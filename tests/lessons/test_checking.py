@@ -133,7 +133,7 @@ def test_a_part_that_is_stuck_or_crashes_does_not_cost_the_others(monkeypatch):
     verdict = verdict_of(*parts, work=double)
     assert "double() is stuck" in verdict.text
     assert "ZeroDivisionError" in verdict.parts[1][1].text
-    assert repr(verdict).splitlines()[1:] == ["    ✗ Part 1.", "    ✗ Part 2.", "    ✓ Part 3."]
+    assert repr(verdict).splitlines()[-3:] == ["  ✗ Part 1.", "  ✗ Part 2.", "  ✓ Part 3."]
 
 
 def test_a_stub_is_not_begun_unless_it_passes_a_part():

@@ -94,6 +94,8 @@ def test_a_likely_mistake_is_named_and_earns_some_of_the_points(name):
     mistaken = check(work_from(name, solution_of(name).replace(right, wrong)))
     assert not mistaken
     assert complaint in mistaken.text
+    with in_language("zh"):
+        assert not re.search(r"should be|The parts|[✓✗] It ", repr(mistaken))
     can_earn = len(mistaken.parts) > 1 and name not in EARN_NOTHING
     assert bool(passed_parts(mistaken)) == can_earn
 
