@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple, Protocol
@@ -19,6 +20,7 @@ from agentkit.core import Phrase
 from agentkit.marking.messages import MARKER, Message
 
 POLL_SECONDS = 0.05
+POLLS_PER_SEARCH = 10  # Looking for new child processes is slow, since it reads every process.
 MAX_REPLY_BYTES = 5_000_000  # for all that a worker writes in answer to one request
 MAX_COMPLAINT_LENGTH = 1000
 
@@ -93,8 +95,11 @@ class Worker:
         family: set[psutil.Process] = set()
         with suppress(psutil.Error):
             family.add(psutil.Process(self._process.pid))
-        while not (is_over.wait(POLL_SECONDS) or stop.is_set()):
-            family = _with_descendants(family)
+        for poll in count():
+            if is_over.wait(POLL_SECONDS) or stop.is_set():
+                break
+            if poll % POLLS_PER_SEARCH == 0:
+                family = _with_descendants(family)
             if time.monotonic() > self._deadline:
                 self._why_it_ended = Phrase(
                     "It was stopped after {seconds} seconds. Does a loop never end?",

@@ -1,8 +1,10 @@
 """Run a notebook's cells in IPython, and note which of them define the exercises."""
 
+import ast
 import io
 import sys
 from collections.abc import Callable
+from itertools import filterfalse
 from types import CodeType
 from typing import Any, NamedTuple, Self
 
@@ -44,6 +46,20 @@ class Output(io.TextIOBase):
         return len(text)
 
 
+class _WithoutShownChecks(ast.NodeTransformer):
+    """Drop each line `check(name)`. It only shows a verdict, and marking checks the work anyway."""
+
+    def visit_Module(self, cell: ast.Module) -> ast.Module:
+        return ast.Module(list(filterfalse(_is_a_shown_check, cell.body)), [])
+
+
+def _is_a_shown_check(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Expr(ast.Call(ast.Name("check"), [ast.Name()], [])):
+            return True
+    return False
+
+
 class Definition(NamedTuple):
     cell: int
     work: Any
@@ -62,6 +78,7 @@ class Shell(InteractiveShell):
         shell.exercises, shell._lacks, shell._announce = exercises, lacks, announce
         shell.definitions = {name: [] for name in exercises}
         shell.display_formatter.active_types = ["text/plain"]  # Nobody looks at the pictures.
+        shell.ast_transformers.append(_WithoutShownChecks())
         sys.path.insert(0, "")  # as in Jupyter, so that the course's modules can be imported
         lacks.watch(shell)
         return shell
