@@ -33,7 +33,7 @@ def test_a_step_that_crashes_or_passes_a_limit_is_named_and_costs_nothing_else(w
         "prints": ("7", "Cell 2: It printed over 3,000,000 characters. Does a loop never end?"),
         "exits": (
             "7",
-            "Cell 1: It crashed Python. "
+            "Cell 1: It crashed Python. | "
             "Cell 2: EOFError: Nobody can type an answer while a notebook is marked.",
         ),
         "grows": ("7", "Cell 2: It used over 900 MB of memory."),

@@ -172,7 +172,7 @@ def test_with_no_sandbox_a_notebook_still_has_no_key_and_no_live_model(endpoint)
         ]
     )
     remarks = marks(folder, "--no-sandbox")["mia.ipynb"]["remarks"]
-    assert remarks == "Cell 1: ValueError: [] Cell 2: ValueError: {'no_recording'}"
+    assert remarks == "Cell 1: ValueError: [] | Cell 2: ValueError: {'no_recording'}"
 
 
 def test_a_teacher_records_the_template_and_marks_with_their_own_checks(endpoint, monkeypatch):

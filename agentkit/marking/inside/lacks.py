@@ -105,7 +105,7 @@ class Missing:
 
     def fail(self, *arguments: object, **options: object) -> NoReturn:
         self._lacks.note(self._lack)
-        raise NameError(f"name {self._name!r} is not defined")
+        raise NameError(Phrase("The statement that defines {name} failed.", name=self._name))
 
     __getattr__ = __call__ = __getitem__ = __iter__ = __len__ = __str__ = __format__ = fail
     __add__ = __radd__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = __eq__ = fail
