@@ -62,8 +62,9 @@ class Book:
     def stored(self, submission: Submission, fingerprint: str) -> Result | None:
         """Return the result of an earlier run, if nothing that it depends on has changed."""
         earlier = self._read(self._key_of(submission))
-        is_valid = earlier and earlier.fingerprint == fingerprint
-        return earlier.result if earlier and is_valid and earlier.scheme == self._scheme else None
+        if earlier and (earlier.fingerprint, earlier.scheme) == (fingerprint, self._stored.scheme):
+            return earlier.result
+        return None
 
     def add(self, submission: Submission, fingerprint: str, result: Result) -> str:
         """Save a result at once, and return the score to print."""
@@ -71,14 +72,7 @@ class Book:
         hand_in = self._record_of(submission, fingerprint, result)
         with lock_of(self._folder.gradebook):
             if earlier := self._read(key):
-                is_replaced = earlier.content != hand_in.content
-                hand_in.earlier_mark = (
-                    self._score(key, earlier) if is_replaced else earlier.earlier_mark
-                )
-                if is_replaced or self._score(key, earlier) != self._score(key, hand_in):
-                    earlier.save(
-                        unused(self._folder.path / EARLIER / f"{self._stored.name}.json", key)
-                    )
+                self._keep(key, earlier, hand_in)
             if hand_in != earlier:
                 hand_in.save(self._folder.hand_in_path(self._stored, key))
         marks = self._marks(key, hand_in)
@@ -95,10 +89,6 @@ class Book:
             summary = summary_of(folder, lesson, all_marks(folder)[lesson.name], place)
             return join_phrases([summary, on_gradebook(folder)], "\n")
 
-    @property
-    def _scheme(self) -> list[ExerciseScheme]:
-        return self._stored.scheme
-
     def _key_of(self, submission: Submission) -> str:
         return digest([self._stored.name, submission.name, submission.student.casefold()])
 
@@ -106,10 +96,19 @@ class Book:
         path = self._folder.hand_in_path(self._stored, key)
         return HandIn.read(path) if path.exists() else None
 
+    def _keep(self, key: str, earlier: HandIn, new: HandIn) -> None:
+        """Keep a record that is about to be replaced, and note its mark in the new one."""
+        is_other_work = earlier.content != new.content
+        if is_other_work or self._score(key, earlier) != self._score(key, new):
+            earlier.save(unused(self._folder.path / EARLIER / f"{self._stored.name}.json", key))
+        new.earlier_mark = earlier.earlier_mark
+        if earlier.result.exercises and (is_other_work or not new.result.exercises):
+            new.earlier_mark = self._score(key, earlier)
+
     def _record_of(self, submission: Submission, fingerprint: str, result: Result) -> HandIn:
         code = {
             exercise.name: code_of_answer(submission.code, exercise.name, self._stored.given)
-            for exercise in self._scheme
+            for exercise in self._stored.scheme
         }
         with in_language("en"):  # An answer must not seem to change with the teacher's language.
             written = answers_in(submission, self._lesson.versions)
@@ -122,7 +121,7 @@ class Book:
             language=submission.language,
             content=digest([(cell.type, cell.source) for cell in submission.cells]),
             fingerprint=fingerprint,
-            scheme=self._scheme,
+            scheme=self._stored.scheme,
             result=result,
             is_readable=not submission.problem,
             answers=written | code,

@@ -120,7 +120,7 @@ def _natural_name(folder: Folder, lesson: Lesson) -> str:
 
 def _unused_name(folder: Folder, wanted: str) -> str:
     in_use = [*folder.lessons, *GRADEBOOK_COLUMNS, *folder.index.gradebook.own_columns, EARLIER]
-    taken = {name.casefold() for name in in_use}
+    taken = {name.casefold() for name in [*in_use, *(path.name for path in folder.path.glob("*"))]}
     first = _as_file_name(wanted)
     names = chain([first], (f"{first}-{number}" for number in count(2)))
     return next(name for name in names if name.casefold() not in taken)

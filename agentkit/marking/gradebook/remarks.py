@@ -48,7 +48,7 @@ def _on_hand_in(lesson: StoredLesson, marks: Marks, hand_in: HandIn) -> Iterator
         yield Phrase("You have corrected the name, which was {name}.", name=hand_in.student)
     if hand_in.earlier_mark:
         yield Phrase(
-            "It replaces an earlier version of this file, whose mark was {mark}.",
+            "It replaces an earlier result for this file, whose mark was {mark}.",
             mark=hand_in.earlier_mark,
         )
     if hand_in.result.exercises and hand_in.scheme != lesson.scheme:

@@ -58,7 +58,7 @@ class HandIn(Record):
     is_readable: bool
     answers: dict[str, str]  # the code for each exercise, and the text for each question
     remarks: list[Words]  # for the teacher only
-    earlier_mark: str = ""  # the mark of the other version of this file, which it has replaced
+    earlier_mark: str = ""  # the mark of the result that this one has replaced
 
 
 class Typed(BaseModel):
