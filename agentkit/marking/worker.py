@@ -134,7 +134,9 @@ def _memory_of(process: psutil.Process) -> int:
 def fresh_worker(launcher: Launcher, limits: Limits, stop: threading.Event) -> Iterator[Worker]:
     """Start a worker. It ends early if `stop` is set."""
     # In a group of its own, the worker gets no Ctrl-C, which would look like a student's crash.
-    flags = subprocess.CREATE_NEW_PROCESS_GROUP if sys.platform == "win32" else 0
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         launch = launcher.launch(limits, Path(scratch))
         process = subprocess.Popen(

@@ -18,6 +18,10 @@ from agentkit.marking.messages import as_words
 
 MAX_CHARACTERS = 3_000_000  # that one cell may print, as on the site
 MAX_ERROR_LENGTH = 300
+SETTINGS = {
+    "HistoryManager": {"enabled": False},
+    "DisplayFormatter": {"active_types": ["text/plain"]},  # Nobody looks at the pictures.
+}
 
 
 class TooMuchOutput(BaseException):
@@ -74,10 +78,9 @@ class Shell(InteractiveShell):
 
     @classmethod
     def start(cls, exercises: list[str], lacks: Lacks, announce: Callable[[int], None]) -> Self:
-        shell = cls.instance(config=Config({"HistoryManager": {"enabled": False}}))
+        shell = cls.instance(config=Config(SETTINGS))
         shell.exercises, shell._lacks, shell._announce = exercises, lacks, announce
         shell.definitions = {name: [] for name in exercises}
-        shell.display_formatter.active_types = ["text/plain"]  # Nobody looks at the pictures.
         shell.ast_transformers.append(_WithoutShownChecks())
         sys.path.insert(0, "")  # as in Jupyter, so that the course's modules can be imported
         lacks.watch(shell)
@@ -88,7 +91,7 @@ class Shell(InteractiveShell):
         self._cell, self._skipped, self._statement = number, skipped, 0
         self.output.begin()
         try:
-            python = self.transform_cell(code)
+            python = self.transform_cell(code)  # type: ignore[no-untyped-call]
         except Exception as error:  # as for wrong indentation
             return as_words(describe(error), MAX_ERROR_LENGTH)
         result = await self.run_cell_async(code, store_history=True, transformed_cell=python)
@@ -102,7 +105,7 @@ class Shell(InteractiveShell):
             return False
         self._announce(self._statement)
         noted_before = self._lacks.count
-        has_failed: bool = await super().run_code(code_obj, result, **options)
+        has_failed: bool = await super().run_code(code_obj, result, **options)  # type: ignore[no-untyped-call]
         if has_failed and self._lacks.count > noted_before:
             # The statement might work on the student's computer, so the rest of its cell goes on.
             self._lacks.stand_in_for_names_of(code_obj, self.user_ns)
