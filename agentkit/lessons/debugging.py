@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import chdir
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, overload
 
 from agentkit.core import Event
 from agentkit.core.events import Place
@@ -33,12 +33,17 @@ class Failure:
     is_mended: Callable[[Run], object]  # says whether a finished fork has come out right
 
 
-FAILURES: dict[str, Callable[[], Failure]] = {}
+MakeFailure = Callable[[], Failure]
+FAILURES: dict[str, MakeFailure] = {}
 FINDS_IT = Phrase("The fork changes the event at which the run went wrong.")
 FIXES_IT = Phrase("With the new text, the run comes out right.")
 
 
-def debugging(make_failure: Callable[[], Failure] | None = None, *, points: float = 1) -> Any:
+@overload
+def debugging(make_failure: MakeFailure) -> MakeFailure: ...
+@overload
+def debugging(*, points: float = 1) -> Callable[[MakeFailure], MakeFailure]: ...
+def debugging(make_failure: MakeFailure | None = None, *, points: float = 1) -> Any:
     """Add an exercise of this name. The student's function takes the run, and returns a fork."""
     if make_failure is None:
         return partial(debugging, points=points)
@@ -71,7 +76,7 @@ def expect_a_fork(returned: object, of: Run) -> Run:
     return show_with_verdict(returned)
 
 
-def _check_place(work: Any, make_failure: Callable[[], Failure]) -> None:
+def _check_place(work: Any, make_failure: MakeFailure) -> None:
     if trial := current_trial.get():
         trial.inputs = None  # One trial is enough, since the cause is the same with any inputs.
     _expect_a_change_at_the_cause(work, make_failure())

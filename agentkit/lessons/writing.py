@@ -6,7 +6,7 @@ import math
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeVar, overload
 
 from agentkit.core import Ask, Event, Reply, Result, Steps, Tool
 from agentkit.core.phrase import Phrase, join_phrases
@@ -64,6 +64,10 @@ class Exercise:
 CHECKS: dict[str, Exercise] = {}
 
 
+@overload
+def exercise(check: Check) -> Check: ...
+@overload
+def exercise(*, points: float = 1) -> Callable[[Check], Check]: ...
 def exercise(check: Check | None = None, *, points: float = 1) -> Any:
     """Register this function as the whole check for the student's function or tool of its name."""
     if check is None:

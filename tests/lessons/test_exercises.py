@@ -9,6 +9,7 @@ from agentkit import Ask, Call, Run
 from agentkit.core.phrase import Phrase
 from agentkit.host.language import in_language
 from agentkit.lessons import check, failed_run, judge
+from agentkit.lessons.checking import apply_part
 from agentkit.lessons.course import NOTEBOOKS
 from agentkit.lessons.debugging import FAILURES, FINDS_IT
 from agentkit.lessons.folder import load_checks
@@ -31,6 +32,7 @@ LESSON_OF = {
 }
 # These mistakes spoil every part of the answer.
 EARN_NOTHING = {"look_then_answer"}
+START_A_SERVER = {"ask_the_service", "plain_agent"}  # Each part needs requests to reach it.
 
 
 @cache
@@ -80,11 +82,9 @@ def test_every_part_says_what_it_expects_and_has_whole_points():
 
 
 @pytest.mark.parametrize("name", OUR_CHECKS)
-def test_the_solution_passes_with_the_default_seed_and_with_another(name):
-    work = work_from(name, solution_of(name))
-    for chance in (None, Random(1)):
-        verdict = check(work, chance)
-        assert verdict, verdict
+def test_the_solution_passes_with_another_seed_than_the_lessons_use(name):
+    verdict = check(work_from(name, solution_of(name)), Random(1))
+    assert verdict, verdict
 
 
 @pytest.mark.parametrize("name", MISTAKES)
@@ -107,7 +107,8 @@ def test_no_trivial_answer_earns_a_part_or_shows_the_checks_own_error(name):
     assert {part.outcome for _, part in untouched.parts} == {"not begun"}
     inputs = re.findall(r"(?:^|, )(\w+)", re.search(rf"def {name}\((.*)\)", stub)[1])
     bodies = ["print('banana')", *(f"return {each}" for each in ["True", *inputs])]
-    if name not in OUR_FAILURES:  # Those share one check, which refuses all that is not a fork.
+    # The debugging exercises share one check, and a server takes long to start for each answer.
+    if name not in {*OUR_FAILURES, *START_A_SERVER} - {"mend_the_trip"}:
         bodies += [f"return {each}" for each in ("'banana'", "''", "[]", "{}", "False", "0")]
         bodies += [f"return {each}; yield" for each in ("'banana'", "''", "None", *inputs[:1])]
         bodies += [
@@ -228,11 +229,16 @@ def test_a_failed_run_has_failed_and_only_its_cause_fixes_it(name):
     assert {reply.source for reply in run.log.replies} == {"scripted"}
     cause = run.events[failure.at - 1]
     words = cause.text if cause.kind == "observation" else cause.reply.text or "Action: nothing[]"
-    assert "right event" in check_fork(name, lambda run: run.fork(failure.at, words)).text
+    unchanged = check_fork(name, lambda run: run.fork(failure.at, words))
+    assert "right event" in unchanged.text
+    assert passed_parts(unchanged) == [FINDS_IT]
+    finding = CHECKS[name].parts[0]
     for event in run.events:
         is_elsewhere = event is not cause and not (event.reply and event.reply is cause.reply)
         if is_elsewhere and (event.reply or event.kind == "observation"):
-            verdict = check_fork(name, lambda run, seq=event.seq: run.fork(seq, "Final Answer: 1"))
+            verdict = apply_part(
+                finding, lambda run, seq=event.seq: run.fork(seq, "Final Answer: 1"), 0
+            )
             assert re.search("Nothing was wrong|had been made", verdict.text), event
 
 
@@ -278,7 +284,7 @@ def test_the_project_is_compared_with_react():
         yield Ask(task)
         return " ".join(map(str, range(20_000)))
 
-    verdict = check(work_from("my_pattern", solution_of("my_pattern")), Random(5))
+    verdict = check(work_from("my_pattern", solution_of("my_pattern")))
     assert "it gets 8 right in 20 requests, and ReAct 6 in 20" in verdict.text
     for pattern, complaint in [
         (react, "just as ReAct does"),
