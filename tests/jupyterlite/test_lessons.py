@@ -1,12 +1,14 @@
 """The course runs in a browser, and what cannot run there says so."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from playwright.sync_api import expect
 
 from agentkit.lessons.course import NOTEBOOKS
 from agentkit.lessons.notebook_files import read_notebook, solved, why_not_in_a_browser
+from tests.jupyterlite.agreement import Versions, points_in
 
 START = "00_start_here.ipynb"
 
@@ -48,7 +50,29 @@ def has_a_picture(cell):
     return any(kind.startswith("image/") for kind in kinds)
 
 
-@pytest.mark.parametrize("name", CORE + ELECTIVES + OTHERS + CHINESE)
+@pytest.mark.parametrize("name", CORE)
+def test_a_core_lesson_runs_and_the_browser_a_kernel_and_the_mark_agree(open_notebook, name):
+    versions = Versions(NOTEBOOKS / name)
+    with ThreadPoolExecutor(1) as beside_the_browser:
+        marking = beside_the_browser.submit(versions.in_marking)
+        installed = beside_the_browser.submit(versions.in_an_installed_kernel)
+        notebook = open_notebook(name)
+        run_with_solutions(notebook, name)
+        verdicts = versions.in_a_browser(notebook)
+    marked_verdicts, sheet = marking.result()
+    assert verdicts == installed.result() == marked_verdicts
+    assert sheet == points_in(verdicts)
+
+    outcomes = {
+        version: {outcome for parts in exercises.values() for outcome, _, _ in parts}
+        for version, exercises in verdicts.items()
+    }
+    assert outcomes["solved"] == {"passed"}
+    assert outcomes["untouched"] == {"not begun"}
+    assert any(0 < sheet["mistaken"][each] < points for each, points in sheet["solved"].items())
+
+
+@pytest.mark.parametrize("name", ELECTIVES + OTHERS + CHINESE)
 def test_a_lesson_runs_with_its_solutions(open_notebook, name):
     run_with_solutions(open_notebook(name), name)
 
