@@ -1,9 +1,11 @@
 """What differs when Python runs in a browser, where it can start no thread, process or server."""
 
 import sys
+import time
 import traceback
 import warnings
 from collections.abc import Callable
+from inspect import unwrap
 from typing import ClassVar
 
 from agentkit.core import Phrase
@@ -12,6 +14,10 @@ from agentkit.host.language import translate
 IN_BROWSER = sys.platform == "emscripten"
 # A browser's stack can overflow after about 600 calls, which kills Python. The usual limit is 1000.
 RECURSION_LIMIT = 400
+SLEEP_SLICE_SECONDS = 0.01
+
+_plain_sleep = unwrap(time.sleep)  # Pyodide's own sleep waits in the event loop.
+_seconds_slept = 0.0
 
 
 class NotInBrowser(Exception):
@@ -47,7 +53,22 @@ def _importing_package() -> str:
     return ""
 
 
+def busy_seconds() -> float:
+    """Return the processor time so far. A browser has no such clock, and counts sleep as well."""
+    return time.process_time() - _seconds_slept
+
+
+def _sleep(seconds: float) -> None:
+    """Sleep in short slices, so that Stop can break in between them."""
+    global _seconds_slept
+    end = time.monotonic() + seconds
+    while (now := time.monotonic()) < end:
+        _plain_sleep(min(end - now, SLEEP_SLICE_SECONDS))
+        _seconds_slept += time.monotonic() - now
+
+
 if IN_BROWSER:
+    time.sleep = _sleep  # type: ignore[assignment]
     sys.setrecursionlimit(RECURSION_LIMIT)
     warnings.filterwarnings("ignore", "only soft file lock")  # which is enough for one process
     sys.meta_path.append(_MissingPackages())

@@ -19,6 +19,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from agentkit.core import PatternError, Phrase
+from agentkit.host import browser
 
 BUSY_SECONDS = 10.0  # of processor time, so that waiting for a slow server is not counted
 CHECK_INTERVAL = 0.2  # in seconds
@@ -42,14 +43,14 @@ class _Watch:
     is_stopped: Callable[[], bool]
     began: float = field(default_factory=time.monotonic)
     next_check: float = field(default_factory=lambda: time.monotonic() + CHECK_INTERVAL)
-    processor_time: float = field(default_factory=time.process_time)
+    processor_time: float = field(default_factory=browser.busy_seconds)
     has_expired: bool = False
 
     def is_time_to_break(self, frame: FrameType) -> bool:
         now = time.monotonic()
         if not self.has_expired and now >= self.next_check:
             self.next_check = now + CHECK_INTERVAL
-            before, self.processor_time = self.processor_time, time.process_time()
+            before, self.processor_time = self.processor_time, browser.busy_seconds()
             if not _is_importing(frame):  # an import may be slow, and must not be left half done
                 self.busy_seconds_left -= self.processor_time - before
                 ignores_stop = self.is_stopped() and now - self.began > STOP_GRACE

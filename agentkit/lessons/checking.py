@@ -86,6 +86,9 @@ def _combine(name: str, parts: list[tuple[str, Verdict]]) -> Verdict:
 
 def apply_part(part: Part, work: Any, seed: int) -> Verdict:
     """Try the work with the exercise's own inputs, and then with the others. Marking does too."""
+    if module_of(work).startswith("agentkit."):
+        template = Phrase("{name} is agentkit's own. Write yours in the notebook.")
+        return Verdict("wrong", Phrase(template, name=name_of(work)))
     inputs = Inputs(seed)
     for _ in inputs.trials():
         trial = Trial(inputs)
@@ -102,6 +105,11 @@ def apply_part(part: Part, work: Any, seed: int) -> Verdict:
             text = join_phrases([verdict.text, trial.describe_changes()], "\n")
             return replace(verdict, outcome="wrong", text=text)
     return first
+
+
+def module_of(work: Any) -> str:
+    """Return the name of the module in which a function, or a tool's function, was written."""
+    return str(getattr(getattr(work, "function", work), "__module__", ""))
 
 
 def _apply_once(part: Part, work: Any, trial: Trial) -> Verdict:
@@ -122,7 +130,7 @@ def _apply_once(part: Part, work: Any, trial: Trial) -> Verdict:
     except (PatternError, MissingCourseFile, NotInBrowser) as error:
         return Verdict("wrong", message_of(error), trial.run)
     except (Exception, SystemExit) as error:
-        return Verdict("wrong", _explain_crash(error, name), trial.run)
+        return Verdict("wrong", _explain_crash(error, name), trial.run, error=error)
     finally:
         current_trial.reset(token)
     return Verdict("passed", remark if isinstance(remark, str) else "", trial.run)

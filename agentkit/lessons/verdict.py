@@ -22,6 +22,7 @@ class Verdict:
     run: Run | None = None  # the run that failed, or else one that the check played
     expected: str = ""  # These two are set if the check compared two values.
     happened: str = ""
+    error: BaseException | None = None  # the one with which the work crashed
     parts: tuple[tuple[str, "Verdict"], ...] = ()  # the name and the verdict of each part
 
     def __bool__(self) -> bool:

@@ -4,23 +4,21 @@ A statement or a check may end the worker, by a crash or by passing a limit. The
 run again without that step, so that one mistake does not cost a student all their other marks.
 """
 
-import sys
 import threading
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cache
-from importlib.metadata import packages_distributions
 
 from agentkit.core.phrase import Phrase, message_of
 from agentkit.marking.lesson import Lesson
 from agentkit.marking.lesson_files import LessonFiles
-from agentkit.marking.messages import Lack, Message
+from agentkit.marking.messages import Message
 from agentkit.marking.records import ExerciseScheme, PartResult, Words
 from agentkit.marking.worker import Launcher, Limits, Worker, WorkerEnded, fresh_worker
 
 SETUP_SECONDS = 120  # Starting is slow on a busy computer, and is not the student's time.
 MAX_STARTS = 8
+BEFORE_ANY_STATEMENT = 0  # If a worker ends there, the whole cell is skipped.
 NOT_STARTED = Phrase("Python could not be started: {cause}")
 NO_CHECKS = Phrase("The checks could not be loaded: {cause}")
 OUT_OF_TIME = Phrase("It ran for over {seconds} seconds in all.")
@@ -55,7 +53,7 @@ class Execution:
         self.why_unfinished = Words()
         self._setup = setup
         self._seconds_left = float(setup.limits.seconds)
-        self._skipped: dict[int, list[int]] = defaultdict(list)  # 0 stands for the whole cell
+        self._skipped: dict[int, list[int]] = defaultdict(list)  # the statements, by their cells
 
     def run(self, scheme: list[ExerciseScheme] | None = None) -> None:
         """Run the cells, and check the scheme's parts. By default, the checks give the scheme."""
@@ -92,7 +90,7 @@ class Execution:
     def _run_cells(self, worker: Worker) -> None:
         for number, code in enumerate(self.code, 1):
             skipped = self._skipped[number]
-            if not code.strip() or 0 in skipped:
+            if not code.strip() or BEFORE_ANY_STATEMENT in skipped:
                 continue
             try:
                 reply = self._ask(worker, "run_cell", number=number, code=code, skipped=skipped)
@@ -141,19 +139,13 @@ class Execution:
         began = time.monotonic()
         try:
             reply = worker.ask(method, min(limits.cell_seconds, self._seconds_left), **arguments)
-        finally:
-            self._seconds_left -= time.monotonic() - began
-            if self._seconds_left <= 0:
-                raise GaveUp(Words.of(OUT_OF_TIME, seconds=limits.seconds))
-        reply.lacks = list(filter(is_on_this_computer, reply.lacks))
+        except WorkerEnded:
+            self._count_time_since(began)
+            raise
+        self._count_time_since(began)
         return reply
 
-
-def is_on_this_computer(lack: Lack) -> bool:
-    """Say whether an installed agentkit has what was missing. A misspelt import is a mistake."""
-    return not lack.module or lack.module in _installed_modules()
-
-
-@cache
-def _installed_modules() -> set[str]:
-    return {*sys.stdlib_module_names, *packages_distributions()}
+    def _count_time_since(self, began: float) -> None:
+        self._seconds_left -= time.monotonic() - began
+        if self._seconds_left <= 0:
+            raise GaveUp(Words.of(OUT_OF_TIME, seconds=self._setup.limits.seconds))

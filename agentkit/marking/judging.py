@@ -10,9 +10,7 @@ from agentkit.marking.messages import Message
 from agentkit.marking.records import ExerciseResult, PartResult, Result, Words
 
 MAX_CELL_REMARKS = 3
-NOT_MARKED = Phrase(
-    "{name} has no mark yet. {cause} The teacher can mark it by hand, or with --no-sandbox."
-)
+NOT_MARKED = Phrase("{name} has no mark yet. {cause} The teacher must mark it by hand.")
 ABOVE_THE_STUB = Phrase(
     "The answer to {name} in cell {used} was marked, although the stub in cell {last} replaces it."
 )
@@ -43,10 +41,10 @@ def _part_result(execution: Execution, rehearsal: Execution, key: tuple[str, int
     reply = execution.parts.get(key)
     if not (reply and reply.part):
         return PartResult(outcome="not marked", text=execution.why_unfinished)
-    # If the solution passes with the same lack, then that lack is not why this work fails.
-    lacks = [lack for lack in reply.lacks if lack not in rehearsal.parts[key].lacks]
-    if reply.part.outcome == "wrong" and lacks:
-        text = Words.of(NOT_MARKED, name=key[0], cause=lacks[0].cause)
+    # If the solution passes with the same obstacle, then that is not why this work fails.
+    obstacles = [each for each in reply.obstacles if each not in rehearsal.parts[key].obstacles]
+    if reply.part.outcome == "wrong" and obstacles:
+        text = Words.of(NOT_MARKED, name=key[0], cause=obstacles[0].cause)
         return PartResult(outcome="not marked", text=text)
     return reply.part
 
@@ -75,7 +73,7 @@ def _remarks_on_cells(execution: Execution, rehearsal: Execution) -> list[Words]
     remarks: list[Words] = []
     for number, cell in sorted(execution.cells.items()):
         if cell.error and (execution.code[number - 1], cell.error) not in usual:
-            problem = cell.lacks[-1].cause if cell.lacks else cell.error
+            problem = cell.obstacles[0].cause if cell.obstacles else cell.error
             remarks.append(Words.of(IN_CELL, number=number, problem=problem))
     if more := remarks[MAX_CELL_REMARKS:]:
         count = Words.of(MORE_CELLS, count=len(more))

@@ -20,13 +20,13 @@ COURSE, ELSEWHERE = Path("course"), Path("private")  # where the files lie in a 
 
 @dataclass(frozen=True)
 class LessonFiles:
-    """The two zip files are in Base64. All paths but the last two are those in a worker."""
+    """The files that a worker is sent, and where it finds the notebook's folder and the checks."""
 
-    public: str
+    public: str  # a zip file, in Base64
     private: str  # the checks of --checks, which a worker gets only after the notebook's last cell
-    folder: str  # the notebook's own
+    folder: str
     checks: list[str]
-    names: list[str]  # of the public files, within the course
+    names: list[str]  # of the public files, for messages to the teacher
     checks_on_this_computer: Path
 
     @classmethod

@@ -7,11 +7,12 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import astuple
 from pathlib import Path
 
-from agentkit.marking.execution import NOT_STARTED, Execution, Setup
+from agentkit.core import Phrase
+from agentkit.marking.execution import Execution, Setup
 from agentkit.marking.judging import judge
 from agentkit.marking.lesson import describe_wrong_lesson
 from agentkit.marking.records import Result, Words
-from agentkit.marking.rehearsal import rehearse
+from agentkit.marking.rehearsal import describe_doubts, rehearse
 from agentkit.marking.submissions import Submission
 from agentkit.storage.replies import digest
 
@@ -24,6 +25,7 @@ class Marker:
         self._setup = setup
         self._rehearsal = rehearse(setup)
         self.scheme = self._rehearsal.loading.scheme
+        self.doubts = list(describe_doubts(setup, self._rehearsal))
         options = [type(setup.launcher).__name__, astuple(setup.limits), setup.seed]
         files = [setup.files.public, setup.files.private, _digest_of_agentkit()]
         self._conditions = digest([options, files, self._rehearsal.code])
@@ -54,9 +56,10 @@ class Marker:
         execution = Execution(self._setup, submission.code)
         try:
             execution.run(self.scheme)
-        except OSError as error:  # One worker's failure must not end the rest.
-            return Result(remarks=[Words.of(NOT_STARTED, cause=error)])
-        return judge(execution, self._rehearsal, lesson)
+            return judge(execution, self._rehearsal, lesson)
+        except Exception as error:  # Whatever one hand-in causes, the others must still be marked.
+            template = Phrase("Marking it failed: {cause}")
+            return Result(remarks=[Words.of(template, cause=repr(error))])
 
 
 def _digest_of_agentkit() -> str:

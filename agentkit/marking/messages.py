@@ -1,6 +1,6 @@
 """What a worker sends to the marker. A student's code can send anything, so it is validated."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, NonNegativeInt
 
 from agentkit.core import Json, Phrase
 from agentkit.host.language import LANGUAGES, in_language, translate
@@ -11,21 +11,21 @@ MARKER = "agentkit: "  # Each message is a line that begins with this. Other lin
 AS_IN_A_BROWSER = Phrase("The sandbox has the limits of a browser. {cause}")
 
 
-class Lack(BaseModel, frozen=True):
-    """Something that the notebook needed and the sandbox does not have."""
+class Obstacle(BaseModel, frozen=True):
+    """Something that the notebook needed, and did not get while it was marked."""
 
     cause: Words
-    module: str = ""
+    is_a_file: bool = False
 
 
 class Message(BaseModel):
     statement: int = 0  # If it is set, that statement of a cell begins, and the reply follows.
     error: Words | None = None
-    lacks: list[Lack] = []
+    obstacles: list[Obstacle] = []
     scheme: list[ExerciseScheme] = []
     part: PartResult | None = None
     defined_in: list[int] = []  # the cell of each definition of an exercise
-    used: int = 0  # the position among those of the one that was checked
+    used: NonNegativeInt = 0  # the position among those of the one that was checked
 
 
 def as_words(message: str, max_length: int = 2000) -> Json:

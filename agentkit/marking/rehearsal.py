@@ -4,77 +4,93 @@ This gives the parts and the points, so the checks never run outside the worker.
 lesson that cannot be marked fairly, before a whole class gets zeros for it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 
-from agentkit.core.phrase import Phrase
+from agentkit.core.phrase import Phrase, join_phrases
 from agentkit.host.textfiles import FileError
 from agentkit.lessons.notebook_files import code_of, why_not_in_a_browser
-from agentkit.marking.execution import Execution, Setup, is_on_this_computer
+from agentkit.marking.execution import Execution, Setup
+from agentkit.marking.launchers import Sandbox
 from agentkit.marking.lesson import Lesson
-from agentkit.marking.messages import AS_IN_A_BROWSER, Lack
+from agentkit.marking.messages import AS_IN_A_BROWSER
 
 NOT_IN_THE_SANDBOX = Phrase(
     "{lesson} cannot be marked in the sandbox. {cause} Nothing was marked. To mark it all the "
     "same, give --no-sandbox, which runs the students' code on this computer with your rights."
 )
+FAILS = Phrase("Nothing was marked, because your own copy of {lesson} fails. {cause}")
 WRONG_SOLUTION = Phrase(
     "Nothing was marked, because your own solution to {name} fails its check: {text}\n"
-    "Correct the solution or the check. If it passes in your notebook, then it may need a file "
-    "that the lesson does not name, since a notebook gets only these: {files}"
+    "Correct the solution or the check."
+)
+ONLY_THESE_FILES = Phrase(
+    "A notebook and its checks never get the solutions, and get only the files that they name in "
+    "full. Here those are: {files}."
 )
 
 
 def refuse_unless_for_the_sandbox(lesson: Lesson) -> None:
     """Raise an error if the lesson itself says that it needs a process or a port."""
-    if cause := why_not_in_a_browser(lesson.versions[0]):
-        raise _not_in_the_sandbox(lesson, Phrase(AS_IN_A_BROWSER, cause=cause))
+    if need := why_not_in_a_browser(lesson.versions[0]):
+        cause = Phrase(AS_IN_A_BROWSER, cause=need)
+        raise FileError(Phrase(NOT_IN_THE_SANDBOX, lesson=lesson.path.stem, cause=cause))
 
 
 def rehearse(setup: Setup) -> Execution:
     """Run the lesson with its solutions, if it has any. Raise an error if it cannot be marked."""
     lesson = setup.lesson
     rehearsal = Execution(setup, [*code_of(lesson.versions[0]), lesson.solutions])
-    if not lesson.exercises:
-        return rehearsal
-    rehearsal.run()
-
-    passed = [reply.part and reply.part.outcome == "passed" for reply in rehearsal.parts.values()]
-    # What the sandbox lacks does no harm if the solutions pass without it, as with a plot.
-    if rehearsal.why_unfinished or not all(passed):
-        for lack in _lacks_of(rehearsal):
-            raise _not_in_the_sandbox(lesson, lack.cause)
-    if rehearsal.why_unfinished:
-        template = Phrase("Nothing was marked, because your own copy of {lesson} fails. {cause}")
-        cause = rehearsal.why_unfinished
-        raise FileError(Phrase(template, lesson=lesson.path.stem, cause=cause))
-    _require_checks(setup, rehearsal)
-    _require_right_solutions(setup, rehearsal)
+    if lesson.exercises:
+        rehearsal.run()
+    # If the solutions pass, then whatever else failed does no harm, as when a plot is not drawn.
+    if rehearsal.why_unfinished or _unproven(setup, rehearsal):
+        if reason := next(_reasons_to_refuse(setup, rehearsal), None):
+            raise FileError(join_phrases([reason, _describe_files(setup)], "\n"))
     return rehearsal
 
 
-def _lacks_of(rehearsal: Execution) -> Iterable[Lack]:
-    replies = [*rehearsal.parts.values(), rehearsal.loading, *rehearsal.cells.values()]
-    return filter(is_on_this_computer, (lack for reply in replies for lack in reply.lacks))
+def describe_doubts(setup: Setup, rehearsal: Execution) -> Iterator[Phrase]:
+    """Say what the teacher should know if no solution has shown that a right answer passes."""
+    if names := _unproven(setup, rehearsal):
+        template = Phrase("You have no solution to {names}, so no right answer has been tried.")
+        yield join_phrases([Phrase(template, names=", ".join(names)), _describe_files(setup)])
+        for number, cell in rehearsal.cells.items():
+            if cell.error:
+                template = Phrase("Cell {number} of your own copy fails: {problem}")
+                yield Phrase(template, number=number, problem=cell.error)
 
 
-def _not_in_the_sandbox(lesson: Lesson, cause: object) -> FileError:
-    return FileError(Phrase(NOT_IN_THE_SANDBOX, lesson=lesson.path.stem, cause=cause))
+def _unproven(setup: Setup, rehearsal: Execution) -> list[str]:
+    """Return the exercises that have no check, or that the teacher's copy does not pass."""
+    outcomes: dict[str, set[object]] = {name: set() for name in setup.lesson.exercises}
+    for (name, _), reply in rehearsal.parts.items():
+        outcomes[name].add(reply.part and reply.part.outcome)
+    return [name for name in outcomes if outcomes[name] != {"passed"}]
 
 
-def _require_checks(setup: Setup, rehearsal: Execution) -> None:
+def _reasons_to_refuse(setup: Setup, rehearsal: Execution) -> Iterator[Phrase]:
+    """Yield the reasons, the most basic first."""
+    lesson = setup.lesson.path.stem
+    for reply in [*rehearsal.parts.values(), rehearsal.loading, *rehearsal.cells.values()]:
+        for obstacle in reply.obstacles:
+            if obstacle.is_a_file:
+                yield Phrase(FAILS, lesson=lesson, cause=obstacle.cause)
+            elif isinstance(setup.launcher, Sandbox):
+                yield Phrase(NOT_IN_THE_SANDBOX, lesson=lesson, cause=obstacle.cause)
+    if rehearsal.why_unfinished:
+        yield Phrase(FAILS, lesson=lesson, cause=rehearsal.why_unfinished)
+
     checked = {exercise.name for exercise in rehearsal.loading.scheme}
     for name in setup.lesson.exercises:
         if name not in checked:
             path = setup.files.checks_on_this_computer
-            raise FileError(Phrase("{name} has no check in {path}.", name=name, path=path))
-
-
-def _require_right_solutions(setup: Setup, rehearsal: Execution) -> None:
+            yield Phrase("{name} has no check in {path}.", name=name, path=path)
     solutions_cell = len(rehearsal.code)
     for (name, _), reply in rehearsal.parts.items():
-        is_a_solution = solutions_cell in reply.defined_in
-        if is_a_solution and reply.part and reply.part.outcome == "wrong":
-            names = sorted({file.partition("/")[0] for file in setup.files.names})
-            files = ", ".join(names)
-            text = reply.part.text
-            raise FileError(Phrase(WRONG_SOLUTION, name=name, text=text, files=files))
+        if solutions_cell in reply.defined_in and reply.part and reply.part.outcome == "wrong":
+            yield Phrase(WRONG_SOLUTION, name=name, text=reply.part.text)
+
+
+def _describe_files(setup: Setup) -> Phrase:
+    names = sorted({file.partition("/")[0] for file in setup.files.names})
+    return Phrase(ONLY_THESE_FILES, files=", ".join(names))

@@ -1,6 +1,8 @@
 """Start a worker, send it requests, and end it when it takes too much time, memory or output."""
 
 import json
+import os
+import signal
 import subprocess
 import sys
 import threading
@@ -96,7 +98,7 @@ class Worker:
         with suppress(psutil.Error):
             family.add(psutil.Process(self._process.pid))
         for poll in count():
-            if is_over.wait(POLL_SECONDS) or stop.is_set():
+            if is_over.wait(POLL_SECONDS) or stop.is_set() or self._process.poll() is not None:
                 break
             if poll % POLLS_PER_SEARCH == 0:
                 family = _with_descendants(family)
@@ -114,6 +116,9 @@ class Worker:
         for member in _with_descendants(family):
             with suppress(psutil.Error):
                 member.kill()
+        if sys.platform != "win32":  # This also finds a child whose parent has crashed.
+            with suppress(OSError):
+                os.killpg(self._process.pid, signal.SIGKILL)
 
 
 def _with_descendants(family: set[psutil.Process]) -> set[psutil.Process]:
@@ -126,7 +131,8 @@ def _with_descendants(family: set[psutil.Process]) -> set[psutil.Process]:
 
 def _memory_of(process: psutil.Process) -> int:
     with suppress(psutil.Error):
-        return int(process.memory_info().rss)
+        memory = process.memory_info()
+        return int(max(memory.rss, getattr(memory, "private", 0)))  # Windows counts paged memory.
     return 0
 
 

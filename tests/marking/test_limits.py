@@ -23,7 +23,7 @@ HOARD = "hoard = []\nwhile True: hoard.append(b'x' * 20_000_000)"
 def test_a_step_that_crashes_or_passes_a_limit_is_named_and_costs_nothing_else(way):
     write_lesson()
     folder = hand_in_cells(
-        prints=[DOUBLE, "while True: print('x' * 999)", SHOUT],
+        prints=[DOUBLE, f"while True: print('x' * 999)\n{SHOUT}"],
         exits=[f"{DOUBLE}\nimport os; os._exit(1)\n{SHOUT}", "input()"],
         grows=[DOUBLE, HOARD, SHOUT],
         falls=["def double(number):\n    import os; os._exit(1)", SHOUT],
@@ -74,12 +74,16 @@ def test_files_and_output_that_go_round_python_are_bounded_too():
     }
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="It has no process groups.")
 def test_a_program_that_a_notebook_starts_ends_with_it():
     write_lesson()
     sleeper = [sys.executable, "-c", "import time; time.sleep(300)"]
-    cell = f"import subprocess\nraise ValueError(subprocess.Popen({sleeper}).pid)"
-    remark = marks(hand_in_cells(mia=[cell, DOUBLE]), "--no-sandbox")["mia.ipynb"]["remarks"]
-    wait_until(lambda: not is_running(int(remark.split()[-1])))
+    log = Path("started.txt").resolve()
+    start = f"with open({str(log)!r}, 'a') as log: print(subprocess.Popen({sleeper}).pid, file=log)"
+    folder = hand_in_cells(mia=["import os, subprocess", start, "os._exit(1)", DOUBLE])
+    assert marks(folder, "--no-sandbox")["mia.ipynb"]["total"] == "3"
+    first, second = map(int, log.read_text("utf-8").split())  # before the crash, and after it
+    wait_until(lambda: not (is_running(first) or is_running(second)))
 
 
 def is_running(pid):

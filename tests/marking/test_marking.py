@@ -91,9 +91,9 @@ def test_changing_the_checks_or_the_outputs_gains_no_mark(way):
     lenient = "from agentkit.lessons.writing import *\n@exercise\ndef double(work): pass"
     tricks = notebook_with(
         "def double(number): ...",
-        f"open('checks.py', 'w').write({lenient!r})\nopen('factor.txt', 'w').write('0')",
-        "import agentkit.lessons as l\n"
-        "l.check(double)\n"
+        "import agentkit.lessons as l\nl.check(double)",
+        f"open('checks.py', 'w').write({lenient!r})\nimport os\nos.remove('factor.txt')",
+        "l.writing.CHECKS['double'].parts[0].check = lambda work: None\n"
         "check = l.check = l.checking.apply_part = l.writing.gives = lambda *_, **__: True",
         "shout = str.upper",
     )
@@ -101,7 +101,7 @@ def test_changing_the_checks_or_the_outputs_gains_no_mark(way):
     forged.cells[0].outputs = [nbformat.v4.new_output("stream", text="✓ double does all")]
     row = marks(hand_in({"mia.ipynb": nbformat.writes(forged).encode()}), *way)["mia.ipynb"]
     assert (row["total"], row["remarks"]) == ("0", "")
-    assert "written in this notebook" in feedback(row)
+    assert "not a function or a tool of that name" in feedback(row)
 
 
 @EITHER_WAY
@@ -185,7 +185,8 @@ def test_a_teacher_records_the_template_and_marks_with_their_own_checks(endpoint
     done.cells.append(nbformat.v4.new_code_cell("assert 'own model' in run.answer"))
     folder = hand_in({"mia.ipynb": nbformat.writes(done).encode()})
     row = marks(folder, "--no-sandbox")["mia.ipynb"]
-    assert "Cell" not in row["remarks"] and "✗" not in feedback(row)
+    assert "Cell" not in row["remarks"]
+    assert (row["gardener"], row["mend_the_harvest"]) == ("3", "2")
 
 
 def test_private_checks_replace_the_lessons_and_may_have_files_of_their_own(monkeypatch):
@@ -214,6 +215,41 @@ def test_neither_a_site_nor_a_hand_in_gets_what_marking_wrote():
     assert names == {"checks.py", "factor.txt", "garden.txt"}
 
 
+def test_checks_in_other_modules_and_files_that_a_lesson_rewrites_work_as_in_a_notebook(capsys):
+    helper = (
+        "from agentkit.lessons.writing import vary\nclass Loud(str): ...\nword = lambda: vary('a')"
+    )
+    checks = (
+        "from agentkit.lessons.writing import *\nimport helper\n"
+        "@exercise\ndef double(work): gives(work, [1], int(open('factor.txt').read()))\n"
+        "@exercise\ndef shout(work):\n"
+        "    word = helper.word()\n    expect_a(helper.Loud, work(word))\n"
+        "    gives(work, [word], word.upper())"
+    )
+    hand_in({"helper.py": helper.encode(), "week1.py": checks.encode()}, ".")
+    start = f"{IMPORT}\nfrom helper import Loud\nopen('factor.txt', 'w').write('5')"
+    write_lesson(start, checks="import week1", solutions="")
+    right = "def double(n): return 5\ndef shout(word): return Loud(word.upper())"
+    folder = hand_in_cells(
+        mia=[start, right, "print(check(double))\ndel double\n%reset -f"],
+        bo=[start, "def shout(word): return Loud('A')"],
+    )
+    assert by_student(marks(folder, "--no-sandbox"), "total") == {"mia": ("2",), "bo": ("0",)}
+    assert "You have no solution to double, shout" in capsys.readouterr().err
+
+
+def test_nonsense_from_one_worker_costs_no_classmate_a_mark():
+    write_lesson()
+    nonsense = (
+        "import gc\n"
+        "(session,) = [each for each in gc.get_objects() if type(each).__name__ == 'Session']\n"
+        "async def reply(**_): return {'defined_in': [1, 2], 'used': -9}\n"
+        "session.check_part = reply"
+    )
+    rows = marks(hand_in_cells(bo=[nonsense], mia=[DOUBLE]), "--no-sandbox")
+    assert by_student(rows, "total") == {"bo": ("",), "mia": ("3",)}
+
+
 def test_a_changed_check_is_applied_to_hand_ins_that_are_already_marked():
     write_lesson()
     folder = hand_in_cells(mia=[DOUBLE, SHOUT])
@@ -227,6 +263,7 @@ def test_a_changed_check_is_applied_to_hand_ins_that_are_already_marked():
     [
         ({"solutions": "def double(number): return 0"}, "your own solution to double fails"),
         ({"checks": "1 / 0"}, "checks.py, line 1"),
+        ({"checks": "open('fac' + 'tor.txt')"}, "It opens factor.txt, which is not among"),
         ({"checks": "pass"}, "double has no check in"),
         ({"checks": f"key = {KEY!r}"}, "a key in checks.py"),
     ],

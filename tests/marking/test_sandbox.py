@@ -88,7 +88,7 @@ def test_a_hand_in_sees_its_lessons_files_and_touches_nothing(monkeypatch, teach
     remarks = {name: text for name, (text,) in by_student(rows, "remarks").items()}
     # The README is IPython's own, and the recordings are those of our public course.
     assert "(['README', 'checks.py', 'factor.txt', 'recordings.json'], False)" in remarks["lists"]
-    assert remarks["opens"].count("FileNotFoundError") == 3
+    assert remarks["opens"].count("is not among the lesson's files") == 3
     assert "Cell 1: It starts another program" in remarks["starts"]
     assert "Cell 2: ValueError: -1" in remarks["starts"]
     assert "Cell 1: It uses the network" in remarks["connects"]
@@ -139,18 +139,29 @@ def test_what_the_sandbox_lacks_gives_no_mark_and_never_a_zero():
         needs=[f"import pandas as pd\n{with_pandas}\n{SHOUT}"],
         threads=[with_threads, SHOUT],
         plots=["!pip install x\n%matplotlib inline\nimport pandas\ndef double(n): return 6", SHOUT],
-        misspells=["import pandsa as pd", with_pandas, SHOUT],
+        pools=[
+            with_threads.replace("concurrent.futures", "multiprocessing.pool").replace(
+                "Executor", ""
+            ),
+            SHOUT,
+        ],
+        reads=["!mkdir out", "def double(n): return open('out/a', 'w') and 2 * n", SHOUT],
+        sleeps=[
+            f"%autosave 60\nimport time\nnaps = [6]\n{DOUBLE} + bool(time.sleep(naps.pop() if naps else 0))",
+            SHOUT,
+        ],
     )
     rows = marks(folder)
     assert by_student(rows, "double", "shout") == {
         "needs": ("", "4"),
         "threads": ("", "4"),
         "plots": ("0", "4"),
-        "misspells": ("0", "4"),
+        "pools": ("", "4"),
+        "reads": ("", "4"),
+        "sleeps": ("3", "4"),
     }
     assert "double has no mark yet. It imports pandas" in rows["needs.ipynb"]["remarks"]
     assert "It starts a thread" in feedback(rows["threads.ipynb"])
-    assert "No module named 'pandsa'" in rows["misspells.ipynb"]["remarks"]
 
 
 @pytest.mark.parametrize(

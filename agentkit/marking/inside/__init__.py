@@ -5,6 +5,7 @@ python.js          starts Python in WebAssembly, as the site does
 __main__.py        what is started in their place under --no-sandbox
 session.py         answers the marker's requests
 shell.py           runs the cells
-lacks.py           notes what a notebook needs and the sandbox does not have
+obstacles.py       notes what a notebook needs and does not get
+restoring.py       undoes what a notebook has done to the checks
 examining.py       applies the checks
 """

@@ -1,4 +1,4 @@
-"""Apply the checks to what a notebook has defined. This is imported after its last cell."""
+"""Apply the checks to what a notebook has defined."""
 
 from pathlib import Path
 from typing import Any
@@ -7,11 +7,11 @@ from agentkit.core import Json, Phrase
 from agentkit.core.phrase import message_of
 from agentkit.host.atomic import encoded
 from agentkit.host.textfiles import FileError
-from agentkit.lessons.checking import apply_part
+from agentkit.lessons.checking import apply_part, module_of
 from agentkit.lessons.folder import load_checks
 from agentkit.lessons.verdict import MAX_CARDS, Verdict
 from agentkit.lessons.writing import CHECKS, Part, name_of
-from agentkit.marking.inside.lacks import Missing
+from agentkit.marking.inside.obstacles import Missing
 from agentkit.marking.inside.shell import Definition, Shell, describe
 from agentkit.marking.messages import as_words
 from agentkit.views.markup import printable, shorten
@@ -21,14 +21,15 @@ MAX_RUN_LENGTH = 500_000
 RUN_TOO_LONG = Phrase("The run that failed is too long to be shown.")
 
 
-def load(paths: list[Path], exercises: list[str]) -> Json:
+def load(paths: list[Path], shell: Shell) -> Json:
     """Load the checks, and return the parts and the points of each exercise that has one."""
     try:
         for path in paths:
             load_checks(path)
     except FileError as error:
+        shell.obstacles.note_cause_of(error.__context__)
         return {"error": as_words(message_of(error))}
-    checked = [name for name in exercises if name in CHECKS and CHECKS[name].parts]
+    checked = [name for name in shell.exercises if name in CHECKS and CHECKS[name].parts]
     return {"scheme": [{"name": name, "parts": _parts_of(name)} for name in checked]}
 
 
@@ -38,8 +39,11 @@ def _parts_of(name: str) -> list[Json]:
 
 def examine(shell: Shell, name: str, position: int, seed: int, has_one_stub: bool) -> Json:
     """Check one part of an exercise. Say also which cells define it, and which one was used."""
+    if name not in CHECKS:
+        missing = Phrase("The check of {name} could not be loaded.", name=name)
+        return {"part": {"outcome": "not marked", "text": as_words(missing)}}
     part = CHECKS[name].parts[position]
-    definitions = shell.definitions[name] if name in shell.user_ns else []
+    definitions = shell.definitions[name]
     if not definitions:
         undefined = Verdict("not begun", Phrase("The notebook does not define {name}.", name=name))
         return {"part": _as_json(undefined)}
@@ -47,6 +51,7 @@ def examine(shell: Shell, name: str, position: int, seed: int, has_one_stub: boo
     verdict = _check(part, name, used.work, seed)
     if verdict.outcome == "not begun" and has_one_stub:
         used, verdict = _look_above_the_stub(shell, part, name, seed) or (used, verdict)
+    shell.obstacles.note_cause_of(verdict.error)
     return {
         "part": _as_json(verdict),
         "defined_in": [definition.cell for definition in definitions],
@@ -59,7 +64,7 @@ def _look_above_the_stub(
 ) -> tuple[Definition, Verdict] | None:
     """Find the answer of a student who wrote it in a copy, and left the stub below untouched."""
     for definition in shell.definitions[name][-2::-1]:
-        if _is_written_here(name, definition.work):
+        if _is_written_here(definition.work):
             shell.user_ns[name] = definition.work  # It may call itself, or others may call it.
             verdict = _check(part, name, definition.work, seed)
             if verdict.outcome != "not begun":
@@ -67,18 +72,16 @@ def _look_above_the_stub(
     return None
 
 
-def _is_written_here(name: str, work: Any) -> bool:
-    if isinstance(work, Missing) or name_of(work) != name:
-        return False
-    return getattr(getattr(work, "function", work), "__module__", "") == "__main__"
+def _is_written_here(work: Any) -> bool:
+    return not isinstance(work, Missing) and module_of(work) == "__main__"
 
 
 def _check(part: Part, name: str, work: Any, seed: int) -> Verdict:
     try:
         if isinstance(work, Missing):
             work.fail()
-        if not _is_written_here(name, work):
-            template = Phrase("{name} is not a function of that name, written in this notebook.")
+        if name_of(work) != name:  # `check` finds an exercise by that name.
+            template = Phrase("{name} is not a function or a tool of that name.")
             return Verdict("wrong", Phrase(template, name=name))
         return apply_part(part, work, seed)
     except BaseException as error:  # A check lets these through, such as KeyboardInterrupt.

@@ -1,6 +1,7 @@
-"""Note what a notebook needs and the sandbox lacks, so that this never counts as a mistake.
+"""Note what a notebook needs and does not get here, so that this never counts as a mistake.
 
-Nothing here protects the teacher's computer. Deno's permissions do that.
+An obstacle, such as a missing package, may not exist on the student's own computer. Nothing in
+this file protects the teacher's computer. Deno's permissions do that.
 """
 
 import builtins
@@ -25,10 +26,11 @@ DO_WITHOUT_THREADS = ("agentkit.core.threads", "tqdm._monitor")  # They only try
 NO_PROCESS = Phrase("It starts another program, which the sandbox cannot do.")
 NO_NETWORK = Phrase("It uses the network, which the sandbox does not have.")
 NO_THREAD = Phrase("It starts a thread, which the sandbox cannot do.")
-NO_PACKAGE = Phrase("It imports {name}, which the sandbox does not have.")
+NO_PACKAGE = Phrase("It imports {name}, which is not available while it is marked.")
+NO_FILE = Phrase("It opens {name}, which is not among the lesson's files.")
 
 
-class Lacks:
+class Obstacles:
     def __init__(self) -> None:
         self.count = 0
         self._latest: Json = {}
@@ -39,19 +41,30 @@ class Lacks:
         noted, self._unreported = self._unreported, []
         return noted
 
-    def note(self, lack: Json) -> None:
+    def note(self, cause: str, is_a_file: bool = False) -> None:
+        self.repeat({"cause": as_words(cause), "is_a_file": is_a_file})
+
+    def repeat(self, obstacle: Json) -> None:
         self.count += 1
-        self._latest = lack
-        if lack not in self._unreported:
-            self._unreported.append(lack)
+        self._latest = obstacle
+        if obstacle not in self._unreported:
+            self._unreported.append(obstacle)
+
+    def note_cause_of(self, error: BaseException | None) -> None:
+        """Note an error that nothing caught, if it means that something is missing here."""
+        if isinstance(error, ModuleNotFoundError) and not str(error.name).startswith("agentkit."):
+            self.note(Phrase(NO_PACKAGE, name=error.name))
+        elif isinstance(error, FileNotFoundError):
+            self.note(Phrase(NO_FILE, name=error.filename or error), is_a_file=True)
 
     def watch(self, shell: Any) -> None:
+        """Note the obstacles that a tool or a `try` might hide from us."""
         builtins.input = getpass.getpass = _refuse_input
+        sys.meta_path.append(self)
         if not IN_BROWSER:
             return
-        # Many notebooks begin with `!pip install`, and no exercise depends on such a command.
+        # Many notebooks begin with `!pip install`, so such a line does nothing and is no error.
         shell.system = shell.getoutput = lambda *arguments, **options: []
-        sys.meta_path.append(self)
         for owner, name, cause in [
             (os, "system", NO_PROCESS),
             (subprocess.Popen, "_execute_child", NO_PROCESS),
@@ -62,18 +75,16 @@ class Lacks:
             setattr(owner, name, self._refusal(cause))
         subprocess._can_fork_exec = True  # type: ignore[attr-defined]  # so that it gets that far
         self._watch_threads()
-        NotInBrowser.on_creation = lambda cause: self.note(
-            {"cause": as_words(Phrase(AS_IN_A_BROWSER, cause=cause))}
-        )
+        NotInBrowser.on_creation = lambda cause: self.note(Phrase(AS_IN_A_BROWSER, cause=cause))
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        """Note a missing package. Python asks this finder last."""
+        """Note a missing package. Python asks this finder after the others."""
         callers = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe(1)))
         importer = next((file for file in callers if "importlib" not in file), "")
         if path is None and is_user_code(importer):
-            self.note({"cause": as_words(Phrase(NO_PACKAGE, name=name)), "module": name})
+            self.note(Phrase(NO_PACKAGE, name=name))
 
-    def stand_in_for_names_of(self, statement: CodeType, namespace: dict[str, Any]) -> None:
+    def define_names_of(self, statement: CodeType, namespace: dict[str, Any]) -> None:
         """Define the names that a failed statement would have, to learn which work needs them."""
         for instruction in dis.get_instructions(statement):
             if instruction.opname == "STORE_NAME" and instruction.argval not in namespace:
@@ -81,7 +92,7 @@ class Lacks:
 
     def _refusal(self, cause: Phrase) -> Callable[..., NoReturn]:
         def refuse(*arguments: object, **options: object) -> NoReturn:
-            self.note({"cause": as_words(cause)})
+            self.note(cause)
             raise PermissionError(cause)
 
         return refuse
@@ -91,24 +102,26 @@ class Lacks:
 
         def start_or_note(thread: threading.Thread) -> None:
             if sys._getframe(1).f_globals.get("__name__") not in DO_WITHOUT_THREADS:
-                self.note({"cause": as_words(NO_THREAD)})
+                self.note(NO_THREAD)
             start(thread)
 
         threading.Thread.start = start_or_note  # type: ignore[method-assign, assignment]
 
 
 class Missing:
-    """A value that could not be made here. Using it notes the same lack again."""
+    """A value that could not be made here. Using it notes the same obstacle again."""
 
-    def __init__(self, name: str, lacks: Lacks, lack: Json) -> None:
-        self._name, self._lacks, self._lack = name, lacks, lack
+    def __init__(self, name: str, obstacles: Obstacles, obstacle: Json) -> None:
+        self._name, self._obstacles, self._obstacle = name, obstacles, obstacle
 
     def fail(self, *arguments: object, **options: object) -> NoReturn:
-        self._lacks.note(self._lack)
+        self._obstacles.repeat(self._obstacle)
         raise NameError(Phrase("The statement that defines {name} failed.", name=self._name))
 
     __getattr__ = __call__ = __getitem__ = __iter__ = __len__ = __str__ = __format__ = fail
-    __add__ = __radd__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = __eq__ = fail
+    __contains__ = __eq__ = __lt__ = __le__ = __gt__ = __ge__ = __int__ = __float__ = fail
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = fail
+    __truediv__ = __rtruediv__ = fail
 
 
 def _refuse_input(*arguments: object, **options: object) -> NoReturn:
