@@ -54,8 +54,8 @@ def mark(arguments: Namespace) -> int:
         launcher = _choose_launcher(arguments, lesson, Path(scratch))
         tell(Phrase("Trying your own copy of {lesson} first.", lesson=lesson.path.stem))
         marker = Marker(Setup(lesson, files, launcher, limits, arguments.seed or DEFAULT_SEED))
-        for doubt in marker.doubts:
-            tell(doubt)
+        for finding in marker.findings:
+            tell(finding)
         try:
             with open_lesson(lesson, marker.scheme, sheet, gradebook, tell, arguments.name) as book:
                 _mark_all(marker, submissions, book)

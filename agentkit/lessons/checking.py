@@ -33,6 +33,10 @@ from agentkit.lessons.writing import CHECKS, Part, Wrong, name_of
 BUSY_SECONDS = 5.0  # the limit for a loop that computes, in one trial of one part
 MAX_SECONDS = 60.0  # the limit for a loop that sleeps
 DEFAULT_SEED = 0  # `agentkit mark` uses it too, so a student's check and the mark agree.
+CHECK_FAILED = Phrase(
+    "The check could not go on: {cause}\n"
+    "Does your code return the right kind of value, and leave its arguments unchanged?"
+)
 NO_SUCH_CHECK = Phrase(
     "There is no check named {name}. Pass the function itself, under the name that the "
     "exercise gave it. If this lesson is from an earlier release, the exercise may have "
@@ -144,8 +148,11 @@ def _explain_crash(error: BaseException, name: str) -> Phrase:
         return Phrase("Keep the parameters that the exercise gave it. {cause}", cause=cause)
     if re.search(r"\b(Shown)?(Reply|Result|Answer)\b", str(error)):
         cause = Phrase("{cause}. To get its words, use its `.text`.", cause=cause)
+    if not line and isinstance(error, AssertionError):
+        claim = str(error) or f"`{traceback.extract_tb(error.__traceback__)[-1].line}`"
+        return Phrase("The check expects this, but it is false: {claim}", claim=claim)
     if not line:
-        return Phrase("What it returned could not be used. {cause}", cause=cause)
+        return Phrase(CHECK_FAILED, cause=cause)
     return Phrase("At `{line}`: {cause}", line=line, cause=cause)
 
 

@@ -1,6 +1,12 @@
-"""Compare the values in a check. NumPy's arrays need care, since their `==` gives an array."""
+"""Compare the values in a check. Floats and NumPy's arrays need more care than `==` takes."""
 
+import math
+from contextlib import suppress
 from typing import Any
+
+# Two right ways to compute a number may differ in its last digits, as 2 / 3 and 1 - 1 / 3 do.
+TOLERANCE = 1e-10
+ZERO_TOLERANCE = 1e-14
 
 
 def is_true(condition: Any) -> bool:
@@ -13,17 +19,22 @@ def is_true(condition: Any) -> bool:
 
 
 def are_equal(one: Any, other: Any) -> bool:
-    """Compare as `==` does, except that an array is compared as a whole, also inside a list."""
+    """Compare as `==` does, but take an array as a whole, and overlook a float's rounding error."""
     if _is_array(one) or _is_array(other):
         import numpy
 
-        return bool(numpy.array_equal(one, other))
-    try:
-        return bool(one == other)
-    except ValueError:  # There is an array inside.
-        if isinstance(one, dict):
+        one, other = (numpy.asarray(each, dtype=object).tolist() for each in (one, other))
+    with suppress(ValueError):  # It is raised if there is an array inside.
+        if one == other:
+            return True
+    match one, other:
+        case (float(), int() | float()) | (int(), float()):
+            return math.isclose(one, other, rel_tol=TOLERANCE, abs_tol=ZERO_TOLERANCE)
+        case (list(), list()) | (tuple(), tuple()):
+            return len(one) == len(other) and all(map(are_equal, one, other))
+        case dict(), dict():
             return one.keys() == other.keys() and all(are_equal(one[k], other[k]) for k in one)
-        return len(one) == len(other) and all(map(are_equal, one, other))
+    return False
 
 
 def _is_array(value: object) -> bool:

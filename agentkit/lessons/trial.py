@@ -25,7 +25,7 @@ class Trial:
     def note_change(self, shown: object, value: object) -> None:
         """Describe a value at once, since the student's code may go on to change it."""
         old, new = (shorten(repr(each), MAX_VALUE_LENGTH) for each in (shown, value))
-        change = Phrase("{new} in place of {old}", new=new, old=old)
+        change = Phrase("{new} (at first it was {old})", new=new, old=old)
         if value is not shown and change not in self.changes:
             self.changes.append(change)
 

@@ -1,6 +1,7 @@
 """The lesson that is being marked, and which of the hand-ins belong to it."""
 
 import re
+from ast import FunctionDef
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from agentkit.host.textfiles import FileError, read_text
 from agentkit.lessons.course import NOTEBOOKS
 from agentkit.lessons.folder import checks_in, nearest_checks
 from agentkit.lessons.notebook_files import code_of, exercises_in, read_notebook, solutions_folder
+from agentkit.marking.answers import is_stub, parse
 from agentkit.marking.submissions import Submission
 from agentkit.marking.written import Question, questions_in
 
@@ -66,6 +68,13 @@ class Lesson:
     def defines_once(self, name: str) -> bool:
         """Say whether only the stub has this name, and no example in the lesson has it too."""
         return len(re.findall(rf"\bdef\s+{name}\b", "\n".join(code_of(self.versions[0])))) <= 1
+
+    def stubs_without_a_check(self) -> list[str]:
+        cells = filter(None, map(parse, code_of(self.versions[0])))
+        functions = [node for cell in cells for node in cell.body if isinstance(node, FunctionDef)]
+        return [
+            each.name for each in functions if is_stub(each) and each.name not in self.exercises
+        ]
 
     def count_exercises_in(self, submission: Submission) -> int:
         return len(submission.names.intersection(self.exercises))

@@ -12,7 +12,7 @@ from agentkit.marking.execution import Execution, Setup
 from agentkit.marking.judging import judge
 from agentkit.marking.lesson import describe_wrong_lesson
 from agentkit.marking.records import Result, Words
-from agentkit.marking.rehearsal import describe_doubts, rehearse
+from agentkit.marking.rehearsal import describe_findings, rehearse
 from agentkit.marking.submissions import Submission
 from agentkit.storage.replies import digest
 
@@ -25,7 +25,7 @@ class Marker:
         self._setup = setup
         self._rehearsal = rehearse(setup)
         self.scheme = self._rehearsal.loading.scheme
-        self.doubts = list(describe_doubts(setup, self._rehearsal))
+        self.findings = list(describe_findings(setup, self._rehearsal))
         options = [type(setup.launcher).__name__, astuple(setup.limits), setup.seed]
         files = [setup.files.public, setup.files.private, _digest_of_agentkit()]
         self._conditions = digest([options, files, self._rehearsal.code])

@@ -13,6 +13,8 @@ from agentkit.marking.execution import Execution, Setup
 from agentkit.marking.launchers import Sandbox
 from agentkit.marking.lesson import Lesson
 from agentkit.marking.messages import AS_IN_A_BROWSER
+from agentkit.marking.records import ExerciseScheme
+from agentkit.marking.written import Question
 
 NOT_IN_THE_SANDBOX = Phrase(
     "{lesson} cannot be marked in the sandbox. {cause} Nothing was marked. To mark it all the "
@@ -22,6 +24,9 @@ FAILS = Phrase("Nothing was marked, because your own copy of {lesson} fails. {ca
 WRONG_SOLUTION = Phrase(
     "Nothing was marked, because your own solution to {name} fails its check: {text}\n"
     "Correct the solution or the check."
+)
+NO_CHECK_LINE = Phrase(
+    "{name} is not marked, because no line of the lesson begins with check({name})."
 )
 ONLY_THESE_FILES = Phrase(
     "A notebook and its checks never get the solutions, and get only the files that they name in "
@@ -43,14 +48,20 @@ def rehearse(setup: Setup) -> Execution:
     if lesson.exercises:
         rehearsal.run()
     # If the solutions pass, then whatever else failed does no harm, as when a plot is not drawn.
-    if rehearsal.why_unfinished or _unproven(setup, rehearsal):
-        if reason := next(_reasons_to_refuse(setup, rehearsal), None):
-            raise FileError(join_phrases([reason, _describe_files(setup)], "\n"))
+    is_in_doubt = rehearsal.why_unfinished or _unproven(setup, rehearsal)
+    if is_in_doubt and (reason := next(_reasons_to_refuse(setup, rehearsal), None)):
+        raise FileError(join_phrases([reason, _describe_files(setup)], "\n"))
     return rehearsal
 
 
-def describe_doubts(setup: Setup, rehearsal: Execution) -> Iterator[Phrase]:
-    """Say what the teacher should know if no solution has shown that a right answer passes."""
+def describe_findings(setup: Setup, rehearsal: Execution) -> Iterator[Phrase]:
+    """Say what will be marked, what will not, and what no solution has shown to be right."""
+    lesson = setup.lesson
+    marked: list[ExerciseScheme | Question] = [*rehearsal.loading.scheme, *lesson.questions]
+    listing = ", ".join(f"{each.name} ({each.points:.4g})" for each in marked)
+    yield Phrase("These are marked, with their points: {names}.", names=listing)
+    for name in lesson.stubs_without_a_check():
+        yield Phrase(NO_CHECK_LINE, name=name)
     if names := _unproven(setup, rehearsal):
         template = Phrase("You have no solution to {names}, so no right answer has been tried.")
         yield join_phrases([Phrase(template, names=", ".join(names)), _describe_files(setup)])

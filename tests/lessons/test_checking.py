@@ -1,6 +1,7 @@
 """How a check is applied: its parts, its trials and its comparisons."""
 
 import itertools
+import types
 from pathlib import Path
 from random import Random
 
@@ -20,6 +21,7 @@ from agentkit.lessons.writing import (
     vary,
     worth,
 )
+from agentkit.patterns import react
 from tests.lessons.reading import outputs_of
 
 
@@ -115,11 +117,11 @@ def test_a_later_trial_that_fails_says_what_changed_and_shows_only_its_own_print
 
     verdict = verdict_of(part, work=double)
     assert verdict.text.startswith("double([-3]) should give [-6], but gave [6].\nYour code passed")
-    assert verdict.text.endswith("\n  - [-3] in place of [1]")
+    assert verdict.text.endswith("\n  - [-3] (at first it was [1])")
     assert (verdict.expected, verdict.happened) == ("[-6]", "[6]")
     assert capsys.readouterr().out == "[1]\n[-3]\n"
     with in_language("zh"):
-        assert "[-3]（原来是 [1]）" in repr(verdict)
+        assert "[-3]（起初是 [1]）" in repr(verdict)
 
 
 def test_a_part_that_is_stuck_or_crashes_does_not_cost_the_others(monkeypatch):
@@ -152,6 +154,12 @@ PAIR = numpy.array([1, 2])
     ("happened", "expected", "is_equal"),
     [
         (1, True, True),
+        (1 - 1 / 3, 2 / 3, True),
+        ([{"a": (0.1 + 0.2 - 0.3, 3 * 0.1 * 10)}], [{"a": (0, 3)}], True),
+        (PAIR * 0.1 * 3, [0.3, 0.6], True),
+        (0.6667, 2 / 3, False),
+        (10**12 + 1, 10**12, False),
+        ([1.0], (1.0,), False),
         (numpy.float64(2), 2, True),
         (2 * PAIR, numpy.array([2, 4]), True),
         (PAIR, [1, 3], False),
@@ -161,7 +169,9 @@ PAIR = numpy.array([1, 2])
         ([{"a": PAIR + 1}], [{"a": PAIR}], False),
     ],
 )
-def test_arrays_are_compared_as_a_whole(happened, expected, is_equal):
+def test_arrays_are_compared_as_a_whole_and_floats_apart_from_rounding(
+    happened, expected, is_equal
+):
     verdict = verdict_of(
         lambda work: expect_equal(happened, expected, "It"),
         lambda work: gives(lambda: happened, [], expected),
@@ -169,6 +179,20 @@ def test_arrays_are_compared_as_a_whole(happened, expected, is_equal):
     for _, part in verdict.parts:
         assert bool(part) == is_equal
         assert part.happened == ("" if is_equal else repr(happened))
+
+
+def test_an_error_in_the_checks_own_code_says_what_may_have_caused_it(tmp_path, monkeypatch):
+    checks = "from agentkit.lessons.writing import *\n"
+    checks += "@exercise\ndef double(work):\n    assert work(2) == 5"
+    (tmp_path / "checks.py").write_text(checks, "utf-8")
+    monkeypatch.chdir(tmp_path)
+    assert check(double).text == "The check expects this, but it is false: `assert work(2) == 5`"
+
+
+def test_agentkits_own_pattern_is_no_answer():
+    Exercise("double").part("Anything.")(lambda work: None)
+    borrowed = types.FunctionType(react.__code__, react.__globals__, "double")
+    assert "double is agentkit's own" in check(borrowed).text
 
 
 def test_a_condition_may_be_an_array_and_only_a_text_is_a_remark():

@@ -136,7 +136,7 @@ def test_a_teachers_checks_are_a_file_or_a_package_with_chinese_beside_them(file
 
 def test_a_crash_inside_a_check_is_not_blamed_on_a_line_of_the_students():
     Path("checks.py").write_text(TEACHERS_CHECK.replace("work(0) == 0", "work(0)[0]"), "utf-8")
-    assert check(double).text.startswith("What it returned could not be used. TypeError")
+    assert check(double).text.startswith("The check could not go on: TypeError")
 
 
 @pytest.mark.parametrize(("code", "kind"), [("1 / 0", "ZeroDivisionError"), ("def", "SyntaxError")])

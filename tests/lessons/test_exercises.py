@@ -120,7 +120,7 @@ def test_no_trivial_answer_earns_a_part_or_shows_the_checks_own_error(name):
         assert verdict.outcome == "wrong", body
         for _, part in verdict.parts:
             assert not part, (body, verdict)
-            assert "could not be used" not in part.text, (body, part.text)
+            assert "could not go on" not in part.text, (body, part.text)
 
 
 def test_an_answer_that_is_learned_from_the_check_fails():

@@ -101,7 +101,7 @@ def test_changing_the_checks_or_the_outputs_gains_no_mark(way):
     forged.cells[0].outputs = [nbformat.v4.new_output("stream", text="✓ double does all")]
     row = marks(hand_in({"mia.ipynb": nbformat.writes(forged).encode()}), *way)["mia.ipynb"]
     assert (row["total"], row["remarks"]) == ("0", "")
-    assert "not a function or a tool of that name" in feedback(row)
+    assert "shout was not made with" in feedback(row)
 
 
 @EITHER_WAY
@@ -111,6 +111,7 @@ def test_a_remark_names_the_real_cause(way):
         above=[IMPORT, DOUBLE, STUBS["double"], f"{SHOUT}\n{STUBS['shout']}"],
         twice=[DOUBLE, "def double(number):\n    return 2 * abs(number)", SHOUT],
         moved=[IMPORT, "%cd ..", DOUBLE, "assert check(double)", SHOUT],
+        asks=[f"name = input()\n{DOUBLE}", SHOUT],
         typo=[IMPORT, STUBS["double"], "def double(number)\n    return 2 * number", SHOUT],
     )
     rows = by_student(marks(folder, *way), "total", "remarks")
@@ -119,6 +120,11 @@ def test_a_remark_names_the_real_cause(way):
     assert "The last definition, in cell 2, was marked." in rows["twice"][1]
     assert rows["moved"][1] == ""
     assert "The answer to double in cell 3 was not defined: SyntaxError" in rows["typo"][1]
+    assert rows["typo"][1].count("SyntaxError in line 1") == 1
+    assert rows["asks"] == (
+        "7",
+        "Cell 1: EOFError: Nobody can type an answer while a notebook is marked.",
+    )
 
 
 def test_a_listed_case_is_tried_whatever_the_seed_and_the_page_shows_it():
@@ -248,6 +254,14 @@ def test_nonsense_from_one_worker_costs_no_classmate_a_mark():
     )
     rows = marks(hand_in_cells(bo=[nonsense], mia=[DOUBLE]), "--no-sandbox")
     assert by_student(rows, "total") == {"bo": ("",), "mia": ("3",)}
+
+
+def test_the_teacher_is_told_what_is_marked_and_of_a_stub_that_is_not(capsys):
+    write_lesson("def mean(numbers):\n    raise NotImplementedError")
+    marks(hand_in_cells(mia=[DOUBLE]), "--no-sandbox")
+    told = capsys.readouterr().err
+    assert "double (3), shout (4)" in told
+    assert "mean is not marked, because no line of the lesson begins with check(mean)." in told
 
 
 def test_a_changed_check_is_applied_to_hand_ins_that_are_already_marked():

@@ -147,7 +147,8 @@ def test_what_the_sandbox_lacks_gives_no_mark_and_never_a_zero():
         ],
         reads=["!mkdir out", "def double(n): return open('out/a', 'w') and 2 * n", SHOUT],
         sleeps=[
-            f"%autosave 60\nimport time\nnaps = [6]\n{DOUBLE} + bool(time.sleep(naps.pop() if naps else 0))",
+            "%autosave 60\nimport time\nnaps = [6]\n"
+            f"{DOUBLE} + bool(time.sleep(naps.pop() if naps else 0))",
             SHOUT,
         ],
     )

@@ -81,7 +81,9 @@ def _check(part: Part, name: str, work: Any, seed: int) -> Verdict:
         if isinstance(work, Missing):
             work.fail()
         if name_of(work) != name:  # `check` finds an exercise by that name.
-            template = Phrase("{name} is not a function or a tool of that name.")
+            template = Phrase(
+                "{name} was not made with `def {name}`, so its check does not accept it."
+            )
             return Verdict("wrong", Phrase(template, name=name))
         return apply_part(part, work, seed)
     except BaseException as error:  # A check lets these through, such as KeyboardInterrupt.

@@ -56,7 +56,7 @@ class Session:
         return examining.examine(self._shell, name, position, seed, has_one_stub)
 
     def _unpack(self, files: str, checks: Sequence[Path] = ()) -> None:
-        """Write the files that are missing, and the checks. A lesson may rewrite its other files."""
+        """Write the checks, and any file that is missing. A lesson may rewrite the others."""
         self._folder.mkdir(parents=True, exist_ok=True)
         os.chdir(self._folder)
         with ZipFile(io.BytesIO(base64.b64decode(files))) as archive:

@@ -135,6 +135,9 @@ class Shell(InteractiveShell):
 def describe(error: BaseException) -> str:
     if isinstance(error, TooMuchOutput):
         return message_of(error)
+    if isinstance(error, SyntaxError):  # Its own text names a file that the student never saw.
+        values = {"kind": type(error).__name__, "line": error.lineno, "message": error.msg}
+        return Phrase("{kind} in line {line}: {message}", **values)
     if isinstance(error, MemoryError):
         return Phrase("It needs more memory than the limit allows.")
     return Phrase("{kind}: {message}", kind=type(error).__name__, message=error)
