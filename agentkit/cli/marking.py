@@ -11,7 +11,13 @@ from agentkit.core.phrase import Phrase, message_of
 from agentkit.host.textfiles import FileError
 from agentkit.lessons.checking import DEFAULT_SEED
 from agentkit.marking.execution import Setup
-from agentkit.marking.gradebook import check_writable, open_lesson, result_paths
+from agentkit.marking.gradebook import (
+    check_writable,
+    default_gradebook,
+    open_lesson,
+    refuse_another_class,
+    result_paths,
+)
 from agentkit.marking.gradebook.book import Book
 from agentkit.marking.launchers import NoSandbox, Sandbox
 from agentkit.marking.lesson import Lesson, find_lesson, recognise_lesson, without_other_notebooks
@@ -40,10 +46,12 @@ INTERRUPTED = Phrase(
 def mark(arguments: Namespace) -> int:
     """Mark handed-in notebooks, and add the marks to the gradebook."""
     sheet = arguments.out.resolve()
-    gradebook = (arguments.gradebook or sheet.with_name("gradebook.csv")).resolve()
+    gradebook = (arguments.gradebook or default_gradebook(sheet)).resolve()
     check_writable(sheet, gradebook)
     results = result_paths(sheet, gradebook)
     lesson, submissions = _read_hand_ins(arguments, results)
+    if not arguments.gradebook:
+        refuse_another_class(sheet, gradebook, submissions)
 
     source = arguments.folder.resolve()
     private_checks = arguments.checks.resolve() if arguments.checks else None

@@ -33,7 +33,8 @@ FROM_FOLDER = Phrase("The student's name is taken from {folder}. Correct it if t
 @dataclass(frozen=True)
 class Student:
     name: str
-    remark: Phrase | None = None
+    doubt: Phrase | None = None
+    is_anonymous: bool = False  # Its name is only a path, which anybody's work could have.
 
 
 @dataclass
@@ -117,7 +118,7 @@ def _named_after(folder: Path, top: _Entry) -> Student:
     if name := person_in(folder.name if folder.is_dir() else folder.stem):
         return Student(name, Phrase(FROM_FOLDER, folder=folder.name))
     work = next(entry for entry in top.children if not entry.is_course_file)
-    return Student(work.parts[-1], NO_NAME)
+    return Student(work.parts[-1], NO_NAME, is_anonymous=True)
 
 
 def _hand_ins(folder: _Entry) -> Iterator[_Entry]:
@@ -195,10 +196,11 @@ def _from_entries(entries: list[_Entry], taken: set[str]) -> dict[str, Student]:
         name = person_in(group[0].stem, shared)
         is_in_doubt = key in taken or _may_be_several_people(group)
         for entry in group:
+            path = "/".join(entry.parts)
             if entry.doubt or not name:
-                student = Student("/".join(entry.parts), entry.doubt or NO_NAME)
+                student = Student(path, entry.doubt or NO_NAME, is_anonymous=True)
             elif is_in_doubt:
-                student = Student("/".join(entry.parts), Phrase(SAME_NAME, name=name))
+                student = Student(path, Phrase(SAME_NAME, name=name), is_anonymous=True)
             else:
                 student = Student(name)
             students |= {file.path: student for file in entry.files}

@@ -33,6 +33,8 @@ class Submission:
     student: str = ""  # the same from week to week, apart from capitals
     cells: list[Cell] = field(default_factory=list)
     remarks: list[Phrase] = field(default_factory=list)  # for the teacher
+    name_doubts: list[Phrase] = field(default_factory=list)  # why `student` may be wrong
+    is_anonymous: bool = False  # True if `student` is only a path, such as Untitled.ipynb
     is_untouched: bool = False  # True for a lesson that is still exactly as it was handed out
 
     @cached_property
@@ -70,7 +72,9 @@ def read_submissions(source: Path, leave_out: Collection[Path] = ()) -> list[Sub
         for file in [file for file in own if file.is_notebook] or [_main_file(own)]:
             submission = notebooks.get(file.path) or Submission(file.path, problem=_problem(file))
             submission.student = student.name
-            submission.remarks = _remarks(file, student, own)
+            submission.is_anonymous = student.is_anonymous
+            submission.name_doubts = _name_doubts(file, student)
+            submission.remarks = _remarks(file, own)
             submissions.append(submission)
     return sorted(submissions, key=lambda submission: submission.name)
 
@@ -123,13 +127,17 @@ def _problem(file: File) -> str:
     return Phrase("It is not a notebook (.ipynb).")
 
 
-def _remarks(file: File, student: Student, own_files: list[File]) -> list[Phrase]:
-    remarks = [student.remark] if student.remark else []
+def _name_doubts(file: File, student: Student) -> list[Phrase]:
+    doubts = [student.doubt] if student.doubt else []
     if file.other_reading and not student.name.isascii():
         template = Phrase("The encoding of this file's name is in doubt. It may also read {name}.")
-        remarks.append(Phrase(template, name=file.other_reading))
+        doubts.append(Phrase(template, name=file.other_reading))
+    return doubts
+
+
+def _remarks(file: File, own_files: list[File]) -> list[Phrase]:
     unopened = [other for other in own_files if other.problem and not other.is_notebook]
     if unopened and file.is_notebook:
         template = Phrase("{name} was also handed in, and was not opened. {problem}")
-        remarks.append(Phrase(template, name=unopened[0].path, problem=unopened[0].problem))
-    return remarks
+        return [Phrase(template, name=unopened[0].path, problem=unopened[0].problem)]
+    return []

@@ -15,7 +15,7 @@ TITLES = [path.stem for path in sorted(NOTEBOOKS.glob("0[45]*.ipynb"))]
 def students_of(*paths):
     inner = zipped({"work/lesson.ipynb": WORK, "work/checks.py": b""})
     found = submissions_of({path: inner if path.endswith(".zip") else WORK for path in paths})
-    return [each.student for each in found], [bool(each.remarks) for each in found]
+    return [each.student for each in found], [bool(each.name_doubts) for each in found]
 
 
 @pytest.mark.parametrize(

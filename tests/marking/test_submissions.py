@@ -225,7 +225,7 @@ def test_names_in_any_encoding_are_read(encodings):
 
 def test_a_name_whose_encoding_is_in_doubt_has_a_remark_with_the_other_reading():
     found = submissions_of({"郑爽.ipynb": WORK, "王小明.ipynb": WORK}, "gbk")
-    assert [[remark[-9:] for remark in each.remarks][-1:] for each in found] == [
+    assert [[remark[-9:] for remark in each.name_doubts][-1:] for each in found] == [
         ["郑爽.ipynb."],
         [],
     ]

@@ -7,6 +7,13 @@ To read this package, begin with `stored.py` and `marks.py`, and then read `upda
 """
 
 from agentkit.marking.gradebook.book import open_lesson
+from agentkit.marking.gradebook.finding import default_gradebook, refuse_another_class
 from agentkit.marking.gradebook.folder import check_writable, result_paths
 
-__all__ = ["check_writable", "open_lesson", "result_paths"]
+__all__ = [
+    "check_writable",
+    "default_gradebook",
+    "open_lesson",
+    "refuse_another_class",
+    "result_paths",
+]

@@ -11,7 +11,16 @@ from agentkit.host.keys import hide_keys
 from agentkit.host.language import gettext, in_language
 from agentkit.marking.answers import code_of_answer
 from agentkit.marking.gradebook.csv_files import Tell
-from agentkit.marking.gradebook.folder import EARLIER, Folder, lock_of, locked, unused
+from agentkit.marking.gradebook.finding import on_other_gradebooks, remember_gradebook
+from agentkit.marking.gradebook.folder import (
+    EARLIER,
+    Folder,
+    has_records,
+    lock_of,
+    locked,
+    shown,
+    unused,
+)
 from agentkit.marking.gradebook.identity import enter_lesson
 from agentkit.marking.gradebook.marks import Marks, marks_of, plain
 from agentkit.marking.gradebook.stored import HandIn, StoredLesson
@@ -37,10 +46,13 @@ def open_lesson(
     """Open a lesson's records. However the `with` block ends, all the files are then written."""
     tell = cache(tell)  # The files are read twice, but each message is shown once.
     with locked(gradebook) as folder:
+        if is_new := not has_records(gradebook):
+            tell(Phrase("A new gradebook is started: {path}.", path=shown(folder.gradebook)))
         take_typing(folder, tell)
         stored = enter_lesson(folder, lesson, scheme, name, tell)
         claim_sheet(folder, stored, sheet.resolve(), tell)
         folder.save()
+        remember_gradebook(sheet, gradebook)
     book = Book(folder, lesson, stored, sheet)
     try:
         yield book
@@ -49,6 +61,8 @@ def open_lesson(
             take_typing(folder, tell)
             folder.lessons[stored.name].sheet.is_outdated = True
             book.is_written = write_files(folder, tell)
+        if is_new and (advice := on_other_gradebooks(sheet, folder.gradebook)):
+            tell(advice)
 
 
 class Book:
@@ -75,10 +89,14 @@ class Book:
                 self._keep(key, earlier, hand_in)
             if hand_in != earlier:
                 hand_in.save(self._folder.hand_in_path(self._stored, key))
-        marks = self._marks(key, hand_in)
+        marks, score = self._marks(key, hand_in), self._score(key, hand_in)
         if marks.waiting and marks.total.points is not None:
-            return gettext("{score} so far", score=self._score(key, hand_in))
-        return self._score(key, hand_in)
+            score = gettext("{score} so far", score=score)
+        if marks.changed:
+            return gettext("{score} (with your mark for work that has changed since)", score=score)
+        if any(mark.replaces_automatic for mark in marks.cells.values()):
+            return gettext("{score} (with your mark)", score=score)
+        return gettext("{score} (nothing is answered)", score=score) if marks.is_blank else score
 
     def summary(self) -> Phrase:
         """Say where everything is, and what still waits for the teacher."""
@@ -90,7 +108,10 @@ class Book:
             return join_phrases([summary, on_gradebook(folder)], "\n")
 
     def _key_of(self, submission: Submission) -> str:
-        return digest([self._stored.name, submission.name, submission.student.casefold()])
+        identity = [self._stored.name, submission.name, submission.student.casefold()]
+        if submission.is_anonymous:  # Other work under the same name may be another student's.
+            identity.append(_content_of(submission))
+        return digest(identity)
 
     def _read(self, key: str) -> HandIn | None:
         path = self._folder.hand_in_path(self._stored, key)
@@ -115,17 +136,21 @@ class Book:
         problem = Words.of(submission.problem)
         if submission.problem and problem not in result.remarks:
             result = Result(exercises=result.exercises, remarks=[problem, *result.remarks])
+        student = submission.student
+        if submission.is_anonymous:  # It must not share a row with next week's Untitled.ipynb.
+            student = f"{student} ({self._key_of(submission)[:6]})"
         hand_in = HandIn(
             file=submission.name,
-            student=submission.student,
+            student=student,
             language=submission.language,
-            content=digest([(cell.type, cell.source) for cell in submission.cells]),
+            content=_content_of(submission),
             fingerprint=fingerprint,
             scheme=self._stored.scheme,
             result=result,
             is_readable=not submission.problem,
             answers=written | code,
             remarks=[Words.of(remark) for remark in submission.remarks],
+            name_doubts=[Words.of(doubt) for doubt in submission.name_doubts],
         )
         return HandIn.model_validate(hide_keys(hand_in.model_dump()))
 
@@ -136,3 +161,7 @@ class Book:
         points = self._marks(key, hand_in).total.points
         out_of = sum(self._stored.points.values())
         return "-" if points is None else f"{plain(points)}/{plain(out_of)}"
+
+
+def _content_of(submission: Submission) -> str:
+    return digest([(cell.type, cell.source) for cell in submission.cells])

@@ -23,7 +23,7 @@ from agentkit.marking.gradebook.saved_csv import (
 from agentkit.marking.gradebook.stored import CsvFile, Table, WrittenRow
 from agentkit.storage.replies import digest
 from agentkit.views.markup import printable
-from agentkit.views.spreadsheet import as_csv
+from agentkit.views.spreadsheet import WOULD_RUN, as_csv
 
 Tell = Callable[[str], None]
 MAX_BYTES = 50_000_000
@@ -125,7 +125,8 @@ def write_csv(folder: Folder, place: str, grid: Grid, headings: list[str], tell:
             [(row.cells | {ROW_ID: row_id(checksum, revision)}).get(name, "") for name in headings]
             for row, checksum in zip(grid.rows, table.latest, strict=True)
         ]
-        return as_csv([*table.title, headings, *rows])
+        # An apostrophe before a student number such as 001 would break an import.
+        return as_csv([*table.title, headings, *rows], protect=WOULD_RUN)
 
     if version_of(encoded(text_at(file.revision))) != current_version(path):
         folder.index.revision += 1

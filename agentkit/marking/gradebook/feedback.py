@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from agentkit.host.language import gettext, in_language
+from agentkit.core import Phrase
+from agentkit.host.language import gettext, in_language, translate
 from agentkit.marking.gradebook.failed_run import failed_run_html
 from agentkit.marking.gradebook.marks import Mark, Marks, parts_of
 from agentkit.marking.gradebook.page import (
@@ -14,12 +15,20 @@ from agentkit.marking.gradebook.page import (
     question_html,
     score,
 )
+from agentkit.marking.gradebook.remarks import BLANK
 from agentkit.marking.gradebook.stored import HandIn, StoredLesson
 from agentkit.marking.records import PartResult, PartScheme
 from agentkit.views.markup import alert, escape, verbatim
 
 SYMBOLS = {"passed": "✓", "wrong": "✗", "not begun": "○", "not marked": "?"}
 STYLES = {"passed": "passed", "wrong": "wrong", "not begun": "", "not marked": "waiting"}
+# These are the headings for a part that has no name.
+OUTCOMES = {
+    "passed": Phrase("Your answer passes the check"),
+    "wrong": Phrase("Your answer does not pass the check"),
+    "not begun": Phrase("There is no answer to check"),
+    "not marked": Phrase("Your answer could not be checked"),
+}
 
 
 def feedback_page(lesson: StoredLesson, marks: Marks, hand_in: HandIn) -> str:
@@ -27,6 +36,8 @@ def feedback_page(lesson: StoredLesson, marks: Marks, hand_in: HandIn) -> str:
     with in_language(hand_in.language):
         parts = [label(hand_in.file), *_total(lesson, marks)]
         parts += [alert(str(remark)) for remark in hand_in.result.remarks]
+        if marks.is_blank:
+            parts.append(alert(translate(BLANK)))
         for exercise in lesson.scheme:
             parts += _exercise(exercise.name, marks.each[exercise.name], hand_in)
         translated = lesson.translated_questions.get(hand_in.language, {})
@@ -49,6 +60,7 @@ def _total(lesson: StoredLesson, marks: Marks) -> Iterator[str]:
         remark = gettext("Your teacher has set this mark.") if marks.total.typed else ""
     yield f'<p class="total">{escape(total)}</p>'
     yield f"<p>{escape(remark)}</p>" if remark else ""
+    yield on_earlier_answer(marks.total)
 
 
 def _exercise(name: str, mark: Mark, hand_in: HandIn) -> Iterator[str]:
@@ -71,7 +83,7 @@ def _exercise(name: str, mark: Mark, hand_in: HandIn) -> Iterator[str]:
 
 def _part(scheme: PartScheme, result: PartResult) -> str:
     points = {"passed": scheme.points, "not marked": None}.get(result.outcome, 0)
-    name = str(scheme.name) or gettext("The check")
+    name = str(scheme.name) or translate(OUTCOMES[result.outcome])
     parts = [heading("h3", f"{SYMBOLS[result.outcome]} {name}", score(points, scheme.points))]
     if text := str(result.text):
         parts.append(verbatim(text))

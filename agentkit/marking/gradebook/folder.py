@@ -10,6 +10,7 @@ gradebook/earlier/                        replaced hand-ins, and each file as th
 
 import os
 import secrets
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -93,6 +94,11 @@ def feedback_folder(sheet: Path) -> Path:
     return sheet.with_name(f"{sheet.stem}-feedback")
 
 
+def link_of(sheet: Path) -> Path:
+    """Return the hidden file that names a sheet's gradebook, if that is not the one beside it."""
+    return sheet.with_name(f".{sheet.stem}-gradebook")
+
+
 def has_records(gradebook: Path) -> bool:
     folder = records_folder(gradebook)
     return (folder / INDEX).is_file() or any(folder.glob("*/lesson.json"))
@@ -115,6 +121,12 @@ def shown(path: Path) -> Path:
     return path.relative_to(here) if path.is_relative_to(here) else path
 
 
+def quoted(path: Path) -> str:
+    """Return a path as it is typed in a command. Windows knows only double quotes."""
+    text = shown(path).as_posix()
+    return text if text == shlex.quote(text) else f'"{text}"'
+
+
 def result_paths(sheet: Path, gradebook: Path) -> list[Path]:
     """Return all the files and folders that marking has written, or is about to write."""
     sheet, gradebook = sheet.resolve(), gradebook.resolve()
@@ -130,7 +142,7 @@ def result_paths(sheet: Path, gradebook: Path) -> list[Path]:
         for other in file.parent.glob("*-earlier*")
         if other.name.startswith(f"{file.stem}-earlier") and other.suffix == file.suffix
     ]
-    return list(dict.fromkeys([*files, *folders, *kept]))
+    return list(dict.fromkeys([*files, *map(link_of, files), *folders, *kept]))
 
 
 def check_writable(sheet: Path, gradebook: Path) -> None:

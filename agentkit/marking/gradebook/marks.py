@@ -41,6 +41,10 @@ class Mark:
         return self.typed is not None and self.typed.about not in ("", self.about)
 
     @property
+    def replaces_automatic(self) -> bool:
+        return self.typed is not None and self.automatic is not None
+
+    @property
     def needs_the_teacher(self) -> bool:
         return self.points is None or self.is_for_another_answer
 
@@ -70,6 +74,22 @@ class Marks:
         if self.total.typed:
             return []
         return [name for name, mark in self.each.items() if mark.points is None]
+
+    @property
+    def cells(self) -> dict[str, Mark]:
+        """Every mark and the total, by their columns."""
+        return {mark_column(name): mark for name, mark in self.each.items()} | {TOTAL: self.total}
+
+    @property
+    def changed(self) -> dict[str, Mark]:
+        """The typed marks whose work has changed since the teacher saw it."""
+        return {name: mark for name, mark in self.cells.items() if mark.is_for_another_answer}
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether the notebook was marked, and has no answer at all."""
+        has_answers = not self.hand_in or any(self.hand_in.answers.values())
+        return not has_answers and self.total.automatic == 0 and not self.waiting
 
 
 def marks_of(lesson: StoredLesson, key: str, student: str, hand_in: HandIn | None) -> Marks:

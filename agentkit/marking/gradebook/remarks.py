@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from agentkit.core import Phrase
-from agentkit.marking.gradebook.columns import TOTAL
+from agentkit.marking.gradebook.columns import STUDENT
 from agentkit.marking.gradebook.marks import Mark, Marks, parts_of, plain, points_earned
 from agentkit.marking.gradebook.stored import HandIn, StoredLesson
 from agentkit.marking.similarity import remarks_on_copies
+
+BLANK = Phrase("Nothing in this notebook is answered. It may be the wrong copy.")
 
 
 def remarks_on_sheet(lesson: StoredLesson, lesson_marks: list[Marks]) -> dict[str, list[str]]:
@@ -24,7 +26,7 @@ def remarks_on_sheet(lesson: StoredLesson, lesson_marks: list[Marks]) -> dict[st
             own.append(
                 Phrase("The total is not final. Waiting for your mark: {names}.", names=names)
             )
-        for name, mark in [*marks.each.items(), (TOTAL, marks.total)]:
+        for name, mark in marks.cells.items():
             own += _on_typing(name, mark)
 
     for rows in by_student.values():
@@ -44,8 +46,17 @@ def remarks_on_sheet(lesson: StoredLesson, lesson_marks: list[Marks]) -> dict[st
 
 def _on_hand_in(lesson: StoredLesson, marks: Marks, hand_in: HandIn) -> Iterator[str]:
     yield from map(str, [*hand_in.result.remarks, *hand_in.remarks])
-    if marks.person != hand_in.student.casefold():
+    if marks.is_blank:
+        yield BLANK
+    if marks.person == hand_in.student.casefold():
+        yield from map(str, hand_in.name_doubts)
+    elif STUDENT in lesson.sheet.texts_of(marks.key):
         yield Phrase("You have corrected the name, which was {name}.", name=hand_in.student)
+    else:
+        yield Phrase(
+            "Your correction in another lesson has changed the name, which was {name}.",
+            name=hand_in.student,
+        )
     if hand_in.earlier_mark:
         yield Phrase(
             "It replaces an earlier result for this file, whose mark was {mark}.",
@@ -55,14 +66,16 @@ def _on_hand_in(lesson: StoredLesson, marks: Marks, hand_in: HandIn) -> Iterator
         yield Phrase("It was marked before the checks or the points changed. Mark it again.")
     for name, mark in marks.each.items():
         parts = parts_of(hand_in, name)
-        if parts and mark.points is None and not mark.typed:
+        is_partly_checked = any(result.outcome != "not marked" for _, result in parts)
+        if is_partly_checked and mark.points is None and not mark.typed:
             yield Phrase(
                 "{name}: not every part could be checked. The other parts earned {points}.",
                 name=name,
                 points=plain(points_earned(parts)),
             )
     for question in lesson.questions:
-        if marks.each[question.name].automatic == 0 and not marks.each[question.name].typed:
+        mark = marks.each[question.name]
+        if mark.automatic == 0 and not mark.typed and not marks.is_blank:
             yield Phrase("{name}: no answer was found.", name=question.name)
 
 
@@ -89,7 +102,12 @@ def remarks_on_lesson(name: str, mark: Mark, hand_ins: list[Marks]) -> Iterator[
     yield from _on_typing(name, mark)
     if mark.typed or not hand_ins:
         return
-    if mark.points is None:
+    for marks in hand_ins:
+        for column, changed in marks.changed.items():
+            yield from _on_typing(f"{name}, {column}", changed)
+    if all(marks.is_blank for marks in hand_ins):
+        yield Phrase("{name}: {remark}", name=name, remark=BLANK)
+    elif mark.points is None:
         yield Phrase("{name}: handed in, but not marked.", name=name)
     elif any(marks.waiting and marks.total.points is not None for marks in hand_ins):
         yield Phrase("{name}: not final, since a part of it waits for your mark.", name=name)

@@ -40,7 +40,7 @@ def sheet_grid(lesson: StoredLesson, lesson_marks: list[Marks]) -> Grid:
     rows = []
     for marks in lesson_marks:
         row = _row(lesson.sheet, marks.key, marks.student, lesson.points, remarks[marks.key])
-        row.marks = marks_by_column(marks)
+        row.marks = marks.cells
         row.cells |= {column: mark.cell for column, mark in row.marks.items()}
         if marks.hand_in:
             row.cells[columns.FILE] = marks.hand_in.file
@@ -48,11 +48,6 @@ def sheet_grid(lesson: StoredLesson, lesson_marks: list[Marks]) -> Grid:
         row.is_added = not marks.hand_in
         rows.append(row)
     return Grid(headings, [*rows, *_rows_without_a_student(lesson.sheet)])
-
-
-def marks_by_column(marks: Marks) -> dict[str, Mark]:
-    each = {columns.mark_column(name): mark for name, mark in marks.each.items()}
-    return each | {columns.TOTAL: marks.total}
 
 
 def gradebook_grid(
@@ -72,7 +67,7 @@ def gradebook_grid(
     rows = []
     for key, student in sorted(students.items()):
         own_work = work[key]
-        each = {name: _lesson_mark(table, key, name, own_work.get(name, [])) for name in points}
+        each = {name: lesson_mark(table, key, name, own_work.get(name, [])) for name in points}
         remarks = [
             remark
             for name, mark in each.items()
@@ -87,7 +82,7 @@ def gradebook_grid(
     return Grid([columns.STUDENT, *points, *last], [*rows, *_rows_without_a_student(table)])
 
 
-def _lesson_mark(table: Table, key: str, lesson: str, hand_ins: list[Marks]) -> Mark:
+def lesson_mark(table: Table, key: str, lesson: str, hand_ins: list[Marks]) -> Mark:
     """Return a student's mark for a lesson, which is that of their best hand-in."""
     totals = [marks.total.points for marks in hand_ins if marks.total.points is not None]
     about = "".join(marks.total.about for marks in hand_ins) or "nothing"

@@ -109,7 +109,7 @@ def is_same(written: str, saved: str) -> bool:
         old, new = float(written.replace(",", ".")), float(saved.replace(",", "."))
         if "e+" in saved.lower():  # Excel shortens a long student number to 2.02301E+11.
             return abs(old - new) < old / 100
-        return old == new and not saved.startswith("00")
+        return old == new and not re.match(r"0\d", saved)  # No spreadsheet adds such a zero.
     return False
 
 

@@ -58,6 +58,7 @@ class HandIn(Record):
     is_readable: bool
     answers: dict[str, str]  # the code for each exercise, and the text for each question
     remarks: list[Words]  # for the teacher only
+    name_doubts: list[Words] = []  # why `student` may be wrong
     earlier_mark: str = ""  # the mark of the result that this one has replaced
 
 

@@ -22,7 +22,9 @@ def all_marks(folder: Folder) -> dict[str, list[Marks]]:
 def _marks_in(folder: Folder, lesson: StoredLesson, corrections: dict[str, str]) -> list[Marks]:
     rows = []
     for key, hand_in in folder.hand_ins(lesson).items():
-        found = corrections.get(hand_in.student.casefold(), hand_in.student)
+        found = hand_in.student
+        if not hand_in.name_doubts:
+            found = corrections.get(found.casefold(), found)
         student = lesson.sheet.texts_of(key).get(STUDENT, found)
         rows.append(marks_of(lesson, key, student, hand_in))
     for key, typed in lesson.sheet.typed.items():
@@ -32,10 +34,10 @@ def _marks_in(folder: Folder, lesson: StoredLesson, corrections: dict[str, str])
 
 
 def _corrections_in(folder: Folder, lesson: StoredLesson) -> dict[str, str]:
-    """Return the corrected names. A name that turned out to be two people's is not among them."""
+    """Return the corrected names, except those that were in doubt or belong to two people."""
     names: dict[str, set[str]] = {}
     for key, hand_in in folder.hand_ins(lesson).items():
-        typed = lesson.sheet.texts_of(key).get(STUDENT, "")
+        typed = "" if hand_in.name_doubts else lesson.sheet.texts_of(key).get(STUDENT, "")
         names.setdefault(hand_in.student.casefold(), set()).add(typed)
     return {found: min(typed) for found, typed in names.items() if len(typed) == 1 and all(typed)}
 

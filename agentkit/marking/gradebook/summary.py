@@ -1,12 +1,14 @@
 """Tell the teacher where the marks are, and what still waits to be marked."""
 
-import shlex
+from collections.abc import Iterator
 from pathlib import Path
 
 from agentkit.core import Phrase
 from agentkit.core.phrase import join_phrases
-from agentkit.marking.gradebook.folder import Folder, shown
+from agentkit.marking.gradebook.finding import GRADEBOOK, default_gradebook
+from agentkit.marking.gradebook.folder import Folder, quoted, shown
 from agentkit.marking.gradebook.marks import Marks
+from agentkit.marking.gradebook.rows import lesson_mark
 from agentkit.marking.gradebook.stored import StoredLesson
 
 
@@ -28,6 +30,14 @@ def summary_of(
     ]
     if unfinished := sum(bool(marks.waiting) for marks in marked):
         sentences.append(Phrase("Totals that are not final: {count}.", count=unfinished))
+    if changed := _whose_work_has_changed(folder, lesson, lesson_marks):
+        sentences.append(
+            Phrase(
+                "The work of these students has changed since you typed a mark for it: {names}. "
+                "Your mark still counts until you change it or clear its cell.",
+                names=", ".join(changed),
+            )
+        )
     answers = [
         question
         for marks in lesson_marks
@@ -49,13 +59,20 @@ def summary_of(
     return join_phrases(sentences, "\n")
 
 
+def _whose_work_has_changed(
+    folder: Folder, lesson: StoredLesson, lesson_marks: list[Marks]
+) -> Iterator[str]:
+    for person in dict.fromkeys(marks.person for marks in lesson_marks):
+        own = [marks for marks in lesson_marks if marks.person == person]
+        mark = lesson_mark(folder.index.gradebook, person, lesson.name, own)
+        if mark.is_for_another_answer or (not mark.typed and any(marks.changed for marks in own)):
+            yield own[0].student
+
+
 def on_gradebook(folder: Folder) -> Phrase:
     return Phrase("The gradebook of all lessons is {path}.", path=shown(folder.gradebook))
 
 
 def gradebook_command(gradebook: Path) -> str:
-    path = shown(gradebook).as_posix()
-    argument = (
-        path if path == shlex.quote(path) else f'"{path}"'
-    )  # Windows knows only these quotes.
-    return "agentkit gradebook" if path == "gradebook.csv" else f"agentkit gradebook {argument}"
+    is_the_default = gradebook == Path(GRADEBOOK).resolve() == default_gradebook(Path("marks.csv"))
+    return "agentkit gradebook" if is_the_default else f"agentkit gradebook {quoted(gradebook)}"

@@ -13,7 +13,7 @@ from agentkit.marking.gradebook.csv_files import Tell
 from agentkit.marking.gradebook.feedback import feedback_page
 from agentkit.marking.gradebook.folder import Folder, cannot_write, feedback_folder, numbered, shown
 from agentkit.marking.gradebook.marks import Mark, Marks, plain
-from agentkit.marking.gradebook.rows import Grid, gradebook_grid, marks_by_column, sheet_grid
+from agentkit.marking.gradebook.rows import Grid, gradebook_grid, sheet_grid
 from agentkit.marking.gradebook.stored import CsvFile, StoredLesson, Table, Typed
 from agentkit.marking.gradebook.students import all_marks, follow_corrections
 from agentkit.marking.gradebook.written_page import written_answers_page
@@ -35,7 +35,7 @@ def take_typing(folder: Folder, tell: Tell) -> None:
 
     for name, lesson_marks in all_marks(folder).items():
         for marks in lesson_marks:
-            _forget_needless(folder.lessons[name].sheet, marks.key, marks_by_column(marks), older)
+            _forget_needless(folder.lessons[name].sheet, marks.key, marks.cells, older)
     for row in gradebook_grid(gradebook, folder.lessons, all_marks(folder)).rows:
         _forget_needless(gradebook, row.key, row.marks, older)
     folder.save()
