@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from agentkit.host.language import gettext
-from agentkit.marking.prompts import is_blank, points_in, without_prompt
+from agentkit.marking.prompts import is_blank, label_of, points_in, without_prompt
 from agentkit.marking.questions import holds_a_solution, places_in
 from agentkit.marking.submissions import Cell, cells_of
 
@@ -51,7 +51,9 @@ class AnswerReader:
                     self.code.add(line)
                 else:
                     question = self.question_at(number, row)
-                    self.unread[line].append(_Line(number, question, is_first=index == 0))
+                    # A student may keep a label and replace the hint after it.
+                    for text in {line, label_of(line) if question is not None else ""} - {""}:
+                        self.unread[text].append(_Line(number, question, is_first=index == 0))
         self.lines_of_questions = {
             line for line, uses in self.unread.items() for use in uses if use.question is not None
         }
@@ -80,6 +82,10 @@ class AnswerReader:
             if place.start <= (cell, row) < place.end or (is_rest_of_cell and row >= place.end[1]):
                 return question
         return None
+
+    def read_all(self, cells: list[Cell]) -> None:
+        for number, cell in enumerate(cells, 1):
+            self.read(number, cell)
 
     def read(self, number: int, cell: Cell) -> None:
         self.lesson_cell = None
@@ -170,7 +176,13 @@ class AnswerReader:
             for question, place in enumerate(self.places)
             if points in map(points_in, place.prompts)
         ]
-        if points is not None and len(fitting) == 1:
+        # Right under its question, a prompt belongs there, even if the points have been changed.
+        is_expected = not (
+            self.question is None
+            or self.question in self.cell_of_prompt
+            or self.texts(self.question)
+        )
+        if points is not None and len(fitting) == 1 and not is_expected:
             self.begin(fitting[0])
         elif len(fitting) > 1 and self.cell_of_prompt.get(self.question, number) != number:
             # This question has had its prompt, so this one was moved, or its question was deleted.

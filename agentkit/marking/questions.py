@@ -6,9 +6,11 @@ from typing import Any
 
 from agentkit.lessons.notebook_files import exercises_in
 from agentkit.marking.prompts import (
-    has_label,
     is_blank,
+    label_of,
+    mentions_points,
     number_in,
+    part_in,
     points_in,
     prompts_in,
     without_prompt,
@@ -16,6 +18,12 @@ from agentkit.marking.prompts import (
 from agentkit.marking.submissions import Cell, cells_of
 
 MAX_PLACEHOLDER_CHARACTERS = 40
+_REQUEST = re.compile(r"answer|explain|explanation|respon[ds]|答|解释|说明|理由", re.IGNORECASE)
+_BLANK = re.compile(
+    r"_{4}|＿{2}|\.{5}|…{3}"
+    r"|(?:[:：]|(?:write|type|answer|explain)[\w ]{0,30} here)[\s*_.…)\]]{0,20}\Z",
+    re.IGNORECASE,
+)
 
 Position = tuple[int, int]  # the numbers of a cell and of a line in it
 
@@ -29,6 +37,7 @@ class Place:
     end: Position  # just after the line on which the answer is expected
     points: float | None = None
     prompts: list[str] = field(default_factory=list)
+    part: str = ""  # as the prompt names it, such as "(a)"
 
 
 def places_in(notebook: Any) -> list[Place]:
@@ -55,6 +64,32 @@ def places_in(notebook: Any) -> list[Place]:
     return places
 
 
+def doubtful_cells(notebook: Any) -> list[int]:
+    """Return the cells that seem to ask for a written answer, but are not taken as questions.
+
+    The cells are numbered from 1.
+    """
+    cells, places = cells_of(notebook), places_in(notebook)
+    doubtful = []
+    for number, cell in enumerate(cells):
+        text = "\n".join(
+            line
+            for row, line in enumerate(cell.source.splitlines())
+            if not any(place.start <= (number, row) < place.end for place in places)
+        )
+        below = cells[number + 1] if number + 1 < len(cells) else None
+        if below and below.type == "code":
+            # A colon above code introduces that code, and the points above an exercise are its own.
+            has_blank = bool(_BLANK.search(text.rstrip(":： \n*")))
+            has_points = mentions_points(text) and not _is_exercise(below)
+        else:
+            has_blank = bool(_BLANK.search(text)) or bool(below and is_blank(below.source))
+            has_points = mentions_points(text) and not _names_the_next_exercise(cells, number)
+        if cell.type == "markdown" and (has_points or (has_blank and _REQUEST.search(text))):
+            doubtful.append(number + 1)
+    return doubtful
+
+
 def holds_a_solution(cell: Any) -> bool:
     """Say whether nbgrader would replace this Markdown cell by a space for the answer."""
     nbgrader = cell.get("metadata", {}).get("nbgrader", {})
@@ -65,14 +100,14 @@ def _add(
     places: list[Place], cells: list[Cell], at: Position, end: Position, prompt: str = ""
 ) -> None:
     """Add the question whose answer is expected from `at` to `end`."""
-    beside = "" if has_label(prompt) else without_prompt(prompt) or ""
+    beside = "" if label_of(prompt) else without_prompt(prompt) or ""
     after = places[-1].end if places else (0, 0)
     start, text = (at, beside) if len(beside) > 15 else _prose_between(cells, after, at)
-    points = points_in(prompt)
+    points, part = points_in(prompt), part_in(prompt)
     if text or not places:
-        places.append(Place(text, start, end))
-    elif points is not None and places[-1].points is not None:  # a second part of one question
-        places.append(Place(places[-1].text, at, end))
+        places.append(Place(text, start, end, part=part))
+    elif part not in ("", places[-1].part) or None not in (points, places[-1].points):
+        places.append(Place(places[-1].text, at, end, part=part))  # another part of one question
     # With no new question, this is more space for the last one, as in a label and a placeholder.
     place = places[-1]
     place.end = end
@@ -110,3 +145,12 @@ def _introduces_code(cells: list[Cell], number: int) -> bool:
     """Say whether a cell is the prose of the coding exercise below it, which it then names."""
     below = [cell.source for cell in cells[number + 1 : number + 2] if cell.type == "code"]
     return any(name in cells[number].source for name in exercises_in(below))
+
+
+def _is_exercise(cell: Cell) -> bool:
+    return bool(exercises_in([cell.source])) or "def " in cell.source
+
+
+def _names_the_next_exercise(cells: list[Cell], number: int) -> bool:
+    below = [cell.source for cell in cells[number:] if cell.type == "code"]
+    return any(f"`{name}" in cells[number].source for name in exercises_in(below)[:1])

@@ -12,7 +12,7 @@ from nbformat.v4 import new_raw_cell as raw
 from agentkit.lessons.course import NOTEBOOKS
 from agentkit.lessons.notebook_files import read_notebook
 from agentkit.marking.submissions import read_submissions
-from agentkit.marking.written import answers_in, questions_in
+from agentkit.marking.written import answers_in, doubtful_cells, questions_in
 
 WHY, HOW = "**1.** Why does the agent search first?", "**2.** How would you stop a loop?"
 LABEL, STUB = "**Your answer** (2 points):", "def f():\n    raise NotImplementedError\ncheck(f)"
@@ -174,3 +174,81 @@ def test_a_translation_has_the_same_questions():
     lessons = [LESSON, notebook_of(*cells)]
     cells[3] += "计数。"
     assert answers(*cells, lessons=lessons) == ["", "计数。"]
+
+
+@pytest.mark.parametrize(
+    "label, points",
+    [
+        ("**Your answer** (in 2 sentences, 3 points):", 3),
+        ("**Your answer** (1,5 points; about 100 words):", 1.5),
+        ("**Your answer** (about 100 words) [4 pts]:", 4),
+        ("**Your answer** (list 3 points):", 1),
+        ("**Your answer - 2 points:**", 2),
+        ("**Your answer** (2 points): *(about 100 words)*", 2),
+        ("**Your explanation** (2 points):", 2),
+        ("**Reflection** (worth 2 marks):", 2),
+        ("Write your prediction below:", 1),
+        ("**你的答案**（2分）：", 2),
+        ("**你的理由**（不超过 100 字，3 分）：", 3),
+        ("你的解释（5 分钟，共 2 分）：", 2),
+        ("请作答：", 1),
+    ],
+)
+def test_a_label_may_be_worded_freely(label, points):
+    lesson = notebook_of(WHY, label, HOW, label, END)
+    assert [question.points for question in questions_in(lesson)] == [points, points]
+    assert [question.name for question in questions_in(lesson)] == ["question 1", "question 2"]
+    assert doubtful_cells(lesson) == []
+    assert answers(WHY, label, HOW, f"{label}\nCount.", END, lessons=[lesson]) == ["", "Count."]
+    own = "My explanation (a guess): to learn."
+    assert answers(WHY, label, own, HOW, label, END, lessons=[lesson]) == [own, ""]
+
+
+@pytest.mark.parametrize(
+    "first, second, expected",
+    [
+        ("**Your answer to (a)** (2 points):", "**Your answer to (b)** (3 points):", "5a 2 5b 3"),
+        ("Your answer to part a:", "Your answer to part b:", "5a 3 5b 3"),
+        ("**(a) Your answer:**", "**(b) Your answer:**", "5a 3 5b 3"),
+        ("Answer (a):", "Answer (b):", "5a 3 5b 3"),
+        ("Your answer to Q5 (1 point):", "Your answer to Q6 (1 point):", "5 1 6 1"),
+        ("**第（1）问的回答**（2 分）：", "**第（2）问的回答**（2 分）：", "5.1 2 5.2 2"),
+        ("你的回答（a）：", "你的回答（b）：", "5a 3 5b 3"),
+    ],
+)
+@pytest.mark.parametrize("between", ["\n\n", "|"], ids=["one cell", "two cells"])
+def test_each_part_of_a_question_has_its_own_answer(first, second, expected, between):
+    def cells(a="", b=""):
+        question = "**5.** Discuss these. (6 points)\n\n(a) bias\n\n(b) noise"
+        return [question, *f"{first}{a}{between}{second}{b}".split("|"), END]
+
+    lesson = notebook_of(*cells())
+    found = [f"{each.name.split()[1]} {each.points:g}" for each in questions_in(lesson)]
+    assert " ".join(found) == expected
+    assert answers(*cells(" Bad.", "\nWorse."), lessons=[lesson]) == ["Bad.", "Worse."]
+    assert answers(*cells(b=" Worse."), lessons=[lesson]) == ["", "Worse."]
+    assert answers(*cells(a="\nBad."), lessons=[lesson]) == ["Bad.", ""]
+
+
+def test_parts_may_be_asked_one_by_one_with_their_own_points():
+    a, b = "Your answer to (a):", "Your answer to (b):"
+    cells = ["**5.** Discuss.\n(a) bias (2 points)", f"{a} *here*", "(b) noise (3 points)"]
+    lesson = notebook_of(*cells, f"{b} *be brief*")
+    found = [(question.name, question.points) for question in questions_in(lesson)]
+    assert found == [("question 5a", 2), ("question 5b", 3)]
+    assert answers(*cells[:2], f"{b} Worse.", lessons=[lesson]) == ["", "Worse."]
+
+
+def test_a_cell_that_may_be_a_question_is_pointed_out():
+    doubtful = [
+        "**4.** Why is that? (3 points)",
+        "Explain why: ________",
+        "请解释原因：",
+        "**Over to you**, for 2 marks",
+        "In the space below, explain what you saw:",
+    ]
+    sure = ["Write `f`. (2 points)", "A hint.", "Explain it in code:", code(STUB), WHY, LABEL, END]
+    lesson = notebook_of(TITLE, *doubtful, *sure)
+    assert len(questions_in(lesson)) == 1
+    assert doubtful_cells(lesson) == [2, 3, 4, 5, 6]
+    assert not any(doubtful_cells(read_notebook(path)) for path in NOTEBOOKS.rglob("*.ipynb"))
