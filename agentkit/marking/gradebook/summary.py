@@ -30,7 +30,7 @@ def summary_of(
     ]
     if unfinished := sum(bool(marks.waiting) for marks in marked):
         sentences.append(Phrase("Totals that are not final: {count}.", count=unfinished))
-    if changed := _whose_work_has_changed(folder, lesson, lesson_marks):
+    if changed := list(_whose_work_has_changed(folder, lesson, lesson_marks)):
         sentences.append(
             Phrase(
                 "The work of these students has changed since you typed a mark for it: {names}. "

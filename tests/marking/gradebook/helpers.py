@@ -3,6 +3,7 @@
 import csv
 import io
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
@@ -19,7 +20,8 @@ from agentkit.marking.records import (
     Result,
     Words,
 )
-from agentkit.marking.submissions import Submission, cells_of
+from agentkit.marking.submissions import Submission, cells_of, read_submissions
+from tests.marking.helpers import hand_in
 
 QUESTION = "question 1"
 OUTCOMES = {"+": "passed", "-": "wrong", "?": "not marked"}
@@ -62,20 +64,28 @@ def work(student, outcomes="++", answer="It may never end.", file="", body="retu
     return for_exercise
 
 
+def work_in_files(*paths, body="return 1"):
+    """Return hand-ins whose students are found from these paths."""
+    with TemporaryDirectory() as folder:
+        files = dict.fromkeys(paths, nbformat.writes(notebook(body=body)).encode())
+        submissions = read_submissions(Path(hand_in(files, Path(folder, "handed in"))))
+    return [lambda name, each=each: (each, work("")(name)[1]) for each in submissions]
+
+
 def opened(lesson, out="marks.csv", gradebook="gradebook.csv", parts=PARTS, name=""):
     scheme = [ExerciseScheme(name=exercise, parts=parts) for exercise in lesson.exercises]
     check_writable(Path(out), Path(gradebook))
     return open_lesson(lesson, scheme, Path(out), Path(gradebook), tell, name)
 
 
-def add(book, lesson, hand_in):
-    submission, result = hand_in(lesson.exercises[0])
+def add(book, lesson, work):
+    submission, result = work(lesson.exercises[0])
     return book.add(submission, "fingerprint", result)
 
 
 def mark(lesson, *hand_ins, **options):
     with opened(lesson, **options) as book:
-        scores = [add(book, lesson, hand_in) for hand_in in hand_ins]
+        scores = [add(book, lesson, each) for each in hand_ins]
     tell(book.summary())
     return scores
 

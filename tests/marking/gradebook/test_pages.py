@@ -12,6 +12,7 @@ from starlette.testclient import TestClient
 from agentkit import Call, Run
 from agentkit.cli.usage import tell
 from agentkit.marking.gradebook.serving import marking_app
+from agentkit.marking.records import PartScheme, Words
 from agentkit.models import Scripted
 from agentkit.patterns import function_calling
 from tests.marking.gradebook.helpers import (
@@ -59,6 +60,23 @@ def test_feedback_shows_the_code_the_parts_and_the_failed_run():
     assert kinds == ["action", "observation", "answer"]
     assert "Its model was scripted" in wrong.text
     assert "It may never end." in page.text
+
+
+def test_an_exercise_with_one_part_is_not_described_as_having_several():
+    parts = [PartScheme(name=Words(), points=1)]
+    mark(lesson_at(), work("Ana", "+"), work("Bo", "?"), parts=parts)
+    assert parsed(feedback("Ana")).h3.text == "✓ Your answer passes the check 1 / 1"
+    assert "could not be checked" in parsed(feedback("Bo")).h3.text
+    assert "other parts" not in column("remarks")["Bo"]
+
+
+def test_a_notebook_with_no_answers_may_be_the_wrong_copy():
+    blank = work("Ana", "--", "", body="raise NotImplementedError")
+    scores = mark(lesson_at(), blank, work("Bo", "--", ""))
+    assert scores == ["0/4.5 (nothing is answered)", "0/4.5"]
+    for text in (column("remarks").get, column("remarks", "gradebook.csv").get, feedback):
+        assert "It may be the wrong copy." in text("Ana")
+        assert "wrong copy" not in text("Bo")
 
 
 def test_feedback_is_in_the_students_language_and_the_sheet_in_the_teachers():

@@ -17,6 +17,7 @@ from tests.marking.gradebook.helpers import (
     type_in,
     update,
     work,
+    work_in_files,
 )
 
 SHEET = Path("marks.csv")
@@ -78,11 +79,72 @@ def test_a_corrected_name_merges_rows_and_holds_in_later_weeks(lesson):
     mark(lesson_at("three.ipynb", "divide"), work("BO"))
     assert column("total", "gradebook.csv") == {"Ana": "5", "Bo Li": "6", "Cy": ""}
     assert column("email", "gradebook.csv")["Bo Li"] == "bo@example.org"
-    assert "which was BO." in column("remarks")["Bo Li"]
+    assert "in another lesson has changed the name, which was BO." in column("remarks")["Bo Li"]
 
     type_in("Bo Li", {"student": "Bo"}, "gradebook.csv")
     update()
     assert column("total", "gradebook.csv") == {"Ana": "5", "Bo": "6", "Cy": ""}
+
+
+@pytest.mark.parametrize("typed_in", ["marks.csv", "gradebook.csv"])
+@pytest.mark.parametrize(
+    "paths",
+    [
+        ["Untitled.ipynb", "zed.ipynb"],
+        ["Li_1_assignsubmission_file/a.ipynb", "Li_2_assignsubmission_file/a.ipynb"],
+    ],
+)
+def test_a_name_that_was_in_doubt_is_corrected_only_for_that_hand_in(paths, typed_in):
+    mark(first := lesson_at(), *work_in_files(*paths))
+    assert "Correct the student's name" in rows_in()[0]["remarks"]
+    type_in(rows_in()[0]["student"], {"student": "Alice"}, typed_in)
+    mark(first, *work_in_files(*paths))
+    assert "You have corrected" in column("remarks")["Alice"]
+    assert "Correct the student's name" not in column("remarks")["Alice"]
+
+    mark(lesson_at("two.ipynb", "add"), *work_in_files(*paths))
+    assert column("two", "gradebook.csv")["Alice"] == ""
+    assert "Correct the student's name" in rows_in()[0]["remarks"]
+
+
+def test_anonymous_files_of_one_name_never_share_a_row():
+    paths = ["Untitled.ipynb", "zed.ipynb"]
+    mark(first := lesson_at(), *work_in_files(*paths))
+    mark(first, *work_in_files(*paths, body="return 2"))
+    mark(lesson_at("two.ipynb", "add"), *work_in_files(*paths))
+    assert [row["total"] for row in rows_in("gradebook.csv")] == ["2.5", "2.5", "2.5", "5"]
+
+
+@pytest.mark.parametrize(
+    ("path", "heading"),
+    [("marks.csv", "total"), ("marks.csv", "count"), ("gradebook.csv", "lesson")],
+)
+def test_a_mark_that_hides_a_resubmission_is_reported_everywhere(lesson, path, heading, capsys):
+    type_in("Cy", {heading: "0"}, path)
+    [score] = mark(lesson, work("Cy", body="return 2"))
+    assert ("work that has changed" in score) == (path == "marks.csv")
+    assert "has changed since you typed a mark for it: Cy." in capsys.readouterr().err
+    row = by_student("gradebook.csv")["Cy"]
+    assert row["lesson"] == "0"
+    assert "your mark replaces 2.5." in row["remarks"]
+    assert "the work has changed" in row["remarks"]
+
+    type_in("Cy", {heading: ""}, path)
+    assert mark(lesson, work("Cy", body="return 2")) == ["2.5/4.5 so far"]
+    assert "has changed" not in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("path", ["marks.csv", "gradebook.csv"])
+def test_typing_comes_back_as_typed_unless_it_is_a_formula(lesson, path):
+    texts = ["001", "'001", "202301010001", "2026-10-01", "3/4", "1.50", "+1", "-", "-5%", "1"]
+    cells = {f"0{number}": text for number, text in enumerate(texts)} | {"student": "007"}
+    type_in("Ana", cells | {"sum": "=1+1", "signs": "-1+A1"}, path)
+    update()
+    assert cells.items() <= by_student(path)["007"].items()
+    type_in("007", {"09": "01"}, path)
+    update()
+    row = by_student(path)["007"]
+    assert (row["09"], row["sum"], row["signs"]) == ("01", "'=1+1", "'-1+A1")
 
 
 def test_one_of_two_students_with_the_same_name_can_be_renamed():
