@@ -1,6 +1,6 @@
 """The gradebook as `agentkit mark` uses it: open one lesson, and add each result as it is made."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -30,7 +30,7 @@ from agentkit.marking.gradebook.updating import claim_sheet, take_typing, write_
 from agentkit.marking.lesson import Lesson
 from agentkit.marking.records import ExerciseScheme, Result, Words
 from agentkit.marking.submissions import Submission
-from agentkit.marking.written import answers_in
+from agentkit.marking.written import answers_in, versions_handed_out
 from agentkit.storage.replies import digest
 
 
@@ -42,6 +42,7 @@ def open_lesson(
     gradebook: Path,
     tell: Tell,
     name: str = "",
+    submissions: Sequence[Submission] = (),
 ) -> Iterator["Book"]:
     """Open a lesson's records. However the `with` block ends, all the files are then written."""
     tell = cache(tell)  # The files are read twice, but each message is shown once.
@@ -50,6 +51,7 @@ def open_lesson(
             tell(Phrase("A new gradebook is started: {path}.", path=shown(folder.gradebook)))
         take_typing(folder, tell)
         stored = enter_lesson(folder, lesson, scheme, name, tell)
+        stored.handed_out = versions_handed_out(lesson.versions, stored.handed_out, submissions)
         claim_sheet(folder, stored, sheet.resolve(), tell)
         folder.save()
         remember_gradebook(sheet, gradebook)
@@ -132,7 +134,7 @@ class Book:
             for exercise in self._stored.scheme
         }
         with in_language("en"):  # An answer must not seem to change with the teacher's language.
-            written = answers_in(submission, self._lesson.versions)
+            written = answers_in(submission, self._lesson.versions, self._stored.handed_out)
         problem = Words.of(submission.problem)
         if submission.problem and problem not in result.remarks:
             result = Result(exercises=result.exercises, remarks=[problem, *result.remarks])

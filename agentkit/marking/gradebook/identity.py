@@ -45,7 +45,7 @@ def enter_lesson(
     )
     known = _lesson_named(folder, name) if name else _recognised(folder, entry)
     if known:
-        kept = ("name", "number", "sheet", "page_names", "page_versions")
+        kept = ("name", "number", "handed_out", "sheet", "page_names", "page_versions")
         entry = entry.model_copy(update={field: getattr(known, field) for field in kept})
     else:
         entry.name = _unused_name(folder, name or _natural_name(folder, lesson))

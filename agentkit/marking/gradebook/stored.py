@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from pydantic import BaseModel
 
@@ -113,6 +113,7 @@ class StoredLesson(Record):
     questions: list[Question]
     translated_questions: dict[str, dict[str, str]]  # the text of each, by language and by name
     solutions: str  # the text of the file of solutions
+    handed_out: list[Any] = []  # each version of the notebook that a student may have been given
     sheet: Table = Table()
     page_names: dict[str, str] = {}  # the name of each hand-in's feedback page, by its key
     page_versions: dict[str, str] = {}  # the checksum of each page that we wrote, by its path
