@@ -5,8 +5,10 @@ import json
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from agentkit.marking.lesson import Lesson
 from agentkit.marking.submissions import Submission, cells_of
 from agentkit.marking.written import answers_in, versions_handed_out
+from tests.marking.gradebook import helpers as sheet
 
 WHY, HOW = "**1.** Why does the agent search first?", "**2.** How would you stop a loop?"
 TWO, THREE = "**Your answer** (2 points):", "**Your answer** (3 points):"
@@ -91,3 +93,14 @@ def test_marking_again_stores_nothing_new():
     versions = versions_handed_out(lessons, [], CLASS)
     assert len(versions) == 2
     assert versions_handed_out(lessons, versions, CLASS) == versions
+
+
+def test_a_typed_mark_and_a_blank_answer_stand_when_the_lesson_is_reworded():
+    lesson, hand_ins = sheet.lesson_at(), [sheet.work("Mia"), sheet.work("Tom", answer="")]
+    sheet.mark(lesson, *hand_ins, name="week")
+    sheet.type_in("Mia", {sheet.QUESTION: "2"})
+    sheet.update()
+    before = sheet.rows_in()
+    lesson.path.write_text(lesson.path.read_text().replace("Take your time.", "Do not hurry."))
+    assert sheet.mark(Lesson.read(lesson.path), *hand_ins, name="week") == ["4.5/4.5", "2.5/4.5"]
+    assert sheet.rows_in() == before
