@@ -9,7 +9,7 @@ from agentkit.host.atomic import encoded
 from agentkit.host.textfiles import FileError
 from agentkit.lessons.checking import apply_part, module_of
 from agentkit.lessons.folder import load_checks
-from agentkit.lessons.verdict import MAX_CARDS, Verdict
+from agentkit.lessons.verdict import Verdict
 from agentkit.lessons.writing import CHECKS, Part, name_of
 from agentkit.marking.inside.obstacles import Missing
 from agentkit.marking.inside.shell import Definition, Shell, describe
@@ -93,9 +93,8 @@ def _check(part: Part, name: str, work: Any, seed: int) -> Verdict:
 def _as_json(verdict: Verdict) -> Json:
     text, run = verdict.text, ""
     if verdict.run and verdict.run.events and not verdict:
-        if len(verdict.run.events) <= MAX_CARDS:
-            run = encoded(verdict.run.to_saved().to_text()).decode()
-        if not 0 < len(run) <= MAX_RUN_LENGTH:
+        run = encoded(verdict.run.to_saved().to_text()).decode()
+        if len(run) > MAX_RUN_LENGTH:
             text, run = Phrase("{text} {note}", text=text, note=RUN_TOO_LONG), ""
     return {
         "outcome": verdict.outcome,
