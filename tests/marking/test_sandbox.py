@@ -75,6 +75,7 @@ def test_a_hand_in_sees_its_lessons_files_and_touches_nothing(monkeypatch, teach
         ],
         "escapes": [
             f"import js\njs.Deno.writeTextFileSync({notes!r}, 'gone')",
+            "js.caches.open",
             "import pyodide_js\npyodide_js.runPython.constructor('return globalThis')()",
         ],
     }
@@ -93,6 +94,7 @@ def test_a_hand_in_sees_its_lessons_files_and_touches_nothing(monkeypatch, teach
     assert "Cell 2: ValueError: -1" in remarks["starts"]
     assert "Cell 1: It uses the network" in remarks["connects"]
     assert "AttributeError: Deno" in remarks["escapes"]
+    assert "AttributeError: caches" in remarks["escapes"]
     assert "EvalError" in remarks["escapes"]
 
 
