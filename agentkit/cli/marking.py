@@ -65,7 +65,9 @@ def mark(arguments: Namespace) -> int:
         for finding in marker.findings:
             tell(finding)
         try:
-            with open_lesson(lesson, marker.scheme, sheet, gradebook, tell, arguments.name) as book:
+            with open_lesson(
+                lesson, marker.scheme, sheet, gradebook, tell, arguments.name, submissions
+            ) as book:
                 _mark_all(marker, submissions, book)
         except KeyboardInterrupt:
             tell(INTERRUPTED)

@@ -14,7 +14,7 @@ from agentkit.marking.launchers import Sandbox
 from agentkit.marking.lesson import Lesson
 from agentkit.marking.messages import AS_IN_A_BROWSER
 from agentkit.marking.records import ExerciseScheme
-from agentkit.marking.written import Question
+from agentkit.marking.written import Question, doubtful_cells
 
 NOT_IN_THE_SANDBOX = Phrase(
     "{lesson} cannot be marked in the sandbox. {cause} Nothing was marked. To mark it all the "
@@ -27,6 +27,10 @@ WRONG_SOLUTION = Phrase(
 )
 NO_CHECK_LINE = Phrase(
     "{name} is not marked, because no line of the lesson begins with check({name})."
+)
+NO_ANSWER_LABEL = Phrase(
+    "Cell {number} may ask for a written answer, but is not marked. If it should be, "
+    'put a cell under it that begins with "**Your answer** (2 points):".'
 )
 ONLY_THESE_FILES = Phrase(
     "A notebook and its checks never get the solutions, and get only the files that they name in "
@@ -62,6 +66,8 @@ def describe_findings(setup: Setup, rehearsal: Execution) -> Iterator[Phrase]:
     yield Phrase("These are marked, with their points: {names}.", names=listing)
     for name in lesson.stubs_without_a_check():
         yield Phrase(NO_CHECK_LINE, name=name)
+    for number in doubtful_cells(lesson.versions[0]):
+        yield Phrase(NO_ANSWER_LABEL, number=number)
     if names := _unproven(setup, rehearsal):
         template = Phrase("You have no solution to {names}, so no right answer has been tried.")
         yield join_phrases([Phrase(template, names=", ".join(names)), _describe_files(setup)])

@@ -264,6 +264,23 @@ def test_the_teacher_is_told_what_is_marked_and_of_a_stub_that_is_not(capsys):
     assert "mean is not marked, because no line of the lesson begins with check(mean)." in told
 
 
+def test_written_answers_are_collected_and_a_doubtful_question_is_named(capsys):
+    write_lesson()
+    lesson = read_notebook(Path("lesson.ipynb"))
+    prose = ["Why shout?", "**Your answer** (2 points):", "## More", "Explain the loop. (3 points)"]
+    lesson.cells += map(nbformat.v4.new_markdown_cell, prose)
+    nbformat.write(lesson, "lesson.ipynb")
+    lesson.cells[-3].source += " To be heard."
+    row = marks(hand_in({"mia.ipynb": nbformat.writes(lesson).encode()}), "--no-sandbox")[
+        "mia.ipynb"
+    ]
+    assert (row["question 1"], row["out of"]) == ("", "9")
+    assert "To be heard." in Path("gradebook/lesson/written-answers.html").read_text("utf-8")
+    printed = capsys.readouterr()
+    assert "Cell 7 may ask for a written answer" in printed.err
+    assert "has changed" not in printed.out + printed.err
+
+
 def test_a_changed_check_is_applied_to_hand_ins_that_are_already_marked():
     write_lesson()
     folder = hand_in_cells(mia=[DOUBLE, SHOUT])

@@ -35,7 +35,10 @@ def add_mark(commands: Commands) -> None:
         "--gradebook",
         type=Path,
         metavar="FILE",
-        help=gettext("the totals of all lessons (default: gradebook.csv beside the sheet)"),
+        help=gettext(
+            "the totals of all lessons (default: the one that the sheet was last marked into, "
+            "or gradebook.csv beside the sheet or in the folder above)"
+        ),
     )
     command.add_argument(
         "--name",
@@ -92,9 +95,8 @@ def add_gradebook(commands: Commands) -> None:
         "file",
         type=Path,
         nargs="?",
-        default=Path("gradebook.csv"),
         metavar="FILE",
-        help=gettext("the gradebook (default: gradebook.csv)"),
+        help=gettext("the gradebook (default: the one that marks.csv belongs to)"),
     )
     command.add_argument(
         "--no-page",
