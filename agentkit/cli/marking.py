@@ -19,12 +19,12 @@ from agentkit.marking.gradebook import (
     result_paths,
 )
 from agentkit.marking.gradebook.book import Book
+from agentkit.marking.hand_ins.submissions import Submission, read_submissions
 from agentkit.marking.launchers import NoSandbox, Sandbox
 from agentkit.marking.lesson import Lesson, find_lesson, recognise_lesson, without_other_notebooks
 from agentkit.marking.lesson_files import LessonFiles
 from agentkit.marking.marker import Marker
 from agentkit.marking.rehearsal import refuse_unless_for_the_sandbox
-from agentkit.marking.submissions import Submission, read_submissions
 from agentkit.marking.worker import Launcher, Limits
 from agentkit.wasm.downloads import DownloadError, is_fetched
 from agentkit.wasm.runtime import runtime_pins

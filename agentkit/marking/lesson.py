@@ -16,8 +16,8 @@ from agentkit.host.textfiles import FileError, read_text
 from agentkit.lessons.course import NOTEBOOKS
 from agentkit.lessons.folder import checks_in, nearest_checks
 from agentkit.lessons.notebook_files import code_of, exercises_in, read_notebook, solutions_folder
-from agentkit.marking.answers import is_stub, parse
-from agentkit.marking.submissions import Submission
+from agentkit.marking.code_answers.answers import is_stub, parse
+from agentkit.marking.hand_ins.submissions import Submission
 from agentkit.marking.written import Question, questions_in
 
 

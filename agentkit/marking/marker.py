@@ -9,11 +9,11 @@ from pathlib import Path
 
 from agentkit.core import Phrase
 from agentkit.marking.execution import Execution, Setup
+from agentkit.marking.hand_ins.submissions import Submission
 from agentkit.marking.judging import judge
 from agentkit.marking.lesson import describe_wrong_lesson
 from agentkit.marking.records import Result, Words
 from agentkit.marking.rehearsal import describe_findings, rehearse
-from agentkit.marking.submissions import Submission
 from agentkit.storage.replies import digest
 
 MAX_AT_ONCE = 4

@@ -45,7 +45,7 @@ class ExerciseScheme(BaseModel):
 
 
 class PartResult(BaseModel):
-    # "not marked" means that the sandbox lacks something that the work needs. It is not a zero.
+    # "not marked" is not a zero. The work needs something that it did not get, such as a package.
     outcome: Literal["passed", "wrong", "not begun", "not marked"]
     text: Words  # the check's message; it may be empty for a pass
     expected: str = ""  # These two are set if the check compared two values.

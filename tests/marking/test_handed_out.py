@@ -5,8 +5,8 @@ import json
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from agentkit.marking.hand_ins.submissions import Submission, cells_of
 from agentkit.marking.lesson import Lesson
-from agentkit.marking.submissions import Submission, cells_of
 from agentkit.marking.written import answers_in, versions_handed_out
 from tests.marking.gradebook import helpers as sheet
 

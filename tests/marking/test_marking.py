@@ -13,8 +13,8 @@ from agentkit.lessons.course import NOTEBOOKS
 from agentkit.lessons.folder import load_checks
 from agentkit.lessons.notebook_files import read_notebook, why_not_in_a_browser
 from agentkit.lessons.writing import CHECKS
+from agentkit.marking.hand_ins.submissions import read_submissions
 from agentkit.marking.lesson import recognise_lesson
-from agentkit.marking.submissions import read_submissions
 from tests.helpers import finish
 from tests.marking.helpers import (
     COUNTDOWN,

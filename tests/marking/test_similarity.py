@@ -4,8 +4,8 @@ import pytest
 
 from agentkit.lessons.course import NOTEBOOKS
 from agentkit.lessons.notebook_files import code_of, exercises_in, read_notebook
-from agentkit.marking.answers import code_of_answer
-from agentkit.marking.similarity import remarks_on_copies
+from agentkit.marking.code_answers.answers import code_of_answer
+from agentkit.marking.code_answers.similarity import remarks_on_copies
 
 STUB = "def tally(text):\n    counts = {}\n    raise NotImplementedError\n\n\ncheck(tally)"
 ANSWER = """\

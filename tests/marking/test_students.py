@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from agentkit.lessons.course import NOTEBOOKS
-from agentkit.marking.submissions import read_submissions
+from agentkit.marking.hand_ins.submissions import read_submissions
 from tests.marking.helpers import hand_in, notebook_with
 from tests.marking.test_submissions import WORK, submissions_of, zipped
 

@@ -13,8 +13,8 @@ import pytest
 
 from agentkit.host.textfiles import FileError
 from agentkit.lessons.course import NOTEBOOKS
-from agentkit.marking import unpacking
-from agentkit.marking.submissions import read_submissions
+from agentkit.marking.hand_ins import unpacking
+from agentkit.marking.hand_ins.submissions import read_submissions
 from tests.marking.helpers import hand_in, notebook_with
 
 WORK = notebook_with("# 我的作业\nx = 1")

@@ -11,7 +11,7 @@ from nbformat.v4 import new_raw_cell as raw
 
 from agentkit.lessons.course import NOTEBOOKS
 from agentkit.lessons.notebook_files import read_notebook
-from agentkit.marking.submissions import read_submissions
+from agentkit.marking.hand_ins.submissions import read_submissions
 from agentkit.marking.written import answers_in, doubtful_cells, questions_in
 
 WHY, HOW = "**1.** Why does the agent search first?", "**2.** How would you stop a loop?"

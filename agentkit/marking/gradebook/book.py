@@ -9,7 +9,7 @@ from agentkit.core import Phrase
 from agentkit.core.phrase import join_phrases
 from agentkit.host.keys import hide_keys
 from agentkit.host.language import gettext, in_language
-from agentkit.marking.answers import code_of_answer
+from agentkit.marking.code_answers.answers import code_of_answer
 from agentkit.marking.gradebook.csv_files import Tell
 from agentkit.marking.gradebook.finding import on_other_gradebooks, remember_gradebook
 from agentkit.marking.gradebook.folder import (
@@ -27,9 +27,9 @@ from agentkit.marking.gradebook.stored import HandIn, StoredLesson
 from agentkit.marking.gradebook.students import all_marks
 from agentkit.marking.gradebook.summary import on_gradebook, summary_of
 from agentkit.marking.gradebook.updating import claim_sheet, take_typing, write_files
+from agentkit.marking.hand_ins.submissions import Submission
 from agentkit.marking.lesson import Lesson
 from agentkit.marking.records import ExerciseScheme, Result, Words
-from agentkit.marking.submissions import Submission
 from agentkit.marking.written import answers_in, versions_handed_out
 from agentkit.storage.replies import digest
 

@@ -10,7 +10,7 @@ from agentkit.host.atomic import write_atomically
 from agentkit.host.textfiles import FileError
 from agentkit.marking.gradebook.folder import has_records, link_of, locked, quoted, shown
 from agentkit.marking.gradebook.students import all_marks
-from agentkit.marking.submissions import Submission
+from agentkit.marking.hand_ins.submissions import Submission
 
 GRADEBOOK = "gradebook.csv"
 

@@ -15,9 +15,9 @@ from agentkit.lessons.notebook_files import code_of
 from agentkit.marking.gradebook.columns import GRADEBOOK_COLUMNS
 from agentkit.marking.gradebook.folder import EARLIER, Folder, shown
 from agentkit.marking.gradebook.stored import StoredLesson
+from agentkit.marking.hand_ins.submissions import Submission, cells_of
 from agentkit.marking.lesson import Lesson
 from agentkit.marking.records import ExerciseScheme
-from agentkit.marking.submissions import Submission, cells_of
 from agentkit.marking.written import questions_in
 from agentkit.views.markup import printable
 

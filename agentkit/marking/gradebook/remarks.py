@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from agentkit.core import Phrase
+from agentkit.marking.code_answers.similarity import remarks_on_copies
 from agentkit.marking.gradebook.columns import STUDENT
 from agentkit.marking.gradebook.marks import Mark, Marks, parts_of, plain, points_earned
 from agentkit.marking.gradebook.stored import HandIn, StoredLesson
-from agentkit.marking.similarity import remarks_on_copies
 
 BLANK = Phrase("Nothing in this notebook is answered. It may be the wrong copy.")
 

@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from agentkit.cli import main
 from agentkit.cli.usage import tell
 from agentkit.marking.gradebook import check_writable, open_lesson
+from agentkit.marking.hand_ins.submissions import Submission, cells_of, read_submissions
 from agentkit.marking.lesson import Lesson
 from agentkit.marking.records import (
     ExerciseResult,
@@ -20,7 +21,6 @@ from agentkit.marking.records import (
     Result,
     Words,
 )
-from agentkit.marking.submissions import Submission, cells_of, read_submissions
 from tests.marking.helpers import hand_in
 
 QUESTION = "question 1"

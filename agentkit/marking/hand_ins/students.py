@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from agentkit.core.phrase import Phrase
-from agentkit.marking.file_names import (
+from agentkit.marking.hand_ins.file_names import (
     COPY_NUMBER,
     course_files,
     names_a_class,
@@ -15,8 +15,8 @@ from agentkit.marking.file_names import (
     shared_words,
     stem_of,
 )
-from agentkit.marking.platforms import Account, accounts_in, is_platforms_index
-from agentkit.marking.unpacking import File
+from agentkit.marking.hand_ins.platforms import Account, accounts_in, is_platforms_index
+from agentkit.marking.hand_ins.unpacking import File
 
 SAME_NAME = Phrase(
     "Another hand-in also has the name {name}. They are kept apart, since they may be from two "

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from agentkit.marking.file_names import person_in
+from agentkit.marking.hand_ins.file_names import person_in
 
 # Mia Chen_1234_assignsubmission_file/work.ipynb, or the same with "_" in place of "/"
 _MOODLE = re.compile(r"(?:^|/)([^/]+?)_(\d+)_assignsubmission_")

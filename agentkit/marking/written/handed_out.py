@@ -14,10 +14,10 @@ import nbformat
 
 from agentkit.handout.students_work import is_answered
 from agentkit.host.keys import hide_keys
-from agentkit.marking.own_words import AnswerReader, lines_of
-from agentkit.marking.prompts import label_of, without_prompt
-from agentkit.marking.questions import places_in
-from agentkit.marking.submissions import Cell, Submission, cells_of
+from agentkit.marking.hand_ins.submissions import Cell, Submission, cells_of
+from agentkit.marking.written.own_words import AnswerReader, lines_of
+from agentkit.marking.written.prompts import label_of, without_prompt
+from agentkit.marking.written.questions import places_in
 
 MIN_STUDENTS = 3  # Two students who have the same words may well have worked together.
 MIN_LIKENESS = 0.6  # of a text and its rewording

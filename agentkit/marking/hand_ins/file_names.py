@@ -6,7 +6,7 @@ from collections.abc import Collection
 from functools import cache
 
 from agentkit.lessons.course import NOTEBOOKS
-from agentkit.marking.unpacking import NOTEBOOK_ENDING
+from agentkit.marking.hand_ins.unpacking import NOTEBOOK_ENDING
 
 COPY_NUMBER = re.compile(r"[(（]\d{1,3}[)）]")  # as in "work (1).ipynb"
 _ENDING = re.compile(r"(\.tar)?\.(7z|[a-z][a-z0-9]{0,4})$", re.IGNORECASE)

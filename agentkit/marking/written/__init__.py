@@ -8,11 +8,11 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from agentkit.marking.handed_out import MIN_LIKENESS, closest_version, versions_handed_out
-from agentkit.marking.own_words import AnswerReader
-from agentkit.marking.prompts import number_in, points_in
-from agentkit.marking.questions import Place, doubtful_cells, places_in
-from agentkit.marking.submissions import Submission
+from agentkit.marking.hand_ins.submissions import Submission
+from agentkit.marking.written.handed_out import MIN_LIKENESS, closest_version, versions_handed_out
+from agentkit.marking.written.own_words import AnswerReader
+from agentkit.marking.written.prompts import number_in, points_in
+from agentkit.marking.written.questions import Place, doubtful_cells, places_in
 
 __all__ = ["Question", "answers_in", "doubtful_cells", "questions_in", "versions_handed_out"]
 

@@ -8,8 +8,13 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from agentkit.core.phrase import Phrase
-from agentkit.marking.answers import Function, definitions_of_answer, does_nothing, parse
-from agentkit.marking.normal_form import normal_form, parts_of
+from agentkit.marking.code_answers.answers import (
+    Function,
+    definitions_of_answer,
+    does_nothing,
+    parse,
+)
+from agentkit.marking.code_answers.normal_form import normal_form, parts_of
 
 # An answer could hardly differ from others unless it has this many statements of its own, or this
 # many terms (names, values and operations) in fewer statements.

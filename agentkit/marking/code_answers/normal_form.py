@@ -5,7 +5,7 @@ from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from itertools import count
 
-from agentkit.marking.answers import Function, does_nothing
+from agentkit.marking.code_answers.answers import Function, does_nothing
 
 _COMPREHENSION = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 _HAS_A_SCOPE = Function | ast.Lambda | _COMPREHENSION

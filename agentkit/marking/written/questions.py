@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from agentkit.lessons.notebook_files import exercises_in
-from agentkit.marking.prompts import (
+from agentkit.marking.hand_ins.submissions import Cell, cells_of
+from agentkit.marking.written.prompts import (
     is_blank,
     label_of,
     mentions_points,
@@ -15,7 +16,6 @@ from agentkit.marking.prompts import (
     prompts_in,
     without_prompt,
 )
-from agentkit.marking.submissions import Cell, cells_of
 
 MAX_PLACEHOLDER_CHARACTERS = 40
 _REQUEST = re.compile(r"answer|explain|explanation|respon[ds]|答|解释|说明|理由", re.IGNORECASE)

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from agentkit.host.language import gettext
-from agentkit.marking.prompts import is_blank, label_of, points_in, without_prompt
-from agentkit.marking.questions import holds_a_solution, places_in
-from agentkit.marking.submissions import Cell, cells_of
+from agentkit.marking.hand_ins.submissions import Cell, cells_of
+from agentkit.marking.written.prompts import is_blank, label_of, points_in, without_prompt
+from agentkit.marking.written.questions import holds_a_solution, places_in
 
 MAX_CELL_CHARACTERS = 50_000
 MAX_NOTEBOOK_CHARACTERS = 500_000

@@ -15,7 +15,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from agentkit.core.phrase import Phrase, message_of
 from agentkit.host.textfiles import FileError, read_bytes
-from agentkit.marking.zip_names import Name, decode_names, stored_name
+from agentkit.marking.hand_ins.zip_names import Name, decode_names, stored_name
 
 MAX_FILES = 5000
 MAX_BYTES = 50_000_000

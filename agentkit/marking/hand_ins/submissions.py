@@ -12,8 +12,8 @@ from agentkit.core.phrase import Phrase, message_of
 from agentkit.host.textfiles import FileError, decode
 from agentkit.lessons.course import digest_of_cells
 from agentkit.lessons.notebook_files import exercises_in, parse_notebook
-from agentkit.marking.students import Student, identify
-from agentkit.marking.unpacking import IT, File, files_in
+from agentkit.marking.hand_ins.students import Student, identify
+from agentkit.marking.hand_ins.unpacking import IT, File, files_in
 
 _CHINESE_CHARACTER = re.compile("[\u4e00-\u9fff]")
 _SET_LANGUAGE = re.compile(r"^[^#\n]{0,40}set_language\([\w= ]{0,20}[\"'](zh|en)", re.MULTILINE)

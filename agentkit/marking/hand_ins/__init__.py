@@ -1,0 +1,1 @@
+"""Read what a class handed in, and work out whose each file is. Begin with `submissions.py`."""
