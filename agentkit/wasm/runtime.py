@@ -14,8 +14,14 @@ from agentkit.wasm.downloads import Pin
 from agentkit.wasm.pins import PINS_FILE, pinned
 
 PACKAGE = Path(__file__).parents[1]
-# A browser cannot use the first. The course, with its solutions, is inside an installed wheel.
-_LEFT_OUT = ("server", "notebooks")
+_LEFT_OUT = (
+    "notebooks",  # an installed wheel holds the course, with its solutions
+    "server",  # this one and the rest run only on the teacher's computer
+    "marking/code_answers",
+    "marking/gradebook",
+    "marking/hand_ins",
+    "marking/written",
+)
 # Many web servers do not know the ending .mjs, and some refuse to send a file that ends in .py.
 _PYODIDE_FILES = {
     "pyodide.mjs": "pyodide.js",
@@ -77,7 +83,8 @@ def _zip_agentkit(target: Path, recordings: Path) -> None:
     for path in sorted(PACKAGE.rglob("*")):
         parts = path.relative_to(PACKAGE).parts
         is_hidden = any(part[0] == "." or part == "__pycache__" for part in parts)
-        if path.is_file() and not is_hidden and parts[0] not in _LEFT_OUT:
+        is_left_out = any(path.is_relative_to(PACKAGE / folder) for folder in _LEFT_OUT)
+        if path.is_file() and not is_hidden and not is_left_out:
             files["/".join(("agentkit", *parts))] = path
     with ZipFile(target, "w") as archive:
         for name, path in files.items():
