@@ -30,7 +30,13 @@ def test_a_check_and_a_tool_error_are_in_chinese_but_the_model_reads_english(mon
 
     run = Run("react", "t", model=Scripted([act("calculator", expression="1/0"), finish("x")]))
     with in_language("zh"):
-        assert repr(check(countdown)) == "✗ countdown(3) 应当产出 [3, 2, 1]，但产出了 [3]。"
+        assert repr(check(countdown)).splitlines() == [
+            "✗ countdown(3) 产出的值：应当是 [3, 2, 1]，实际是 [3]。",
+            "",
+            "这道练习的各个部分：",
+            "  ✗ 它依次产出 n、n - 1，依此类推。",
+            "  ✗ 它产出 1 之后停止；对 0 不产出任何值。",
+        ]
         shown = run.finish()._repr_html_()
     assert "因为除以了零" in shown
     assert "divides by zero" in run.log.replies[-1].request.messages[-1]["content"]
