@@ -109,7 +109,13 @@ def test_a_stopped_command_keeps_its_marks_leaves_no_worker_and_goes_on(way, nam
     command = [sys.executable, "-m", "agentkit", "mark", folder, "--seconds", "60", *way]
     environment = os.environ | {"AGENTKIT_DOWNLOADS": str(DOWNLOADS), "TMPDIR": str(Path.cwd())}
     with subprocess.Popen(
-        command, env=environment, stderr=subprocess.PIPE, text=True, start_new_session=True
+        command,
+        env=environment,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        # A background job, as in CI, would otherwise pass on that it ignores Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         assert any("ann.ipynb" in line for line in process.stderr)
         wait_until(psutil.Process(process.pid).children)
