@@ -225,10 +225,37 @@ def test_names_in_any_encoding_are_read(encodings):
 
 def test_a_name_whose_encoding_is_in_doubt_has_a_remark_with_the_other_reading():
     found = submissions_of({"郑爽.ipynb": WORK, "王小明.ipynb": WORK}, "gbk")
-    assert [[remark[-9:] for remark in each.name_doubts][-1:] for each in found] == [
-        ["郑爽.ipynb."],
-        [],
-    ]
+    other_reading = "郑爽".encode("gbk").decode("utf-8")
+    assert {each.student: each.name_doubts for each in found} == {
+        "郑爽": [
+            f"The encoding of this file's name is in doubt. It may also read {other_reading}.ipynb."
+        ],
+        "王小明": [],
+    }
+
+
+@pytest.mark.parametrize(
+    "name, encoding", [("姚思", "gbk"), ("魏强", "gbk"), ("Núñez", "cp850"), ("Иванов", "cp866")]
+)
+def test_a_guess_that_makes_no_words_gives_way_to_a_reading_that_does(name, encoding):
+    (found,) = submissions_of({f"{name}.ipynb": WORK}, encoding)
+    assert found.student == name
+    assert "in doubt" in found.name_doubts[0]
+
+
+@pytest.mark.parametrize("name, encoding", [("姚思hw.ipynb", "gbk"), ("姚思hw.ipynb", "utf-8")])
+def test_a_chinese_name_may_touch_a_latin_word(name, encoding):
+    assert read({name: WORK}, encoding).keys() == {name}
+
+
+def test_a_name_that_makes_words_in_two_encodings_has_a_remark():
+    (found,) = submissions_of({"谢小.ipynb": WORK}, "gbk")  # In UTF-8, these bytes are Cyrillic.
+    assert "谢小" in found.name_doubts[0]
+
+
+def test_doubt_about_another_part_of_the_path_is_no_doubt_about_the_student():
+    (found,) = submissions_of({"李伟.zip": zipped({"姚思.ipynb": WORK}, "gbk")})
+    assert (found.student, found.name_doubts) == ("李伟", [])
 
 
 @pytest.mark.parametrize("stored, name", [(b"_.ipynb", "Иванов.ipynb"), (b"older", "_.ipynb")])

@@ -129,7 +129,8 @@ def _problem(file: File) -> str:
 
 def _name_doubts(file: File, student: Student) -> list[Phrase]:
     doubts = [student.doubt] if student.doubt else []
-    if file.other_reading and not student.name.isascii():
+    letters = {letter for letter in student.name if not letter.isascii()}
+    if file.other_reading and not letters <= set(file.other_reading):
         template = Phrase("The encoding of this file's name is in doubt. It may also read {name}.")
         doubts.append(Phrase(template, name=file.other_reading))
     return doubts

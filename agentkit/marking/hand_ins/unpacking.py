@@ -119,7 +119,8 @@ def _unpack(file: File, allowance: _Allowance) -> list[File]:
             replace(
                 inner,
                 parts=file.parts + inner.parts,
-                other_reading=file.other_reading or inner.other_reading,
+                other_reading=file.other_reading
+                or (inner.other_reading and f"{file.path}/{inner.other_reading}"),
             )
             for inner in _with_unique_paths(_in_zip(file.read(), allowance))
         ]
