@@ -12,14 +12,20 @@ from agentkit.cli.running import ANSWERED, FAILED
 from agentkit.cli.usage import UsageError, as_usage_error, exiting_on_signals, print_result, tell
 from agentkit.core import Phrase
 from agentkit.marking.gradebook.finding import default_gradebook
-from agentkit.marking.gradebook.folder import has_records, locked, records_folder, shown
+from agentkit.marking.gradebook.folder import (
+    DEFAULT_SHEET,
+    has_records,
+    locked,
+    records_folder,
+    shown,
+)
 from agentkit.marking.gradebook.students import all_marks
 from agentkit.marking.gradebook.summary import on_gradebook, summary_of
 from agentkit.marking.gradebook.updating import take_typing, write_files
 
 
 def gradebook(arguments: Namespace) -> int:
-    path: Path = arguments.file or default_gradebook(Path("marks.csv"))
+    path: Path = arguments.file or default_gradebook(DEFAULT_SHEET)
     if path.suffix.lower() != ".csv":  # The folder of records may be named in its place.
         path = path.resolve().with_name(f"{path.resolve().name}.csv")
     if not has_records(path):

@@ -62,7 +62,7 @@ def files_needed_by(path: Path, root: Path) -> list[Path]:
     selection = _Selection(survey, with_notebooks=False)
     if path.suffix == ".ipynb":
         for folder in survey.lesson_folders:
-            selection.add_means_in(folder)
+            selection.add_supporting_files_in(folder)
         selection.add_named_in(path)
     else:
         selection.add(path)
@@ -92,7 +92,7 @@ class _Selection:
 
     def add_lessons_in(self, folder: Path) -> None:
         """Add a folder's lessons and pages, and what they need."""
-        self.add_means_in(folder)
+        self.add_supporting_files_in(folder)
         for path in self._survey.entries(folder):
             # Any other page may be the teacher's own notes, so it is published only through a link.
             is_page = path.suffix == ".ipynb" or path.name.lower() == "readme.md"
@@ -101,7 +101,7 @@ class _Selection:
             elif is_page and path.is_file():
                 self._add_unless_private(path)
 
-    def add_means_in(self, folder: Path) -> None:
+    def add_supporting_files_in(self, folder: Path) -> None:
         """Add the files that agentkit finds by itself, such as the checks and the recordings."""
         needed = [RECORDINGS_FILE, VECTORS_FILE, CHINESE_FILE]
         needed += [path.name for path in checks_in(folder)]

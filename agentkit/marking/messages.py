@@ -3,7 +3,6 @@
 from pydantic import BaseModel, NonNegativeInt
 
 from agentkit.core import Json, Phrase
-from agentkit.host.language import LANGUAGES, in_language, translate
 from agentkit.marking.records import ExerciseScheme, PartResult, Words
 from agentkit.views.markup import printable, shorten
 
@@ -30,8 +29,5 @@ class Message(BaseModel):
 
 def as_words(message: str, max_length: int = 2000) -> Json:
     """Translate a message in the worker, since only it has loaded the course's catalogue."""
-    texts = {}
-    for language in LANGUAGES:
-        with in_language(language):
-            texts[language] = printable(shorten(translate(message), max_length))
-    return texts
+    texts = Words.of(message).model_dump()
+    return {language: printable(shorten(text, max_length)) for language, text in texts.items()}

@@ -3,9 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from agentkit.cli import (
-    options,
-)
+from agentkit.cli import options
 from agentkit.cli.arguments.commands import Commands, add_command
 from agentkit.cli.options import whole_number
 from agentkit.host.language import gettext

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from agentkit.core import Phrase
 from agentkit.host.language import gettext, in_language, translate
+from agentkit.lessons import verdict
 from agentkit.marking.gradebook.failed_run import failed_run_html
 from agentkit.marking.gradebook.marks import Mark, Marks, parts_of
 from agentkit.marking.gradebook.page import (
@@ -20,7 +21,7 @@ from agentkit.marking.gradebook.stored import HandIn, StoredLesson
 from agentkit.marking.records import PartResult, PartScheme
 from agentkit.views.markup import alert, escape, verbatim
 
-SYMBOLS = {"passed": "✓", "wrong": "✗", "not begun": "○", "not marked": "?"}
+SYMBOLS = verdict.SYMBOLS | {"not marked": "?"}
 STYLES = {"passed": "passed", "wrong": "wrong", "not begun": "", "not marked": "waiting"}
 # These are the headings for a part that has no name.
 OUTCOMES = {

@@ -9,6 +9,7 @@ gradebook/earlier/                        replaced hand-ins, and each file as th
 """
 
 import os
+import re
 import secrets
 import shlex
 from collections.abc import Iterator
@@ -21,7 +22,9 @@ from filelock import FileLock
 from agentkit.core import Phrase
 from agentkit.host.textfiles import FileError
 from agentkit.marking.gradebook.stored import HandIn, Index, StoredLesson
+from agentkit.views.markup import printable
 
+DEFAULT_SHEET = Path("marks.csv")
 INDEX = "index.json"
 LOCK = ".gradebook.lock"
 EARLIER = "earlier"
@@ -104,11 +107,21 @@ def has_records(gradebook: Path) -> bool:
     return (folder / INDEX).is_file() or any(folder.glob("*/lesson.json"))
 
 
+def as_file_name(text: str, max_length: int) -> str:
+    """Replace the characters that some system may not allow in a file's name."""
+    return re.sub(r"[^\w-]+", "_", printable(text))[:max_length]
+
+
+def numbered_names(name: str) -> Iterator[str]:
+    """Yield NAME, NAME-2, NAME-3, and so on."""
+    yield name
+    for number in count(2):
+        yield f"{name}-{number}"
+
+
 def numbered(path: Path, word: str) -> Iterator[Path]:
     """Yield marks-WORD.csv, marks-WORD-2.csv, and so on."""
-    yield path.with_stem(f"{path.stem}-{word}")
-    for number in count(2):
-        yield path.with_stem(f"{path.stem}-{word}-{number}")
+    return map(path.with_stem, numbered_names(f"{path.stem}-{word}"))
 
 
 def unused(path: Path, word: str) -> Path:

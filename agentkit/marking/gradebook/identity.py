@@ -1,25 +1,23 @@
 """Decide which column of the gradebook a lesson belongs in.
 
-A file's name does not say: every week's notebook may be lesson.ipynb, and a copy may be renamed.
-In doubt, a lesson gets a new column, because that replaces no marks.
+A file's name is not enough: every week's notebook may be lesson.ipynb, and a copy may be renamed.
+If we are not sure, the lesson gets a new column, because that replaces no marks.
 """
 
 import re
 from collections.abc import Callable
 from difflib import SequenceMatcher
-from itertools import chain, count
 from pathlib import Path
 
 from agentkit.core import Phrase
 from agentkit.lessons.notebook_files import code_of
 from agentkit.marking.gradebook.columns import GRADEBOOK_COLUMNS
-from agentkit.marking.gradebook.folder import EARLIER, Folder, shown
+from agentkit.marking.gradebook.folder import EARLIER, Folder, as_file_name, numbered_names, shown
 from agentkit.marking.gradebook.stored import StoredLesson
 from agentkit.marking.hand_ins.submissions import Submission, cells_of
 from agentkit.marking.lesson import Lesson
 from agentkit.marking.records import ExerciseScheme
 from agentkit.marking.written import questions_in
-from agentkit.views.markup import printable
 
 MIN_LIKENESS = 0.9  # the share of its lines that a corrected lesson keeps
 MAX_NAME_LENGTH = 40
@@ -80,7 +78,7 @@ def _place_of_notebook(folder: Folder, path: Path) -> str:
 
 def _lesson_named(folder: Folder, name: str) -> StoredLesson | None:
     by_name = {known.name.casefold(): known for known in folder.lessons.values()}
-    return by_name.get(_as_file_name(name).casefold())
+    return by_name.get(as_file_name(name, MAX_NAME_LENGTH).casefold())
 
 
 def _recognised(folder: Folder, entry: StoredLesson) -> StoredLesson | None:
@@ -121,10 +119,5 @@ def _natural_name(folder: Folder, lesson: Lesson) -> str:
 def _unused_name(folder: Folder, wanted: str) -> str:
     in_use = [*folder.lessons, *GRADEBOOK_COLUMNS, *folder.index.gradebook.own_columns, EARLIER]
     taken = {name.casefold() for name in [*in_use, *(path.name for path in folder.path.glob("*"))]}
-    first = _as_file_name(wanted)
-    names = chain([first], (f"{first}-{number}" for number in count(2)))
+    names = numbered_names(as_file_name(wanted, MAX_NAME_LENGTH))
     return next(name for name in names if name.casefold() not in taken)
-
-
-def _as_file_name(name: str) -> str:
-    return re.sub(r"[^\w-]+", "_", printable(name))[:MAX_NAME_LENGTH]

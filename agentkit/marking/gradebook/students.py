@@ -1,4 +1,4 @@
-"""Whose row each row is, after the teacher's corrections. Capitals do not count in a name."""
+"""Find the student of each row, with the teacher's corrections. Names are not case-sensitive."""
 
 from agentkit.marking.gradebook.columns import STUDENT
 from agentkit.marking.gradebook.folder import Folder

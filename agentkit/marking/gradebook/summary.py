@@ -6,7 +6,7 @@ from pathlib import Path
 from agentkit.core import Phrase
 from agentkit.core.phrase import join_phrases
 from agentkit.marking.gradebook.finding import GRADEBOOK, default_gradebook
-from agentkit.marking.gradebook.folder import Folder, quoted, shown
+from agentkit.marking.gradebook.folder import DEFAULT_SHEET, Folder, quoted, shown
 from agentkit.marking.gradebook.marks import Marks
 from agentkit.marking.gradebook.rows import lesson_mark
 from agentkit.marking.gradebook.stored import StoredLesson
@@ -74,5 +74,5 @@ def on_gradebook(folder: Folder) -> Phrase:
 
 
 def gradebook_command(gradebook: Path) -> str:
-    is_the_default = gradebook == Path(GRADEBOOK).resolve() == default_gradebook(Path("marks.csv"))
+    is_the_default = gradebook == Path(GRADEBOOK).resolve() == default_gradebook(DEFAULT_SHEET)
     return "agentkit gradebook" if is_the_default else f"agentkit gradebook {quoted(gradebook)}"

@@ -1,9 +1,7 @@
-"""Bring the records and the files into step: take the teacher's typing, and then write."""
+"""Add what the teacher has typed to the records, and then write the files from the records."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain, count
 from pathlib import Path
 
 from agentkit.core import Phrase
@@ -11,13 +9,21 @@ from agentkit.core.phrase import join_phrases
 from agentkit.marking.gradebook import csv_files
 from agentkit.marking.gradebook.csv_files import Tell
 from agentkit.marking.gradebook.feedback import feedback_page
-from agentkit.marking.gradebook.folder import Folder, cannot_write, feedback_folder, numbered, shown
+from agentkit.marking.gradebook.folder import (
+    DEFAULT_SHEET,
+    Folder,
+    as_file_name,
+    cannot_write,
+    feedback_folder,
+    numbered,
+    numbered_names,
+    shown,
+)
 from agentkit.marking.gradebook.marks import Mark, Marks, plain
 from agentkit.marking.gradebook.rows import Grid, gradebook_grid, sheet_grid
 from agentkit.marking.gradebook.stored import CsvFile, StoredLesson, Table, Typed
 from agentkit.marking.gradebook.students import all_marks, follow_corrections
 from agentkit.marking.gradebook.written_page import written_answers_page
-from agentkit.views.markup import printable
 
 MAX_NAME_LENGTH = 60  # characters, each of which may take three bytes
 
@@ -64,7 +70,7 @@ def _forget_missing_places(folder: Folder) -> None:
             if is_deleted and len(folder.sheets_of(lesson)) > 1:
                 del folder.index.files[place]
         if not folder.sheets_of(lesson):
-            _give_own_sheet(folder, lesson, folder.gradebook.with_name("marks.csv"))
+            _give_own_sheet(folder, lesson, folder.gradebook.parent / DEFAULT_SHEET)
 
 
 def claim_sheet(folder: Folder, lesson: StoredLesson, sheet: Path, tell: Tell) -> None:
@@ -160,10 +166,8 @@ def _name_pages(lesson: StoredLesson, lesson_marks: list[Marks]) -> None:
     """Give each new hand-in a name that is safe on every system, and that it keeps."""
     for marks in lesson_marks:
         if marks.hand_in and marks.key not in lesson.page_names:
-            file = printable(marks.hand_in.file).removesuffix(".ipynb")
-            stem = re.sub(r"[^\w-]+", "_", file)[:MAX_NAME_LENGTH]
-            stems = chain([stem], (f"{stem}-{number}" for number in count(2)))
-            names = (f"{each}-feedback.html" for each in stems)
+            stem = as_file_name(marks.hand_in.file.removesuffix(".ipynb"), MAX_NAME_LENGTH)
+            names = (f"{each}-feedback.html" for each in numbered_names(stem))
             taken = {name.casefold() for name in lesson.page_names.values()}
             lesson.page_names[marks.key] = next(
                 name for name in names if name.casefold() not in taken

@@ -64,7 +64,7 @@ def decode_names(names: Sequence[str | bytes]) -> list[Name]:
 
 
 def _with_rival(name: bytes, guess: str, other_reading: str = "") -> Name:
-    """Put a guess in doubt if another encoding makes words of the same bytes."""
+    """Look for another encoding in which the name reads as words. If there is one, keep both."""
     for encoding in RIVAL_ENCODINGS:
         rival = name.decode(encoding, "replace")
         if rival != guess and _is_made_of_words(rival):
