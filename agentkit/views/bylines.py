@@ -1,7 +1,7 @@
 """The small print beside an event's title, which says who wrote it.
 
-Every byline says whether a model's words are live, recorded or scripted. The model's name is given
-once for a run, and after that only where another model writes.
+Every byline says whether a model's words are live, recorded, scripted or from somebody's log. The
+model's name is given once for a run, and after that only where another model writes.
 """
 
 from collections.abc import Iterable, Sequence
@@ -13,12 +13,19 @@ from agentkit.core.phrase import message_of
 from agentkit.host.language import gettext, translate
 from agentkit.views.labels import translate_label
 
+LOGGED = "log"  # the `source` of whatever was read from a log of chat messages
 # What a byline says for some values of an event's `by` field.
 AUTHORS = {
     "person": Phrase("written by a person"),
     "pattern": Phrase("written by the pattern"),
     "flow": Phrase("flow"),
     "the program": Phrase("the program"),
+}
+# The same for a message in a log, where `by` is its role.
+LOGGED_AUTHORS = {
+    "user": Phrase("the log's user"),
+    "system": Phrase("the log's program"),
+    "developer": Phrase("the log's program"),
 }
 MAX_BRANCH_NUMBERS = 6  # a pattern that calls itself may nest its branches very deeply
 
@@ -28,6 +35,11 @@ def byline(event: Event, with_model: bool = True) -> str:
     if event.fields.get("is_progress"):  # this is only the pattern's bookkeeping
         return _branch(event)
     return ", ".join(filter(None, [_branch(event), _purpose(event), *_credits(event, with_model)]))
+
+
+def is_logged(event: Event) -> bool:
+    """Say whether the event was read from a log of chat messages."""
+    return (event.reply.source if event.reply else event.fields.get("source")) == LOGGED
 
 
 def needs_model_name(event: Event, events: Sequence[Event]) -> bool:
@@ -53,7 +65,7 @@ def model_of(event: Event) -> str:
     reply = _reply_that_wrote(event)
     if not reply or event.fields.get("is_progress"):
         return ""
-    return reply.model if reply.source in ("live", "recorded") else ""
+    return reply.model if reply.source in ("live", "recorded", LOGGED) else ""
 
 
 def with_pointer(event: Event, events: Sequence[Event]) -> Event:
@@ -114,7 +126,10 @@ def author(event: Event, with_model: bool = True) -> str:
         return reply_author(reply, with_model)
     by = _written_by(event)
     if by == "tool":
-        return gettext("tool: {name}", name=event.fields.get("tool"))
+        name = event.fields.get("tool")
+        return gettext("tool: {name}", name=name) if name else gettext("a tool")
+    if is_logged(event):
+        return translate(LOGGED_AUTHORS.get(by, by))
     return "" if by == "model" else translate(AUTHORS.get(by, by))
 
 
@@ -129,6 +144,10 @@ def reply_author(reply: Reply, with_model: bool = True) -> str:
             return gettext("recorded from {model}", model=reply.model)
         case "recorded":
             return gettext("model (recorded)")
+        case "log" if with_model and reply.model:
+            return gettext("the log's assistant: {model}", model=reply.model)
+        case "log":
+            return gettext("the log's assistant")
         case "person":
             return gettext("written by a person")
         case "scripted":

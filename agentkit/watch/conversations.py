@@ -62,8 +62,9 @@ class Conversation:
             fields = {"id": place.id, "tool": call.tool, "args": call.args}
             self.open_calls[call.id] = Event("action", place, fields, call.fingerprint, reply)
             self.calls[call.id] = place
+            cards.append(self.open_calls[call.id])
         # Even an empty reply gets a card, so that stepping pauses before the program receives it.
-        return cards + list(self.open_calls.values()) or [self.card("text", reply, text="")]
+        return cards or [self.card("text", reply, text="")]
 
     def _result_or_turn(self, message: Message) -> Event:
         text = text_in(message)
@@ -72,7 +73,7 @@ class Conversation:
             return self._turn(message)
         fields: Json = {
             "text": text,
-            "error": bool(_ERROR.match(text)),
+            "error": looks_like_an_error(text),
             "seconds": 0.0,
             "by": PROGRAM,
         }
@@ -192,6 +193,10 @@ class Conversations:
         logged = {entry.scope for entry in log.of_kind("reply")}
         scopes = ("main" if number == 1 else f"main/0.{number}" for number in count(1))
         return self.named(next(s for s in scopes if s not in self._by_scope and s not in logged))
+
+
+def looks_like_an_error(result: str) -> bool:
+    return bool(_ERROR.match(result))
 
 
 def _after_last_reply(messages: list[Message]) -> list[Message]:

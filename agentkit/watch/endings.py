@@ -6,8 +6,8 @@ from agentkit.core.log import Log
 from agentkit.watch.arrivals import ProgramEnd
 
 NEVER_CALLED = Phrase(
-    "The program ended without asking the model anything. It must use an OpenAI client, and take "
-    "its address and key from OPENAI_BASE_URL and OPENAI_API_KEY, and not from its own code."
+    "The program ended without asking the model anything. It must use an OpenAI or Anthropic "
+    "client, and take its address and key from the environment, and not from its own code."
 )
 
 
