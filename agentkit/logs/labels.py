@@ -5,7 +5,7 @@ a read-only folder, and keeps its labels when it is moved. SQLite lets two progr
 """
 
 import sqlite3
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import NamedTuple
@@ -20,8 +20,7 @@ from agentkit.views.spreadsheet import as_csv
 
 MAX_LABEL_CHARS = 200
 _TABLE = """CREATE TABLE IF NOT EXISTS labels (
-    run TEXT PRIMARY KEY, step INTEGER, text TEXT NOT NULL,
-    file TEXT NOT NULL, length INTEGER NOT NULL
+    run TEXT PRIMARY KEY, step INTEGER, text TEXT NOT NULL, file TEXT NOT NULL
 )"""
 
 
@@ -43,30 +42,32 @@ class Labels:
         if not self.path.exists():
             return {}
         with self._database() as database:
-            rows = database.execute("SELECT run, step, text, file, length FROM labels").fetchall()
+            rows = database.execute("SELECT run, step, text, file FROM labels").fetchall()
         if self._earlier_keys is None:
-            self._earlier_keys = self._find_grown_runs(rows)
-        stored = {key: Label(step, text) for key, step, text, _, _ in rows}
+            self._earlier_keys = self._find_grown_runs({key: file for key, _, _, file in rows})
+        stored = {key: Label(step, text) for key, step, text, _ in rows}
         labels = {
             run: stored.get(run.key) or stored.get(self._earlier_keys.get(run.key, ""))
             for run in self.runs
         }
         return {run: label for run, label in labels.items() if label}
 
-    def set(self, run: LoggedRun, label: Label) -> None:
-        """Store a run's label in place of any earlier one. An empty label removes it."""
-        text = " ".join(printable(label.text).split())
+    def mark(self, run: LoggedRun, step: int) -> None:
+        """Mark the step at which a run went wrong. The run keeps its label's text."""
+        self._store(run, self.all().get(run, Label())._replace(step=step))
+
+    def describe(self, run: LoggedRun, text: str) -> None:
+        """Say what went wrong in a run. The run keeps its marked step."""
+        text = " ".join(printable(text).split())
         if len(text) > MAX_LABEL_CHARS:
             raise ValueError(
                 Phrase("A label may have at most {limit} characters.", limit=MAX_LABEL_CHARS)
             )
-        self.all()  # this finds the label that the run had before it grew
-        earlier_key = (self._earlier_keys or {}).get(run.key)
-        with self._database() as database:
-            database.execute("DELETE FROM labels WHERE run IN (?, ?)", (run.key, earlier_key))
-            if label.step or text:
-                row = (run.key, label.step, text, _file_of(run), len(run.parts))
-                database.execute("INSERT INTO labels VALUES (?, ?, ?, ?, ?)", row)
+        self._store(run, self.all().get(run, Label())._replace(text=text))
+
+    def remove(self, run: LoggedRun) -> None:
+        if run in self.all():
+            self._store(run, Label())
 
     def counts(self) -> Counter[str]:
         return Counter(label.text for label in self.all().values() if label.text)
@@ -88,22 +89,28 @@ class Labels:
     def counts_as_csv(self) -> str:
         return as_csv([("label", "runs"), *self.counts().most_common()])
 
-    def _find_grown_runs(self, rows: list[tuple[str, int, str, str, int]]) -> dict[str, str]:
+    def _store(self, run: LoggedRun, label: Label) -> None:
+        earlier_key = (self._earlier_keys or {}).get(run.key)
+        with self._database() as database:
+            database.execute("DELETE FROM labels WHERE run IN (?, ?)", (run.key, earlier_key))
+            if label != Label():
+                row = (run.key, label.step, label.text, _file_of(run))
+                database.execute("INSERT INTO labels VALUES (?, ?, ?, ?)", row)
+
+    def _find_grown_runs(self, files: dict[str, str]) -> dict[str, str]:
         """Return the earlier key of each run that has gone on since it was labelled.
 
-        The run must be in the same file, and be the only one that begins with all of the old run.
+        `files` has the file of each stored key. The run must be in that file, and be the only one
+        there that begins with all of the labelled run.
         """
         keys = {run.key for run in self.runs}
-        files = {run: _file_of(run) for run in self.runs}
-        earlier_keys = {}
-        for key, _, _, file, length in sorted(rows, key=lambda row: row[-1]):
-            if key in keys:
-                continue
-            in_file = [run for run in self.runs if files[run] == file]
-            grown = [run for run in in_file if f"{run.checksum(length)}-1" == key]
-            if len(grown) == 1:
-                earlier_keys[grown[0].key] = key
-        return earlier_keys
+        continuations = defaultdict(list)
+        for run in self.runs:
+            for checksum in run.checksums[1:-1]:
+                key = f"{checksum}-{run.copy}"
+                if key in files and key not in keys and files[key] == _file_of(run):
+                    continuations[key].append(run)
+        return {runs[0].key: key for key, runs in continuations.items() if len(runs) == 1}
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:

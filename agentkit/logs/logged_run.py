@@ -20,7 +20,7 @@ from agentkit.storage.saved_run import SavedRun
 _KEY_FIELD = re.compile(r"(api[-_]?key|authorization)$", re.IGNORECASE)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class LoggedRun:
     """A saved run or a conversation. Its events are made only when `run` is first used."""
 
@@ -28,7 +28,24 @@ class LoggedRun:
     details: Json = field(repr=False)  # the record's other fields, such as tau-bench's `info`
     file: Path
     number: int = 1  # among the runs that were read together
-    key: str = field(default="", repr=False)  # follows from the content, and not from the file
+    copy: int = field(default=1, repr=False)  # 2 for the second of two equal runs
+
+    @cached_property
+    def checksums(self) -> list[str]:
+        """A checksum of the run up to each of its messages or log entries."""
+        if isinstance(self.content, SavedRun):
+            parts = [entry.to_dict() for entry in self.content.entries]
+        else:
+            parts = self.content
+        checksums = [digest(self.details)]
+        for part in parts:
+            checksums.append(digest([checksums[-1], part]))
+        return checksums
+
+    @property
+    def key(self) -> str:
+        """What identifies the run, wherever its file is and whatever else the file holds."""
+        return f"{self.checksums[-1]}-{self.copy}"
 
     @cached_property
     def run(self) -> Run:
@@ -107,17 +124,6 @@ class LoggedRun:
         if self.reward is None:
             return Phrase("The log ends here.")
         return Phrase("The log ends here, with a reward of {reward}.", reward=f"{self.reward:g}")
-
-    @property
-    def parts(self) -> list[Json]:
-        """The messages or the log entries, of which a run that goes on only gains more."""
-        if isinstance(self.content, SavedRun):
-            return [entry.to_dict() for entry in self.content.entries]
-        return self.content
-
-    def checksum(self, length: int | None = None) -> str:
-        """Identify the run by its content or, with `length`, as it was when it was that long."""
-        return digest([self.details, self.parts[:length]])
 
     def _repr_html_(self) -> str:
         return self.run._repr_html_()

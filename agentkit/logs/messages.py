@@ -11,7 +11,15 @@ from agentkit.watch.wire.common import ApiError, checked, objects_in
 
 MAX_MESSAGES = 5000  # in one conversation
 _ANTHROPIC_BLOCKS = ("tool_use", "tool_result", "thinking", "image")
-_MEDIA = ("image", "image_url", "input_image", "input_audio", "file", "document")
+_UNREADABLE_PARTS = (
+    "image",
+    "image_url",
+    "input_image",
+    "input_audio",
+    "file",
+    "document",
+    "redacted_thinking",
+)
 _CONTENT_FIELDS = ("content", "tool_calls", "function_call", "refusal")
 
 
@@ -75,10 +83,11 @@ def _arguments(written: Any) -> Json | str:
 def text_of(message: Message) -> str:
     """Return everything that a message says. An image or a file is only named, in brackets."""
     content = message.get("content")
-    is_parts = isinstance(content, list) and all(_is_a_part(part) for part in content)
-    texts = [_text_of_part(part) for part in _parts(message)] if is_parts else [_as_text(content)]
-    if is_parts and not content and message["role"] == "tool":  # a result that is an empty list
-        return "[]"
+    is_parts = isinstance(content, list) and all(map(_is_a_part, content))
+    if is_parts and (content or message["role"] != "tool"):  # a tool may return an empty list
+        texts = [_text_of_part(part) for part in _parts(message)]
+    else:
+        texts = [_as_text(content)]
     return "\n".join(filter(None, [*texts, _as_text(message.get("refusal"))]))
 
 
@@ -91,7 +100,7 @@ def _is_a_part(value: Any) -> bool:
 
 
 def _text_of_part(part: Json) -> str:
-    if part["type"] in (*_MEDIA, "redacted_thinking"):
+    if part["type"] in _UNREADABLE_PARTS:
         return f"[{part['type']}]"
     if part["type"] in ("text", "input_text", "output_text", "refusal"):
         return _as_text(part.get("text", part.get("refusal")))

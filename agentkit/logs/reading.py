@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -43,7 +42,8 @@ def read_logs(path: str | Path, on_problem: Report = _refuse) -> list[LoggedRun]
         raise problems[0] if problems else FileError(Phrase("{name} holds no runs.", name=path))
     for problem in problems:
         on_problem(problem)
-    return _numbered(runs)
+    _number(runs)
+    return runs
 
 
 def _lines_of(file: Path, report: Report) -> Iterator[Item]:
@@ -109,12 +109,10 @@ def _without(record: Json, *names: str) -> Json:
     return {name: value for name, value in record.items() if name not in names}
 
 
-def _numbered(runs: list[LoggedRun]) -> list[LoggedRun]:
+def _number(runs: list[LoggedRun]) -> None:
     """Number the runs, and count the copies of each, so that two equal runs can be told apart."""
     copies = Counter[str]()
-    numbered = []
     for number, run in enumerate(runs, 1):
-        checksum = run.checksum()
-        copies[checksum] += 1
-        numbered.append(replace(run, number=number, key=f"{checksum}-{copies[checksum]}"))
-    return numbered
+        copies[run.checksums[-1]] += 1
+        run.number = number
+        run.copy = copies[run.checksums[-1]]

@@ -20,6 +20,7 @@ from agentkit.models.browser.class_calls import SITE_PATH
 from agentkit.page.serving.hub import HubRoute
 from agentkit.page.state.demo import Demo, check_fit_for_public
 from agentkit.page.state.menu import Menu
+from agentkit.page.state.opened import OpenedFile
 from agentkit.page.state.visits import Visits
 from agentkit.patterns import Pattern
 from agentkit.run import Run
@@ -48,6 +49,7 @@ def launch(
     quiet: bool = False,
     watched: Run | None = None,
     breakpoint: str = "",
+    opened: OpenedFile | None = None,
     new_class: bool = False,
     hub: HubRoute | None = None,
     course_site: CourseSite | None = None,
@@ -63,6 +65,7 @@ def launch(
         quiet: Print no address.
         watched: A run from `agentkit.watch`, to show in place of the patterns.
         breakpoint: Where the watched run is to stop.
+        opened: The runs of a file, to show in place of the patterns. Only its owner sees the page.
         new_class: Do not continue a class that was on this port in the last three hours.
         hub: The route by which a browser reaches the page on a JupyterHub.
         course_site: The notebooks that a class serves. `agentkit app --class` provides them.
@@ -73,7 +76,9 @@ def launch(
     menu = Menu(patterns, tools, task, docs, extra_tools)
     if public and (classroom or watched or hub):
         raise ValueError(Phrase("A public page cannot also hold a class or watch a program."))
-    if public:
+    if opened:
+        visits = Visits(menu, None, opened=opened)
+    elif public:
         visits = Visits(menu, None, demo=_open_demo(menu, cap, total_cap))
     elif classroom:
         class_cap = DEFAULT_TOTAL_CAP if total_cap is None else total_cap

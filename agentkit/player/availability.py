@@ -10,7 +10,8 @@ def side_view(player: Player) -> str:
     if player.run_list.beside:
         return "branches"
     run = player.run
-    if run.recipe.pattern_name.startswith(FLOW) or run.log.of_kind("plan"):
+    pattern = run.recipe.pattern_name
+    if pattern.startswith(FLOW) or pattern == "log" or run.log.of_kind("plan"):
         return "graph"
     return "code"
 

@@ -88,12 +88,14 @@ def rejection_plays(run: Run, reason: str, id: str = "") -> bool | None:
 
 def fork_points(run: Run) -> list[tuple[str, int]]:
     """Return a label and a number for each event that a fork can change."""
+    if run.recipe.missing:  # it is open for viewing only
+        return []
     points = (event for event in run.events if _changeable_text(event) is not None)
     return [(f"{event.seq}. {wording.title(event)}", event.seq) for event in points]
 
 
 def suggested_fork_point(run: Run) -> int | None:
-    example = _example(run)
+    example = None if run.recipe.missing else _example(run)
     if example and (point := example.fork_point(run)):
         return point.seq
     return max((seq for _, seq in fork_points(run)), default=None)

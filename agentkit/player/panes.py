@@ -25,8 +25,8 @@ def trace(player: Player, with_buttons: bool = False) -> str:
     """
     # Another thread may change the list, so each of these is read only once.
     run, main, beside = player.run, player.run_list.main, player.run_list.beside
-    main_button = partial(_inside_button, 0) if with_buttons else None
-    other_button = partial(_inside_button, 1) if with_buttons else None
+    main_button = partial(inside_button, 0) if with_buttons else None
+    other_button = partial(inside_button, 1) if with_buttons else None
     if not beside:
         return display.trace(run, reply_in_progress(player, run), main_button)
 
@@ -45,7 +45,7 @@ def _side(player: Player, run: Run, listed: ListedRun) -> Side:
     return display.side(run, name_of(player, listed))._replace(tail=reply_in_progress(player, run))
 
 
-def _inside_button(side: int, event: Event) -> str:
+def inside_button(side: int, event: Event) -> str:
     label = escape(gettext("Inside event {seq}", seq=event.seq))
     target = f'data-inspect="{event.seq}" data-side="{side}"'
     return f'<button {target} aria-label="{label}">{gettext("inside")}</button>'
@@ -56,14 +56,14 @@ def activity(player: Player) -> str:
     if downloaded := player.progress.downloaded:
         return download_bar(*downloaded)
     problem = alert(advice.adapt_message(player.presses.problem))
+    if remark := player.run.remark:
+        return problem + muted(translate(remark))
     if missing := player.run.recipe.missing:
         notice = gettext(
             "This run is open for viewing only, as it needs: {missing}",
             missing=join_phrases(missing, ", "),
         )
         return problem or muted(notice)
-    if remark := player.run.remark:
-        return problem + muted(translate(remark))
     return problem
 
 

@@ -102,7 +102,7 @@ class Player:
             run = self.run_list.main.run
             questions = (event for event in run.events if event.kind in ("approval", "prompt"))
             first = next(questions, None)
-            if first and first.seq < len(run.events):
+            if first and first.seq < len(run.events) and not run.recipe.missing:
                 fork = self.run_list.add(run.rewind(first.seq), Phrase("Again"), first.seq)
                 self.run_list.show(fork)
             self.run_list.look_at(0)
@@ -273,7 +273,10 @@ class Player:
     def _advance(self) -> bool:
         """Show one more event of each run in view. Return False if no run had one."""
         if self.run_list.is_looking_back:
-            self.run_list.look_at(len(self.run.events) + 1)
+            # "To the end" need not draw each event of a long run on its way.
+            is_skipping = self._pacer.seconds == 0 and not self.breakpoint
+            last = len(self.run_list.main.run.events)
+            self.run_list.look_at(last if is_skipping else len(self.run.events) + 1)
             self._pause_at_breakpoint(self.run.events[-1])
             self._on_change()
             return True

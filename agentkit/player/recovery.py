@@ -30,6 +30,8 @@ def model_at(endpoint: Endpoint) -> str:
 
 def live_offer(run: Run) -> Offer | None:
     """Offer a live model, or another try with the same one."""
+    if run.recipe.missing:  # it is open for viewing only
+        return None
     if run.stop_reason in ("model_error", "interrupted"):
         return Offer(gettext("Try again"), None)
     if run.stop_reason not in NEEDS_A_MODEL:

@@ -6,11 +6,11 @@ from agentkit.core import Event, Message
 from agentkit.host.language import gettext
 from agentkit.patterns.about import card_for
 from agentkit.views import advice, wording
-from agentkit.views.bylines import byline, model_of, needs_model_name, with_pointer
+from agentkit.views.bylines import byline, is_logged, model_of, needs_model_name, with_pointer
 from agentkit.views.diff import diff_html, is_a_patch, patch_html
-from agentkit.views.exchange import exchange, traffic
+from agentkit.views.exchange import exchange, other_logged_fields, traffic
 from agentkit.views.labels import role_name, status_name
-from agentkit.views.markup import escape, folded, muted, verbatim
+from agentkit.views.markup import escape, folded, muted, shorten, verbatim
 from agentkit.views.plan_graph import plan_graph
 
 # Every card also has a title, so a reader never has to rely on colour alone.
@@ -28,8 +28,10 @@ COLOURS = {
     "error": "#dc2626",
 }
 GREY = "#808a99"
+USER_COLOUR = "#b08900"
 # Each request holds the whole conversation, so only the latest cards of a long trace include one.
 MAX_OPENABLE_CARDS = 60
+MAX_SYSTEM_PROMPT_CHARS = 200  # a log's card shows this much, and has the whole prompt folded
 _CARD_STYLE = "border-radius:4px;padding:6px 10px;margin:6px 0;line-height:1.4"
 
 Extra = Callable[[Event], str]  # gives the HTML that ends a card, in place of its folded request
@@ -50,6 +52,8 @@ def card(event: Event, extra: str = "", with_model: bool = True) -> str:
         parts += [muted(gettext("Changes since the last draft")), diff_html(previous, body)]
     if event.kind == "thought" and event.reply and event.reply.reasoning not in ("", body):
         parts.append(folded(gettext("Reasoning"), verbatim(event.reply.reasoning)))
+    if event.kind == "end" and (details := other_logged_fields(event)):
+        parts.append(folded(gettext("What else the file says about this run"), details))
     attributes = f'class="ak-card" data-kind="{escape(kind)}" style="{style}"'
     return f"<div {attributes}>{''.join(parts)}{extra}</div>"
 
@@ -64,6 +68,8 @@ def _shown_kind(event: Event) -> str:
 def _colour(event: Event, kind: str) -> str:
     if event.fields.get("error"):
         return COLOURS["error"]
+    if kind == "message" and event.fields.get("by") == "user":
+        return USER_COLOUR
     if kind in COLOURS:
         return COLOURS[kind]
     declared = card_for(event)
@@ -73,6 +79,10 @@ def _colour(event: Event, kind: str) -> str:
 def _body_html(event: Event, text: str) -> str:
     if event.kind == "observation" and is_a_patch(text):
         return patch_html(text)
+    is_system_prompt = is_logged(event) and event.fields.get("by") in ("system", "developer")
+    if is_system_prompt and len(text) > MAX_SYSTEM_PROMPT_CHARS:
+        start = verbatim(shorten(text, MAX_SYSTEM_PROMPT_CHARS))
+        return start + folded(gettext("The whole prompt"), verbatim(text))
     declared = card_for(event)
     is_code = event.kind in ("action", "approval", "node") or bool(declared and declared.is_code)
     return verbatim(text, code=is_code)
@@ -95,12 +105,16 @@ def trace(
 ) -> str:
     """Draw a whole run. `tail` is HTML that follows the last card."""
     parts = [
-        task_and_history(task, history),
+        "" if _is_a_log(events) else task_and_history(task, history),  # a log's task has a card
         column(events, task, extra),
         tail,
         footer(status, events),
     ]
     return f'<div class="ak-trace">{"".join(parts)}</div>'
+
+
+def _is_a_log(events: Sequence[Event]) -> bool:
+    return any(map(is_logged, events[:2]))  # the first may be a warning of our own
 
 
 def task_and_history(task: str, history: Sequence[Message] = ()) -> str:
@@ -148,7 +162,8 @@ def footer(status: str, events: Sequence[Event]) -> str:
     if status == "failed":
         status = {"choice": "waiting", "stop": "stopped"}.get(_shown_kind(events[-1]), status)
     count = gettext("1 event") if len(events) == 1 else gettext("{count} events", count=len(events))
-    return f'<div class="ak-status">{muted(f"{status_name(status)} · {count}")}</div>'
+    text = count if _is_a_log(events) else f"{status_name(status)} · {count}"
+    return f'<div class="ak-status">{muted(text)}</div>'
 
 
 def _folded_request(event: Event, earlier: Sequence[Event] | None = None, task: str = "") -> str:
@@ -158,6 +173,8 @@ def _folded_request(event: Event, earlier: Sequence[Event] | None = None, task: 
         return ""
     if event.kind == "prompt":
         summary = gettext("The whole request")
+    elif is_logged(event):
+        summary = gettext("The messages so far")
     else:
         summary = gettext("Request and raw reply")
     return folded(summary, exchange(event.reply, earlier, task))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from agentkit.core import Event, Json, Message, Reply
 from agentkit.core.messages import text_in
 from agentkit.host.language import gettext
-from agentkit.views.bylines import author, reply_author
+from agentkit.views.bylines import LOGGED, author, reply_author
 from agentkit.views.markup import escape, folded, heading, muted, verbatim
 from agentkit.views.wording import other_fields_text
 
@@ -28,7 +28,9 @@ def exchange(reply: Reply, earlier: Sequence[Event] | None = None, task: str = "
         messages = "".join(map(_message, request["messages"]))
     else:
         others = [event for event in earlier if event.reply is not reply]
-        messages = _annotated_messages(reply.request.messages, others, task, reply.model)
+        messages = _annotated_messages(reply.request.messages, others, task, reply)
+    if reply.source == LOGGED:
+        return _logged_exchange(messages, reply)
     parts = [heading(gettext("Request")), messages, _other_fields(request)]
     if reply.sent and reply.sent["messages"] != request["messages"]:
         sent = "".join(map(_message, reply.sent["messages"])) + _other_fields(reply.sent)
@@ -40,6 +42,22 @@ def exchange(reply: Reply, earlier: Sequence[Event] | None = None, task: str = "
     if reply.raw or reply.text or reply.calls or reply.source != "person":
         parts += [heading(gettext("Raw reply"), _author_and_cost(reply)), _raw_reply(reply)]
     return "".join(parts)
+
+
+def _logged_exchange(messages: str, reply: Reply) -> str:
+    caution = gettext(
+        "These come from the log, and are shown in OpenAI's form. The real request may have "
+        "differed: a log often leaves out the tools and the settings."
+    )
+    parts = [heading(gettext("The messages before this reply")), f"<div>{muted(caution)}</div>"]
+    parts += [messages, heading(gettext("Reply"), reply_author(reply)), _raw_reply(reply)]
+    return "".join(parts)
+
+
+def other_logged_fields(event: Event) -> str:
+    """Draw what a log holds about a message or a run, apart from its text."""
+    details = event.fields.get("details")
+    return verbatim(json.dumps(details, ensure_ascii=False, indent=1), code=True) if details else ""
 
 
 def traffic(event: Event) -> str:
@@ -66,7 +84,7 @@ def _grammar_notice(sent: Json) -> str:
 
 
 def _annotated_messages(
-    messages: list[Message], earlier: list[Event], task: str, model: str
+    messages: list[Message], earlier: list[Event], task: str, latest: Reply
 ) -> str:
     """Draw the messages with their authors, and fold away those that were sent before."""
     replies = {
@@ -81,7 +99,10 @@ def _annotated_messages(
         if shared == len(reply.request.messages):
             reply_at[shared] = reply
 
-    authors = _authors(messages, reply_at, earlier, task, model)
+    if latest.source == LOGGED:  # a message's role is all that a log says about its author
+        authors = [""] * len(messages)
+    else:
+        authors = _authors(messages, reply_at, earlier, task, latest.model)
     drawn = [
         _message(message, authors[index], is_new=index >= old_count)
         for index, message in enumerate(messages)
@@ -89,6 +110,8 @@ def _annotated_messages(
     old, new = "".join(drawn[:old_count]), "".join(drawn[old_count:])
     if not old:
         return new
+    if latest.source == LOGGED:
+        return folded(gettext("Earlier messages: {count}", count=old_count), old) + new
     return folded(gettext("Messages that were sent before: {count}", count=old_count), old) + new
 
 

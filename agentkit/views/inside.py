@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from agentkit.core import Event, Reply
 from agentkit.host.language import gettext
 from agentkit.views import wording
-from agentkit.views.bylines import byline
-from agentkit.views.exchange import exchange, traffic
+from agentkit.views.bylines import byline, is_logged
+from agentkit.views.exchange import exchange, other_logged_fields, traffic
 from agentkit.views.markup import heading, muted, verbatim
 
 
@@ -16,8 +16,11 @@ def inside(event: Event, events: Sequence[Event], task: str) -> str:
     parts = [heading(f"{event.seq}. {wording.title(event)}", byline(event, with_model=False))]
     if event.reply and _comes_from_its_reply(event):
         parts.append(exchange(event.reply, events[: event.seq - 1], task))
-        if event.kind != "prompt":
+        if event.kind != "prompt" and not is_logged(event):
             parts.append(_parsed_from(event.reply, events))
+    elif is_logged(event):  # a model may have played its user, so we cannot say that none wrote it
+        parts += [_its_call(event, events), heading(gettext("Message"))]
+        parts += [verbatim(wording.body(event)), other_logged_fields(event)]
     else:
         parts.append(_without_a_model(event, events))
     return f'<div class="ak-inside">{"".join(parts)}</div>'
@@ -46,13 +49,18 @@ def _parsed_from(reply: Reply, events: Sequence[Event]) -> str:
     )
 
 
-def _without_a_model(event: Event, events: Sequence[Event]) -> str:
-    parts = [f"<div>{muted(gettext('No model wrote this event.'))}</div>"]
+def _its_call(event: Event, events: Sequence[Event]) -> str:
     actions = (other for other in events if other.place == event.place and other.kind == "action")
     if action := next(actions, None):
-        parts += [heading(gettext("The call")), verbatim(wording.body(action), code=True)]
+        return heading(gettext("The call")) + verbatim(wording.body(action), code=True)
+    return ""
+
+
+def _without_a_model(event: Event, events: Sequence[Event]) -> str:
     fields = {name: value for name, value in event.fields.items() if name != "traffic"}
-    parts += [
+    parts = [
+        f"<div>{muted(gettext('No model wrote this event.'))}</div>",
+        _its_call(event, events),
         traffic(event),
         heading(gettext("As it stands in the log")),
         verbatim(json.dumps(fields, ensure_ascii=False, indent=1), code=True),

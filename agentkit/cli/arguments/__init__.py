@@ -23,6 +23,7 @@ def parser() -> ArgumentParser:
     runs.add_resume(commands)
     runs.add_flow(commands)
     pages.add_watch(commands)
+    pages.add_open(commands)
     pages.add_serve(commands)
     course.add_record(commands)
     marks.add_mark(commands)

@@ -6,6 +6,7 @@ from pathlib import Path
 from agentkit.cli import (
     app,
     doctor,
+    opening,
     options,
     serving,
     watching,
@@ -108,6 +109,26 @@ def add_watch(commands: Commands) -> None:
         metavar="-- COMMAND",
         help=gettext("the program to watch, as in: -- python my_agent.py"),
     )
+
+
+def add_open(commands: Commands) -> None:
+    command = add_command(
+        commands,
+        "open",
+        gettext("Show saved runs, or logs of OpenAI or Anthropic messages, on the page."),
+    )
+    command.set_defaults(command=opening.open_file)
+    command.add_argument(
+        "file",
+        type=Path,
+        metavar="FILE",
+        help=gettext("a JSON or JSON Lines file with one run or many, or a folder of such files"),
+    )
+    command.add_argument(
+        "--json", action="store_true", help=gettext("print each event as one line of JSON")
+    )
+    options.add_port(command, gettext("the page's port (default: 7860, or the next that is free)"))
+    options.add_no_browser(command)
 
 
 def add_serve(commands: Commands) -> None:

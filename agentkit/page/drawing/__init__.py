@@ -12,6 +12,7 @@ recovery_panel.py    the panel for a run that needs a model
 your_turn.py         the panel in which you are the model
 poll_panel.py        the panel for a vote in class
 student_panel.py     one student's run, in the Class drawer
+opened_file.py       the buttons and the trace for `agentkit open`
 panels.py            what those panels have in common
 drawers.py           the list of drawers, and the small ones; the larger ones have their own files
 """

@@ -17,29 +17,16 @@ NO_RUN = -1  # the choice in the list of runs while they are all set aside
 
 
 def add(screen: Screen) -> None:
-    def run_button(label: Phrase, action: Action, can_act: Condition, **options: Any) -> None:
-        """Add a button that is dimmed while it cannot act, so that the others do not move."""
-
-        def draw(visit: Visit) -> Json:
-            is_own_run = not visit.is_following
-            return {"visible": is_own_run, "interactive": is_own_run and bool(can_act(visit))}
-
-        screen.button(label, action, draw=draw, elem_id=action.__name__, **options)
-
     def class_button(label: Phrase, action: Action, is_visible: Condition) -> None:
         screen.button(label, action, draw=lambda visit: {"visible": bool(is_visible(visit))})
 
     with gr.Row(elem_id="transport"):
-        run_button(Phrase("Step"), step, _can_step, about=_shows_tally, variant="primary")
-        screen.button(Phrase("Play"), play_or_pause, draw=_play_button, elem_id="play")
-        run_button(Phrase("To the end"), finish, _can_step, about=_shows_tally)
-        run_button(Phrase("Back"), back, lambda visit: visit.player and visit.player.run.events)
-        run_button(Phrase("Reset"), Visit.reset, lambda visit: visit.player)
-        run_button(Phrase("You be the model"), be_the_model, _can_be_the_model)
+        add_playback(screen)
+        add_run_button(screen, Phrase("You be the model"), be_the_model, _can_be_the_model)
         screen.button(
             Phrase("Ask the class"), poll_panel.ask_the_class, draw=_ask_button, elem_id="ask"
         )
-        run_button(Phrase("Stop"), stop, _is_busy)
+        add_run_button(screen, Phrase("Stop"), stop, _is_busy)
         class_button(Phrase("Take my own copy"), take_a_copy, _can_copy)
         class_button(Phrase("Work on my own"), work_alone, lambda visit: visit.is_following)
         class_button(Phrase("Follow the teacher"), follow, _can_follow)
@@ -48,6 +35,28 @@ def add(screen: Screen) -> None:
         screen.dropdown(
             Phrase("Showing"), Visit.switch_to, _run_choices, container=False, elem_id="showing"
         )
+
+
+def add_playback(screen: Screen) -> None:
+    add_run_button(screen, Phrase("Step"), step, _can_step, about=_shows_tally, variant="primary")
+    screen.button(Phrase("Play"), play_or_pause, draw=_play_button, elem_id="play")
+    add_run_button(screen, Phrase("To the end"), finish, _can_step, about=_shows_tally)
+    add_run_button(
+        screen, Phrase("Back"), back, lambda visit: visit.player and visit.player.run.events
+    )
+    add_run_button(screen, Phrase("Reset"), Visit.reset, lambda visit: visit.player)
+
+
+def add_run_button(
+    screen: Screen, label: Phrase, action: Action, can_act: Condition, **options: Any
+) -> None:
+    """Add a button that is dimmed while it cannot act, so that the others do not move."""
+
+    def draw(visit: Visit) -> Json:
+        is_own_run = not visit.is_following
+        return {"visible": is_own_run, "interactive": is_own_run and bool(can_act(visit))}
+
+    screen.button(label, action, draw=draw, elem_id=action.__name__, **options)
 
 
 # What the buttons do
@@ -92,6 +101,8 @@ def _shows_tally(visit: Visit) -> bool:
 
 
 def back(visit: Visit) -> None:
+    if visit.is_browsing:
+        visit.browsing.is_untouched = False
     visit.inspected = LATEST_EVENT
     if visit.player:
         visit.player.back()
@@ -141,6 +152,8 @@ def lower_hand(visit: Visit) -> None:
 
 
 def _can_step(visit: Visit) -> bool:
+    if visit.is_browsing and visit.browsing.is_untouched:
+        return True
     return visit.has_a_new_task or bool(visit.player and availability.can_step(visit.player))
 
 

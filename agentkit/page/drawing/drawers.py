@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import gradio as gr
 
@@ -12,8 +13,10 @@ from agentkit.page.drawing import (
     compare_drawer,
     follow_up_drawer,
     keep_drawer,
+    label_drawer,
     memory_drawer,
     menus,
+    runs_drawer,
     settings_drawer,
     what_if_drawer,
 )
@@ -25,6 +28,8 @@ from agentkit.views.inside import inside
 from agentkit.views.markup import muted
 
 DRAWERS = {
+    "runs": Phrase("Runs"),
+    "label": Phrase("Label"),
     "code": Phrase("Code"),
     "graph": Phrase("Graph"),
     "inside": Phrase("Inside"),
@@ -46,6 +51,7 @@ UNDER_MORE = {
 }
 WHILE_FOLLOWING = ("code", "graph", "inside", "keep")
 WHILE_WATCHING = ("graph", "inside", "what-if", "keep", "settings", "class")
+ONLY_FOR_A_FILE = ("runs", "label")
 
 
 def add_tabs(screen: Screen) -> None:
@@ -54,23 +60,23 @@ def add_tabs(screen: Screen) -> None:
 
 
 def add(screen: Screen, visits: Visits) -> None:
-    @contextmanager
-    def drawer(name: str) -> Iterator[None]:
-        column = gr.Column(elem_id=name, elem_classes="ak-drawer", visible=False)
-        with screen.visible_when(lambda visit: visit.drawer == name, column):
-            if name in UNDER_MORE:  # it has no tab to show its name
-                title = DRAWERS[name]
-                screen.html(f"{name}-title", lambda visit: f"<h2>{translate(title)}</h2>")
-            yield
-
+    drawer = partial(_drawer, screen)
     screen.allow(inspect)
-    with drawer("code"):
-        screen.shared_html("source", _code)
-        screen.shared_html("variables", _variables)
     with drawer("graph"):
         screen.shared_html("pictures", _pictures)
     with drawer("inside"):
         screen.shared_html("exchange", _inside)
+    if visits.opened:  # the page gets no drawer, and so no action, that could run anything
+        with drawer("runs"):
+            runs_drawer.add(screen)
+        with drawer("label"):
+            label_drawer.add(screen)
+        with drawer("keep"):
+            keep_drawer.add_downloads(screen)
+        return
+    with drawer("code"):
+        screen.shared_html("source", _code)
+        screen.shared_html("variables", _variables)
     with drawer("what-if"):
         what_if_drawer.add(screen)
     with drawer("compare"):
@@ -88,7 +94,20 @@ def add(screen: Screen, visits: Visits) -> None:
             class_drawer.add(screen, visits, visits.classroom)
 
 
+@contextmanager
+def _drawer(screen: Screen, name: str) -> Iterator[None]:
+    column = gr.Column(elem_id=name, elem_classes="ak-drawer", visible=False)
+    with screen.visible_when(lambda visit: visit.drawer == name, column):
+        if name in UNDER_MORE:  # it has no tab to show its name
+            screen.html(f"{name}-title", lambda visit: f"<h2>{translate(DRAWERS[name])}</h2>")
+        yield
+
+
 def open_drawer(visit: Visit, name: str) -> None:
+    if visit.is_browsing:  # a second press on its tab lowers the drawer again
+        visit.browsing.is_drawer_raised = (
+            name != visit.drawer or not visit.browsing.is_drawer_raised
+        )
     if name in _drawers_of(visit):
         visit.open_drawer(name)
 
@@ -97,12 +116,18 @@ def inspect(visit: Visit, side: int, seq: int) -> None:
     """Open a card's event in the Inside drawer."""
     visit.inspected = (max(side, 0), max(seq, 0))
     visit.drawer = "inside"
+    if visit.is_browsing:
+        visit.browsing.is_drawer_raised = True
 
 
 def _drawers_of(visit: Visit) -> list[str]:
     if visit.is_following:
         return list(WHILE_FOLLOWING)
-    names = WHILE_WATCHING if visit.is_watching else DRAWERS
+    if visit.is_browsing:
+        names = ["runs"] if len(visit.browsing.file.runs) > 1 else []
+        return [*names, "label", "inside", "graph", "keep"]
+    usual = [name for name in DRAWERS if name not in ONLY_FOR_A_FILE]
+    names = list(WHILE_WATCHING) if visit.is_watching else usual
     return [name for name in names if name != "class" or visit.is_teacher]
 
 
@@ -112,9 +137,12 @@ def _tabs(visit: Visit) -> str:
         return menus.item(open_drawer, name, label, name == visit.drawer, translate(remark))
 
     names = _drawers_of(visit)
-    tabs = "".join(button(name) for name in names if name not in UNDER_MORE)
-    others = "".join(button(name, UNDER_MORE[name]) for name in names if name in UNDER_MORE)
-    more = menus.menu(gettext("More"), others, is_current=visit.drawer in UNDER_MORE)
+    under_more = {} if visit.is_browsing else UNDER_MORE  # a file has only a few drawers
+    tabs = "".join(button(name) for name in names if name not in under_more)
+    others = "".join(button(name, under_more[name]) for name in names if name in under_more)
+    more = (
+        menus.menu(gettext("More"), others, is_current=visit.drawer in under_more) if others else ""
+    )
     return f'<nav aria-label="{gettext("Drawers")}">{tabs}{more}</nav>'
 
 

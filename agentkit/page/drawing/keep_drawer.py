@@ -27,10 +27,7 @@ def add(screen: Screen) -> None:
 
     with screen.visible_when(lambda visit: visit.shown, gr.Column()):
         screen.html("keep-of", name_of_run_on_show)
-        screen.button(Phrase("Download the run"), "ak.download('run.json')")
-        screen.hint(Phrase("To load again here, or in a notebook with Run.load."))
-        screen.button(Phrase("Export as one HTML file"), "ak.download('run.html')")
-        screen.hint(Phrase("It steps with no server and no network: for slides and homework."))
+        add_downloads(screen)
     with screen.visible_when(lambda visit: not (visit.classroom or visit.demo), gr.Column()):
         screen.hint(
             Phrase("Runs with live replies are also saved in the folder runs, in the data folder.")
@@ -39,6 +36,13 @@ def add(screen: Screen) -> None:
     screen.html("load", _file_chooser)
     with screen.visible_when(can_remove, gr.Column()):
         confirm_button(screen, Phrase("Remove this run"), remove_run, about=run_on_show)
+
+
+def add_downloads(screen: Screen) -> None:
+    screen.button(Phrase("Download the run"), "ak.download('run.json')")
+    screen.hint(Phrase("To load again here, or in a notebook with Run.load."))
+    screen.button(Phrase("Export as one HTML file"), "ak.download('run.html')")
+    screen.hint(Phrase("It steps with no server and no network: for slides and homework."))
 
 
 def _file_chooser(visit: Visit) -> str:

@@ -9,6 +9,7 @@ from agentkit.page.drawing import (
     buttons,
     choices,
     drawers,
+    opened_file,
     poll_panel,
     question_panels,
     status_lines,
@@ -25,20 +26,28 @@ def build_page(screen: Screen, visits: Visits) -> gr.Blocks:
     with blocks:
         with gr.Row(elem_id="top"):
             screen.shared_html("heading", _heading)
-            choices.add(screen)
+            if not visits.opened:
+                choices.add(screen)
             _add_appearance(screen)
-        buttons.add(screen)
+        if visits.opened:
+            opened_file.add_buttons(screen, visits.opened)
+        else:
+            buttons.add(screen)
         with gr.Row(elem_id="panes"):
             with gr.Column(elem_id="left", min_width=0):
-                screen.shared_html("watch-for", choices.watch_for)
-                screen.shared_html("trace", _trace)
+                if visits.opened:
+                    opened_file.add_trace(screen)
+                else:
+                    screen.shared_html("watch-for", choices.watch_for)
+                    screen.shared_html("trace", _trace)
                 status_lines.add(screen, visits)
                 screen.shared_html("meter", _meter)
             drawers.add_tabs(screen)
             with gr.Column(elem_id="stage", min_width=0):
                 if visits.classroom:
                     poll_panel.add(screen, visits.classroom)
-                question_panels.add(screen)
+                if not visits.opened:
+                    question_panels.add(screen)
                 drawers.add(screen, visits)
         screen.html("style-marker", _style_marker)
         screen.connect(blocks)
@@ -59,7 +68,9 @@ def _add_appearance(screen: Screen) -> None:
 
 def _heading(visit: Visit) -> str:
     name = ""
-    if player := visit.shown:
+    if visit.is_browsing:
+        name = visit.browsing.file.name
+    elif player := visit.shown:
         entry = visit.menu.entries.get(player.run.recipe.pattern_name)
         name = entry.name if entry else ""
     elif not visit.is_following:
@@ -111,7 +122,9 @@ def _style_marker(visit: Visit) -> str:
     drawer = visit.drawer
     is_form = drawer not in ("", "code", "graph")
     is_asking, is_polling = question_panels.is_asking(visit), poll_panel.is_shown(visit)
-    if is_form or (visit.has_just_opened_drawer and (is_asking or is_polling)):
+    if visit.is_browsing:
+        stage = "form" if visit.browsing.is_drawer_raised else "view"
+    elif is_form or (visit.has_just_opened_drawer and (is_asking or is_polling)):
         stage = "form"
     elif is_asking or is_polling:
         stage = "question"

@@ -17,11 +17,18 @@ def menu(label: str, items: str, value: str = "", is_current: bool = False) -> s
 
 def item(action: Action, value: str, label: str, is_current: bool, remark: str = "") -> str:
     """Draw a button that calls an action with a value. The remark goes under its label."""
-    press = f'data-press="{action.__name__}" data-values="{escape(json.dumps([value]))}"'
     small_print = f" <small>{escape(remark)}</small>" if remark else ""
-    return (
-        f"<button {press} {_current(is_current)}><span>{escape(label)}</span>{small_print}</button>"
-    )
+    return button(action, [value], f"<span>{escape(label)}</span>{small_print}", is_current)
+
+
+def button(action: Action, values: list[object], html: str, is_current: bool = False) -> str:
+    """Draw a button that holds some HTML, and calls an action with these values."""
+    press = f'data-press="{action.__name__}" data-values="{escape(json.dumps(values))}"'
+    return f"<button {press} {_current(is_current)}>{html}</button>"
+
+
+def with_count(name: str, count: int) -> str:
+    return f"{escape(name)} <b>{count}</b>"
 
 
 def group(title: str, items: str) -> str:

@@ -197,7 +197,8 @@ class Screen:
                 visit.problem = describe_error(error)
             if visit.classroom and visit.is_teacher and not is_typing:
                 visit.classroom.inspected = visit.inspected
-        if action == Visit.pick_pattern.__name__ or (is_typing and "task" in values[:1]):
+        is_typing_a_task = is_typing and "task" in values[:1] and "task" in self._boxes
+        if action == Visit.pick_pattern.__name__ or is_typing_a_task:
             prepare_model(visit)
         if is_typing:
             visit.notifier.notify()  # no other tab sees the text
@@ -249,7 +250,12 @@ def _press_script(action: Action) -> str:
 @contextmanager
 def _serving(visit: Visit) -> Iterator[None]:
     """Lock a visit, and word all messages for its reader."""
-    with visit.lock, in_language(visit.language), advice_for("page" if visit.is_owner else "class"):
+    place = "page" if visit.is_owner else "class"
+    with (
+        visit.lock,
+        in_language(visit.language),
+        advice_for("viewing" if visit.is_browsing else place),
+    ):
         visit.sync()
         yield
 

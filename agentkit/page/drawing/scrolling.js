@@ -17,6 +17,9 @@
     pane.scrollTop = pane.scrollHeight;
     if (element) pane.scrollTop += Math.min(0, top(element) - top(pane) - 4);
   }
+  function scrollToStartOr(pane, element) {
+    pane.scrollTop = element ? pane.scrollTop + top(element) - top(pane) - 4 : 0;
+  }
   const lastIn = (pane, selector) => [...pane.querySelectorAll(selector)].at(-1);
 
   function followOneRun(trace) {
@@ -34,10 +37,20 @@
   function keepInView() {
     const trace = byId("trace");
     const sides = document.querySelectorAll("#trace .ak-side");
-    whenChanged(trace, `${size(trace)} ${sides.length}`, () => {
-      if (sides.length) trace.scrollTop = trace.scrollHeight;
+    const wholeRun = trace?.querySelector("[data-whole-run]"); // from a file, and not yet stepped
+    whenChanged(trace, wholeRun?.dataset.wholeRun ?? `${size(trace)} ${sides.length}`, () => {
+      if (wholeRun) scrollToStartOr(trace, trace.querySelector(".ak-card:has(.ak-marked)"));
+      else if (sides.length) trace.scrollTop = trace.scrollHeight;
       else followOneRun(trace);
     });
+    const mark = trace?.querySelector(".ak-marked button"); // on a phone, the form makes the trace shorter
+    whenChanged(byId("marked-step"), `${mark?.dataset.values} ${trace?.clientHeight}`, () => {
+      if (byId("marked-step").offsetParent) mark?.scrollIntoView({ block: "nearest" });
+    });
+    const currentRun = document.querySelector("#run-list [aria-current=true]");
+    whenChanged(byId("run-list"), `${currentRun?.dataset.values} ${byId("run-list")?.clientHeight > 0}`, () =>
+      currentRun?.scrollIntoView({ block: "nearest" }),
+    );
     for (const side of sides) {
       whenChanged(side, `${size(side.querySelector(".ak-later"))} ${side.dataset.current}`, () => followColumn(side));
     }

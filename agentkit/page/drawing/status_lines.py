@@ -29,6 +29,8 @@ def _activity(visit: Visit) -> str:
     html = alert(adapt_message(visit.problem))
     if not html and visit.player and not visit.is_following:
         html = panes.activity(visit.player)
+    if visit.is_browsing and visit.browsing.is_untouched and not visit.problem:
+        html += " " + muted(gettext("Step shows it one event at a time."))
     if visit.member:
         html += alert(translate(visit.member.restore_problem))
     if visit.student and visit.classroom:

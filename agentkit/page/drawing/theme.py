@@ -9,7 +9,10 @@ from agentkit.classroom.joining import in_both_languages
 from agentkit.core import Phrase
 
 FOLDER = Path(__file__).parent
-STYLE_SHEETS = ("style.css", "controls.css", "panes.css", "phone.css", "graphs.css", "class.css")
+STYLE_SHEETS = (
+    *("style.css", "controls.css", "panes.css", "phone.css"),
+    *("graphs.css", "class.css", "opened.css"),
+)
 # menus.js comes before page.js, because an open menu must get each key first.
 SCRIPTS = ("empty_parts.js", "scrolling.js", "graphs.js", "taps.js", "menus.js", "page.js")
 # The browser shows these when the server cannot answer it. style.css knows them by these names.

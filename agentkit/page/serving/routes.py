@@ -113,6 +113,16 @@ def routes(screen: Screen, visits: Visits) -> APIRouter:
             run.log.has_copies = False
         return _attachment(f"agentkit-run.{kind}", text)
 
+    if opened := visits.opened:
+
+        @router.get("/labels.csv")
+        def download_labels() -> Response:
+            return _attachment("agentkit-labels.csv", opened.labels.as_csv())
+
+        @router.get("/counts.csv")
+        def download_counts() -> Response:
+            return _attachment("agentkit-label-counts.csv", opened.labels.counts_as_csv())
+
     @router.get("/results.csv")
     def download_results(visit: Visit = this_visit) -> Response:
         with in_language(visit.language):

@@ -9,6 +9,7 @@ preferences.py   a tab's model, tools and limits, and the runs that are started 
 menu.py          the patterns and tools on offer
 rivals.py        which patterns can be compared with a run
 loading.py       opening a saved run safely
+opened.py        the runs of `agentkit open`, and a tab's place among them
 class_choices.py keeping a class member's choices from one tab to the next
 class_runs.py    the tools, memory and model of a class's restored and projected runs
 preparing.py     having the local model read a prompt while a task is typed

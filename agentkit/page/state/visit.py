@@ -6,12 +6,14 @@ from collections.abc import Callable
 from agentkit.classroom.classroom import Classroom
 from agentkit.classroom.members import Member, Student
 from agentkit.flows import Flow
+from agentkit.logs import LoggedRun
 from agentkit.page.state.autosave import autosave
 from agentkit.page.state.demo import Demo
 from agentkit.page.state.drafts import Drafts
 from agentkit.page.state.memory import VisitorMemory
 from agentkit.page.state.menu import Menu, MenuEntry
 from agentkit.page.state.notifier import Notifier
+from agentkit.page.state.opened import Browsing, OpenedFile
 from agentkit.page.state.preferences import Preferences
 from agentkit.page.state.task_box import TaskBox
 from agentkit.player import Player, availability
@@ -19,7 +21,8 @@ from agentkit.player.run_list import ListedRun
 from agentkit.player.workspace import Selection, Workspace
 from agentkit.run import Run
 
-VIEWS = ("code", "graph", "inside")  # these drawers stay open during steps; the rest are forms
+# These drawers stay open during steps. The rest are forms.
+VIEWS = ("code", "graph", "inside", "runs", "label")
 LATEST_EVENT = (0, 0)  # the value of `inspected` when no card has been opened
 
 
@@ -56,6 +59,7 @@ class Visit:
         self.lock = self.workspace.lock
 
         self.is_watching = False  # its player shows another program, as in `agentkit watch`
+        self._browsing: Browsing | None = None
         self.is_following = student is not None and not student.is_alone
         self.language = ""  # until the browser has said which it prefers
         self.problem = ""  # what went wrong with the latest press
@@ -118,6 +122,8 @@ class Visit:
     @property
     def side_view(self) -> str:
         """What matters most now: the "code", the "graph", or two "branches" side by side."""
+        if self.is_browsing:
+            return "runs" if len(self.browsing.file.runs) > 1 else "inside"
         if player := self.shown:
             return availability.side_view(player)
         return "graph" if isinstance(self.entry.pattern, Flow) else "code"
@@ -131,8 +137,8 @@ class Visit:
         if side_view == "branches":  # two runs side by side need the whole width
             return ""
         player = self.shown
-        if player and player.run.recipe.pattern_name == "watch":  # it has no code to show
-            return "inside"
+        if side_view != "runs" and player and player.run.recipe.pattern_name == "watch":
+            return "inside"  # it has no code to show
         return side_view
 
     @drawer.setter
@@ -162,6 +168,8 @@ class Visit:
 
     def close_forms(self) -> None:
         self.drawer = self.drawer if self.drawer in VIEWS else ""
+        if self.is_browsing and self.drawer in ("runs", "label"):
+            self.browsing.is_drawer_raised = False
 
     @property
     def inspected(self) -> tuple[int, int]:
@@ -186,7 +194,7 @@ class Visit:
     @property
     def has_a_new_task(self) -> bool:
         """Whether the next step begins a new run."""
-        return not self.is_watching and self.task_box.is_next
+        return not (self.is_watching or self.is_browsing) and self.task_box.is_next
 
     def set_language(self, language: str) -> None:
         """Change the language, and the example too if the visitor has not chosen or begun one."""
@@ -239,6 +247,8 @@ class Visit:
             run = self.preferences.start(self.entry, self.task)
             self.task_box.settle()
             self.open(run, self.entry.name)
+        elif self.is_browsing and self.browsing.is_untouched:
+            self.reset()
         assert self.player
         self.inspected = LATEST_EVENT
         self.player.breakpoint = self.drafts["breakpoint"]
@@ -259,9 +269,34 @@ class Visit:
         self.is_watching = True
         self.drafts.fill("breakpoint", player.breakpoint)
 
+    @property
+    def is_browsing(self) -> bool:
+        """Whether this tab shows the runs of a file, as in `agentkit open`."""
+        return self._browsing is not None
+
+    @property
+    def browsing(self) -> Browsing:
+        assert self._browsing
+        return self._browsing
+
+    def browse(self, file: OpenedFile) -> None:
+        self._browsing = Browsing(file, file.runs[0])
+        self.show_logged_run(file.runs[0])
+        self.browsing.is_drawer_raised = len(file.runs) > 1
+
+    def show_logged_run(self, logged: LoggedRun) -> None:
+        """Show one of the opened file's runs, in a player of its own."""
+        run = logged.run
+        self.workspace.set_aside()
+        self.workspace.player = Player(run, self.notify)
+        self.workspace.is_blank = False
+        self.browsing.go_to(logged)
+
     def reset(self) -> None:
         """Set the runs aside. They stay in the list beside the buttons."""
-        if self.player and self.is_watching:
+        if self.is_browsing:
+            self.browsing.is_untouched = False
+        if self.player and (self.is_watching or self.is_browsing):
             self.player.reset()
             return
         history = self.player.run.recipe.history if self.player else []

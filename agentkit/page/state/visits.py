@@ -14,6 +14,7 @@ from agentkit.page.state.class_runs import ClassRuns
 from agentkit.page.state.demo import Demo
 from agentkit.page.state.memory import MemoryStore, TabMemory, VisitorMemory
 from agentkit.page.state.menu import Menu
+from agentkit.page.state.opened import OpenedFile
 from agentkit.page.state.visit import Visit
 from agentkit.player import Player
 from agentkit.run import Run
@@ -68,7 +69,9 @@ class Visits:
         classroom: Classroom | None,
         watched: Run | None = None,
         demo: Demo | None = None,
+        opened: OpenedFile | None = None,
     ) -> None:
+        self.opened = opened
         self.demo = demo
         self.menu = menu
         self.classroom = classroom
@@ -157,6 +160,9 @@ class Visits:
             student.workspace.on_change = partial(self._notify_tabs_of, student)
         elif self.watching:
             visit.watch(self.watching)
+        elif self.opened:
+            visit.browse(self.opened)
+            visit.notify_others = self.notify_class  # all the tabs show the same labels
         if self.classroom:
             visit.notify_others = visit.workspace.on_change
         self._tracked[student, tab] = TrackedVisit(visit)
