@@ -1,6 +1,6 @@
 """Choose a model by the name that a setting, a flag or a notebook gives."""
 
-from agentkit.core import Ask, Model, ModelError, Phrase, Reply
+from agentkit.core import Ask, Model, Phrase, Reply
 from agentkit.core.model import OnToken
 from agentkit.host.browser import IN_BROWSER
 from agentkit.host.language import translate
@@ -34,19 +34,15 @@ class Auto:
         self.local = ClassModel(settings) if is_in_class() else Local(settings=settings)
 
     def __call__(self, request: Ask, on_token: OnToken) -> Reply:
-        try:
-            return Recorded()(request, on_token)
-        except ModelError as miss:
-            if miss.stop_reason != "no_recording":
-                raise
+        recorded = Recorded()
+        if reply := recorded.find(request):
+            return reply
         try:
             reply = self.local(request, on_token)
         except NotDownloaded as error:
-            raise NotDownloaded(
-                Phrase(
-                    "There is no recording for this request. {cause}", cause=error, **error.values
-                )
-            ) from None
+            miss = recorded.explain_miss(request)
+            message = Phrase("{miss}\n{cause}", miss=miss, cause=error, **error.values)
+            raise NotDownloaded(message) from None
         self.live = True
         return reply
 

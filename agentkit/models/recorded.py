@@ -1,7 +1,7 @@
 """Real replies of a real model, recorded once and looked up by the request that they answer."""
 
+import os
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -9,13 +9,15 @@ from agentkit.core import Ask, ModelError, Reply
 from agentkit.core.model import OnToken
 from agentkit.core.phrase import Phrase
 from agentkit.host.nearby import nearby_folders
+from agentkit.models.nearest import current_task, explain_miss, has_task
 from agentkit.models.recorder import Recorder
-from agentkit.models.recordings import NotRecordings, Recordings, shipped
+from agentkit.models.recordings import NotRecordings, Recordings, as_recorded, shipped
 from agentkit.settings import Settings
 
 FILE_NAME = "recordings.json"
 NO_RECORDING = Phrase("There is no recording for this request.")
-MIN_QUOTED_TASK = 12  # characters; a shorter task occurs inside other prompts by accident
+EXPLAINED_MISS = Phrase("There is no recording for this request. {reason}")
+KEEP_PRIVATE = "AGENTKIT_PRIVATE_RECORDINGS"
 
 
 class NoRecording(ModelError):
@@ -42,16 +44,44 @@ class Recorded:
             self._only_source = recordings or Recorder.current()
 
     def __call__(self, request: Ask, on_token: OnToken) -> Reply:
+        if reply := self.find(request):
+            return reply
+        raise NoRecording(self.explain_miss(request))
+
+    def find(self, request: Ask) -> Reply | None:
         for source in self._sources:
             if reply := source.find(request):
-                return replace(reply, source="recorded")
-        raise NoRecording
+                return as_recorded(reply)
+        return None
+
+    def explain_miss(self, request: Ask) -> Phrase:
+        """Say that there is no recording, and how the request differs from the nearest one."""
+        sources = [source for source in self._sources if isinstance(source, Recordings)]
+        if os.environ.get(KEEP_PRIVATE):
+            private = [source for source in sources if source is not shipped()]
+            if any(has_task(source.requests, current_task.get()) for source in private):
+                return NO_RECORDING
+            sources = [source for source in sources if source not in private]
+        reason = explain_miss(request, [old for source in sources for old in source.requests])
+        return Phrase(EXPLAINED_MISS, reason=reason)
 
     @cached_property
     def _sources(self) -> list[Recordings | Recorder]:
         if self._only_source:
             return [self._only_source]
         return [*own_recordings(), shipped()]
+
+
+class RecordedWithNoReasons(Recorded):
+    """A model for trial runs whose errors nobody reads. It saves the search for the nearest."""
+
+    def explain_miss(self, request: Ask) -> Phrase:
+        return NO_RECORDING
+
+
+def keep_recordings_private() -> None:
+    """Never quote this user's own recordings from now on, because other people read the runs."""
+    os.environ[KEEP_PRIVATE] = "1"
 
 
 def own_recordings() -> list[Recordings]:
@@ -68,17 +98,7 @@ def own_recordings() -> list[Recordings]:
 
 def is_in_own_recordings(task: str) -> bool:
     """Say whether a recorded request outside the package has this task in a user's message."""
-    task = task.strip()
-    texts = (
-        str(message["content"]).strip()
-        for recordings in own_recordings()
-        for reply in recordings.replies.values()
-        for message in reply.request.messages
-        if message["role"] == "user"
-    )
-    if len(task) < MIN_QUOTED_TASK:
-        return task in texts
-    return any(task in text for text in texts)
+    return any(has_task(recordings.requests, task) for recordings in own_recordings())
 
 
 def read_cached(path: Path) -> Recordings:

@@ -12,7 +12,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from agentkit.core import Ask, ModelError, Reply
+from agentkit.core import Ask, Json, Model, ModelError, Reply
 from agentkit.core.phrase import message_of
 from agentkit.host.environment import temporary_environment
 from agentkit.host.language import translate
@@ -101,13 +101,17 @@ class Recorder:
                 recordings.stamps += other.stamps
             else:
                 reply = self.model(request, lambda _: None)
-                template = self.model.template_digest if isinstance(self.model, Local) else ""
-                recordings.stamps.append({"model": reply.model, "template": template})
-            recordings.replies[request.fingerprint] = replace(reply, request=request)
+                recordings.stamps.append(stamp_of(self.model, reply))
+            recordings.add(replace(reply, request=request))
             recordings.write(Path(self.file))  # at once, so that an interruption loses nothing
         except (ModelError, OSError) as error:
             self._failure_file.write_text(translate(error), "utf-8")
             raise ModelError(message_of(error)) from None
+
+
+def stamp_of(model: Model, reply: Reply) -> Json:
+    template = model.template_digest if isinstance(model, Local) else ""
+    return {"model": reply.model, "template": template}
 
 
 def _read_if_present(file: str) -> Recordings:

@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 from agentkit.core import Ask, Json, ModelError, Reply
@@ -28,14 +30,25 @@ class NotRecordings(BadRecordings):
 
 
 class Recordings:
-    """Replies by the fingerprints of their requests."""
+    """Replies by the fingerprints of their requests. A repeated request may have several."""
 
     def __init__(self, replies: Iterable[Reply] = (), stamps: Iterable[Json] = ()) -> None:
-        self.replies = {reply.request.fingerprint: reply for reply in replies}
+        self.replies: dict[str, Reply] = {}
         self.stamps = list(stamps)  # the name and chat template of each model that replied
+        for reply in replies:
+            self.add(reply)
 
-    def find(self, request: Ask) -> Reply | None:
-        return self.replies.get(request.fingerprint)
+    def add(self, reply: Reply) -> None:
+        keys = (_key(reply.request, number) for number in count(1))
+        self.replies[next(key for key in keys if key not in self.replies)] = reply
+
+    def find(self, request: Ask, number: int = 1) -> Reply | None:
+        """Return the first reply to this request or, with a number, a later one."""
+        return self.replies.get(_key(request, number))
+
+    @property
+    def requests(self) -> list[Ask]:
+        return [reply.request for reply in self.replies.values()]
 
     @classmethod
     def read(cls, path: Path) -> "Recordings":
@@ -64,6 +77,9 @@ class Recordings:
             ) from None
 
     def write(self, path: Path) -> None:
+        write_atomically(path, self.to_text())
+
+    def to_text(self) -> str:
         packer = Packer()
         replies = {key: packer.pack(reply) for key, reply in sorted(self.replies.items())}
         tables: Json = {"stamps": {digest(stamp): stamp for stamp in self.stamps}}
@@ -76,7 +92,17 @@ class Recordings:
                 f'"{key}": {json.dumps(table[key], ensure_ascii=False)}' for key in sorted(table)
             )
             sections.append(f'"{name}": {{\n' + ",\n".join(rows) + "\n}")
-        write_atomically(path, "{\n" + ",\n".join(sections) + "\n}\n")
+        return "{\n" + ",\n".join(sections) + "\n}\n"
+
+
+def _key(request: Ask, number: int) -> str:
+    # With its zeros, the number sorts correctly, so the file keeps the replies in their order.
+    return request.fingerprint if number == 1 else f"{request.fingerprint}#{number:05}"
+
+
+def as_recorded(reply: Reply) -> Reply:
+    """Label a live model's reply as recorded. A script's or a person's keeps its own label."""
+    return replace(reply, source="recorded") if reply.source == "live" else reply
 
 
 @cache

@@ -15,7 +15,7 @@ from agentkit.host.browser import IN_BROWSER
 from agentkit.host.language import fill_in_translation, gettext, translate
 from agentkit.models.browser.class_model import is_in_class
 from agentkit.models.local.model import NOT_DOWNLOADED, NOT_IN_A_BROWSER
-from agentkit.models.recorded import NO_RECORDING
+from agentkit.models.recorded import EXPLAINED_MISS, NO_RECORDING
 
 NEEDS_A_MODEL = ("no_recording", "needs_download")  # stop reasons
 
@@ -82,7 +82,7 @@ def needs_a_model(event: Event) -> bool:
 def on_failure(event: Event) -> str:
     """Return the text of an error event, with advice if a recording is missing."""
     if _lacks_a_live_model(event.text):
-        return translate(join_phrases([event.text, _next_steps()]))
+        return translate(join_phrases([event.text, _next_steps()], "\n"))
     return adapt_message(event.text)
 
 
@@ -118,7 +118,7 @@ def adapt_message(message: str) -> str:
 
 def _lacks_a_live_model(message: str) -> bool:
     # The stop reason is not enough: a missing vector and a class's used-up calls have it too.
-    templates = (NO_RECORDING.template, NOT_IN_A_BROWSER.template)
+    templates = (NO_RECORDING.template, EXPLAINED_MISS.template, NOT_IN_A_BROWSER.template)
     return isinstance(message, Phrase) and message.template in templates
 
 

@@ -1,12 +1,11 @@
 """Use a saved run as the model. This makes a regression test for any agent, with no network."""
 
-from dataclasses import replace
-from os.path import commonprefix
 from pathlib import Path
 
 from agentkit.core import Ask, ModelError, Phrase, Reply
-from agentkit.core.mismatch import difference_between
 from agentkit.core.model import OnToken
+from agentkit.models.nearest import difference_from_nearest
+from agentkit.models.recordings import as_recorded
 from agentkit.storage.saved_run import SavedRun
 
 
@@ -26,13 +25,13 @@ class Replay:
         for index, reply in enumerate(self._unused):
             if reply.request.fingerprint == request.fingerprint:
                 del self._unused[index]
-                return replace(reply, source="recorded") if reply.source == "live" else reply
+                return as_recorded(reply)
         problem = Phrase("The program made more requests than the saved run has replies.")
         if self._unused:
-            nearest = max(self._unused, key=lambda reply: _likeness(reply.request, request))
+            saved = [reply.request for reply in self._unused]
             problem = Phrase(
-                "A request is not as it was saved: {difference}.",
-                difference=difference_between(nearest.request, request),
+                "A request is not as it was saved. {cause}",
+                cause=difference_from_nearest(request, saved),
             )
         self._differences.append(problem)
         raise ModelError(problem, "mismatch")
@@ -53,8 +52,3 @@ class Replay:
                 count=len(self._unused),
             )
         return ""
-
-
-def _likeness(saved: Ask, request: Ask) -> tuple[bool, int]:
-    shared = commonprefix([str(saved.messages), str(request.messages)])  # noqa: RUF071
-    return len(saved.messages) == len(request.messages), len(shared)

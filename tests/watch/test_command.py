@@ -37,7 +37,7 @@ def test_json_save_and_replay(payer):
     status, out, _ = agentkit(*replay, OPENAI_BASE_URL="", OPENAI_API_KEY="")
     assert (status, events(out)[-1]["text"], events(out)[-1]["source"]) == (0, "Paid.", "recorded")
     status, _, err = agentkit(*replay, TASK="Pay the rent.")
-    assert status == 1 and "Pay the bill." in err and "Pay the rent." in err
+    assert status == 1 and "Pay the «bill»." in err and "Pay the «rent»." in err
 
 
 def test_the_real_key_stays_with_us_and_silence_is_reported(endpoint):
