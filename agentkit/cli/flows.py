@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from agentkit.cli.running import ANSWERED, prints_sent_to_stderr, run_in_terminal
+from agentkit.cli.running import ANSWERED, prints_sent_to_stderr, run_in_terminal, set_budget
 from agentkit.cli.tool_options import chosen_tools
 from agentkit.cli.usage import UsageError, as_usage_error, print_result
 from agentkit.core import Phrase
@@ -29,6 +29,7 @@ def flow(arguments: Namespace) -> int:
             loaded = _load(arguments.file)
             inputs = dict(_parse_input(text, loaded) for text in arguments.input)
             run = Run(loaded, "", _tools(loaded, arguments), arguments.model, inputs=inputs)
+            set_budget(run, arguments)
         if arguments.check:
             print(for_a_terminal(repr(run.flowchart())), file=output)
             return ANSWERED

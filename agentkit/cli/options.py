@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import json
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
@@ -7,6 +8,8 @@ from pathlib import Path
 from agentkit.cli.tool_options import EMBEDDERS
 from agentkit.host.language import LANGUAGES, gettext
 from agentkit.models import MODEL_CHOICES
+from agentkit.models.usage import Prices
+from agentkit.run.budget import Budget
 
 
 def add_language(parser: ArgumentParser) -> None:
@@ -31,7 +34,46 @@ def add_run_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--step", action="store_true", help=gettext("wait for Enter after each event")
     )
+    add_budget(parser)
     add_outputs(parser)
+
+
+def add_budget(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--budget",
+        type=_budget,
+        metavar="NAME=N,...",
+        help=gettext("stop a run after so many calls, tokens, seconds or cost, as in calls=10"),
+    )
+    parser.add_argument(
+        "--prices",
+        type=_prices,
+        metavar="IN,OUT",
+        help=gettext("the prices of a million input and a million output tokens, as in 0.5,2"),
+    )
+
+
+def _budget(text: str) -> Budget:
+    try:
+        pairs = [item.split("=") for item in text.split(",")]
+        return Budget(**{name.strip(): json.loads(limit) for name, limit in pairs})
+    except (TypeError, ValueError):
+        raise ArgumentTypeError(
+            gettext(
+                "must be like calls=10,tokens=5000,seconds=60,cost=0.05, not {text}",
+                text=repr(text),
+            )
+        ) from None
+
+
+def _prices(text: str) -> Prices:
+    try:
+        input_price, output_price = map(float, text.split(","))
+        return Prices(input_price, output_price)
+    except ValueError:
+        raise ArgumentTypeError(
+            gettext("must be two numbers, such as 0.5,2, not {text}", text=repr(text))
+        ) from None
 
 
 def add_pattern_options(parser: ArgumentParser) -> None:

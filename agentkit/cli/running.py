@@ -23,6 +23,7 @@ from agentkit.storage.run_files import NotSaved, unused_run_file
 from agentkit.storage.saved_run import SavedRun
 from agentkit.toolsets import usual_tools
 from agentkit.views import terminal
+from agentkit.views.meter import meter
 
 # The exit statuses.
 ANSWERED = 0
@@ -47,6 +48,7 @@ def run(arguments: Namespace) -> int:
         with as_usage_error():
             tools = chosen_tools(arguments, default_tools)
             started = Run(pattern, arguments.task, tools, arguments.model, **options)
+            set_budget(started, arguments)
         return run_in_terminal(started, arguments, output, arguments.save)
 
 
@@ -58,6 +60,7 @@ def resume(arguments: Namespace) -> int:
             tools = chosen_tools(arguments, ["search"] if arguments.docs else [])
             saved = SavedRun.read(arguments.file)
             loaded = Run.load(saved, tools, arguments.model, pattern, **unsaved_options(saved))
+            set_budget(loaded, arguments)
         for event in loaded.events:
             print_event(event, loaded.log.events, arguments, output)
         if loaded.status == "done" and not arguments.save:
@@ -79,6 +82,10 @@ def resume(arguments: Namespace) -> int:
                 )
             )
         return run_in_terminal(loaded, arguments, output, arguments.save or arguments.file)
+
+
+def set_budget(run: Run, arguments: Namespace) -> None:
+    run.spending.change(arguments.budget, arguments.prices)
 
 
 def run_in_terminal(run: Run, arguments: Namespace, output: TextIO, file: Path | None) -> int:
@@ -105,6 +112,8 @@ def run_in_terminal(run: Run, arguments: Namespace, output: TextIO, file: Path |
         raise UsageError(message_of(error)) from None
     finally:
         _save_at_the_end(run, file, spare_file)
+    if (run.spending.budget.limits or run.spending.prices) and not arguments.json:
+        tell(meter(run.usage))
     send_if_asked(run, arguments)
     return {"done": ANSWERED, "waiting": WAITING}.get(run.status, FAILED)
 

@@ -1,4 +1,4 @@
-"""One line in the terminal that says what the model is doing, until the next event comes."""
+"""One line in the terminal that says what the model is doing or writing."""
 
 import shutil
 import sys
@@ -8,7 +8,10 @@ from threading import Lock
 from agentkit.core import Event
 from agentkit.host.language import translate
 from agentkit.models.status import Status
+from agentkit.models.streaming import Words
 from agentkit.run import Run
+from agentkit.views.markup import for_a_terminal
+from agentkit.views.wording import labelled_words
 
 
 def events_with_status(run: Run) -> Iterator[Event]:
@@ -17,7 +20,8 @@ def events_with_status(run: Run) -> Iterator[Event]:
         yield from run
         return
     line = StatusLine()
-    run.on_token = line.update
+    run.on_token = line.show_status
+    run.on_words = line.show_words
     run.resume()
     while event := line.show_until_next_event(run):
         yield event
@@ -38,19 +42,35 @@ class StatusLine:
                 self._is_shown = False
                 self._draw("")
 
-    def update(self, _scope: str, token: str) -> None:
+    def show_status(self, _scope: str, token: str) -> None:
+        if isinstance(token, Status):
+            text = translate(token.message)
+            while _width(text) > _columns():
+                text = text[:-1]
+            self._show(text)
+
+    def show_words(self, words: Words) -> None:
+        """Show as many of the latest words as fit on the line."""
+        text = labelled_words(words.kind, words.so_far)[-_columns() :]
+        text = " ".join(for_a_terminal(text).split())
+        while _width(text) > _columns():
+            text = text[1:]
+        self._show(text)
+
+    def _show(self, text: str) -> None:
         with self._lock:
-            if isinstance(token, Status) and self._is_shown:
-                self._draw(translate(token.message))
+            if self._is_shown:
+                self._draw(text)
 
     def _draw(self, text: str) -> None:
         """Write over the line. This uses no escape codes, which old Windows consoles lack."""
-        columns = shutil.get_terminal_size().columns - 1  # a line that wraps cannot be erased
-        while _width(text) > columns:
-            text = text[:-1]
         if text or self._width:
             print(f"\r{' ' * self._width}\r{text}", end="", file=sys.stderr, flush=True)
         self._width = _width(text)
+
+
+def _columns() -> int:
+    return shutil.get_terminal_size().columns - 1  # a line that wraps cannot be erased
 
 
 def _width(text: str) -> int:

@@ -24,6 +24,7 @@ class Reply:
     model: str = ""
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    cached_tokens: int = field(default=0, repr=False)  # the prompt's tokens that came from a cache
     seconds: float = 0.0
     cut_off: bool = False  # the model reached its limit of tokens
     repairs: list[str] = field(default_factory=list)  # what was fixed to make the reply usable

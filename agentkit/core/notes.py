@@ -1,6 +1,7 @@
 """Notes tell the viewer what a pattern is doing. Each one that is yielded becomes an event."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from agentkit.core.model import Reply
 from agentkit.core.tool import Json
@@ -96,6 +97,15 @@ class Answer(Note):
 
     text: str
     stop_reason: str = "finished"
+    value: Any = field(default=None, kw_only=True, repr=False)  # the answer as data, if it has any
+
+    def fields(self) -> Json:
+        fields = super().fields()
+        if fields.pop("value") is not None:
+            from pydantic_core import to_jsonable_python
+
+            fields["value"] = to_jsonable_python(self.value, round_trip=True, fallback=str)
+        return fields
 
     def __str__(self) -> str:
         return self.text

@@ -53,23 +53,26 @@ class Ask(Request):
     temperature: float | None  # by default, the model's own setting
     sample: int | None  # numbers equal requests, so that each of them gets its own reply
     options: Json | None  # further fields for the provider, such as `tool_choice`
+    schema_class: Any  # the pydantic class that `schema` was made from, if there is one
 
     def __init__(
         self,
         messages: str | Sequence[Message],
         tools: Sequence[Tool | Json] = (),
         stop: Sequence[str] = (),
-        schema: Json | None = None,
+        schema: Json | type | None = None,
         actions: Sequence[Tool | Json] | None = None,
         purpose: str = "",
         temperature: float | None = None,
         sample: int | None = None,
         options: Json | None = None,
+        schema_class: Any = None,
     ) -> None:
         self.messages = [user(messages)] if isinstance(messages, str) else list(messages)
         self.tools = _specs(tools)
         self.stop = [stop] if isinstance(stop, str) else list(stop)
-        self.schema = schema
+        self.schema = schema if isinstance(schema, dict | None) else json_schema_of(schema)
+        self.schema_class = schema if isinstance(schema, type) else schema_class
         self.actions = None if actions is None else _specs(actions)
         self.purpose = purpose
         self.temperature = temperature
@@ -119,6 +122,19 @@ class Parallel(Request):
             raise PatternError(
                 Phrase("At least one branch must be allowed to run, not {limit}.", limit=self.limit)
             )
+
+
+def json_schema_of(pydantic_class: Any) -> Json:
+    """Return the JSON Schema of a pydantic class."""
+    if not (isinstance(pydantic_class, type) and hasattr(pydantic_class, "model_json_schema")):
+        raise PatternError(
+            Phrase(
+                "{value} is not a pydantic class. Define one, as in `class Trip(BaseModel): ...`, "
+                "and pass the class itself.",
+                value=repr(pydantic_class)[:200],
+            )
+        )
+    return dict(pydantic_class.model_json_schema())
 
 
 def _specs(tools: Sequence[Tool | Json]) -> list[Json]:

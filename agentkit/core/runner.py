@@ -23,6 +23,7 @@ from agentkit.core.model import Model, Reply
 from agentkit.core.notes import Answer, Note
 from agentkit.core.phrase import Phrase, join_phrases, message_of
 from agentkit.core.requests import Ask, Call, Parallel, Request, Steps
+from agentkit.core.result import Result
 from agentkit.core.threads import in_background
 from agentkit.core.tool import Json, Toolbox
 from agentkit.core.waiting import Wait, Work, result_of, side_by_side
@@ -192,15 +193,23 @@ class Runner:
 def _with_answer(pattern: Steps[Any]) -> Steps[None]:
     """Run the pattern, and then yield what it returned, so that the answer is logged too."""
     answer = yield from pattern
-    if isinstance(answer, Request | Generator) or answer is None:
+    yield as_answer(answer)
+
+
+def as_answer(returned: object) -> Answer:
+    """Make an Answer of what a pattern returned. Anything but text is also the answer's value."""
+    if isinstance(returned, Request | Generator) or returned is None:
         raise PatternError(
             Phrase(
                 "The pattern returned {value} where its answer should be. "
                 "End it with `return text`, or with `return (yield from other_pattern(...))`.",
-                value=type(answer).__name__,
+                value=type(returned).__name__,
             )
         )
-    yield answer if isinstance(answer, Answer) else Answer(str(answer))
+    if isinstance(returned, Answer):
+        return returned
+    is_text = isinstance(returned, str | Reply | Result)
+    return Answer(str(returned), value=None if is_text else returned)
 
 
 def _as_saved(fields: Json) -> Json:

@@ -9,8 +9,10 @@ from agentkit.models.person import Person
 from agentkit.models.recorded import Recorded
 from agentkit.models.remote.client import Remote
 from agentkit.models.scripted import Scripted
+from agentkit.models.streaming import Words
+from agentkit.models.usage import Usage
 
 __all__ = [
     "MODEL_CHOICES", "Auto", "ByRole", "Embedder", "Local", "Model", "ModelError", "Person",
-    "Recorded", "Remote", "Reply", "Scripted", "choose_model",
+    "Recorded", "Remote", "Reply", "Scripted", "Usage", "Words", "choose_model",
 ]  # fmt: skip

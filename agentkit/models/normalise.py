@@ -1,5 +1,6 @@
 """Put every reply into one standard form before a pattern sees it, whichever model wrote it."""
 
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -31,7 +32,10 @@ class NormalisedModel:
         return self.model.live
 
     def __call__(self, request: Ask, on_token: OnToken) -> Reply | None:
+        began = time.monotonic()
         reply = self.model(request, on_token)
+        if reply and self.live and not reply.seconds:  # a user's own model may not time itself
+            reply = replace(reply, seconds=round(time.monotonic() - began, 3))
         return reply and normalise_reply(reply, request)
 
 

@@ -1,8 +1,12 @@
-"""What a model is busy with before its first word, such as loading or reading the prompt."""
+"""Special tokens: a model's reasoning, and what it is busy with, such as reading the prompt."""
 
 from typing import Self
 
 from agentkit.core import Phrase
+
+
+class Reasoning(str):
+    """A token that the provider has marked as reasoning, which is no part of the reply's text."""
 
 
 class Status(str):
@@ -25,6 +29,7 @@ class Status(str):
 LOADING = Status(Phrase("The local model is loading."))
 BUSY = Status(Phrase("The local model is finishing another request."))
 WRITING = Status(Phrase("The model is writing its reply."))
+RETRYING = Status(Phrase("The request has failed, and is being sent again."))
 
 
 def reading(done: int, total: int) -> Status:

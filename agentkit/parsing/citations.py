@@ -45,11 +45,17 @@ def fault_in(quote: str, number: int, passages: dict[int, str]) -> str:
     return ""
 
 
-def format_citation(quote: str, number: int, passages: dict[int, str]) -> str:
-    """Write a citation with the name of its source, which a passage has before its first colon."""
-    first_line, _, _ = passages[number].partition("\n")
+def source_of(passage: str) -> str:
+    """Return the name of a passage's document, which comes before its first colon, or ""."""
+    first_line, _, _ = passage.partition("\n")
     source, colon, _ = first_line.partition(": ")
-    if not colon or _one_word_per_line(source) in _one_word_per_line(quote):
+    return source if colon else ""
+
+
+def format_citation(quote: str, number: int, passages: dict[int, str]) -> str:
+    """Write a citation with the name of its source, unless the quotation already has it."""
+    source = source_of(passages[number])
+    if not source or _one_word_per_line(source) in _one_word_per_line(quote):
         return f"[{number}] {quote}"
     return f"[{number}] {source}: {quote}"
 

@@ -47,10 +47,10 @@ def properties_of(schema: Any) -> dict[str, Json]:
     return {name: as_object(part) for name, part in properties.items()}
 
 
-def allows_text(schema: Json) -> bool:
-    """Say whether the schema names `string` as one of its types."""
+def allows_type(schema: Json, name: str) -> bool:
+    """Say whether the schema names a type, such as "string", as one of its types."""
     for option in map(as_object, [schema, *schema.get("anyOf", []), *schema.get("oneOf", [])]):
         types = option.get("type")
-        if "string" in (types if isinstance(types, list) else [types]):
+        if name in (types if isinstance(types, list) else [types]):
             return True
     return False

@@ -14,7 +14,7 @@ from typing import Any
 from agentkit.core import Call, Json
 from agentkit.parsing.actions import find_tool
 from agentkit.parsing.errors import Unreadable
-from agentkit.parsing.json_schema import allows_text, properties_of
+from agentkit.parsing.json_schema import allows_type, properties_of
 from agentkit.parsing.lenient_json import parse_json
 
 MAX_CALLS = 100
@@ -152,7 +152,7 @@ def _parameter_value(section: str) -> str | None:
 def _convert_to_declared_type(value: str, tool: Json | None, name: str) -> Any:
     """Turn text into a number or a list if the tool's schema asks for one. Markup has only text."""
     schema = properties_of(tool["parameters"]).get(name) if tool else None
-    if schema and not allows_text(schema):
+    if schema and not allows_type(schema, "string"):
         with suppress(ValueError, RecursionError):
             return json.loads(value, parse_constant=str)
     return value

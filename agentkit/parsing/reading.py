@@ -29,6 +29,7 @@ from agentkit.parsing.json_schema import as_object
 from agentkit.parsing.numbered_calls import PLAN_FORMAT, NumberedCall, parse_numbered_calls
 from agentkit.parsing.step import STEP_FORMAT, Step, begins_as_a_step, parse_step
 from agentkit.parsing.structured import parse_structured
+from agentkit.parsing.typed import as_instance, without_defaults
 
 T = TypeVar("T")
 
@@ -78,17 +79,34 @@ def read_calls(reply: Reply, tools: Sequence[Tool]) -> Steps[NumberedPlan | None
     return (yield from _read_with_reminders(reply, parse, PLAN_FORMAT))
 
 
-def read_json(reply: Reply) -> Steps[Structured | None]:
-    """Return the JSON value that the request's schema asked for."""
-    schema = reply.request.schema or {}
+def read_json(
+    reply: Reply, check: Callable[[Any], object] | None = None
+) -> Steps[Structured | None]:
+    """Return the value that the request's schema asked for.
+
+    It is an object if the schema is a pydantic class, and plain JSON otherwise. `check` is called
+    with the value, and may raise Unreadable to have the model correct it.
+    """
+    schema, schema_class = reply.request.schema or {}, reply.request.schema_class
 
     def parse(reply: Reply) -> tuple[Structured, list[str]]:
-        value, repairs = parse_structured(reply.text, schema, reply.cut_off)
+        if schema_class:
+            value, repairs = parse_structured(reply.text, without_defaults(schema), reply.cut_off)
+            value = as_instance(value, schema_class)
+        else:
+            value, repairs = parse_structured(reply.text, schema, reply.cut_off)
+        if check:
+            check(value)
         return Structured(value, reply), repairs
 
-    example = json.dumps(_example_value(schema))
-    reminder = Phrase("Reply with JSON only, in this form: {example}", example=example)
-    return (yield from _read_with_reminders(reply, parse, reminder))
+    if schema_class or check:
+        text = json.dumps(schema, ensure_ascii=False)
+        reminder = Phrase("Reply with JSON only, which fits this schema: {schema}", schema=text)
+    else:
+        example = json.dumps(_example_value(schema))
+        reminder = Phrase("Reply with JSON only, in this form: {example}", example=example)
+    shows_last_problem = bool(schema_class or check)
+    return (yield from _read_with_reminders(reply, parse, reminder, shows_last_problem))
 
 
 def insist_on_reply(reply: Reply) -> Steps[Reply | None]:
@@ -124,7 +142,10 @@ def read_prose(reply: Reply) -> str:
 
 
 def _read_with_reminders(
-    reply: Reply, parse: Callable[[Reply], tuple[T, list[str]]], format_reminder: str
+    reply: Reply,
+    parse: Callable[[Reply], tuple[T, list[str]]],
+    format_reminder: str,
+    shows_last_problem: bool = False,
 ) -> Steps[T | None]:
     """Parse a reply, and ask the model again while its reply is unreadable and reminders remain."""
     for reminders_sent in range(MAX_REMINDERS + 1):
@@ -137,7 +158,8 @@ def _read_with_reminders(
             return value
         if reminders_sent < MAX_REMINDERS:
             reply = yield from _remind(reply, join_phrases([problem, format_reminder], "\n"))
-    if reply.schema_error:  # the runner insists that a pattern acknowledges such a reply
+    # The runner insists that a pattern acknowledges a reply which breaks its schema.
+    if shows_last_problem or reply.schema_error:
         yield Observation(problem, reply=reply)
     return None
 

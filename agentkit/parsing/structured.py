@@ -6,7 +6,7 @@ from typing import Any
 from agentkit.core import Json, PatternError, Phrase, message_of
 from agentkit.core.result import value_in
 from agentkit.parsing.errors import Unreadable
-from agentkit.parsing.json_schema import as_object, properties_of, validator_for
+from agentkit.parsing.json_schema import allows_type, as_object, properties_of, validator_for
 from agentkit.parsing.lenient_json import parse_json
 from agentkit.parsing.reasoning import split_reasoning
 
@@ -164,10 +164,16 @@ def _coerce_object(value: Any, schema: Json) -> Any:
         first_key = next(iter(schema["properties"]), "")
         value = {first_key: value if isinstance(value, str) else None}
 
-    by_lower_key = {key.lower(): item for key, item in value.items() if item is not None}
+    by_lower_key = {
+        key.lower(): item
+        for key, item in value.items()
+        if item is not None and key not in schema["properties"]
+    }
     coerced = {} if schema.get("additionalProperties") is False else dict(value)
     for key, part in properties_of(schema).items():
-        if key.lower() in by_lower_key:
+        if key in value and (value[key] is not None or allows_type(part, "null")):
+            coerced[key] = _coerce(value[key], part)
+        elif key.lower() in by_lower_key:
             coerced[key] = _coerce(by_lower_key[key.lower()], part)
         elif "default" in part:
             coerced[key] = part["default"]

@@ -84,7 +84,7 @@ def pictures(player: Player) -> str:
 
 
 def cost(player: Player) -> str:
-    return escape(meter.cost(player.run.log))
+    return escape(meter.meter(player.run.usage))
 
 
 def tree(player: Player) -> str:

@@ -3,7 +3,6 @@
 import json
 import time
 from collections.abc import Callable
-from functools import partial
 
 from agentkit.core import Event, Json, Model, Phrase
 from agentkit.host.watchdog import BUSY_SECONDS
@@ -150,7 +149,7 @@ class Player:
         def resume(run: Run) -> None:
             if offer.fetch:
                 self.progress.download(offer.fetch)
-            run.resume(offer.model)
+            run.resume(offer.model, budget=offer.budget)
 
         def resume_if_still_shown() -> None:
             if self.run_list.asking is failed and failed.status == "failed":
@@ -289,7 +288,7 @@ class Player:
         for run in runs:
             if run.status != "failed" or run.stop_reason == "interrupted":
                 run.resume()
-                run.on_token = partial(self.progress.write, run)
+                self.progress.follow(run)
                 run.patience = BUSY_SECONDS
         has_moved = False
         for run in runs:

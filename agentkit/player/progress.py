@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 
 from agentkit.core import Event, ModelError, Phrase
 from agentkit.models.local.progress import Progress as OnProgress
-from agentkit.models.status import Status
+from agentkit.models.status import RETRYING, WRITING, Status
+from agentkit.models.streaming import Words
 from agentkit.run import Run
 
 REDRAW_SECONDS = 0.1  # the shortest time between two redraws
@@ -14,29 +16,43 @@ REDRAW_SECONDS = 0.1  # the shortest time between two redraws
 class Progress:
     def __init__(self, on_change: Callable[[], None]) -> None:
         self.downloaded: tuple[str, int, int] | None = None  # the stage, bytes done, total bytes
-        self._texts: dict[tuple[Run, str], str] = {}  # for each run and scope, the reply so far
+        # For each run and scope that waits for a reply: the reply's words so far, by their kind.
+        self._texts: dict[tuple[Run, str], dict[str, str]] = {}
         self._statuses: dict[Run, Status] = {}  # what each run's model last reported
         self._on_change = on_change
         self._is_stopped = False
         self._needs_redraw = False
         self._redrawn_at = 0.0
 
-    def texts_in_progress(self, run: Run) -> list[str]:
-        """Return the text so far of each reply that this run is waiting for."""
-        return [text for (writer, _), text in list(self._texts.items()) if writer is run]
+    def texts_in_progress(self, run: Run) -> list[dict[str, str]]:
+        """Return the words so far of each reply that this run is waiting for."""
+        return [dict(words) for (writer, _), words in list(self._texts.items()) if writer is run]
 
     def status_of(self, run: Run) -> Status | None:
         return self._statuses.get(run)
 
-    def write(self, run: Run, scope: str, text: str) -> None:
-        """Add a piece of a reply. An empty piece means that the model is still working."""
-        if isinstance(text, Status) and text is not self.status_of(run):
-            self._statuses[run] = text
+    def follow(self, run: Run) -> None:
+        """Have the run report here while its model writes."""
+        run.on_token = partial(self._note_token, run)
+        run.on_words = partial(self._note_words, run)
+
+    def _note_token(self, run: Run, scope: str, token: str) -> None:
+        """Note that the model is still working, and what it is busy with."""
+        status = WRITING if token else token
+        if isinstance(status, Status) and status is not self.status_of(run):
+            self._statuses[run] = status
             self._needs_redraw = True
-        if text or (run, scope) not in self._texts:
+        if token is RETRYING or (run, scope) not in self._texts:
+            self._texts[run, scope] = {}
             self._needs_redraw = True
-        self._texts[run, scope] = self._texts.get((run, scope), "") + text
         self._redraw_if_due()
+
+    def _note_words(self, run: Run, words: Words) -> None:
+        # A recorded reply sends no tokens, and must not look as if it were being written now.
+        if (texts := self._texts.get((run, words.scope))) is not None:
+            texts[words.kind] = words.so_far
+            self._needs_redraw = True
+            self._redraw_if_due()
 
     def finish_writing(self, run: Run, event: Event) -> None:
         """Drop the text that led to this event, because the event's card now takes its place."""

@@ -1,4 +1,4 @@
-"""What to offer a user whose run has failed because no model replied."""
+"""What to offer a user whose run has stopped because no model replied, or for its budget."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,7 +10,9 @@ from agentkit.models import Local
 from agentkit.models.browser.class_model import is_in_class
 from agentkit.models.local.progress import Progress
 from agentkit.models.remote.failures import host_of
+from agentkit.models.usage import OVER_BUDGET
 from agentkit.run import Run
+from agentkit.run.budget import Budget
 from agentkit.settings import Endpoint, Settings
 from agentkit.views.advice import NEEDS_A_MODEL
 
@@ -22,6 +24,7 @@ class Offer(NamedTuple):
     model: Model | str | None  # to pass to `run.resume`
     fetch: Callable[[Progress], object] | None = None  # downloads the model first
     question: str = ""  # to ask the user before that download begins
+    budget: Budget | None = None  # to pass to `run.resume`
 
 
 def model_at(endpoint: Endpoint) -> str:
@@ -34,6 +37,9 @@ def live_offer(run: Run) -> Offer | None:
         return None
     if run.stop_reason in ("model_error", "interrupted"):
         return Offer(gettext("Try again"), None)
+    if run.stop_reason in OVER_BUDGET:
+        larger = run.spending.budget.doubled(run.usage)
+        return Offer(gettext("Go on with twice the budget"), None, budget=larger)
     if run.stop_reason not in NEEDS_A_MODEL:
         return None
     endpoint = Settings().endpoint

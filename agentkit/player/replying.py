@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from agentkit.core import Json, Phrase
 from agentkit.host.language import gettext
 from agentkit.parsing import Step
-from agentkit.parsing.json_schema import allows_text, properties_of
+from agentkit.parsing.json_schema import allows_type, properties_of
 from agentkit.player.reply_forms import BLANK, skeleton, waiting_request
 from agentkit.run import Run
 
@@ -75,7 +75,7 @@ def _first_line(spec: Json) -> str:
 
 def _value(text: str, schema: Json) -> object:
     """Read an argument as JSON. If that fails, it stays text, and the tool reports the mistake."""
-    if allows_text(schema):
+    if allows_type(schema, "string"):
         return text
     try:
         return json.loads(text)

@@ -6,7 +6,9 @@ from typing import Protocol
 
 from agentkit.core import Event
 from agentkit.host.language import gettext
+from agentkit.models.usage import Usage
 from agentkit.patterns.about import about_of
+from agentkit.run.budget import Spending
 from agentkit.run.log import RunLog
 from agentkit.run.pauses import Pauses
 from agentkit.run.recipe import FLOW, Recipe
@@ -16,7 +18,7 @@ from agentkit.views.flow_graph import flow_graph, is_node
 from agentkit.views.flowcharts import StepsTaken, chart_keys, flowchart
 from agentkit.views.graphs import Picture
 from agentkit.views.markup import escape, muted
-from agentkit.views.meter import Meter, cost
+from agentkit.views.meter import meter
 from agentkit.views.offline import Branch, offline_page
 from agentkit.views.pairs import Side
 from agentkit.views.plan_graph import plan_graph
@@ -30,6 +32,10 @@ class ShownRun(Protocol):
 
     recipe: Recipe
     log: RunLog
+    spending: Spending
+
+    @property
+    def usage(self) -> Usage: ...
 
     @property
     def status(self) -> str: ...
@@ -116,7 +122,7 @@ def trace(run: ShownRun, tail: str = "", extra: cards.Extra | None = None) -> st
 
 
 def side(run: ShownRun, name: str) -> Side:
-    return Side(name, run.recipe.task, list(run.log.events), run.status, cost(run.log))
+    return Side(name, run.recipe.task, list(run.log.events), run.status, meter(run.usage))
 
 
 def as_one_file(run: ShownRun) -> str:
@@ -127,17 +133,17 @@ def as_one_file(run: ShownRun) -> str:
 def as_branch(run: ShownRun) -> Branch:
     """Draw the trace, and a frame for each event, for the offline player."""
     entries = list(run.log.entries)
-    meter = Meter()
+    usage = Usage(prices=run.spending.prices)
     pictures = Pictures(run.recipe)
 
     def frame(seq: int) -> dict[str, str]:
         code = run.code(seq)
         shown = {"code": code.listing(), "variables": code.variables()}
-        return shown | {"pictures": pictures.html(), "meter": escape(meter)}
+        return shown | {"pictures": pictures.html(), "meter": escape(meter(usage))}
 
     frames = [frame(0)]
     for entry in entries:
-        meter.add([entry])
+        usage.add([entry])
         if entry.seq:
             pictures.add(entry)
             frames.append(frame(entry.seq))

@@ -16,6 +16,7 @@ from agentkit.core import (
     Steps,
     Tool,
     assistant,
+    join_phrases,
     user,
 )
 from agentkit.flows import Flow
@@ -25,12 +26,21 @@ from agentkit.host.keys import hide_keys
 from agentkit.host.watchdog import BUSY_SECONDS, watchdog
 from agentkit.patterns import PATTERNS, Pattern
 from agentkit.patterns.about import check_options, is_built_in
+from agentkit.patterns.parts.typed_answer import describe_fields, with_typed_answer
+from agentkit.run.budget import HOW_TO_WRITE_THEM
 from agentkit.storage.saved_run import SavedRun
 from agentkit.tools import Registry
 from agentkit.toolsets import builtin_name, builtin_tools, tools_named, usual_tools
 
 MAX_TASK_CHARS = 100_000
 FLOW = "flow:"  # "flow:router" names a flow wherever a pattern can be named
+
+# Run takes these itself, but passes a value of any other type on to the pattern.
+_HINTS = {
+    "budget": HOW_TO_WRITE_THEM,
+    "prices": HOW_TO_WRITE_THEM,
+    "output_type": Phrase("output_type must be a pydantic class, as in `class Trip(BaseModel)`."),
+}
 
 Tools = Iterable[Tool | Callable[..., Any]]
 
@@ -116,6 +126,12 @@ class Recipe:
         return list(self.options.get("history") or [])
 
     @property
+    def output_type(self) -> type | None:
+        """The pydantic class of the answer. A pattern's own option of that name is left alone."""
+        value = self.options.get("output_type")
+        return value if isinstance(value, type) and hasattr(value, "model_json_schema") else None
+
+    @property
     def pattern_name(self) -> str:
         if self.pattern is None:
             return self.saved.pattern if self.saved else ""
@@ -140,18 +156,17 @@ class Recipe:
                 )
             )
         name = self.pattern_name.removeprefix("custom:")
+        options = self._options_for(self.pattern)
         try:
-            inspect.signature(self.pattern).bind(self.task, self.tools, **self.options)
+            inspect.signature(self.pattern).bind(self.task, self.tools, **options)
         except TypeError as error:
-            raise PatternError(
-                Phrase(
-                    "Run calls {name}(task, tools, **options), but: {error}.",
-                    name=name,
-                    error=error,
-                )
-            ) from None
+            problem = Phrase(
+                "Run calls {name}(task, tools, **options), but: {error}.", name=name, error=error
+            )
+            hints = dict.fromkeys(hint for name, hint in _HINTS.items() if name in options)
+            raise PatternError(join_phrases([problem, *hints])) from None
         with watchdog(BUSY_SECONDS):  # a function with no `yield` at all runs here and now
-            steps = self.pattern(self.task, list(self.tools), **_copied(self.options))
+            steps = self.pattern(self.task, list(self.tools), **options)
         if not inspect.isgenerator(steps):
             raise PatternError(
                 Phrase(
@@ -160,7 +175,21 @@ class Recipe:
                     name=name,
                 )
             )
-        return steps
+        return with_typed_answer(steps, self.task, self.output_type) if self.output_type else steps
+
+    def _options_for(self, pattern: Pattern) -> Json:
+        """Copy the options. An `output_type` becomes words in the pattern's system prompt."""
+        options = _copied(self.options)
+        if not self.output_type:
+            return options
+        parameters = inspect.signature(pattern).parameters
+        if "output_type" not in parameters:
+            del options["output_type"]
+            if parameter := parameters.get("system_prompt"):
+                default = "" if parameter.default is parameter.empty else parameter.default
+                parts = [options.get("system_prompt", default), describe_fields(self.output_type)]
+                options["system_prompt"] = "\n\n".join(filter(None, parts))
+        return options
 
     def to_saved(self, model: str, entries: list[Event]) -> SavedRun:
         options = {name: value for name, value in self.options.items() if _is_json(value)}

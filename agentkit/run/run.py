@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 from threading import RLock
 from typing import Any, Self
@@ -17,13 +18,18 @@ from agentkit.host.user_files import write_with_backup
 from agentkit.host.watchdog import Stuck, watchdog
 from agentkit.models import Person, Recorded, Scripted, choose_model
 from agentkit.models.normalise import NormalisedModel
+from agentkit.models.streaming import StreamingModel, Words, WordsToken
+from agentkit.models.usage import Usage
+from agentkit.models.wrapper import unwrapped
 from agentkit.patterns import Pattern
 from agentkit.run import display, log_edits
 from agentkit.run.breakpoints import Breakpoint
+from agentkit.run.budget import Budget, PriceList, Spending, split_spending
 from agentkit.run.log import NotebookEvent, RunLog
 from agentkit.run.pauses import Pauses
 from agentkit.run.recipe import Recipe, Tools
-from agentkit.run.runner import PatternRunner, replay_pauses
+from agentkit.run.runner import PatternRunner, replay
+from agentkit.run.values import value_of
 from agentkit.settings import Settings
 from agentkit.storage.run_files import NotSaved, RunFiles
 from agentkit.storage.saved_run import SavedRun
@@ -51,8 +57,12 @@ class Run:
         tools: By default `calculator`, `search` and `current_time`, unless the pattern has its own.
         model: A model, or one of "auto", "recorded", "local", "remote" and "you".
         state: JSON data for the tools that have `uses_state=True`.
-        on_token: Called with a scope and a piece of text, maybe empty, while a live model writes.
-        options: Passed to the pattern, such as `max_steps`, `system_prompt` and `history`.
+        on_words: Called with the `Words` of a Thought or an answer, while the model writes them.
+        on_token: Called with a scope and a piece of the raw reply, which may be empty.
+        budget: The calls, tokens, seconds or money after which the run stops.
+        prices: What the model's tokens cost, or a dict from each model's name to that.
+        options: Passed to the pattern, such as `max_steps`, `system_prompt` and `history`. One
+            more works for every pattern: `output_type`, a pydantic class for `run.value`.
     """
 
     def __init__(
@@ -63,10 +73,15 @@ class Run:
         model: Model | str | None = None,
         *,
         state: Json | None = None,
+        on_words: Callable[[Words], None] | None = None,
         on_token: Callable[[str, str], None] | None = None,
+        budget: Budget | None = None,
+        prices: PriceList | None = None,
         **options: Any,
     ) -> None:
         settings = Settings()  # this comes first, because it learns which keys must be hidden
+        budget, prices, options = split_spending(budget, prices, options)
+        self.spending = Spending(budget, prices)
         if isinstance(pattern, Recipe):
             self.recipe = pattern
         else:
@@ -74,13 +89,14 @@ class Run:
         self.model = choose_model(model, settings)
         self.log = RunLog()
         self.files = RunFiles()
+        self.on_words = on_words
         self.on_token = on_token
         self.patience = math.inf  # how many seconds the pattern may be busy without yielding
 
-        is_recorded = isinstance(self.model, Recorded)
+        is_recorded = isinstance(unwrapped(self.model), Recorded)
         variants = [variant_for_run(tool, settings, is_recorded) for tool in self.recipe.tools]
         self._executor = Executor(self.recipe.registry or Registry(variants), self.recipe.state)
-        self._runner: Runner | None = None
+        self._runner: PatternRunner | None = None
         self._pauses: Pauses | None = None
         self._resumed_after: Event | None = None  # an error that no longer stops the run
         self._is_stopped = False
@@ -124,13 +140,21 @@ class Run:
         """
         return next(filter(Breakpoint(breakpoint).is_hit_by, self), None)
 
-    def resume(self, model: Model | str | None = None) -> Self:
-        """Let a failed run go on, with another model if one is given."""
+    def resume(
+        self,
+        model: Model | str | None = None,
+        *,
+        budget: Budget | None = None,
+        prices: PriceList | None = None,
+    ) -> Self:
+        """Let a failed run go on, with another model, budget or prices if they are given."""
         with self._lock:
+            if budget is not None or prices is not None:
+                self.spending.change(budget, prices)
             if model is not None:
                 self.model = choose_model(model, Settings())
             if self._runner:
-                self._runner.model = NormalisedModel(self.model)
+                self._runner.model = self._model_for_runner()
             self._resumed_after = self._last_event
             self._is_stopped = False
         return self
@@ -166,18 +190,25 @@ class Run:
             self._runner = PatternRunner(
                 self.recipe,
                 self.log,
-                NormalisedModel(self.model),
+                self._model_for_runner(),
                 self._executor,
                 self._on_token,
+                self.spending,
                 self._pauses,
                 lambda: watchdog(self.patience, lambda: self._is_stopped),
             )
         return self._runner
 
+    def _model_for_runner(self) -> Model:
+        return StreamingModel(NormalisedModel(self.model), lambda: self.on_words is not None)
+
     def _on_token(self, scope: str, text: str) -> None:
-        if self._is_stopped:
+        if isinstance(text, WordsToken):
+            if self.on_words:
+                self.on_words(replace(text.words, scope=scope))
+        elif self._is_stopped:
             raise ModelError(STOPPED, "interrupted")
-        if self.on_token:
+        elif self.on_token:
             self.on_token(scope, text)
 
     def _fail(self, text: str, stop_reason: str) -> Event:
@@ -218,6 +249,16 @@ class Run:
     @property
     def answer(self) -> str | None:
         return self.log.events[-1].text if self.status == "done" else None
+
+    @property
+    def value(self) -> Any:
+        """The answer as data: an object of the `output_type`, or what the pattern returned."""
+        return value_of(self.recipe, self.log, self._runner) if self.status == "done" else None
+
+    @property
+    def usage(self) -> Usage:
+        """The model calls, tokens, seconds and money that the run has used so far."""
+        return Usage(prices=self.spending.prices).add(list(self.log.entries))
 
     @property
     def stop_reason(self) -> str | None:
@@ -298,12 +339,15 @@ class Run:
             raise ValueError(
                 Phrase("A follow-up needs an answer to follow. Finish this run first.")
             )
-        return Run(self.recipe.followed_by(task, self.answer, self.state), model=self.model)
+        return self._new_run(self.recipe.followed_by(task, self.answer, self.state), self.model)
+
+    def _new_run(self, recipe: Recipe, model: Model | str) -> "Run":
+        return Run(recipe, model=model, budget=self.spending.budget, prices=self.spending.prices)
 
     def _copy_with(self, log: RunLog, model: Model | str | None) -> "Run":
         if not model and isinstance(self.model, Scripted) and self.status != "done":
             model = self.model.copy()  # otherwise the copy would use up this run's script
-        copy = Run(self.recipe, model=model or self.model)
+        copy = self._new_run(self.recipe, model or self.model)
         copy.log = log
         copy._executor = self._executor  # the same tools, even if the settings have changed since
         if self._pauses:
@@ -324,7 +368,9 @@ class Run:
 
     def to_saved(self) -> SavedRun:
         self.log.has_copies = True
-        return self.recipe.to_saved(_FREE_MODELS.get(type(self.model), ""), list(self.log.entries))
+        model = _FREE_MODELS.get(type(unwrapped(self.model)), "")
+        saved = self.recipe.to_saved(model, list(self.log.entries))
+        return replace(saved, **self.spending.to_json())
 
     @staticmethod
     def load(
@@ -332,13 +378,19 @@ class Run:
         tools: Tools | None = None,
         model: Model | str | None = None,
         pattern: Pattern | str | None = None,
+        *,
+        budget: Budget | None = None,
+        prices: PriceList | None = None,
         **options: Any,
     ) -> "Run":
         """Open a saved run. To go on with it, pass any pattern, tool or option of your own."""
         saved = path if isinstance(path, SavedRun) else SavedRun.read(Path(path))
         if model is None and saved.model in _FREE_MODELS.values():
             model = saved.model
+        budget, prices, options = split_spending(budget, prices, options)
         run = Run(Recipe.from_saved(saved, pattern, tools, options), model=model)
+        run.spending = Spending.from_saved(saved)
+        run.spending.change(budget, prices)
         run.log = RunLog(saved.entries)
         run.log.has_copies = True
         run.files = RunFiles(saved.read_from)
@@ -373,7 +425,7 @@ class Run:
     def pauses(self) -> Pauses:
         """Where the pattern was paused at each of its yields."""
         if not self._pauses and self.log.entries and not self.recipe.missing:
-            self._pauses = replay_pauses(self.recipe, self.log)
+            self._pauses = replay(self.recipe, self.log).pauses
         return self._pauses or Pauses()
 
     def _events_up_to(self, seq: int | None) -> list[Event]:

@@ -2,6 +2,7 @@
 
 It notes at which line the pattern is paused, breaks out of a loop that never yields, holds a
 rebuilt call to the tools that its model was offered, and accepts logs from earlier releases.
+The runner in budget_runner.py, which lies between the two, adds the budget.
 """
 
 from collections.abc import Callable
@@ -10,16 +11,17 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from agentkit.core import Ask, Call, Event, Json, Model, Note, Reply, Result, Steps, Tool
+from agentkit.core import Answer, Ask, Call, Event, Json, Model, Note, Reply, Result, Steps, Tool
 from agentkit.core.events import Place
 from agentkit.core.log import Log
 from agentkit.core.requests import Request
-from agentkit.core.runner import Runner
 from agentkit.core.tool import Toolbox
 from agentkit.core.waiting import Work
 from agentkit.host.watchdog import watchdog
 from agentkit.models import Person
 from agentkit.parsing import Unreadable, parse_step
+from agentkit.run.budget import Spending
+from agentkit.run.budget_runner import BudgetRunner
 from agentkit.run.pauses import Pauses
 from agentkit.run.recipe import Recipe
 from agentkit.run.rewording import REWORDED, only_our_wording_differs
@@ -27,7 +29,7 @@ from agentkit.run.rewording import REWORDED, only_our_wording_differs
 REPLAY_BUSY_SECONDS = 1.0  # a view waits for the replay, so it gives up on a stuck pattern soon
 
 
-class PatternRunner(Runner):
+class PatternRunner(BudgetRunner):
     def __init__(
         self,
         recipe: Recipe,
@@ -35,12 +37,14 @@ class PatternRunner(Runner):
         model: Model,
         toolbox: Toolbox,
         on_token: Callable[[str, str], None],
+        spending: Spending,
         pauses: Pauses,
         new_watchdog: Callable[[], AbstractContextManager[None]],
     ) -> None:
-        super().__init__(log, model, toolbox, on_token)
+        super().__init__(log, model, toolbox, on_token, spending)
+        self.pauses = pauses
+        self.value: Any = None  # the answer's value as an object, which the log holds as JSON
         self._task = recipe.task
-        self._pauses = pauses
         # Tracing takes time, and the built-in patterns have no endless loops.
         self._new_watchdog = new_watchdog if recipe.runs_user_code else nullcontext
         self._replies_to_offers: list[Reply] = []  # the replies to requests that offered tools
@@ -59,18 +63,21 @@ class PatternRunner(Runner):
                     request = pattern.send(result)
             except StopIteration as end:
                 return end.value
-            self._pauses.note(Place(scope, position), pattern)
+            self.pauses.note(Place(scope, position), pattern)
             result = yield request
 
     def _carry_out(self, request: object, place: Place) -> Work[Any]:
         if isinstance(request, Call):
             request = self._with_offer(request, place)
+        if isinstance(request, Answer) and place.scope == "main":
+            self.value = request.value
         if self._is_reworded(self.log.first(place), request) and not self.log.last(REWORDED.place):
             yield self.log.add(REWORDED)
         return (yield from super()._carry_out(request, place))
 
     def _ask(self, request: Ask, place: Place) -> Work[Reply]:
         reply = yield from super()._ask(request, place)
+        reply.request.schema_class = request.schema_class  # a saved log cannot hold a class
         if request.tools or request.actions is not None:
             self._replies_to_offers.append(reply)
         return reply
@@ -115,22 +122,22 @@ def _calls_chosen_in(reply: Reply) -> list[Call]:
     return calls
 
 
-def replay_pauses(recipe: Recipe, log: Log) -> Pauses:
-    """Find a loaded run's pauses by replaying a copy of its log. No model or tool is reached."""
-    pauses = Pauses()
+def replay(recipe: Recipe, log: Log) -> PatternRunner:
+    """Replay a copy of a log, to find its pauses and its value. No model or tool is reached."""
     runner = PatternRunner(
         recipe,
         Log(log.entries),
         Person(),
         _GatedTools(),
         lambda *_: None,
-        pauses,
+        Spending(),
+        Pauses(),
         lambda: watchdog(REPLAY_BUSY_SECONDS),
     )
     with suppress(Exception):  # a mistake in the pattern is reported when the run itself goes on
         while (event := runner.advance()) and event.kind != "error":
             pass
-    return pauses
+    return runner
 
 
 class _GatedTools:

@@ -42,6 +42,7 @@ _REPLY = {
     **{f"{name}?": str for name in ("text", "reasoning", "model", "warning", "raw", "id")},
     "schema_error?": str,
     **{f"{name}?": _NUMBER for name in ("prompt_tokens", "completion_tokens", "seconds")},
+    "cached_tokens?": _NUMBER,
 }
 _ENTRY = {
     "kind": str,
@@ -60,6 +61,8 @@ _RUN = {
     "tools": [{"name": str, "builtin": str}],
     "model": str,
     "state": dict,
+    "budget?": {"*": _NUMBER},
+    "prices?": {"*": {"input": _NUMBER, "output": _NUMBER, "cached_input?": _NUMBER}},
     "log": [_ENTRY],
     "replies": {"*": _REPLY},
     "messages": {"*": {"after": str, "message": {"role": str}}},

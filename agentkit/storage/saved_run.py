@@ -19,6 +19,7 @@ VERSION = 1
 MAX_BYTES = 100_000_000
 _UNNAMED = Phrase("The run")
 _HEADER_FIELDS = ("pattern", "task", "options", "unsaved_options", "tools", "model", "state")
+_OPTIONAL_FIELDS = ("budget", "prices")
 
 
 @dataclass
@@ -33,6 +34,8 @@ class SavedRun:
     model: str  # only a model that costs nothing is named: "recorded" or "you"
     state: Json  # as it was at the start
     entries: list[Event]
+    budget: Json = field(default_factory=dict)  # each limit by its name
+    prices: dict[str, Json] = field(default_factory=dict)  # by a model's name
     # The file that the run was read from, if any, with its checksum.
     read_from: dict[Path, str] = field(default_factory=dict, compare=False)
 
@@ -40,6 +43,7 @@ class SavedRun:
         packer = LogPacker()
         log = [packer.pack_entry(entry) for entry in self.entries]
         header = {name: getattr(self, name) for name in _HEADER_FIELDS}
+        header |= {name: getattr(self, name) for name in _OPTIONAL_FIELDS if getattr(self, name)}
         tables = {
             "replies": packer.replies,
             "messages": packer.messages,
@@ -100,7 +104,8 @@ class SavedRun:
         except (KeyError, TypeError, ValueError) as error:
             cause = Phrase("{key} is missing", key=error) if isinstance(error, KeyError) else error
             raise FileError(Phrase("{name} is damaged: {cause}.", name=name, cause=cause)) from None
-        return cls(**{key: data[key] for key in _HEADER_FIELDS}, entries=entries)
+        header = {key: data[key] for key in _HEADER_FIELDS + _OPTIONAL_FIELDS if key in data}
+        return cls(**header, entries=entries)
 
 
 def _unpack_log(data: Json) -> list[Event]:

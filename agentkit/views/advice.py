@@ -16,6 +16,7 @@ from agentkit.host.language import fill_in_translation, gettext, translate
 from agentkit.models.browser.class_model import is_in_class
 from agentkit.models.local.model import NOT_DOWNLOADED, NOT_IN_A_BROWSER
 from agentkit.models.recorded import EXPLAINED_MISS, NO_RECORDING
+from agentkit.models.usage import OVER_BUDGET
 
 NEEDS_A_MODEL = ("no_recording", "needs_download")  # stop reasons
 
@@ -43,6 +44,10 @@ NEXT_STEPS = {
         "Go on with --model local or --model remote, or with --model you to write the reply "
         "yourself."
     ),
+}
+HOW_TO_RAISE_THE_BUDGET = {  # the page and the stepper have a button
+    "notebook": Phrase("To go on, write run.resume(budget=Budget({name}=...)).finish()."),
+    "terminal": Phrase("To go on, give a larger budget with --budget {name}=N."),
 }
 HOW_TO_REPLY = Phrase(
     'To reply, write run.reply("...") and run.finish(). Stepper(run) has a box for it.'
@@ -81,6 +86,10 @@ def needs_a_model(event: Event) -> bool:
 
 def on_failure(event: Event) -> str:
     """Return the text of an error event, with advice if a recording is missing."""
+    if event.fields.get("stop_reason") in OVER_BUDGET:
+        name = event.stop_reason.removeprefix("max_")
+        template = HOW_TO_RAISE_THE_BUDGET.get(_place.get(), "")
+        return translate(join_phrases([event.text, template and Phrase(template, name=name)]))
     if _lacks_a_live_model(event.text):
         return translate(join_phrases([event.text, _next_steps()], "\n"))
     return adapt_message(event.text)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from agentkit.core import Message, Phrase, Reply
 from agentkit.core.messages import text_in
 from agentkit.host.language import translate
+from agentkit.models.usage import CHARACTERS_PER_TOKEN
 from agentkit.views.markup import MUTED, escape, muted
 from agentkit.views.wording import message_text
 
@@ -26,7 +27,6 @@ COLOURS = {
 PART_FOR_ROLE = {"user": USER_TURNS, "assistant": MODEL_TURNS, "tool": RESULTS}
 # Some patterns pass a tool's result to the model as a user's message that begins like this.
 _RESULT_AS_TEXT = re.compile(r"(Call id: \S+\s+)?(Observation|Error):")
-CHARACTERS_PER_TOKEN = 4  # a rough figure for English, used only if the model gave no count
 
 
 @dataclass(frozen=True)

@@ -1,50 +1,18 @@
-"""The calls, tokens and time that a run has used so far."""
+"""One line that shows the calls, tokens, time and money that a run has used so far."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-
-from agentkit.core import Event
-from agentkit.core.log import Log
 from agentkit.host.language import gettext
+from agentkit.models.usage import Usage, format_amount
 
 
-@dataclass
-class Meter:
-    """Running totals. A recorded reply counts the tokens and the time of its recording."""
-
-    calls: int = 0
-    tools: int = 0
-    tokens: int = 0
-    seconds: float = 0.0
-    is_recorded: bool = False
-
-    def add(self, entries: Iterable[Event]) -> "Meter":
-        for entry in entries:
-            if entry.kind == "reply" and (reply := entry.reply):
-                self.calls += 1
-                self.tokens += reply.prompt_tokens + reply.completion_tokens
-                self.seconds += reply.seconds
-                if reply.source == "recorded":
-                    self.is_recorded = True
-            elif entry.kind == "started":
-                self.tools += 1
-            elif entry.kind == "observation":
-                self.seconds += entry.seconds
-                # A watched program runs its own tools, so the log has no "started" for them.
-                if entry.fields.get("by") == "the program":
-                    self.tools += 1
-        return self
-
-    def __str__(self) -> str:
-        totals = gettext(
-            "Model calls {calls} · Tool calls {tools} · Tokens {tokens} · {seconds} s",
-            calls=self.calls,
-            tools=self.tools,
-            tokens=f"{self.tokens:,}",
-            seconds=f"{self.seconds:.1f}",
-        )
-        return f"{totals} {gettext('(as recorded)')}" if self.is_recorded else totals
-
-
-def cost(log: Log) -> str:
-    return str(Meter().add(list(log.entries)))
+def meter(usage: Usage) -> str:
+    about = "≈" if usage.is_estimate else ""
+    line = gettext(
+        "Model calls {calls} · Tool calls {tools} · Tokens {tokens} · {seconds} s",
+        calls=usage.calls,
+        tools=usage.tool_calls,
+        tokens=f"{about}{usage.tokens:,}",
+        seconds=f"{usage.seconds:.1f}",
+    )
+    if usage.cost is not None:
+        line += " · " + gettext("Cost {amount}", amount=about + format_amount(usage.cost))
+    return f"{line} {gettext('(as recorded)')}" if usage.is_recorded else line

@@ -11,6 +11,7 @@ from agentkit.core.messages import text_in
 from agentkit.core.phrase import PLACEHOLDER, Phrase, fill_in
 from agentkit.core.result import excerpt_of
 from agentkit.host.language import gettext, translate
+from agentkit.models.usage import OVER_BUDGET
 from agentkit.patterns.about import PATTERNS, about_of, card_for
 from agentkit.views import advice
 from agentkit.views.bylines import repeats_a_reply
@@ -34,6 +35,7 @@ TITLES = {
     "reply": Phrase("Reply"),
     "message": Phrase("Message"),
     "node": Phrase("Node"),
+    "value": Phrase("Value"),
     "end": Phrase("End"),
 }
 # A run that stops for one of these reasons has an error event, but nothing has gone wrong.
@@ -41,6 +43,7 @@ STOP_TITLES = {
     "interrupted": Phrase("Stopped"),
     "replaced": Phrase("Continued in the fork"),
     "rejected": Phrase("Not started again"),
+    **dict.fromkeys(OVER_BUDGET, Phrase("Budget reached")),
 }
 
 
@@ -151,6 +154,11 @@ def translation(event: Event) -> str:
         return ""
     translated = translate(text)
     return translated if translated != text and body(event).endswith(text) else ""
+
+
+def labelled_words(kind: str, text: str) -> str:
+    """Label the words of a reply that is being written. Only a Thought is sure to stay one."""
+    return f"{translate(TITLES['thought'])}: {text}" if kind == "thought" else text
 
 
 def step_text(step: Json) -> str:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from agentkit.core import Event, Json, Model, Phrase
 from agentkit.core.events import Place
@@ -12,7 +12,6 @@ from agentkit.core.messages import text_in
 from agentkit.core.runner import Runner
 from agentkit.host.keys import hide_keys
 from agentkit.host.language import gettext
-from agentkit.models.normalise import NormalisedModel
 from agentkit.run import Run, log_edits
 from agentkit.run.log import RunLog
 from agentkit.run.pauses import Pauses
@@ -53,7 +52,7 @@ class WatchedRun(Run):
         from agentkit.watch.endpoint import Endpoint  # uvicorn is slow to import
 
         self.follower = Follower(
-            self.log, NormalisedModel(self.model), self._on_token, lambda: self._is_stopped
+            self.log, self._model_for_runner(), self._on_token, lambda: self._is_stopped
         )
         self.endpoint = Endpoint(self.follower.arrivals.put)
         self.watcher.endpoints.append(self.endpoint)
@@ -66,7 +65,7 @@ class WatchedRun(Run):
         assert self.follower
         if self.follower.has_crashed:
             self.follower.recover()
-        self.follower.model = NormalisedModel(self.model)
+        self.follower.model = self._model_for_runner()
         return self.follower
 
     def _advance(self) -> Event | None:
@@ -146,7 +145,9 @@ class WatchedRun(Run):
         copy._restart_question = next((call.place for call in copy.pending), None)
         return copy
 
-    def resume(self, model: Model | str | None = None) -> Self:
+    def resume(self, model: Model | str | None = None, **spending: Any) -> Self:
+        if any(spending.values()):
+            raise ValueError(Phrase("A watched program cannot be given a budget or prices."))
         if self.follower and self.follower.ended:
             return self
         return super().resume(model)

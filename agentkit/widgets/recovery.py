@@ -1,4 +1,4 @@
-"""The stepper's buttons for a run that has no model to go on with."""
+"""The stepper's buttons for a run that has no model, or no budget, to go on with."""
 
 import ipywidgets as ui
 
@@ -23,7 +23,8 @@ class Recovery:
         no = controls.button(Phrase("Not now"), self._cancel)
         # The question has a row of its own, so a double click on the offer cannot answer it.
         self._confirmation = ui.HBox([self._question, yes, no], layout=WRAPPING_ROW)
-        choices = ui.HBox([self._go_on, be_the_model, ui.HTML(muted(hint))], layout=WRAPPING_ROW)
+        self._other_models = ui.HBox([be_the_model, ui.HTML(muted(hint))], layout=WRAPPING_ROW)
+        choices = ui.HBox([self._go_on, self._other_models], layout=WRAPPING_ROW)
         self.widget = ui.VBox([choices, self._confirmation])
 
     def draw(self) -> None:
@@ -33,6 +34,7 @@ class Recovery:
         self._go_on.description = offer.label if offer else ""
         self._question.value = escape(offer.question) if offer else ""
         show_if(self._is_asking, self._confirmation)
+        show_if(offer and not offer.budget, self._other_models)
         show_if(offer, self.widget)
 
     def _take_offer(self) -> None:

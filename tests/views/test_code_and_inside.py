@@ -7,7 +7,7 @@ from agentkit.models import Scripted
 from agentkit.patterns import react
 from agentkit.run.examples import EXAMPLES
 from agentkit.views.inside import inside
-from agentkit.views.meter import cost
+from agentkit.views.meter import meter
 from agentkit.views.pairs import shared_events
 from tests.helpers import SpyTools, act, finish
 
@@ -116,6 +116,6 @@ def test_inside_shows_what_was_discarded():
 def test_the_meter_adds_up():
     run = EXAMPLES[0].start().finish()
     tokens = sum(reply.prompt_tokens + reply.completion_tokens for reply in run.log.replies)
-    assert f"Model calls 3 · Tool calls 2 · Tokens {tokens:,}" in cost(run.log)
-    assert "as recorded" in cost(run.log)
-    assert cost(run.rewind(1).log).startswith("Model calls 1 · Tool calls 0")
+    assert f"Model calls 3 · Tool calls 2 · Tokens {tokens:,}" in meter(run.usage)
+    assert "as recorded" in meter(run.usage)
+    assert meter(run.rewind(1).usage).startswith("Model calls 1 · Tool calls 0")

@@ -14,6 +14,7 @@ from agentkit.models.remote.failures import Refusal, explain_refusal
 from agentkit.models.remote.prompted_tools import with_prompted_tools
 from agentkit.models.remote.quirks import NO_TOOLS, find_quirk
 from agentkit.models.remote.request import request_body, restore_tool_names
+from agentkit.models.status import RETRYING
 from agentkit.parsing.calls import calls_in_text, resembles_a_call
 from agentkit.settings import OPENAI_MODEL, Endpoint, Settings, SettingsError
 
@@ -95,6 +96,8 @@ class Remote:
         repairs: list[str] = []
         failures = 0
         while True:
+            if failures or guessed:
+                on_token(RETRYING)  # whatever the model has written so far no longer counts
             quirks = learned | guessed  # other branches may have learned more meanwhile
             try:
                 reply = self._ask(request, on_token, quirks, deadline - time.monotonic())

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from agentkit.core import Call, Json, Message, Phrase, Reply
 from agentkit.core.model import OnToken
-from agentkit.models.status import reading
+from agentkit.models.status import Reasoning, reading
 from agentkit.parsing import Unreadable, parse_json
 
 if TYPE_CHECKING:
@@ -64,11 +64,12 @@ def _collect(response: "httpx2.Response", on_token: OnToken) -> tuple[Message, J
             continue
         choice = chunk["choices"][0]
         is_whole = not choice.get("delta") and "message" in choice
-        text = _merge(message, choice["message" if is_whole else "delta"] or {}, is_whole)
-        on_token(text)
+        tokens = _merge(message, choice["message" if is_whole else "delta"] or {}, is_whole)
+        for token in tokens:
+            on_token(token)
         if choice.get("finish_reason") or is_whole:
             summary["finish"] = choice.get("finish_reason")
-        size += len(text)
+        size += sum(map(len, tokens))
         if size > MAX_REPLY_CHARS:
             raise BrokenReply(
                 Phrase("a reply past the limit of {limit} characters", limit=f"{MAX_REPLY_CHARS:,}")
@@ -91,13 +92,17 @@ def _as_reply(message: Message, summary: Json) -> Reply:
             "The server ended the reply with {reason}, so it may be cut.", reason=repr(finish)
         )
     usage = summary.get("usage", {})
+    prompt_tokens = int(usage.get("prompt_tokens") or 0)
+    # Some providers count a model's reasoning only in the total, but they charge for it as output.
+    rest_of_total = int(usage.get("total_tokens") or 0) - prompt_tokens if prompt_tokens else 0
     return replace(
         reply_from_message(message, is_cut_off),
         warning=warning,
         source="live",
         model=str(summary.get("model", "")),
-        prompt_tokens=int(usage.get("prompt_tokens") or 0),
-        completion_tokens=int(usage.get("completion_tokens") or 0),
+        prompt_tokens=prompt_tokens,
+        completion_tokens=max(int(usage.get("completion_tokens") or 0), rest_of_total),
+        cached_tokens=int((usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0),
     )
 
 
@@ -134,21 +139,22 @@ def _interruptible(pieces: Iterable[bytes], on_token: OnToken) -> Iterator[bytes
         yield piece
 
 
-def _merge(message: Message, piece: Json, is_whole: bool) -> str:
-    """Add one piece of a stream to the message, and return the piece's text."""
-    text = ""
+def _merge(message: Message, piece: Json, is_whole: bool) -> list[str]:
+    """Add one piece of a stream to the message, and return the piece's reasoning and text."""
+    texts: dict[str, str] = {}
     for name in _TEXT_FIELDS:
         if name in piece:
-            part = _as_text(piece[name])
-            message[name] = message.get(name, "") + part
-            text += part
+            texts[name] = _as_text(piece[name])
+            message[name] = message.get(name, "") + texts[name]
     if piece.get("extra_content"):
         message["extra_content"] = piece["extra_content"]
     for detail in piece.get("reasoning_details") or []:
         _merge_reasoning(message.setdefault("reasoning_details", []), detail, is_whole)
     for call in piece.get("tool_calls") or []:
         _merge_call(message.setdefault("tool_calls", []), call, is_whole)
-    return text
+    reasoning = texts.get("reasoning_content") or texts.get("reasoning")  # some servers send both
+    text = texts.get("content", "") + texts.get("refusal", "")
+    return [Reasoning(reasoning), text] if reasoning else [text]
 
 
 def _merge_reasoning(blocks: list[Json], piece: Json, is_whole: bool) -> None:

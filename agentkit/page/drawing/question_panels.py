@@ -25,7 +25,7 @@ def add(screen: Screen) -> None:
 def is_asking(visit: Visit) -> bool:
     """Say whether any of the panels is visible."""
     run = asking_run(visit)
-    return bool(run and (run.pending or run.prompts or recovery_panel.lacks_a_reply(run)))
+    return bool(run and (run.pending or run.prompts or recovery_panel.can_be_resumed(run)))
 
 
 def _add_approval(screen: Screen) -> None:

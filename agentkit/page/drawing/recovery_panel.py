@@ -1,9 +1,10 @@
-"""The panel for a run that has no model to go on with."""
+"""The panel for a run that has no model, or no budget, to go on with."""
 
 import gradio as gr
 
 from agentkit.core import Json, Phrase
 from agentkit.host.language import gettext, translate
+from agentkit.models.usage import OVER_BUDGET
 from agentkit.page.drawing.panels import asking_run, panel, run_on_show
 from agentkit.page.drawing.screen import Screen
 from agentkit.page.state.visit import Visit
@@ -14,7 +15,7 @@ from agentkit.views.markup import escape
 
 
 def add(screen: Screen) -> None:
-    with panel(screen, "ways-on", lacks_a_reply):
+    with panel(screen, "ways-on", can_be_resumed):
         with screen.visible_when(_download_question, gr.Column(visible=False)):
             screen.html("download", lambda visit: escape(_download_question(visit)))
             with gr.Row():
@@ -28,12 +29,17 @@ def add(screen: Screen) -> None:
                 about=_what_is_offered,
                 variant="primary",
             )
-            screen.button(Phrase("Write the reply myself"), write_the_reply, about=run_on_show)
+            screen.button(
+                Phrase("Write the reply myself"),
+                write_the_reply,
+                draw=lambda visit: {"visible": not _is_over_budget(visit)},
+                about=run_on_show,
+            )
             screen.button(Phrase("Give a key"), give_a_key, draw=_key_button)
 
 
-def lacks_a_reply(run: Run) -> bool:
-    return run.stop_reason in (*NEEDS_A_MODEL, "model_error")
+def can_be_resumed(run: Run) -> bool:
+    return run.stop_reason in (*NEEDS_A_MODEL, *OVER_BUDGET, "model_error")
 
 
 def take_offer(visit: Visit) -> None:
@@ -92,4 +98,10 @@ def _offer_button(visit: Visit) -> Json:
 def _key_button(visit: Visit) -> Json:
     has_endpoint = visit.preferences.own_model is not None
     label = gettext("Change the endpoint") if has_endpoint else gettext("Give a key")
-    return {"value": label, "visible": visit.is_owner and not visit.is_watching}
+    is_shown = visit.is_owner and not visit.is_watching and not _is_over_budget(visit)
+    return {"value": label, "visible": is_shown}
+
+
+def _is_over_budget(visit: Visit) -> bool:
+    run = asking_run(visit)
+    return bool(run and run.stop_reason in OVER_BUDGET)

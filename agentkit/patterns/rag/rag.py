@@ -19,7 +19,7 @@ from agentkit.core import (
     user,
 )
 from agentkit.parsing import read_json
-from agentkit.parsing.citations import fault_in, format_citation, passages_in
+from agentkit.parsing.citations import fault_in, format_citation, passages_in, source_of
 from agentkit.patterns.parts.conversation import initial_messages
 
 REWRITER = """\
@@ -84,15 +84,16 @@ def rag(
         parsed = yield from read_json(reply)
         if parsed is None:
             return Notice(Phrase("The writer did not follow the format."), "bad_format")
-        answer = parsed.value["answer"]
-        if not parsed.value["citations"]:
-            return Answer(answer, "no_citation")
-        verdict = check_citations(parsed.value["citations"], passages)
+        answer, citations = parsed.value["answer"], parsed.value["citations"]
+        value = {"answer": answer, "citations": true_citations(citations, passages)}
+        if not citations:
+            return Answer(answer, "no_citation", value=value)
+        verdict = check_citations(citations, passages)
         yield verdict
         if verdict.passed:
-            return Answer(answer)
+            return Answer(answer, value=value)
         messages += [parsed.reply.message, user(verdict.text)]
-    return Answer(answer, "false_citation")
+    return Answer(answer, "false_citation", value=value)
 
 
 def rewrite_query(task: str, system_prompt: str, history: Sequence[Message]) -> Steps[str]:
@@ -114,3 +115,12 @@ def check_citations(citations: list[Json], passages: dict[int, str]) -> Critique
         return Critique(False, join_phrases(faults), by=checker)
     sources = [format_citation(quote, number, passages) for quote, number in quotes]
     return Critique(True, "\n".join(sources), by=checker)
+
+
+def true_citations(citations: list[Json], passages: dict[int, str]) -> list[Json]:
+    """Return the citations that pass the check, each with the name of its source."""
+    return [
+        citation | {"source": source_of(passages[citation["passage"]])}
+        for citation in citations
+        if not fault_in(citation["quote"], citation["passage"], passages)
+    ]
