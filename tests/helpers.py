@@ -9,7 +9,8 @@ import pytest
 
 from agentkit import tool
 
-SETTINGS = ("OPENAI_", "DEEPSEEK_", "SERPAPI_", "AGENT_", "AGENTKIT_")  # how their names begin
+# How the names of the settings begin.
+SETTINGS = ("ANTHROPIC_", "OPENAI_", "DEEPSEEK_", "SERPAPI_", "AGENT_", "AGENTKIT_")
 
 
 def act(name, thought="I need a tool.", **args):

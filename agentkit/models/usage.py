@@ -45,6 +45,7 @@ class Usage:
     is_estimate: bool = False  # a model gave no count of its tokens
     cached_tokens: int = field(default=0, repr=False)  # these are a part of `prompt_tokens`
     is_recorded: bool = field(default=False, repr=False)
+    is_from_a_log: bool = field(default=False, repr=False)  # which has no tokens and no times
     prices: Mapping[str, Prices] = field(default_factory=dict, repr=False)  # by a model's name
     models_without_prices: set[str] = field(default_factory=set, repr=False)
 
@@ -61,7 +62,7 @@ class Usage:
         for entry in entries:
             if entry.kind == "reply" and entry.reply:
                 self._add_reply(entry.reply)
-            elif entry.kind == "started":
+            elif entry.kind == "started" or (entry.kind == "action" and self.is_from_a_log):
                 self.tool_calls += 1
             elif entry.kind == "observation":
                 self.seconds += entry.seconds
@@ -73,7 +74,8 @@ class Usage:
     def _add_reply(self, reply: Reply) -> None:
         self.calls += 1
         self.seconds += reply.seconds
-        if reply.source not in ("live", "recorded", "scripted"):  # a person uses no tokens
+        self.is_from_a_log = self.is_from_a_log or reply.source == "log"
+        if reply.source in ("person", "log"):
             return
         self.is_recorded = self.is_recorded or reply.source == "recorded"
         read, written = reply.prompt_tokens, reply.completion_tokens

@@ -13,6 +13,7 @@ from agentkit.run.log import RunLog
 from agentkit.run.pauses import Pauses
 from agentkit.run.recipe import FLOW, Recipe
 from agentkit.views import cards
+from agentkit.views.bylines import is_logged
 from agentkit.views.context import ContextBars, ContextUsage
 from agentkit.views.flow_graph import flow_graph, is_node
 from agentkit.views.flowcharts import StepsTaken, chart_keys, flowchart
@@ -83,7 +84,7 @@ class Pictures:
         if is_node(event):
             self._first_outputs.setdefault(key, event)
         self._steps.add(event)
-        if event.reply:
+        if event.reply and not is_logged(event):  # a log does not hold the whole request
             self._requests.setdefault(id(event.reply), event)
 
     def context(self, limit: int | None = None) -> ContextBars:

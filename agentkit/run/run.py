@@ -17,6 +17,7 @@ from agentkit.host.language import translate
 from agentkit.host.user_files import write_with_backup
 from agentkit.host.watchdog import Stuck, watchdog
 from agentkit.models import Person, Recorded, Scripted, choose_model
+from agentkit.models.nearest import current_task
 from agentkit.models.normalise import NormalisedModel
 from agentkit.models.streaming import StreamingModel, Words, WordsToken
 from agentkit.models.usage import Usage
@@ -164,6 +165,7 @@ class Run:
         self._is_stopped = True
 
     def _advance(self) -> Event | None:
+        current_task.set(self.task)  # for the explanation of a missing recording
         runner = self._current_runner()
         try:
             return runner.advance()

@@ -12,6 +12,7 @@ from agentkit.core.threads import in_background
 from agentkit.flows import Flow
 from agentkit.flows.tools import tools_for
 from agentkit.models import Recorded, choose_model
+from agentkit.models.recorded import keep_recordings_private
 from agentkit.patterns.about import about_of
 from agentkit.run import Run
 from agentkit.run.recipe import FLOW
@@ -37,6 +38,7 @@ class Service:
         allowed_hosts: Sequence[str],
     ) -> None:
         settings = Settings()
+        keep_recordings_private()  # the clients read the runs
         self.store = store
         self.model = choose_model(model, settings)
         is_recorded = isinstance(self.model, Recorded)

@@ -40,6 +40,7 @@ NEXT_STEPS = {
     "page": CHOOSE_WHO_REPLIES,
     "class": CHOOSE_WHO_REPLIES,  # a guest's page, which has no endpoint to set
     "stepper": CHOOSE_WHO_REPLIES,
+    "viewing": Phrase("It went no further."),  # a run that was opened from a file
     "terminal": Phrase(
         "Go on with --model local or --model remote, or with --model you to write the reply "
         "yourself."

@@ -5,6 +5,10 @@ from agentkit.models.usage import Usage, format_amount
 
 
 def meter(usage: Usage) -> str:
+    if usage.is_from_a_log:
+        return gettext(
+            "Model calls {calls} · Tool calls {tools}", calls=usage.calls, tools=usage.tool_calls
+        )
     about = "≈" if usage.is_estimate else ""
     line = gettext(
         "Model calls {calls} · Tool calls {tools} · Tokens {tokens} · {seconds} s",

@@ -14,7 +14,7 @@ from agentkit.host.language import gettext, translate
 from agentkit.models.usage import OVER_BUDGET
 from agentkit.patterns.about import PATTERNS, about_of, card_for
 from agentkit.views import advice
-from agentkit.views.bylines import repeats_a_reply
+from agentkit.views.bylines import is_logged, repeats_a_reply
 from agentkit.views.flow_graph import is_node, node_text
 from agentkit.views.labels import status_with_mark, translate_label
 
@@ -38,6 +38,11 @@ TITLES = {
     "value": Phrase("Value"),
     "end": Phrase("End"),
 }
+ROLE_TITLES = {  # for the messages of a log
+    "user": Phrase("User"),
+    "system": Phrase("System prompt"),
+    "developer": Phrase("System prompt"),
+}
 # A run that stops for one of these reasons has an error event, but nothing has gone wrong.
 STOP_TITLES = {
     "interrupted": Phrase("Stopped"),
@@ -54,6 +59,8 @@ def kind_label(kind: str) -> Phrase:
 
 def title(event: Event) -> str:
     kind = translate(kind_label(event.kind))
+    if event.kind == "message" and is_logged(event):
+        return translate(ROLE_TITLES.get(event.by, TITLES["message"]))
     if advice.needs_a_model(event):
         return gettext("Needs a reply")
     if is_a_stop(event):
