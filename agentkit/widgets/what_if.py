@@ -10,7 +10,7 @@ from agentkit.player import Player, forms
 from agentkit.player.recording_check import describe_result
 from agentkit.run import Run
 from agentkit.views.markup import muted
-from agentkit.widgets.controls import WIDE, Controls
+from agentkit.widgets.controls import WIDE, Controls, show_if
 
 
 class WhatIf:
@@ -35,3 +35,4 @@ class WhatIf:
             describe_result(forms.fork_plays(run, self.point.value, self.text.value))
         )
         self._button.disabled = not self.point.value
+        show_if(not run.recipe.missing, self.widget)  # a run for viewing only cannot be forked
