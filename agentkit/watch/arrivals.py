@@ -1,4 +1,4 @@
-"""The three things that can arrive from a watched program."""
+"""The things that can arrive from a watched program."""
 
 import time
 from concurrent.futures import Future
@@ -26,6 +26,13 @@ class RefusedRequest:
 
 
 @dataclass
+class Remark:
+    """Something that the person who watches should know about a request that was accepted."""
+
+    text: str
+
+
+@dataclass
 class ProgramEnd:
     """The program has ended, with this exit status."""
 
@@ -33,4 +40,4 @@ class ProgramEnd:
     cause: str = ""
 
 
-Arrival = PendingRequest | RefusedRequest | ProgramEnd
+Arrival = PendingRequest | RefusedRequest | Remark | ProgramEnd
