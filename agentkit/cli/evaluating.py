@@ -1,4 +1,4 @@
-"""`agentkit eval`: measure a built-in suite or your own questions, and print a table."""
+"""`agentkit eval`: measure a built-in suite, your own questions or a log, and print a report."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 from agentkit.cli.running import ANSWERED, FAILED, INTERRUPTED, load_pattern
 from agentkit.cli.tool_options import chosen_tools, split_names
 from agentkit.cli.usage import UsageError, as_usage_error, print_result, tell
-from agentkit.core import ModelError, Phrase
+from agentkit.core import Model, ModelError, Phrase
+from agentkit.host.own_code import load_function
+from agentkit.models import MODEL_CHOICES, Remote, choose_model
 from agentkit.settings import Settings
 from agentkit.toolsets import DEFAULT_TOOLS
 
@@ -15,14 +17,37 @@ if TYPE_CHECKING:
     from agentkit.evals import Report
 
 STUDIES = ("triage", "self-correction", "injection")  # these choose their own patterns and tools
-SUITES = (*STUDIES, "word-problems")
-COMPARISON_OPTIONS = ("patterns", "tools", "docs", "match", "max_steps", "system_prompt")
+SUITES = (*STUDIES, "word-problems", "support")
+LOGS = "--logs"
+
+# The options that only some suites take. Any other suite refuses them, and does not ignore them.
+TRIALS = ("trials", "temperature")
+SCORING = ("score", "judge", "judge_model", "labels")
+RUNS = ("patterns", "max_steps", "system_prompt", "budget", "prices")
+USER = ("simulated_user", "user_model", "max_turns")
+TOOLS = ("tools", "docs", "plugins", "mcp", "skills", "approve")
+ALL_OPTIONS = (*TRIALS, *SCORING, *RUNS, *USER, *TOOLS, "match")
+OPTIONS_OF = {
+    **dict.fromkeys(STUDIES, TRIALS),
+    "support": (*TRIALS, *SCORING, *RUNS, *USER),
+    LOGS: SCORING,
+}
+PASSED_ON = (*TRIALS, "labels", "match", "max_steps", "system_prompt", "budget", "prices")
 
 
 def evaluate(arguments: Namespace) -> int:
-    suite = arguments.suite.replace("_", "-")
+    from agentkit.evals.outcome import has_error
+
+    if (arguments.suite is None) == (arguments.logs is None):
+        raise UsageError(
+            Phrase(
+                "Give one of these: a file of questions, --logs FILE, or a suite ({suites}).",
+                suites=", ".join(SUITES),
+            )
+        )
+    suite = LOGS if arguments.logs else arguments.suite.replace("_", "-")
     _check_options(suite, arguments)
-    folder = arguments.out or Settings().home / "evals" / Path(suite).stem
+    folder = arguments.out or Settings().home / "evals" / Path(arguments.logs or suite).stem
     try:
         with as_usage_error():
             report = _run_suite(suite, arguments, folder)
@@ -31,18 +56,31 @@ def evaluate(arguments: Namespace) -> int:
         tell(Phrase("The finished runs are saved. Run the same command to continue from here."))
         return FAILED
     print_result(str(report))
+    _say_what_to_open(report, arguments, folder)
+    has_failed = suite != LOGS and any(has_error(outcome.run) for outcome in report.outcomes)
+    lacks_a_verdict = any(outcome.right is None for outcome in report.outcomes)
+    return FAILED if has_failed or lacks_a_verdict else ANSWERED
+
+
+def _say_what_to_open(report: "Report", arguments: Namespace, folder: Path) -> None:
     print_result(
-        Phrase(
-            "Open the report for the plot and the trace of each failure: {file}",
-            file=folder / "report.html",
-        )
+        Phrase("The report, with its plot and traces: {file}", file=folder / "report.html")
     )
-    has_failed = any(outcome.run.status == "failed" for outcome in report.outcomes)
-    return FAILED if has_failed else ANSWERED
+    print_result(
+        Phrase('To step through the runs: agentkit open "{path}"', path=arguments.logs or folder)
+    )
+    if not report.agreement and any(outcome.judge_run for outcome in report.outcomes):
+        print_result(
+            Phrase(
+                "Nothing shows yet how good the judge is. In {file}, write 1 or 0 in the column "
+                "label for some runs, and run the same command again.",
+                file=folder / "results.csv",
+            )
+        )
 
 
 def _check_options(suite: str, arguments: Namespace) -> None:
-    if suite not in SUITES and not Path(arguments.suite).exists():
+    if suite not in (*SUITES, LOGS) and not Path(arguments.suite).exists():
         raise UsageError(
             Phrase(
                 "{name} is neither a file nor one of the suites: {suites}.",
@@ -54,8 +92,9 @@ def _check_options(suite: str, arguments: Namespace) -> None:
         raise UsageError(
             Phrase("--cases is only for triage. For your own questions, write: agentkit eval FILE")
         )
-    for name in COMPARISON_OPTIONS:
-        if suite in STUDIES and getattr(arguments, name):
+    for name in ALL_OPTIONS:
+        is_given = getattr(arguments, name) not in (None, [])
+        if is_given and name not in OPTIONS_OF.get(suite, ALL_OPTIONS):
             raise UsageError(
                 Phrase(
                     "--{option} cannot be used with {suite}.",
@@ -63,18 +102,16 @@ def _check_options(suite: str, arguments: Namespace) -> None:
                     suite=suite,
                 )
             )
+    if arguments.judge_model and arguments.judge is None:
+        raise UsageError(Phrase("--judge-model needs --judge, with the criteria."))
 
 
 def _run_suite(suite: str, arguments: Namespace, folder: Path) -> "Report":
     from agentkit import evals
 
-    options: dict[str, Any] = {
-        "model": arguments.model,
-        "limit": arguments.limit,
-        "skip": arguments.skip,
-        "fresh": arguments.fresh,
-        "out": folder,
-    }
+    options = _options(arguments) | {"out": folder}
+    if suite == LOGS:
+        return evals.evaluate_logs(arguments.logs, **options)
     if suite == "triage" and arguments.cases:
         return evals.evaluate_triage(arguments.cases, **options)
     if suite == "triage":
@@ -83,11 +120,47 @@ def _run_suite(suite: str, arguments: Namespace, folder: Path) -> "Report":
         return evals.evaluate_self_correction(**options)
     if suite == "injection":
         return evals.evaluate_injection(**options)
+    if suite == "support":
+        return evals.evaluate_support(**options)
 
-    for name in ("match", "max_steps", "system_prompt"):
-        if value := getattr(arguments, name):
-            options[name] = value
-    patterns = [load_pattern(name) for name in split_names(arguments.patterns or "no-tools,react")]
-    tools = chosen_tools(arguments, DEFAULT_TOOLS)
+    options.setdefault("patterns", ["no-tools", "react"])
     cases = evals.word_problems() if suite == "word-problems" else arguments.suite
-    return evals.compare(patterns, cases, tools=tools, **options)
+    return evals.compare(cases=cases, tools=chosen_tools(arguments, DEFAULT_TOOLS), **options)
+
+
+def _options(arguments: Namespace) -> dict[str, Any]:
+    """Turn the options that were given into the keyword arguments of an evaluation."""
+    from agentkit.evals import Judge, SimulatedUser
+    from agentkit.evals.simulated_user import MAX_TURNS
+
+    names = ("model", "limit", "skip", "fresh", *PASSED_ON)
+    options = {name: value for name in names if (value := getattr(arguments, name)) is not None}
+    if arguments.patterns:
+        options["patterns"] = [load_pattern(name) for name in split_names(arguments.patterns)]
+    if arguments.approve:
+        options["approve"] = split_names(arguments.approve)
+    if arguments.score:
+        options["score"] = load_function(arguments.score)
+    if arguments.judge is not None:
+        options["score"] = Judge(arguments.judge, _second_model(arguments.judge_model))
+    if any(getattr(arguments, name) for name in USER):
+        users_model = _second_model(arguments.user_model)
+        options["user"] = SimulatedUser(users_model, arguments.max_turns or MAX_TURNS)
+    return options
+
+
+def _second_model(choice: str | None) -> Model | None:
+    """Return the model for a choice such as "local", or "remote:NAME" for one of the endpoint's."""
+    if choice is None:
+        return None
+    kind, _, name = choice.partition(":")
+    if kind not in MODEL_CHOICES or (name and kind != "remote"):
+        raise UsageError(
+            Phrase(
+                "{value} is not one of {choices}.",
+                value=repr(choice),
+                choices=", ".join([*MODEL_CHOICES, "remote:NAME"]),
+            )
+        )
+    model = choose_model(kind, Settings())
+    return Remote(model=name) if name and isinstance(model, Remote) else model

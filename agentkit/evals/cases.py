@@ -1,15 +1,15 @@
-"""Cases, which are questions with known answers, and the reading of them from a file."""
+"""Cases, which are questions that usually have known answers, and reading them from a file."""
 
 import json
 import re
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
 
-from agentkit.core import Phrase
+from agentkit.core import Json, Phrase
 from agentkit.evals.multiple_choice import (
     LETTERS,
     OPTION_COLUMNS,
@@ -42,13 +42,20 @@ ID = ("id", "编号", "序号")
 @dataclass(frozen=True)
 class Case:
     question: str
-    answer: str  # if several answers are right, they are separated by |
+    answer: str = ""  # if several answers are right, they are separated by |
     id: str = ""
+    state: Json = field(default_factory=dict, kw_only=True, hash=False)  # the tools start with it
+    # Anything else that a scorer needs, such as a file's other columns.
+    extra: Json = field(default_factory=dict, kw_only=True, compare=False)
 
 
-def read_cases(path: str | Path) -> list[Case]:
+def read_cases(path: str | Path, needs_answers: bool = True) -> list[Case]:
     """Read CSV, Excel or JSON Lines with `question`, `answer`, and perhaps `id` and options."""
-    rows = read_rows(path, {"question": QUESTION, "answer": ANSWER}, {"id": ID, **OPTION_COLUMNS})
+    required: dict[str, Sequence[str]] = {"question": QUESTION, "answer": ANSWER}
+    optional: dict[str, Sequence[str]] = {"id": ID, **OPTION_COLUMNS}
+    if not needs_answers:
+        optional["answer"] = required.pop("answer")
+    rows = read_rows(path, required, optional)
     cases = [_case(row, number) for number, row in enumerate(rows, 1)]
     if all(map(_has_unrecognised_options, cases, rows)):
         raise FileError(
@@ -64,14 +71,14 @@ def read_cases(path: str | Path) -> list[Case]:
 def _has_unrecognised_options(case: Case, row: Row) -> bool:
     """Say whether a row looks like multiple choice whose options have unknown headings."""
     is_a_letter = re.fullmatch("[A-H]", case.answer) is not None
-    return is_a_letter and row.other_cells > 1 and not options_in(case.question)
+    return is_a_letter and len(row.other_cells) > 1 and not options_in(case.question)
 
 
 def _case(row: Row, number: int) -> Case:
     question = task_in(row, "question")
     id = str(row.cells.get("id", number))
     # The heading "A" means the answer in a "Q,A" sheet, but the first option beside a "B".
-    if "B" in row.headings and row.headings["answer"] == row.headings.get("A"):
+    if "B" in row.headings and row.headings.get("answer", "") == row.headings.get("A"):
         raise FileError(
             Phrase(
                 "{where} has options, but no column says which is right. Add a column Answer.",
@@ -83,32 +90,66 @@ def _case(row: Row, number: int) -> Case:
             _check_not_corrupted(
                 str(row.cells[letter]), row, Phrase("option {letter}", letter=letter)
             )
+    answer = ""
     if options := options_of(row):
-        key = answer_key(row, _as_text(row.cells["answer"]), options)
-        return Case(with_options(question, options), key, id)
-    return Case(question, _answer_in(row), id)
+        question = with_options(question, options)
+    if "answer" in row.cells and options:
+        answer = answer_key(row, _as_text(row.cells["answer"]), options)
+    elif "answer" in row.cells:
+        answer = _answer_in(row)
+    return Case(question, answer, id, state=_state_in(row), extra=dict(row.other_cells))
 
 
-def as_cases(cases: str | Path | Iterable[Case | Sequence[Any] | dict[str, Any]]) -> list[Case]:
-    """Make cases from a file, or from Cases, (question, answer) pairs or dicts with those keys."""
-    if isinstance(cases, str | Path):
-        return read_cases(cases)
-    converted = []
-    for number, case in enumerate(cases, 1):
-        match case:
-            case Case(question, answer, id):
-                converted.append(Case(question, _as_text(answer), id or str(number)))
-            case (str(question), answer) | {"question": str(question), "answer": answer}:
-                converted.append(Case(question, _as_text(answer), str(number)))
-            case _:
-                raise ValueError(
-                    Phrase(
-                        "Case {number} must be a question and its answer, not {value}.",
-                        number=number,
-                        value=repr(case),
-                    )
+def _state_in(row: Row) -> Json:
+    """Return the JSON object in the column "state". In a quiz, that column may hold "Texas"."""
+    cells = {heading.casefold(): cell for heading, cell in row.other_cells}
+    state = cells.get("state")
+    if isinstance(state, str) and state.startswith("{"):
+        try:
+            state = json.loads(state)
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", error)
+            raise FileError(
+                Phrase(
+                    "{where}: the state is not valid JSON: {cause}.", where=row.where, cause=cause
                 )
+            ) from None
+    return state if isinstance(state, dict) else {}
+
+
+def as_cases(cases: str | Path | Iterable[Any], needs_answers: bool = True) -> list[Case]:
+    """Make cases from a file, or from Cases, questions, (question, answer) pairs or dicts."""
+    if isinstance(cases, str | Path):
+        return read_cases(cases, needs_answers)
+    converted = []
+    for number, given in enumerate(cases, 1):
+        case = _as_case(given)
+        if case is None or (needs_answers and case.answer in ("", None)):
+            raise ValueError(
+                Phrase(
+                    "Case {number} must be a question and its answer, not {value}. "
+                    "With `score=`, the answer may be left out.",
+                    number=number,
+                    value=repr(given),
+                )
+            )
+        answer = "" if case.answer is None else _as_text(case.answer)
+        converted.append(replace(case, answer=answer, id=str(case.id or number)))
     return converted
+
+
+def _as_case(given: Any) -> Case | None:
+    match given:
+        case Case():
+            return given
+        case str(question):
+            return Case(question)
+        case (str(question), answer):
+            return Case(question, answer)
+        case {"question": str(question), **extra}:
+            answer, id = extra.pop("answer", ""), extra.pop("id", "")
+            return Case(question, answer, id, state=extra.pop("state", {}), extra=extra)
+    return None
 
 
 def select_cases(cases: Sequence[T], limit: int | None, skip: int = 0) -> list[T]:

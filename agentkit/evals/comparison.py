@@ -1,16 +1,21 @@
-"""A comparison of patterns on questions with known answers."""
+"""A comparison of patterns on the same cases."""
 
 import inspect
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from agentkit.core import Json, Model, Phrase
+from agentkit.core import Ask, Json, Model, Phrase, Tool
 from agentkit.evals.cases import Case, as_cases, select_cases
+from agentkit.evals.labels import LabelSource, as_labels
+from agentkit.evals.outcome import Verdict, answer_of, lacks_its_value
 from agentkit.evals.report import Report
+from agentkit.evals.scorers import Scorer, checked_scorer, verdict_of
 from agentkit.evals.scoring import MATCHES, is_right
-from agentkit.evals.trials import Trial, Verdict, run_trials
+from agentkit.evals.simulated_user import SimulatedUser, conversation
+from agentkit.evals.trials import Trial, run_trials
 from agentkit.flows import Flow
 from agentkit.flows.running import run_flow
 from agentkit.patterns import Pattern
@@ -21,6 +26,8 @@ from agentkit.tools import Registry
 Arm = Pattern | Flow  # one of the things that an experiment compares
 Patterns = Sequence[Arm | str] | Mapping[str, Arm | str]
 
+FOR_EVERY_PATTERN = ("output_type", "budget", "prices")  # Run itself takes these options
+
 
 def compare(
     patterns: Patterns,
@@ -29,6 +36,12 @@ def compare(
     model: Model | str | None = None,
     *,
     match: str = "contains",
+    score: Scorer | None = None,
+    labels: LabelSource | None = None,
+    user: SimulatedUser | None = None,
+    approve: Collection[str] = (),
+    trials: int = 1,
+    temperature: float | None = None,
     limit: int | None = None,
     skip: int = 0,
     out: str | Path | None = None,
@@ -40,36 +53,104 @@ def compare(
 
     Args:
         patterns: Patterns, flows or their names; or a dict from a label to each.
-        cases: A CSV, Excel or JSON Lines file, or (question, answer) pairs.
+        cases: A CSV, Excel or JSON Lines file, Cases, or (question, answer) pairs.
         match: "contains" accepts the answer inside a sentence, and "exact" does not.
+        score: In place of `match`: a Judge, or a function of (run) or (run, case) to a bool.
+        labels: Which runs are really right: a file like results.csv, or a dict by `run_id`.
+        user: A simulated user, who has each question as a hidden goal and talks to the pattern.
+        approve: The names of the tools whose calls are approved without asking anybody.
+        trials: How many times each case is run.
+        temperature: By default, several trials are sampled at 0.7, or at the model's own setting.
         out: A folder for the runs and the report. The runs that it already holds are reused.
         fresh: Run every case again, even if `out` holds its run.
-        options: Options such as `max_steps`. Each is passed to the patterns that accept it.
+        options: `output_type`, `budget` and `prices` are passed to every run. Others, such as
+            `max_steps`, are passed to the patterns that accept them.
     """
     if match not in MATCHES:
         raise ValueError(
             Phrase('match must be "contains" or "exact", not {value}.', value=repr(match))
         )
-    arms = _arms_by_name(patterns)
-    selected = select_cases(as_cases(cases), limit, skip)
+    if user and not score:
+        raise ValueError(
+            Phrase("A conversation has no single answer to match. Give a scorer or a judge.")
+        )
+    scorer = checked_scorer(score, model, out, fresh) if score else partial(_matches, match)
+    given_labels = as_labels(labels)
+    selected = select_cases(as_cases(cases, needs_answers=not score), limit, skip)
     tools = None if tools is None else list(Registry(tools))
-    arm_options = {name: _options_for(arm, options) for name, arm in arms.items()}
+    approved = [approve] if isinstance(approve, str) else sorted(approve)
+    contestants = {
+        name: Contestant(arm, tools, _options_for(arm, options), user, approved)
+        for name, arm in _arms_by_name(patterns).items()
+    }
     for option in options:
-        if not any(option in accepted for accepted in arm_options.values()):
+        if not any(option in contestant.options for contestant in contestants.values()):
             raise ValueError(Phrase("None of these patterns takes the option {name}.", name=option))
-    trials = [
+    plan = [
         Trial(
             name,
             case,
-            [arm.to_dict() if isinstance(arm, Flow) else arm, tools, arm_options[name]],
-            partial(_play, arm, case, tools, arm_options[name]),
-            partial(_judge, case, match),
+            contestant.setup,
+            partial(contestant.play, case),
+            partial(_score, scorer, case),
+            partial(contestant.prepare, case),
         )
         # One pattern's cases run together, so that a server can reuse its cache of the prompt.
-        for name, arm in arms.items()
+        for name, contestant in contestants.items()
         for case in selected
     ]
-    return Report(Phrase("Pattern"), run_trials(trials, model, out, fresh, progress)).saved_in(out)
+    model = user.beside(model) if user else model
+    outcomes = run_trials(plan, model, out, fresh, progress, trials, temperature)
+    return Report(Phrase("Pattern"), outcomes, given_labels).saved_in(out)
+
+
+@dataclass(frozen=True)
+class Contestant:
+    """A pattern or a flow, with all that its runs are made from."""
+
+    arm: Arm
+    tools: list[Tool] | None
+    options: Json
+    user: SimulatedUser | None
+    approved_tools: list[str]
+
+    def prepare(self, case: Case, model: Model) -> Run:
+        # The model that is passed here already includes the simulated user's.
+        make_run = replace(self.user, model=None).talk_to if self.user else Run
+        return make_run(
+            self.arm, case.question, self.tools, model, state=case.state, **self.options
+        )
+
+    def play(self, case: Case, model: Model) -> Run:
+        run = self.prepare(case, model).finish()
+        while calls := [call for call in run.pending if call.tool in self.approved_tools]:
+            run.approve(calls[0].id, by=Phrase("the evaluation"))
+            run.finish()
+        return run
+
+    @property
+    def setup(self) -> list[object]:
+        """Everything here that could change a run."""
+        options = dict(self.options)
+        if getattr(options.get("budget"), "cost", None) is None:
+            options.pop("prices", None)  # they then change only the report
+        schema = Ask([], schema=options.get("output_type")).schema
+        arm = self.arm.to_dict() if isinstance(self.arm, Flow) else self.arm
+        user = self.user and [conversation, self.user.max_turns]
+        return [arm, self.tools, options, schema, user, self.approved_tools]
+
+
+def _score(scorer: Scorer, case: Case, run: Run) -> Verdict:
+    if run.stop_reason == "silent_user":  # this says nothing about the agent
+        return Verdict(None, answer_of(run), {"reason": run.answer})
+    # A scorer gets only finished runs. A check such as "no refund was paid" would pass the others.
+    if run.status != "done" or lacks_its_value(run):
+        return Verdict(False, answer_of(run))
+    return verdict_of(scorer, run, case)
+
+
+def _matches(match: str, run: Run, case: Case) -> bool:
+    return is_right(run.answer or "", case.answer, case.question, match)
 
 
 def _arms_by_name(patterns: Patterns) -> dict[str, Arm]:
@@ -93,18 +174,9 @@ def _resolve(pattern: Any) -> Arm:
 
 
 def _options_for(arm: Arm, options: Json) -> Json:
-    """Return the options that this pattern or flow accepts."""
+    """Return the options that a run of this pattern or flow accepts."""
     parameters = inspect.signature(run_flow if isinstance(arm, Flow) else arm).parameters
     if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
         return dict(options)
-    return {name: value for name, value in options.items() if name in parameters}
-
-
-def _play(pattern: Arm, case: Case, tools: Tools | None, options: Json, model: Model) -> Run:
-    return Run(pattern, case.question, tools, model, **options).finish()
-
-
-def _judge(case: Case, match: str, run: Run) -> Verdict:
-    if run.answer is None:
-        return Verdict(False, f"({run.status}, with no answer)", {})
-    return Verdict(is_right(run.answer, case.answer, case.question, match), run.answer, {})
+    accepted = [*parameters, *FOR_EVERY_PATTERN]
+    return {name: value for name, value in options.items() if name in accepted}

@@ -1,13 +1,14 @@
-"""A report's tables, notes and failures, as text and as HTML, in the reader's language."""
+"""A report's tables, notes and runs, as text and as HTML, in the reader's language."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from agentkit.evals.trials import Outcome
+from agentkit.evals.outcome import Outcome
 from agentkit.host.language import gettext, translate
 from agentkit.views.markup import escape, folded, for_a_terminal, muted
 
 Table = list[dict[str, Any]]  # each row maps a column's heading to its cell
+MARKS = {True: "✓", False: "✗", None: "?"}
 
 
 def as_text(tables: Mapping[str, Table], notes: Sequence[str]) -> str:
@@ -18,19 +19,23 @@ def as_text(tables: Mapping[str, Table], notes: Sequence[str]) -> str:
     return for_a_terminal("\n\n".join(parts))
 
 
-def as_html(tables: Mapping[str, Table], notes: Sequence[str], failures: Sequence[Outcome]) -> str:
+def as_html(tables: Mapping[str, Table], notes: Sequence[str], outcomes: Sequence[Outcome]) -> str:
     parts = [
         f"<h4>{escape(translate(title))}</h4>{_render(rows, 'html')}"
         for title, rows in tables.items()
         if rows
     ]
     parts += [f"<p>{muted(translate(note))}</p>" for note in notes]
-    if failures:
-        heading = gettext("Failures: open one to see its trace")
+    if outcomes:
+        heading = gettext("Open a run to see its trace")
         parts.append(f"<h4>{escape(heading)}</h4>")
-    for failure in failures:
-        summary = f"{failure.arm}, {failure.case.id}: {failure.case.question}"
-        parts.append(folded(summary, failure._repr_html_()))
+    has_trials = any(outcome.trial > 1 for outcome in outcomes)
+    for outcome in outcomes:
+        names = [outcome.arm, outcome.case.id]
+        if has_trials:
+            names.append(gettext("trial {number}", number=outcome.trial))
+        summary = f"{MARKS[outcome.right]} {', '.join(names)}: {outcome.case.question}"
+        parts.append(folded(summary, outcome._repr_html_()))
     return f'<div class="mathjax_ignore tex2jax_ignore">{"".join(parts)}</div>'
 
 

@@ -1,14 +1,16 @@
 """A report as files: a web page that needs no server, a CSV file and the plot."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from agentkit.core import Json
+from agentkit.evals.outcome import Outcome
 from agentkit.evals.plot import Plot
-from agentkit.evals.trials import Outcome
 from agentkit.host.language import current_language
 from agentkit.host.user_files import write_with_backup
 from agentkit.views.spreadsheet import as_csv
 
+RESULTS = "results.csv"
 PAGE = """<!doctype html>
 <html lang="{language}"><meta charset="utf-8"><title>agentkit eval</title>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
@@ -24,30 +26,38 @@ body > div > details {{ margin: .4em 0 }}
 """
 
 
-def write_report(folder: Path, outcomes: Sequence[Outcome], html: str, plot: Plot) -> None:
+def write_report(
+    folder: Path, outcomes: Sequence[Outcome], labels: Mapping[str, bool], html: str, plot: Plot
+) -> None:
     svg = plot.svg
     write_with_backup(folder / "plot.svg", svg)
     page = PAGE.format(language=current_language(), plot=svg, report=html)
     write_with_backup(folder / "report.html", page)
-    write_with_backup(folder / "results.csv", _results_csv(outcomes))
+    details = dict.fromkeys((name for outcome in outcomes for name in outcome.details), "")
+    rows = [_row(outcome, details, labels.get(outcome.run_id)) for outcome in outcomes]
+    write_with_backup(folder / RESULTS, as_csv([list(rows[0]), *(row.values() for row in rows)]))
 
 
-def _results_csv(outcomes: Sequence[Outcome]) -> str:
-    rows = [
-        {
-            "arm": outcome.arm,
-            "id": outcome.case.id,
-            "question": outcome.case.question,
-            "expected": outcome.case.answer,
-            "given": outcome.given,
-            "right": int(outcome.right),
-            **outcome.details,
-            "stop_reason": outcome.run.stop_reason or "",
-            "calls": outcome.calls,
-            "tokens": outcome.tokens,
-            "seconds": round(outcome.seconds, 2),
-        }
-        for outcome in outcomes
-    ]
-    header = list(rows[0])
-    return as_csv([header] + [list(row.values()) for row in rows])
+def _row(outcome: Outcome, blank_details: Json, label: bool | None) -> Json:
+    cost = outcome.run.usage.cost
+    return {
+        "arm": outcome.arm,
+        "id": outcome.case.id,
+        "question": outcome.case.question,
+        "expected": outcome.case.answer,
+        "given": outcome.given,
+        "right": _as_number(outcome.right),
+        **(blank_details | outcome.details),
+        "stop_reason": outcome.run.stop_reason or "",
+        "calls": outcome.calls,
+        "tokens": outcome.tokens,
+        "seconds": round(outcome.seconds, 2),
+        "cost": "" if cost is None else round(cost, 8),
+        "trial": outcome.trial,
+        "run_id": outcome.run_id,
+        "label": _as_number(label),  # for a person to fill in
+    }
+
+
+def _as_number(mark: bool | None) -> int | str:
+    return "" if mark is None else int(mark)

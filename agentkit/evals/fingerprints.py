@@ -19,6 +19,7 @@ from agentkit.host.user_files import version_of
 from agentkit.host.watchdog import is_user_code
 from agentkit.models import Auto, Local, Remote, Scripted
 from agentkit.models.browser.class_model import ClassModel
+from agentkit.models.wrapper import ModelWrapper
 from agentkit.storage.replies import digest
 from agentkit.tools.builtin.index import Index
 from agentkit.tools.builtin.meaning import MeaningIndex
@@ -41,6 +42,9 @@ def describe_model(model: Model) -> object:
             return [model.name, model.temperature]
         case Auto():
             return describe_model(model.local)
+        case ModelWrapper():  # its fields are its settings and the models that it passes on to
+            fields = vars(model).values()
+            return [describe_model(field) if callable(field) else field for field in fields]
         case Scripted() | ClassModel():  # what replies here is unknown, so it matches only itself
             return _ONE_OFF_IDS.setdefault(model, uuid4().hex)
     return [describe_code(model), describe_code(type(model).__call__)]
@@ -72,6 +76,8 @@ def describe_code(thing: object, depth: int = 0) -> object:
             return [thing.__qualname__, _source(thing), _imported_sources(thing), texts, parts]
         case ModuleType():
             return _imported_sources(thing)
+        case type():  # such as an `output_type`, whose validators are in the user's file
+            return [thing.__qualname__, _imported_sources(thing)]
     # Only the type of a list or a dict is described, since a function may fill it as it runs.
     return repr(thing) if is_dataclass(thing) else type(thing).__name__
 
@@ -88,7 +94,7 @@ def _is_users_code(value: object) -> bool:
     return bool(file and is_user_code(file))
 
 
-def _imported_sources(thing: FunctionType | ModuleType) -> list[str]:
+def _imported_sources(thing: FunctionType | ModuleType | type) -> list[str]:
     """Hash the user's file, and every file beside it that it imports, at any depth."""
     file = getattr(inspect.getmodule(thing), "__file__", None)
     if not (file and file.endswith(".py") and is_user_code(file) and Path(file).is_file()):

@@ -7,13 +7,14 @@ The messages are not changed, and each reply's `sent` holds the settings that th
 
 from dataclasses import dataclass, replace
 
-from agentkit.core import Ask, Model, Reply
+from agentkit.core import Ask, Model, Phrase, Reply
 from agentkit.core.model import OnToken
 from agentkit.models import Auto, Local, Remote
 from agentkit.models.wrapper import ModelWrapper, unwrapped
 from agentkit.storage.replies import digest
 
 DEFAULT_TEMPERATURE = 0.7
+MAX_TRIALS = 1000
 MAX_SEED = 2**31
 
 
@@ -33,11 +34,32 @@ class Sampled(ModelWrapper):
         return self.inner(replace(request, temperature=temperature, sample=sample), on_token)
 
 
-def temperature_for_trials(model: Model) -> float:
+def models_for_trials(model: Model, trials: int, temperature: float | None) -> list[Model]:
+    """Return a model for each trial. A single trial with no temperature uses the model as it is."""
+    if not (isinstance(trials, int) and 1 <= trials <= MAX_TRIALS):
+        raise ValueError(
+            Phrase(
+                "trials must be a whole number from 1 to {limit}, not {value}.",
+                limit=MAX_TRIALS,
+                value=repr(trials),
+            )
+        )
+    if temperature is None and trials == 1:
+        return [model]
+    if temperature is None:
+        temperature = _usual_temperature(model)
+    if not 0 <= temperature <= 2:
+        raise ValueError(
+            Phrase("The temperature must be from 0 to 2, not {value}.", value=temperature)
+        )
+    return [Sampled(model, number, float(temperature)) for number in range(1, trials + 1)]
+
+
+def _usual_temperature(model: Model) -> float:
     """Return the model's own temperature if it has one above 0, and otherwise the default."""
     match unwrapped(model):
         case Remote(options={"temperature": own}) | Local(temperature=own):
             return float(own or DEFAULT_TEMPERATURE)
         case Auto(local=local):
-            return temperature_for_trials(local)
+            return _usual_temperature(local)
     return DEFAULT_TEMPERATURE

@@ -14,10 +14,11 @@ from typing import Any
 
 from agentkit.core import Json, Model, Phrase, Tool, ToolError
 from agentkit.evals.cases import Case, check_choices, select_cases
+from agentkit.evals.outcome import Verdict
 from agentkit.evals.repairs import load_apps
 from agentkit.evals.repairs.scenario import KINDS, App, Scenario
 from agentkit.evals.report import Report, Table
-from agentkit.evals.trials import Trial, Verdict, run_trials
+from agentkit.evals.trials import Trial, run_trials
 from agentkit.models import Scripted
 from agentkit.patterns import function_calling
 from agentkit.run import Run
@@ -41,6 +42,8 @@ def evaluate_self_correction(
     kinds: Sequence[str] = tuple(KINDS),
     arms: Sequence[str] = ARMS,
     apps: Sequence[App] | None = None,
+    trials: int = 1,
+    temperature: float | None = None,
     limit: int | None = None,
     skip: int = 0,
     out: str | Path | None = None,
@@ -56,18 +59,18 @@ def evaluate_self_correction(
         for number, scenario in _interleave_kinds(app.scenarios)
         if scenario.kind in kinds
     ]
-    trials = [
+    plan = [
         Trial(
             arm,
             case,
             [app.tools, repr(scenario), after_mistake],
             partial(_play, app, scenario, arm),
-            partial(_judge, app, scenario),
+            partial(_score, app, scenario),
         )
         for app, scenario, case in select_cases(scenarios, limit, skip)
         for arm in arms
     ]
-    outcomes = run_trials(trials, model, out, fresh, progress)
+    outcomes = run_trials(plan, model, out, fresh, progress, trials, temperature)
     return SelfCorrectionReport(Phrase("Errors"), outcomes).saved_in(out)
 
 
@@ -111,7 +114,7 @@ def _with_errors(tool: Tool, scenario: Scenario, arm: str) -> Tool:
     return replace(tool, function=call, convert=convert, uses_state=True)
 
 
-def _judge(app: App, scenario: Scenario, run: Run) -> Verdict:
+def _score(app: App, scenario: Scenario, run: Run) -> Verdict:
     solved = Run(function_calling, "-", app.tools, Scripted([*scenario.solution, "Done."])).finish()
     right = run.stop_reason == "finished" and run.state == solved.state
     if not scenario.solution:

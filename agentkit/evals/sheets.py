@@ -30,11 +30,11 @@ class Row(NamedTuple):
     cells: dict[str, Any]  # the cells that are not empty, by the column's name
     separator: str = ""  # a semicolon suggests that the file's numbers have a decimal comma
     headings: Mapping[str, str] = {}  # each column's heading, as the file has it
-    other_cells: int = 0  # how many of the row's cells are in columns that are not read
+    other_cells: Sequence[tuple[str, Any]] = ()  # those of all other columns, with their headings
 
 
 def read_rows(path: str | Path, required: Columns, optional: Columns) -> list[Row]:
-    """Read every row that is not empty, and ignore the columns that are not named here."""
+    """Read every row that has a cell in one of these columns."""
     path = Path(path)
     rows = _all_rows(path, {**required, **optional}, required)
     filled = [row for row in rows if row.cells.keys() - {"id"}]  # rows may be numbered in advance
@@ -50,7 +50,7 @@ def read_rows(path: str | Path, required: Columns, optional: Columns) -> list[Ro
                 )
     if not filled:
         raise FileError(
-            Phrase("{path} has no rows with {columns}.", path=path, columns=_both(required))
+            Phrase("{path} has no rows with {columns}.", path=path, columns=_names(required))
         )
     return filled
 
@@ -77,11 +77,11 @@ def _workbook_rows(path: Path, columns: Columns, required: Columns) -> Iterator[
     workbook = read_sheets(path)
     has_header = False
     for name, rows in workbook.sheets.items():
-        headers = (row for row in rows[:MAX_TITLE_ROWS] if _is_header(row, columns, required))
-        if header := next(headers, None):
+        if (index := _header_index(rows[:MAX_TITLE_ROWS], columns, required)) is not None:
+            header = rows[index]
             has_header = True
             positions = _positions(header, columns)
-            start = rows.index(header) + 1
+            start = index + 1
             for number, values in enumerate(rows[start:], start + 1):
                 if any(values) and values != header:
                     where = Phrase(
@@ -93,7 +93,7 @@ def _workbook_rows(path: Path, columns: Columns, required: Columns) -> Iterator[
                 Phrase(
                     "the sheet {name}, which has no header row with {columns}",
                     name=name,
-                    columns=_both(required),
+                    columns=_names(required),
                 )
             )
     for what in workbook.left_out:
@@ -137,6 +137,7 @@ def _csv_rows(text: str, path: Path, columns: Columns, required: Columns) -> Ite
     separator, header, header_line = _find_header(text, path, columns, required)
     positions = _positions(header, columns)
     records: dict[int, list[str]] = {}  # by the line on which each begins
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # an answer may be very long
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
@@ -217,17 +218,27 @@ def _find_header(
 
     The separator is the one that splits a line near the top into the required headings.
     """
+    candidates = []
     for number, line in enumerate(text.split("\n", MAX_TITLE_ROWS)[:MAX_TITLE_ROWS], 1):
         for separator in ",;\t|，":
             with suppress(csv.Error):
-                header = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-                if _is_header(header, columns, required):
-                    return separator, header, number
-    raise _no_header(path, required)
+                values = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+                candidates.append((separator, values, number))
+    index = _header_index([values for _, values, _ in candidates], columns, required)
+    if index is None:
+        raise _no_header(path, required)
+    return candidates[index]
 
 
-def _is_header(values: Sequence[str], columns: Columns, required: Columns) -> bool:
-    return _positions(values, columns).keys() >= required.keys()
+def _header_index(rows: list[list[str]], columns: Columns, required: Columns) -> int | None:
+    """Find the first row that has the required headings.
+
+    If only one is required, a title such as "Questions" has it too. So a row that has further
+    cells is preferred to one that does not.
+    """
+    found = [n for n, row in enumerate(rows) if _positions(row, columns).keys() >= required.keys()]
+    with_further_cells = [n for n in found if sum(map(bool, rows[n])) > 1]
+    return next(iter(with_further_cells or found), None)
 
 
 def _positions(headings: Sequence[str], columns: Columns) -> Positions:
@@ -262,7 +273,12 @@ def _row(
             filled[index] = value
     cells = {name: filled[index] for name, index in positions.items() if index in filled}
     headings = {name: header[index] for name, index in positions.items()}
-    return Row(where, cells, separator, headings, len(filled.keys() - positions.values()))
+    others = [
+        (header[index].strip() if index < len(header) else "", value)
+        for index, value in filled.items()
+        if index not in positions.values()
+    ]
+    return Row(where, cells, separator, headings, others)
 
 
 def _without_text_prefix(cell: str) -> str:
@@ -274,10 +290,10 @@ def _line_of(path: Path, line: int) -> Phrase:
     return Phrase("{path}, line {line}", path=path, line=line)
 
 
-def _both(required: Columns) -> Phrase:
-    """Name the two required columns, for a message."""
-    first, second = required
-    return Phrase("{first} and {second}", first=first, second=second)
+def _names(required: Columns) -> str:
+    """Name the one or two required columns, for a message."""
+    first, *others = required
+    return Phrase("{first} and {second}", first=first, second=others[0]) if others else first
 
 
 def _no_header(path: Path, required: Columns) -> FileError:
@@ -285,6 +301,6 @@ def _no_header(path: Path, required: Columns) -> FileError:
         Phrase(
             "{path} needs a header row with the columns {columns}.",
             path=path,
-            columns=_both(required),
+            columns=_names(required),
         )
     )

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from agentkit.core import Model, Phrase
 from agentkit.evals.cases import ID, QUESTION, Case, select_cases, task_in
+from agentkit.evals.outcome import Outcome, Verdict
 from agentkit.evals.public_intents import INTENT_OF
 from agentkit.evals.report import Report, Table, format_fraction
 from agentkit.evals.sheets import Row, read_rows
-from agentkit.evals.trials import Outcome, Trial, Verdict, run_trials
+from agentkit.evals.trials import Trial, run_trials
 from agentkit.host.textfiles import FileError
 from agentkit.patterns import triage
 from agentkit.patterns.triage.prompts import INTENTS, RISKS
@@ -83,6 +84,8 @@ def evaluate_triage(
     cases: str | Path | Iterable[TriageCase] = CASES,
     model: Model | str | None = None,
     *,
+    trials: int = 1,
+    temperature: float | None = None,
     limit: int | None = None,
     skip: int = 0,
     out: str | Path | None = None,
@@ -91,11 +94,11 @@ def evaluate_triage(
 ) -> TriageReport:
     """Triage each message, and stop once it is routed. Other arguments are as in `compare`."""
     listed = triage_cases(cases) if isinstance(cases, str | Path) else list(cases)
-    trials = [
-        Trial("triage", case, None, partial(_play, case), partial(_judge, case))
+    plan = [
+        Trial("triage", case, None, partial(_play, case), partial(_score, case))
         for case in select_cases(listed, limit, skip)
     ]
-    outcomes = run_trials(trials, model, out, fresh, progress)
+    outcomes = run_trials(plan, model, out, fresh, progress, trials, temperature)
     return TriageReport(Phrase("Intent"), outcomes).saved_in(out)
 
 
@@ -133,7 +136,7 @@ def _play(case: Case, model: Model) -> Run:
     return run
 
 
-def _judge(case: TriageCase, run: Run) -> Verdict:
+def _score(case: TriageCase, run: Run) -> Verdict:
     fields_by_kind = {event.kind: event.fields for event in run.events}
     predicted = fields_by_kind.get("classification", {"intent": "unknown", "risk": ""})
     details = {

@@ -1,5 +1,6 @@
 """The arguments of the commands that run patterns at the terminal, and of `memory`."""
 
+from argparse import ArgumentParser
 from pathlib import Path
 
 from agentkit.cli import (
@@ -92,25 +93,35 @@ def add_eval(commands: Commands) -> None:
     command = add_command(
         commands,
         "eval",
-        gettext("Compare patterns, or measure triage, self-correction or injection defences."),
+        gettext("Compare patterns on a suite or on your own questions, or score a log of runs."),
     )
     command.set_defaults(command=evaluating.evaluate)
     command.add_argument(
         "suite",
+        nargs="?",
         help=gettext(
             "one of {suites}; or a CSV, .xlsx or JSON Lines file of questions and answers",
             suites=", ".join(evaluating.SUITES),
         ),
     )
     command.add_argument(
+        "--logs",
+        type=Path,
+        metavar="FILE",
+        help=gettext("in place of a suite: score these logged runs, by their task ids and rewards"),
+    )
+    command.add_argument(
         "--patterns",
         metavar="A,B",
         help=gettext("the patterns to compare, as names or FILE.py:NAME (default: no-tools,react)"),
     )
+    _add_trials(command)
+    _add_scoring(command)
+    _add_simulated_user(command)
     command.add_argument(
-        "--match",
-        choices=("contains", "exact"),
-        help=gettext("whether a reply may contain the right answer, or must be exactly that"),
+        "--approve",
+        metavar="A,B",
+        help=gettext("let these tools run without asking, even though they need approval"),
     )
     command.add_argument(
         "--cases",
@@ -139,3 +150,69 @@ def add_eval(commands: Commands) -> None:
     options.add_pattern_options(command)
     options.add_model(command)
     options.add_tools(command)
+    options.add_budget(command)
+
+
+def _add_trials(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--trials",
+        type=whole_number(1, 1000),
+        metavar="N",
+        help=gettext("run each case N times, and report pass@k and pass^k"),
+    )
+    command.add_argument(
+        "--temperature",
+        type=float,
+        metavar="T",
+        help=gettext("the temperature to sample at (default for several trials: 0.7)"),
+    )
+
+
+def _add_scoring(command: ArgumentParser) -> None:
+    one_way = command.add_mutually_exclusive_group()
+    one_way.add_argument(
+        "--match",
+        choices=("contains", "exact"),
+        help=gettext("whether a reply may contain the right answer, or must be exactly that"),
+    )
+    one_way.add_argument(
+        "--score",
+        metavar="FILE.py:NAME",
+        help=gettext("a function of (run) or (run, case) that says whether a run is right"),
+    )
+    one_way.add_argument(
+        "--judge",
+        metavar="CRITERIA",
+        help=gettext("let a model judge whether each run meets these criteria"),
+    )
+    command.add_argument(
+        "--judge-model",
+        metavar="MODEL",
+        help=gettext("who judges: a choice of --model, or remote:NAME (default: the same model)"),
+    )
+    command.add_argument(
+        "--labels",
+        type=Path,
+        metavar="FILE",
+        help=gettext("a copy of results.csv whose column label says which runs are really right"),
+    )
+
+
+def _add_simulated_user(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--simulated-user",
+        action="store_true",
+        default=None,
+        help=gettext("treat each question as the hidden goal of a user, whom a model plays"),
+    )
+    command.add_argument(
+        "--user-model",
+        metavar="MODEL",
+        help=gettext("who plays the user, written as for --judge-model"),
+    )
+    command.add_argument(
+        "--max-turns",
+        type=whole_number(1, 1000),
+        metavar="N",
+        help=gettext("the most messages that the simulated user may send (default: 6)"),
+    )

@@ -1,0 +1,166 @@
+"""An evaluation of runs that somebody else made, from a log with task ids and rewards."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import fmean
+
+from agentkit.core import Model, Phrase, join_phrases
+from agentkit.evals.cases import Case, select_cases
+from agentkit.evals.labels import LabelSource, as_labels
+from agentkit.evals.outcome import Outcome, Verdict, group_by
+from agentkit.evals.report import Report, Table
+from agentkit.evals.scorers import Scorer, checked_scorer, verdict_of
+from agentkit.evals.trials import collect_outcomes
+from agentkit.host.textfiles import FileError
+from agentkit.logs import LoggedRun, read_logs
+
+
+class LogsReport(Report):
+    """If a scorer gave the verdicts, each reward is the label of a run that has no other."""
+
+    rewards_as_labels: dict[str, bool | None]  # by `run_id`
+
+    def label_of(self, outcome: Outcome) -> bool | None:
+        label = super().label_of(outcome)
+        return self.rewards_as_labels.get(outcome.run_id) if label is None else label
+
+    def tables(self) -> dict[str, Table]:
+        tables = super().tables()
+        for row in next(iter(tables.values())):
+            if not any(outcome.tokens or outcome.seconds for outcome in self.outcomes):
+                del row["Tokens"], row["Seconds"]  # a log of messages does not record them
+        return tables
+
+    def notes_on_runs(self) -> Iterator[str]:
+        if self.rewards_as_labels:
+            yield Phrase("The tables show the scorer's verdicts. The log's rewards are the labels.")
+        rewards = [each.details["reward"] for each in self.outcomes if each.details["reward"] != ""]
+        if partial := sum(0 < round(reward, 6) < 1 for reward in rewards):
+            yield Phrase(
+                "{count} runs have a partial reward. Only a reward of 1 counts as right. "
+                "The mean reward is {mean}.",
+                count=partial,
+                mean=f"{fmean(rewards):.3f}",
+            )
+        tasks = group_by("case", self.outcomes).values()
+        if copies := sum(len(runs) - len({str(run.words) for run in runs}) for runs in tasks):
+            yield Phrase(
+                "{count} runs repeat another trial of their task word for word, and are counted.",
+                count=copies,
+            )
+
+    @property
+    def worth_opening(self) -> list[Outcome]:
+        """A log's runs are many and long, and `agentkit open` shows them all."""
+        return self.disagreements + [each for each in self.outcomes if each.right is None]
+
+
+def evaluate_logs(
+    path: str | Path,
+    model: Model | str | None = None,
+    *,
+    score: Scorer | None = None,
+    labels: LabelSource | None = None,
+    limit: int | None = None,
+    skip: int = 0,
+    out: str | Path | None = None,
+    fresh: bool = False,
+    progress: bool = True,
+) -> LogsReport:
+    """Score a log by its rewards or, with `score`, by that scorer. No agent or tool runs.
+
+    `limit` and `skip` count tasks, and `model` is a judge's. Other arguments are as in `compare`.
+    """
+    scorer = checked_scorer(score, model, out, fresh) if score else None
+    given_labels = as_labels(labels)
+    name = Path(path).name
+    runs = read_logs(path)
+    _check_fields(runs, name, needs_rewards=scorer is None)
+    tasks = select_cases(list(_by_task(runs, name).values()), limit, skip)
+    jobs = [(logged, trial) for task in tasks for trial, logged in enumerate(task, 1)]
+
+    def outcome_of(job: tuple[LoggedRun, int]) -> Outcome:
+        logged, trial = job
+        run, id = logged.run, _task_id(logged)
+        # A simulated user words one task differently in each trial, so only its id names it.
+        case = Case(f"task {id}", id=id, extra=logged.details)
+        verdict = verdict_of(scorer, run, case) if scorer else Verdict(logged.passed, "")
+        reward = "" if logged.reward is None else logged.reward
+        details = verdict.details | {"name": logged.name, "reward": reward}
+        given, seconds = run.answer or "", run.usage.seconds
+        return Outcome(
+            name, case, verdict.right, given, details, seconds, run, False, trial, verdict.judge_run
+        )
+
+    outcomes = collect_outcomes(jobs, outcome_of, progress)
+    report = LogsReport(Phrase("Log"), outcomes, given_labels)
+    report.rewards_as_labels = {
+        outcome.run_id: logged.passed
+        for outcome, (logged, _) in zip(outcomes, jobs, strict=True)
+        if scorer and logged.reward is not None
+    }
+    return report.saved_in(out)
+
+
+def _task_id(run: LoggedRun) -> str:
+    return f"#{run.number}" if run.task_id is None else str(run.task_id)
+
+
+def _check_fields(runs: Sequence[LoggedRun], name: str, needs_rewards: bool) -> None:
+    """Refuse a log that lacks task ids or rewards. With a scorer, it may do without either."""
+    lacking = {"task_id": [run for run in runs if run.task_id is None]}
+    if needs_rewards:
+        lacking["reward"] = [run for run in runs if run.reward is None]
+    elif len(lacking["task_id"]) == len(runs):
+        return  # each run is then a task of its own
+    problems = [
+        Phrase(
+            "{count} of the {total} runs in {name} have no {field}. The first is run {number}.",
+            count=len(without),
+            total=len(runs),
+            name=name,
+            field=f'"{field}"',
+            number=without[0].number,
+        )
+        for field, without in lacking.items()
+        if without
+    ]
+    if problems:
+        advice = Phrase(
+            'Each run needs a "task_id", and a number from 0 to 1 as its "reward". '
+            "To score runs that have neither, use --judge or --score."
+        )
+        raise FileError(join_phrases([*problems, advice]))
+    for run in runs:
+        if needs_rewards and run.passed is None:
+            raise FileError(
+                Phrase(
+                    "Run {number} in {name} has a reward of {reward}, but 1 is the most that is "
+                    "understood. To say which rewards are right, use --score.",
+                    number=run.number,
+                    name=name,
+                    reward=f"{run.reward:g}",
+                )
+            )
+
+
+def _by_task(runs: Sequence[LoggedRun], name: str) -> dict[str, list[LoggedRun]]:
+    """Group the trials of each task. To count one trial twice would raise pass^k."""
+    tasks: dict[str, list[LoggedRun]] = {}
+    first_with: dict[tuple[str, str], LoggedRun] = {}
+    for run in runs:
+        tasks.setdefault(_task_id(run), []).append(run)
+        first = first_with.setdefault((_task_id(run), str(run.trial)), run)
+        if run.trial is not None and first is not run:
+            raise FileError(
+                Phrase(
+                    "Runs {first} and {second} in {name} are both trial {trial} of task {id}. "
+                    "Delete one, or give it another trial number.",
+                    first=first.number,
+                    second=run.number,
+                    name=name,
+                    trial=run.trial,
+                    id=run.task_id,
+                )
+            )
+    return tasks
