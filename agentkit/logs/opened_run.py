@@ -6,6 +6,7 @@ from agentkit.core import Event, Model, Phrase
 from agentkit.models import Person
 from agentkit.patterns import PATTERNS
 from agentkit.run import Run
+from agentkit.run.budget import Spending
 from agentkit.run.log import RunLog
 from agentkit.run.recipe import Recipe
 from agentkit.storage.saved_run import SavedRun
@@ -18,6 +19,8 @@ class OpenedRun(Run):
 
     def __init__(self, recipe: Recipe, log: RunLog) -> None:
         super().__init__(recipe, model=Person())  # a model that could do nothing, even if asked
+        assert recipe.saved
+        self.spending = Spending.from_saved(recipe.saved)  # its prices give the run's cost
         self.log = log
 
     @classmethod

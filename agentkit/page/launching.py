@@ -17,6 +17,7 @@ from agentkit.flows import Flow
 from agentkit.host.language import translate
 from agentkit.host.network import own_addresses
 from agentkit.models.browser.class_calls import SITE_PATH
+from agentkit.models.recorded import keep_recordings_private
 from agentkit.page.serving.hub import HubRoute
 from agentkit.page.state.demo import Demo, check_fit_for_public
 from agentkit.page.state.menu import Menu
@@ -76,6 +77,12 @@ def launch(
     menu = Menu(patterns, tools, task, docs, extra_tools)
     if public and (classroom or watched or hub):
         raise ValueError(Phrase("A public page cannot also hold a class or watch a program."))
+    if opened and (public or classroom or watched):
+        raise ValueError(
+            Phrase("A page that shows a file cannot also be shared or watch a program.")
+        )
+    if public or classroom:
+        keep_recordings_private()
     if opened:
         visits = Visits(menu, None, opened=opened)
     elif public:

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from agentkit.core import Event, PatternError
 from agentkit.host.language import gettext
+from agentkit.models.recorded import RecordedWithNoReasons
 from agentkit.patterns.about import about_of, is_built_in
 from agentkit.run import Run
 from agentkit.run.recipe import FLOW
@@ -78,7 +79,7 @@ def _is_built_in(run: Run) -> bool:
 def _try_on_recordings(run: Run) -> bool | None:
     if not _is_built_in(run):
         return None
-    run.resume("recorded")
+    run.resume(RecordedWithNoReasons())
     # A tool that is not built in might do anything, so it is not tried either.
     safe_tools = {
         tool.name

@@ -127,8 +127,8 @@ class Conversations:
             return conversation, conversation.next_place(), cards
         if logged.request and logged.fingerprint != request.fingerprint:
             text = Phrase(
-                "This time the program asked something else: {difference}. "
-                "It got the logged reply.",
+                "This time the program asked something else, but it got the logged reply."
+                "\n{difference}",
                 difference=difference_between(logged.request, request),
             )
             cards.append(Event("warning", Place(logged.scope, 0), {"text": text, "by": "agentkit"}))
