@@ -1,4 +1,4 @@
-"""`agentkit watch`: step through any program that uses an OpenAI client."""
+"""`agentkit watch`: step through any program that uses an OpenAI or Anthropic client."""
 
 import sys
 import time

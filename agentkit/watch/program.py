@@ -1,6 +1,7 @@
-"""Start and end the watched program's process."""
+"""Start and end the watched program, in an environment that sends its requests to us."""
 
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Callable, Sequence
@@ -14,19 +15,45 @@ from agentkit.host.network import variables_that_bypass_the_proxy
 from agentkit.settings import KEY_SETTINGS
 from agentkit.watch.arrivals import ProgramEnd
 
-# The program's tools may need their own keys, but it never needs the key of a model.
-HIDDEN_KEYS = tuple(name for name in KEY_SETTINGS if name not in ("SERPAPI_API_KEY", "HF_TOKEN"))
 STANDARD_ERROR = 2
+# The program's tools may need their own keys, but it never needs the key of a model.
+_HIDDEN_KEYS = tuple(name for name in KEY_SETTINGS if name not in ("SERPAPI_API_KEY", "HF_TOKEN"))
+_ANTHROPIC_SECRET = re.compile(r"ANTHROPIC_\w*(KEY|TOKEN|SECRET)|AWS_BEARER_TOKEN_BEDROCK")
+# These hold a credential, lead to one, or send requests somewhere else.
+_ANTHROPIC_DETOURS = ("CUSTOM_HEADERS", "PROFILE", "IDENTITY_TOKEN_FILE", "PROXY", "UNIX_SOCKET")
+# Anthropic has a client for each of these clouds. They are sent to us too, but only to be refused.
+_CLOUDS = ("AWS", "BEDROCK", "BEDROCK_MANTLE", "FOUNDRY", "GOOGLE_CLOUD", "VERTEX")
+CLOUD_PATH = "/cloud"
 
 
 def variables_for_endpoint(url: str, key: str) -> dict[str, str]:
-    """Return the environment variables that send a program's requests to us."""
+    """Return the variables to set, given our address (which ends in /v1) and our key."""
+    root = url.removesuffix("/v1")
+    detours = (f"ANTHROPIC_{name}" for name in _ANTHROPIC_DETOURS)
     return {
         **variables_that_bypass_the_proxy(),
         **dict.fromkeys(("OPENAI_BASE_URL", "OPENAI_API_BASE"), url),
-        "OPENAI_API_KEY": key,
+        **dict.fromkeys(("ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL"), root),
+        **{f"ANTHROPIC_{cloud}_BASE_URL": root + CLOUD_PATH for cloud in _CLOUDS},
+        **dict.fromkeys(("OPENAI_API_KEY", "ANTHROPIC_API_KEY", *_anthropic_secrets()), key),
+        **{name: "" for name in detours if name in os.environ},
         "OPENAI_AGENTS_DISABLE_TRACING": "1",  # otherwise that SDK also sends the prompts to OpenAI
     }
+
+
+def _environment_without_keys() -> dict[str, str]:
+    """Return our environment, without the keys of models and without any copy of them."""
+    names = [*_HIDDEN_KEYS, *_anthropic_secrets()]
+    keys = [key for name in names if len(key := os.environ.get(name, "")) >= 8]
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if name not in names and not any(key in value for key in keys)
+    }
+
+
+def _anthropic_secrets() -> list[str]:
+    return [name for name in os.environ if _ANTHROPIC_SECRET.fullmatch(name)]
 
 
 class Program:
@@ -49,16 +76,10 @@ class Program:
         return hide_keys(subprocess.list2cmdline(self.command))
 
     def start(self, variables: dict[str, str], on_end: Callable[[ProgramEnd], None]) -> None:
-        keys = [key for name in HIDDEN_KEYS if len(key := os.environ.get(name, "")) >= 8]
-        environment = {
-            name: value
-            for name, value in os.environ.items()
-            if name not in HIDDEN_KEYS and not any(key in value for key in keys)
-        }
         try:
             process = subprocess.Popen(
                 [self._path, *self.command[1:]],
-                env=environment | variables,
+                env=_environment_without_keys() | variables,
                 stdout=STANDARD_ERROR if self._output_aside else None,
             )
         except OSError as error:

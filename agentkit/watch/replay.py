@@ -42,7 +42,7 @@ class Replay:
         if not self._was_asked:
             return Phrase(
                 "Nothing was replayed, since the program sent us no request. It must take its "
-                "address and key from OPENAI_BASE_URL and OPENAI_API_KEY."
+                "address and key from the environment."
             )
         if self._differences:
             return self._differences[0]

@@ -1,1 +1,1 @@
-"""The server's side of OpenAI's two APIs: read a request as an Ask, and write a Reply back."""
+"""The server's side of OpenAI's and Anthropic's APIs: read an Ask, and write a Reply back."""

@@ -1,4 +1,4 @@
-"""Convert a request of Anthropic's Messages API to a chat request, which every model accepts."""
+"""Convert the messages of Anthropic's API to chat messages, which every model here accepts."""
 
 import json
 from typing import Any

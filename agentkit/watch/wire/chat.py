@@ -82,6 +82,10 @@ def assistant_message(reply: Reply) -> Message:
     return message
 
 
+def model_info(name: str) -> Json:
+    return {"id": name, "object": "model", "created": 0, "owned_by": "agentkit"}
+
+
 def _head(reply: Reply, kind: str) -> Json:
     head = {"id": f"chatcmpl-{uuid4().hex}", "object": kind, "created": int(time.time())}
     return head | {"model": reply.model or reply.source}

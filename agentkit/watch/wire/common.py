@@ -1,4 +1,4 @@
-"""Errors and checks that both APIs share."""
+"""Errors and checks that all the APIs share."""
 
 import json
 from collections.abc import Iterable
