@@ -1,4 +1,4 @@
-// Somebody's agents, on four JavaScript libraries. The argument names the one to run.
+// Somebody's agents, on five JavaScript libraries. The argument names the one to run.
 import { z } from "zod";
 
 const question = "What does a ticket cost?";
@@ -33,6 +33,15 @@ const programs = {
     const messages = [{ role: "user", content: question }];
     const options = { model: "gpt-4o", messages, tools, stream: true };
     return new OpenAI().chat.completions.runTools(options).finalContent();
+  },
+
+  async anthropic() {
+    const { default: Anthropic } = await import("@anthropic-ai/sdk");
+    const { betaZodTool } = await import("@anthropic-ai/sdk/helpers/beta/zod");
+    const tools = [betaZodTool({ ...about, inputSchema: passenger, run: lookUp })];
+    const messages = [{ role: "user", content: question }];
+    const options = { model: "claude-sonnet-4-5", max_tokens: 99, messages, tools, stream: true };
+    return (await new Anthropic().beta.messages.toolRunner(options)).content[0].text;
   },
 
   async agents() {

@@ -17,7 +17,16 @@ def reply(body):
 
 
 @pytest.mark.parametrize(
-    "name", ["vercel", "vercel_streamed", "langchain", "openai", "agents", "langchain_structured"]
+    "name",
+    [
+        "vercel",
+        "vercel_streamed",
+        "langchain",
+        "openai",
+        "agents",
+        "anthropic",
+        "langchain_structured",
+    ],
 )
 def test_a_client_runs_unmodified_and_replays(endpoint, node, name):
     endpoint.always, program = reply, [*node("clients.mjs"), name]

@@ -18,6 +18,10 @@ from tests.helpers import need
 from tests.page.conftest import Tab
 from tests.watch.helpers import AGENT, ran
 
+ON_ANTHROPIC = str(Path(__file__).with_name("anthropic_frameworks.py"))
+FRAMEWORKS = [[str(file)] for file in sorted(NOTEBOOKS.glob("frameworks/*.py"))]
+FRAMEWORKS += [[ON_ANTHROPIC, "pydantic-ai"], [ON_ANTHROPIC, "langchain"]]
+
 
 @pytest.fixture
 def payer(endpoint):
@@ -91,7 +95,7 @@ def test_on_the_page_a_class_follows_and_ctrl_c_ends_both(payer):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("program", sorted(NOTEBOOKS.glob("frameworks/*.py")), ids=lambda p: p.stem)
+@pytest.mark.parametrize("program", FRAMEWORKS, ids=lambda program: Path(program[-1]).stem)
 def test_a_framework_runs_unmodified_and_replays(endpoint, program):
     need(python := os.environ.get("FRAMEWORKS_PYTHON"), "FRAMEWORKS_PYTHON is not set")
 
@@ -105,11 +109,11 @@ def test_a_framework_runs_unmodified_and_replays(endpoint, program):
         return f"Thought: On.\n<code>\n{code}\n"
 
     endpoint.always = reply
-    status, out, err = agentkit("watch", "--json", "--save", "a.json", "--", python, str(program))
+    status, out, err = agentkit("watch", "--json", "--save", "a.json", "--", python, *program)
     assert status == 0 and "\nIt is 14.\n" in f"\n{err}"
     (result,) = (event for event in events(out) if event["kind"] == "observation")
     assert "14 crowns" in result["text"] and {event["scope"] for event in events(out)} == {"main"}
-    assert agentkit("watch", "--replay", "a.json", "--", python, str(program))[0] == 0
+    assert agentkit("watch", "--replay", "a.json", "--", python, *program)[0] == 0
 
 
 def test_a_replay_that_replayed_nothing_fails():

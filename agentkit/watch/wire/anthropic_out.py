@@ -29,10 +29,10 @@ def response_body(reply: Reply, body: Json) -> Json:
         "stop_reason": "stop_sequence" if stop_sequence else _stop_reason(reply),
         "stop_sequence": stop_sequence,
         "usage": {
-            "input_tokens": reply.prompt_tokens,
+            "input_tokens": reply.prompt_tokens - reply.cached_tokens,
             "output_tokens": reply.completion_tokens,
             "cache_creation_input_tokens": 0,
-            "cache_read_input_tokens": 0,
+            "cache_read_input_tokens": reply.cached_tokens,
         },
     }
 

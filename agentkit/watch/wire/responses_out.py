@@ -39,7 +39,7 @@ def response_body(reply: Reply, body: Json) -> Json:
             "input_tokens": read,
             "output_tokens": written,
             "total_tokens": read + written,
-            "input_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 0},
+            "input_tokens_details": {"cached_tokens": reply.cached_tokens, "cache_write_tokens": 0},
             "output_tokens_details": {"reasoning_tokens": 0},
         },
     }
