@@ -50,6 +50,7 @@ class Endpoint:
         self._undelivered: list[PendingRequest] = []
         self._remarks: set[str] = set()  # each is made only once
         self._history = responses_in.ResponseHistory()
+        self._threads = anthropic_request.Threads()
         listener = socket.create_server(("127.0.0.1", 0), backlog=256)
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}/v1"
@@ -115,7 +116,7 @@ class Endpoint:
                 body = await _read_body(request)
                 return body, responses_in.read(body, self._history)
             case "POST", "/messages" | "/messages/count_tokens":
-                body = await _read_body(request)
+                body = self._threads.completed(await _read_body(request))
                 ask = anthropic_request.read(body)
                 for remark in anthropic_request.remarks_on(body, ask):
                     self._remark(remark)
@@ -127,6 +128,7 @@ class Endpoint:
         is_streamed = body.get("stream")
         if path == "/messages":
             response = anthropic_out.response_body(reply, body)
+            self._threads.add(response, body)
             return _stream(anthropic_out.stream(response)) if is_streamed else _json(response)
         if path == "/responses":
             response = responses_out.response_body(reply, body)

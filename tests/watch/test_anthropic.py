@@ -161,7 +161,7 @@ def test_a_program_has_no_real_key_and_is_held_edited_forked_and_replayed(monkey
         monkeypatch.setenv(name, f"sk-ant-real-{name.lower()}")
     monkeypatch.setenv("MY_COPY", "sk-ant-real-anthropic_api_key")
     monkeypatch.setenv("ANTHROPIC_CUSTOM_HEADERS", "X-Api-Key: sk-ant-real-in-a-header")
-    with watch(AGENT, Scripted(pays), save="run.json") as run:
+    with watch(AGENT, model := Scripted(pays), save="run.json") as run:
         action = next(run)
         assert (action.args, ran()) == ({"amount": 5}, []) and "gives up after" in run.remark
         edited = run.fork(action.seq, "Action: pay(amount=9)").finish()
@@ -169,6 +169,7 @@ def test_a_program_has_no_real_key_and_is_held_edited_forked_and_replayed(monkey
         fork = edited.fork(2, "refused").finish()
         fork.approve(fork.pending[0].id)
         assert (edited.answer, fork.finish().answer) == ("It says paid 9", "It says refused")
+    assert all(asked.tool_names == ["pay"] for asked in model.requests)  # a thread sends them once
     assert "sk-ant-real" not in Path("environment.txt").read_text("utf-8")
     with watch(AGENT, replay := Replay("run.json")) as run:
         assert (run.finish().answer, replay.problem) == ("It says paid 9", "")

@@ -155,8 +155,8 @@ def test_a_closed_terminal_keeps_the_run_and_ends_the_program(endpoint, name):
 
 
 def test_another_providers_key_is_neither_shown_nor_stored(payer):
-    key = "sk-ant-0123456789abcdefghij"
+    key = "gsk-0123456789abcdefghij"
     words = ["watch", "--json", "--save", "a.json", "--", *AGENT]
-    status, out, err = agentkit(*words, ANTHROPIC_API_KEY=key, TASK=f"Pay with {key}.")
+    status, out, err = agentkit(*words, GROQ_API_KEY=key, TASK=f"Pay with {key}.")
     stored = Path("a.json").read_text("utf-8")
     assert status == 0 and "Pay with " in stored and key not in stored + out + err

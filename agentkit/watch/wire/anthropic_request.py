@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from agentkit.core import Ask, Json, Message, Phrase
+from agentkit.core import Ask, Json, Message, Phrase, assistant
 from agentkit.core.messages import text_in
 from agentkit.watch.conversations import looks_like_an_error
 from agentkit.watch.wire import chat
@@ -15,7 +15,33 @@ _CONVERTED = ("messages", "system", "tools", "tool_choice", "stop_sequences", "s
 _OUTPUT = ("output_config", "output_format")  # the second is the older name of the format
 # These decide a reply's price, speed and place, but not its content.
 _WITHOUT_EFFECT = ("cache_control", "metadata", "service_tier", "speed", "inference_geo")
-_KNOWN = (*_SAME_IN_CHAT, *_CONVERTED, *_OUTPUT, *_WITHOUT_EFFECT)
+_KNOWN = (*_SAME_IN_CHAT, *_CONVERTED, *_OUTPUT, *_WITHOUT_EFFECT, "thread")
+
+
+class Threads:
+    """The conversations that we hold for a client, which then sends only each new turn.
+
+    The SDKs' tool runners work in this way.
+    """
+
+    def __init__(self) -> None:
+        self._by_last_id: dict[str, Json] = {}
+
+    def add(self, response: Json, body: Json) -> None:
+        if body.get("thread"):
+            messages = [*body["messages"], assistant(response["content"])]
+            held = {"system": body.get("system"), "tools": body.get("tools"), "messages": messages}
+            self._by_last_id[response["id"]] = held
+
+    def completed(self, body: Json) -> Json:
+        """Return the request with the earlier turns of its thread, if it continues one."""
+        thread = _field(body, "thread")
+        if thread.get("type") != "continue":
+            return body
+        id = _field(thread, "previous_message_id", str)
+        if not (held := self._by_last_id.get(id)):
+            raise ApiError(Phrase("There is no response {id} in this run.", id=repr(id)[:80]), 404)
+        return body | held | {"messages": held["messages"] + _field(body, "messages", list)}
 
 
 def read(body: Json) -> Ask:
