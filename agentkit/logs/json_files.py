@@ -85,5 +85,8 @@ def _describe_damage(name: str, error: Exception, line: int, is_last: bool) -> P
             line=line,
         )
     return Phrase(
-        "{name} has no valid JSON from line {line}: {cause}.", name=name, line=line, cause=error
+        "{name}: the text that begins on line {line} is not valid JSON. {cause}.",
+        name=name,
+        line=line,
+        cause=error,
     )

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from agentkit.core import Phrase
 from agentkit.host.textfiles import FileError
 from agentkit.logs.logged_run import LoggedRun
+from agentkit.run.log_edits import event_at
 from agentkit.settings import Settings
 from agentkit.views import wording
 from agentkit.views.markup import printable
@@ -54,6 +55,7 @@ class Labels:
 
     def mark(self, run: LoggedRun, step: int) -> None:
         """Mark the step at which a run went wrong. The run keeps its label's text."""
+        event_at(run.run.log, step)  # this refuses a number that the run does not have
         self._store(run, self.all().get(run, Label())._replace(step=step))
 
     def describe(self, run: LoggedRun, text: str) -> None:

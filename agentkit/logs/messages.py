@@ -44,7 +44,8 @@ def chat_messages(messages: list[Any], system: Any, where: str) -> list[Message]
 
 
 def _converted(message: Any) -> list[Message]:
-    checked(message.get("role") if isinstance(message, dict) else None, str, "role")
+    role = checked(message.get("role") if isinstance(message, dict) else None, str, "role")
+    message = message | {"role": role.strip().lower()}
     if not any(name in message for name in _CONTENT_FIELDS):
         checked(None, str, "content")
     calls_in(message)  # report a damaged call now, and not when the run is shown

@@ -18,7 +18,7 @@ from agentkit.core.runner import Runner
 from agentkit.core.threads import in_background
 from agentkit.core.waiting import Wait, Work
 from agentkit.tools import Executor, Registry
-from agentkit.watch.arrivals import Arrival, PendingRequest, ProgramEnd, RefusedRequest
+from agentkit.watch.arrivals import Arrival, PendingRequest, ProgramEnd, RefusedRequest, Remark
 from agentkit.watch.conversations import Conversation, Conversations
 from agentkit.watch.endings import final_event
 from agentkit.watch.wire.common import ApiError
@@ -104,6 +104,8 @@ class Follower(Runner):
             self.turns = []
             return [final_event(arrival, self.log)]
         self._next_arrival = in_background(self.arrivals.get)
+        if isinstance(arrival, Remark):
+            return [Event("warning", WHOLE_RUN, {"text": arrival.text, "by": "agentkit"})]
         if isinstance(arrival, RefusedRequest):
             text = Phrase("A request was refused: {reason}", reason=arrival.reason)
             return [Event("warning", WHOLE_RUN, {"text": text, "by": "agentkit"})]

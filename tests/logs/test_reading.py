@@ -176,7 +176,7 @@ def test_rewards_give_outcomes_and_a_trial_with_no_messages_counts():
     [
         ("", "holds no runs"),
         ("[]\n", "holds no runs"),
-        ("id,question\n1,Why?\n", "no valid JSON from line 1"),
+        ("id,question\n1,Why?\n", "line 1 is not valid JSON"),
         (json.dumps(trials(1, 0), indent=1)[:-90], "is cut off"),
         ([{"question": "Why?", "answer": 1}], 'item 1: .*"messages".* only: question, answer'),
         ({"messages": [user("Hi"), {"from": "gpt"}]}, "message 2: `role` is missing"),
@@ -197,7 +197,7 @@ def test_a_damaged_line_is_an_error_unless_the_caller_takes_the_problems():
     first, second, third = as_lines(trials(1, 0, 1)).replace("Question", "问题").splitlines()
     content = f"{first}\n{second[:50]}\n{second}\n{third}".encode()
     Path("log.jsonl").write_bytes(content[: content.rindex("问".encode()) + 1])
-    with pytest.raises(FileError, match="no valid JSON from line 2"):
+    with pytest.raises(FileError, match="line 2 is not valid JSON"):
         read_logs("log.jsonl")
     problems = []
     assert [each.task for each in read_logs("log.jsonl", problems.append)] == ["问题 0", "问题 1"]

@@ -84,7 +84,7 @@ def add_watch(commands: Commands) -> None:
     command = add_command(
         commands,
         "watch",
-        gettext("Step through any program that uses an OpenAI client, on the page."),
+        gettext("Step through any program that uses an OpenAI or Anthropic client, on the page."),
     )
     command.set_defaults(command=watching.watch)
     options.add_model(command)

@@ -35,11 +35,9 @@ def add(screen: Screen) -> None:
 
 def mark_step(visit: Visit, key: str, seq: int) -> None:
     """Mark the step at which a run went wrong. The run keeps its label."""
-    run = visit.browsing.file.run_with(key)
-    if 1 <= seq <= len(run.run.events):
-        visit.browsing.file.labels.mark(run, seq)
-        visit.open_drawer("label")
-        visit.browsing.is_drawer_raised = True
+    visit.browsing.file.labels.mark(visit.browsing.file.run_with(key), seq)
+    visit.open_drawer("label")
+    visit.browsing.is_drawer_raised = True
 
 
 def use_label(visit: Visit, key: str, text: str) -> None:

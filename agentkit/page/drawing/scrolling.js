@@ -45,7 +45,7 @@
     });
     const mark = trace?.querySelector(".ak-marked button"); // on a phone, the form makes the trace shorter
     whenChanged(byId("marked-step"), `${mark?.dataset.values} ${trace?.clientHeight}`, () => {
-      if (byId("marked-step").offsetParent) mark?.scrollIntoView({ block: "nearest" });
+      if (byId("marked-step").offsetParent) mark?.closest(".ak-card").scrollIntoView({ block: "nearest" });
     });
     const currentRun = document.querySelector("#run-list [aria-current=true]");
     whenChanged(byId("run-list"), `${currentRun?.dataset.values} ${byId("run-list")?.clientHeight > 0}`, () =>
