@@ -5,7 +5,8 @@ from copy import deepcopy
 from typing import Any
 
 from agentkit.core.log import Log
-from agentkit.parsing.typed import as_instance
+from agentkit.core.requests import json_schema_of
+from agentkit.parsing.typed import as_instance, stated_fields
 from agentkit.run.recipe import Recipe
 from agentkit.run.runner import PatternRunner, replay
 
@@ -22,6 +23,5 @@ def value_of(recipe: Recipe, log: Log, runner: PatternRunner | None) -> Any:
         return deepcopy(answer.value)
     # Start from the model's own JSON, because the class may have changed the values once already.
     written = log.of_kind("value")
-    return as_instance(
-        json.loads(written[-1].text) if written else answer.value, recipe.output_type
-    )
+    value = json.loads(written[-1].text) if written else answer.value
+    return as_instance(stated_fields(value, json_schema_of(recipe.output_type)), recipe.output_type)

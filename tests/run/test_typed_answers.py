@@ -116,7 +116,7 @@ def test_something_that_is_no_pydantic_class_is_explained():
 @pytest.mark.parametrize("name", list(PATTERNS))
 def test_every_pattern_can_give_a_typed_answer(name):
     def model(messages):
-        is_formatter = messages[0]["content"].startswith("Copy the facts")
+        is_formatter = messages[0]["content"].startswith("You copy the facts")
         return GOOD if is_formatter else does_everything(messages)
 
     run = Run(name, "Go.", tools_for(name), Scripted(model), output_type=Trip).finish()
@@ -146,6 +146,21 @@ def test_a_fact_that_the_answer_lacks_is_not_demanded_of_the_model():
     assert (run.value, run.stop_reason) == (None, "missing_fields")
     assert "minutes, day" in of_kind(run, "observation")[0].text
     assert run.answer == "I could not find it."
+
+
+def test_the_formatters_server_enforces_only_the_shape_and_null_means_the_default():
+    class Crossing(BaseModel):
+        day: date
+        minutes: int = Field(ge=50)
+        stops: list[Stop] = Field(default=[], min_length=1)
+
+    reply = '{"day": "2027-03-01", "minutes": 50, "stops": null}'
+    model = Scripted(["Hm.", reply.replace("50", "40"), reply])
+    run = Run("no_tools", "Go.", model=model, output_type=Crossing).finish()
+    assert run.value == Crossing(day=date(2027, 3, 1), minutes=50)
+    enforced = json.dumps(model.requests[1].schema)
+    assert not any(keyword in enforced for keyword in ("format", "minimum", "minItems"))
+    assert "town" in enforced
 
 
 def test_the_formatter_is_held_to_the_class():

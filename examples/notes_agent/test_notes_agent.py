@@ -1,0 +1,27 @@
+from datetime import date
+
+from notes_agent import Job, answer_with_sources, find_job
+
+from agentkit import Budget
+
+POSTERS = "Who will print the posters, and by when?"
+
+
+def test_an_answer_cites_its_note(recorded_model):
+    run = answer_with_sources("What does a ticket cost?", recorded_model)
+    assert "15" in run.value["answer"]
+    assert "2027-03-02-planning.md" in run.value["citations"][0]["source"]
+
+
+def test_a_job_comes_back_as_an_object(recorded_model, capsys):
+    run = find_job(POSTERS, recorded_model)
+    assert run.value == Job(person="Tomas", deadline=date(2027, 3, 26))
+    assert f"answer: {run.answer}" in capsys.readouterr().out
+
+
+def test_the_run_goes_on_with_a_larger_budget(recorded_model):
+    run = find_job(POSTERS, recorded_model, Budget(calls=1))
+    assert (run.stop_reason, run.usage.calls) == ("max_calls", 1)
+    run.resume(budget=Budget(calls=8)).finish()
+    assert run.value.person == "Tomas"
+    assert 0 < run.usage.cost < 0.01
