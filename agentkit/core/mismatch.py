@@ -83,7 +83,7 @@ def _changed_field(name: str, old: Any, new: Any) -> tuple[str, str, str]:
     """Find the first change in two JSON values. Return its dotted name, and both its texts."""
     if isinstance(old, list) and isinstance(new, list):
         old_names, new_names = _names_in(old), _names_in(new)
-        if old_names and new_names and old_names != new_names:
+        if old_names != new_names:
             return name, ", ".join(old_names), ", ".join(new_names)
         if len(old) == len(new):
             keys = old_names or [str(index) for index in range(len(old))]

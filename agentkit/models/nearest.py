@@ -10,7 +10,8 @@ from agentkit.core.mismatch import changed_span, difference_between
 from agentkit.host.keys import hide_keys
 
 NEW_QUESTION = Phrase("The question is a new one.")
-MIN_LIKENESS = 0.6  # a question that is less like the recorded one is new, and not an edited one
+OTHER_PROMPTS = Phrase("Its task was recorded only with other prompts, such as another pattern's.")
+MIN_LIKENESS = 0.6  # a text that is less like the recorded one is new, and not an edited one
 MIN_QUOTED_TASK = 12  # characters; a shorter task occurs inside other prompts by accident
 _WORD = re.compile(r"[a-z0-9]+|\w")  # each Chinese character counts as a word
 
@@ -19,18 +20,16 @@ current_task = ContextVar("current_task", default="")
 
 
 def explain_miss(request: Ask, recorded: Sequence[Ask]) -> Phrase:
-    """Say why a request has no recording. A new question is not compared with an unrelated one."""
-    question = _question(request)
-    if same_question := [old for old in recorded if _question(old) == question]:
-        return difference_from_nearest(request, same_question)
-    task = current_task.get()
-    if has_task(recorded, task):
-        return difference_from_nearest(request, recorded)
-    if recorded:
-        nearest = _nearest(request, recorded)
-        if _is_edited(_question(nearest), question, task):
-            return difference_from_nearest(request, [nearest])
-    return NEW_QUESTION
+    """Say why a request has no recording. It is never compared with an unrelated one."""
+    if not recorded:
+        return NEW_QUESTION
+    question, task = _question(request), current_task.get()
+    same_question = [old for old in recorded if _question(old) == question]
+    nearest = _nearest(request, same_question or recorded)
+    is_same_subject = has_task([nearest], task) or _is_edited(_question(nearest), question, task)
+    if (same_question or is_same_subject) and not _is_another_prompt(nearest, request):
+        return difference_from_nearest(request, [nearest])
+    return OTHER_PROMPTS if same_question or has_task(recorded, task) else NEW_QUESTION
 
 
 def has_task(requests: Iterable[Ask], task: str) -> bool:
@@ -71,8 +70,17 @@ def _nearest(request: Ask, recorded: Sequence[Ask]) -> Ask:
 def _count_changed_parts(old: Ask, new: Ask) -> int:
     """Count the messages that differ, and add one if any setting does."""
     _, removed, added = changed_span(old.messages, new.messages)
-    settings_differ = old.content() | {"messages": []} != new.content() | {"messages": []}
-    return max(len(removed), len(added)) + settings_differ
+    return max(len(removed), len(added)) + _settings_differ(old, new)
+
+
+def _settings_differ(old: Ask, new: Ask) -> bool:
+    return old.content() | {"messages": []} != new.content() | {"messages": []}
+
+
+def _is_another_prompt(old: Ask, new: Ask) -> bool:
+    """Say whether both the instructions and the settings differ, as they do between patterns."""
+    old_prompt, new_prompt = ("".join(map(text_in, each.messages[:1])) for each in (old, new))
+    return _settings_differ(old, new) and _likeness(old_prompt, new_prompt) < MIN_LIKENESS
 
 
 def _user_texts(request: Ask) -> list[str]:

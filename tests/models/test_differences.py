@@ -10,7 +10,7 @@ from agentkit.core.mismatch import difference_between
 from agentkit.host.keys import forget_key, remember_key
 from agentkit.host.language import in_language
 from agentkit.models import Reply
-from agentkit.models.nearest import NEW_QUESTION, difference_from_nearest
+from agentkit.models.nearest import NEW_QUESTION, OTHER_PROMPTS, difference_from_nearest
 from agentkit.models.recorded import NO_RECORDING
 from agentkit.models.recordings import Recordings
 from agentkit.run.examples import examples_of
@@ -61,6 +61,11 @@ def test_a_fork_is_compared_with_its_own_example_also_in_chinese_after_loading(p
     with in_language("zh"):
         shown = wording.body(Run.load("run.json").events[-1])
     assert "条消息（user）有变化" in shown and "«Nothing was found" in shown
+
+
+@pytest.mark.parametrize("pattern", ["react", "reflection", "triage"])
+def test_another_patterns_example_is_not_compared(pattern):
+    assert OTHER_PROMPTS in miss(Run(pattern, "How deep is Lake Senna?", model="recorded"))
 
 
 def test_no_part_of_a_key_is_quoted():
