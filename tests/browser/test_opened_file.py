@@ -1,14 +1,19 @@
-"""`agentkit open` on a phone, in real Chromium."""
+"""`agentkit open`, in real Chromium."""
+
+from contextlib import closing
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from agentkit.logs import Label, Labels, read_logs
+from agentkit.page import launch
+from agentkit.page.state.opened import OpenedFile
 from tests.browser.moves import button, cards, drawer, press
+from tests.helpers import free_port
 from tests.logs.samples import trials, written
 
 
-def test_a_failed_run_is_found_stepped_and_labelled(serve, visit):
+def test_a_failed_run_is_found_stepped_and_labelled_on_a_phone(serve, visit):
     file = written(trials(1, 0, 0))
     page = visit(serve("open", str(file)), 375, 667)
     press(page, "Failed 2")
@@ -39,3 +44,13 @@ def test_a_failed_run_is_found_stepped_and_labelled(serve, visit):
     with page.expect_download() as download:
         press(page, "Download the labels")
     assert "look_up(order=7)" in download.value.path().read_text("utf-8")
+
+
+def test_a_tab_from_an_earlier_command_loads_the_new_page(visit):
+    port = free_port()
+    with closing(launch(port, open_browser=False, block=False)):
+        page = visit(f"http://127.0.0.1:{port}")
+        expect(button(page, "You be the model")).to_be_visible()
+    opened = OpenedFile("log.json", read_logs(written(trials(1, 0))))
+    with closing(launch(port, open_browser=False, block=False, opened=opened)):
+        expect(page.locator("#run-list button")).to_have_count(2)

@@ -57,7 +57,8 @@ def _about_run(visit: Visit) -> str:
     except FileError as error:
         html += alert(translate(error))
     number = gettext("Run {number} of {count}", number=run.number, count=len(file.runs))
-    parts = [f"<b>{number}</b>", escape(translate(run.name)), runs_drawer.outcome(run)]
+    parts = [f"<b>{number}</b>"] if len(file.runs) > 1 else []
+    parts += [escape(translate(run.name)), runs_drawer.outcome(run)]
     parts.append(label_drawer.summary(visit.browsing.label_of(run)))
     return f"{html}<p>{' · '.join(filter(None, parts))}</p>"
 

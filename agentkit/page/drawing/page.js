@@ -127,7 +127,7 @@ window.ak = (() => {
   let changed = {}; // the properties that Gradio has not been given yet, by the part's index
   let seen = []; // a checksum of each part
   let latest = { version: 0, drafts: stored.drafts }; // the server's latest reply
-  async function start() {
+  async function start(layout) {
     for (const look of ["dark", "ak-large"]) {
       if (readStored(look)) document.body.classList.toggle(look, readStored(look) === "true");
     }
@@ -139,6 +139,7 @@ window.ak = (() => {
         await sleep(1000);
         continue;
       }
+      if (reply.layout !== layout) return location.reload(); // another command now has this port
       if (latest.drafts && latest.drafts !== reply.drafts) { // the server has forgotten this tab
         for (const box in typed) type(box, typed[box].text);
       }

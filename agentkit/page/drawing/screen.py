@@ -48,6 +48,7 @@ class Part(NamedTuple):
 class Screen:
     def __init__(self) -> None:
         self.parts: list[Part] = []  # the browser knows each one by its index
+        self.layout = 0  # a checksum of which parts there are, once they are connected
         self.actions: dict[str, Action] = {TYPING: _with_checked_types(self._store_typing)}
         self._buttons: dict[str, Part] = {}  # by the name of their action
         self._boxes: set[str] = set()
@@ -168,7 +169,8 @@ class Screen:
         components = [part.component for part in self.parts]
         script = f"() => ak.updates({json.dumps(gr.update())})"
         hook.change(None, None, components, js=script, trigger_mode="multiple")
-        blocks.load(None, js="() => { ak.start() }")
+        self.layout = _checksum([(type(each).__name__, each.elem_id) for each in components])
+        blocks.load(None, js=f"() => {{ ak.start({self.layout}) }}")
 
     # Answering the browser
 

@@ -89,6 +89,7 @@ def routes(screen: Screen, visits: Visits) -> APIRouter:
             changed, seen = screen.draw(visit, watch.seen)
             return {
                 "version": version,
+                "layout": screen.layout,
                 "seen": seen,
                 "changed": changed,
                 "language": visit.language,
