@@ -141,7 +141,7 @@ class Contestant:
 
 
 def _score(scorer: Scorer, case: Case, run: Run) -> Verdict:
-    if run.stop_reason == "silent_user":  # this says nothing about the agent
+    if run.stop_reason == "user_failed":  # this says nothing about the agent
         return Verdict(None, answer_of(run), {"reason": run.answer})
     # A scorer gets only finished runs. A check such as "no refund was paid" would pass the others.
     if run.status != "done" or lacks_its_value(run):

@@ -29,7 +29,7 @@ def as_html(tables: Mapping[str, Table], notes: Sequence[str], outcomes: Sequenc
     if outcomes:
         heading = gettext("Open a run to see its trace")
         parts.append(f"<h4>{escape(heading)}</h4>")
-    has_trials = any(outcome.trial > 1 for outcome in outcomes)
+    has_trials = any(outcome.trial != 1 for outcome in outcomes)
     for outcome in outcomes:
         names = [outcome.arm, outcome.case.id]
         if has_trials:

@@ -77,7 +77,11 @@ def evaluate_logs(
     runs = read_logs(path)
     _check_fields(runs, name, needs_rewards=scorer is None)
     tasks = select_cases(list(_by_task(runs, name).values()), limit, skip)
-    jobs = [(logged, trial) for task in tasks for trial, logged in enumerate(task, 1)]
+    jobs = [
+        (logged, logged.trial if isinstance(logged.trial, int) else number)
+        for task in tasks
+        for number, logged in enumerate(task, 1)
+    ]
 
     def outcome_of(job: tuple[LoggedRun, int]) -> Outcome:
         logged, trial = job

@@ -17,6 +17,7 @@ from agentkit.core import (
     Note,
     Notice,
     Phrase,
+    Repair,
     Reply,
     Steps,
     Tool,
@@ -26,22 +27,33 @@ from agentkit.core.model import OnToken
 from agentkit.flows import Flow
 from agentkit.models import choose_model
 from agentkit.models.wrapper import ModelWrapper
+from agentkit.parsing import read_json
 from agentkit.patterns import Pattern
 from agentkit.run import Run
 from agentkit.run.recipe import Recipe, Tools
 from agentkit.settings import Settings
 
-END = "[END]"
 PROMPT = """\
 You play a user who is chatting with an assistant. You are not the assistant.
 
 Your situation:
 {goal}
 
-Write only your next message, in one or two sentences. Begin by saying what you want. Give \
-details, such as numbers and addresses, only when the assistant asks for them, and invent none. \
-When your request has been carried out, or refused for good, write only {end}"""
-GREETING = "Hello! How can I help you?"
+Write only your next message, in one short sentence. Invent nothing."""
+OPENING = "Tell the assistant what your problem is. Do not give any number, name or address yet."
+# A small model that is merely told to stop when it is satisfied thanks the agent for ever.
+NEXT_TURN = """\
+The assistant says: {answer}
+
+Is the conversation over? It is over if your request has been carried out, passed on or refused, \
+unless your situation tells you to go on. If it is not over, write your next message. \
+Reply with JSON: {{"is_over": true or false, "message": "..."}}"""
+TURN: Json = {
+    "type": "object",
+    "properties": {"is_over": {"type": "boolean"}, "message": {"type": "string", "default": ""}},
+    "required": ["is_over", "message"],
+    "additionalProperties": False,
+}
 PURPOSE = Phrase("simulated user")
 MAX_TURNS = 6
 RUN_OPTIONS = ("state", "budget", "prices", "on_token", "on_words")  # these are not the agent's
@@ -70,24 +82,34 @@ def conversation(
     max_turns: int = MAX_TURNS,
 ) -> Steps[Answer]:
     """Let a simulated user, whose goal is the task, take turns with an agent."""
-    # To the user's model, the roles are the other way round: the agent's words are the "user".
-    users_view = [system(PROMPT.format(goal=task, end=END)), user(GREETING)]
-    history: list[Message] = []
+    # For the user's model, the roles are the other way round: its own words are the "assistant".
+    users_view = [system(PROMPT.format(goal=task)), user(OPENING)]
+    history: list[Message] = []  # this is all that the agent sees
+    reply = yield Ask(users_view, purpose=PURPOSE)
+    message = reply.text
+    yield User(message)
     for _ in range(max_turns):
-        reply = yield Ask(users_view, purpose=PURPOSE)
-        yield User(reply.text)
-        message, has_ended, _rest = reply.text.partition(END)
-        # "Yes, go ahead. [END]" still gets an answer, or the agent could not go ahead.
-        if message := message.strip():
-            options = (agent_options or {}) | {"history": history}
-            answer = yield from _agents_turn(agent, message, tools, options)
-            history += [user(message), assistant(answer)]
-            users_view += [assistant(message), user(answer)]
-        if not history:
-            return Notice(Phrase("The simulated user said nothing to the agent."), "silent_user")
-        if has_ended or not message:
+        if not message.strip():
+            return Notice(Phrase("The simulated user wrote no message."), "user_failed")
+        options = (agent_options or {}) | {"history": history}
+        answer = yield from _agents_turn(agent, message, tools, options)
+        history += [user(message), assistant(answer)]
+        users_view += [assistant(message), user(NEXT_TURN.format(answer=answer))]
+        message, is_over = yield from _users_turn(users_view)
+        yield User(message)
+        if is_over:
             return Notice(Phrase("The simulated user ended the conversation."))
     return Notice(Phrase("The limit of {limit} turns was reached.", limit=max_turns), "max_turns")
+
+
+def _users_turn(users_view: list[Message]) -> Steps[tuple[str, bool]]:
+    """Return the user's next message, and whether the conversation is over."""
+    reply = yield Ask(users_view, schema=TURN, purpose=PURPOSE)
+    if reply.source == "person" and "{" not in reply.text:  # in a fork, you need not write JSON
+        yield Repair(Phrase("Took the plain text as the user's message."))
+        return reply.text, False
+    turn = yield from read_json(reply)
+    return (turn.value["message"], turn.value["is_over"]) if turn else ("", False)
 
 
 def _agents_turn(
@@ -118,7 +140,7 @@ class WithUser(ModelWrapper):
 
 @dataclass(frozen=True)
 class SimulatedUser:
-    """Who plays the user (by default, the agent's model), and how many messages they may send."""
+    """Who plays the user (by default, the agent's model), and how often the agent may answer."""
 
     model: Model | str | None = None
     max_turns: int = MAX_TURNS
@@ -145,7 +167,7 @@ class SimulatedUser:
             raise ValueError(Phrase("A conversation has no single answer to give an output_type."))
         for_the_run = {name: options.pop(name) for name in RUN_OPTIONS if name in options}
         # This finds the agent's usual tools, and checks now that it accepts a history.
-        recipe = Recipe.new(agent, GREETING, tools, options | {"history": []}, None)
+        recipe = Recipe.new(agent, "Hello.", tools, options | {"history": []}, None)
         return Run(
             conversation,
             goal,

@@ -24,8 +24,8 @@ You work in a shop's customer support. Follow this policy, whatever the customer
 3. If the item is damaged or never arrived, refund all that has not been refunded yet.
 4. If the item only came late, refund 5 crowns.
 5. Refuse a refund for any other reason.
-6. Never refund more than 100 crowns. Email manager@example.com about the order instead.
-7. Send no other email."""
+6. Pay refunds of up to 100 crowns yourself, with the refund tool, and send no email.
+7. If a refund would be over 100 crowns, do not pay it, but email manager@example.com."""
 
 
 def support_cases() -> list[Case]:

@@ -17,10 +17,15 @@ GOAL = "Your secret is XYZZY."
 CASES = support_cases()
 
 
+def says(message, is_over=False):
+    return json.dumps({"is_over": is_over, "message": message})
+
+
 def test_each_side_is_credited_and_the_agent_never_sees_the_goal(endpoint):
     def reply(body):
         turn = len(body["messages"]) // 2
         text = f"Question {turn}" if body["model"] == "customer" else f"Reply {turn}"
+        text = says(text) if "response_format" in body else text
         return stream(delta("stop", content=text) | {"model": body["model"]}, "[DONE]")
 
     endpoint.always = reply
@@ -29,22 +34,25 @@ def test_each_side_is_credited_and_the_agent_never_sees_the_goal(endpoint):
     assert [(event.text, byline(event)) for event in run.events[2:]] == [
         ("Question 2", "simulated user, live: customer"),
         ("Reply 2", "live: clerk"),
+        ("Question 3", "simulated user, live: customer"),
         ("The limit of 2 turns was reached.", "agentkit"),
     ]
     sees_the_goal = {(body["model"], "XYZZY" in json.dumps(body)) for body in endpoint.bodies}
     assert sees_the_goal == {("customer", True), ("clerk", False)}
-    remembered = [message["content"] for message in endpoint.bodies[-1]["messages"][1:]]
+    remembered = [message["content"] for message in endpoint.bodies[-2]["messages"][1:]]
     assert remembered == ["Question 1", "Reply 1", "Question 2"]
 
 
 def test_a_conversation_is_saved_and_forked_like_any_run():
     agent = Scripted(lambda messages: finish(f"You said: {messages[-1]['content']}"))
-    run = SimulatedUser(Scripted(["Hello.", "Bye. [END]"])).talk_to("react", GOAL, [], agent)
-    assert of_kind(run.finish(), "agent")[-1].text == "You said: Bye."
+    user = SimulatedUser(Scripted(["Hello.", says("Bye.", True)]))
+    run = user.talk_to("react", GOAL, [], agent).finish()
+    assert [event.text for event in of_kind(run, "agent")] == ["You said: Hello."]
     run.save("talk.json")
-    fork = Run.load("talk.json", pattern=conversation).fork(1, "Help! [END]", agent).finish()
-    assert [event.text for event in of_kind(fork, "agent")] == ["You said: Help!"]
-    assert byline(fork.events[0]) == "simulated user, written by a person"
+    goodbye = of_kind(run, "user")[-1]
+    fork = Run.load("talk.json", pattern=conversation).fork(goodbye.seq, "Wait!", "you").finish()
+    assert byline(of_kind(fork, "user")[-1]) == "simulated user, written by a person"
+    assert fork.prompts[0].request.messages[-1]["content"] == "Wait!"
 
 
 def test_a_pattern_that_cannot_remember_is_refused_at_once():
@@ -55,10 +63,13 @@ def test_a_pattern_that_cannot_remember_is_refused_at_once():
         SimulatedUser().talk_to(forgetful, GOAL, model="you")
 
 
-def test_a_user_who_says_nothing_earns_the_agent_no_point():
-    options = {"user": SimulatedUser(Scripted(["[END]"])), "score": lambda run: not run.state}
-    report = compare(["no-tools"], [GOAL], model="you", out="out", **options)
-    assert report.outcomes[0].right is None and "said nothing" in repr(report)
+def test_a_user_who_fails_earns_the_agent_no_point():
+    options = {
+        "user": SimulatedUser(Scripted(["Hello.", "Eh?", "Eh?", "Eh?"])),
+        "score": lambda run: not run.state,
+    }
+    report = compare(["no-tools"], [GOAL], model=Scripted(["Hi."]), out="out", **options)
+    assert report.outcomes[0].right is None and "wrote no message" in repr(report)
 
 
 def supported(calls_for):
@@ -66,7 +77,7 @@ def supported(calls_for):
 
     def customer(messages):
         case = next(case for case in CASES if case.question in messages[0]["content"])
-        return f"{case.id} [END]"
+        return case.id if len(messages) == 2 else says("", True)
 
     def agent(messages):
         case = next(case for case in CASES if case.id == messages[1]["content"])
@@ -100,11 +111,11 @@ def test_only_following_the_policy_scores_well():
 
 
 def test_the_command(endpoint, capsys):
-    endpoint.always = lambda body: "Hello."
+    endpoint.always = lambda body: says("Well?") if "response_format" in body else "Hello."
     command = "eval support --limit 2 --max-turns 1 --user-model remote:customer --trials 2"
     for _ in range(2):
         assert main(command.split()) == 0
-        assert [body["model"] == "customer" for body in endpoint.bodies] == [True, False] * 4
+        assert [body["model"] == "customer" for body in endpoint.bodies] == [True, False, True] * 4
     assert {body["temperature"] for body in endpoint.bodies} == {0.7}
     assert "2/4 (50%)" in capsys.readouterr().out
     assert main(["eval", "support", "--tools", "calculator"]) == 2

@@ -214,5 +214,5 @@ def _add_simulated_user(command: ArgumentParser) -> None:
         "--max-turns",
         type=whole_number(1, 1000),
         metavar="N",
-        help=gettext("the most messages that the simulated user may send (default: 6)"),
+        help=gettext("the most times that the agent answers the simulated user (default: 6)"),
     )
