@@ -39,24 +39,14 @@ class Labels:
         self._earlier_keys: dict[str, str] | None = None
 
     def all(self) -> dict[LoggedRun, Label]:
-        """Read the labels afresh, since another program may have changed them."""
-        if not self.path.exists():
-            return {}
-        with self._database() as database:
-            rows = database.execute("SELECT run, step, text, file FROM labels").fetchall()
-        if self._earlier_keys is None:
-            self._earlier_keys = self._find_grown_runs({key: file for key, _, _, file in rows})
-        stored = {key: Label(step, text) for key, step, text, _ in rows}
-        labels = {
-            run: stored.get(run.key) or stored.get(self._earlier_keys.get(run.key, ""))
-            for run in self.runs
-        }
-        return {run: label for run, label in labels.items() if label}
+        """Return each run that has a label, with that label."""
+        stored = self._read()
+        return {run: stored[run.key] for run in self.runs if run.key in stored}
 
     def mark(self, run: LoggedRun, step: int) -> None:
         """Mark the step at which a run went wrong. The run keeps its label's text."""
         event_at(run.run.log, step)  # this refuses a number that the run does not have
-        self._store(run, self.all().get(run, Label())._replace(step=step))
+        self._store(run, self._read().get(run.key, Label())._replace(step=step))
 
     def describe(self, run: LoggedRun, text: str) -> None:
         """Say what went wrong in a run. The run keeps its marked step."""
@@ -65,10 +55,10 @@ class Labels:
             raise ValueError(
                 Phrase("A label may have at most {limit} characters.", limit=MAX_LABEL_CHARS)
             )
-        self._store(run, self.all().get(run, Label())._replace(text=text))
+        self._store(run, self._read().get(run.key, Label())._replace(text=text))
 
     def remove(self, run: LoggedRun) -> None:
-        if run in self.all():
+        if run.key in self._read():
             self._store(run, Label())
 
     def counts(self) -> Counter[str]:
@@ -90,6 +80,18 @@ class Labels:
 
     def counts_as_csv(self) -> str:
         return as_csv([("label", "runs"), *self.counts().most_common()])
+
+    def _read(self) -> dict[str, Label]:
+        """Read the labels afresh, by their runs' keys. Another program may have changed them."""
+        if not self.path.exists():
+            return {}
+        with self._database() as database:
+            rows = database.execute("SELECT run, step, text, file FROM labels").fetchall()
+        if self._earlier_keys is None:
+            self._earlier_keys = self._find_grown_runs({key: file for key, _, _, file in rows})
+        stored = {key: Label(step, text) for key, step, text, _ in rows}
+        inherited = {key: stored[old] for key, old in self._earlier_keys.items() if old in stored}
+        return inherited | stored
 
     def _store(self, run: LoggedRun, label: Label) -> None:
         earlier_key = (self._earlier_keys or {}).get(run.key)

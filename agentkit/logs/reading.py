@@ -36,8 +36,8 @@ def read_logs(path: str | Path, on_problem: Report = _refuse) -> list[LoggedRun]
         try:
             for run in _runs_in(_lines_of(file, problems.append), file, problems.append):
                 runs.append(run)
-        except FileError as problem:
-            problems.append(problem)
+        except FileError as error:
+            problems.append(error)
     if not runs:
         raise problems[0] if problems else FileError(Phrase("{name} holds no runs.", name=path))
     for problem in problems:

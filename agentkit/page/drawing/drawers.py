@@ -104,10 +104,9 @@ def _drawer(screen: Screen, name: str) -> Iterator[None]:
 
 
 def open_drawer(visit: Visit, name: str) -> None:
-    if visit.is_browsing:  # a second press on its tab lowers the drawer again
-        visit.browsing.is_drawer_raised = (
-            name != visit.drawer or not visit.browsing.is_drawer_raised
-        )
+    if visit.is_browsing:
+        is_second_press = name == visit.drawer and visit.browsing.is_drawer_raised
+        visit.browsing.is_drawer_raised = not is_second_press
     if name in _drawers_of(visit):
         visit.open_drawer(name)
 
@@ -140,10 +139,9 @@ def _tabs(visit: Visit) -> str:
     under_more = {} if visit.is_browsing else UNDER_MORE  # a file has only a few drawers
     tabs = "".join(button(name) for name in names if name not in under_more)
     others = "".join(button(name, under_more[name]) for name in names if name in under_more)
-    more = (
-        menus.menu(gettext("More"), others, is_current=visit.drawer in under_more) if others else ""
-    )
-    return f'<nav aria-label="{gettext("Drawers")}">{tabs}{more}</nav>'
+    if others:
+        tabs += menus.menu(gettext("More"), others, is_current=visit.drawer in under_more)
+    return f'<nav aria-label="{gettext("Drawers")}">{tabs}</nav>'
 
 
 def _code(visit: Visit) -> str:
