@@ -13,6 +13,7 @@ from agentkit.flows import Flow
 from agentkit.tools.plugins import FolderLoader
 
 ROOT = Path(__file__).parents[1]
+GUIDE = ROOT / "docs/building.md"  # its code is quoted from examples/, which has tests of its own
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
 
 
@@ -22,6 +23,8 @@ def blocks(page, language):
 
 def pages_with(language):
     found = [page for page in PAGES if blocks(page, language)]
+    if language == "python":
+        found.remove(GUIDE)
     return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
 
 
@@ -35,6 +38,14 @@ def test_the_python_runs_and_gives_what_its_comments_say(page):
                 assert repr(eval(ast.unparse(statement), names)) == said[1]
             else:
                 exec(ast.unparse(statement), names)
+
+
+def test_the_guide_quotes_its_example_exactly():
+    files = sorted(ROOT.glob("examples/notes_agent/*.py"))
+    source = "".join(file.read_text("utf-8") for file in files)
+    assert len(blocks(GUIDE, "python")) > 5
+    for block in blocks(GUIDE, "python"):
+        assert block in source
 
 
 @pages_with("bash")

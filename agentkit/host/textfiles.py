@@ -106,6 +106,8 @@ def _guess_utf16(data: bytes) -> str:
 
     It needs a few Latin letters. We accept a byte order that gives only common Chinese characters.
     """
+    if re.fullmatch(rb"[\s -~]*", data):  # plain ASCII that is too short for chardet, such as []
+        return ""
     for common in ("gb2312", "big5"):
         for encoding in ("utf-16-le", "utf-16-be"):
             with suppress(UnicodeError):

@@ -5,10 +5,15 @@ or `false` in place of an object.
 """
 
 import json
+from collections.abc import Container
 from functools import lru_cache
 from typing import Any
 
 from agentkit.core import Json
+
+# The keywords whose values are schemas in their turn.
+HOLDS_SCHEMAS = {"items", "prefixItems", "additionalProperties", "allOf", "anyOf", "oneOf", "not"}
+HOLDS_NAMED_SCHEMAS = {"properties", "patternProperties", "$defs", "definitions"}
 
 
 def validator_for(schema: Json) -> Any:
@@ -45,6 +50,21 @@ def properties_of(schema: Any) -> dict[str, Json]:
     """Return the schema of each property of an object."""
     properties = as_object(as_object(schema).get("properties"))
     return {name: as_object(part) for name, part in properties.items()}
+
+
+def without_keywords(schema: Any, unwanted: Container[str]) -> Any:
+    """Return a copy of a schema without these keywords. A property of such a name stays."""
+    if isinstance(schema, list):
+        return [without_keywords(part, unwanted) for part in schema]
+    if not isinstance(schema, dict):
+        return schema
+    copy = {keyword: value for keyword, value in schema.items() if keyword not in unwanted}
+    for keyword in copy.keys() & HOLDS_SCHEMAS:
+        copy[keyword] = without_keywords(copy[keyword], unwanted)
+    for keyword in copy.keys() & HOLDS_NAMED_SCHEMAS:
+        parts = as_object(copy[keyword]).items()
+        copy[keyword] = {name: without_keywords(part, unwanted) for name, part in parts}
+    return copy
 
 
 def allows_type(schema: Json, name: str) -> bool:

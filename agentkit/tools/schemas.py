@@ -5,11 +5,15 @@ from functools import partial
 from typing import Any
 
 from agentkit.core import Json, Phrase, ToolError
-from agentkit.parsing.json_schema import as_object, properties_of, validator_for
+from agentkit.parsing.json_schema import (
+    HOLDS_NAMED_SCHEMAS,
+    HOLDS_SCHEMAS,
+    as_object,
+    properties_of,
+    validator_for,
+)
 
 _PYTHON_NAMES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
-_HOLDS_SCHEMAS = {"items", "prefixItems", "additionalProperties", "allOf", "anyOf", "oneOf", "not"}
-_HOLDS_NAMED_SCHEMAS = {"properties", "patternProperties", "$defs", "definitions"}
 
 
 def schema_of(parameters: Json | None) -> Json:
@@ -52,9 +56,9 @@ def _rewrite(schema: Any) -> Any:
         result["prefixItems"] = result.pop("items")
         if "additionalItems" in result:
             result["items"] = result.pop("additionalItems")
-    for key in result.keys() & _HOLDS_SCHEMAS:
+    for key in result.keys() & HOLDS_SCHEMAS:
         result[key] = _rewrite(result[key])
-    for key in result.keys() & _HOLDS_NAMED_SCHEMAS:
+    for key in result.keys() & HOLDS_NAMED_SCHEMAS:
         parts = as_object(result[key]).items()
         result[key] = {name: {} if part is True else _rewrite(part) for name, part in parts}
     return result

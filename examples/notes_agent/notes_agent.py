@@ -1,14 +1,16 @@
 """An agent that answers questions about a folder of notes. docs/building.md explains each part."""
 
 from argparse import ArgumentParser
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
 from pydantic import BaseModel, Field
 
-from agentkit import Budget, Prices, Run
-from agentkit.core import Model
+from agentkit import Answer, Ask, Budget, Call, Prices, Run
+from agentkit.core import Model, Steps, Tool
 from agentkit.models import Words
+from agentkit.parsing import read_json
 from agentkit.tools import calculator, local_search
 
 NOTES = Path(__file__).with_name("notes")
@@ -47,6 +49,19 @@ def find_job(question: str, model: Model | None = None, budget: Budget = BUDGET)
         on_words=show,
     )
     return run.finish()
+
+
+def job_in_note(task: str, tools: Sequence[Tool]) -> Steps[Job | Answer]:
+    """Read the job in one note. This is a pattern, and its task is the name of the note."""
+    note = yield Call("read_file", {"path": task})
+    if note.error:
+        return Answer(note.text, "not_found")
+    prompt = (
+        f"{note.excerpt}\n\nWho has a job to do, and by when? Write the date as year-month-day."
+    )
+    reply = yield Ask(prompt, schema=Job)
+    parsed = yield from read_json(reply)
+    return parsed.value if parsed else Answer("No reply fitted the class.", "bad_format")
 
 
 def main() -> None:

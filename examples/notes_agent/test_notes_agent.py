@@ -1,8 +1,10 @@
 from datetime import date
 
-from notes_agent import Job, answer_with_sources, find_job
+from evaluate_notes_agent import evaluate
+from notes_agent import NOTES, Job, answer_with_sources, find_job, job_in_note
 
-from agentkit import Budget
+from agentkit import Budget, Run
+from agentkit.tools import file_reader
 
 POSTERS = "Who will print the posters, and by when?"
 
@@ -19,9 +21,20 @@ def test_a_job_comes_back_as_an_object(recorded_model, capsys):
     assert f"answer: {run.answer}" in capsys.readouterr().out
 
 
+def test_our_own_pattern_asks_for_the_class(recorded_model):
+    run = Run(job_in_note, "2027-03-02-planning.md", [file_reader(NOTES)], recorded_model).finish()
+    assert run.value == Job(person="Mira", deadline=date(2027, 3, 12))
+
+
 def test_the_run_goes_on_with_a_larger_budget(recorded_model):
     run = find_job(POSTERS, recorded_model, Budget(calls=1))
     assert (run.stop_reason, run.usage.calls) == ("max_calls", 1)
     run.resume(budget=Budget(calls=8)).finish()
     assert run.value.person == "Tomas"
     assert 0 < run.usage.cost < 0.01
+
+
+def test_the_agent_is_usually_right(recorded_model):
+    report = evaluate(recorded_model)
+    print(report)
+    assert max(score.pass_hat_k(2) for score in report.scores.values()) > 0.5

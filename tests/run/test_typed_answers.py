@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, RootModel, field_validator
 
 from agentkit import Answer, Ask, Run, tool
 from agentkit.core import PatternError
-from agentkit.models import Scripted
+from agentkit.models import Local, Scripted
 from agentkit.parsing import read_json
 from agentkit.patterns import PATTERNS
 from agentkit.tools import local_search
@@ -57,6 +57,16 @@ def test_ask_sends_the_classs_schema_and_gives_an_object(endpoint):
     sent = endpoint.bodies[0]
     assert sent["response_format"]["json_schema"]["schema"] == Trip.model_json_schema()
     assert sent["messages"] == [{"role": "user", "content": "Go."}]
+
+
+def test_the_local_model_is_not_forced_to_make_a_date_of_whatever_it_begins():
+    class Film(BaseModel):
+        format: str
+        shown: list[date]
+
+    body = Local().body_for(Ask("Go.", schema=Film))
+    fields = body["response_format"]["json_schema"]["schema"]["properties"]
+    assert (list(fields), fields["shown"]["items"]) == (["format", "shown"], {"type": "string"})
 
 
 def test_nearly_right_json_is_repaired_in_view():

@@ -11,6 +11,7 @@ from agentkit.host.environment import temporary_environment
 from agentkit.lessons.course import NOTEBOOKS
 
 CHECKOUT = NOTEBOOKS.parent
+GUIDE = "building.md"  # it quotes the code in examples/, whose tests keep their own recordings
 # The manual's other commands either need a live model, or run one of the page's examples.
 COMMANDS = [
     ["run", "react", "What is 1234 * 5678?"],
@@ -29,7 +30,7 @@ def manual_jobs() -> list[Job]:
     jobs = []
     for page in [*sorted(CHECKOUT.glob("README*.md")), *sorted(CHECKOUT.glob("docs/*.md"))]:
         program = "\n".join(_code_blocks(page, "python"))
-        if "Run(" in program or '"recorded"' in program:
+        if page.name != GUIDE and ("Run(" in program or '"recorded"' in program):
             jobs.append(Job(page.name, partial(_run_in_empty_folder, ["page.py"], program)))
     for command in COMMANDS:
         run = partial(_run_in_empty_folder, ["-m", "agentkit", *command])

@@ -26,6 +26,7 @@ from agentkit.models.remote.connection import Connection, Unreachable
 from agentkit.models.remote.failures import Refusal
 from agentkit.models.remote.request import request_body, restore_tool_names
 from agentkit.models.status import LOADING
+from agentkit.parsing.json_schema import without_keywords
 from agentkit.settings import Endpoint, Settings
 from agentkit.storage.replies import digest
 
@@ -121,6 +122,8 @@ class Local:
             options["parallel_tool_calls"] = True
         elif request.actions is not None and not request.schema:
             options["grammar"] = step_grammar(request.actions)
+        # Forced into the format of a date, a model that begins "26 March" writes the year 2603.
+        request = replace(request, schema=without_keywords(request.schema, {"format"}))
         return request_body(ask_for_arguments(request), "local", options, set())
 
     def _complete(self, request: Ask, body: Json, on_token: OnToken) -> Reply:
