@@ -12,7 +12,8 @@ from mixed import ByKind
 from agentkit import Run
 from agentkit.core import Call, Json, Model, Tool
 from agentkit.evals import Case, Report
-from agentkit.evals.trials import Trial, Verdict, run_trials
+from agentkit.evals.outcome import Verdict
+from agentkit.evals.trials import Trial, run_trials
 
 JSON_TYPES = {"dict": "object", "float": "number", "tuple": "array"}
 

@@ -10,7 +10,8 @@ from mixed_questions import OWN_TOOLS, QUESTIONS, TEN_MORE, UNSEEN, Question
 from agentkit import Run
 from agentkit.core import Model, Tool
 from agentkit.evals import Case, Report
-from agentkit.evals.trials import Trial, Verdict, run_trials
+from agentkit.evals.outcome import Verdict
+from agentkit.evals.trials import Trial, run_trials
 from agentkit.toolsets import lesson_tools
 
 MAX_STEPS = 6

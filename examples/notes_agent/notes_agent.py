@@ -56,10 +56,8 @@ def job_in_note(task: str, tools: Sequence[Tool]) -> Steps[Job | Answer]:
     note = yield Call("read_file", {"path": task})
     if note.error:
         return Answer(note.text, "not_found")
-    prompt = (
-        f"{note.excerpt}\n\nWho has a job to do, and by when? Write the date as year-month-day."
-    )
-    reply = yield Ask(prompt, schema=Job)
+    question = "Who has a job to do, and by when? Write the date as year-month-day."
+    reply = yield Ask(f"{note.excerpt}\n\n{question}", schema=Job)
     parsed = yield from read_json(reply)
     return parsed.value if parsed else Answer("No reply fitted the class.", "bad_format")
 

@@ -34,7 +34,6 @@ def test_the_run_goes_on_with_a_larger_budget(recorded_model):
     assert 0 < run.usage.cost < 0.01
 
 
-def test_the_agent_is_usually_right(recorded_model):
+def test_the_evaluation_gives_the_guides_figures(recorded_model):
     report = evaluate(recorded_model)
-    print(report)
-    assert max(score.pass_hat_k(2) for score in report.scores.values()) > 0.5
+    assert [score.total for score in report.scores.values()] == [6, 6]

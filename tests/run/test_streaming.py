@@ -1,8 +1,10 @@
 import json
+import sys
 
 import pytest
 
 from agentkit import Ask, Run
+from agentkit.cli.status_line import events_with_status
 from agentkit.host.keys import remember_key
 from agentkit.models import Scripted
 from agentkit.patterns.rag.rag import CITED
@@ -126,3 +128,14 @@ def test_a_model_that_does_not_stream_gives_its_words_whole_with_their_branch():
         ("main/1.2", "Answer: 4"),
     ]
     assert not tokens
+
+
+def test_the_terminal_shows_the_latest_words_as_plain_text(endpoint, monkeypatch, capsys):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "30")
+    endpoint.replies = [finish("It is \x1b[2J a long,\nlong way to the other side.")]
+    assert len(list(events_with_status(Run("react", "Go.")))) == 2
+    drawn = capsys.readouterr().err.split("\r")
+    assert "Thought: I know it." in drawn
+    assert any(line.endswith("the other side.") for line in drawn)
+    assert not any(len(line) > 29 or set(line) & set("{\x1b\n") for line in drawn)

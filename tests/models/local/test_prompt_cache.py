@@ -272,4 +272,5 @@ def test_a_terminal_shows_the_progress_and_erases_it_before_each_event(model, mo
     *drawn, blank, rest = capsys.readouterr().err.split("\r")
     assert "The local model is loading." in drawn
     assert any(text.startswith("The model is reading its prompt: 200 of") for text in drawn)
-    assert (blank, rest) == (" " * len(drawn[-1]), "")
+    columns = sum(1 if letter.isascii() else 2 for letter in drawn[-1])
+    assert (blank, rest) == (" " * columns, "")
