@@ -73,14 +73,16 @@ def pytest_runtest_makereport(
     if cassette.problems and all(earlier.passed for earlier in reports):
         _fail(report, next(iter(cassette.problems.values())))
     reports.append(report)
-    # A test that failed, or was interrupted before its teardown, may have made only some calls.
-    has_run = report.when == "teardown" and any(each.when == "call" for each in reports)
-    if has_run and all(each.passed for each in reports):
-        try:
-            if notice := cassette.save():
-                report.user_properties.append((_NOTICE, _translated(notice)))
-        except OSError as error:
-            _fail(report, str(error))
+    if report.when != "teardown":  # an interrupted test never gets that far
+        return report
+    # A test that failed or was skipped may have made only some of its calls.
+    has_run = any(each.when == "call" for each in reports)
+    has_passed = has_run and all(each.passed for each in reports)
+    try:
+        if notice := cassette.save() if has_passed else cassette.describe_draft():
+            report.user_properties.append((_NOTICE, _translated(notice)))
+    except OSError as error:
+        _fail(report, str(error))
     return report
 
 

@@ -17,7 +17,8 @@ def describe_mismatch(logged: Event, request: object) -> Phrase:
     if isinstance(request, Ask) and logged.kind in ("reply", "prompt") and logged.request:
         difference = difference_between(logged.request, request)
     elif isinstance(request, Call) and logged.kind == "action":
-        before, now = f"{logged.tool}({logged.args})", f"{request.tool}({request.args})"
+        before = f"{logged.tool}({_as_json(logged.args)})"
+        now = f"{request.tool}({_as_json(request.args)})"
         difference = _describe_change(Phrase("the call"), before, now)
     else:
         difference = Phrase(

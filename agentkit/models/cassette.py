@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
 from agentkit.core import Ask, Model, ModelError, Phrase, Reply, join_phrases
 from agentkit.core.model import OnToken
@@ -28,6 +29,8 @@ class Cassette:
     """A file of recordings, which is either played or recorded, but never a mixture of the two.
 
     The mode "once" records if there is no file, "again" always records, and "never" only plays.
+    The file is written only for a test that passes. Until then, live replies are kept in a draft,
+    so that the next try need not pay for them again.
     """
 
     def __init__(self, file: Path, mode: str) -> None:
@@ -35,6 +38,11 @@ class Cassette:
         self.is_recording = mode == "again" or (mode == "once" and not file.exists())
         is_playable = file.exists() and not self.is_recording
         self.recordings = Recordings.read(file) if is_playable else Recordings()
+        self._draft_file = file.with_suffix(".draft.json")
+        has_draft = self.is_recording and mode == "once" and self._draft_file.exists()
+        self._draft = Recordings.read(self._draft_file) if has_draft else Recordings()
+        self._reusable = list(self._draft.replies.values())
+        self.recordings.stamps += self._draft.stamps
         self.settings = Settings()  # read now, because `watching()` will change the environment
         # Why requests got no reply, by their fingerprints. A run only logs such an error.
         self.problems: dict[str, str] = {}
@@ -42,19 +50,36 @@ class Cassette:
         self._lock = Lock()
 
     def record(self, request: Ask, model: Model) -> Reply:
+        reply = self._take_from_draft(without_keys(request)) or self._ask(model, request)
+        with self._lock:
+            self.recordings.add(reply)
+        return as_recorded(reply)  # so that the test sees now just what it will see in a replay
+
+    def _take_from_draft(self, request: Ask) -> Reply | None:
+        with self._lock:
+            for index, reply in enumerate(self._reusable):
+                if reply.request.fingerprint == request.fingerprint:
+                    return self._reusable.pop(index)
+        return None
+
+    def _ask(self, model: Model, request: Ask) -> Reply:
         try:
             if not (reply := model(request, lambda _: None)):
                 raise ModelError(Phrase('The model "you" cannot be recorded.'))
         except ModelError as error:
             self.problems[request.fingerprint] = Phrase(
-                "The model failed, so nothing was recorded. {cause}", cause=error
+                "The model failed, so the recording is not complete. {cause}", cause=error
             )
             raise
         self.problems.pop(request.fingerprint, None)  # an earlier try may have failed
+        reply = replace(reply, request=without_keys(request))
         with self._lock:
-            self.recordings.add(replace(reply, request=without_keys(request)))
             self.recordings.stamps.append(stamp_of(model, reply))
-        return as_recorded(reply)  # so that the test sees now just what it will see in a replay
+            if reply.source == "live":  # a script costs nothing, and may be edited meanwhile
+                self._draft.add(reply)
+                self._draft.stamps = self.recordings.stamps
+                self._draft.write(self._draft_file)
+        return reply
 
     def play(self, request: Ask) -> Reply:
         """Return the next reply to this request. A request that was repeated has several."""
@@ -72,8 +97,18 @@ class Cassette:
         if not (self.is_recording and self.recordings.replies):
             return None
         write_with_backup(self.file, self.recordings.to_text())
+        self._draft_file.unlink(missing_ok=True)
         count = len(self.recordings.replies)
         return Phrase("Model calls recorded in {file}: {count}", file=self.file, count=count)
+
+    def describe_draft(self) -> Phrase | None:
+        if not self._draft.replies:
+            return None
+        return Phrase(
+            "The test did not pass, so its replies are only a draft: {file}. While the test has "
+            "no other recordings, it reuses them. For new replies, give --agentkit-record=again.",
+            file=self._draft_file,
+        )
 
     def _explain_miss(self, request: Ask, number: int) -> Phrase:
         if not self.recordings.replies:
@@ -120,7 +155,7 @@ class CassetteModel(Recorded):
     @cached_property
     def _live_model(self) -> Model:
         """The model is made only when it is needed, because a replay must not need a key."""
-        choice = self._to_record
+        choice: Any = self._to_record
         if callable(choice) and (isinstance(choice, type) or not hasattr(choice, "live")):
             choice = choice()
         return choose_model(choice, self.cassette.settings)

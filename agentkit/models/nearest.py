@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
+from functools import lru_cache
 
 from agentkit.core import Ask, Phrase
 from agentkit.core.messages import text_in
@@ -102,6 +103,11 @@ def _is_edited(old: str, new: str, task: str) -> bool:
 
 def _likeness(old: str, new: str) -> float:
     """Return the share of their words that two texts have in common, from 0 to 1."""
-    old_words, new_words = set(_WORD.findall(old.lower())), set(_WORD.findall(new.lower()))
+    old_words, new_words = _words_in(old), _words_in(new)
     total = len(old_words) + len(new_words)
     return 2 * len(old_words & new_words) / total if total else 1.0
+
+
+@lru_cache(maxsize=8)  # the new request may be long, and it is compared with many others
+def _words_in(text: str) -> set[str]:
+    return set(_WORD.findall(text.lower()))

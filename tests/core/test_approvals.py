@@ -138,7 +138,7 @@ def test_an_approval_does_not_pass_for_other_arguments():
     run.save("run.json")
     changed = Run.load("run.json", spy.tools, pattern=pay, to="eve").finish()
     assert changed.stop_reason == "mismatch"
-    assert "'ann'" in changed.events[-1].text
+    assert "«ann»" in changed.events[-1].text
     assert [pending.args for pending in changed.go_live().finish().pending] == [{"to": "eve"}]
     assert spy.ran == []
 

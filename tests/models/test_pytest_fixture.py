@@ -75,15 +75,17 @@ def test_only_a_test_that_passes_writes_its_file_and_ci_calls_no_model(endpoint)
     status, output = run_pytest("-k", "ending", CI="true", AGENTKIT_LANGUAGE="zh")
     assert (status, endpoint.bodies) == (1, []) and "不允许调用模型" in output
     run_pytest("-k", "ending", ENDING="interrupt")
-    assert (recorded_files(), len(endpoint.bodies)) == ({}, 1)
+    assert list(recorded_files()) == ["test_ending.draft.json"]
     run_pytest("-k", "ending")
+    assert (list(recorded_files()), len(endpoint.bodies)) == (["test_ending.json"], 1)
     first = recorded_files()["test_ending.json"]
     endpoint.always = "Second."
-    run_pytest("-k", "ending", "--agentkit-record=again", ENDING="fail")
-    assert recorded_files() == {"test_ending.json": first}
+    _, output = run_pytest("-k", "ending", "--agentkit-record=again", ENDING="fail")
+    assert recorded_files()["test_ending.json"] == first and "only a draft" in output
+    endpoint.always = "Third."
     run_pytest("-k", "ending", "--agentkit-record=again")
     assert recorded_files()["test_ending.earlier-1.json"] == first
-    assert b"Second." in recorded_files()["test_ending.json"]
+    assert b"Third." in recorded_files()["test_ending.json"]
 
 
 def record_and_replay(test, to_record=None):
@@ -142,7 +144,7 @@ def test_a_failure_of_the_live_model_is_a_problem_until_a_retry_succeeds(endpoin
     endpoint.replies = [refusal(401, "Wrong key."), finish("42")]
     cassette = Cassette(FILE, "once")
     run = Run("react", "6 * 7?", model=CassetteModel(cassette)).finish()
-    assert "nothing was recorded" in "".join(cassette.problems.values())
+    assert "not complete" in "".join(cassette.problems.values())
     assert run.finish().answer == "42" and not cassette.problems
 
 

@@ -69,7 +69,7 @@ def test_an_edited_prompt_is_reported_and_the_run_can_go_on_live_without_repeati
     Run(pattern, "task", spy.tools, Scripted(["one"])).finish().save("run.json")
     run = Run.load("run.json", spy.tools, Scripted(["two", "end"]), pattern, wording="Be kind.")
     assert run.finish().stop_reason == "mismatch"
-    assert all(words in run.events[-1].text for words in ("Be brief.", "Be kind.", "go_live"))
+    assert all(words in run.events[-1].text for words in ("Be «brief».", "Be «kind».", "go_live"))
     live = run.go_live().finish()
     assert (kinds(live), spy.ran) == (["thought", "action", "approval"], [("stamp", "form")])
 
