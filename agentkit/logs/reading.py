@@ -42,6 +42,9 @@ def read_logs(path: str | Path, on_problem: Report = _refuse) -> list[LoggedRun]
         raise problems[0] if problems else FileError(Phrase("{name} holds no runs.", name=path))
     for problem in problems:
         on_problem(problem)
+    if path.is_dir() and all(run.task_id is not None for run in runs):
+        # An evaluation names its files by a hash. Shorter ids go first, so that 9 is before 10.
+        runs.sort(key=lambda run: (len(str(run.task_id)), str(run.task_id), run.name))
     _number(runs)
     return runs
 

@@ -164,6 +164,13 @@ def test_released_runs_open_whole_and_never_go_on():
             logged.run.fork(1, "Something else")
 
 
+def test_a_folder_of_trials_is_listed_by_task():
+    Path("runs").mkdir()
+    for name, task_id in (("a", 10), ("b", 9)):
+        written({"task_id": task_id, "messages": chat()}, f"runs/{name}.json")
+    assert [each.task_id for each in read_logs(".")] == [9, 10]
+
+
 def test_rewards_give_outcomes_and_a_trial_with_no_messages_counts():
     records = [*trials(1.0, 0, 0.5, 7, None), {"task_id": 5, "reward": 0, "traj": []}]
     runs = read_logs(written(records))

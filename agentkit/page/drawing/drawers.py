@@ -28,8 +28,6 @@ from agentkit.views.inside import inside
 from agentkit.views.markup import muted
 
 DRAWERS = {
-    "runs": Phrase("Runs"),
-    "label": Phrase("Label"),
     "code": Phrase("Code"),
     "graph": Phrase("Graph"),
     "inside": Phrase("Inside"),
@@ -51,7 +49,7 @@ UNDER_MORE = {
 }
 WHILE_FOLLOWING = ("code", "graph", "inside", "keep")
 WHILE_WATCHING = ("graph", "inside", "what-if", "keep", "settings", "class")
-ONLY_FOR_A_FILE = ("runs", "label")
+FOR_A_FILE = {"runs": Phrase("Runs"), "label": Phrase("Label")}  # only `agentkit open` has these
 
 
 def add_tabs(screen: Screen) -> None:
@@ -125,14 +123,13 @@ def _drawers_of(visit: Visit) -> list[str]:
     if visit.is_browsing:
         names = ["runs"] if len(visit.browsing.file.runs) > 1 else []
         return [*names, "label", "inside", "graph", "keep"]
-    usual = [name for name in DRAWERS if name not in ONLY_FOR_A_FILE]
-    names = list(WHILE_WATCHING) if visit.is_watching else usual
+    names = list(WHILE_WATCHING if visit.is_watching else DRAWERS)
     return [name for name in names if name != "class" or visit.is_teacher]
 
 
 def _tabs(visit: Visit) -> str:
     def button(name: str, remark: str = "") -> str:
-        label = translate(DRAWERS[name])
+        label = translate((DRAWERS | FOR_A_FILE)[name])
         return menus.item(open_drawer, name, label, name == visit.drawer, translate(remark))
 
     names = _drawers_of(visit)
