@@ -111,7 +111,7 @@ def test_a_live_reply_streams_while_another_visitor_goes_on(app, visit, endpoint
     go_on = threading.Event()
 
     def slowly():
-        yield sse(delta(content="Thought: half way"))
+        yield sse(delta(content="Thought: half way "))
         go_on.wait(60)
         yield sse(delta("stop", content="\nFinal Answer: apples"))
 
