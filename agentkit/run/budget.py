@@ -18,10 +18,10 @@ HOW_TO_WRITE_THEM = Phrase(
     "Write a budget as Budget(calls=10), and prices as Prices(input=0.5, output=2)."
 )
 USED_UP = {
-    "calls": Phrase("The run has made {used} model calls, and its budget is {limit}."),
-    "tokens": Phrase("The run has used {used} tokens, and its budget is {limit}."),
-    "seconds": Phrase("The run has worked for {used} seconds, and its budget is {limit}."),
-    "cost": Phrase("The run has cost {used}, and its budget is {limit}."),
+    "calls": Phrase("The budget of model calls is used up: {used} of {limit}."),
+    "tokens": Phrase("The budget of tokens is used up: {used} of {limit}."),
+    "seconds": Phrase("The budget of seconds is used up: {used} of {limit}."),
+    "cost": Phrase("The budget of money is used up: {used} of {limit}."),
 }
 
 

@@ -5,7 +5,7 @@ import threading
 
 from playwright.sync_api import expect
 
-from agentkit import Run
+from agentkit import Budget, Prices, Run
 from agentkit.run.examples import EXAMPLES, catalogue, examples_of
 from tests.browser.moves import ask, cards, choose, choose_from_menu, drawer, pick, press
 from tests.endpoint import Endpoint, Raw, call, calls, delta, refusal, sse
@@ -130,6 +130,22 @@ def test_a_live_reply_streams_while_another_visitor_goes_on(app, visit, endpoint
     expect(cards(first, "answer")).to_contain_text("apples")
     assert "pears" not in first.locator("body").inner_text()
     assert "apples" not in second.locator("body").inner_text()
+
+
+def test_a_loaded_run_keeps_its_budget_and_a_button_doubles_it(app, visit, endpoint):
+    endpoint.replies = [*(act("calculator", expression=f"{n}+1") for n in range(3)), finish("3")]
+    Run("react", "Count.", budget=Budget(calls=1), prices=Prices(1000, 2000)).save("run.json")
+    page = visit(app)
+    drawer(page, "Keep")
+    page.get_by_label("Load a run").set_input_files("run.json")
+    expect(page.locator("#trace")).to_contain_text("Count.")
+    press(page, "To the end")
+    expect(cards(page, "stop")).to_contain_text("Budget reached")
+    expect(page.get_by_role("button", name="Write the reply myself")).to_be_hidden()
+    page.get_by_role("button", name="Go on with twice the budget").dblclick()
+    expect(cards(page, "stop")).to_have_count(2)
+    expect(page.locator("body")).to_contain_text("Cost 0.042")
+    assert len(endpoint.bodies) == 2
 
 
 def test_several_waiting_calls_are_decided_in_any_order(app, visit, endpoint):

@@ -5,10 +5,11 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from agentkit import Run
+from agentkit import Budget, Run
 from agentkit.cli.recording.files import run_notebook
 from agentkit.host.language import in_language
 from agentkit.lessons import give_key, keys
+from agentkit.models import Scripted
 from agentkit.run.examples import EXAMPLES, examples_of
 from agentkit.widgets import Stepper
 from tests.helpers import finish
@@ -66,6 +67,14 @@ def test_the_stepper_downloads_a_model_once_that_is_confirmed_and_goes_on(school
         click(stepper, button)
     assert school_mirror.downloads == []
     assert "Model: tiny-Q8_0" in click(stepper, "Yes, download it").trace.value
+
+
+def test_the_stepper_goes_on_with_twice_the_budget_and_a_reset_keeps_a_budget():
+    run = Run("no_tools", "Mine", model=Scripted(["Yes."]), budget=Budget(calls=0))
+    stepper = click(Stepper(run), "Step")
+    assert "Budget reached" in stepper.trace.value
+    assert click(stepper, "Go on").run.answer == "Yes."
+    assert click(stepper, "Reset").run.spending.budget == Budget(calls=1)
 
 
 def test_on_a_miss_the_stepper_has_a_box_for_the_reply():
