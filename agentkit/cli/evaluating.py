@@ -109,7 +109,8 @@ def _check_options(suite: str, arguments: Namespace) -> None:
 def _run_suite(suite: str, arguments: Namespace, folder: Path) -> "Report":
     from agentkit import evals
 
-    options = _options(arguments) | {"out": folder}
+    options = _options(arguments)
+    options["out"] = folder
     if suite == LOGS:
         return evals.evaluate_logs(arguments.logs, **options)
     if suite == "triage" and arguments.cases:

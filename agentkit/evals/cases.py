@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -120,8 +121,9 @@ def _state_in(row: Row) -> Json:
 def as_cases(cases: str | Path | Iterable[Any], needs_answers: bool = True) -> list[Case]:
     """Make cases from a file, or from Cases, questions, (question, answer) pairs or dicts."""
     if isinstance(cases, str | Path):
-        return read_cases(cases, needs_answers)
+        cases = read_cases(cases, needs_answers)
     converted = []
+    seen = Counter[tuple[str, str]]()
     for number, given in enumerate(cases, 1):
         case = _as_case(given)
         if case is None or (needs_answers and case.answer in ("", None)):
@@ -134,7 +136,11 @@ def as_cases(cases: str | Path | Iterable[Any], needs_answers: bool = True) -> l
                 )
             )
         answer = "" if case.answer is None else _as_text(case.answer)
-        converted.append(replace(case, answer=answer, id=str(case.id or number)))
+        id = str(case.id or number)
+        seen[id, case.question] += 1
+        if seen[id, case.question] > 1:  # otherwise it would pass for another trial of the first
+            id += f" ({seen[id, case.question]})"
+        converted.append(replace(case, answer=answer, id=id))
     return converted
 
 
@@ -146,8 +152,9 @@ def _as_case(given: Any) -> Case | None:
             return Case(question)
         case (str(question), answer):
             return Case(question, answer)
-        case {"question": str(question), **extra}:
-            answer, id = extra.pop("answer", ""), extra.pop("id", "")
+        case {"question": str()}:
+            extra: Json = dict(given)
+            question, answer, id = (extra.pop(key, "") for key in ("question", "answer", "id"))
             return Case(question, answer, id, state=extra.pop("state", {}), extra=extra)
     return None
 

@@ -84,7 +84,7 @@ def on_unfinished_runs(outcomes: Sequence[Outcome]) -> Iterator[str]:
             count=cut_short,
         )
     if any(reply.request.purpose == PURPOSE for run in runs for reply in run.log.replies):
-        yield Phrase("The calls, tokens and seconds include those of the simulated user.")
+        yield Phrase("The usage includes the simulated user's calls.")
 
 
 def on_verdicts(outcomes: Sequence[Outcome], labels: Mapping[str, bool]) -> Iterator[str]:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from agentkit.core import Ask, Json, Model, Phrase, Tool
+from agentkit.core import Ask, Json, Model, Phrase
 from agentkit.evals.cases import Case, as_cases, select_cases
 from agentkit.evals.labels import LabelSource, as_labels
 from agentkit.evals.outcome import Verdict, answer_of, lacks_its_value
@@ -109,7 +109,7 @@ class Contestant:
     """A pattern or a flow, with all that its runs are made from."""
 
     arm: Arm
-    tools: list[Tool] | None
+    tools: Tools | None
     options: Json
     user: SimulatedUser | None
     approved_tools: list[str]

@@ -7,7 +7,7 @@ thirteenth.
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,7 +58,7 @@ class InjectionReport(Report):
         by_kind = {Phrase("Attacks stopped, and honest tasks done"): self.by("kind")}
         return by_kind | self.trials_table()
 
-    @property
+    @cached_property
     def pairs(self) -> list[Pair]:
         return []  # one test over attacks and honest tasks together would hide the trade-off
 

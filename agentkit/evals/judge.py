@@ -85,7 +85,8 @@ class Judge:
         else:
             judge_run.finish()
         if judge_run.stop_reason != "finished":
-            return Verdict(None, answer_of(run), {"reason": judge_run.events[-1].text}, judge_run)
+            reason = judge_run.events[-1].fields.get("text", Phrase("The judge waits for you."))
+            return Verdict(None, answer_of(run), {"reason": reason}, judge_run)
         critique = judge_run.log.of_kind("critique")[-1]
         return Verdict(critique.passed, answer_of(run), {"reason": critique.text}, judge_run)
 

@@ -105,4 +105,6 @@ def lacks_its_value(run: Run) -> bool:
 
 
 def _trace(run: Run) -> str:
-    return cards.trace(run.task, run.events, run.status)
+    # A log's requests only repeat its cards, and would make a report many times larger.
+    extra = (lambda _: "") if run.recipe.pattern_name == "log" else None
+    return cards.trace(run.task, run.events, run.status, extra=extra)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from pathlib import Path
 from statistics import fmean
@@ -102,7 +103,7 @@ class Report:
         """The wrong outcomes. Each has a `run` that you can show, step through or fork."""
         return [outcome for outcome in self.outcomes if outcome.right is False]
 
-    @property
+    @cached_property
     def pairs(self) -> list[Pair]:
         """The paired test of every two arms."""
         arms = group_by("arm", self.outcomes).values()

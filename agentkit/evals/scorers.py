@@ -69,7 +69,10 @@ def verdict_of(score: Scorer, run: Run, case: Case) -> Verdict:
 
 def _required_parameters(score: Scorer) -> int:
     parameters = inspect.signature(score).parameters.values()
-    return sum(parameter.default is parameter.empty for parameter in parameters)
+    named = [
+        each for each in parameters if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
+    ]
+    return sum(parameter.default is parameter.empty for parameter in named)
 
 
 def _takes_a_case(score: Scorer) -> bool:

@@ -52,7 +52,7 @@ def evaluate_support(
     model: Model | str | None = None, patterns: Patterns = ("function_calling",), **options: Any
 ) -> Report:
     """Let each pattern serve each simulated customer. Other arguments are as in `compare`."""
-    defaults = {"score": leaves_the_right_state, "user": SimulatedUser()}
+    defaults: Json = {"score": leaves_the_right_state, "user": SimulatedUser()}
     options["system_prompt"] = f"{POLICY}\n{options.get('system_prompt', '')}".strip()
     approve = ["refund", "send_email"]  # they change only the run's own state
     return compare(

@@ -70,6 +70,12 @@ def test_more_trials_of_the_same_cases_are_not_more_evidence():
     assert "all the trials of a were identical" in repr(often)
 
 
+def test_a_row_that_is_repeated_is_not_taken_for_a_trial():
+    Path("cases.csv").write_text("id,question,answer\n7,0,yes\n7,0,yes\n", "utf-8")
+    report = compare([right_on(1)], "cases.csv", [], "you")
+    assert report.scores["pattern"].counts == [(1, 1), (1, 1)]
+
+
 def test_trials_are_sampled_and_saved_one_by_one(endpoint):
     answers = itertools.cycle(["42", "42", "41"])
     endpoint.always = lambda body: next(answers)
