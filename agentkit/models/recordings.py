@@ -67,7 +67,7 @@ class Recordings:
                     )
                 )
             unpacker = Unpacker(tables["messages"], tables["settings"])
-            replies = [unpacker.unpack(reply) for reply in tables["replies"].values()]
+            replies = [unpacker.unpack(reply) for _, reply in sorted(tables["replies"].items())]
             return cls(replies, tables.get("stamps", {}).values())
         except BadRecordings:
             raise
