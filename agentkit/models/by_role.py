@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from agentkit.core import Ask, Model, Reply
 from agentkit.core.model import OnToken
 from agentkit.models.choose import choose_model
+from agentkit.models.recorded import Recorded
+from agentkit.models.wrapper import unwrapped
 from agentkit.settings import Settings
 
 
@@ -27,3 +29,11 @@ class ByRole:
 
     def __call__(self, request: Ask, on_token: OnToken) -> Reply | None:
         return self.roles.get(request.purpose, self.others)(request, on_token)
+
+
+def plays_recordings(model: Model) -> bool:
+    """Say whether any replies are recorded ones, so that tools must give the same results."""
+    model = unwrapped(model)
+    if isinstance(model, ByRole):
+        return any(map(plays_recordings, [model.others, *model.roles.values()]))
+    return isinstance(model, Recorded)

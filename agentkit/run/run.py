@@ -17,6 +17,7 @@ from agentkit.host.language import translate
 from agentkit.host.user_files import write_with_backup
 from agentkit.host.watchdog import Stuck, watchdog
 from agentkit.models import Person, Recorded, Scripted, choose_model
+from agentkit.models.by_role import plays_recordings
 from agentkit.models.nearest import current_task
 from agentkit.models.normalise import NormalisedModel
 from agentkit.models.streaming import StreamingModel, Words, WordsToken
@@ -94,7 +95,7 @@ class Run:
         self.on_token = on_token
         self.patience = math.inf  # how many seconds the pattern may be busy without yielding
 
-        is_recorded = isinstance(unwrapped(self.model), Recorded)
+        is_recorded = plays_recordings(self.model)
         variants = [variant_for_run(tool, settings, is_recorded) for tool in self.recipe.tools]
         self._executor = Executor(self.recipe.registry or Registry(variants), self.recipe.state)
         self._runner: PatternRunner | None = None

@@ -35,7 +35,7 @@ def test_the_same_text_however_it_was_saved(tmp_path: Path, encoding: str, line_
         ),
         ("utf-16-le", ["A=1", "第一章\n", "这份文件里没有西文字符"]),
         ("utf-16-be", ["A=1", "第一章\n", "这份文件里没有西文字符"]),
-        ("utf-8", ["", "é", "Привет", "\x1b[1mbold\x1b[0m\f"]),
+        ("utf-8", ["", "[]", "{}", "é", "Привет", "\x1b[1mbold\x1b[0m\f"]),
     ],
 )
 def test_short_files(encoding: str, texts: list[str]) -> None:

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from agentkit import Ask, Run
+from agentkit import Ask, Call, Run
 from agentkit.flows.flow import shipped_flows
-from agentkit.models import ModelError, Recorded, Reply
+from agentkit.models import ByRole, ModelError, Recorded, Reply
 from agentkit.models.recordings import SHIPPED, Recordings
 from agentkit.patterns import PATTERNS
 from agentkit.player import live_offer
@@ -40,6 +40,17 @@ def test_recordings_pin_the_default_search_and_clock(monkeypatch):
     for example in EXAMPLES:
         if example.pattern == "react":
             assert Run("react", example.task, model="recorded").finish().status == "done"
+
+
+def test_recordings_pin_the_clock_for_a_team_too():
+    def what_time(task, tools):
+        return (yield Call("current_time", {})).text
+
+    alone, in_a_team = (
+        Run(what_time, "Now?", model=model).finish().answer
+        for model in ("recorded", ByRole({"planner": "recorded"}, others="you"))
+    )
+    assert alone == in_a_team != Run(what_time, "Now?", model="you").finish().answer
 
 
 def test_a_miss_is_said_and_a_live_model_is_offered(endpoint):

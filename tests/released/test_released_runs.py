@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from agentkit import Run
+from agentkit import Budget, Run
 from agentkit.flows import Flow
 from agentkit.models import Recorded, Scripted
+from agentkit.models.cassette import Cassette
 from agentkit.sessions import Store
 from agentkit.tools import plugin_tools
 from tests.classroom.conftest import restart, results  # noqa: F401
@@ -91,6 +92,18 @@ def test_a_plugin_still_loads(monkeypatch):
 def test_a_recordings_file_still_plays():
     model = Recorded(HERE / "recordings-1/recordings.json")
     assert Run("no_tools", "What is 17 * 3?", [], model).finish().answer == "It is 51."
+
+
+def test_a_repeated_request_still_gets_each_of_its_replies():
+    cassette = Cassette(HERE / "recordings-1/repeated.json", "never")
+    request = cassette.recordings.requests[0]
+    assert [cassette.play(request).text for _ in range(2)] == ["Heads.", "Tails."]
+
+
+def test_a_budget_prices_and_a_value_are_kept():
+    run = Run.load(HERE / "run-1-with-budget/typed.json")
+    assert (run.value, run.spending.budget) == ({"total": 51}, Budget(calls=4, cost=1))
+    assert run.usage.cost == pytest.approx(0.168)
 
 
 def test_a_class_goes_on_with_its_votes(restart):  # noqa: F811
