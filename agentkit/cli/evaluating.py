@@ -102,6 +102,8 @@ def _check_options(suite: str, arguments: Namespace) -> None:
                     suite=suite,
                 )
             )
+    if [arguments.match, arguments.score, arguments.judge].count(None) < 2:
+        raise UsageError(Phrase("Give only one of --match, --score and --judge."))
     if arguments.judge_model and arguments.judge is None:
         raise UsageError(Phrase("--judge-model needs --judge, with the criteria."))
 

@@ -10,7 +10,7 @@ from typing import Any
 from agentkit.core import Ask, Json, Model, Phrase
 from agentkit.evals.cases import Case, as_cases, select_cases
 from agentkit.evals.labels import LabelSource, as_labels
-from agentkit.evals.outcome import Verdict, answer_of, lacks_its_value
+from agentkit.evals.outcome import Verdict, answer_of
 from agentkit.evals.report import Report
 from agentkit.evals.scorers import Scorer, checked_scorer, verdict_of
 from agentkit.evals.scoring import MATCHES, is_right
@@ -143,9 +143,6 @@ class Contestant:
 def _score(scorer: Scorer, case: Case, run: Run) -> Verdict:
     if run.stop_reason == "user_failed":  # this says nothing about the agent
         return Verdict(None, answer_of(run), {"reason": run.answer})
-    # A scorer gets only finished runs. A check such as "no refund was paid" would pass the others.
-    if run.status != "done" or lacks_its_value(run):
-        return Verdict(False, answer_of(run))
     return verdict_of(scorer, run, case)
 
 

@@ -1,6 +1,6 @@
 """An evaluation of runs that somebody else made, from a log with task ids and rewards."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 
@@ -8,7 +8,7 @@ from agentkit.core import Model, Phrase, join_phrases
 from agentkit.evals.cases import Case, select_cases
 from agentkit.evals.labels import LabelSource, as_labels
 from agentkit.evals.outcome import Outcome, Verdict, group_by
-from agentkit.evals.report import Report, Table
+from agentkit.evals.report import ACCURACY, Report, Table
 from agentkit.evals.scorers import Scorer, checked_scorer, verdict_of
 from agentkit.evals.trials import collect_outcomes
 from agentkit.host.textfiles import FileError
@@ -18,7 +18,10 @@ from agentkit.logs import LoggedRun, read_logs
 class LogsReport(Report):
     """If a scorer gave the verdicts, each reward is the label of a run that has no other."""
 
-    rewards_as_labels: dict[str, bool | None]  # by `run_id`
+    def __init__(self, outcomes: Sequence[Outcome], labels: Mapping[str, bool]) -> None:
+        super().__init__(Phrase("Log"), outcomes, labels)
+        self.has_scorer = False
+        self.rewards_as_labels: dict[str, bool | None] = {}  # by `run_id`
 
     def label_of(self, outcome: Outcome) -> bool | None:
         label = super().label_of(outcome)
@@ -26,12 +29,14 @@ class LogsReport(Report):
 
     def tables(self) -> dict[str, Table]:
         tables = super().tables()
-        for row in next(iter(tables.values())):
-            if not any(outcome.tokens or outcome.seconds for outcome in self.outcomes):
+        if not any(outcome.tokens or outcome.seconds for outcome in self.outcomes):
+            for row in tables[ACCURACY]:
                 del row["Tokens"], row["Seconds"]  # a log of messages does not record them
         return tables
 
     def notes_on_runs(self) -> Iterator[str]:
+        if self.has_scorer:
+            yield from super().notes_on_runs()
         if self.rewards_as_labels:
             yield Phrase("The tables show the scorer's verdicts. The log's rewards are the labels.")
         rewards = [each.details["reward"] for each in self.outcomes if each.details["reward"] != ""]
@@ -82,28 +87,33 @@ def evaluate_logs(
         for task in tasks
         for number, logged in enumerate(task, 1)
     ]
-
-    def outcome_of(job: tuple[LoggedRun, int]) -> Outcome:
-        logged, trial = job
-        run, id = logged.run, _task_id(logged)
-        # A simulated user words one task differently in each trial, so only its id names it.
-        case = Case(f"task {id}", id=id, extra=logged.details)
-        verdict = verdict_of(scorer, run, case) if scorer else Verdict(logged.passed, "")
-        reward = "" if logged.reward is None else logged.reward
-        details = verdict.details | {"name": logged.name, "reward": reward}
-        given, seconds = run.answer or "", run.usage.seconds
-        return Outcome(
-            name, case, verdict.right, given, details, seconds, run, False, trial, verdict.judge_run
-        )
-
-    outcomes = collect_outcomes(jobs, outcome_of, progress)
-    report = LogsReport(Phrase("Log"), outcomes, given_labels)
-    report.rewards_as_labels = {
-        outcome.run_id: logged.passed
-        for outcome, (logged, _) in zip(outcomes, jobs, strict=True)
-        if scorer and logged.reward is not None
-    }
+    outcomes = collect_outcomes(jobs, lambda job: _outcome(name, *job, scorer), progress)
+    report = LogsReport(outcomes, given_labels)
+    if scorer:
+        report.has_scorer = True
+        for outcome, (logged, _) in zip(outcomes, jobs, strict=True):
+            if logged.reward is not None:
+                report.rewards_as_labels[outcome.run_id] = logged.passed
     return report.saved_in(out)
+
+
+def _outcome(arm: str, logged: LoggedRun, trial: int, scorer: Scorer | None) -> Outcome:
+    run, id = logged.run, _task_id(logged)
+    # A simulated user words one task differently in each trial, so only its id names it.
+    case = Case(f"task {id}", id=id, extra=logged.details)
+    verdict = verdict_of(scorer, run, case) if scorer else Verdict(logged.passed, "")
+    reward = "" if logged.reward is None else logged.reward
+    return Outcome(
+        arm,
+        case,
+        verdict.right,
+        given=run.answer or "",
+        details=verdict.details | {"name": logged.name, "reward": reward},
+        seconds=run.usage.seconds,
+        run=run,
+        trial=trial,
+        judge_run=verdict.judge_run,
+    )
 
 
 def _task_id(run: LoggedRun) -> str:

@@ -22,6 +22,7 @@ from agentkit.models.usage import format_amount
 
 __all__ = ["Report", "Score", "Table", "format_fraction", "wilson_interval"]
 
+ACCURACY = Phrase("Accuracy, and the mean cost of a case")
 MAX_K_SHOWN = 8  # with more trials than this, only the last k is shown as well
 
 
@@ -137,7 +138,7 @@ class Report:
         """Return the tables by their titles."""
         rows = [self._row(arm, score) for arm, score in self.scores.items()]
         return {
-            Phrase("Accuracy, and the mean cost of a case"): rows,
+            ACCURACY: rows,
             **self.trials_table(),
             Phrase("Paired test, case by case"): pairs_table(self.pairs),
         }

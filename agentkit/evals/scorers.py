@@ -10,7 +10,7 @@ from typing import Any
 from agentkit.core import Model, Phrase
 from agentkit.evals.cases import Case
 from agentkit.evals.judge import Judge
-from agentkit.evals.outcome import Verdict, answer_of
+from agentkit.evals.outcome import Verdict, answer_of, lacks_its_value
 from agentkit.run import Run
 
 Scorer = Callable[..., Any]
@@ -35,6 +35,9 @@ def checked_scorer(
 
 def verdict_of(score: Scorer, run: Run, case: Case) -> Verdict:
     """Call a scorer, and turn what it returns into a verdict."""
+    # A scorer gets only finished runs. A check such as "no refund was paid" would pass the others.
+    if run.status != "done" or lacks_its_value(run):
+        return Verdict(False, answer_of(run))
     if isinstance(score, Judge):
         return score(run, case)
     try:

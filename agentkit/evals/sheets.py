@@ -34,10 +34,15 @@ class Row(NamedTuple):
 
 
 def read_rows(path: str | Path, required: Columns, optional: Columns) -> list[Row]:
-    """Read every row that has a cell in one of these columns."""
+    """Read every row that is not empty."""
     path = Path(path)
     rows = _all_rows(path, {**required, **optional}, required)
-    filled = [row for row in rows if row.cells.keys() - {"id"}]  # rows may be numbered in advance
+    filled = [
+        row
+        for row in rows
+        # Rows may be numbered in advance. If only one column is required, any other shows a gap.
+        if row.cells.keys() - {"id"} or (len(required) == 1 and row.other_cells)
+    ]
     for row in filled:
         for column in required:
             if column not in row.cells:
@@ -142,7 +147,7 @@ def _csv_rows(text: str, path: Path, columns: Columns, required: Columns) -> Ite
     line = 1
     try:
         for values in reader:
-            if line > header_line and values != header:
+            if line > header_line and values not in (header, ["```"]):  # a chatbot's code fence
                 records[line] = values
             line = reader.line_num + 1
     except csv.Error as error:
@@ -220,7 +225,7 @@ def _find_header(
     """
     candidates = []
     for number, line in enumerate(text.split("\n", MAX_TITLE_ROWS)[:MAX_TITLE_ROWS], 1):
-        for separator in ",;\t|，":
+        for separator in "\t,;|，":  # the tab is first, so that a single column keeps its commas
             with suppress(csv.Error):
                 values = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
                 candidates.append((separator, values, number))

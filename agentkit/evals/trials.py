@@ -118,6 +118,8 @@ def _timed_run(trial: Trial, model: Model) -> tuple[Run, float]:
 
 def _stop_if_model_is_unusable(recent: list[Run]) -> None:
     last = recent[-1]
+    if last.recipe.missing:  # it is from a file, so its error says nothing about today's model
+        return
     failures = sum(run.stop_reason == "model_error" for run in recent)
     if failures == MAX_FAILURES_IN_A_ROW or last.stop_reason in NEEDS_ANOTHER_MODEL:
         raise ModelError(last.events[-1].text, str(last.stop_reason))

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from agentkit import Run
 from agentkit.cli import main
 from agentkit.evals import Judge, evaluate_logs
 from agentkit.models import Scripted
@@ -70,3 +71,9 @@ def test_the_rewards_are_a_judges_labels_and_it_does_not_see_them():
 def test_a_scorer_needs_neither_task_ids_nor_rewards():
     report = evaluate_logs(write_log({}, {}), score=lambda run: run.answer == "Reply 1")
     assert report.scores["log.jsonl"].counts == [(1, 0), (1, 1)] and not report.agreement
+
+
+def test_a_saved_run_that_failed_counts_as_wrong_and_stops_nothing():
+    Run("no-tools", "Nobody recorded this.", model="recorded").finish().save("failed.json")
+    report = evaluate_logs("failed.json", score=lambda run: not run.state)
+    assert report.outcomes[0].right is False and "1 failed, and count as wrong" in repr(report)

@@ -39,6 +39,14 @@ def test_a_scorer_sees_the_final_state_and_the_files_other_columns(endpoint, cap
     assert "1/2 (50%)" in capsys.readouterr().out
 
 
+def test_a_file_needs_only_its_questions():
+    Path("q.csv").write_text("```csv\nquestion\nHello, world\n```\n", "utf-8")
+    assert read_cases("q.csv", needs_answers=False) == [Case("Hello, world", "", "1")]
+    Path("q.csv").write_text("question,total\nFirst,1\n,2\n", "utf-8")
+    with pytest.raises(FileError, match="line 3 has no question"):
+        read_cases("q.csv", needs_answers=False)
+
+
 def test_a_column_named_state_need_not_be_a_state():
     Path("quiz.csv").write_text("question,answer,state\nCapital?,Austin,Texas\n", "utf-8")
     assert read_cases("quiz.csv") == [Case("Capital?", "Austin", "1")]

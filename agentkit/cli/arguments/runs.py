@@ -169,18 +169,17 @@ def _add_trials(command: ArgumentParser) -> None:
 
 
 def _add_scoring(command: ArgumentParser) -> None:
-    one_way = command.add_mutually_exclusive_group()
-    one_way.add_argument(
+    command.add_argument(
         "--match",
         choices=("contains", "exact"),
         help=gettext("whether a reply may contain the right answer, or must be exactly that"),
     )
-    one_way.add_argument(
+    command.add_argument(
         "--score",
         metavar="FILE.py:NAME",
         help=gettext("a function of (run) or (run, case) that says whether a run is right"),
     )
-    one_way.add_argument(
+    command.add_argument(
         "--judge",
         metavar="CRITERIA",
         help=gettext("let a model judge whether each run meets these criteria"),
