@@ -36,6 +36,8 @@ TITLES = {
     "message": Phrase("Message"),
     "node": Phrase("Node"),
     "value": Phrase("Value"),
+    "user": Phrase("User"),
+    "agent": Phrase("Agent"),
     "end": Phrase("End"),
 }
 ROLE_TITLES = {  # for the messages of a log
