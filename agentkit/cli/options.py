@@ -1,9 +1,9 @@
 """The options that several commands share."""
 
-import json
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from agentkit.cli.tool_options import EMBEDDERS
 from agentkit.host.language import LANGUAGES, gettext
@@ -56,7 +56,7 @@ def add_budget(parser: ArgumentParser) -> None:
 def _budget(text: str) -> Budget:
     try:
         pairs = [item.split("=") for item in text.split(",")]
-        return Budget(**{name.strip(): json.loads(limit) for name, limit in pairs})
+        return Budget(**{name.strip(): _number(limit) for name, limit in pairs})
     except (TypeError, ValueError):
         raise ArgumentTypeError(
             gettext(
@@ -64,6 +64,10 @@ def _budget(text: str) -> Budget:
                 text=repr(text),
             )
         ) from None
+
+
+def _number(text: str) -> Any:
+    return int(text) if text.isdecimal() else float(text)
 
 
 def _prices(text: str) -> Prices:

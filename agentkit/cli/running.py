@@ -68,6 +68,10 @@ def resume(arguments: Namespace) -> int:
             return ANSWERED
         if loaded.status != "done" and (missing := loaded.recipe.missing):
             send_if_asked(loaded, arguments)
+            if "output_type" in saved.unsaved_options:
+                raise UsageError(
+                    Phrase("This run needs its class. Go on with Run.load(file, output_type=...).")
+                )
             if saved.pattern == "log":
                 raise UsageError(
                     Phrase("A run from a log cannot go on. View it with agentkit open.")

@@ -10,6 +10,7 @@ from agentkit.host.language import translate
 from agentkit.models.status import Status
 from agentkit.models.streaming import Words
 from agentkit.run import Run
+from agentkit.run.listeners import Listener
 from agentkit.views.markup import for_a_terminal
 from agentkit.views.wording import labelled_words
 
@@ -20,8 +21,7 @@ def events_with_status(run: Run) -> Iterator[Event]:
         yield from run
         return
     line = StatusLine()
-    run.on_token = line.show_status
-    run.on_words = line.show_words
+    run.listeners.view = Listener(line.show_words, line.show_status)
     run.resume()
     while event := line.show_until_next_event(run):
         yield event

@@ -1,5 +1,7 @@
 """Notes tell the viewer what a pattern is doing. Each one that is yielded becomes an event."""
 
+import json
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -102,9 +104,8 @@ class Answer(Note):
     def fields(self) -> Json:
         fields = super().fields()
         if fields.pop("value") is not None:
-            from pydantic_core import to_jsonable_python
-
-            fields["value"] = to_jsonable_python(self.value, round_trip=True, fallback=str)
+            with suppress(TypeError, ValueError, RecursionError):  # a log can hold only JSON
+                fields["value"] = json.loads(json.dumps(self.value, default=_pydantic_fields))
         return fields
 
     def __str__(self) -> str:
@@ -120,3 +121,9 @@ class Notice(Answer):
     @property
     def kind(self) -> str:
         return "answer"
+
+
+def _pydantic_fields(value: Any) -> Any:
+    if not hasattr(value, "model_dump"):
+        raise TypeError
+    return value.model_dump(mode="json", by_alias=False, round_trip=True)

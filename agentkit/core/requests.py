@@ -134,7 +134,10 @@ def json_schema_of(pydantic_class: Any) -> Json:
                 value=repr(pydantic_class)[:200],
             )
         )
-    return dict(pydantic_class.model_json_schema())
+    schema = dict(pydantic_class.model_json_schema())
+    if reference := schema.pop("$ref", ""):  # a class that contains itself is only referred to
+        schema |= schema["$defs"][reference.removeprefix("#/$defs/")]
+    return schema
 
 
 def _specs(tools: Sequence[Tool | Json]) -> list[Json]:

@@ -42,6 +42,7 @@ class Runner:
         self._requests_left = MAX_REQUESTS
         self._latest_reply: dict[str, Reply | None] = {}  # for each scope
         self._error_count = 0
+        self._asking: dict[Place, tuple[Ask, Future[Reply | None]]] = {}  # a live model's work
         self._io: list[Future[Any]] = []  # what must finish before the work can go on
 
     def start(self, pattern: Steps[Any]) -> None:
@@ -120,22 +121,29 @@ class Runner:
         ask_model = partial(self.model, request, partial(self.on_token, place.scope))
         try:
             if self.model.live:
-                reply = yield from result_of(in_background(ask_model))
+                future = in_background(ask_model)
+                self._asking[place] = (request, future)
+                reply = yield from result_of(future)
             else:
                 reply = ask_model()
         except ModelError as error:
+            self._asking.pop(place, None)
             if not self._is_already_reported(errors_before):
                 yield self._fail(error, place)
             return
-        if reply:  # this entry is only bookkeeping, so it is logged but not yielded
-            self.log.add(
-                Event("reply", place, {}, request.fingerprint, reply.to(request, place.id))
-            )
+        self._asking.pop(place, None)
+        if reply:
+            self._log_reply(reply, request, place)
         elif self.log.last(place, "prompt"):
             yield Wait()
         else:
             blank = Reply(source="person").to(request, place.id)
             yield self.log.add(Event("prompt", place, {"id": place.id}, request.fingerprint, blank))
+
+    def _log_reply(self, reply: Reply, request: Ask, place: Place) -> None:
+        if not self.log.last(place, "reply"):  # this entry is bookkeeping, so it is not yielded
+            reply = reply.to(request, place.id)
+            self.log.add(Event("reply", place, {}, request.fingerprint, reply))
 
     def _is_already_reported(self, errors_before: int) -> bool:
         """Say whether another branch failed meanwhile. If so, the run has been resumed since."""

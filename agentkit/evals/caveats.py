@@ -67,9 +67,7 @@ def on_unfinished_runs(outcomes: Sequence[Outcome]) -> Iterator[str]:
     if stopped := sum(run.stop_reason in OVER_BUDGET for run in runs):
         yield Phrase("{count} were stopped by the budget, and count as wrong.", count=stopped)
     if untyped := sum(map(lacks_its_value, runs)):
-        yield Phrase(
-            "{count} gave no answer of the output_type, and count as wrong.", count=untyped
-        )
+        yield Phrase("Runs with no valid typed answer count as wrong: {count}.", count=untyped)
     if waiting := sum(run.status == "waiting" for run in runs):
         yield Phrase("{count} stopped to wait for a person, and count as wrong.", count=waiting)
     if tools := {call.tool for run in runs for call in run.pending}:

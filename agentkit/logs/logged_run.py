@@ -13,11 +13,11 @@ from agentkit.logs.events import entries_for
 from agentkit.logs.messages import text_of
 from agentkit.logs.opened_run import OpenedRun
 from agentkit.run import Run
-from agentkit.settings import Settings
 from agentkit.storage.replies import digest
 from agentkit.storage.saved_run import SavedRun
 
 _KEY_FIELD = re.compile(r"(api[-_]?key|authorization)$", re.IGNORECASE)
+_MAY_CHANGE = ("model", "budget", "prices")  # when a saved run goes on
 
 
 @dataclass(eq=False)
@@ -33,11 +33,13 @@ class LoggedRun:
     @cached_property
     def checksums(self) -> list[str]:
         """A checksum of the run up to each of its messages or log entries."""
+        details = self.details
         if isinstance(self.content, SavedRun):
             parts = [entry.to_dict() for entry in self.content.entries]
+            details = {name: value for name, value in details.items() if name not in _MAY_CHANGE}
         else:
             parts = self.content
-        checksums = [digest(self.details)]
+        checksums = [digest(details)]
         for part in parts:
             checksums.append(digest([checksums[-1], part]))
         return checksums
@@ -49,12 +51,11 @@ class LoggedRun:
 
     @cached_property
     def run(self) -> Run:
-        Settings()  # this learns which keys must be hidden
         if isinstance(self.content, SavedRun):
             return OpenedRun.of(self.content)
         details = _without_keys(self.details)
         model = str(details.get("model") or "")
-        entries = entries_for(hide_keys(self.content), model, self._ending, details)
+        entries = entries_for(hide_keys(_without_keys(self.content)), model, self._ending, details)
         return OpenedRun.of(SavedRun("log", self.task, {}, [], [], "", {}, entries))
 
     @property
@@ -89,7 +90,7 @@ class LoggedRun:
             None if self.trial is None else Phrase("trial {number}", number=self.trial),
         ]
         names = [part if isinstance(part, str) else str(part) for part in parts if part]
-        return join_phrases(names, ", ") or self.file.name
+        return hide_keys(join_phrases(names, ", ")) or self.file.name
 
     @property
     def passed(self) -> bool | None:
@@ -131,6 +132,8 @@ class LoggedRun:
 
 def _without_keys(value: Any) -> Any:
     """Blank out API keys, which some programs log along with their requests."""
+    if isinstance(value, list):
+        return [_without_keys(item) for item in value]
     if not isinstance(value, dict):
         return value
     return {

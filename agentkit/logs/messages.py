@@ -1,6 +1,8 @@
 """Check a conversation's messages, and put them in the form that OpenAI's API uses today."""
 
 import json
+import re
+from itertools import groupby
 from typing import Any
 
 from agentkit.core import Call, Json, Message, Phrase
@@ -10,7 +12,8 @@ from agentkit.watch.wire.anthropic_in import as_chat_messages
 from agentkit.watch.wire.common import ApiError, checked, objects_in
 
 MAX_MESSAGES = 5000  # in one conversation
-_ANTHROPIC_BLOCKS = ("tool_use", "tool_result", "thinking", "image")
+_ANTHROPIC_BLOCK = re.compile(r"tool_use$|tool_result$|^thinking$|^image$")
+_PAYLOADS = {"source", "data", "image", "image_url", "input_audio", "file", "file_id", "file_data"}
 _UNREADABLE_PARTS = (
     "image",
     "image_url",
@@ -49,10 +52,34 @@ def _converted(message: Any) -> list[Message]:
     if not any(name in message for name in _CONTENT_FIELDS):
         checked(None, str, "content")
     calls_in(message)  # report a damaged call now, and not when the run is shown
-    if not any(part.get("type") in _ANTHROPIC_BLOCKS for part in _parts(message)):
+    is_anthropics = any(_ANTHROPIC_BLOCK.search(str(part.get("type"))) for part in _parts(message))
+    if not is_anthropics or message["role"] in ("tool", "function"):
         return [message]
     # Keep the message's other fields, such as `model`.
-    return [message | each for each in as_chat_messages([message])]
+    return [message | each for each in as_chat_messages(_with_server_tools_apart(message))]
+
+
+def _with_server_tools_apart(message: Message) -> list[Message]:
+    """Split a turn at the results of Anthropic's own tools, which the assistant did not write."""
+    if message["role"] != "assistant":
+        return [message]
+    turns: list[Message] = []
+    for is_a_result, group in groupby(message["content"], _is_a_server_result):
+        blocks = [_as_an_ordinary_block(block) for block in group]
+        turns.append({"role": "user" if is_a_result else "assistant", "content": blocks})
+    return turns
+
+
+def _is_a_server_result(block: Any) -> bool:
+    return _is_a_part(block) and str(block["type"]).endswith("_tool_result")
+
+
+def _as_an_ordinary_block(block: Any) -> Any:
+    if _is_a_server_result(block):
+        text = text_of({"role": "tool", "content": block.get("content")})
+        return block | {"type": "tool_result", "content": text}
+    is_a_call = _is_a_part(block) and str(block["type"]).endswith("_tool_use")
+    return block | {"type": "tool_use"} if is_a_call else block
 
 
 def _parts(message: Message) -> list[Json]:
@@ -101,9 +128,11 @@ def _is_a_part(value: Any) -> bool:
 
 
 def _text_of_part(part: Json) -> str:
-    if part["type"] in _UNREADABLE_PARTS:
+    if part["type"] in _UNREADABLE_PARTS and part.keys() & _PAYLOADS:  # or it is a tool's own data
         return f"[{part['type']}]"
-    if part["type"] in ("text", "input_text", "output_text", "refusal"):
+    if part["type"] in ("text", "input_text", "output_text", "refusal") and (
+        part.keys() & {"text", "refusal"}
+    ):
         return _as_text(part.get("text", part.get("refusal")))
     return _as_text(part)
 

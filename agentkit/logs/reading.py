@@ -10,10 +10,12 @@ from agentkit.host.textfiles import FileError
 from agentkit.logs.json_files import Report, files_at, values_in
 from agentkit.logs.logged_run import LoggedRun
 from agentkit.logs.messages import chat_messages
+from agentkit.settings import Settings
 from agentkit.storage.saved_run import FORMAT, SavedRun
 
 MESSAGE_FIELDS = ("messages", "traj")  # tau-bench uses the second
 CONVERSATION_IDS = ("conversation_id", "session_id", "thread_id")
+RUN_FIELDS = ("task_id", "trial", "reward")
 _SAVED_RUN_TABLES = ("log", "replies", "messages", "settings")
 
 Item = tuple[Any, str]  # a JSON value, and where it is in its file
@@ -29,6 +31,7 @@ def read_logs(path: str | Path, on_problem: Report = _refuse) -> list[LoggedRun]
     If you give `on_problem`, it is called with the error for each part that cannot be read, and
     the other parts are returned.
     """
+    Settings()  # this learns which keys must be hidden
     path = Path(path).expanduser()
     problems: list[FileError] = []
     runs: list[LoggedRun] = []
@@ -61,11 +64,16 @@ def _runs_in(items: Iterable[Item], file: Path, report: Report) -> Iterator[Logg
         if isinstance(value, list):
             yield from _runs_in(_items_of(value, where), file, report)
         elif isinstance(value, dict) and "role" in value and not _message_field(value):
-            conversations[_conversation_id(value)].append(value)
+            identity = [_conversation_id(value), value.get("task_id"), value.get("trial")]
+            conversations[str(identity)].append(value)
         else:
             yield from _try_to_read(value, where, file, report)
-    for id, messages in conversations.items():
-        record = {"messages": messages, "id": id} if id else {"messages": messages}
+    for messages in conversations.values():
+        record: Json = {"messages": messages}
+        for message in messages:  # the last reward is the conversation's
+            record |= {name: message[name] for name in RUN_FIELDS if name in message}
+        if id := _conversation_id(messages[0]):
+            record["id"] = id
         yield from _try_to_read(record, file.name, file, report)
 
 

@@ -14,6 +14,7 @@ from agentkit.parsing.calls import calls_in_text, resembles_a_call
 from agentkit.parsing.reasoning import split_reasoning
 from agentkit.parsing.step import begins_as_a_step
 from agentkit.parsing.structured import schema_error
+from agentkit.parsing.typed import schema_to_check
 
 RECOVERED = Phrase(
     "The model wrote its tool call as text, and the call was read from there. If this keeps "
@@ -50,7 +51,8 @@ def normalise_reply(reply: Reply, request: Ask) -> Reply:
     if uses_calls and not reply.calls:
         reply = _with_calls_from_text(reply, request)
     if request.schema and not reply.calls:
-        reply = replace(reply, schema_error=schema_error(reply.text, request.schema, reply.cut_off))
+        error = schema_error(reply.text, schema_to_check(request), reply.cut_off)
+        reply = replace(reply, schema_error=error)
     for warning in _warnings(reply, request):
         if warning not in reply.warning:  # a reply may come through here a second time
             reply = replace(reply, warning=join_phrases([reply.warning, warning]))

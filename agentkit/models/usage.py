@@ -98,7 +98,11 @@ def check_amount(name: str, amount: object) -> None:
     is_a_number = isinstance(amount, int | float) and not isinstance(amount, bool)
     if not (is_a_number and 0 <= amount < math.inf):  # type: ignore[operator]
         raise ValueError(
-            Phrase("{name} must be a number from 0, not {value}.", name=name, value=repr(amount))
+            Phrase(
+                "{name} must be a number that is 0 or more, not {value}.",
+                name=name,
+                value=repr(amount),
+            )
         )
 
 

@@ -52,6 +52,12 @@ def source_of(passage: str) -> str:
     return source if colon else ""
 
 
+def file_of(passage: str) -> str:
+    """Return the file that a passage's source begins with, as in "a.md, Fares". Else return ""."""
+    found = re.match(r"(.+?\.[A-Za-z]\w{1,7})(?:, |\Z)", source_of(passage))
+    return found[1] if found else ""
+
+
 def format_citation(quote: str, number: int, passages: dict[int, str]) -> str:
     """Write a citation with the name of its source, unless the quotation already has it."""
     source = source_of(passages[number])

@@ -74,3 +74,11 @@ def allows_type(schema: Json, name: str) -> bool:
         if name in (types if isinstance(types, list) else [types]):
             return True
     return False
+
+
+def apart_from_null(schema: Json) -> Json:
+    """Return X for a schema that means "X or null". Return any other schema as it is."""
+    match schema:
+        case {"anyOf": [dict(option), {"type": "null"}]}:
+            return option
+    return schema

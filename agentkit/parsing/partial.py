@@ -11,8 +11,8 @@ from typing import Any
 from agentkit.core import Ask
 from agentkit.parsing.calls import resembles_a_call
 from agentkit.parsing.errors import Unreadable
-from agentkit.parsing.json_schema import properties_of
-from agentkit.parsing.labels import find_labels
+from agentkit.parsing.json_schema import as_object, properties_of
+from agentkit.parsing.labels import find_labels, first_label, split_at_next_label
 from agentkit.parsing.step import begins_as_a_step, parse_step
 
 _START_OF_A_CALL = re.compile(
@@ -26,17 +26,25 @@ def words_in(text: str, request: Ask, is_complete: bool) -> dict[str, str]:
     """Return the words so far by their kind, which is "thought", "answer" or "data"."""
     if request.schema:
         value = _json_so_far(text)
-        if "answer" in properties_of(request.schema) and isinstance(value, dict):
-            return {"answer": str(value.get("answer") or "")}
+        field = properties_of(request.schema).get("answer", {})
+        if field.get("type") == "string" and request.purpose != "formatter":
+            return {"answer": str(as_object(value).get("answer") or "")}
         return {"data": "\n".join(_lines_of(value))}
     if request.actions is not None and is_complete:
         with suppress(Unreadable):
             step = parse_step(text, request.actions)
             return {"thought": step.thought, "answer": step.answer or ""}
-    if request.actions is not None or begins_as_a_step(text):
+    if request.actions is not None or _is_an_unasked_step(text, is_complete):
         return _words_in_a_step(text if is_complete else _SHORT_LAST_LINE.sub("", text))
     may_be_a_call = resembles_a_call(text, request.tools) or (request.tools and not is_complete)
     return {"answer": _before_any_call(text) if may_be_a_call else text}
+
+
+def _is_an_unasked_step(text: str, is_complete: bool) -> bool:
+    """Say whether a model writes in ReAct's form. Prose may also begin with a word like Action."""
+    label = first_label(text)
+    is_prose = is_complete and label and label.name in ("action", "observation")
+    return begins_as_a_step(text) and not is_prose
 
 
 def _words_in_a_step(text: str) -> dict[str, str]:
@@ -44,7 +52,8 @@ def _words_in_a_step(text: str) -> dict[str, str]:
     for label in find_labels(text):
         if label.name != "thought":
             thought, rest = text[start : label.start], text[label.end :]
-            answer = rest if label.name == "answer" else _answer_in_an_action(rest)
+            is_the_answer = label.name == "answer"
+            answer = split_at_next_label(rest)[0] if is_the_answer else _answer_in_an_action(rest)
             return {"thought": _before_any_call(thought), "answer": answer}
         start = start or label.end
     return {"thought": _before_any_call(text[start:])}

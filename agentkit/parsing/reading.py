@@ -25,11 +25,11 @@ from agentkit.core import (
 from agentkit.parsing.calls import resembles_a_call
 from agentkit.parsing.code import CODE_FORMAT, Script, parse_script
 from agentkit.parsing.errors import Unreadable
-from agentkit.parsing.json_schema import as_object, without_keywords
+from agentkit.parsing.json_schema import as_object
 from agentkit.parsing.numbered_calls import PLAN_FORMAT, NumberedCall, parse_numbered_calls
 from agentkit.parsing.step import STEP_FORMAT, Step, begins_as_a_step, parse_step
 from agentkit.parsing.structured import parse_structured
-from agentkit.parsing.typed import as_instance
+from agentkit.parsing.typed import as_instance, schema_to_check
 
 T = TypeVar("T")
 
@@ -90,12 +90,9 @@ def read_json(
     schema, schema_class = reply.request.schema or {}, reply.request.schema_class
 
     def parse(reply: Reply) -> tuple[Structured, list[str]]:
+        value, repairs = parse_structured(reply.text, schema_to_check(reply.request), reply.cut_off)
         if schema_class:
-            no_defaults = without_keywords(schema, {"default"})  # the class fills them in itself
-            value, repairs = parse_structured(reply.text, no_defaults, reply.cut_off)
             value = as_instance(value, schema_class)
-        else:
-            value, repairs = parse_structured(reply.text, schema, reply.cut_off)
         if check:
             check(value)
         return Structured(value, reply), repairs

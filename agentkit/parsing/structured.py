@@ -6,7 +6,13 @@ from typing import Any
 from agentkit.core import Json, PatternError, Phrase, message_of
 from agentkit.core.result import value_in
 from agentkit.parsing.errors import Unreadable
-from agentkit.parsing.json_schema import allows_type, as_object, properties_of, validator_for
+from agentkit.parsing.json_schema import (
+    allows_type,
+    apart_from_null,
+    as_object,
+    properties_of,
+    validator_for,
+)
 from agentkit.parsing.lenient_json import parse_json
 from agentkit.parsing.reasoning import split_reasoning
 
@@ -119,6 +125,8 @@ def _validate(value: Any, validator: Any) -> None:
         error = best_match(validator.iter_errors(value))
     except Unresolvable:
         raise PatternError(Phrase("The schema has a $ref that leads nowhere.")) from None
+    if error and error.context and apart_from_null(error.schema) is not error.schema:
+        error = error.context[0]  # "is not of type 'integer'" says more than "fits no option"
     if error:
         raise Unreadable(
             Phrase(
@@ -138,6 +146,8 @@ def _single_list_key(schema: Json) -> str:
 
 def _coerce(value: Any, schema: Json) -> Any:
     """Make the changes that cannot alter the meaning, such as "true" to true and "2" to 2."""
+    if value is not None:
+        schema = apart_from_null(schema)
     kind = schema.get("type")
     if kind == "object" and "properties" in schema:
         return _coerce_object(value, schema)
@@ -177,4 +187,6 @@ def _coerce_object(value: Any, schema: Json) -> Any:
             coerced[key] = _coerce(by_lower_key[key.lower()], part)
         elif "default" in part:
             coerced[key] = part["default"]
+        elif key not in schema.get("required", []):
+            coerced.pop(key, None)  # a null here only says that the field was left out
     return coerced

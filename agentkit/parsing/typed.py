@@ -3,7 +3,8 @@
 import json
 from typing import Any
 
-from agentkit.core import Json, Phrase
+from agentkit.core import Ask, Json, Phrase
+from agentkit.core.requests import json_schema_of
 from agentkit.parsing.errors import Unreadable
 from agentkit.parsing.json_schema import allows_type, properties_of, without_keywords
 
@@ -18,6 +19,7 @@ def as_instance(value: Any, pydantic_class: Any) -> Any:
     """Return the JSON value as an object of the class, or raise Unreadable to say what is wrong."""
     from pydantic import ValidationError
 
+    _check_that_a_field_is_given(value, json_schema_of(pydantic_class))
     try:
         return pydantic_class.model_validate_json(json.dumps(value))
     except ValidationError as error:
@@ -28,6 +30,21 @@ def as_instance(value: Any, pydantic_class: Any) -> Any:
         raise Unreadable(
             Phrase("The JSON does not fit, at {problems}.", problems="; ".join(problems))
         ) from None
+
+
+def _check_that_a_field_is_given(value: Any, schema: Json) -> None:
+    """Refuse JSON such as {"result": {...}}, which would give every field its default."""
+    fields = properties_of(schema)
+    if fields and value and isinstance(value, dict) and not value.keys() & fields.keys():
+        raise Unreadable(
+            Phrase("The JSON has none of these fields: {names}.", names=", ".join(fields))
+        )
+
+
+def schema_to_check(request: Ask) -> Json:
+    """Return the request's schema. A class has its own defaults and regular expressions."""
+    left_to_the_class = {"default", "pattern"} if request.schema_class else set()
+    return dict(without_keywords(request.schema or {}, left_to_the_class))
 
 
 def lenient_schema(schema: Json) -> Json:

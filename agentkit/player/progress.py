@@ -9,6 +9,7 @@ from agentkit.models.local.progress import Progress as OnProgress
 from agentkit.models.status import RETRYING, WRITING, Status
 from agentkit.models.streaming import Words
 from agentkit.run import Run
+from agentkit.run.listeners import Listener
 
 REDRAW_SECONDS = 0.1  # the shortest time between two redraws
 
@@ -33,8 +34,9 @@ class Progress:
 
     def follow(self, run: Run) -> None:
         """Have the run report here while its model writes."""
-        run.on_token = partial(self._note_token, run)
-        run.on_words = partial(self._note_words, run)
+        run.listeners.view = Listener(
+            partial(self._note_words, run), partial(self._note_token, run)
+        )
 
     def _note_token(self, run: Run, scope: str, token: str) -> None:
         """Note that the model is still working, and what it is busy with."""

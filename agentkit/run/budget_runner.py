@@ -1,4 +1,4 @@
-"""A runner that keeps to a budget.
+"""A runner that keeps to a budget, and loses no reply that was paid for.
 
 A branch that may not call the model simply waits. The other branches finish the calls that they
 have begun, so every reply that was paid for is in the log. When nothing can move any more, the
@@ -6,6 +6,7 @@ run stops with one error. With a larger budget, each branch goes on from where i
 """
 
 from collections.abc import Callable
+from concurrent.futures import wait
 
 from agentkit.core import Ask, Event, Model
 from agentkit.core.errors import RunError
@@ -28,11 +29,14 @@ class BudgetRunner(Runner):
     ) -> None:
         super().__init__(log, model, toolbox, on_token)
         self._spending = spending
-        self._asking: set[Place] = set()  # the requests that the model is answering now
         self._held: dict[Place, RunError] = {}  # the requests that the budget does not allow
 
     def advance(self) -> Event | None:
-        event = super().advance()
+        try:
+            event = super().advance()
+        except BaseException:  # such as Ctrl-C, or a mistake in one branch's code
+            self._log_arrived_replies()
+            raise
         if event is None and self._held and not self.log.questions:
             place, problem = next(iter(self._held.items()))
             return self._fail(problem, place)
@@ -44,12 +48,22 @@ class BudgetRunner(Runner):
             yield Wait()
             del self._held[place]
             return  # the caller tries again, since there is still no reply
-        self._asking.add(place)
         yield from super()._get_reply(request, place)
-        self._asking.remove(place)
+
+    def _fail(self, error: RunError, place: Place) -> Event:
+        """Let the other branches' replies arrive first, since the run may never be resumed."""
+        while wait([future for _, future in self._asking.values()], 0.2).not_done:
+            pass  # a short wait lets Windows notice Ctrl-C
+        self._log_arrived_replies()
+        return super()._fail(error, place)
+
+    def _log_arrived_replies(self) -> None:
+        for place, (request, future) in self._asking.items():
+            if future.done() and not future.exception() and (reply := future.result()):
+                self._log_reply(reply, request, place)
 
     def _calls_in_progress(self, place: Place) -> int:
         """Count the other requests that a model or a person has been asked but not answered."""
         prompts = {other for other, event in self.log.questions.items() if event.kind == "prompt"}
-        others = (self._asking | prompts) - {place}
+        others = (self._asking.keys() | prompts) - {place}
         return sum(not self.log.last(other, "reply") for other in others)

@@ -1,7 +1,6 @@
 """`Run`: one pattern at work on one task, which can be stepped, approved, saved and forked."""
 
 import math
-from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
@@ -20,13 +19,14 @@ from agentkit.models import Person, Recorded, Scripted, choose_model
 from agentkit.models.by_role import plays_recordings
 from agentkit.models.nearest import current_task
 from agentkit.models.normalise import NormalisedModel
-from agentkit.models.streaming import StreamingModel, Words, WordsToken
+from agentkit.models.streaming import StreamingModel, WordsToken
 from agentkit.models.usage import Usage
 from agentkit.models.wrapper import unwrapped
 from agentkit.patterns import Pattern
 from agentkit.run import display, log_edits
 from agentkit.run.breakpoints import Breakpoint
 from agentkit.run.budget import Budget, PriceList, Spending, split_spending
+from agentkit.run.listeners import Listener, Listeners, OnScopedToken, OnWords
 from agentkit.run.log import NotebookEvent, RunLog
 from agentkit.run.pauses import Pauses
 from agentkit.run.recipe import Recipe, Tools
@@ -75,8 +75,8 @@ class Run:
         model: Model | str | None = None,
         *,
         state: Json | None = None,
-        on_words: Callable[[Words], None] | None = None,
-        on_token: Callable[[str, str], None] | None = None,
+        on_words: OnWords | None = None,
+        on_token: OnScopedToken | None = None,
         budget: Budget | None = None,
         prices: PriceList | None = None,
         **options: Any,
@@ -91,8 +91,7 @@ class Run:
         self.model = choose_model(model, settings)
         self.log = RunLog()
         self.files = RunFiles()
-        self.on_words = on_words
-        self.on_token = on_token
+        self.listeners = Listeners(Listener(on_words, on_token))
         self.patience = math.inf  # how many seconds the pattern may be busy without yielding
 
         is_recorded = plays_recordings(self.model)
@@ -112,6 +111,7 @@ class Run:
     def __next__(self) -> Event:
         with self._lock:
             event = None if self.status in ("done", "failed") else self._advance()
+            self.listeners.raise_any_error()
         if event is None:
             raise StopIteration
         return event
@@ -203,16 +203,12 @@ class Run:
         return self._runner
 
     def _model_for_runner(self) -> Model:
-        return StreamingModel(NormalisedModel(self.model), lambda: self.on_words is not None)
+        return StreamingModel(NormalisedModel(self.model), self.listeners.want_words)
 
     def _on_token(self, scope: str, text: str) -> None:
-        if isinstance(text, WordsToken):
-            if self.on_words:
-                self.on_words(replace(text.words, scope=scope))
-        elif self._is_stopped:
+        if self._is_stopped and not isinstance(text, WordsToken):  # that may follow a whole reply
             raise ModelError(STOPPED, "interrupted")
-        elif self.on_token:
-            self.on_token(scope, text)
+        self.listeners.tell(scope, text)
 
     def _fail(self, text: str, stop_reason: str) -> Event:
         return self.log.add(Event("error", WHOLE_RUN, {"text": text, "stop_reason": stop_reason}))
@@ -345,7 +341,9 @@ class Run:
         return self._new_run(self.recipe.followed_by(task, self.answer, self.state), self.model)
 
     def _new_run(self, recipe: Recipe, model: Model | str) -> "Run":
-        return Run(recipe, model=model, budget=self.spending.budget, prices=self.spending.prices)
+        run = Run(recipe, model=model, budget=self.spending.budget, prices=self.spending.prices)
+        run.listeners.user = self.listeners.user
+        return run
 
     def _copy_with(self, log: RunLog, model: Model | str | None) -> "Run":
         if not model and isinstance(self.model, Scripted) and self.status != "done":
@@ -382,6 +380,8 @@ class Run:
         model: Model | str | None = None,
         pattern: Pattern | str | None = None,
         *,
+        on_words: OnWords | None = None,
+        on_token: OnScopedToken | None = None,
         budget: Budget | None = None,
         prices: PriceList | None = None,
         **options: Any,
@@ -391,7 +391,8 @@ class Run:
         if model is None and saved.model in _FREE_MODELS.values():
             model = saved.model
         budget, prices, options = split_spending(budget, prices, options)
-        run = Run(Recipe.from_saved(saved, pattern, tools, options), model=model)
+        recipe = Recipe.from_saved(saved, pattern, tools, options)
+        run = Run(recipe, model=model, on_words=on_words, on_token=on_token)
         run.spending = Spending.from_saved(saved)
         run.spending.change(budget, prices)
         run.log = RunLog(saved.entries)

@@ -171,7 +171,10 @@ class Session:
             )
         run.recipe.start().close()  # this raises if a tool or the pattern must be passed again
         owner = uuid4().hex
-        db.execute(update(nodes).where(nodes.c.id == node.id).values(_running_columns(owner)))
+        recipe = recipe_of(db, node)
+        recipe["head"] = recipe["head"] | run.spending.to_json()  # the caller may have changed it
+        columns = {"recipe": recipe, **_running_columns(owner)}
+        db.execute(update(nodes).where(nodes.c.id == node.id).values(columns))
         publish_status(db, node, "running")
         writer.write(db, run.log.entries)
         node = replace(node, status="running", stop_reason=None)

@@ -12,7 +12,7 @@ POSTERS = "Who will print the posters, and by when?"
 def test_an_answer_cites_its_note(recorded_model):
     run = answer_with_sources("What does a ticket cost?", recorded_model)
     assert "15" in run.value["answer"]
-    assert "2027-03-02-planning.md" in run.value["citations"][0]["source"]
+    assert run.value["citations"][0]["file"] == "2027-03-02-planning.md"
 
 
 def test_a_job_comes_back_as_an_object(recorded_model, capsys):

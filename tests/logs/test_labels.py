@@ -5,7 +5,9 @@ import io
 import sqlite3
 from contextlib import closing
 
+from agentkit import Budget, Run
 from agentkit.logs import Label, Labels, read_logs
+from agentkit.models import Scripted
 from tests.logs.samples import RELEASED_RUNS, as_lines, chat, trials, written
 
 
@@ -61,3 +63,11 @@ def test_labels_from_a_release_still_find_their_runs_and_steps():
         database.executescript((folder / "sqlite.sql").read_text("utf-8"))
     found = [(label.text, run.run.step(label.step).kind) for run, label in labels.all().items()]
     assert found == [("wrong tool", "action"), ("误读", "observation")]
+
+
+def test_a_saved_run_keeps_its_label_when_it_goes_on_with_another_budget_and_model():
+    run = Run("no_tools", "Go.", model="you", budget=Budget(calls=0)).finish()
+    run.save("run.json")
+    give_label("run.json", 1, 1, "too costly")
+    run.resume(Scripted(["Done."]), budget=Budget(calls=5)).finish().save("run.json")
+    assert labels_in("run.json") == {1: Label(1, "too costly")}

@@ -74,7 +74,7 @@ def test_an_anthropic_request_keeps_its_thinking_errors_and_other_blocks():
     image = {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": "AA"}}
     reply = [
         {"type": "thinking", "thinking": "I should look."},
-        {"type": "server_tool_use", "name": "web_search", "input": {"query": "cats"}},
+        {"type": "container_upload", "file_id": "cats"},
         {"type": "tool_use", "id": "t1", "name": "zoom", "input": {"by": 2}},
     ]
     failure = {"type": "tool_result", "tool_use_id": "t1", "content": "Too dark", "is_error": True}
@@ -224,3 +224,38 @@ def test_the_public_airline_runs_lose_no_message(pytestconfig):
         assert texts == [each["content"] for each in messages if each["content"] is not None]
         tools = [event.tool for event in of_kind(logged.run, "observation")]
         assert tools == [each["name"] for each in messages if each["role"] == "tool"]
+
+
+def test_a_key_is_hidden_wherever_the_log_has_put_it():
+    key = "sk-logged-0123456789"
+    messages = [{"role": "user", "content": "Hi.", "api_key": key}]
+    [logged] = read_logs(written({"config_list": [{"api_key": key}], "messages": messages}))
+    saved = logged.run.to_saved().to_text()
+    assert (key in saved, saved.count("[key hidden]")) == (False, 2)
+
+
+def test_the_result_of_anthropics_own_tool_is_not_the_assistants():
+    found = [{"type": "web_search_result", "title": "Error rates"}]
+    blocks = [
+        {"type": "server_tool_use", "id": "s1", "name": "web_search", "input": {"query": "rate"}},
+        {"type": "web_search_tool_result", "tool_use_id": "s1", "content": found},
+        {"type": "mcp_tool_use", "id": "m1", "name": "rate", "input": {}},
+        {"type": "mcp_tool_result", "tool_use_id": "m1", "content": "Error: 3%", "is_error": False},
+        {"type": "text", "text": "It is 3%."},
+    ]
+    run = read_logs(written([{"role": "assistant", "content": blocks}]))[0].run
+    assert [event.kind for event in run.events] == [*["action", "observation"] * 2, "text", "end"]
+    assert "Error rates" in run.events[1].text
+    assert (run.events[3].error, run.answer) == (False, "It is 3%.")
+
+
+def test_loose_messages_are_grouped_by_task_and_a_tools_list_stays_whole():
+    files = [{"type": "file", "name": "a.txt"}]
+    lines = [
+        {"role": "user", "content": "One.", "task_id": 1},
+        {"role": "user", "content": "Two.", "task_id": 2},
+        result(files, task_id=1, reward=1),
+    ]
+    first, second = read_logs(written(as_lines(lines)))
+    assert (first.task_id, first.passed, second.task_id, second.passed) == (1, True, 2, None)
+    assert "a.txt" in first.run.events[-2].text

@@ -2,7 +2,7 @@
 
 import pytest
 
-from agentkit.logs import read_logs
+from agentkit.logs import Label, read_logs
 from agentkit.page.state.opened import OpenedFile
 from tests.logs.samples import RELEASED_RUNS, chat, trials, written
 from tests.page.conftest import Tab
@@ -61,3 +61,14 @@ def test_an_unfinished_run_can_be_stepped_but_not_continued(start):
     for action in ("approve", "be_the_model", "fork", "take_offer", "pick_pattern", "load"):
         assert tab.press(action).status_code == 404
     assert len(tab.saved_run()["log"]) == len(runs[0].content.entries)
+
+
+def test_a_typed_label_is_saved_for_its_own_run_when_the_visitor_moves_on(start, opened):
+    tab = Tab(start(opened=opened)[0])
+    tab.press("mark_step", opened.runs[0].key, 3)
+    tab.sees("It went wrong at step 3")
+    tab.press("type", "label", "wrong tool")
+    tab.press("next_run")
+    tab.press("next_run")
+    tab.sees("Run 3 of 4")
+    assert opened.labels.all() == {opened.runs[0]: Label(3, "wrong tool")}

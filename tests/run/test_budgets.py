@@ -10,8 +10,10 @@ from agentkit.core import PatternError, Reply
 from agentkit.host.textfiles import FileError
 from agentkit.models import ByRole, Scripted
 from agentkit.player import live_offer
+from agentkit.sessions import Store
+from agentkit.tools.builtin.shop import refund
 from agentkit.views.meter import meter
-from tests.endpoint import delta, stream
+from tests.endpoint import delta, refusal, stream
 from tests.helpers import SpyTools, act, finish, of_kind
 
 PRICES = Prices(input=1000, output=2000)
@@ -205,5 +207,21 @@ def test_the_command_line_stops_and_goes_on(endpoint, capsys):
     assert main(["run", "react", "Add.", *budget, "--save", "run.json"]) == 1
     assert "--budget calls=N" in capsys.readouterr().err
     assert main(["resume", "run.json"]) == 1
-    assert main(["resume", "run.json", "--budget", "calls=2"]) == 0
+    assert main(["resume", "run.json", "--budget", "calls=inf"]) == 0
     assert "Tokens 32" in (printed := capsys.readouterr().err) and "Cost 0.042" in printed
+
+
+def test_when_one_branch_fails_the_others_replies_are_kept(endpoint):
+    endpoint.replies, endpoint.always = [refusal(400, "No.")], "Answer: 4"
+    run = Run("vote", "Go.", samples=4, budget=Budget(calls=4)).finish()
+    assert (run.stop_reason, run.usage.calls) == ("model_error", 3)
+    assert Run.load(run.to_saved()).finish().usage.calls == 4
+    assert len(endpoint.bodies) == 5
+
+
+def test_a_session_remembers_a_budget_that_was_raised():
+    model = Scripted([Call("refund", {"order": 7, "amount": 5}), "Done."])
+    session = Store("sessions.db").create()
+    node = session.ask("Refund it.", "hitl", [refund], model, budget=Budget(calls=0))
+    node = session.resume(node, model=model, budget=Budget(calls=5)).finish()
+    assert session.approve(node, session.tool_calls(node)[0]["id"], model=model).content == "Done."

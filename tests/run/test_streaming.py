@@ -8,6 +8,8 @@ from agentkit.cli.status_line import events_with_status
 from agentkit.host.keys import remember_key
 from agentkit.models import Scripted
 from agentkit.patterns.rag.rag import CITED
+from agentkit.widgets import Stepper
+from tests.daemons import eventually
 from tests.endpoint import delta, stream
 from tests.helpers import act, finish
 
@@ -139,3 +141,28 @@ def test_the_terminal_shows_the_latest_words_as_plain_text(endpoint, monkeypatch
     assert "Thought: I know it." in drawn
     assert any(line.endswith("the other side.") for line in drawn)
     assert not any(len(line) > 29 or set(line) & set("{\x1b\n") for line in drawn)
+
+
+@pytest.mark.parametrize("name", ["on_words", "on_token"])
+def test_a_mistake_in_the_users_function_is_raised_and_costs_no_reply(endpoint, name):
+    endpoint.replies = ["It is four."]
+    run = Run("no_tools", "Go.", **{name: lambda first, *_: first.txt})
+    with pytest.raises(AttributeError, match="txt"):
+        run.finish()
+    assert (run.finish().answer, len(endpoint.bodies)) == ("It is four.", 1)
+
+
+def test_the_users_function_lasts_through_a_follow_up_a_load_and_a_stepper():
+    heard = []
+    run = Run("no_tools", "Go.", model=Scripted(["One.", "Two."]), on_words=heard.append)
+    Run.load(run.to_saved(), model=Scripted(["Loaded."]), on_words=heard.append).finish()
+    stepper = Stepper(run.finish().follow_up("Again."))
+    stepper.buttons["Step"].click()
+    eventually(lambda: list(map(str, heard)) == ["Loaded.", "One.", "Two."])
+
+
+def test_prose_that_begins_like_a_label_is_still_an_answer(endpoint):
+    heard = words_of(endpoint, "Observation: the tide is high.", tools=[SEARCH])
+    assert joined(heard) == {"answer": "Observation: the tide is high."}
+    heard = words_of(endpoint, "Final Answer: It is 4.\nObservation: not at all true", **REACT)
+    assert joined(heard) == {"answer": "It is 4."}

@@ -1,6 +1,7 @@
 import json
 from datetime import date
 from typing import Literal
+from uuid import UUID, uuid4
 
 import pytest
 from pydantic import BaseModel, ConfigDict, Field, RootModel, field_validator
@@ -241,9 +242,62 @@ def test_rag_gives_only_true_citations_as_data(tmp_path):
     run = run_with(true)
     [citation] = run.value["citations"]
     assert (run.value["answer"], citation["quote"]) == ("40 minutes.", true["quote"])
-    assert "ferry.md" in citation["source"]
+    assert citation["file"] == "ferry.md"
     run.save("run.json")
     assert Run.load("run.json").value == run.value
     mixed = run_with(true, false)
     assert (mixed.stop_reason, mixed.value) == ("false_citation", run.value)
     assert run_with().value["citations"] == []
+
+
+def formatted(output_type, *replies):
+    return Run("no_tools", "Go.", [], Scripted(["Hm.", *replies]), output_type=output_type).finish()
+
+
+def test_a_class_that_contains_itself_may_lack_a_field_too():
+    class Person(BaseModel):
+        age: int
+        children: list["Person"] = []
+
+    assert formatted(Person, '{"age": null}').stop_reason == "missing_fields"
+    assert formatted(Person, '{"age": 30, "children": [{"age": 3}]}').value.children[0].age == 3
+
+
+def test_the_formatters_reply_is_repaired_or_corrected_like_any_other():
+    assert formatted(Trip, GOOD.replace("40", '"40"')).value == TRIP
+    run = formatted(Trip, GOOD.replace("40", '"long"'), GOOD)
+    assert "'integer'" in of_kind(run, "observation")[0].text
+
+
+@pytest.mark.parametrize("ask", [value_from, formatted])
+def test_wrapped_json_is_not_taken_for_an_object_of_defaults(ask):
+    class Place(BaseModel):
+        town: str = Field("", pattern=r"^\p{Han}*$")
+        people: int = 0
+
+    run = ask(Place, '{"result": {"town": "青山"}}', '{"town": "青山", "people": null}')
+    assert run.value == Place(town="青山")
+
+
+def test_a_loaded_value_is_the_saved_one_or_an_error():
+    class Ticket(BaseModel):
+        seats: int = Field(3, validation_alias="Seats")
+        id: UUID = Field(default_factory=uuid4)
+
+    run = formatted(Ticket, '{"Seats": 5}')
+    assert Run.load(run.to_saved(), output_type=Ticket).value == run.value
+    direct = value_from(Ticket, '{"Seats": 5}')
+    assert Run.load(direct.to_saved(), pattern=asks_for(Ticket)).value == direct.value
+    with pytest.raises(ValueError, match="no longer gives the saved value"):
+        _ = Run.load(run.to_saved(), output_type=Trip).value
+
+
+@pytest.mark.parametrize("returned", [b"\xff", {frozenset([1]): 1}, map(str, [1]), Stop])
+def test_a_pattern_may_return_what_json_cannot_hold(returned):
+    def pattern(task, tools):
+        yield Ask(task)
+        return returned
+
+    run = Run(pattern, "Go.", [], Scripted(["Hm."])).finish()
+    assert (run.answer, "value" in run.events[-1].fields) == (str(returned), False)
+    assert run.value is Run.load(run.to_saved(), pattern=pattern).value is returned

@@ -287,10 +287,19 @@ class Visit:
     def show_logged_run(self, logged: LoggedRun) -> None:
         """Show one of the opened file's runs, in a player of its own."""
         run = logged.run
+        self._save_typed_label()
         self.workspace.set_aside()
         self.workspace.player = Player(run, self.notify)
         self.workspace.is_blank = False
         self.browsing.go_to(logged)
+
+    def _save_typed_label(self) -> None:
+        """Store a label that was typed for the run on show, since the visitor is leaving it."""
+        current = self.browsing.current
+        typed = self.drafts.suggest("label", self.browsing.label_of(current).text, current.key)
+        if self.drafts.is_entered("label"):
+            self.browsing.file.labels.describe(current, typed.value)
+            self.drafts.discard("label")
 
     def reset(self) -> None:
         """Set the runs aside. They stay in the list beside the buttons."""

@@ -19,7 +19,7 @@ from agentkit.core import (
     user,
 )
 from agentkit.parsing import read_json
-from agentkit.parsing.citations import fault_in, format_citation, passages_in, source_of
+from agentkit.parsing.citations import fault_in, file_of, format_citation, passages_in, source_of
 from agentkit.patterns.parts.conversation import initial_messages
 
 REWRITER = """\
@@ -119,8 +119,9 @@ def check_citations(citations: list[Json], passages: dict[int, str]) -> Critique
 
 def true_citations(citations: list[Json], passages: dict[int, str]) -> list[Json]:
     """Return the citations that pass the check, each with the name of its source."""
-    return [
-        citation | {"source": source_of(passages[citation["passage"]])}
-        for citation in citations
-        if not fault_in(citation["quote"], citation["passage"], passages)
-    ]
+    found = []
+    for citation in citations:
+        if not fault_in(citation["quote"], citation["passage"], passages):
+            passage = passages[citation["passage"]]
+            found.append(citation | {"source": source_of(passage), "file": file_of(passage)})
+    return found

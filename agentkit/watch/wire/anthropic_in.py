@@ -51,6 +51,8 @@ def _tool_message(block: Json) -> Message:
     message = tool_result(id, _content(_blocks(block.get("content") or "")))
     if block.get("is_error") or block.get("status") == "failed":
         message["is_error"] = True
+    elif block.get("is_error") is False:
+        message["is_error"] = False
     return message
 
 
