@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 STUDIES = ("triage", "self-correction", "injection")  # these choose their own patterns and tools
 SUITES = (*STUDIES, "word-problems", "support")
 LOGS = "--logs"
+CONTINUE = Phrase("The finished runs are saved. Run the same command to continue from here.")
+CONTINUE_WITHOUT_FRESH = Phrase(
+    "The finished runs are saved. To continue from here, run the command again without --fresh."
+)
 
 # The options that only some suites take. Any other suite refuses them, and does not ignore them.
 TRIALS = ("trials", "temperature")
@@ -53,7 +57,7 @@ def evaluate(arguments: Namespace) -> int:
             report = _run_suite(suite, arguments, folder)
     except (ModelError, KeyboardInterrupt) as error:
         tell(error if isinstance(error, ModelError) else INTERRUPTED)
-        tell(Phrase("The finished runs are saved. Run the same command to continue from here."))
+        tell(CONTINUE_WITHOUT_FRESH if arguments.fresh else CONTINUE)
         return FAILED
     print_result(str(report))
     _say_what_to_open(report, arguments, folder)

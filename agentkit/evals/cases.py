@@ -48,6 +48,8 @@ class Case:
     state: Json = field(default_factory=dict, kw_only=True, hash=False)  # the tools start with it
     # Anything else that a scorer needs, such as a file's other columns.
     extra: Json = field(default_factory=dict, kw_only=True, compare=False)
+    # An earlier case with the same question and state. The statistics count the two as one.
+    repeat_of: "Case | None" = field(default=None, kw_only=True, compare=False, repr=False)
 
 
 def read_cases(path: str | Path, needs_answers: bool = True) -> list[Case]:
@@ -57,7 +59,7 @@ def read_cases(path: str | Path, needs_answers: bool = True) -> list[Case]:
     if not needs_answers:
         optional["answer"] = required.pop("answer")
     rows = read_rows(path, required, optional)
-    cases = [_case(row, number) for number, row in enumerate(rows, 1)]
+    cases = [_case(row, number, needs_answers) for number, row in enumerate(rows, 1)]
     if all(map(_has_unrecognised_options, cases, rows)):
         raise FileError(
             Phrase(
@@ -75,7 +77,7 @@ def _has_unrecognised_options(case: Case, row: Row) -> bool:
     return is_a_letter and len(row.other_cells) > 1 and not options_in(case.question)
 
 
-def _case(row: Row, number: int) -> Case:
+def _case(row: Row, number: int, needs_answer: bool) -> Case:
     question = task_in(row, "question")
     id = str(row.cells.get("id", number))
     # The heading "A" means the answer in a "Q,A" sheet, but the first option beside a "B".
@@ -96,9 +98,12 @@ def _case(row: Row, number: int) -> Case:
         question = with_options(question, options)
     if "answer" in row.cells and options:
         answer = answer_key(row, _as_text(row.cells["answer"]), options)
+    elif isinstance(row.cells.get("answer"), dict) and not needs_answer:  # for a scorer to read
+        answer = json.dumps(row.cells["answer"], ensure_ascii=False)
     elif "answer" in row.cells:
         answer = _answer_in(row)
-    return Case(question, answer, id, state=_state_in(row), extra=dict(row.other_cells))
+    extra = dict([*row.other_blanks, *row.other_cells])
+    return Case(question, answer, id, state=_state_in(row), extra=extra)
 
 
 def _state_in(row: Row) -> Json:
@@ -124,6 +129,7 @@ def as_cases(cases: str | Path | Iterable[Any], needs_answers: bool = True) -> l
         cases = read_cases(cases, needs_answers)
     converted = []
     seen = Counter[tuple[str, str]]()
+    first_with: dict[str, Case] = {}
     for number, given in enumerate(cases, 1):
         case = _as_case(given)
         if case is None or (needs_answers and case.answer in ("", None)):
@@ -140,7 +146,9 @@ def as_cases(cases: str | Path | Iterable[Any], needs_answers: bool = True) -> l
         seen[id, case.question] += 1
         if seen[id, case.question] > 1:  # otherwise it would pass for another trial of the first
             id += f" ({seen[id, case.question]})"
-        converted.append(replace(case, answer=answer, id=id))
+        case = replace(case, answer=answer, id=id)
+        first = first_with.setdefault(f"{case.question} {case.state}", case)
+        converted.append(case if first is case else replace(case, repeat_of=first))
     return converted
 
 

@@ -7,26 +7,26 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from agentkit.core import Ask, Json, Model, Phrase
-from agentkit.evals.cases import Case, as_cases, select_cases
+from agentkit.core import Json, Model, Phrase
+from agentkit.evals.cases import Case, as_cases, check_choices, select_cases
 from agentkit.evals.labels import LabelSource, as_labels
 from agentkit.evals.outcome import Verdict, answer_of
 from agentkit.evals.report import Report
 from agentkit.evals.scorers import Scorer, checked_scorer, verdict_of
 from agentkit.evals.scoring import MATCHES, is_right
-from agentkit.evals.simulated_user import SimulatedUser, conversation
+from agentkit.evals.simulated_user import SimulatedUser, conversation, has_user_failed
 from agentkit.evals.trials import Trial, run_trials
 from agentkit.flows import Flow
 from agentkit.flows.running import run_flow
+from agentkit.models import Person
 from agentkit.patterns import Pattern
 from agentkit.run import Run
+from agentkit.run.budget import is_a_budget, is_a_price_list
 from agentkit.run.recipe import FLOW, Tools, find_pattern, flow_if_named
 from agentkit.tools import Registry
 
 Arm = Pattern | Flow  # one of the things that an experiment compares
 Patterns = Sequence[Arm | str] | Mapping[str, Arm | str]
-
-FOR_EVERY_PATTERN = ("output_type", "budget", "prices")  # Run itself takes these options
 
 
 def compare(
@@ -80,12 +80,15 @@ def compare(
     tools = None if tools is None else list(Registry(tools))
     approved = [approve] if isinstance(approve, str) else sorted(approve)
     contestants = {
-        name: Contestant(arm, tools, _options_for(arm, options), user, approved)
+        name: Contestant(arm, tools, _options_for(arm, options, temperature), user, approved)
         for name, arm in _arms_by_name(patterns).items()
     }
     for option in options:
         if not any(option in contestant.options for contestant in contestants.values()):
             raise ValueError(Phrase("None of these patterns takes the option {name}.", name=option))
+    if approved:
+        runs = [contestant.prepare(selected[0], Person()) for contestant in contestants.values()]
+        check_choices(approved, sorted({tool.name for run in runs for tool in run.recipe.tools}))
     plan = [
         Trial(
             name,
@@ -132,17 +135,18 @@ class Contestant:
     def setup(self) -> list[object]:
         """Everything here that could change a run."""
         options = dict(self.options)
-        if getattr(options.get("budget"), "cost", None) is None:
+        has_cost_limit = getattr(options.get("budget"), "cost", None) is not None
+        if is_a_price_list(options.get("prices")) and not has_cost_limit:
             options.pop("prices", None)  # they then change only the report
-        schema = Ask([], schema=options.get("output_type")).schema
+        schema: Json = getattr(options.get("output_type"), "model_json_schema", dict)()
         arm = self.arm.to_dict() if isinstance(self.arm, Flow) else self.arm
         user = self.user and [conversation, self.user.max_turns]
         return [arm, self.tools, options, schema, user, self.approved_tools]
 
 
 def _score(scorer: Scorer, case: Case, run: Run) -> Verdict:
-    if run.stop_reason == "user_failed":  # this says nothing about the agent
-        return Verdict(None, answer_of(run), {"reason": run.answer})
+    if has_user_failed(run):  # this says nothing about the agent
+        return Verdict(None, answer_of(run), {"reason": run.events[-1].text})
     return verdict_of(scorer, run, case)
 
 
@@ -170,10 +174,24 @@ def _resolve(pattern: Any) -> Arm:
     return pattern if isinstance(pattern, Flow) else find_pattern(pattern)
 
 
-def _options_for(arm: Arm, options: Json) -> Json:
+def _options_for(arm: Arm, options: Json, temperature: float | None) -> Json:
     """Return the options that a run of this pattern or flow accepts."""
     parameters = inspect.signature(run_flow if isinstance(arm, Flow) else arm).parameters
+    if temperature is not None and "temperature" in parameters:  # or the pattern's own would win
+        options = options | {"temperature": temperature}
     if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
         return dict(options)
-    accepted = [*parameters, *FOR_EVERY_PATTERN]
-    return {name: value for name, value in options.items() if name in accepted}
+    return {
+        name: value
+        for name, value in options.items()
+        if name in parameters or _is_for_every_pattern(name, value)
+    }
+
+
+def _is_for_every_pattern(name: str, value: object) -> bool:
+    """Say whether Run itself takes an option. A pattern may have its own of the same name."""
+    if name == "output_type":
+        return value is None or hasattr(value, "model_json_schema")
+    return (name == "budget" and is_a_budget(value)) or (
+        name == "prices" and is_a_price_list(value)
+    )

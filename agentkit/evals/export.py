@@ -11,6 +11,7 @@ from agentkit.host.user_files import write_with_backup
 from agentkit.views.spreadsheet import as_csv
 
 RESULTS = "results.csv"
+OTHER_LABELS = "other-labels.csv"  # those of runs that the latest results.csv does not list
 PAGE = """<!doctype html>
 <html lang="{language}"><meta charset="utf-8"><title>agentkit eval</title>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
@@ -29,6 +30,10 @@ body > div > details {{ margin: .4em 0 }}
 def write_report(
     folder: Path, outcomes: Sequence[Outcome], labels: Mapping[str, bool], html: str, plot: Plot
 ) -> None:
+    listed = {outcome.run_id for outcome in outcomes}
+    others = [[run_id, int(label)] for run_id, label in labels.items() if run_id not in listed]
+    if others or (folder / OTHER_LABELS).exists():
+        write_with_backup(folder / OTHER_LABELS, as_csv([["run_id", "label"], *others]))
     svg = plot.svg
     write_with_backup(folder / "plot.svg", svg)
     page = PAGE.format(language=current_language(), plot=svg, report=html)

@@ -17,8 +17,11 @@ from weakref import WeakKeyDictionary
 from agentkit.core import Model, Tool
 from agentkit.host.user_files import version_of
 from agentkit.host.watchdog import is_user_code
-from agentkit.models import Auto, Local, Remote, Scripted
+from agentkit.models import Auto, ByRole, Local, Recorded, Remote, Scripted
 from agentkit.models.browser.class_model import ClassModel
+from agentkit.models.cassette import CassetteModel
+from agentkit.models.recorder import Recorder
+from agentkit.models.recordings import Recordings
 from agentkit.models.wrapper import ModelWrapper
 from agentkit.storage.replies import digest
 from agentkit.tools.builtin.index import Index
@@ -41,13 +44,33 @@ def describe_model(model: Model) -> object:
         case Local():
             return [model.name, model.temperature]
         case Auto():
-            return describe_model(model.local)
+            return [describe_model(Recorded()), describe_model(model.local)]
+        case ByRole():
+            roles = {role: describe_model(each) for role, each in model.roles.items()}
+            return [roles, describe_model(model.others)]
         case ModelWrapper():  # its fields are its settings and the models that it passes on to
             fields = vars(model).values()
             return [describe_model(field) if callable(field) else field for field in fields]
-        case Scripted() | ClassModel():  # what replies here is unknown, so it matches only itself
+        case Scripted() | ClassModel() | CassetteModel():  # each of these matches only itself
             return _ONE_OFF_IDS.setdefault(model, uuid4().hex)
-    return [describe_code(model), describe_code(type(model).__call__)]
+        case Recorded():
+            return [_describe_recordings(source) for source in model.sources]
+    settings = [value for value in getattr(model, "__dict__", {}).values() if _is_a_setting(value)]
+    return [describe_code(model), describe_code(type(model).__call__), settings]
+
+
+@lru_cache(maxsize=8)
+def _describe_recordings(source: Recordings | Recorder) -> str:
+    if isinstance(source, Recorder):
+        return source.notes_folder  # this differs each time, so that every request is recorded
+    return digest({key: [reply.text, reply.raw] for key, reply in source.replies.items()})
+
+
+def _is_a_setting(value: object) -> bool:
+    """Say whether a value is text, a number, or a dict of those, such as a prompt or a limit."""
+    if isinstance(value, dict):
+        return all(isinstance(key, str) and _is_a_setting(item) for key, item in value.items())
+    return isinstance(value, str | int | float)
 
 
 def describe_code(thing: object, depth: int = 0) -> object:
@@ -70,15 +93,15 @@ def describe_code(thing: object, depth: int = 0) -> object:
         case FunctionType():
             used_globals = [thing.__globals__.get(name) for name in thing.__code__.co_names]
             closure = [cell.cell_contents for cell in thing.__closure__ or []]
-            texts = [value for value in used_globals if isinstance(value, str)]
+            settings = list(filter(_is_a_setting, used_globals))
             helpers = [value for value in used_globals if _is_users_code(value)]
             parts = describe_all(thing.__defaults__, *closure, *helpers)
-            return [thing.__qualname__, _source(thing), _imported_sources(thing), texts, parts]
+            return [thing.__qualname__, _source(thing), _imported_sources(thing), settings, parts]
         case ModuleType():
             return _imported_sources(thing)
         case type():  # such as an `output_type`, whose validators are in the user's file
             return [thing.__qualname__, _imported_sources(thing)]
-    # Only the type of a list or a dict is described, since a function may fill it as it runs.
+    # Only the type of any other list or dict is described, since a function may fill it as it runs.
     return repr(thing) if is_dataclass(thing) else type(thing).__name__
 
 

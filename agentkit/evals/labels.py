@@ -87,8 +87,8 @@ def as_labels(labels: LabelSource | None) -> dict[str, bool]:
 
 def labels_left_in(results: Path) -> dict[str, bool]:
     """Return the labels in an earlier results.csv, unless it is too old to have run ids."""
-    has_run_ids = results.is_file() and "run_id" in read_text(results).partition("\n")[0]
-    return read_labels(results) if has_run_ids else {}
+    header, _, rows = read_text(results).partition("\n") if results.is_file() else ("", "", "")
+    return read_labels(results) if "run_id" in header and rows.strip() else {}
 
 
 def read_labels(path: str | Path) -> dict[str, bool]:

@@ -13,6 +13,7 @@ from agentkit.evals.scorers import Scorer, checked_scorer, verdict_of
 from agentkit.evals.trials import collect_outcomes
 from agentkit.host.textfiles import FileError
 from agentkit.logs import LoggedRun, read_logs
+from agentkit.storage.saved_run import SavedRun
 
 
 class LogsReport(Report):
@@ -47,7 +48,8 @@ class LogsReport(Report):
                 count=partial,
                 mean=f"{fmean(rewards):.3f}",
             )
-        tasks = group_by("case", self.outcomes).values()
+        arms = group_by("arm", self.outcomes).values()
+        tasks = [trials for of_arm in arms for trials in group_by("case", of_arm).values()]
         if copies := sum(len(runs) - len({str(run.words) for run in runs}) for runs in tasks):
             yield Phrase(
                 "{count} runs repeat another trial of their task word for word, and are counted.",
@@ -81,17 +83,21 @@ def evaluate_logs(
     name = Path(path).name
     runs = read_logs(path)
     _check_fields(runs, name, needs_rewards=scorer is None)
-    tasks = select_cases(list(_by_task(runs, name).values()), limit, skip)
-    jobs = [
-        (logged, logged.trial if isinstance(logged.trial, int) else number)
-        for task in tasks
-        for number, logged in enumerate(task, 1)
-    ]
-    outcomes = collect_outcomes(jobs, lambda job: _outcome(name, *job, scorer), progress)
+    task_ids = select_cases(list(dict.fromkeys(map(_task_id, runs))), limit, skip)
+    jobs = []
+    for arm, of_arm in _by_agent(runs, name).items():
+        tasks = _by_task(of_arm, name)
+        jobs += [
+            (arm, logged, logged.trial if isinstance(logged.trial, int) else number)
+            for id in task_ids
+            for number, logged in enumerate(tasks.get(id, []), 1)
+        ]
+    outcomes = collect_outcomes(jobs, lambda job: _outcome(*job, scorer), progress)
     report = LogsReport(outcomes, given_labels)
-    if scorer:
-        report.has_scorer = True
-        for outcome, (logged, _) in zip(outcomes, jobs, strict=True):
+    report.has_scorer = scorer is not None
+    # A reward above 1 shows that the scale is another, on which 1 may well mean wrong.
+    if scorer and not any(run.reward is not None and run.passed is None for run in runs):
+        for outcome, (_, logged, _) in zip(outcomes, jobs, strict=True):
             if logged.reward is not None:
                 report.rewards_as_labels[outcome.run_id] = logged.passed
     return report.saved_in(out)
@@ -158,6 +164,18 @@ def _check_fields(runs: Sequence[LoggedRun], name: str, needs_rewards: bool) -> 
             )
 
 
+def _by_agent(runs: Sequence[LoggedRun], name: str) -> dict[str, list[LoggedRun]]:
+    """Keep different agents apart, or their runs would pass for trials of one agent."""
+    agents: dict[str, list[LoggedRun]] = {}
+    for run in runs:
+        if isinstance(run.content, SavedRun):  # an evaluation saves its arm as the name
+            agent = run.details.get("name") or run.content.pattern
+        else:
+            agent = run.details.get("model")
+        agents.setdefault(str(agent or name), []).append(run)
+    return agents if len(agents) > 1 else {name: list(runs)}
+
+
 def _by_task(runs: Sequence[LoggedRun], name: str) -> dict[str, list[LoggedRun]]:
     """Group the trials of each task. To count one trial twice would raise pass^k."""
     tasks: dict[str, list[LoggedRun]] = {}
@@ -169,7 +187,8 @@ def _by_task(runs: Sequence[LoggedRun], name: str) -> dict[str, list[LoggedRun]]
             raise FileError(
                 Phrase(
                     "Runs {first} and {second} in {name} are both trial {trial} of task {id}. "
-                    "Delete one, or give it another trial number.",
+                    "Give one of them another trial number or, if another agent made it, another "
+                    '"model".',
                     first=first.number,
                     second=run.number,
                     name=name,

@@ -15,6 +15,8 @@ from agentkit.storage.replies import digest
 from agentkit.views import cards
 from agentkit.views.markup import folded, verbatim
 
+GAVE_UP = ("max_steps", "bad_format")  # stop reasons
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -75,7 +77,10 @@ class Outcome:
         lines = [marks[self.right]]
         if self.case.answer:
             lines[0] += " " + gettext("Expected: {answer}", answer=self.case.answer)
-        lines += [f"{name}: {translate(value)}" for name, value in self.details.items() if value]
+        names = {"reason": gettext("Reason")}
+        for name, value in self.details.items():
+            if value:
+                lines.append(f"{names.get(name, name)}: {translate(value)}")
         html = verbatim("\n".join(lines)) + _trace(self.run)
         if self.judge_run:
             html += folded(gettext("The judge's run"), _trace(self.judge_run))
@@ -97,6 +102,16 @@ def answer_of(run: Run) -> str:
 def has_error(run: Run) -> bool:
     """Say whether a run failed. To be stopped by a budget is a result, and not an error."""
     return run.status == "failed" and run.stop_reason not in OVER_BUDGET
+
+
+def has_given_up(run: Run) -> bool:
+    """Say whether the agent ran out of steps or broke the format, at the end or in any turn."""
+    return any(event.fields.get("stop_reason") in GAVE_UP for event in run.events)
+
+
+def lacks_an_answer(run: Run) -> bool:
+    """Say whether a run's answer is only our own notice that the model gave none."""
+    return run.stop_reason in GAVE_UP and isinstance(run.answer, Phrase)
 
 
 def lacks_its_value(run: Run) -> bool:

@@ -52,7 +52,7 @@ class Pair:
         for outcome in first:
             other = marks.get((outcome.case, outcome.trial))
             if outcome.right is not None and other is not None:
-                by_case[outcome.case] += outcome.right - other
+                by_case[outcome.case.repeat_of or outcome.case] += outcome.right - other
         if by_case.total() < 0:
             return cls.of(second, first)
         differences = list(by_case.values())
@@ -100,7 +100,8 @@ def conclusions(pairs: Sequence[Pair]) -> list[str]:
     if not has_enough_cases(pairs):
         too_few = Phrase(
             "These are too few cases to tell which is better: with fewer than {needed}, even "
-            "winning every case could be chance. This does not show that they are equal.",
+            "winning every case could be due to chance. This does not show that they are "
+            "equal.",
             needed=cases_needed(len(pairs)),
         )
         return [too_few]
@@ -121,12 +122,15 @@ def conclusions(pairs: Sequence[Pair]) -> list[str]:
         sentences.append(
             Phrase(
                 "These results do not show that one is better than another: any gap could be "
-                "chance. Nor do they show that they are equal. More cases could settle it."
+                "due to chance. Nor do they show that they are equal. More cases could settle it."
             )
         )
     elif len(sentences) < len(pairs):
         sentences.append(
-            Phrase("The other gaps could be chance. This does not show that those pairs are equal.")
+            Phrase(
+                "The other gaps could be due to chance. This does not show that those pairs are "
+                "equal."
+            )
         )
     if len(pairs) > 1:
         sentences.append(

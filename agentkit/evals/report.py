@@ -1,7 +1,7 @@
 """The result of an evaluation: tables, a plot, and the runs behind them."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -12,7 +12,7 @@ from typing import Self
 from agentkit.core import Phrase
 from agentkit.evals import caveats
 from agentkit.evals.display import Table, as_html, as_text
-from agentkit.evals.export import RESULTS, write_report
+from agentkit.evals.export import OTHER_LABELS, RESULTS, write_report
 from agentkit.evals.labels import Agreement, labels_left_in
 from agentkit.evals.outcome import Outcome, group_by
 from agentkit.evals.paired import Pair, conclusions, pairs_table
@@ -22,7 +22,7 @@ from agentkit.models.usage import format_amount
 
 __all__ = ["Report", "Score", "Table", "format_fraction", "wilson_interval"]
 
-ACCURACY = Phrase("Accuracy, and the mean cost of a case")
+ACCURACY = Phrase("Accuracy, and the mean cost of a run")
 MAX_K_SHOWN = 8  # with more trials than this, only the last k is shown as well
 
 
@@ -31,6 +31,7 @@ class Score:
     """One arm's result. Calls, tokens, seconds and cost are the means per run."""
 
     counts: list[tuple[int, int]]  # for each case: its trials, and how many of them were right
+    distinct_cases: int  # a repeated question counts once
     calls: float
     tokens: float
     seconds: float
@@ -44,6 +45,7 @@ class Score:
         costs = [usage.cost for usage in usages if usage.cost is not None]
         return cls(
             counts=[(len(trials), sum(bool(one.right) for one in trials)) for trials in by_case],
+            distinct_cases=len({each.case.repeat_of or each.case for each in outcomes}),
             calls=fmean(usage.calls for usage in usages),
             tokens=fmean(usage.tokens for usage in usages),
             seconds=fmean(outcome.seconds for outcome in outcomes),
@@ -67,8 +69,7 @@ class Score:
     @property
     def interval(self) -> tuple[float, float]:
         """The 95% interval. Trials of one case resemble each other, so only cases are counted."""
-        cases = len(self.counts)
-        return wilson_interval(self.accuracy * cases, cases)
+        return wilson_interval(self.accuracy * self.distinct_cases, self.distinct_cases)
 
     def pass_at_k(self, k: int) -> float:
         """Average pass@k over the cases that have at least k trials."""
@@ -93,6 +94,7 @@ class Report:
         self.heading = heading
         self.outcomes = list(outcomes)
         self.labels = dict(labels or {})  # for a `run_id`: whether that run is really right
+        self._labels_overruled = 0
 
     @property
     def scores(self) -> dict[str, Score]:
@@ -200,12 +202,28 @@ class Report:
         agreement = self.agreement
         return [
             *conclusions(self.pairs),
+            *caveats.on_comparing(self.outcomes),
             *(agreement.sentences() if agreement else []),
-            *caveats.on_verdicts(self.outcomes, self.labels),
+            *caveats.on_verdicts(self.outcomes),
+            *self._notes_on_labels(),
             *caveats.on_trials(self.outcomes),
             *caveats.on_authors(self.outcomes),
             *self.notes_on_runs(),
         ]
+
+    def _notes_on_labels(self) -> Iterator[str]:
+        used = {outcome.run_id for outcome, _ in self._labelled()}
+        if unused := self.labels.keys() - used:
+            yield Phrase(
+                "Labels that belong to other runs, or to runs with no verdict, are kept but not "
+                "used: {count}.",
+                count=len(unused),
+            )
+        if self._labels_overruled:
+            yield Phrase(
+                "Labels in results.csv that were replaced by those that you gave: {count}.",
+                count=self._labels_overruled,
+            )
 
     def notes_on_runs(self) -> Iterable[str]:
         return caveats.on_unfinished_runs(self.outcomes)
@@ -232,7 +250,13 @@ class Report:
         The labels that a person has written in the earlier results.csv are used, and kept.
         """
         if folder:
-            self.labels = labels_left_in(Path(folder, RESULTS)) | self.labels
+            stored = labels_left_in(Path(folder, OTHER_LABELS)) | labels_left_in(
+                Path(folder, RESULTS)
+            )
+            self._labels_overruled = sum(
+                stored.get(run_id, label) != label for run_id, label in self.labels.items()
+            )
+            self.labels = stored | self.labels
             html = as_html(self.tables(), self.notes, self.worth_opening)
             write_report(Path(folder), self.outcomes, self.labels, html, self.plot())
         return self

@@ -10,7 +10,7 @@ from typing import Any
 from agentkit.core import Model, Phrase
 from agentkit.evals.cases import Case
 from agentkit.evals.judge import Judge
-from agentkit.evals.outcome import Verdict, answer_of, lacks_its_value
+from agentkit.evals.outcome import Verdict, answer_of, lacks_an_answer, lacks_its_value
 from agentkit.run import Run
 
 Scorer = Callable[..., Any]
@@ -36,14 +36,14 @@ def checked_scorer(
 def verdict_of(score: Scorer, run: Run, case: Case) -> Verdict:
     """Call a scorer, and turn what it returns into a verdict."""
     # A scorer gets only finished runs. A check such as "no refund was paid" would pass the others.
-    if run.status != "done" or lacks_its_value(run):
+    if run.status != "done" or lacks_an_answer(run) or lacks_its_value(run):
         return Verdict(False, answer_of(run))
     if isinstance(score, Judge):
         return score(run, case)
     try:
-        result = score(run, case) if _takes_a_case(score) else score(run)
+        result = _call(score, run, case)
     except Exception as error:
-        line = traceback.extract_tb(error.__traceback__)[1:2]  # the first is in this function
+        line = traceback.extract_tb(error.__traceback__)[2:3]  # the first two are in this file
         cause = Phrase("{type}: {message}", type=type(error).__name__, message=error)
         if line:
             file = Path(line[0].filename).name
@@ -78,5 +78,7 @@ def _required_parameters(score: Scorer) -> int:
     return sum(parameter.default is parameter.empty for parameter in named)
 
 
-def _takes_a_case(score: Scorer) -> bool:
-    return _required_parameters(score) == 2 or "case" in inspect.signature(score).parameters
+def _call(score: Scorer, run: Run, case: Case) -> Any:
+    if "case" in list(inspect.signature(score).parameters)[1:]:
+        return score(run, case=case)
+    return score(run, case) if _required_parameters(score) == 2 else score(run)

@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -31,6 +32,7 @@ class Row(NamedTuple):
     separator: str = ""  # a semicolon suggests that the file's numbers have a decimal comma
     headings: Mapping[str, str] = {}  # each column's heading, as the file has it
     other_cells: Sequence[tuple[str, Any]] = ()  # those of all other columns, with their headings
+    other_blanks: Sequence[tuple[str, Any]] = ()  # the same for the cells that are empty
 
 
 def read_rows(path: str | Path, required: Columns, optional: Columns) -> list[Row]:
@@ -283,7 +285,12 @@ def _row(
         for index, value in filled.items()
         if index not in positions.values()
     ]
-    return Row(where, cells, separator, headings, others)
+    blanks = [
+        (heading.strip(), value)
+        for index, (heading, value) in enumerate(zip_longest(header, values, fillvalue=""))
+        if heading.strip() and index not in filled and index not in positions.values()
+    ]
+    return Row(where, cells, separator, headings, others, blanks)
 
 
 def _without_text_prefix(cell: str) -> str:

@@ -5,7 +5,7 @@ It gets only the user's messages, so it has to ask for what it needs to know.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from agentkit.core import (
@@ -24,6 +24,7 @@ from agentkit.core import (
 )
 from agentkit.core.messages import assistant, system, user
 from agentkit.core.model import OnToken
+from agentkit.core.runner import as_answer
 from agentkit.flows import Flow
 from agentkit.models import choose_model
 from agentkit.models.wrapper import ModelWrapper
@@ -72,6 +73,7 @@ class Agent(Note):
 
     text: str
     by: str = "model"
+    stop_reason: str = "finished"
 
 
 def conversation(
@@ -81,7 +83,10 @@ def conversation(
     agent_options: Json | None = None,
     max_turns: int = MAX_TURNS,
 ) -> Steps[Answer]:
-    """Let a simulated user, whose goal is the task, take turns with an agent."""
+    """Let a simulated user, whose goal is the task, take turns with an agent.
+
+    The run's answer is the agent's last one, and its value is the list of messages.
+    """
     # For the user's model, the roles are the other way round: its own words are the "assistant".
     users_view = [system(PROMPT.format(goal=task)), user(OPENING)]
     history: list[Message] = []  # this is all that the agent sees
@@ -90,16 +95,24 @@ def conversation(
     yield User(message)
     for _ in range(max_turns):
         if not message.strip():
-            return Notice(Phrase("The simulated user wrote no message."), "user_failed")
+            problem = Phrase("The simulated user's reply was empty, or could not be read.")
+            return Notice(problem, "user_failed")
         options = (agent_options or {}) | {"history": history}
         answer = yield from _agents_turn(agent, message, tools, options)
-        history += [user(message), assistant(answer)]
-        users_view += [assistant(message), user(NEXT_TURN.format(answer=answer))]
+        history += [user(message), assistant(answer.text)]
+        users_view += [assistant(message), user(NEXT_TURN.format(answer=answer.text))]
         message, is_over = yield from _users_turn(users_view)
         yield User(message)
         if is_over:
-            return Notice(Phrase("The simulated user ended the conversation."))
-    return Notice(Phrase("The limit of {limit} turns was reached.", limit=max_turns), "max_turns")
+            break
+    return replace(answer, stop_reason="finished" if is_over else "max_turns", value=history)
+
+
+def has_user_failed(run: Run) -> bool:
+    """Say whether a run is a conversation that broke off while it was the user's turn."""
+    turns = [event.kind for event in run.events if event.kind in ("user", "agent")]
+    is_users_turn = run.recipe.pattern is conversation and turns[-1:] != ["user"]
+    return run.stop_reason == "user_failed" or (is_users_turn and run.stop_reason == "model_error")
 
 
 def _users_turn(users_view: list[Message]) -> Steps[tuple[str, bool]]:
@@ -114,13 +127,12 @@ def _users_turn(users_view: list[Message]) -> Steps[tuple[str, bool]]:
 
 def _agents_turn(
     agent: Pattern | Flow | str, message: str, tools: Sequence[Tool], options: Json
-) -> Steps[str]:
+) -> Steps[Answer]:
     """Run the agent on one message, exactly as a Run would start it, and show its answer."""
-    answer = yield from Recipe.new(agent, message, tools, options, None).start()
-    if not isinstance(answer, Answer):
-        answer = Answer(str(answer))
-    yield Agent(answer.text, getattr(answer, "by", "model"), reply=answer.reply)
-    return str(answer.text)
+    answer = as_answer((yield from Recipe.new(agent, message, tools, options, None).start()))
+    by = getattr(answer, "by", "model")
+    event = yield Agent(answer.text, by, answer.stop_reason, reply=answer.reply)
+    return replace(answer, reply=event.reply)
 
 
 @dataclass(eq=False)

@@ -23,7 +23,9 @@ def transcript(run: Run) -> str:
         parts.append(("The user's goal, which the agent could not see", run.task))
     elif run.recipe.pattern_name != "log":  # a log has its task among its messages
         parts.append(("User", run.task))
-    parts += [_part(event) for event in run.events if event.kind not in LEFT_OUT]
+    # A conversation's answer only repeats the agent's last turn.
+    left_out = (*LEFT_OUT, "answer") if "agent_options" in run.recipe.options else LEFT_OUT
+    parts += [_part(event) for event in run.events if event.kind not in left_out]
     if run.state:
         parts.append(("Final state", json.dumps(run.state, ensure_ascii=False)))
     # Further lines are indented, so that no text can pass for a line by somebody else.

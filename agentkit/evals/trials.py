@@ -93,7 +93,8 @@ def _outcome(trial: Trial, number: int, model: Model, cache: RunCache | None) ->
         verdict = trial.score(run)
         reward = None if verdict.right is None else int(verdict.right)
     finally:  # neither a mistake in a scorer nor Ctrl-C during a verdict loses the run
-        if cache and not has_error(run):  # a run that failed is tried again next time
+        # A run that failed, or whose simulated user did, is tried again next time.
+        if cache and not has_error(run) and run.stop_reason != "user_failed":
             about = {"name": trial.arm, "task_id": trial.case.id, "trial": number, "reward": reward}
             cache.save(key, run, seconds, **about)
     return Outcome(

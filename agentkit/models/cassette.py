@@ -28,18 +28,18 @@ ModelChoice = Model | str | Callable[[], Model] | None
 class Cassette:
     """A file of recordings, which is either played or recorded, but never a mixture of the two.
 
-    The mode "once" records if there is no file, "again" always records, and "never" only plays.
-    The file is written only for a test that passes. Until then, live replies are kept in a draft,
-    so that the next try need not pay for them again.
+    The mode "once" records if there is no file or an unfinished one, "again" always records, and
+    "never" only plays. The file is written only for a test that passes. Until then, live replies
+    are kept in a draft, so that the next try need not pay for them again.
     """
 
     def __init__(self, file: Path, mode: str) -> None:
         self.file = file
-        self.is_recording = mode == "again" or (mode == "once" and not file.exists())
+        self._draft_file = file.with_suffix(".draft.json")
+        has_draft = mode == "once" and self._draft_file.exists()
+        self.is_recording = mode == "again" or has_draft or (mode == "once" and not file.exists())
         is_playable = file.exists() and not self.is_recording
         self.recordings = Recordings.read(file) if is_playable else Recordings()
-        self._draft_file = file.with_suffix(".draft.json")
-        has_draft = self.is_recording and mode == "once" and self._draft_file.exists()
         self._draft = Recordings.read(self._draft_file) if has_draft else Recordings()
         self._reusable = list(self._draft.replies.values())
         self.recordings.stamps += self._draft.stamps
@@ -105,8 +105,8 @@ class Cassette:
         if not self._draft.replies:
             return None
         return Phrase(
-            "The test did not pass, so its replies are only a draft: {file}. While the test has "
-            "no other recordings, it reuses them. For new replies, give --agentkit-record=again.",
+            "The test did not pass, so its replies are only a draft: {file}. The next try "
+            "reuses them. For new replies, give --agentkit-record=again.",
             file=self._draft_file,
         )
 

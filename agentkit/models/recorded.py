@@ -49,14 +49,14 @@ class Recorded:
         raise NoRecording(self.explain_miss(request))
 
     def find(self, request: Ask) -> Reply | None:
-        for source in self._sources:
+        for source in self.sources:
             if reply := source.find(request):
                 return as_recorded(reply)
         return None
 
     def explain_miss(self, request: Ask) -> Phrase:
         """Say that there is no recording, and how the request differs from the nearest one."""
-        sources = [source for source in self._sources if isinstance(source, Recordings)]
+        sources = [source for source in self.sources if isinstance(source, Recordings)]
         if os.environ.get(KEEP_PRIVATE):
             private = [source for source in sources if source is not shipped()]
             if any(has_task(source.requests, current_task.get()) for source in private):
@@ -66,7 +66,7 @@ class Recorded:
         return Phrase(EXPLAINED_MISS, reason=reason)
 
     @cached_property
-    def _sources(self) -> list[Recordings | Recorder]:
+    def sources(self) -> list[Recordings | Recorder]:
         if self._only_source:
             return [self._only_source]
         return [*own_recordings(), shipped()]

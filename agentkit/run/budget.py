@@ -77,7 +77,7 @@ class Spending:
 
     def change(self, budget: Budget | None, prices: PriceList | None) -> None:
         """Update the budget, replace the prices, or do both."""
-        if not (_is_a_budget(budget) and _is_a_price_list(prices)):
+        if not (is_a_budget(budget) and is_a_price_list(prices)):
             raise TypeError(HOW_TO_WRITE_THEM)
         budget = self.budget.updated_with(budget) if budget else self.budget
         if prices is None:
@@ -118,18 +118,18 @@ def split_spending(
     budget: Any, prices: Any, options: Json
 ) -> tuple[Budget | None, PriceList | None, Json]:
     """Move a `budget` or `prices` of another type to the options, since it is the pattern's own."""
-    if not _is_a_budget(budget):
+    if not is_a_budget(budget):
         budget, options = None, options | {"budget": budget}
-    if not _is_a_price_list(prices):
+    if not is_a_price_list(prices):
         prices, options = None, options | {"prices": prices}
     return budget, prices, options
 
 
-def _is_a_budget(value: object) -> bool:
+def is_a_budget(value: object) -> bool:
     return isinstance(value, Budget | None)
 
 
-def _is_a_price_list(value: object) -> bool:
+def is_a_price_list(value: object) -> bool:
     if isinstance(value, Mapping):
         return all(isinstance(each, Prices) for each in value.values())
     return isinstance(value, Prices | None)

@@ -73,6 +73,8 @@ def title(event: Event) -> str:
         return gettext("Answer (not passed: {reason})", reason=event.stop_reason)
     if event.kind == "answer" and event.stop_reason != "finished":
         return gettext("Answer (stopped: {reason})", reason=event.stop_reason)
+    if event.kind == "agent" and event.fields.get("stop_reason", "finished") != "finished":
+        return gettext("Agent (stopped: {reason})", reason=event.stop_reason)
     if event.kind == "critique":
         return gettext("Critique: ✓ passed") if event.passed else gettext("Critique: ✗ not passed")
     if event.kind == "plan" and event.fields.get("text") and not event.fields.get("is_progress"):

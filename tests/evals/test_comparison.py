@@ -143,7 +143,7 @@ def test_a_report_is_shown_in_chinese_but_its_data_stays_english():
     assert 'lang="zh"' in page and "期望的结果：Seconds" in page
     assert ">模型调用次数<" in Path("out/plot.svg").read_text("utf-8")
     assert Path("out/results.csv").read_text("utf-8-sig").startswith('"arm","id","question"')
-    assert "Accuracy, and the mean cost of a case" in repr(report)
+    assert "Accuracy, and the mean cost of a run" in repr(report)
 
 
 def test_the_command(served, capsys):

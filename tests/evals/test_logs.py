@@ -76,4 +76,4 @@ def test_a_scorer_needs_neither_task_ids_nor_rewards():
 def test_a_saved_run_that_failed_counts_as_wrong_and_stops_nothing():
     Run("no-tools", "Nobody recorded this.", model="recorded").finish().save("failed.json")
     report = evaluate_logs("failed.json", score=lambda run: not run.state)
-    assert report.outcomes[0].right is False and "1 failed, and count as wrong" in repr(report)
+    assert report.outcomes[0].right is False and "failed count as wrong: 1" in repr(report)

@@ -171,7 +171,7 @@ def test_labels_in_the_results_are_used_for_exactly_their_runs(endpoint, capsys)
     answers["three"] = "No."
     assert main([*command.split(), "--fresh"]) == 0
     out = capsys.readouterr().out
-    assert "agrees with 2 of 2 labels" in out and "1 labels are not used" in out
+    assert "agrees with 2 of 2 labels" in out and "not used: 1" in out
     write_labels(["", "", "", "maybe"])
     assert main(command.split()) == 2
     assert "line 2: the label 'maybe'" in capsys.readouterr().err

@@ -35,7 +35,7 @@ def test_each_side_is_credited_and_the_agent_never_sees_the_goal(endpoint):
         ("Question 2", "simulated user, live: customer"),
         ("Reply 2", "live: clerk"),
         ("Question 3", "simulated user, live: customer"),
-        ("The limit of 2 turns was reached.", "agentkit"),
+        ("Reply 2", "live: clerk"),
     ]
     sees_the_goal = {(body["model"], "XYZZY" in json.dumps(body)) for body in endpoint.bodies}
     assert sees_the_goal == {("customer", True), ("clerk", False)}
@@ -69,7 +69,7 @@ def test_a_user_who_fails_earns_the_agent_no_point():
         "score": lambda run: not run.state,
     }
     report = compare(["no-tools"], [GOAL], model=Scripted(["Hi."]), out="out", **options)
-    assert report.outcomes[0].right is None and "wrote no message" in repr(report)
+    assert report.outcomes[0].right is None and "could not be read" in repr(report)
 
 
 def supported(calls_for):

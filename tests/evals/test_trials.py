@@ -137,4 +137,4 @@ def test_a_budget_is_a_result_and_prices_give_a_cost(endpoint):
         score = report.scores["function_calling"]
         assert (score.right, score.calls, score.cost) == (0, 2, pytest.approx(price * 0.022))
     assert len(endpoint.bodies) == 2  # trying such a run again until it passes would be cheating
-    assert "1 were stopped by the budget" in repr(report) and "| 0.044" in repr(report)
+    assert "budget stopped count as wrong: 1" in repr(report) and "| 0.044" in repr(report)

@@ -310,7 +310,9 @@ def test_each_seed_draws_other_tasks_which_the_real_tools_can_solve():
 
 
 def test_judge_reports_both_patterns_by_kind():
-    report = judge(no_tools, Scripted(lambda _: "Final Answer: I could not find it."), seed=7)
+    model = Scripted(lambda _: "Final Answer: I could not find it.")
+    assert judge(no_tools, model, trials=2).scores["yours"].total == 8
+    report = judge(no_tools, model, seed=7)
     assert [(arm, score.right, score.total) for arm, score in report.scores.items()] == [
         ("yours", 1, 4),
         ("react", 1, 4),

@@ -152,3 +152,16 @@ def test_a_damaged_file_is_refused_and_not_recorded_over():
     FILE.write_text('{"seal": "ab', "utf-8")
     with pytest.raises(Exception, match="damaged"):
         Cassette(FILE, "once")
+
+
+def test_a_recording_that_was_begun_again_is_finished_without_paying_twice(endpoint):
+    def run_test(mode, task):
+        cassette = Cassette(Path("test.json"), mode)
+        return cassette, Run("no_tools", task, model=CassetteModel(cassette)).finish().answer
+
+    endpoint.replies = ["Old.", "New."]
+    run_test("once", "The old prompt.")[0].save()
+    run_test("again", "The new prompt.")  # an assertion fails, so nothing is saved
+    cassette, answer = run_test("once", "The new prompt.")
+    cassette.save()
+    assert answer == run_test("never", "The new prompt.")[1] == "New."

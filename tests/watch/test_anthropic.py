@@ -98,9 +98,10 @@ def test_stop_reasons_and_prefill():
         return message.content[0].text, message.stop_reason, message.stop_sequence
 
     script = ["a END b", "<x>a", "a", Reply("a", cut_off=True, reasoning="Hm."), '{"a": 1}', "1}"]
-    with watching(Scripted(script)) as w:
+    with watching(Scripted([*script, "[1], [2]]"])) as w:
         stopped = [ending(create(stop_sequences=["</x>", "END"])) for _ in range(4)]
         prefilled = [create([user("JSON?"), assistant('{"a": ')]) for _ in range(2)]
+        assert create([user("Lists?"), assistant("[")]).content[0].text == "[1], [2]]"
     assert stopped == [
         ("a ", "stop_sequence", "END"), ("<x>a", "stop_sequence", "</x>"),
         ("a", "end_turn", None), ("a", "max_tokens", None),

@@ -6,6 +6,7 @@ from dataclasses import replace
 from uuid import uuid4
 
 from agentkit.core import Json, Reply
+from agentkit.core.result import value_in
 from agentkit.watch.wire.anthropic_request import prefill_of, wants_thinking
 from agentkit.watch.wire.common import ApiError, sse
 
@@ -73,12 +74,18 @@ def _blocks(reply: Reply, body: Json) -> Iterator[Json]:
     if reply.reasoning and wants_thinking(body):
         yield {"type": "thinking", "thinking": reply.reasoning, "signature": SIGNATURE}
     if reply.text or not reply.calls:
-        # The program expects only what follows its prefill, but many models repeat that.
-        yield {"type": "text", "text": reply.text.removeprefix(prefill_of(reply.request))}
+        yield {"type": "text", "text": _after_the_prefill(reply)}
     for call in reply.calls:
         # The input must be an object, so arguments that could not be read are wrapped in one.
         arguments = call.args if isinstance(call.args, dict) else {"INVALID_JSON": call.args}
         yield {"type": "tool_use", "id": call.id, "name": call.tool, "input": arguments}
+
+
+def _after_the_prefill(reply: Reply) -> str:
+    """Remove the prefill, which many models repeat. But valid JSON may go on from "[" with "["."""
+    prefill = prefill_of(reply.request)
+    is_a_continuation = not isinstance(value_in(prefill + reply.text), str)
+    return reply.text if is_a_continuation else reply.text.removeprefix(prefill)
 
 
 def _events(response: Json) -> Iterator[tuple[str, Json]]:
