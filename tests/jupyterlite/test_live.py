@@ -148,3 +148,27 @@ def test_each_failure_to_reach_a_provider_is_explained(open_notebook, site, prov
 
     provider.replies = [lambda body: provider.closing.wait()]
     expect(outcome(provider.url)).to_contain_text("timed out, with no reply in 5 s")
+
+
+def test_typed_answers_budgets_trials_and_logs_work_in_a_browser(open_notebook):
+    cell = open_notebook(LESSON).run("""
+from pydantic import BaseModel
+from agentkit import Budget, Run
+from agentkit.evals import compare
+from agentkit.logs import Labels, read_logs
+from agentkit.models import Scripted
+
+class Sum(BaseModel):
+    total: int
+
+words, model = [], Scripted(["It is 51.", '{"total": 51}'])
+options = {"output_type": Sum, "budget": Budget(calls=1), "on_words": words.append}
+run = Run("no_tools", "17 * 3?", model=model, **options)
+print(run.finish().stop_reason, run.resume(budget=Budget(calls=2)).finish().value, words[0])
+report = compare(["no_tools"], [("17 * 3?", 51)], model=Scripted(["51", "52"]), trials=2)
+run.save("run.json")
+logs = read_logs("run.json")
+Labels(logs).describe(logs[0], "fine")
+print("pass@2", report.scores["no_tools"].pass_at_k(2), dict(Labels(logs).counts()))""")
+    expect(cell).to_contain_text("max_calls total=51 It is 51.")
+    expect(cell).to_contain_text("pass@2 1.0 {'fine': 1}")
