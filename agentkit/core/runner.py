@@ -18,7 +18,6 @@ from agentkit.core.errors import ModelError, PatternError, RunError
 from agentkit.core.events import Event, Place
 from agentkit.core.gate import schema_problem
 from agentkit.core.log import Log
-from agentkit.core.mismatch import describe_mismatch
 from agentkit.core.model import Model, Reply
 from agentkit.core.notes import Answer, Note
 from agentkit.core.phrase import Phrase, join_phrases, message_of
@@ -177,7 +176,7 @@ class Runner:
             return RunError(Phrase("Too many requests. Does a loop never end?"), "max_requests")
         logged = self.log.first(place)
         if logged and not self._matches(logged, request):
-            return RunError(describe_mismatch(logged, request), "mismatch")
+            return RunError(self._describe_mismatch(logged, request), "mismatch")
         if isinstance(request, Call | Answer):
             return schema_problem(self.log, place)
         return None
@@ -191,6 +190,10 @@ class Runner:
         if isinstance(request, Note):
             return logged.fingerprint == request.kind
         return logged.fingerprint == request.fingerprint
+
+    def _describe_mismatch(self, logged: Event, request: Request | Note) -> str:
+        """Report a mismatch. The runner in run/runner.py also says exactly what has changed."""
+        return Phrase("The pattern no longer does what the log says.")
 
     def _fail(self, error: RunError, place: Place) -> Event:
         self._error_count += 1

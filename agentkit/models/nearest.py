@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from agentkit.core import Ask, Phrase
 from agentkit.core.messages import text_in
-from agentkit.core.mismatch import changed_span, difference_between
 from agentkit.host.keys import hide_keys
+from agentkit.models.differences import changed_span, difference_between
 
 NEW_QUESTION = Phrase("The question is a new one.")
 OTHER_PROMPTS = Phrase("Its task was recorded only with other prompts, such as another pattern's.")

@@ -1,8 +1,8 @@
-"""The runner that a `Run` uses. It extends the core's runner in four ways.
+"""The runner that a `Run` uses. It extends the core's runner in five ways.
 
 It notes at which line the pattern is paused, breaks out of a loop that never yields, holds a
-rebuilt call to the tools that its model was offered, and accepts logs from earlier releases.
-The runner in budget_runner.py, which lies between the two, adds the budget.
+rebuilt call to the tools that its model was offered, accepts logs from earlier releases, and
+explains a mismatch. The runner in budget_runner.py, which lies between the two, adds the budget.
 """
 
 from collections.abc import Callable
@@ -19,6 +19,7 @@ from agentkit.core.tool import Toolbox
 from agentkit.core.waiting import Work
 from agentkit.host.watchdog import watchdog
 from agentkit.models import Person
+from agentkit.models.differences import describe_mismatch
 from agentkit.parsing import Unreadable, parse_step
 from agentkit.run.budget import Spending
 from agentkit.run.budget_runner import BudgetRunner
@@ -106,6 +107,9 @@ class PatternRunner(BudgetRunner):
             # A saved run may hold the refusal of a tool that was not offered as a note.
             return bool(logged.error and logged.tool == request.tool)
         return super()._matches(logged, request) or self._is_reworded(logged, request)
+
+    def _describe_mismatch(self, logged: Event, request: Request | Note) -> str:
+        return describe_mismatch(logged, request)
 
     def _is_reworded(self, logged: Event | None, request: object) -> bool:
         if not (logged and logged.kind in ("reply", "prompt") and logged.request):

@@ -8,7 +8,7 @@ from agentkit.core import Ask, Event, Json, Message, Phrase, Reply
 from agentkit.core.events import Place
 from agentkit.core.log import Log
 from agentkit.core.messages import text_in
-from agentkit.core.mismatch import difference_between
+from agentkit.models.differences import difference_between
 
 PROGRAM = "the program"
 # The API does not mark errors, or results that are sent as a user's text. These words usually do.

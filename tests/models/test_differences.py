@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from agentkit import Ask, Run, assistant, system, user
-from agentkit.core.mismatch import difference_between
 from agentkit.host.keys import forget_key, remember_key
 from agentkit.host.language import in_language
 from agentkit.models import Reply
+from agentkit.models.differences import difference_between
 from agentkit.models.nearest import NEW_QUESTION, OTHER_PROMPTS, difference_from_nearest
 from agentkit.models.recorded import NO_RECORDING
 from agentkit.models.recordings import Recordings

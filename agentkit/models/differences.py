@@ -1,19 +1,18 @@
-"""Explain how a request differs from an earlier one, such as the one that the log holds."""
+"""Explain how a request differs from an earlier one, which a log or a recording holds."""
 
 import json
 import re
 from typing import Any
 
-from agentkit.core.events import Event
-from agentkit.core.messages import Message, text_in
-from agentkit.core.phrase import Phrase, join_phrases
-from agentkit.core.requests import Ask, Call
+from agentkit.core import Ask, Call, Event, Message, Phrase, join_phrases
+from agentkit.core.messages import text_in
 
 CONTEXT_CHARS = 40  # how much is quoted on each side of a change
 CHANGE_CHARS = 120  # a longer change is shortened in the middle
 
 
 def describe_mismatch(logged: Event, request: object) -> Phrase:
+    """Say why a log's entry is not for the request that a pattern now makes at its place."""
     if isinstance(request, Ask) and logged.kind in ("reply", "prompt") and logged.request:
         difference = difference_between(logged.request, request)
     elif isinstance(request, Call) and logged.kind == "action":
