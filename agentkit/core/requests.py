@@ -124,9 +124,14 @@ class Parallel(Request):
             )
 
 
+def is_a_pydantic_class(value: object) -> bool:
+    """Recognise a pydantic class without importing pydantic, which takes time."""
+    return isinstance(value, type) and hasattr(value, "model_json_schema")
+
+
 def json_schema_of(pydantic_class: Any) -> Json:
     """Return the JSON Schema of a pydantic class."""
-    if not (isinstance(pydantic_class, type) and hasattr(pydantic_class, "model_json_schema")):
+    if not is_a_pydantic_class(pydantic_class):
         raise PatternError(
             Phrase(
                 "{value} is not a pydantic class. Define one, as in `class Trip(BaseModel): ...`, "
@@ -135,7 +140,8 @@ def json_schema_of(pydantic_class: Any) -> Json:
             )
         )
     schema = dict(pydantic_class.model_json_schema())
-    if reference := schema.pop("$ref", ""):  # a class that contains itself is only referred to
+    # If a class contains itself, pydantic puts its fields under "$defs". Bring them to the top.
+    if reference := schema.pop("$ref", ""):
         schema |= schema["$defs"][reference.removeprefix("#/$defs/")]
     return schema
 

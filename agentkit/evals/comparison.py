@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from agentkit.core import Json, Model, Phrase
+from agentkit.core.requests import is_a_pydantic_class, json_schema_of
 from agentkit.evals.cases import Case, as_cases, check_choices, select_cases
 from agentkit.evals.labels import LabelSource, as_labels
 from agentkit.evals.outcome import Verdict, answer_of
@@ -138,7 +139,8 @@ class Contestant:
         has_cost_limit = getattr(options.get("budget"), "cost", None) is not None
         if is_a_price_list(options.get("prices")) and not has_cost_limit:
             options.pop("prices", None)  # they then change only the report
-        schema: Json = getattr(options.get("output_type"), "model_json_schema", dict)()
+        output_type = options.get("output_type")
+        schema = json_schema_of(output_type) if is_a_pydantic_class(output_type) else {}
         arm = self.arm.to_dict() if isinstance(self.arm, Flow) else self.arm
         user = self.user and [conversation, self.user.max_turns]
         return [arm, self.tools, options, schema, user, self.approved_tools]
@@ -191,7 +193,7 @@ def _options_for(arm: Arm, options: Json, temperature: float | None) -> Json:
 def _is_for_every_pattern(name: str, value: object) -> bool:
     """Say whether Run itself takes an option. A pattern may have its own of the same name."""
     if name == "output_type":
-        return value is None or hasattr(value, "model_json_schema")
+        return value is None or is_a_pydantic_class(value)
     return (name == "budget" and is_a_budget(value)) or (
         name == "prices" and is_a_price_list(value)
     )

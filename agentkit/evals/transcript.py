@@ -19,12 +19,13 @@ def transcript(run: Run) -> str:
     options = run.recipe.options.get("agent_options") or run.recipe.options
     parts = [("System", options.get("system_prompt", ""))]
     parts += [(turn["role"].capitalize(), text_in(turn)) for turn in run.recipe.history]
-    if "agent_options" in run.recipe.options:
+    is_a_conversation = "agent_options" in run.recipe.options
+    if is_a_conversation:
         parts.append(("The user's goal, which the agent could not see", run.task))
     elif run.recipe.pattern_name != "log":  # a log has its task among its messages
         parts.append(("User", run.task))
     # A conversation's answer only repeats the agent's last turn.
-    left_out = (*LEFT_OUT, "answer") if "agent_options" in run.recipe.options else LEFT_OUT
+    left_out = (*LEFT_OUT, "answer") if is_a_conversation else LEFT_OUT
     parts += [_part(event) for event in run.events if event.kind not in left_out]
     if run.state:
         parts.append(("Final state", json.dumps(run.state, ensure_ascii=False)))

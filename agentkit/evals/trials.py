@@ -12,6 +12,7 @@ from agentkit.evals.fingerprints import describe_model
 from agentkit.evals.outcome import Outcome, Verdict, has_error
 from agentkit.evals.run_cache import RunCache, cache_key
 from agentkit.evals.sampling import models_for_trials
+from agentkit.evals.simulated_user import has_user_failed
 from agentkit.host.browser import IN_BROWSER
 from agentkit.models import choose_model
 from agentkit.run import Run
@@ -94,7 +95,7 @@ def _outcome(trial: Trial, number: int, model: Model, cache: RunCache | None) ->
         reward = None if verdict.right is None else int(verdict.right)
     finally:  # neither a mistake in a scorer nor Ctrl-C during a verdict loses the run
         # A run that failed, or whose simulated user did, is tried again next time.
-        if cache and not has_error(run) and run.stop_reason != "user_failed":
+        if cache and not has_error(run) and not has_user_failed(run):
             about = {"name": trial.arm, "task_id": trial.case.id, "trial": number, "reward": reward}
             cache.save(key, run, seconds, **about)
     return Outcome(

@@ -13,6 +13,7 @@ T = TypeVar("T")
 # Shorter "keys" are placeholders such as "ollama"; hiding those would mangle ordinary text.
 MIN_KEY_LENGTH = 8
 PLACEHOLDERS = ("anything", "whatever", "placeholder", "lm-studio", "not-needed", "required")
+HIDDEN = "[key hidden]"
 _SECRET_NAME = re.compile(
     r"(KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIAL|AUTHORIZATION|[_-](PAT|PASS|PWD|AUTH))S?"
     r"(?![A-Z]|[_-](ID|FILE|PATH|DIR|URL|URI|NAME|TYPE|SOCK)$)",
@@ -59,7 +60,7 @@ def _hide(value: Any, keys: list[str]) -> Any:
         return phrase if phrase == text else text  # they differ if a key is not within one value
     if isinstance(value, str):
         for key in keys:
-            value = value.replace(key, "[key hidden]")
+            value = value.replace(key, HIDDEN)
         return value
     if isinstance(value, dict):
         return {_hide(name, keys): _hide(item, keys) for name, item in value.items()}

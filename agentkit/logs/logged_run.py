@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from agentkit.core import Json, Message, Phrase, join_phrases
-from agentkit.host.keys import hide_keys
+from agentkit.host.keys import HIDDEN, hide_keys
 from agentkit.logs.events import entries_for
 from agentkit.logs.messages import text_of
 from agentkit.logs.opened_run import OpenedRun
@@ -137,6 +137,6 @@ def _without_keys(value: Any) -> Any:
     if not isinstance(value, dict):
         return value
     return {
-        name: "[key hidden]" if _KEY_FIELD.search(name) else _without_keys(item)
+        name: HIDDEN if _KEY_FIELD.search(name) else _without_keys(item)
         for name, item in value.items()
     }

@@ -45,7 +45,7 @@ class Usage:
     is_estimate: bool = False  # a model gave no count of its tokens
     cached_tokens: int = field(default=0, repr=False)  # these are a part of `prompt_tokens`
     is_recorded: bool = field(default=False, repr=False)
-    is_from_a_log: bool = field(default=False, repr=False)  # which has no tokens and no times
+    is_from_a_log: bool = field(default=False, repr=False)  # a log gives no tokens or times
     prices: Mapping[str, Prices] = field(default_factory=dict, repr=False)  # by a model's name
     models_without_prices: set[str] = field(default_factory=set, repr=False)
 

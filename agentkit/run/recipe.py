@@ -19,6 +19,7 @@ from agentkit.core import (
     join_phrases,
     user,
 )
+from agentkit.core.requests import is_a_pydantic_class
 from agentkit.flows import Flow
 from agentkit.flows.running import run_flow
 from agentkit.flows.tools import tools_for
@@ -129,7 +130,7 @@ class Recipe:
     def output_type(self) -> type | None:
         """The pydantic class of the answer. A pattern's own option of that name is left alone."""
         value = self.options.get("output_type")
-        return value if isinstance(value, type) and hasattr(value, "model_json_schema") else None
+        return value if is_a_pydantic_class(value) else None
 
     @property
     def pattern_name(self) -> str:

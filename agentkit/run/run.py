@@ -206,7 +206,8 @@ class Run:
         return StreamingModel(NormalisedModel(self.model), self.listeners.want_words)
 
     def _on_token(self, scope: str, text: str) -> None:
-        if self._is_stopped and not isinstance(text, WordsToken):  # that may follow a whole reply
+        # The last words come after the reply is complete, and stopping then would lose the reply.
+        if self._is_stopped and not isinstance(text, WordsToken):
             raise ModelError(STOPPED, "interrupted")
         self.listeners.tell(scope, text)
 

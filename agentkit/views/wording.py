@@ -168,7 +168,7 @@ def translation(event: Event) -> str:
 
 
 def labelled_words(kind: str, text: str) -> str:
-    """Label the words of a reply that is being written. Only a Thought is sure to stay one."""
+    """Put "Thought:" before a thought. An answer gets no label, since it may be only a draft."""
     return f"{translate(TITLES['thought'])}: {text}" if kind == "thought" else text
 
 

@@ -10,7 +10,7 @@ from threading import Thread
 
 from agentkit.core import Phrase
 from agentkit.host.children import ended_with_parent
-from agentkit.host.keys import hide_keys
+from agentkit.host.keys import MIN_KEY_LENGTH, hide_keys
 from agentkit.host.network import variables_that_bypass_the_proxy
 from agentkit.settings import KEY_SETTINGS
 from agentkit.watch.arrivals import ProgramEnd
@@ -44,7 +44,7 @@ def variables_for_endpoint(url: str, key: str) -> dict[str, str]:
 def _environment_without_keys() -> dict[str, str]:
     """Return our environment, without the keys of models and without any copy of them."""
     names = [*_HIDDEN_KEYS, *_anthropic_secrets()]
-    keys = [key for name in names if len(key := os.environ.get(name, "")) >= 8]
+    keys = [key for name in names if len(key := os.environ.get(name, "")) >= MIN_KEY_LENGTH]
     return {
         name: value
         for name, value in os.environ.items()

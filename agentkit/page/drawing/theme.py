@@ -10,8 +10,13 @@ from agentkit.core import Phrase
 
 FOLDER = Path(__file__).parent
 STYLE_SHEETS = (
-    *("style.css", "controls.css", "panes.css", "phone.css"),
-    *("graphs.css", "class.css", "opened.css"),
+    "style.css",
+    "controls.css",
+    "panes.css",
+    "phone.css",
+    "graphs.css",
+    "class.css",
+    "opened.css",
 )
 # menus.js comes before page.js, because an open menu must get each key first.
 SCRIPTS = ("empty_parts.js", "scrolling.js", "graphs.js", "taps.js", "menus.js", "page.js")

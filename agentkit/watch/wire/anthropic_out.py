@@ -82,7 +82,10 @@ def _blocks(reply: Reply, body: Json) -> Iterator[Json]:
 
 
 def _after_the_prefill(reply: Reply) -> str:
-    """Remove the prefill, which many models repeat. But valid JSON may go on from "[" with "["."""
+    """Remove the prefill from the start of the reply, because many models repeat it.
+
+    If the prefill and the reply together are valid JSON, as "[" and "[1]]" are, it is no repeat.
+    """
     prefill = prefill_of(reply.request)
     is_a_continuation = not isinstance(value_in(prefill + reply.text), str)
     return reply.text if is_a_continuation else reply.text.removeprefix(prefill)
