@@ -70,6 +70,20 @@ class _Break(BaseException):
             sys.settrace(_on_call)
 
 
+@dataclass
+class _DiscardBreaks:
+    """Replaces the hook to which Python gives an error that was raised in a finalizer.
+
+    A break may land in one. If the hook kept it, as pytest's does, tracing would never start again.
+    """
+
+    earlier_hook: Callable[[Any], object]
+
+    def __call__(self, report: Any) -> None:
+        if not isinstance(report.exc_value, _Break):
+            self.earlier_hook(report)
+
+
 class _ThisThread(threading.local):
     # A ContextVar would be unsafe: Python 3.11 can crash if a trace function reads one
     # while that variable is being reset.
@@ -122,6 +136,8 @@ def _on_line(frame: FrameType, event: str, argument: Any) -> Any:
 def _break_if_it_is_time(frame: FrameType) -> None:
     for watch in _this_thread.watches:
         if watch.is_time_to_break(frame):
+            if not isinstance(sys.unraisablehook, _DiscardBreaks):
+                sys.unraisablehook = _DiscardBreaks(sys.unraisablehook)
             raise _Break
 
 

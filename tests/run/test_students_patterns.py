@@ -1,5 +1,6 @@
 """Whatever a student's pattern yields can be saved and loaded, and a stuck one is broken out of."""
 
+import gc
 import heapq
 import json
 import subprocess
@@ -9,6 +10,7 @@ import time
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -162,6 +164,40 @@ def test_any_kind_of_endless_loop_is_broken_out_of(pattern):
     run.patience = 0
     assert run.finish().stop_reason == "stuck"
     assert sys.gettrace() is None
+
+
+class SlowToFree:
+    def __del__(self):
+        self.wait()
+        self.wait()  # the time is up before this call, so the watchdog breaks in here
+
+    def wait(self):
+        time.sleep(0.3)
+
+
+@pytest.mark.parametrize("is_in_a_cycle", [False, True])
+def test_a_break_that_lands_in_a_finalizer_is_not_lost(is_in_a_cycle, monkeypatch):
+    def frees_and_spins(task, tools):
+        garbage = [SlowToFree()]
+        if is_in_a_cycle:
+            garbage.append(garbage)
+        del garbage
+        gc.collect()
+        give_up = time.monotonic() + 20
+        while time.monotonic() < give_up:
+            pass
+        yield Thought("Nothing stopped me.")
+        return "done"
+
+    reported = []  # like pytest's own hook, this one keeps the errors that it is given
+    monkeypatch.setattr(sys, "unraisablehook", lambda report: reported.append(report.exc_value))
+    run = Run(frees_and_spins, "task", [], Scripted([]))
+    run.patience = 0
+    assert (run.finish().stop_reason, reported) == ("stuck", [])
+
+    other = ValueError("Another finalizer's error is still reported.")
+    sys.unraisablehook(SimpleNamespace(exc_value=other))
+    assert reported == [other]
 
 
 def test_a_debugger_keeps_its_trace_function():
