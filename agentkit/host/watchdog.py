@@ -72,9 +72,10 @@ class _Break(BaseException):
 
 @dataclass
 class _DiscardBreaks:
-    """Replaces the hook to which Python gives an error that was raised in a finalizer.
+    """Discard a `_Break` that was raised inside a finalizer, such as a `__del__` method.
 
-    A break may land in one. If the hook kept it, as pytest's does, tracing would never start again.
+    Python gives such an exception to `sys.unraisablehook`, and pytest's hook keeps it. Tracing
+    starts again only when the `_Break` is freed, so the loop would then never be stopped.
     """
 
     earlier_hook: Callable[[Any], object]
